@@ -1,0 +1,1 @@
+"""What the data are: records, trials, periods, units and clinical limits."""

@@ -1,0 +1,50 @@
+"""A stretch of the person's local clock."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from dashboard.domain.arrays import Array
+
+DAY = pd.Timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    start: pd.Timestamp
+    end: pd.Timestamp  # exclusive
+
+    @classmethod
+    def day_of(cls, moment: pd.Timestamp) -> "Period":
+        return cls(moment.normalize(), moment.normalize() + DAY)
+
+    @property
+    def days(self) -> float:
+        return (self.end - self.start) / DAY
+
+    def holds(self, time: Array) -> Array:
+        start, end = (edge.ceil("s").to_datetime64().astype("datetime64[s]") for edge in (self.start, self.end))
+        return (time >= start) & (time < end)
+
+    def last_days(self, days: int) -> "Period":
+        return Period(max(self.start, self.end - days * DAY), self.end)
+
+    def previous(self) -> "Period":
+        return Period(self.start - (self.end - self.start), self.start)
+
+    def __str__(self) -> str:
+        first, last = self.start, self.end - pd.Timedelta(seconds=1)
+        if self.days < 2 and (first != first.normalize() or self.end != self.end.normalize()):
+            return f"{moment_label(first)} – {moment_label(self.end)}"
+        if first.date() == last.date():
+            return f"{day_label(first)} {first.year}"
+        year = "" if first.year == last.year else f" {first.year}"
+        return f"{first.day} {first:%b}{year} – {last.day} {last:%b %Y}"
+
+
+def day_label(moment: pd.Timestamp) -> str:
+    return f"{moment:%a} {moment.day} {moment:%b}"
+
+
+def moment_label(moment: pd.Timestamp) -> str:
+    return f"{day_label(moment)} {moment:%H:%M}"

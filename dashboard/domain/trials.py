@@ -1,0 +1,17 @@
+"""A response-time study."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """A row for each trial: participant, group, test, trial, symbol, response_ms, score (NaN if none) and line."""
+
+    name: str
+    rows: pd.DataFrame
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self.rows.score.notna().any())

@@ -1,0 +1,1 @@
+"""Features, models, bands, the backtest and its scores."""

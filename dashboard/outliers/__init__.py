@@ -1,0 +1,1 @@
+"""Sensor artefacts, data quality and the distraction rule."""

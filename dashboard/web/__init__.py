@@ -1,0 +1,1 @@
+"""The server around the pages: guards, workspaces, uploads and background jobs."""

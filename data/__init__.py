@@ -1,0 +1,1 @@
+"""The simulated demo files and the population model."""
