@@ -1,6 +1,8 @@
 """Refusals that are shown to the user as they are."""
 
+import traceback
 from dataclasses import dataclass
+from pathlib import Path
 
 
 class GlucoscopeError(Exception):
@@ -38,3 +40,10 @@ class OpenQuestionError(GlucoscopeError):
 
     def __str__(self) -> str:
         return f"{self.question.text} Answer with {self.question.option}."
+
+
+def describe_fault(error: BaseException) -> str:
+    """An unexpected error's kind and place in our code, without its message, which could quote health data."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "dashboard" in Path(frame.filename).parts] or frames
+    return type(error).__name__ + "".join(f" at {Path(frame.filename).name}:{frame.lineno}" for frame in ours[-1:])

@@ -36,7 +36,9 @@ def already_in(known: pd.DataFrame, rows: pd.DataFrame) -> Array:
 def _keys(rows: pd.DataFrame) -> Array:
     """Two equal doses in one minute get different keys, so both survive."""
     note = rows.note.where(rows.kind == "note")
-    content = pd.DataFrame({"at": rows.time.dt.floor("min"), "kind": rows.kind, "value": rows.value.round(3), "note": note})
+    content = pd.DataFrame(
+        {"at": rows.time.dt.floor("min"), "kind": rows.kind, "value": rows.value.round(3), "note": note}
+    )
     key = pd.util.hash_pandas_object(content, index=False)
     return key.to_numpy() + key.groupby(key.to_numpy()).cumcount().to_numpy().astype(np.uint64)
 

@@ -1,7 +1,9 @@
 """A stretch of the person's local clock."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from dashboard.domain.arrays import Array
@@ -40,6 +42,12 @@ class Period:
             return f"{day_label(first)} {first.year}"
         year = "" if first.year == last.year else f" {first.year}"
         return f"{first.day} {first:%b}{year} – {last.day} {last:%b %Y}"
+
+
+def inside_any(periods: Sequence[Period], time: Array) -> Array:
+    starts = np.sort(np.array([period.start.ceil("s") for period in periods], "datetime64[s]"))
+    ends = np.sort(np.array([period.end.ceil("s") for period in periods], "datetime64[s]"))
+    return np.searchsorted(starts, time, "right") > np.searchsorted(ends, time, "right")
 
 
 def day_label(moment: pd.Timestamp) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.domain.arrays import MINUTE, Array
-from dashboard.domain.period import DAY, Period
+from dashboard.domain.period import DAY, Period, inside_any
 from dashboard.domain.readings import Readings, sensor_readings, separate_readings
 from dashboard.domain.rows import GLUCOSE_KINDS
 from dashboard.domain.units import Unit
@@ -82,10 +82,7 @@ class Record:
         """The same record less its main glucose readings in these stretches."""
         if not stretches:
             return self
-        starts = np.sort(np.array([stretch.start for stretch in stretches], "datetime64[s]"))
-        ends = np.sort(np.array([stretch.end for stretch in stretches], "datetime64[s]"))
-        time = self.glucose.time
-        inside = np.searchsorted(starts, time, "right") > np.searchsorted(ends, time, "right")
+        inside = inside_any(stretches, self.glucose.time)
         return Record(self.name, self.rows.drop(index=self.glucose.row[inside]).reset_index(drop=True))
 
     def _valued(self, kind: str) -> list[Array]:

@@ -32,6 +32,9 @@ class Unit(StrEnum):
     def convert(self, mgdl: Any) -> Any:
         return mgdl / MGDL_PER_MMOL if self is Unit.MMOL else mgdl
 
+    def to_mgdl(self, value: float) -> float:
+        return float(mmol_to_mgdl(np.array(value)) if self is Unit.MMOL else value)
+
     def number(self, mgdl: float, signed: bool = False) -> str:
         return f"{self.convert(mgdl):{'+' if signed else ''}z.{self.decimals}f}".replace("-", "−")
 

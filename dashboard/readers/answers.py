@@ -36,8 +36,12 @@ class Answers:
         return titles.index(name.casefold())
 
 
-def ask_column(role: str, text: str, table: Table, candidates: Sequence[int], others: Mapping[str, str] = {}) -> Exception:
+def ask_column(
+    role: str, text: str, table: Table, candidates: Sequence[int], others: Mapping[str, str] = {}
+) -> Exception:
     choices = [Choice(table.title(index), f"{table.title(index)}: {table[index].examples()}") for index in candidates]
     choices += [Choice(value, meaning) for value, meaning in others.items()]
     names = ", ".join(choice.value for choice in choices[:12])
-    return OpenQuestionError(Question(f"{role}_column", text, f"--column {role}=NAME (one of: {names})", tuple(choices)))
+    return OpenQuestionError(
+        Question(f"{role}_column", text, f"--column {role}=NAME (one of: {names})", tuple(choices))
+    )

@@ -83,7 +83,9 @@ def _unpack(path: str, stream: Any, allowance: _Allowance, depth: int) -> Iterat
 def _unzip(path: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Member]:
     with _unpacking():
         archive = zipfile.ZipFile(stream)
-    entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/") and not is_hidden(entry.filename)]
+    entries = [
+        entry for entry in archive.infolist() if not entry.filename.endswith("/") and not is_hidden(entry.filename)
+    ]
     allowance.members -= len(entries)
     if allowance.members < 0:
         raise ArchiveError(f"The archive holds more than {limits.ARCHIVE_MEMBERS:,} files.")

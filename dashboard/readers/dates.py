@@ -9,10 +9,7 @@ import numpy as np
 from dashboard.domain.arrays import Array
 from dashboard.readers.column import Column, parse_number
 
-_MONTHS = (
-    "jan|ene|gen|jän f[eé][bv] m[aä]r|mrz|mrt|maa a[pbv]r ma[iyjg]|mei jun|juin|giu jul|juil|lug "
-    "aug|ago|ao[uû] se[pt] o[ckut]t nov d[eéi][czs]"
-).split()
+_MONTHS = ["jan|ene|gen|jän", "f[eé][bv]", "m[aä]r|mrz|mrt|maa", "a[pbv]r", "ma[iyjg]|mei", "jun|juin|giu", "jul|juil|lug", "aug|ago|ao[uû]", "se[pt]", "o[ckut]t", "nov", "d[eéi][czs]"]
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", re.IGNORECASE)
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})[-/.] ?(\d{1,4})\.?", re.ASCII)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)", re.ASCII)
@@ -108,7 +105,7 @@ def _parse_clock(text: str) -> tuple[float, float]:
 
 
 def _clock_cell(text: str) -> tuple[float, float]:
-    if text[:2] in ("0.", "0,") and len(text) != 4 or text == "0":  # a spreadsheet's fraction of a day
+    if (text[:2] in ("0.", "0,") and len(text) != 4) or text == "0":  # a spreadsheet's fraction of a day
         return np.round(parse_number(text) * _DAY_S), np.nan
     return _parse_clock(_split(text)[1] if _BEFORE_CLOCK.search(text, 0, _LONGEST_TEXT) else text)
 

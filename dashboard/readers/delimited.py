@@ -36,7 +36,9 @@ class DelimitedText:
     def rows(self, quoted: bool = True, left_out: LeftOut | None = None) -> Iterator[NumberedRow]:
         """Without `left_out` this is a first look, which passes over broken quotes."""
         quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-        reader = csv.reader(self._lines(), delimiter=self._separator, quoting=quoting, skipinitialspace=True, strict=True)
+        reader = csv.reader(
+            self._lines(), delimiter=self._separator, quoting=quoting, skipinitialspace=True, strict=True
+        )
         broken, line = [], 1
         while True:
             try:
@@ -59,9 +61,13 @@ class DelimitedText:
         text = io.TextIOWrapper(io.BytesIO(self._data), self._encoding, "replace", newline="")
         for line in iter(partial(text.readline, limits.LINE_CHARACTERS), ""):
             if len(line) == limits.LINE_CHARACTERS:
-                raise UnreadableError(f"A line is longer than {limits.LINE_CHARACTERS:,} characters: this is not a table.")
+                raise UnreadableError(
+                    f"A line is longer than {limits.LINE_CHARACTERS:,} characters: this is not a table."
+                )
             yield line.removeprefix("\ufeff")
 
 
 def not_text() -> UnreadableError:
-    return UnreadableError("This is a binary file, not an export. Glucoscope reads CSV, TXT, JSON, XML, xlsx, zip and gz.")
+    return UnreadableError(
+        "This is a binary file, not an export. Glucoscope reads CSV, TXT, JSON, XML, xlsx, zip and gz."
+    )

@@ -106,7 +106,9 @@ class _Exports:
     def _reader(self, source: str, member: Member) -> Reader:
         start = member.start.lstrip(b"\xef\xbb\xbf \t\r\n")
         if re.match(rb"<[?!A-Za-z]", start):
-            return apple_health.FORMAT, lambda draft: apple_health.read(apple_health.table(source, member.stream), draft)
+            return apple_health.FORMAT, lambda draft: apple_health.read(
+                apple_health.table(source, member.stream), draft
+            )
         if re.match(rb'\[\s*([\[{\]\d"]|$)|\{', start):
             return _json_reader(source, member)
         if start.startswith(b"%PDF"):
@@ -136,7 +138,9 @@ class _Exports:
         name = stem(key or file) if key.strip("/") else stem(file)
         for person, rows in settle(draft).items():
             belongs_to = f"person:{person}" if person else whole
-            self.contents.subjects.append(Subject(f"{key}#{person}".strip("#"), person or name, rows, False, belongs_to))
+            self.contents.subjects.append(
+                Subject(f"{key}#{person}".strip("#"), person or name, rows, False, belongs_to)
+            )
         if draft.trials:
             self.contents.subjects.append(Subject(key, name, pd.concat(draft.trials, ignore_index=True), True))
         self.contents.left_out.omissions += draft.left_out.omissions

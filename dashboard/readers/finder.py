@@ -8,13 +8,13 @@ from typing import Protocol
 import numpy as np
 
 from dashboard.domain.errors import UnreadableError
+from dashboard.readers import limits
 from dashboard.readers.dates import dates_in
 from dashboard.readers.draft import Draft
 from dashboard.readers.format import Format
 from dashboard.readers.formats import FORMATS, any_table, trial_table
 from dashboard.readers.left_out import LeftOut
 from dashboard.readers.table import NumberedRow, Table, build_table, clean_cells, squeeze, too_large_table
-from dashboard.readers import limits
 
 _HEAD_ROWS = 80
 _MOST_STACKED = 2_000

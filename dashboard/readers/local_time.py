@@ -35,7 +35,11 @@ def _date_order(rows: pd.DataFrame, draft: Draft) -> str:
         return DAY_FIRST if only_day > only_month else MONTH_FIRST
     if told or not differ.any():
         return told or DAY_FIRST
-    hints = {MONTH_FIRST if np.isnan(day) else DAY_FIRST for day, month in draft.title_dates if np.isnan(day) != np.isnan(month)}
+    hints = {
+        MONTH_FIRST if np.isnan(day) else DAY_FIRST
+        for day, month in draft.title_dates
+        if np.isnan(day) != np.isnan(month)
+    }
     if len(hints) == 1:
         return hints.pop()
     choices = tuple(
@@ -69,7 +73,9 @@ def check_zone(name: str) -> ZoneInfo:
 
 def _zone_question(last: pd.Timestamp) -> Question:
     zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
-    choices = tuple(Choice(zone, f"{zone}: the last row is at {last.tz_convert(ZoneInfo(zone)):%H:%M}") for zone in zones)
+    choices = tuple(
+        Choice(zone, f"{zone}: the last row is at {last.tz_convert(ZoneInfo(zone)):%H:%M}") for zone in zones
+    )
     text = "Which time zone was this recorded in? The file holds only UTC times, so night cannot be told from day."
     return Question("timezone", text, "--timezone ZONE, such as Europe/London", choices)
 

@@ -16,7 +16,9 @@ def files_in(path: Path) -> list[Path]:
         raise UnreadableError(f"{path}: there is no such file or folder.")
     if not path.is_dir():
         return [path]
-    found = sorted(file for file in path.rglob("*") if file.is_file() and not is_hidden(file.relative_to(path).as_posix()))
+    found = sorted(
+        file for file in path.rglob("*") if file.is_file() and not is_hidden(file.relative_to(path).as_posix())
+    )
     if not found:
         raise UnreadableError(f"{path}: the folder is empty.")
     return found

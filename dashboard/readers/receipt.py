@@ -27,7 +27,11 @@ def receipt_of(contents: FileContents, subject: Subject) -> Receipt:
 def _person_facts(rows: pd.DataFrame) -> dict[str, str]:
     def total(kinds: tuple[str, ...], unit: str, one: str) -> str:
         values = rows.value[rows.kind.isin(kinds)]
-        return f"{values.sum():,.1f}".removesuffix(".0") + f" {unit} in {count(len(values), one)}" if len(values) else "not recorded"
+        return (
+            f"{values.sum():,.1f}".removesuffix(".0") + f" {unit} in {count(len(values), one)}"
+            if len(values)
+            else "not recorded"
+        )
 
     kinds = rows.kind.value_counts()
     names = {"sensor": "sensor reading", "scan": "scan", "meter": "fingerstick"}

@@ -84,13 +84,17 @@ def _unnamed_unit(values: Array, draft: Draft) -> Unit:
         return Unit.MMOL
     usual = float(np.median(values))
     choices = tuple(Choice(unit.value, f"{unit}: a usual reading is {usual:g} {unit}") for unit in Unit)
-    text = f"Which unit is the glucose in? The file does not say, and it runs from {values.min():g} to {values.max():g}."
+    text = (
+        f"Which unit is the glucose in? The file does not say, and it runs from {values.min():g} to {values.max():g}."
+    )
     raise OpenQuestionError(Question("unit", text, "--unit mg/dL or --unit mmol/L", choices))
 
 
 def _check_unit_fits(mgdl: Array) -> None:
     if len(mgdl) >= 10 and not 25 <= np.median(mgdl) <= 1000:
-        raise UnreadableError("The glucose values do not fit the unit that the file names. Correct the unit in the file.")
+        raise UnreadableError(
+            "The glucose values do not fit the unit that the file names. Correct the unit in the file."
+        )
 
 
 def _repeats(rows: pd.DataFrame, within_s: dict[str, int]) -> Array:

@@ -49,7 +49,9 @@ def read(table: Table, draft: Draft) -> None:
     taken = {dates, clocks, person}
     amounts = {}
     for kind, pattern in AMOUNTS.items():
-        amounts[kind] = [at for at in find_names(table.header, pattern) if at not in taken and table[at].mostly(is_number)]
+        amounts[kind] = [
+            at for at in find_names(table.header, pattern) if at not in taken and table[at].mostly(is_number)
+        ]
         taken |= set(amounts[kind])
     glucose = _glucose_column(table, draft, [at for at in range(table.width) if at not in taken])
     rows = draft.collect(table, table[dates], None if clocks is None else table[clocks], person=table[person])
@@ -66,7 +68,9 @@ def read(table: Table, draft: Draft) -> None:
 def _time_columns(table: Table, draft: Draft) -> tuple[int, int | None]:
     everything = range(table.width)
     dated = [at for at in everything if table[at].mostly(is_date) and "birth" not in squeeze(table.title(at))]
-    counted = [at for at in find_names(table.header, TIME) if table[at].mostly(lambda text: parse_number(text) > 20_000)]
+    counted = [
+        at for at in find_names(table.header, TIME) if table[at].mostly(lambda text: parse_number(text) > 20_000)
+    ]
     stamped = [at for at in dated if any(map(has_clock, table[at].sample()))]
     clocks = [at for at in everything if table[at].mostly(is_clock) and "duration" not in squeeze(table.title(at))]
     clocks = [at for at in clocks if at not in dated] or [
@@ -82,7 +86,9 @@ def _time_columns(table: Table, draft: Draft) -> tuple[int, int | None]:
     if candidates[0] in stamped or (candidates[0] in counted and not clocks):
         return candidates[0], None
     if not clocks:
-        raise UnreadableError(f"The column “{table.title(candidates[0])}” holds dates, but no column holds a time of day.")
+        raise UnreadableError(
+            f"The column “{table.title(candidates[0])}” holds dates, but no column holds a time of day."
+        )
     return candidates[0], min(clocks, key=lambda at: abs(at - candidates[0] - 1))
 
 

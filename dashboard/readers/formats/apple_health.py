@@ -60,7 +60,9 @@ class _Scanner:
                 self.finished.clear()
             self.parser.Parse(b"", True)
         except (expat.ExpatError, LookupError, ValueError):
-            raise UnreadableError(f"The XML is damaged or was cut short, at line {self.parser.CurrentLineNumber}.") from None
+            raise UnreadableError(
+                f"The XML is damaged or was cut short, at line {self.parser.CurrentLineNumber}."
+            ) from None
         yield from self.finished
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -84,7 +86,9 @@ class _Scanner:
             self.open = None
 
     def refuse_entity(self, *_: object) -> None:
-        raise UnreadableError("The XML declares entities, which no export does and which can be made to fill the memory.")
+        raise UnreadableError(
+            "The XML declares entities, which no export does and which can be made to fill the memory."
+        )
 
 
 FORMAT = Format("Apple Health", read)

@@ -13,7 +13,11 @@ HIGH_CODE = {Unit.MMOL: 111.1, Unit.MGDL: 2000}
 
 
 def is_title(cells: list[str]) -> bool:
-    return len(cells) == 2 and ":" in cells[0][:20] and bool(re.match(r"[^:\d]+: ?[\d./-]{8,10} - [\d./-]{8,10}$", cells[1]))
+    return (
+        len(cells) == 2
+        and ":" in cells[0][:20]
+        and bool(re.match(r"[^:\d]+: ?[\d./-]{8,10} - [\d./-]{8,10}$", cells[1]))
+    )
 
 
 def read(table: Table, draft: Draft) -> None:

@@ -24,4 +24,6 @@ def read(table: Table, draft: Draft) -> None:
     rows.amount("auto_basal", table["(commanded)?basaldose.*"])
 
 
-FORMAT = Format("Tandem", read, is_header, part_names=r"(?<![a-z])(cgm|bg|bolus|basal.doses|hourly.basal.delivery)(?![a-z])")
+FORMAT = Format(
+    "Tandem", read, is_header, part_names=r"(?<![a-z])(cgm|bg|bolus|basal.doses|hourly.basal.delivery)(?![a-z])"
+)

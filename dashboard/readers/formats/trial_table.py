@@ -14,7 +14,10 @@ from dashboard.readers.table import Table, find_names, has_names, squeeze
 
 # For each role, names from the surest to the least sure.
 NAMES = {
-    "response": [r"((response|reaction)(time)?|rt|latency)(in)?(ms|msec|milliseconds|s|secs?|seconds)", r"(response|reaction)time|rt|latency"],
+    "response": [
+        r"((response|reaction)(time)?|rt|latency)(in)?(ms|msec|milliseconds|s|secs?|seconds)",
+        r"(response|reaction)time|rt|latency",
+    ],
     "participant": [r"(participant|subject|subj|user|person|patient)(id|nr|number)?|sub|pid|ppt", "id"],
     "group": [r"group|diagnosis|dx|cohort|arm|ms"],
     "test": [r"(test|session)(id|nr|number)?", r"timestamp|visit|run|block|date"],
@@ -37,7 +40,9 @@ def read(table: Table, draft: Draft) -> None:
     everything = list(range(table.width))
     response = _column("response", table, draft)
     if response is None:
-        text = "No glucose or times were found. If this is a response-time study, which column holds the response times?"
+        text = (
+            "No glucose or times were found. If this is a response-time study, which column holds the response times?"
+        )
         raise ask_column("response", text, table, [at for at in everything if table[at].mostly(is_number)])
     participant = _column("participant", table, draft)
     if participant is None:
@@ -59,7 +64,9 @@ def read(table: Table, draft: Draft) -> None:
         }
     )
     # Numbered before blanks are left out, so that a missed trial keeps its place.
-    trials["trial"] = trials.trial.where(trials.trial.abs() < 1e9, trials.groupby(["participant", "test"]).cumcount() + 1)
+    trials["trial"] = trials.trial.where(
+        trials.trial.abs() < 1e9, trials.groupby(["participant", "test"]).cumcount() + 1
+    )
     blank, named = ~table[response].filled, table[participant].filled
     usable = trials.response_ms.between(0, 1e9, inclusive="neither").to_numpy()
     draft.left_out.add(table.source, table.lines[blank], "No response")
@@ -109,17 +116,28 @@ def _milliseconds(column: Column, draft: Draft) -> Array:
     name = squeeze(column.title)
     in_ms = name.endswith(("ms", "msec", "milliseconds"))
     # 2,443 is thousands, not a decimal, among values such as 870.
-    if marked.any() and (in_ms or draft.answers.response_unit == "ms" or (plain.any() and np.median(values[plain]) > 100)):
+    if marked.any() and (
+        in_ms or draft.answers.response_unit == "ms" or (plain.any() and np.median(values[plain]) > 100)
+    ):
         values = np.where(marked & (values < 100), grouped, values)
     if in_ms or np.isnan(values).all():
         return values
     usual = float(np.nanmedian(values))
-    unit = "s" if name.endswith(("s", "sec")) else draft.answers.response_unit or ("s" if usual < 20 else "ms" if usual > 100 else "")
+    unit = (
+        "s"
+        if name.endswith(("s", "sec"))
+        else draft.answers.response_unit or ("s" if usual < 20 else "ms" if usual > 100 else "")
+    )
     if not unit:
-        choices = (Choice("s", f"Seconds: a usual response takes {usual:g} s"), Choice("ms", f"Milliseconds: {usual:g} ms"))
+        choices = (
+            Choice("s", f"Seconds: a usual response takes {usual:g} s"),
+            Choice("ms", f"Milliseconds: {usual:g} ms"),
+        )
         text = "Are the response times in seconds or in milliseconds?"
         raise OpenQuestionError(Question("response_unit", text, "--unit s or --unit ms", choices))
     return np.round(values * 1000, 6) if unit == "s" else values
 
 
-FORMAT = Format("Response-time trials", read, lambda cells: has_names(cells, "|".join(NAMES["response"])) and len(cells) > 1)
+FORMAT = Format(
+    "Response-time trials", read, lambda cells: has_names(cells, "|".join(NAMES["response"])) and len(cells) > 1
+)

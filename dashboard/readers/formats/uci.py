@@ -36,7 +36,12 @@ CODES = {
 
 
 def is_row(cells: list[str]) -> bool:
-    return len(cells) == 4 and bool(re.fullmatch(r"\d\d", cells[2], re.ASCII)) and int(cells[2]) in CODES and is_date(cells[0])
+    return (
+        len(cells) == 4
+        and bool(re.fullmatch(r"\d\d", cells[2], re.ASCII))
+        and int(cells[2]) in CODES
+        and is_date(cells[0])
+    )
 
 
 def read(table: Table, draft: Draft) -> None:

@@ -1,0 +1,86 @@
+"""What can be wrong with a file as a whole."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dashboard.domain.arrays import Array, cover, running_total
+from dashboard.domain.errors import TooLittleDataError
+from dashboard.domain.readings import Readings
+
+INTERPOLATED, RECORDED_TWICE, INTERLEAVED = "interpolated", "recorded_twice", "interleaved"
+
+_FEWEST = 100
+_ON_A_LINE = 0.55  # real files reach 0.37
+_ZIGZAG_WINDOW = 36  # longer than the repeated hour of a clock change
+_ZIGZAG_MGDL = 15
+_NOTABLE_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class FileFinding:
+    kind: str
+    title: str
+    text: str
+
+
+def file_findings(readings: Readings) -> list[FileFinding]:
+    if len(readings) < _FEWEST:
+        return []
+    findings = []
+    if (straight := _share_on_a_line(readings)) > _ON_A_LINE:
+        text = (
+            f"{straight:.0%} of the moving readings lie exactly on the line between their neighbours; real sensors stay "
+            "under 40%. Filled-in values reveal the next reading, so forecast scores are withheld."
+        )
+        findings.append(FileFinding(INTERPOLATED, "Already interpolated", text))
+    if (mixed := interleaved(readings).mean()) > _NOTABLE_SHARE:
+        findings.append(FileFinding(INTERLEAVED, "Two different traces in one", _interleaved_text(mixed)))
+    elif (doubled := _share_doubled(readings)) > 3 * _NOTABLE_SHARE:
+        text = (
+            f"{doubled:.0%} of the readings repeat the one just before, off the sensor's own rhythm. "
+            "Statistics are weighted by time, so the repeats do not count double."
+        )
+        findings.append(FileFinding(RECORDED_TWICE, "One sensor recorded twice", text))
+    return findings
+
+
+def interleaved(readings: Readings) -> Array:
+    """Readings in stretches that jump back and forth between two levels, each of which is smooth."""
+    values = readings.mgdl
+    if len(values) <= _ZIGZAG_WINDOW + 2:
+        return np.zeros(len(values), bool)
+    steps = np.abs(np.diff(values))
+    jump = np.minimum(steps[:-1], steps[1:])
+    total = running_total((jump > _ZIGZAG_MGDL) & (np.abs(values[2:] - values[:-2]) * 2 < jump))
+    starts = np.flatnonzero(total[_ZIGZAG_WINDOW:] - total[:-_ZIGZAG_WINDOW] > 0.7 * _ZIGZAG_WINDOW)
+    return cover(len(values), starts, starts + _ZIGZAG_WINDOW + 2)
+
+
+def require_one_trace(readings: Readings) -> None:
+    """An average over two people's traces would describe neither."""
+    if readings.segment[-1:].sum() - readings.segment[:1].sum() < len(readings) - 1:  # not separate fingersticks
+        mixed = interleaved(readings).mean()
+        if mixed > _NOTABLE_SHARE:
+            raise TooLittleDataError(_interleaved_text(mixed))
+
+
+def _interleaved_text(share: float) -> str:
+    return (
+        f"{share:.0%} of the readings jump back and forth between two different traces, as when two sensors share a "
+        "file. They are never averaged into one: split the file, or exclude those stretches on the Outliers page."
+    )
+
+
+def _share_on_a_line(readings: Readings) -> float:
+    steps, spacing = np.diff(readings.mgdl), np.diff(readings.elapsed_min)
+    moving = (readings.segment[2:] == readings.segment[:-2]) & (np.abs(np.diff(spacing)) < 0.5) & (spacing[1:] > 0)
+    moving &= (steps[1:] != 0) | (steps[:-1] != 0)
+    # Converted mmol/L values carry a rounding error of 0.01.
+    return float((np.abs(np.diff(steps))[moving] < 0.025).mean()) if moving.sum() >= _FEWEST else 0.0
+
+
+def _share_doubled(readings: Readings) -> float:
+    spacing = np.diff(readings.elapsed_min)
+    early = spacing < 0.75 * np.quantile(spacing, 0.8)
+    return float((early & (spacing < 3) & (np.abs(np.diff(readings.mgdl)) < 0.5)).mean())
