@@ -1,0 +1,67 @@
+"""What distraction counts say about scores and groups. Intervals resample whole people, whose tests are alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from dashboard.domain.arrays import Array
+from dashboard.domain.errors import TooLittleDataError
+
+_RESAMPLES = 2_000
+
+
+@dataclass(frozen=True)
+class Roc:
+    false_rate: Array
+    true_rate: Array
+    auc: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Line:
+    r: float
+    x: Array
+    y: Array
+    low: Array
+    high: Array
+
+
+def roc(people: pd.DataFrame, group: str) -> Roc:
+    """How well more distractions a test pick out one group from the rest. Ties count half."""
+    ours, others = (people.distractions[mask].to_numpy() for mask in (people.group == group, people.group != group))
+    if min(len(ours), len(others)) < 2:
+        raise TooLittleDataError("Telling groups apart needs at least two groups, with two people on each side.")
+    levels = np.unique(people.distractions)[::-1]
+    counts = [(values[:, None] == levels).sum(axis=0) for values in (ours, others)]
+    rng = np.random.default_rng(0)
+    hits, alarms = (
+        np.vstack([own, rng.multinomial(own.sum(), own / own.sum(), _RESAMPLES)]) / own.sum() for own in counts
+    )
+    areas = (alarms * (hits.cumsum(axis=1) - hits / 2)).sum(axis=1)
+    low, high = np.percentile(areas[1:], [2.5, 97.5])
+    return Roc(np.r_[0, alarms[0].cumsum()], np.r_[0, hits[0].cumsum()], float(areas[0]), (low, high))
+
+
+def score_line(tests: pd.DataFrame) -> Line | None:
+    """The least-squares line of distractions on score, with its 95% interval."""
+    tests = tests.dropna(subset="score")
+    x, y = tests.score, tests.distractions.astype(float)
+    if x.nunique() < 3 or y.nunique() < 2:
+        return None
+    sums = pd.DataFrame({"n": 1, "x": x, "y": y, "xx": x * x, "xy": x * y}).groupby(tests.participant).sum().to_numpy()
+    draws = np.random.default_rng(0).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _RESAMPLES // 4)
+    n, sx, sy, sxx, sxy = (np.vstack([np.ones(len(sums)), draws]) @ sums).T
+    spread = n * sxx - sx**2
+    slope = (n * sxy - sx * sy) / np.where(spread > 1e-9, spread, np.nan)
+    grid = np.linspace(x.min(), x.max(), 25)
+    lines = (sy / n)[:, None] + slope[:, None] * (grid - (sx / n)[:, None])
+    return Line(float(x.corr(y)), grid, lines[0], *np.nanpercentile(lines, [2.5, 97.5], axis=0))
+
+
+def density(values: Array, grid: Array) -> Array:
+    """A Gaussian kernel estimate with Silverman's bandwidth."""
+    quartiles = np.diff(np.percentile(values, [25, 75]))[0] / 1.34
+    width = 0.9 * (min(values.std(), quartiles) or values.std() or 1) * len(values) ** -0.2
+    return np.exp(-0.5 * ((grid[:, None] - values) / width) ** 2).mean(axis=1) / (width * np.sqrt(2 * np.pi))
