@@ -1,0 +1,194 @@
+"""Flags on the trace, sensor health, and unusual stretches by day."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from dashboard.domain.arrays import Array, minute_of_day, thin
+from dashboard.domain.period import Period, day_label, inside_any
+from dashboard.domain.record import Record
+from dashboard.figures.downsample import broken, outline
+from dashboard.figures.multiples import SmallPanel, small_multiples
+from dashboard.figures.theme import (
+    BOLUS,
+    CARBS,
+    GLUCOSE,
+    HIGH,
+    METER,
+    MUTED,
+    SLOW,
+    VERY_HIGH,
+    VERY_LOW,
+    Figure,
+    Look,
+    axis,
+    bars,
+    box,
+    day_axis,
+    dots,
+    faded,
+    figure,
+    iso,
+    leads_to,
+    level,
+    line,
+    time_axis,
+    upright,
+)
+from dashboard.figures.trace import trace_figure
+from dashboard.outliers.flags import REASONS
+from dashboard.outliers.sensor_health import Agreement
+from dashboard.outliers.unusual_days import UnusualDay
+
+_MARKS = {
+    "spike": (VERY_HIGH, "triangle-up"),
+    "compression": (BOLUS, "triangle-down"),
+    "stuck": (SLOW, "square"),
+    "noise": (CARBS, "x"),
+    "after_gap": (MUTED, "triangle-right"),
+    "at_limit": (VERY_LOW, "bowtie"),
+    "meter_disagrees": (METER, "star"),
+    "two_traces": (VERY_LOW, "hourglass"),
+    "clock_change": (MUTED, "hexagon"),
+    "implausible_dose": (BOLUS, "star"),
+    "implausible_meal": (CARBS, "star"),
+}
+_MOST_MARKS, _MOST_SHADES = 200, 40
+_EVENT_HEIGHT_MGDL = 245
+
+
+def flagged_trace(
+    record: Record,
+    period: Period,
+    flags: pd.DataFrame,
+    excluded: Sequence[Period],
+    chosen: pd.Timestamp | None,
+    look: Look,
+    height: int = 340,
+) -> Figure:
+    marks = []
+    for reason, (colour, symbol) in _MARKS.items():
+        own = flags[flags.reason == reason]
+        if len(own := own.iloc[thin(len(own), _MOST_MARKS)]):
+            heights = np.where(own["first"] >= 0, own.value, _EVENT_HEIGHT_MGDL)
+            name = REASONS[reason].label
+            marks.append(
+                dots(
+                    own.time,
+                    look.values(heights),
+                    colour,
+                    name,
+                    12,
+                    symbol,
+                    customdata=own.row.tolist(),
+                    hover=f"{name}<br>%{{x}}",
+                )
+            )
+    shown = [each for each in excluded if each.end > period.start and each.start < period.end]
+    if shown:
+        readings = record.glucose.within(period)
+        gone = readings.take(inside_any(shown, readings.time))
+        gone = gone.take(thin(len(gone), 3 * _MOST_MARKS))
+        marks.insert(
+            0,
+            dots(
+                gone.time,
+                look.values(gone.mgdl),
+                MUTED,
+                "Excluded",
+                marker={"symbol": "circle-open", "size": 8, "color": MUTED},
+            ),
+        )
+    drawn = trace_figure(record, period, look, marks, height=height)
+    stretches = flags[flags.length_min > period.days * 4].nlargest(_MOST_SHADES, "length_min")
+    drawn["layout"]["shapes"] += [
+        box(flag.start.isoformat(), flag.end.isoformat(), 0, 1, faded(_MARKS[flag.reason][0], 0.16), yref="y domain")
+        for flag in stretches.itertuples()
+    ]
+    drawn["layout"]["shapes"] += (
+        [upright(chosen.isoformat(), VERY_HIGH, "solid", layer="below")] if chosen is not None else []
+    )
+    drawn["layout"]["meta"] = leads_to("point")
+    return drawn
+
+
+def bland_altman(found: Agreement, look: Look) -> Figure:
+    shown = thin(len(found.time), 1000)
+    mean, difference = (
+        look.values((found.sensor + found.meter)[shown] / 2),
+        look.values((found.sensor - found.meter)[shown]),
+    )
+    points = dots(
+        mean,
+        difference,
+        faded(METER, 0.7),
+        size=7,
+        customdata=iso(found.time[shown]),
+        hover=f"{look.hover()}<br>%{{customdata|%a %-d %b, %H:%M}}",
+    )
+    lines = [
+        level(look.values(value), dash=dash) for value, dash in zip(found.limits, ("dot", "solid", "dot"), strict=True)
+    ]
+    return figure(
+        [points],
+        xaxis=axis(f"Mean of the two, {look.unit}"),
+        yaxis=axis("Sensor − meter"),
+        shapes=lines,
+        meta=leads_to("around", "flagged"),
+        height=250,
+    )
+
+
+def roughness_bars(table: pd.DataFrame) -> Figure:
+    sides = (("since", "Since a gap", GLUCOSE), ("until", "Until a gap", HIGH))
+    traces = [
+        bars(table.index.tolist(), table[key], colour, name, hover="%{x}: %{y:.2f} times the usual")
+        for key, name, colour in sides
+    ]
+    return figure(traces, yaxis=axis("Times the usual"), shapes=[level(1)], height=250)
+
+
+def raw_signal_line(time: Array, isig: Array, segment: Array) -> Figure:
+    drawn = outline(isig, segment, 800)
+    trace = line(broken(time, drawn), broken(isig, drawn), SLOW, width=1.1, hover="%{y:.1f} nA<br>%{x}")
+    return figure(
+        [trace], xaxis=time_axis(nticks=5), yaxis=axis("ISIG, nA"), meta=leads_to("around", "flagged"), height=250
+    )
+
+
+def day_panels(days: Sequence[UnusualDay], look: Look) -> Figure:
+    panels = []
+    for day in days:
+        readings, hours = day.readings, minute_of_day(day.readings.time) / 60
+        drawn, unusual = outline(readings.mgdl, readings.segment, 288), np.flatnonzero(day.unusual)
+        unusual = unusual[thin(len(unusual), 100)]
+        sparse = {"mode": "markers"} if len(readings) < 20 else {}
+        traces = [
+            line(
+                broken(hours, drawn).round(2), look.values(broken(readings.mgdl, drawn)), GLUCOSE, width=1.4, **sparse
+            ),
+            dots(
+                hours[unusual],
+                look.values(readings.mgdl[unusual]),
+                BOLUS,
+                "Unusual for the day",
+                5,
+                customdata=iso(readings.time[unusual]),
+                hover=look.hover(),
+            ),
+        ]
+        band = box(0, 24, look.values(day.lower), look.values(day.upper), faded(MUTED, 0.16))
+        title = f"<b>{day_label(pd.Timestamp(day.day))}</b> · {day.unusual.mean():.0%}"
+        panels.append(
+            SmallPanel(
+                title,
+                traces,
+                [band, level(look.values(day.median))],
+                day_axis(6, tickvals=[6, 12, 18], ticktext=["06", "12", "18"]),
+            )
+        )
+    highest = max(day.readings.mgdl.max() for day in days)
+    return small_multiples(
+        panels, 2 if look.narrow else 4, 110, look.glucose_axis(highest), meta=leads_to("around", "flagged")
+    )
