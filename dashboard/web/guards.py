@@ -1,0 +1,73 @@
+"""What the server refuses, the headers it always sends, and what it logs."""
+
+import logging
+import re
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+import flask
+from werkzeug.exceptions import HTTPException
+
+from dashboard.domain.errors import GlucoscopeError, describe_fault
+
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
+_LARGEST_CALLBACK_BYTES = 2_000_000
+
+log = logging.getLogger("glucoscope")
+
+
+def install(server: flask.Flask, loopback_only: bool, script_hashes: Sequence[str]) -> None:
+    server.config["MAX_CONTENT_LENGTH"] = _LARGEST_CALLBACK_BYTES
+    headers = {
+        # Mantine, AG Grid and Plotly all write inline styles.
+        "Content-Security-Policy": (
+            f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; style-src 'self' 'unsafe-inline'; "
+            "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'none'; "
+            "form-action 'self'; frame-ancestors 'none'"
+        ),
+        "X-Content-Type-Options": "nosniff",
+        "X-Frame-Options": "DENY",
+        "Referrer-Policy": "same-origin",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Cross-Origin-Opener-Policy": "same-origin",
+    }
+
+    @server.before_request
+    def refuse_other_sites() -> None:
+        request = flask.request
+        # Another site can point its own name at 127.0.0.1, and would then be allowed to read the answers.
+        if loopback_only and not _LOOPBACK.fullmatch(request.host):
+            flask.abort(403, "Glucoscope answers only at localhost.")
+        if request.method not in ("GET", "HEAD") and _is_cross_site(request):
+            flask.abort(403, "Requests from other sites are refused.")
+
+    @server.after_request
+    def add_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(headers)
+        if not flask.request.path.startswith(("/_dash-component-suites/", "/assets/")):
+            response.headers["Cache-Control"] = "no-store"
+        return response
+
+    @server.errorhandler(Exception)
+    def explain(error: Exception) -> flask.Response:
+        if isinstance(error, HTTPException):
+            return flask.Response(error.description, error.code, mimetype="text/plain")
+        return flask.Response(
+            message_for(error), 400 if isinstance(error, GlucoscopeError) else 500, mimetype="text/plain"
+        )
+
+
+def message_for(error: BaseException) -> str:
+    """What to tell the user. An unexpected error is logged by kind and place alone, never with its message."""
+    if isinstance(error, GlucoscopeError):
+        return str(error)
+    log.error("Unexpected %s", describe_fault(error))
+    if isinstance(error, OSError) and error.strerror:
+        return f"The disk cannot be used: {error.strerror}. Nothing stored was lost."
+    return "Something went wrong here. Nothing stored was lost; reloading the page may help."
+
+
+def _is_cross_site(request: flask.Request) -> bool:
+    origin = request.headers.get("Origin")
+    foreign = origin is not None and urlsplit(origin).netloc.lower() != request.host.lower()
+    return foreign or request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
