@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from dashboard.domain.arrays import Array
+from dashboard.domain.arrays import MINUTE, Array
+from dashboard.domain.period import Period
 from dashboard.domain.record import Record
 
 
@@ -97,3 +98,10 @@ def on_board(record: Record, now_min: Array) -> tuple[Array | None, Array | None
     meals = record.events("carbs")
     carbs = absorbed_ahead(meals, CARB_CURVES[0], now_min, forever)[:, 0] if len(meals) else None
     return np.sum(insulin, axis=0) if insulin else None, carbs
+
+
+def on_board_through(record: Record, period: Period) -> tuple[Array, Array | None, Array | None]:
+    """The same every five minutes of a period, by the clock that its first row was on."""
+    time = np.arange(period.start.to_datetime64(), period.end.to_datetime64() + MINUTE, 5 * MINUTE)
+    first = record.rows.iloc[int(np.argmax(record.rows.time.to_numpy() >= time[0]))]
+    return time, *on_board(record, first.elapsed_min + (time - first.time.to_datetime64()) / MINUTE)

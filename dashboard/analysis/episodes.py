@@ -58,6 +58,12 @@ def episodes(readings: Readings, target: Target = STANDARD) -> pd.DataFrame:
     return pd.concat(found).sort_values("start_min", ignore_index=True)
 
 
+def low_fingersticks(readings: Readings, target: Target) -> pd.DataFrame:
+    """A log cannot show how long a low lasted, so each low reading stands for one."""
+    low = readings.take(readings.mgdl < target.low)
+    return pd.DataFrame({"side": "low", "start": low.time, "start_min": low.elapsed_min, "extreme_mgdl": low.mgdl})
+
+
 def with_what_came_before(found: pd.DataFrame, record: Record) -> pd.DataFrame:
     """Add the latest dose, long-acting dose and meal before each episode, and how long before; NaN where none."""
     doses = record.events("bolus", "insulin")

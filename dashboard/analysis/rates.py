@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dashboard.analysis.daily import by_day, full_days
+from dashboard.analysis.daily import full_days
 from dashboard.analysis.episodes import episode_spans
 from dashboard.domain.arrays import Array, cover, minute_of_day
 from dashboard.domain.limits import NIGHT_ENDS_MIN, Target
@@ -48,11 +48,8 @@ def update(hits: int, tries: int, prior: Array | None = None, grid: Array = _GRI
         )
 
 
-def occasions(readings: Readings, rate: str, target: Target, is_log: bool) -> pd.Series:
+def occasions(readings: Readings, rate: str, target: Target) -> pd.Series:
     """By date, whether it happened. Nights and days with under 70% of their readings do not count."""
-    if is_log:
-        days = by_day(readings, target)
-        return days.in_range > 70 if rate == "day-in-range" else days.low > 0
     if rate == "day-in-range":
         return full_days(readings, target).in_range > 70
     first, last = episode_spans(readings, readings.mgdl < target.low)

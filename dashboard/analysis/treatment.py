@@ -11,7 +11,7 @@ from dashboard.domain.period import Period
 from dashboard.domain.record import Record
 
 LABELS = {
-    "bolus": "Mealtime and correction insulin",
+    "bolus": "Bolus insulin",
     "long_acting": "Long-acting insulin",
     "insulin": "Insulin, type not given",
 }
@@ -23,6 +23,10 @@ class DailyAmount:
     amount: float
     unit: str
     days: int  # with an entry: a day with none is not recorded, which is not zero
+
+    @property
+    def shown(self) -> str:
+        return f"{self.amount:.{int(self.unit == 'U')}f}"
 
 
 def daily_amounts(record: Record, period: Period) -> list[DailyAmount]:
@@ -52,6 +56,4 @@ def _pump_basal(record: Record, period: Period) -> DailyAmount | None:
     known_min, units = np.diff(basal.known_min_by(edges))[0], np.diff(basal.units_by(edges))[0]
     if known_min < max(DAY_MIN / 2, 0.9 * np.diff(edges)[0]):
         return None
-    return DailyAmount(
-        "Basal insulin from the pump", units / known_min * DAY_MIN, "U", max(1, round(known_min / DAY_MIN))
-    )
+    return DailyAmount("Basal insulin", units / known_min * DAY_MIN, "U", max(1, round(known_min / DAY_MIN)))

@@ -23,6 +23,7 @@ from dashboard.store.workspace import Person
 
 def run(source: Source, names: Sequence[str], test_from: str | None, predictions_path: Path | None) -> None:
     chosen, start = [model_named(name) for name in dict.fromkeys(names)], _parse_time(test_from)
+    source.refuse_to_overwrite(predictions_path)
     people, tables, forecast_any = source.people(), [], False
     with ExitStack() as stack:
         output = predictions_path and CsvWriter(stack.enter_context(predictions_path.open("w")))

@@ -92,10 +92,8 @@ class Source:
     def people(self) -> list[Person]:
         people = [self.workspace.person(entry, not self.ignore_exclusions) for entry in self.entries()]
         for person in people:
-            if person.excluded:
-                warn(
-                    f"{person.entry.name}: {count(person.excluded, 'reading')} excluded. --ignore-exclusions keeps them."
-                )
+            if excluded := person.disclosure(person.original.span):
+                warn(f"{person.entry.name}: {excluded} --ignore-exclusions keeps them.")
         return people
 
     def one_person(self) -> Person:
@@ -129,6 +127,10 @@ class Source:
                 if before is None:
                     person.cache.put(key, value)
                 yield person, value
+
+    def refuse_to_overwrite(self, output: Path | None) -> None:
+        if output and output.exists() and any(output.samefile(path) for path in self.paths if path.exists()):
+            raise GlucoscopeError(f"{output} is one of the files to read. Choose another name for the output.")
 
     def finish(self) -> None:
         if self.postponed:

@@ -22,6 +22,7 @@ _HELD_OUT_MIN = 15 * DAY_MIN
 
 
 def run(source: Source, hold_out: Sequence[Path], output: Path, quick: bool) -> None:
+    source.refuse_to_overwrite(output)
     if not output.absolute().parent.is_dir():
         raise GlucoscopeError(f"There is no folder {output.parent} to write the model to.")
     cohort = [(record, len(record.sensor)) for record in _usable(source)] if source.paths or not hold_out else []

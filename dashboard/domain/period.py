@@ -29,7 +29,7 @@ class Period:
         return (time >= start) & (time < end)
 
     def last_days(self, days: int) -> "Period":
-        return Period(max(self.start, self.end - days * DAY), self.end)
+        return Period(self.end - days * DAY if days < self.days else self.start, self.end)
 
     def previous(self) -> "Period":
         return Period(self.start - (self.end - self.start), self.start)
@@ -42,6 +42,13 @@ class Period:
             return f"{day_label(first)} {first.year}"
         year = "" if first.year == last.year else f" {first.year}"
         return f"{first.day} {first:%b}{year} – {last.day} {last:%b %Y}"
+
+
+@dataclass(frozen=True)
+class Stretch(Period):
+    """What an exclusion covers: the main glucose readings in a period or, given a kind, the entries of that kind."""
+
+    kind: str = ""
 
 
 def inside_any(periods: Sequence[Period], time: Array) -> Array:

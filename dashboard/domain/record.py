@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.domain.arrays import MINUTE, Array
-from dashboard.domain.period import DAY, Period, inside_any
+from dashboard.domain.period import DAY, Period, Stretch, inside_any
 from dashboard.domain.readings import Readings, sensor_readings, separate_readings
 from dashboard.domain.rows import GLUCOSE_KINDS
 from dashboard.domain.units import Unit
@@ -78,12 +78,12 @@ class Record:
         content = self.rows[["time", "elapsed_min", "kind", "value", "detail", "mark", "duration_min"]]
         return hashlib.sha256(pd.util.hash_pandas_object(content, index=False).to_numpy().tobytes()).hexdigest()
 
-    def without(self, stretches: Sequence[Period]) -> "Record":
-        """The same record less its main glucose readings in these stretches."""
-        if not stretches:
-            return self
-        inside = inside_any(stretches, self.glucose.time)
-        return Record(self.name, self.rows.drop(index=self.glucose.row[inside]).reset_index(drop=True))
+    def without(self, stretches: Sequence[Stretch]) -> "Record":
+        gone = np.zeros(len(self.rows), bool)
+        for kind in {stretch.kind for stretch in stretches}:
+            own = (self.rows.kind == (kind or ("meter" if self.is_log else "sensor"))).to_numpy()
+            gone |= own & inside_any([each for each in stretches if each.kind == kind], self.rows.time.to_numpy())
+        return Record(self.name, self.rows[~gone].reset_index(drop=True))
 
     def _valued(self, kind: str) -> list[Array]:
         row = np.flatnonzero((self.rows.kind == kind) & self.rows.value.notna())

@@ -36,7 +36,8 @@ class Unit(StrEnum):
         return float(mmol_to_mgdl(np.array(value)) if self is Unit.MMOL else value)
 
     def number(self, mgdl: float, signed: bool = False) -> str:
-        return f"{self.convert(mgdl):{'+' if signed else ''}z.{self.decimals}f}".replace("-", "−")
+        text = f"{self.convert(mgdl):{'+' if signed else ''}z.{self.decimals}f}"
+        return "–" if np.isnan(mgdl) else text.replace("-", "−")
 
     def format(self, mgdl: float, signed: bool = False) -> str:
         return f"{self.number(mgdl, signed)} {self}"

@@ -56,7 +56,7 @@ def _test_panel(test: pd.DataFrame, with_name: bool) -> SmallPanel:
         symbols = [plain(symbol, 12) for symbol in trials.symbol]
         more = {
             "text": symbols,
-            "customdata": [first.participant] * len(trials),
+            "customdata": [int(first.number)] * len(trials),
             "hover": "Trial %{x} %{text}<br>%{y:.2f} s",
         }
         return trials.trial, trials.response_ms / 1000, more
@@ -183,7 +183,7 @@ def score_against_distractions(tests: pd.DataFrame, lines: Mapping[str, Line | N
                 7,
                 symbol,
                 text=text,
-                customdata=shown.participant.tolist(),
+                customdata=shown.number.tolist(),
                 hover="%{text}",
             ),
             line(

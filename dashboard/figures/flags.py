@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.domain.arrays import Array, minute_of_day, thin
-from dashboard.domain.period import Period, day_label, inside_any
+from dashboard.domain.period import Period, Stretch, day_label, inside_any
 from dashboard.domain.record import Record
 from dashboard.figures.downsample import broken, outline
 from dashboard.figures.multiples import SmallPanel, small_multiples
@@ -62,10 +62,10 @@ def flagged_trace(
     record: Record,
     period: Period,
     flags: pd.DataFrame,
-    excluded: Sequence[Period],
+    excluded: Sequence[Stretch],
     chosen: pd.Timestamp | None,
     look: Look,
-    height: int = 340,
+    close_up: bool = False,
 ) -> Figure:
     marks = []
     for reason, (colour, symbol) in _MARKS.items():
@@ -85,7 +85,7 @@ def flagged_trace(
                     hover=f"{name}<br>%{{x}}",
                 )
             )
-    shown = [each for each in excluded if each.end > period.start and each.start < period.end]
+    shown = [each for each in excluded if not each.kind and each.end > period.start and each.start < period.end]
     if shown:
         readings = record.glucose.within(period)
         gone = readings.take(inside_any(shown, readings.time))
@@ -100,7 +100,9 @@ def flagged_trace(
                 marker={"symbol": "circle-open", "size": 8, "color": MUTED},
             ),
         )
-    drawn = trace_figure(record, period, look, marks, height=height)
+    drawn = trace_figure(record, period, look, marks, height=220 if close_up else 340, zooms=not close_up)
+    if close_up:
+        drawn["layout"]["showlegend"], drawn["layout"]["xaxis"]["nticks"] = False, 5
     stretches = flags[flags.length_min > period.days * 4].nlargest(_MOST_SHADES, "length_min")
     drawn["layout"]["shapes"] += [
         box(flag.start.isoformat(), flag.end.isoformat(), 0, 1, faded(_MARKS[flag.reason][0], 0.16), yref="y domain")

@@ -77,15 +77,14 @@ def replay_figure(moment: Moment, results: Sequence[Result], banded: str, look: 
             )
         )
     record, window = moment.task.record, moment.window
-    drawn = _clickable(trace_figure(record, window, look, over, lanes(record, window, look)), moment)
+    drawn = _clickable(trace_figure(record, window, look, over, lanes(record, window, look), zooms=False), moment)
     drawn["data"][0]["name"] = "What happened"
     drawn["layout"]["yaxis"]["range"][1] = max(drawn["layout"]["yaxis"]["range"][1], look.values(highest * 1.03))
-    drawn["layout"]["xaxis"]["fixedrange"], drawn["layout"]["dragmode"] = True, False
     return drawn
 
 
 def test_part(moment: Moment, period: Period, look: Look) -> Figure:
-    drawn = _clickable(trace_figure(moment.task.record, period, look, height=150), moment)
+    drawn = _clickable(trace_figure(moment.task.record, period, look, height=130), moment)
     drawn["layout"] |= {"showlegend": False, "hovermode": "x"}
     drawn["data"] = drawn["data"][:1]
     return drawn
@@ -101,7 +100,12 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
     total = sum(part[moment.place] for part in result.parts.values())
     traces.append(dots(horizons, look.values(total), VERY_HIGH, "Together", 10, "diamond", hover=f"Together, {hover}"))
     return figure(
-        traces, barmode="relative", yaxis=axis(f"Change, {look.unit}"), shapes=[level(0, dash="solid")], height=290
+        traces,
+        barmode="relative",
+        yaxis=axis(f"Change, {look.unit}"),
+        shapes=[level(0, dash="solid")],
+        height=290,
+        zooms=False,
     )
 
 
@@ -114,7 +118,7 @@ def day_ahead_figure(moment: Moment, time: Array, mgdl: Array, bands: Array, col
         moment.task.record, Period(moment.time, moment.time + np.timedelta64(1, "D")), look, over, height=290
     )
     drawn["layout"]["yaxis"]["range"][1] = max(drawn["layout"]["yaxis"]["range"][1], look.values(bands.max() * 1.03))
-    drawn["layout"] |= {"dragmode": False, "xaxis": drawn["layout"]["xaxis"] | {"fixedrange": True, "nticks": 5}}
+    drawn["layout"]["xaxis"]["nticks"] = 5
     return drawn
 
 

@@ -45,18 +45,20 @@ def trace_figure(
     over: Sequence[Trace] = (),
     lanes: Lanes | None = None,
     height: int = 340,
+    zooms: bool = True,
 ) -> Figure:
     """Dragging across it zooms, which the page turns into a new period."""
+    zooms = zooms and not look.narrow
     values = np.r_[record.sensor.within(period).mgdl, record.meter.within(period).mgdl, 100]
     layout = {
         "xaxis": time_axis(
             range=[period.start.isoformat(), period.end.isoformat()],
-            fixedrange=look.narrow,
+            fixedrange=not zooms,
             nticks=5 if look.narrow else 12,
         ),
         "yaxis": look.glucose_axis(values.max(), values.min()),
         "shapes": [look.target_band()],
-        "dragmode": False if look.narrow else "zoom",
+        "dragmode": "zoom" if zooms else False,
         "height": height,
     }
     if lanes and lanes.names:

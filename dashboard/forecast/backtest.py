@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from dashboard.domain.arrays import Array
 from dashboard.domain.errors import GlucoscopeError
 from dashboard.domain.limits import SENSOR_CEILING, SENSOR_FLOOR
+from dashboard.domain.period import Period
 from dashboard.forecast.bands import band_offsets
 from dashboard.forecast.task import Forecast, Model, Task, outcomes
 
@@ -69,15 +70,19 @@ def _with_bands(task: Task, model: Model, forecast: Forecast) -> Result:
     return Result(model.name, model.label, "", *arrays, p_low, parts, forecast.curves, forecast.note)
 
 
-def predictions(task: Task, result: Result) -> pd.DataFrame:
-    origins = task.tested
+def predictions(task: Task, result: Result, period: Period | None = None) -> pd.DataFrame:
+    inside = period.holds(task.readings.time[task.tested]) if period else slice(None)
+    origins = task.tested[inside]
+
+    def flat(values: Array, decimals: int = 2) -> Array:
+        return values[inside].ravel().astype(float).round(decimals)
+
     columns = {
         "person": task.record.name,
         "model": result.name,
         "origin": np.repeat(task.readings.time[origins], len(task.horizons_min)),
         "horizon_min": np.round(task.ahead_min(origins).ravel(), 4),
-        "forecast": result.mgdl.ravel().astype(float).round(2),
+        "forecast": flat(result.mgdl),
     }
-    bands = {name: band.ravel().astype(float).round(2) for name, band in zip(BAND_NAMES, result.bands, strict=True)}
-    p_low = np.nan if result.p_low is None else result.p_low.ravel().astype(float).round(4)
-    return pd.DataFrame(columns | bands | {"p_low": p_low})
+    bands = {name: flat(band) for name, band in zip(BAND_NAMES, result.bands, strict=True)}
+    return pd.DataFrame(columns | bands | {"p_low": np.nan if result.p_low is None else flat(result.p_low, 4)})

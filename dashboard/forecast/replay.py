@@ -62,6 +62,13 @@ class Moment:
         before, after = (72, 4) if self.task.is_log else (4, 0.25)
         return Period(self.time - pd.Timedelta(hours=before), pd.Timestamp(self.due[-1]) + pd.Timedelta(hours=after))
 
+    def tested_within(self, period: Period) -> Period:
+        """What the period holds of the test part; all of it, if that leaves this moment out."""
+        first = pd.Timestamp(self.task.readings.time[self.task.tested[0]])
+        if period.start <= self.time < period.end:
+            return Period(max(first, period.start), period.end)
+        return Period(first, self.task.record.span.end)
+
     def on_board(self) -> tuple[float | None, float | None]:
         insulin, carbs = on_board(self.task.record, self.task.readings.elapsed_min[[self.origin]])
         return None if insulin is None else float(insulin[0]), None if carbs is None else float(carbs[0])

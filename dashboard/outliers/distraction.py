@@ -29,7 +29,7 @@ class Rule:
 
 def distraction_points(trials: Trials, rule: Rule) -> pd.DataFrame:
     """The trials with their test's median, lower (never under 0) and upper bound, and slow, fast and distraction."""
-    rows = trials.rows
+    rows = trials.rows.assign(number=pd.factorize(trials.rows.participant)[0] + 1)
     values = np.log(rows.response_ms) if rule.robust else rows.response_ms
     test = rows.groupby(TEST, sort=False).ngroup()
     pool = {"group": rows.group, "everyone": 0 * test, "test": test}[rule.spread]
@@ -55,7 +55,7 @@ def distraction_points(trials: Trials, rule: Rule) -> pd.DataFrame:
 
 
 def by_test(points: pd.DataFrame) -> pd.DataFrame:
-    firsts = {name: (name, "first") for name in ("group", "score", "median")}
+    firsts = {name: (name, "first") for name in ("number", "group", "score", "median")}
     sums = {"slow": ("slow", "sum"), "fast": ("fast", "sum"), "distractions": ("distraction", "sum")}
     return points.groupby(TEST, sort=False).agg(**firsts, trials=("trial", "size"), **sums).reset_index()
 
@@ -65,7 +65,7 @@ def by_participant(tests: pd.DataFrame) -> pd.DataFrame:
     sums = {name: (name, "sum") for name in ("trials", "slow", "fast")}
     means = {name: (name, "mean") for name in ("score", "distractions")}
     people = tests.groupby("participant", sort=False).agg(
-        group=("group", "first"), tests=("test", "size"), **sums, **means
+        number=("number", "first"), group=("group", "first"), tests=("test", "size"), **sums, **means
     )
     hits = people.slow + people.fast
     counts = list(zip(hits, people.trials, strict=True))

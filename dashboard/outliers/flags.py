@@ -30,7 +30,7 @@ class Reason:
     label: str
     evidence: str  # with {size} and {length}
     is_artefact: bool = False
-    on_readings: bool = True  # as against on an event, which cannot be excluded from glucose statistics
+    can_be_excluded: bool = True
 
 
 REASONS = {
@@ -42,9 +42,9 @@ REASONS = {
     "at_limit": Reason("At the limit", "At the end of the device's range; the true value may lie beyond it"),
     "meter_disagrees": Reason("Fingerstick disagrees", "The sensor is {signed} from a fingerstick"),
     "two_traces": Reason("Two traces", "Jumps back and forth between two traces for {length}"),
-    "clock_change": Reason("Clock change", "The clock moved by {amount:+g} minutes", on_readings=False),
-    "implausible_dose": Reason("Implausible dose", "{amount:g} U is far beyond the other doses", on_readings=False),
-    "implausible_meal": Reason("Implausible meal", "{amount:g} g is far beyond the other meals", on_readings=False),
+    "clock_change": Reason("Clock change", "The clock moved by {amount:+g} minutes", can_be_excluded=False),
+    "implausible_dose": Reason("Implausible dose", "{amount:g} U is far beyond the other doses"),
+    "implausible_meal": Reason("Implausible meal", "{amount:g} g is far beyond the other meals"),
 }
 ARTEFACTS = tuple(name for name, reason in REASONS.items() if reason.is_artefact)
 

@@ -1,6 +1,5 @@
 """The distraction rule on glucose, with the day as the test. It finds real excursions and never feeds an exclusion."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +31,7 @@ def unusual_days(readings: Readings, days: Array, k: float, sd: float) -> list[U
     return found
 
 
-def pooled_sd(people: Sequence[tuple[int, float, float]]) -> float:
+def pooled_sd(people: Array) -> float:
     """The SD (n − 1) of everyone's readings together, from each person's count, mean and SD."""
     counts, means, sds = np.array(people, float).T
     between = counts @ (means - counts @ means / counts.sum()) ** 2

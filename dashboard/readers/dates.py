@@ -9,7 +9,20 @@ import numpy as np
 from dashboard.domain.arrays import Array
 from dashboard.readers.column import Column, parse_number
 
-_MONTHS = ["jan|ene|gen|jän", "f[eé][bv]", "m[aä]r|mrz|mrt|maa", "a[pbv]r", "ma[iyjg]|mei", "jun|juin|giu", "jul|juil|lug", "aug|ago|ao[uû]", "se[pt]", "o[ckut]t", "nov", "d[eéi][czs]"]
+_MONTHS = [
+    "jan|ene|gen|jän",
+    "f[eé][bv]",
+    "m[aä]r|mrz|mrt|maa",
+    "a[pbv]r",
+    "ma[iyjg]|mei",
+    "jun|juin|giu",
+    "jul|juil|lug",
+    "aug|ago|ao[uû]",
+    "se[pt]",
+    "o[ckut]t",
+    "nov",
+    "d[eéi][czs]",
+]
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", re.IGNORECASE)
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})[-/.] ?(\d{1,4})\.?", re.ASCII)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)", re.ASCII)

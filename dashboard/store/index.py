@@ -29,7 +29,7 @@ MIGRATIONS = (
             person_id TEXT NOT NULL,
             label TEXT NOT NULL,
             note TEXT NOT NULL,
-            stretches TEXT NOT NULL  -- JSON: pairs of local times, the second exclusive
+            stretches TEXT NOT NULL  -- JSON: local start, exclusive end, and the kind of entry or "" for glucose
         )""",
     ),
 )

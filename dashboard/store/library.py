@@ -15,7 +15,7 @@ import pandas as pd
 from filelock import FileLock
 
 from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.period import Period
+from dashboard.domain.period import Stretch
 from dashboard.readers.answers import Answers
 from dashboard.store.folders import private
 from dashboard.store.index import StorageError, transaction
@@ -38,7 +38,7 @@ class Exclusion:
     id: str
     label: str
     note: str
-    stretches: tuple[Period, ...]
+    stretches: tuple[Stretch, ...]
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ class Library:
         return dict(map(tuple, self._select("SELECT name, value FROM settings WHERE person_id = ?", person_id)))
 
     def exclusions(self, person_id: str) -> list[Exclusion]:
-        def periods(text: str) -> tuple[Period, ...]:
-            return tuple(Period(pd.Timestamp(start), pd.Timestamp(end)) for start, end in json.loads(text))
+        def stretches(text: str) -> tuple[Stretch, ...]:
+            return tuple(Stretch(pd.Timestamp(start), pd.Timestamp(end), kind) for start, end, kind in json.loads(text))
 
         rows = self._select("SELECT * FROM exclusions WHERE person_id = ? ORDER BY rowid", person_id)
-        return [Exclusion(row["id"], row["label"], row["note"], periods(row["stretches"])) for row in rows]
+        return [Exclusion(row["id"], row["label"], row["note"], stretches(row["stretches"])) for row in rows]
 
     @contextmanager
     def changing(self) -> Iterator["Change"]:
@@ -171,10 +171,12 @@ class Change:
     def set(self, person_id: str, name: str, value: str) -> None:
         self.index.execute("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", (person_id, name, value))
 
-    def exclude(self, person_id: str, label: str, note: str, stretches: Sequence[Period]) -> None:
-        pairs = json.dumps([(stretch.start.isoformat(), stretch.end.isoformat()) for stretch in stretches])
+    def exclude(self, person_id: str, label: str, note: str, stretches: Sequence[Stretch]) -> None:
+        stored = json.dumps(
+            [(stretch.start.isoformat(), stretch.end.isoformat(), stretch.kind) for stretch in stretches]
+        )
         self.index.execute(
-            "INSERT INTO exclusions VALUES (?, ?, ?, ?, ?)", (_new_id(), person_id, label, note[:LONGEST_NOTE], pairs)
+            "INSERT INTO exclusions VALUES (?, ?, ?, ?, ?)", (_new_id(), person_id, label, note[:LONGEST_NOTE], stored)
         )
 
     def undo_exclusion(self, person_id: str, exclusion_id: str) -> None:

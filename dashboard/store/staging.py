@@ -7,7 +7,8 @@ from typing import IO
 
 from dashboard.domain.errors import GlucoscopeError
 from dashboard.readers.limits import MB
-from dashboard.store.folders import erase, private, size_of
+from dashboard.store.cache import ResultCache
+from dashboard.store.folders import private, size_of
 from dashboard.store.library import clean_name
 from dashboard.store.workspace import Workspace
 
@@ -48,13 +49,13 @@ def staged(workspace: Workspace, batch: str) -> list[tuple[Path, str]]:
 
 
 def discard(workspace: Workspace, batch: str) -> None:
-    erase(_folder(workspace, batch))
+    ResultCache(_folder(workspace, batch)).erase()
 
 
 def erase_abandoned(workspace_folder: Path) -> None:
     for folder in (workspace_folder / "uploads").glob("*"):
         if folder.stat().st_mtime < time.time() - _ABANDONED_S:
-            erase(folder)
+            ResultCache(folder).erase()
 
 
 def _folder(workspace: Workspace, batch: str) -> Path:

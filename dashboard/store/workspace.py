@@ -9,13 +9,13 @@ from dashboard.domain.errors import GlucoscopeError, UnreadableError
 from dashboard.domain.period import Period
 from dashboard.domain.record import Record
 from dashboard.domain.trials import Trials
+from dashboard.domain.words import count
 from dashboard.readers.answers import Answers
 from dashboard.readers.files import FileContents, Subject, read_file
 from dashboard.readers.paths import assemble
 from dashboard.simulator.demo import DEMO
 from dashboard.store import scratch
 from dashboard.store.cache import ResultCache
-from dashboard.store.folders import erase
 from dashboard.store.library import Exclusion, Library, StoredFile
 from dashboard.store.opened import Opened
 
@@ -44,8 +44,14 @@ class Person:
     def excluded(self) -> int:
         return len(self.original.glucose) - len(self.record.glucose)
 
-    def excluded_in(self, period: Period) -> int:
-        return self.excluded and len(self.original.glucose.within(period)) - len(self.record.glucose.within(period))
+    def disclosure(self, period: Period) -> str:
+        """What the exclusions take out of the figures, or nothing if they take out nothing."""
+        entries = len(self.original.rows) - len(self.record.rows) - self.excluded
+        parts = [count(entries, "dose or other entry", "doses or other entries")] * bool(entries)
+        if self.excluded:
+            here = len(self.original.glucose.within(period)) - len(self.record.glucose.within(period))
+            parts.insert(0, count(self.excluded, "reading") + f" ({here:,} in this period)" * (here != self.excluded))
+        return f"Excluded from these figures: {' and '.join(parts)}." if parts else ""
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,15 @@ class Workspace:
         raise GlucoscopeError(
             f"This {'study' if is_study else 'person'} is not here. They may have been deleted; choose another."
         )
+
+    def any_entry(self, entry_id: str) -> Entry:
+        return self.entry(entry_id, any(entry.is_study for entry in self.entries() if entry.id == entry_id))
+
+    def state(self, entry: Entry) -> str:
+        """Changes whenever the person's data or exclusions do, and is quick to find without reading their files."""
+        opened = self._opened(entry).data if entry.origin == OPENED else None
+        stored = (*self.library.files(entry.id), *self.library.exclusions(entry.id))
+        return f"{opened.digest if isinstance(opened, Record) else ''}:{[each.id for each in stored]}"
 
     def named(self, name: str) -> Entry | None:
         candidates = (entry for entry in self.entries() if entry.origin != OPENED)
@@ -140,7 +155,7 @@ class Workspace:
     def _forget(self, entry_id: str) -> None:
         scratch.stop_jobs(self.cache(entry_id).folder)
         self.cache(entry_id).erase()
-        erase(self.folder / "uploads")  # a file that still waits for an answer may be theirs
+        ResultCache(self.folder / "uploads").erase()  # a file that still waits for an answer may be theirs
 
     def _shared_cache(self, entry: Entry) -> ResultCache:
         return ResultCache(self.demo_cache / entry.id) if entry.origin == SIMULATED else self.cache(entry.id)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
 import flask
@@ -13,24 +13,25 @@ from dashboard.domain.errors import GlucoscopeError, describe_fault
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _LARGEST_CALLBACK_BYTES = 2_000_000
 
+# Mantine, AG Grid and Plotly all write inline styles.
+_POLICY = (
+    "default-src 'self'; script-src 'self' {}; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+
 log = logging.getLogger("glucoscope")
 
 
-def install(server: flask.Flask, loopback_only: bool, script_hashes: Sequence[str]) -> None:
+def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[], Sequence[str]]) -> None:
+    """`script_hashes` is asked late, because Dash adds an inline script of its own at the first request."""
     server.config["MAX_CONTENT_LENGTH"] = _LARGEST_CALLBACK_BYTES
-    headers = {
-        # Mantine, AG Grid and Plotly all write inline styles.
-        "Content-Security-Policy": (
-            f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; style-src 'self' 'unsafe-inline'; "
-            "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'none'; "
-            "form-action 'self'; frame-ancestors 'none'"
-        ),
-        "X-Content-Type-Options": "nosniff",
-        "X-Frame-Options": "DENY",
-        "Referrer-Policy": "same-origin",
-        "Cross-Origin-Resource-Policy": "same-origin",
-        "Cross-Origin-Opener-Policy": "same-origin",
-    }
 
     @server.before_request
     def refuse_other_sites() -> None:
@@ -43,7 +44,7 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Sequence[st
 
     @server.after_request
     def add_headers(response: flask.Response) -> flask.Response:
-        response.headers.update(headers)
+        response.headers.update(_HEADERS | {"Content-Security-Policy": _POLICY.format(" ".join(script_hashes()))})
         if not flask.request.path.startswith(("/_dash-component-suites/", "/assets/")):
             response.headers["Cache-Control"] = "no-store"
         return response

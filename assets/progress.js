@@ -1,0 +1,31 @@
+// A running forecast job moves its bar here, and troubles the server only when there is something new to draw.
+(() => {
+  const QUIET_MS = 1500;
+  let done = 0;
+  let toldAt = 0;
+
+  function tell() {
+    toldAt = Date.now();
+    dash_clientside.set_props("job-news", { data: toldAt });
+  }
+
+  Object.assign(dash_clientside.glucoscope, {
+    followProgress(progress) {
+      if (!progress) return;
+      const bar = document.querySelector("#job progress");
+      if (bar) {
+        bar.value = progress.percent;
+        bar.nextElementSibling.textContent = `${progress.text}…`;
+      }
+      if (progress.done !== done && Date.now() - toldAt > QUIET_MS) {
+        done = progress.done;
+        tell();
+      }
+    },
+    followJob() {
+      done = 0;
+      // Dash clears the running flag just before it stores the outcome.
+      setTimeout(tell, 30);
+    },
+  });
+})();

@@ -1,0 +1,89 @@
+"""The one-page visit report, as HTML."""
+
+from contextlib import suppress
+from importlib.resources import files
+
+import numpy as np
+
+from dashboard import __version__
+from dashboard.analysis.episodes import episodes
+from dashboard.analysis.findings import findings
+from dashboard.analysis.headline import MAIN, MAIN_FOR_LOGS, headlines, length_of, metrics_before, shortfall
+from dashboard.analysis.logbook import by_slot, slotted
+from dashboard.analysis.metrics import Metrics
+from dashboard.analysis.profile import Profile, profile
+from dashboard.analysis.ranges import describe_bands
+from dashboard.analysis.treatment import daily_amounts
+from dashboard.domain.arrays import DAY_MIN, runs
+from dashboard.domain.errors import TooLittleDataError
+from dashboard.domain.limits import VERY_HIGH, VERY_LOW
+from dashboard.domain.period import Period
+from dashboard.domain.words import count, duration
+from dashboard.figures.sketches import TEMPLATES, TOP_MGDL, day_sketches, path
+from dashboard.figures.theme import Look
+from dashboard.store.workspace import Person
+
+_SKETCHED_DAYS = 14
+_LEFT, _WIDTH, _TOP, _HEIGHT = 30, 670, 6, 170
+
+
+def report(person: Person, period: Period, look: Look) -> str:
+    record, target, unit = person.record, look.target, look.unit
+    metrics = Metrics.of(record, period)
+    before = metrics_before(record, metrics)
+    drawn = None
+    if not record.is_log:
+        with suppress(TooLittleDataError):
+            drawn = _profile(profile(metrics.readings), look)
+    return TEMPLATES.get_template("report.html").render(
+        person=person,
+        period=period,
+        length=length_of(period),
+        target=target,
+        unit=unit,
+        metrics=metrics,
+        compared=before and before.period,
+        cautions=[text for text in (shortfall(metrics), person.disclosure(period)) if text],
+        bands=describe_bands(metrics.shares(target), target, unit),
+        headlines=headlines(MAIN_FOR_LOGS if record.is_log else MAIN, metrics, before, unit),
+        episodes=None if record.is_log else episodes(metrics.readings, target).side.value_counts(),
+        amounts=daily_amounts(record, period),
+        profile=drawn,
+        slots=by_slot(slotted(record, period), target) if record.is_log else None,
+        findings=findings(record, period, target, unit),
+        days=day_sketches(metrics.readings, period.last_days(_SKETCHED_DAYS), target, record.is_log)[-_SKETCHED_DAYS:],
+        top=TOP_MGDL,
+        version=__version__,
+        count=count,
+        duration=duration,
+    )
+
+
+def report_file(person: Person, period: Period, look: Look) -> str:
+    """A whole document, which asks for nothing outside itself."""
+    styles = (files("dashboard.assets") / "report.css").read_text(encoding="utf-8")
+    return TEMPLATES.get_template("document.html").render(styles=styles, report=report(person, period, look))
+
+
+def _profile(found: Profile, look: Look) -> dict[str, object]:
+    highest = max(300, 1.03 * float(np.nanmax(found.mgdl)))
+
+    def y(mgdl: float) -> float:
+        return _TOP + _HEIGHT * (1 - (mgdl - 20) / (highest - 20))
+
+    x, lines = _LEFT + _WIDTH * found.minute / DAY_MIN, np.vectorize(y)(found.mgdl)
+    pieces = [slice(start, stop) for start, stop in zip(*runs(np.isfinite(lines[2])), strict=True)]
+
+    def band(low: int, high: int) -> str:
+        return "".join(path(np.r_[x[p], x[p][::-1]], np.r_[lines[low, p], lines[high, p][::-1]]) for p in pieces)
+
+    limits = (look.target.low, look.target.high)
+    ticks = [tick for tick in (VERY_LOW, *limits, VERY_HIGH, 350) if tick < highest and not 0 < limits[0] - tick < 16]
+    return {
+        "days": found.days,
+        "outer": band(0, 4),
+        "inner": band(1, 3),
+        "median": path(x, lines[2]),
+        "levels": [(round(y(tick), 1), look.unit.number(tick), tick in limits) for tick in ticks],
+        "hours": [(round(_LEFT + _WIDTH * hour / 24), f"{hour:02}:00") for hour in range(0, 25, 3)],
+    }

@@ -1,0 +1,19 @@
+"""Forecast: which forecast can I trust for this person, and how far?"""
+
+from dash import html
+
+from dashboard.pages.forecast import choices, errors, job, ranking, replay, trust
+from dashboard.pages.widgets import page
+
+
+def layout(**_: str) -> html.Div:
+    return page(
+        "Forecast",
+        job.status(),
+        ranking.verdict_card(choices.controls()),
+        replay.replay_card(),
+        ranking.leaderboard_card(),
+        *trust.cards(),
+        *errors.cards(),
+        *replay.explaining_cards(),
+    )

@@ -1,0 +1,134 @@
+"""The horizon and the models that the page's cards share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+from dash import Input, Output, State, callback, html, no_update
+
+from dashboard.domain.errors import GlucoscopeError
+from dashboard.domain.words import duration
+from dashboard.forecast.backtest import Result
+from dashboard.forecast.ladder import BASELINE, DEFAULT, LADDER, models_for
+from dashboard.forecast.scores import Moments, leaderboard, withheld
+from dashboard.forecast.task import HORIZONS_MIN, Model, Task
+from dashboard.pages.forecast.job import RESULTS
+from dashboard.pages.panels import HIDDEN, Panel, panel
+from dashboard.pages.view import VIEW, View
+from dashboard.pages.widgets import choices, field, segmented, select
+from dashboard.store.forecasts import finished, task_of
+
+HORIZON, MODELS, FOCUS = (Input(name, "value") for name in ("horizon", "models", "focus"))
+
+
+@dataclass(frozen=True)
+class Backtests:
+    """The models that have run so far, at the chosen horizon."""
+
+    view: View
+    horizon_min: int
+
+    @property
+    def task(self) -> Task:
+        return task_of(self.view.person)
+
+    @cached_property
+    def ready(self) -> list[Result]:
+        return finished(self.view.person)[0]
+
+    @property
+    def working(self) -> list[Result]:
+        return [result for result in self.ready if not result.failure]
+
+    @property
+    def column(self) -> int:
+        return int(np.abs(self.task.horizons_min - self.horizon_min).argmin())
+
+    @property
+    def ahead(self) -> str:
+        return "at the next reading" if self.task.is_log else f"{duration(self.task.horizons_min[self.column])} ahead"
+
+    def require_scores(self) -> None:
+        record = self.view.record
+        if reason := self.view.person.cache.remember(f"withheld:{record.digest}", lambda: withheld(record)):
+            raise GlucoscopeError(reason)
+
+    @cached_property
+    def moments(self) -> Moments:
+        self.require_scores()
+        return self.view.remember(
+            f"moments:{self.column}", lambda: Moments.of(self.task, self.column, self.view.period)
+        )
+
+    @property
+    def board(self) -> pd.DataFrame:
+        key = f"board:{self.column}:{[result.name for result in self.working]}"
+        return self.view.remember(key, lambda: leaderboard(self.moments, self.working))
+
+    def of(self, model: Model) -> Result | None:
+        return next((result for result in self.working if result.name == model.name), None)
+
+    def chosen(self, names: list[str]) -> list[Result]:
+        return [result for result in self.working if result.name in names]
+
+    def in_focus(self, name: str) -> Result:
+        """Until that one has run, the first that has; every card names the model that it shows."""
+        return (self.chosen([name]) or self.working)[0]
+
+
+def controls() -> html.Div:
+    horizons = segmented("horizon", "Minutes ahead", {str(horizon): str(horizon) for horizon in HORIZONS_MIN}, "30")
+    chips = dmc.ChipGroup(_chips(list(LADDER)), id="models", multiple=True, value=[BASELINE.name, DEFAULT.name])
+    focus = select("focus", "Model in focus", {model.name: model.label for model in LADDER}, DEFAULT.name)
+    fields = [
+        html.Div(field("Minutes ahead", horizons), id="horizon-field"),
+        field("Model in focus", focus),
+        field(
+            "Drawn beside it", html.Div(chips, className="controls", role="group", **{"aria-label": "Models to draw"})
+        ),
+    ]
+    return html.Div(fields, className="fields")
+
+
+def _chips(models: list[Model]) -> list[dmc.Chip]:
+    return [dmc.Chip(model.label, value=model.name, size="xs", variant="outline") for model in models]
+
+
+@callback(
+    Output("models", "children"),
+    Output("focus", "data"),
+    Output("horizon-field", "hidden"),
+    VIEW,
+    State("focus", "data"),
+)
+def offer_what_suits(parameters: dict[str, Any] | None, offered: list[dict[str, str]]) -> tuple[Any, Any, Any]:
+    try:
+        record = View(parameters or {}).record
+    except GlucoscopeError:
+        return no_update, no_update, no_update
+    models = models_for(record)
+    options = choices({model.name: model.label for model in models})
+    return (no_update, no_update, no_update) if options == offered else (_chips(models), options, record.is_log)
+
+
+def forecast_panel(
+    name: str, *dependencies: Any, scored: bool = True, **options: Any
+) -> Callable[[Callable[..., Panel]], None]:
+    """A card that waits unseen while there is nothing to show. The verdict's card says why, once for all."""
+
+    def register(make: Callable[..., Panel]) -> None:
+        @panel(name, RESULTS, HORIZON, *dependencies, **options)
+        def fill(view: View, _results: object, horizon: str, *values: Any) -> Panel:
+            tests = Backtests(view, int(horizon))
+            try:
+                if not tests.working or (scored and not tests.moments):
+                    return HIDDEN
+            except GlucoscopeError:
+                return HIDDEN
+            return make(tests, *values)
+
+    return register

@@ -1,0 +1,120 @@
+"""One moment: the forecasts made then, what went into them, and what happened."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from dashboard.domain.period import moment_label
+from dashboard.domain.words import clock
+from dashboard.figures.replay import (
+    MODEL_COLOURS,
+    components_figure,
+    day_ahead_figure,
+    parts_figure,
+    replay_figure,
+    test_part,
+)
+from dashboard.forecast.backtest import Result
+from dashboard.forecast.ladder import DEFAULT, EXPLAINABLE, PROPHET
+from dashboard.forecast.models.prophet_curve import DAILY
+from dashboard.forecast.replay import Moment, day_ahead
+from dashboard.pages.forecast.choices import FOCUS, MODELS, Backtests, forecast_panel
+from dashboard.pages.panels import HIDDEN, Panel, card, follow_clicks, graph
+from dashboard.pages.view import parameter, parse_time
+from dashboard.pages.widgets import step_buttons, step_targets
+
+_AT = parameter("at")
+
+
+def replay_card() -> html.Section:
+    whole = graph("moments-graph", 130)
+    below = [
+        html.P("Click any moment, above or in this view of the period, to forecast from there.", className="note"),
+        whole,
+    ]
+    return card("replay", "Replay", height=440, controls=step_buttons("replay", "moment"), below=below, hidden=True)
+
+
+def explaining_cards() -> list[html.Section]:
+    parts = "The parts come from the “Insulin and carbs” model, which is held to insulin never raising glucose and carbs never lowering it."
+    day = "Prophet's bands here are the spread of its errors in the 14 days up to the moment."
+    return [
+        card("parts", "What moved the forecast", 6, height=290, method=parts, hidden=True),
+        card("day-ahead", "The day ahead", 6, height=290, method=day, hidden=True),
+        card("components", "Prophet's components", height=240, hidden=True),
+    ]
+
+
+def _moment(tests: Backtests, at: str | None) -> Moment:
+    time = parse_time(at)
+    return Moment.nearest(tests.task, time) if time else Moment.opening(tests.task, tests.view.period)
+
+
+@forecast_panel("replay", _AT, MODELS, FOCUS, scored=False, clicks=True)
+def replay(tests: Backtests, at: str | None, names: list[str], focus: str) -> Panel:
+    moment, main, look = _moment(tests, at), tests.in_focus(focus), tests.view.look
+    before, after = (
+        {"at": other.time.isoformat()} if other.place != moment.place else None
+        for other in map(moment.stepped, (-1, 1))
+    )
+    others = step_targets("replay", before, after)
+    others["moments-graph"] = {"figure": test_part(moment, moment.tested_within(tests.view.period), look)}
+    drawn = replay_figure(moment, tests.chosen([*names, main.name]), main.name, look)
+    return Panel(_outcome(tests, moment, main), _circumstances(tests, moment, main), drawn, others=others)
+
+
+def _outcome(tests: Backtests, moment: Moment, result: Result) -> str:
+    unit, real = tests.view.unit, tests.task.tested_outcomes[moment.place, tests.column]
+    said = f"On {moment_label(moment.time)}, {result.label} said {unit.format(result.mgdl[moment.place, tests.column])} {tests.ahead}"
+    return f"{said}; it was {unit.number(real)}" if np.isfinite(real) else f"{said}; there is no reading to check it by"
+
+
+def _circumstances(tests: Backtests, moment: Moment, result: Result) -> str:
+    unit, (low, high) = tests.view.unit, result.bands[:2, moment.place, tests.column]
+    insulin, carbs = moment.on_board()
+    acting = [
+        f"{amount:.{decimals}f} {name}"
+        for amount, decimals, name in ((insulin, 1, "U of insulin"), (carbs, 0, "g of carbs"))
+        if amount is not None
+    ]
+    text = f"Glucose was {unit.number(moment.mgdl)}" + f", with about {' and '.join(acting)} on board" * bool(acting)
+    text += f". The 80% band was {unit.number(low)} to {unit.number(high)}."
+    if (default := tests.of(DEFAULT)) and default.p_low is not None:
+        text += f" The default put the chance of going under {unit.number(70)} at {default.p_low[moment.place, tests.column]:.0%}."
+    return text
+
+
+@forecast_panel("parts", _AT, scored=False)
+def parts(tests: Backtests, at: str | None) -> Panel:
+    if not (result := tests.of(EXPLAINABLE)):
+        return HIDDEN
+    moment = _moment(tests, at)
+    sizes: dict[str, Any] = {name: part[moment.place, tests.column] for name, part in result.parts.items()}
+    name = max(sizes, key=lambda name: abs(sizes[name]))
+    title = f"{name} counted most: {tests.view.unit.format(sizes[name], signed=True)}, {tests.ahead}"
+    text = f"The forecast change from {moment_label(moment.time)}, by its parts. {result.note}"
+    return Panel(title, text, parts_figure(moment, result, tests.view.look))
+
+
+@forecast_panel("day-ahead", _AT, scored=False, by_period=False)
+def next_day(tests: Backtests, at: str | None) -> Panel:
+    if not (result := tests.of(PROPHET)):
+        return HIDDEN
+    moment, unit = _moment(tests, at), tests.view.unit
+    time, mgdl, bands = day_ahead(moment, result)
+    title = f"Prophet expects {unit.number(mgdl.min())} to {unit.format(mgdl.max())} over the next day"
+    text = f"From {moment_label(moment.time)}. It knows only the daily and weekly rhythm, so its bands are wide."
+    return Panel(title, text, day_ahead_figure(moment, time, mgdl, bands, MODEL_COLOURS[result.name], tests.view.look))
+
+
+@forecast_panel("components", scored=False)
+def components(tests: Backtests) -> Panel:
+    if not (result := tests.of(PROPHET)):
+        return HIDDEN
+    minute, daily = result.curves[DAILY]
+    title = f"The daily rhythm spans {tests.view.unit.format(np.ptp(daily))}, and peaks around {clock(minute[daily.argmax()])}"
+    return Panel(title, "Prophet's forecast is the sum of these three.", components_figure(result, tests.view.look))
+
+
+follow_clicks("moments-graph")
