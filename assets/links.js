@@ -60,6 +60,13 @@
       if (trigger() === "day-dialog" && !opened) own.go({ day: null });
       else if (opened === !day) set("day-dialog", { opened: Boolean(day) });
     },
+    async holdBack(value, ...rest) {
+      if (JSON.stringify(value) === JSON.stringify(rest.at(-1))) return dash_clientside.no_update;
+      await new Promise((done) => setTimeout(done, 20)); // for Plotly to start
+      await new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
+      return value;
+    },
+    gather: (...values) => values,
     followCurve(click) {
       if (click) set("lag", { value: click.points[0].customdata });
     },

@@ -13,7 +13,7 @@ from dashboard.domain.readings import Readings
 from dashboard.domain.units import MGDL_PER_MMOL, Unit
 
 _FEWEST = 20
-_QUANTILE_POINTS = 99
+_QUANTILE_POINTS = 49
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,12 @@ class Period:
     def days(self) -> float:
         return (self.end - self.start) / DAY
 
+    @property
+    def edges(self) -> Array:
+        return np.array([edge.ceil("s").to_datetime64() for edge in (self.start, self.end)], "datetime64[s]")
+
     def holds(self, time: Array) -> Array:
-        start, end = (edge.ceil("s").to_datetime64().astype("datetime64[s]") for edge in (self.start, self.end))
+        start, end = self.edges
         return (time >= start) & (time < end)
 
     def last_days(self, days: int) -> "Period":

@@ -31,9 +31,18 @@ class Readings:
         return Readings(*(getattr(self, field.name)[which] for field in fields(self)))
 
     def within(self, period: Period) -> "Readings":
-        inside = np.flatnonzero(period.holds(self.time))
-        unbroken = len(inside) and inside[-1] - inside[0] + 1 == len(inside)
-        return self.take(slice(inside[0], inside[-1] + 1) if unbroken else inside)
+        """A view where it can be. The search narrows by the latest and earliest times, since the clock can go back."""
+        start, end = period.edges
+        latest_so_far, earliest_to_come = self._bounds
+        near = self.take(slice(np.searchsorted(latest_so_far, start), np.searchsorted(earliest_to_come, end)))
+        inside = period.holds(near.time)
+        return near if inside.all() else near.take(inside)
+
+    @cached_property
+    def _bounds(self) -> tuple[Array, Array]:
+        if (self.time[1:] >= self.time[:-1]).all():
+            return self.time, self.time
+        return np.maximum.accumulate(self.time), np.minimum.accumulate(self.time[::-1])[::-1].copy()
 
     @cached_property
     def day(self) -> Array:

@@ -23,7 +23,7 @@ from dashboard.figures.theme import (
 )
 
 _CLOSE_UP_LAGS = 48
-_MOST_PAIRS = 700
+_MOST_PAIRS = 500
 
 
 def curve(found: Autocorrelation, lag: int, close_up: bool) -> Figure:

@@ -64,12 +64,12 @@ def _test_panel(test: pd.DataFrame, with_name: bool) -> SmallPanel:
     x, y, more = marks(test)
     traces = [line(x, y, GLUCOSE, width=1, mode="lines+markers", marker={"size": 3.5}, **more)]
     for name, colour, symbol, side in (
-        ("Slow", VERY_HIGH, "triangle-up", "top"),
-        ("Fast", BOLUS, "triangle-down", "bottom"),
+        ("Slow", VERY_HIGH, "triangle-up", "top center"),
+        ("Fast", BOLUS, "triangle-down", "middle right"),
     ):
         x, y, more = marks(test[test[name.lower()]])
         labelled = (
-            {"mode": "markers+text", "textposition": f"{side} center", "textfont": {"size": 10}, "cliponaxis": False}
+            {"mode": "markers+text", "textposition": side, "textfont": {"size": 10}, "cliponaxis": False}
             if len(x) <= _MOST_LABELS
             else {}
         )

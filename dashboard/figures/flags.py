@@ -54,7 +54,7 @@ _MARKS = {
     "implausible_dose": (BOLUS, "star"),
     "implausible_meal": (CARBS, "star"),
 }
-_MOST_MARKS, _MOST_SHADES = 200, 40
+_MOST_MARKS, _MOST_SHADES = 120, 40
 _EVENT_HEIGHT_MGDL = 245
 
 

@@ -42,7 +42,7 @@ from dashboard.forecast.replay import Moment
 
 _OTHERS = [model.name for model in LADDER if model not in (BASELINE, DEFAULT)]
 MODEL_COLOURS = {DEFAULT.name: VERY_HIGH, BASELINE.name: MUTED} | dict(
-    zip(_OTHERS, (*SERIES[6:9], *SERIES[2:6], SERIES[9]), strict=True)
+    zip(_OTHERS, (*SERIES[6:9], *SERIES[2:6], SERIES[10]), strict=True)
 )
 MODEL_SYMBOLS = dict(zip((model.name for model in LADDER), SYMBOLS, strict=False))
 
@@ -55,7 +55,7 @@ def replay_figure(moment: Moment, results: Sequence[Result], banded: str, look: 
     time = iso(np.r_[moment.time.to_datetime64().astype("datetime64[s]"), moment.due])
     for result in sorted(results, key=lambda result: result.name != banded):
         colour, path = MODEL_COLOURS[result.name], np.r_[moment.mgdl, result.mgdl[moment.place]]
-        bands = np.column_stack([np.full(4, moment.mgdl), result.bands[:, moment.place]])
+        bands = np.column_stack([np.full(4, moment.mgdl), result.bands(moment.place)])
         if result.name == banded:
             over += band_ribbons(time, bands, colour, look)
         highest = max(highest, path.max(), bands.max() * (result.name == banded))
@@ -104,7 +104,7 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
         barmode="relative",
         yaxis=axis(f"Change, {look.unit}"),
         shapes=[level(0, dash="solid")],
-        height=290,
+        height=290 if look.narrow else 440,
         zooms=False,
     )
 
@@ -139,7 +139,7 @@ def components_figure(result: Result, look: Look) -> Figure:
         SmallPanel(f"<b>{name}</b>, {look.unit}", [line(x, look.values(y), colour, hover=look.hover())], xaxis=xaxis)
         for name, x, y, xaxis in curves
     ]
-    drawn = small_multiples(panels, 1 if look.narrow else 3, 110 if look.narrow else 170, {})
+    drawn = small_multiples(panels, 1 if look.narrow else 3, 110 if look.narrow else 230, {})
     for name in ("2", "3"):  # each component has its own scale
         drawn["layout"][f"yaxis{name}"]["showticklabels"] = True
         drawn["layout"][f"xaxis{name}"]["domain"][0] += 0 if look.narrow else 0.02

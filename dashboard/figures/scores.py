@@ -35,7 +35,7 @@ from dashboard.forecast.grids import ZONES, Grid
 from dashboard.forecast.scores import Moments
 
 _ZONE_COLOURS = (faded(IN_RANGE, 0.45), faded(HIGH, 0.7), VERY_HIGH, LOW, VERY_LOW)
-_MOST_A_ZONE = 500
+_MOST_A_ZONE = 300
 
 
 def error_lines(table: pd.DataFrame, results: Sequence[Result], title: str, look: Look) -> Figure:
@@ -118,7 +118,7 @@ def reliability(table: pd.DataFrame) -> Figure:
 
 
 def paired_histograms(moments: Moments, result: Result, look: Look) -> Figure:
-    values = {"Real": (moments.actual, GLUCOSE), result.label: (moments.forecast(result), MODEL_COLOURS[result.name])}
+    values = {"Real": (moments.actual, GLUCOSE), result.label: (moments.forecast(result), VERY_HIGH)}
     edges = np.histogram_bin_edges(
         np.r_[moments.actual, moments.forecast(result)], min(24, 6 + len(moments.actual) // 10)
     )

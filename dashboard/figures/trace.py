@@ -1,12 +1,13 @@
 """Glucose over time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dashboard.analysis.quality import interleaved
-from dashboard.domain.arrays import Array
+from dashboard.domain.arrays import Array, runs
 from dashboard.domain.period import Period
 from dashboard.domain.readings import Readings
 from dashboard.domain.record import Record
@@ -34,28 +35,19 @@ OVERLAYS = {"daily": "Daily mean", "weekly": "Weekly mean", "sd": "Daily SD"}
 
 _LANE_PX, _AXIS_PX = 34, 76
 _FEW_POINTS = 150
-_MOST_DOTS = 600
+_MOST_BESIDE_A_LINE = 120
 _MOST_OVERLAID = 400
 
 
 def trace_figure(
-    record: Record,
-    period: Period,
-    look: Look,
-    over: Sequence[Trace] = (),
-    lanes: Lanes | None = None,
-    height: int = 340,
-    zooms: bool = True,
+    record: Record, period: Period, look: Look, over: Sequence[Trace] = (), lanes: Lanes | None = None, height: int = 340, zooms: bool = True
 ) -> Figure:
-    """Dragging across it zooms, which the page turns into a new period."""
-    zooms = zooms and not look.narrow
-    values = np.r_[record.sensor.within(period).mgdl, record.meter.within(period).mgdl, 100]
-    layout = {
-        "xaxis": time_axis(
-            range=[period.start.isoformat(), period.end.isoformat()],
-            fixedrange=not zooms,
-            nticks=5 if look.narrow else 12,
-        ),
+    """Dragging across it zooms, which the page turns into a new period. Each point's customdata is its row."""
+    sensor, meter, zooms = record.sensor.within(period), record.meter.within(period), zooms and not look.narrow
+    values = np.r_[sensor.mgdl, meter.mgdl, 100]
+    edges = [period.start.isoformat(), period.end.isoformat()]
+    layout: dict[str, Any] = {
+        "xaxis": time_axis(range=edges, fixedrange=not zooms, nticks=5 if look.narrow else 12),
         "yaxis": look.glucose_axis(values.max(), values.min()),
         "shapes": [look.target_band()],
         "dragmode": "zoom" if zooms else False,
@@ -68,66 +60,67 @@ def trace_figure(
         layout["yaxis"]["domain"] = [share + 0.01, 1]
         layout["xaxis"]["anchor"] = "y2"
         names = [name.replace("-acting", "") if look.narrow else name for name in lanes.names]
-        layout["yaxis2"] = {
-            "domain": [0, share],
-            "range": [count - 0.65, -0.75],
-            "tickvals": list(range(count)),
-            "ticktext": names,
-            "showgrid": False,
-        }
-    return figure([*glucose_traces(record, period, look), *over, *(lanes.traces if lanes else ())], **layout)
+        ticks = {"tickvals": list(range(count)), "ticktext": names, "showgrid": False}
+        layout["yaxis2"] = {"domain": [0, share], "range": [count - 0.65, -0.75]} | ticks
+    traces = _sensor_traces(sensor, 2 if period.days <= 3 else 1.1, look) if len(sensor) else []
+    traces += _meter_traces(meter, record.is_log, look) if len(meter) else []
+    return figure([*traces, *over, *(lanes.traces if lanes else ())], **layout)
 
 
-def glucose_traces(record: Record, period: Period, look: Look) -> list[Trace]:
-    """Each point's customdata is its row in the record."""
-    sensor, meter = record.sensor.within(period), record.meter.within(period)
-    traces = []
-    if len(sensor):
-        drawn = outline(sensor.mgdl, sensor.segment, MOST_POINTS // (2 if look.narrow else 1))
-        curve = line(
-            broken(sensor.time, drawn),
-            look.values(broken(sensor.mgdl, drawn)),
-            GLUCOSE,
-            "Sensor",
-            2 if period.days <= 3 else 1.1,
-        )
-        curve |= {
-            "customdata": sensor.row[drawn].tolist(),
-            "hoverinfo": None,
-            "hovertemplate": f"{look.hover()}<br>%{{x}}<extra></extra>",
-        }
-        # A line would join two different traces into one, and would not show a reading that stands alone.
-        mixed = len(sensor) < 20 * MOST_POINTS and interleaved(sensor).mean() > 0.05
-        alone = (np.r_[-1, drawn[:-1]] < 0) & (np.r_[drawn[1:], -1] < 0)
-        if mixed or alone.any() or len(sensor) < _FEW_POINTS:
-            size = 4 if mixed or len(sensor) < _FEW_POINTS else (3 * alone).tolist()
-            curve |= {
-                "mode": "markers" if mixed else "lines+markers",
-                "marker": {"size": size, "opacity": 1, "line": {"width": 0}},
-            }
-        lows = sensor.take(sensor.mgdl < look.target.low)
-        traces += [curve, reading_dots(lows, look, LOW, "Low", 4, hover=None)]
-    if len(meter):
-        size = 7 if len(meter) < _FEW_POINTS else 5
-        colour = (
-            np.where(meter.mgdl[extremes(meter.mgdl, _MOST_DOTS)] < look.target.low, LOW, GLUCOSE).tolist()
-            if record.is_log
-            else METER
-        )
-        traces.append(reading_dots(meter, look, colour, "Fingerstick", size, "diamond"))
-    return traces
+def _sensor_traces(sensor: Readings, width: float, look: Look) -> list[Trace]:
+    """Lines wherever they will do: every marker is an element of its own, and slows the browser."""
+    drawn = outline(sensor.mgdl, sensor.segment, MOST_POINTS // (2 if look.narrow else 1))
+    time, mgdl = broken(sensor.time, drawn), broken(sensor.mgdl, drawn)
+    hover = f"{look.hover()}<br>%{{x}}"
+    curve = line(time, look.values(mgdl), GLUCOSE, "Sensor", width, customdata=sensor.row[drawn].tolist(), hover=hover)
+    if len(sensor) < 20 * MOST_POINTS and interleaved(sensor).mean() > 0.05:
+        return [curve | {"mode": "markers", "marker": {"size": 3}}]  # a line would join two traces into one
+    if len(sensor) < _FEW_POINTS:
+        curve |= {"mode": "lines+markers", "marker": {"size": 4}}
+    alone = (drawn >= 0) & (np.r_[-1, drawn[:-1]] < 0) & (np.r_[drawn[1:], -1] < 0)
+    lone = reading_dots(sensor.take(drawn[alone]), look, GLUCOSE, "Sensor", 3, _MOST_BESIDE_A_LINE, showlegend=False)
+    return [curve, *[lone] * bool(alone.any()), *_lows(time, mgdl, width, look)]
+
+
+def _lows(time: Array, mgdl: Array, width: float, look: Look) -> list[Trace]:
+    """The part of the line under the range, from where it goes in to where it comes out."""
+    points: list[tuple[np.datetime64, float]] = []
+    limit = look.target.low
+
+    def crossing(inside: int, outside: int) -> list[tuple[np.datetime64, float]]:
+        if not (0 <= outside < len(mgdl) and np.isfinite(mgdl[outside])):
+            return []
+        share = (limit - mgdl[inside]) / (mgdl[outside] - mgdl[inside])
+        return [(time[inside] + (time[outside] - time[inside]) * share, limit)]
+
+    for start, stop in zip(*runs(mgdl < limit), strict=True):
+        inside = zip(time[start:stop], mgdl[start:stop], strict=True)
+        points += [*crossing(start, start - 1), *inside, *crossing(stop - 1, stop), (time[start], np.nan)]
+    x, y = zip(*points, strict=True) if points else ((), ())
+    return [line(np.array(x), look.values(y), LOW, "Low", width + 1.6)] if points else []
+
+
+def _meter_traces(meter: Readings, is_log: bool, look: Look) -> list[Trace]:
+    size = 7 if len(meter) < _FEW_POINTS else 5
+    if not is_log:
+        return [reading_dots(meter, look, METER, "Fingerstick", size, _MOST_BESIDE_A_LINE, "diamond")]
+    low = meter.mgdl < look.target.low
+    return [
+        reading_dots(meter.take(~low), look, GLUCOSE, "Fingerstick", size, MOST_POINTS // 2, "diamond"),
+        reading_dots(meter.take(low), look, LOW, "Low", size + 1, MOST_POINTS // 4, "triangle-down"),
+    ]
 
 
 def reading_dots(
-    readings: Readings, look: Look, colour: object, name: str, size: float, symbol: str = "circle", **more: object
+    readings: Readings, look: Look, colour: str, name: str, size: float, most: int, symbol: str = "circle", **more: Any
 ) -> Trace:
-    shown = readings.take(extremes(readings.mgdl, _MOST_DOTS))
+    shown = readings.take(extremes(readings.mgdl, most))
     more = {"hover": f"{name}: {look.hover()}<br>%{{x}}", "customdata": shown.row.tolist()} | more
     return dots(shown.time, look.values(shown.mgdl), colour, name if len(shown) else "", size, symbol, **more)
 
 
 def selected_dots(readings: Readings, look: Look) -> Trace:
-    return reading_dots(readings, look, VERY_HIGH, "Selected", 6)
+    return reading_dots(readings, look, VERY_HIGH, "Selected", 6, MOST_POINTS // 2)
 
 
 def overlays(days: pd.DataFrame, weeks: pd.DataFrame, chosen: Sequence[str], look: Look) -> list[Trace]:

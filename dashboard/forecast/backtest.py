@@ -1,6 +1,7 @@
 """The one backtest: any model, the same moments, bands added from outside."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,11 +27,15 @@ class Result:
     label: str
     failure: str = ""
     mgdl: Array = field(default_factory=lambda: np.zeros((0, 0)))
-    bands: Array = field(default_factory=lambda: np.zeros((4, 0, 0)))
+    reach: Array = field(default_factory=lambda: np.zeros((4, 0, 0)))  # from the forecast to each band edge
     p_low: Array | None = None
     parts: dict[str, Array] = field(default_factory=dict)
     curves: dict[str, tuple[Array, Array]] = field(default_factory=dict)
     note: str = ""
+
+    def bands(self, *where: Any) -> Array:
+        """The four edges, in the order of BAND_NAMES, at any index into `mgdl`."""
+        return self.mgdl[where] + self.reach[:, *where]
 
 
 def backtest(task: Task, model: Model) -> Result:
@@ -65,8 +70,9 @@ def _with_bands(task: Task, model: Model, forecast: Forecast) -> Result:
     offsets[0::2], offsets[1::2] = np.minimum(offsets[0::2], 0), np.maximum(offsets[1::2], 0)
     bands = np.maximum(mgdl[test] + offsets, np.minimum(floor[test], _METER_RANGE[0]))
     p_low = None if forecast.p_low is None else forecast.p_low[test].astype(np.float32)
-    parts = {name: part[test].astype(np.float32) for name, part in forecast.parts.items()}
-    arrays = mgdl[test].astype(np.float32), bands.astype(np.float32)
+    parts = {name: part[test].astype(np.float16) for name, part in forecast.parts.items()}
+    # Half precision is exact to a thousandth of the distance, and lets ten years of every model stay in memory.
+    arrays = mgdl[test].astype(np.float32), (bands - mgdl[test]).astype(np.float16)
     return Result(model.name, model.label, "", *arrays, p_low, parts, forecast.curves, forecast.note)
 
 
@@ -84,5 +90,5 @@ def predictions(task: Task, result: Result, period: Period | None = None) -> pd.
         "horizon_min": np.round(task.ahead_min(origins).ravel(), 4),
         "forecast": flat(result.mgdl),
     }
-    bands = {name: flat(band) for name, band in zip(BAND_NAMES, result.bands, strict=True)}
+    bands = {name: flat(band) for name, band in zip(BAND_NAMES, result.bands(), strict=True)}
     return pd.DataFrame(columns | bands | {"p_low": np.nan if result.p_low is None else flat(result.p_low, 4)})

@@ -79,7 +79,7 @@ def leaderboard(moments: Moments, results: Sequence[Result]) -> pd.DataFrame:
         row = {"model": result.name, "label": result.label, "moments": len(errors), "rmse": rmse(errors)}
         row |= {"mae": np.abs(errors).mean(), "mard": 100 * np.abs(errors / actual).mean()}
         row["skill"] = 100 * (1 - rmse(errors) / baseline) if baseline else np.nan
-        low80, high80, low95, high95 = result.bands[:, moments.places, moments.column]
+        low80, high80, low95, high95 = result.bands(moments.places, moments.column)
         for level, low, high in ((80, low80, high80), (95, low95, high95)):
             row[f"held{level}"], row[f"width{level}"] = (
                 100 * np.mean((actual >= low) & (actual <= high)),

@@ -1,6 +1,7 @@
 """How well the sensor agrees with the meter, and how rough it is around gaps. These describe; they predict nothing."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,7 @@ def roughness_around_gaps(record: Record, period: Period) -> pd.DataFrame:
         "since": (minutes - np.r_[-np.inf, minutes[gaps + 1]][passed]) / 60,
         "until": (np.r_[minutes[gaps], np.inf][passed] - minutes) / 60,
     }
-    table = pd.DataFrame(index=[f"{a}–{b} h" for a, b in zip(HOUR_BINS, HOUR_BINS[1:], strict=False)])
+    table = pd.DataFrame(index=[f"{a}–{b} h" for a, b in pairwise(HOUR_BINS)])
     for name, values in hours.items():
         counts = np.histogram(values, HOUR_BINS)[0]
         table[name] = (
@@ -77,6 +78,6 @@ def raw_signal(record: Record, period: Period) -> tuple[Array, Array, Array]:
     sensor = record.sensor.within(period)
     isig = record.rows.isig.to_numpy()[sensor.row]
     if np.isnan(isig).all():
-        raise TooLittleDataError("This export holds no raw sensor signal (ISIG). Medtronic's do.")
+        raise TooLittleDataError("This period holds no raw sensor signal (ISIG).")
     known = ~np.isnan(isig)
     return sensor.time[known], isig[known], sensor.segment[known]

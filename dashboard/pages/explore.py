@@ -17,7 +17,7 @@ from dashboard.figures.distribution import histogram, quantile_plot
 from dashboard.figures.lanes import lanes
 from dashboard.figures.trace import OVERLAYS, overlays, selected_dots, trace_figure
 from dashboard.pages.panels import Panel, card, in_browser, panel
-from dashboard.pages.view import View, parameter
+from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import go_button, page, segmented
 
 _FIRST_LAG = 6
@@ -80,7 +80,7 @@ def layout(**_: str) -> html.Div:
     )
 
 
-@panel("trace", Input("overlays", "value"), parameter("bars"), zooms=True)
+@panel("trace", Input("overlays", "value"), parameter("bars"), zooms=True, view=VIEW)
 def trace(view: View, chosen: list[str], bars: str | None) -> Panel:
     record, readings, look, events = view.record, view.readings, view.look, lanes(view.record, view.period, view.look)
     try:
@@ -171,7 +171,7 @@ def close_up(view: View, series: str, lag: int) -> Panel:
         else "The shortest lag has too few pairs"
     )
     text = (
-        f"One day apart it is {day:.2f}; above its neighbours, that would show a daily rhythm."
+        f"One day apart it is {day:.2f}. A peak there shows a daily rhythm."
         if math.isfinite(day)
         else "Too few pairs are one day apart."
     )

@@ -19,7 +19,7 @@ from dash import (
 
 from dashboard.domain.errors import GlucoscopeError, TooLittleDataError
 from dashboard.figures.theme import Figure
-from dashboard.pages.view import VIEW, View
+from dashboard.pages.view import LATER_VIEW, View
 from dashboard.pages.widgets import go_button
 from dashboard.web.guards import message_for
 
@@ -97,10 +97,12 @@ def panel(
     clicks: bool = False,
     zooms: bool = False,
     by_period: bool = True,
+    view: Input | State = LATER_VIEW,
     blank: Mapping[str, dict[str, Any]] = {},
 ) -> Callable[[Callable[..., Panel]], None]:
     """Fill a card from a function of the View and the dependencies. A refusal becomes the card's text.
 
+    Cards at the top of a page pass `view=VIEW`, and the others follow once those are drawn.
     `blank` gives the props that empty whatever else the card would have filled.
     """
 
@@ -110,7 +112,7 @@ def panel(
             *(Output(f"{name}-{part}", "children") for part in ("title", "text", "body")),
         ]
 
-        @callback(*outputs, *[Output(f"{name}-graph", "figure")] * graph, VIEW, *dependencies)
+        @callback(*outputs, *[Output(f"{name}-graph", "figure")] * graph, view, *dependencies)
         def fill(parameters: dict[str, Any] | None, *values: Any) -> list[Any]:
             shown = _attempt(make, View(parameters or {}), values, by_period)
             for component, props in (blank if shown.empty else shown.others).items():
@@ -124,6 +126,13 @@ def panel(
             in_browser("followZoom", Input(f"{name}-graph", "relayoutData"))
 
     return register
+
+
+def hold_back(store: str, until: Sequence[str]) -> None:
+    """Copy a store to `{store}-later` once these cards are drawn, so that nothing further down delays them."""
+    cards = [Input(name, "className", allow_optional=True) for name in until]
+    later = f"{store}-later"
+    in_browser("holdBack", Output(later, "data"), Input(store, "data"), *cards, State(later, "data"), at_start=True)
 
 
 def follow_clicks(graph: str) -> None:

@@ -6,7 +6,7 @@ from dash import Input, Output, callback, dcc, html
 
 from dashboard.figures.report import report, report_file
 from dashboard.pages.panels import Panel, card, in_browser, markup, panel
-from dashboard.pages.view import VIEW_STATE, View
+from dashboard.pages.view import VIEW, VIEW_STATE, View
 from dashboard.pages.widgets import page
 
 
@@ -19,7 +19,7 @@ def layout(**_: str) -> html.Div:
     return page("Report", card("printing", "Visit report", controls=controls), markup("report"))
 
 
-@panel("printing", graph=False, blank={"report": {"data": ""}})
+@panel("printing", graph=False, blank={"report": {"data": ""}}, view=VIEW)
 def printing(view: View) -> Panel:
     sheet = {"report": {"data": report(view.person, view.period, view.look)}}
     return Panel("One page to take along", "It fits A4 and Letter. To get a PDF, choose Print.", others=sheet)

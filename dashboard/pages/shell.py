@@ -12,7 +12,7 @@ from dash import Input, Output, State, callback, dcc, html, no_update, set_props
 from dashboard.analysis.quality import file_findings
 from dashboard.domain.errors import GlucoscopeError
 from dashboard.pages import data, distraction, explore, forecast, outliers, overview, report
-from dashboard.pages.panels import in_browser
+from dashboard.pages.panels import hold_back, in_browser
 from dashboard.pages.view import PRESETS, UNITS, VIEW, View
 from dashboard.pages.widgets import date_range, go_button, grouped_options, notice, page, segmented, select
 from dashboard.web.guards import message_for
@@ -37,7 +37,7 @@ PAGES = (
 # Each has a store that assets/address.js keeps in step with the URL.
 _PARAMETERS = ("day", "days", "bars", "at", "point", "study", "participant", "entry")
 _STORES = (
-    "view",
+    "view", "view-later",
     "shown",
     "go",
     "upload",
@@ -169,6 +169,7 @@ def _notices(view: View) -> list[html.Div]:
 
 
 in_browser("start", Output("view", "data"), Input("url", "href"), at_start=True)
+hold_back("view", until=("ranges", "findings", "lows", "trace", "flagged", "verdict", "replay"))
 in_browser("go", Input("go", "data"))
 in_browser("followShown", Input("shown", "data"))
 in_browser(

@@ -23,7 +23,7 @@ from dashboard.web.site import current_workspace
 
 T = TypeVar("T")
 
-VIEW, VIEW_STATE = Input("view", "data"), State("view", "data")
+VIEW, LATER_VIEW, VIEW_STATE = Input("view", "data"), Input("view-later", "data"), State("view", "data")
 PRESETS = {"7": "7 d", "14": "14 d", "30": "30 d", "90": "90 d", "all": "All"}
 UNITS = {"mgdl": Unit.MGDL, "mmol": Unit.MMOL}
 

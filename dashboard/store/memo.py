@@ -10,10 +10,13 @@ from weakref import WeakValueDictionary
 import numpy as np
 import pandas as pd
 
+from dashboard.domain.readings import Readings
+from dashboard.domain.record import Record
+
 T = TypeVar("T")
 Key = tuple[str, str]  # whose it is, and what it is
 
-_BUDGET_BYTES = 600_000_000
+_BUDGET_BYTES = 550_000_000
 _MOST_VALUES = 2_000
 
 
@@ -51,13 +54,18 @@ class Memo:
                 total -= self._values.popitem(last=False)[1][1]
 
 
-def _bytes_in(value: Any) -> int:
+def _bytes_in(value: Any, nested: bool = False) -> int:
+    """What it alone holds on to: not a record that it refers to, nor a view of one's arrays."""
+    if isinstance(value, Record) and nested:
+        return 0
     if isinstance(value, pd.DataFrame):
         return 2 * int(value.memory_usage().sum())  # a record later derives about as much again
+    if isinstance(value, Readings):
+        return value.mgdl.nbytes * (len(fields(value)) if value.mgdl.base is None else 1)
     if is_dataclass(value):
-        return sum(_bytes_in(getattr(value, field.name)) for field in fields(value))
+        return sum(_bytes_in(getattr(value, field.name), True) for field in fields(value))
     if isinstance(value, list | tuple | dict):
-        return sum(map(_bytes_in, value.values() if isinstance(value, dict) else value))
+        return sum(_bytes_in(part, True) for part in (value.values() if isinstance(value, dict) else value))
     return value.nbytes if isinstance(value, np.ndarray) else 100
 
 

@@ -47,7 +47,7 @@ def offer_entries(parameters: dict[str, Any] | None, entry_id: str | None) -> tu
     return grouped_options(view.workspace.entries()), _entry(view, entry_id).id
 
 
-@panel("library", parameter("entry"), Input("files-page", "value"), graph=False, by_period=False)
+@panel("library", parameter("entry"), Input("files-page", "value"), graph=False, by_period=False, view=VIEW)
 def shelf(view: View, entry_id: str | None, page: int) -> Panel:
     workspace, entry = view.workspace, _entry(view, entry_id)
     buttons = [open_button(entry, "button")]

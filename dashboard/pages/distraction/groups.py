@@ -68,7 +68,7 @@ def densities(_: View, study: Study) -> Panel:
     groups = by_group(study.people)
     best = groups.loc[groups.score.idxmax()]
     title = (
-        f"{best.group} scores highest, with a mean of {best.score:.1f}"
+        f"The mean score is highest in {best.group}, at {best.score:.1f}"
         if len(groups) > 1
         else f"The mean score is {best.score:.1f}"
     )
@@ -109,9 +109,9 @@ def separation(_: View, study: Study, sought: str | None) -> Panel:
     fair = curves["everyone" if study.rule.spread == "group" else study.rule.spread]
     low, high = fair.interval
     title = (
-        "No: the counts could be chance"
+        "Not clearly: the difference may be chance"
         if low <= 0.5 <= high
-        else f"Yes: {group} has {'more' if low > 0.5 else 'fewer'} distraction points"
+        else f"Yes: there are {'more' if low > 0.5 else 'fewer'} distraction points in {group}"
     )
     text = " ".join(f"With the SD of {SPREADS[spread].lower()}, {_area(curve)}." for spread, curve in curves.items())
     warning = notice(

@@ -46,7 +46,7 @@ def study_of(view: View, study_id: str | None, k: float, spread: str, robust: bo
 
 def study_panel(name: str, *dependencies: Any, **options: Any) -> Callable[[Callable[..., Panel]], None]:
     def register(make: Callable[..., Panel]) -> None:
-        @panel(name, *(Input(*choice) for choice in _CHOICES), *dependencies, by_period=False, **options)
+        @panel(name, *(Input(*choice) for choice in _CHOICES), *dependencies, by_period=False, view=VIEW, **options)
         def fill(view: View, *values: Any) -> Panel:
             return make(view, study_of(view, *values[: len(_CHOICES)]), *values[len(_CHOICES) :])
 

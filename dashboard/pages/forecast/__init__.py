@@ -11,9 +11,9 @@ def layout(**_: str) -> html.Div:
         "Forecast",
         job.status(),
         ranking.verdict_card(choices.controls()),
-        replay.replay_card(),
+        *replay.replay_cards(),
         ranking.leaderboard_card(),
         *trust.cards(),
         *errors.cards(),
-        *replay.explaining_cards(),
+        *replay.prophet_cards(),
     )

@@ -1,6 +1,6 @@
 """The horizon and the models that the page's cards share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
-from dash import Input, Output, State, callback, html, no_update
+from dash import Input, Output, State, callback, dcc, html, no_update
 
 from dashboard.domain.errors import GlucoscopeError
 from dashboard.domain.words import duration
@@ -17,12 +17,12 @@ from dashboard.forecast.ladder import BASELINE, DEFAULT, LADDER, models_for
 from dashboard.forecast.scores import Moments, leaderboard, withheld
 from dashboard.forecast.task import HORIZONS_MIN, Model, Task
 from dashboard.pages.forecast.job import RESULTS
-from dashboard.pages.panels import HIDDEN, Panel, panel
-from dashboard.pages.view import VIEW, View
+from dashboard.pages.panels import HIDDEN, Panel, hold_back, in_browser, panel
+from dashboard.pages.view import LATER_VIEW, VIEW, View
 from dashboard.pages.widgets import choices, field, segmented, select
 from dashboard.store.forecasts import finished, task_of
 
-HORIZON, MODELS, FOCUS = (Input(name, "value") for name in ("horizon", "models", "focus"))
+CHOICES = Input("choices", "data")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Backtests:
     """The models that have run so far, at the chosen horizon."""
 
     view: View
-    horizon_min: int
+    horizon: str = "30"
+    beside: Sequence[str] = ()
+    focus_name: str = DEFAULT.name
 
     @property
     def task(self) -> Task:
@@ -46,7 +48,7 @@ class Backtests:
 
     @property
     def column(self) -> int:
-        return int(np.abs(self.task.horizons_min - self.horizon_min).argmin())
+        return int(np.abs(self.task.horizons_min - int(self.horizon)).argmin())
 
     @property
     def ahead(self) -> str:
@@ -72,12 +74,17 @@ class Backtests:
     def of(self, model: Model) -> Result | None:
         return next((result for result in self.working if result.name == model.name), None)
 
-    def chosen(self, names: list[str]) -> list[Result]:
-        return [result for result in self.working if result.name in names]
-
-    def in_focus(self, name: str) -> Result:
+    def named(self, name: str) -> Result:
         """Until that one has run, the first that has; every card names the model that it shows."""
-        return (self.chosen([name]) or self.working)[0]
+        return next((result for result in self.working if result.name == name), self.working[0])
+
+    @property
+    def focus(self) -> Result:
+        return self.named(self.focus_name)
+
+    @property
+    def drawn(self) -> list[Result]:
+        return [result for result in self.working if result.name in (*self.beside, self.focus.name)]
 
 
 def controls() -> html.Div:
@@ -91,7 +98,7 @@ def controls() -> html.Div:
             "Drawn beside it", html.Div(chips, className="controls", role="group", **{"aria-label": "Models to draw"})
         ),
     ]
-    return html.Div(fields, className="fields")
+    return html.Div([*fields, dcc.Store(id="choices"), dcc.Store(id="choices-later")], className="fields")
 
 
 def _chips(models: list[Model]) -> list[dmc.Chip]:
@@ -116,14 +123,14 @@ def offer_what_suits(parameters: dict[str, Any] | None, offered: list[dict[str, 
 
 
 def forecast_panel(
-    name: str, *dependencies: Any, scored: bool = True, **options: Any
+    name: str, *dependencies: Any, scored: bool = True, on_top: bool = False, **options: Any
 ) -> Callable[[Callable[..., Panel]], None]:
     """A card that waits unseen while there is nothing to show. The verdict's card says why, once for all."""
 
     def register(make: Callable[..., Panel]) -> None:
-        @panel(name, RESULTS, HORIZON, *dependencies, **options)
-        def fill(view: View, _results: object, horizon: str, *values: Any) -> Panel:
-            tests = Backtests(view, int(horizon))
+        @panel(name, CHOICES if on_top else Input("choices-later", "data"), *dependencies, view=VIEW if on_top else LATER_VIEW, **options)
+        def fill(view: View, chosen: list[Any], *values: Any) -> Panel:
+            tests = Backtests(view, *chosen[:3])
             try:
                 if not tests.working or (scored and not tests.moments):
                     return HIDDEN
@@ -132,3 +139,8 @@ def forecast_panel(
             return make(tests, *values)
 
     return register
+
+
+_CONTROLS = [Input(name, "value") for name in ("horizon", "models", "focus")]
+in_browser("gather", Output("choices", "data"), *_CONTROLS, RESULTS, at_start=True)
+hold_back("choices", until=("verdict", "replay"))

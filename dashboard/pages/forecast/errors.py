@@ -10,7 +10,7 @@ from dashboard.forecast import scores
 from dashboard.forecast.grids import GRIDS, ZONES
 from dashboard.forecast.ladder import LADDER
 from dashboard.forecast.models import window_trees
-from dashboard.pages.forecast.choices import FOCUS, MODELS, Backtests, forecast_panel
+from dashboard.pages.forecast.choices import Backtests, forecast_panel
 from dashboard.pages.panels import Panel, card
 from dashboard.pages.widgets import go_button, segmented, select, table
 
@@ -43,10 +43,10 @@ def cards() -> list[html.Section]:
     ]
 
 
-@forecast_panel("slices", Input("slice", "value"), MODELS, FOCUS)
-def slices(tests: Backtests, by: str, names: list[str], focus: str) -> Panel:
-    main, unit = tests.in_focus(focus), tests.view.unit
-    results = tests.chosen([*names, main.name])
+@forecast_panel("slices", Input("slice", "value"))
+def slices(tests: Backtests, by: str) -> Panel:
+    main, unit = tests.focus, tests.view.unit
+    results = tests.drawn
     if by == "horizon" and not tests.task.is_log:
         found, axis = scores.by_horizon(tests.task, results, tests.view.period), "How far ahead"
         own = found[main.name]
@@ -60,9 +60,9 @@ def slices(tests: Backtests, by: str, names: list[str], focus: str) -> Panel:
     return Panel(title, text, error_lines(found, results, axis, tests.view.look))
 
 
-@forecast_panel("grid", Input("grid-kind", "value"), FOCUS, clicks=True)
-def zones(tests: Backtests, kind: str, focus: str) -> Panel:
-    grid, result, moments = GRIDS[kind], tests.in_focus(focus), tests.moments
+@forecast_panel("grid", Input("grid-kind", "value"), clicks=True)
+def zones(tests: Backtests, kind: str) -> Panel:
+    grid, result, moments = GRIDS[kind], tests.focus, tests.moments
     forecast = moments.forecast(result)
     found = grid.zones(moments.actual, forecast)
     shares = np.bincount(found, minlength=len(ZONES)) / len(found)
@@ -75,9 +75,9 @@ def zones(tests: Backtests, kind: str, focus: str) -> Panel:
     )
 
 
-@forecast_panel("misses", FOCUS, graph=False)
-def misses(tests: Backtests, focus: str) -> Panel:
-    result, unit = tests.in_focus(focus), tests.view.unit
+@forecast_panel("misses", graph=False)
+def misses(tests: Backtests) -> Panel:
+    result, unit = tests.focus, tests.view.unit
     found = scores.worst_misses(tests.moments, result)
     rows = [
         (
@@ -94,7 +94,7 @@ def misses(tests: Backtests, focus: str) -> Panel:
 
 @forecast_panel("spread", Input("spread-of", "value"))
 def spread(tests: Backtests, name: str) -> Panel:
-    result, moments = tests.in_focus(name), tests.moments
+    result, moments = tests.named(name), tests.moments
     p_value = scores.same_distribution_p(moments, result)
     title = (
         f"{result.label}: values {'sit higher or lower than' if p_value < 0.05 else 'are centred like'} the real ones"

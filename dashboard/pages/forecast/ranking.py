@@ -13,10 +13,9 @@ from dashboard.forecast.ladder import BASELINE, LADDER
 from dashboard.forecast.scores import score_table
 from dashboard.forecast.verdict import Lead, verdict
 from dashboard.pages.downloads import Table, download, download_button, view_settings
-from dashboard.pages.forecast.choices import HORIZON, Backtests, forecast_panel
-from dashboard.pages.forecast.job import RESULTS
+from dashboard.pages.forecast.choices import CHOICES, Backtests, forecast_panel
 from dashboard.pages.panels import Panel, card, panel
-from dashboard.pages.view import View
+from dashboard.pages.view import VIEW, View
 from dashboard.pages.widgets import table
 
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
@@ -37,9 +36,9 @@ def leaderboard_card() -> html.Section:
     return card("leaderboard", "Leaderboard", method=method, actions=actions, hidden=True)
 
 
-@panel("verdict", RESULTS, HORIZON, graph=False)
-def say_which(view: View, _results: object, horizon: str) -> Panel:
-    tests = Backtests(view, int(horizon))
+@panel("verdict", CHOICES, graph=False, view=VIEW)
+def say_which(view: View, chosen: list[Any]) -> Panel:
+    tests = Backtests(view, *chosen[:3])
     moments = tests.moments
     if len(tests.working) < 2:
         return Panel("No forecasts to compare yet", "Each model shows here as soon as it has run.")
@@ -116,14 +115,14 @@ def rank(tests: Backtests) -> Panel:
 
 @download("scores")
 def scores(view: View) -> Table:
-    tests = Backtests(view, 0)
+    tests = Backtests(view)
     tests.require_scores()
     return score_table(tests.task, tests.working, view.period).round(3), view_settings(view, **_split(tests))
 
 
 @download("predictions")
 def every_forecast(view: View) -> Table:
-    tests = Backtests(view, 0)
+    tests = Backtests(view)
     if view.period.holds(tests.task.readings.time[tests.task.tested]).sum() > _MOST_DOWNLOADED:
         raise GlucoscopeError(
             "That is too many forecasts for a browser. Choose a shorter period, or use `glucoscope backtest`."

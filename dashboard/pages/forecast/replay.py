@@ -19,7 +19,7 @@ from dashboard.forecast.backtest import Result
 from dashboard.forecast.ladder import DEFAULT, EXPLAINABLE, PROPHET
 from dashboard.forecast.models.prophet_curve import DAILY
 from dashboard.forecast.replay import Moment, day_ahead
-from dashboard.pages.forecast.choices import FOCUS, MODELS, Backtests, forecast_panel
+from dashboard.pages.forecast.choices import Backtests, forecast_panel
 from dashboard.pages.panels import HIDDEN, Panel, card, follow_clicks, graph
 from dashboard.pages.view import parameter, parse_time
 from dashboard.pages.widgets import step_buttons, step_targets
@@ -27,22 +27,24 @@ from dashboard.pages.widgets import step_buttons, step_targets
 _AT = parameter("at")
 
 
-def replay_card() -> html.Section:
-    whole = graph("moments-graph", 130)
-    below = [
-        html.P("Click any moment, above or in this view of the period, to forecast from there.", className="note"),
-        whole,
+def replay_cards() -> list[html.Section]:
+    hint = html.P("Click any moment, above or in this view of the period, to forecast from there.", className="note")
+    below, steps = [hint, graph("moments-graph", 130)], step_buttons("replay", "moment")
+    parts = (
+        "The parts come from the “Insulin and carbs” model, in which insulin can never raise glucose and carbs can "
+        "never lower it."
+    )
+    return [
+        card("replay", "Replay", 8, height=440, controls=steps, below=below, hidden=True),
+        card("parts", "What moved the forecast", 4, height=440, method=parts, hidden=True),
     ]
-    return card("replay", "Replay", height=440, controls=step_buttons("replay", "moment"), below=below, hidden=True)
 
 
-def explaining_cards() -> list[html.Section]:
-    parts = "The parts come from the “Insulin and carbs” model, which is held to insulin never raising glucose and carbs never lowering it."
+def prophet_cards() -> list[html.Section]:
     day = "Prophet's bands here are the spread of its errors in the 14 days up to the moment."
     return [
-        card("parts", "What moved the forecast", 6, height=290, method=parts, hidden=True),
-        card("day-ahead", "The day ahead", 6, height=290, method=day, hidden=True),
-        card("components", "Prophet's components", height=240, hidden=True),
+        card("day-ahead", "The day ahead", 5, height=290, method=day, hidden=True),
+        card("components", "Prophet's components", 7, height=290, hidden=True),
     ]
 
 
@@ -51,16 +53,16 @@ def _moment(tests: Backtests, at: str | None) -> Moment:
     return Moment.nearest(tests.task, time) if time else Moment.opening(tests.task, tests.view.period)
 
 
-@forecast_panel("replay", _AT, MODELS, FOCUS, scored=False, clicks=True)
-def replay(tests: Backtests, at: str | None, names: list[str], focus: str) -> Panel:
-    moment, main, look = _moment(tests, at), tests.in_focus(focus), tests.view.look
+@forecast_panel("replay", _AT, scored=False, on_top=True, clicks=True)
+def replay(tests: Backtests, at: str | None) -> Panel:
+    moment, main, look = _moment(tests, at), tests.focus, tests.view.look
     before, after = (
         {"at": other.time.isoformat()} if other.place != moment.place else None
         for other in map(moment.stepped, (-1, 1))
     )
     others = step_targets("replay", before, after)
     others["moments-graph"] = {"figure": test_part(moment, moment.tested_within(tests.view.period), look)}
-    drawn = replay_figure(moment, tests.chosen([*names, main.name]), main.name, look)
+    drawn = replay_figure(moment, tests.drawn, main.name, look)
     return Panel(_outcome(tests, moment, main), _circumstances(tests, moment, main), drawn, others=others)
 
 
@@ -71,7 +73,7 @@ def _outcome(tests: Backtests, moment: Moment, result: Result) -> str:
 
 
 def _circumstances(tests: Backtests, moment: Moment, result: Result) -> str:
-    unit, (low, high) = tests.view.unit, result.bands[:2, moment.place, tests.column]
+    unit, (low, high) = tests.view.unit, result.bands(moment.place, tests.column)[:2]
     insulin, carbs = moment.on_board()
     acting = [
         f"{amount:.{decimals}f} {name}"

@@ -7,7 +7,7 @@ from dashboard.domain.words import count
 from dashboard.figures.scores import coverage_dots, reliability
 from dashboard.forecast.ladder import DEFAULT
 from dashboard.forecast.low_warnings import LowRisk
-from dashboard.pages.forecast.choices import FOCUS, Backtests, forecast_panel
+from dashboard.pages.forecast.choices import Backtests, forecast_panel
 from dashboard.pages.panels import HIDDEN, Panel, card
 from dashboard.pages.widgets import slider
 
@@ -27,9 +27,9 @@ def cards() -> list[html.Section]:
     ]
 
 
-@forecast_panel("calibration", FOCUS)
-def calibration(tests: Backtests, focus: str) -> Panel:
-    row = tests.board.set_index("model").loc[tests.in_focus(focus).name]
+@forecast_panel("calibration")
+def calibration(tests: Backtests) -> Panel:
+    row = tests.board.set_index("model").loc[tests.focus.name]
     title = f"{row.label}’s 80% band held {row.held80:.0f}% of the time, and its 95% band {row.held95:.0f}%"
     return Panel(
         title,

@@ -84,8 +84,7 @@ def cohort(view: View) -> Panel:
     rows = [row | {"go": {"person": row["id"], "scroll": "flagged"}} for row in rows]
     title = f"{(people.unusual != '').sum()} of {count(len(people), 'person', 'people')} stand out"
     text = f"Everyone under “{view.person.entry.origin}”, over their whole records, in {view.unit}. Choose a row to open that person."
-    grid_props = {"rowData": rows, "style": {"height": 58 + 34 * min(len(rows), 10)}}
-    return Panel(title, text, others={"cohort-grid": grid_props})
+    return Panel(title, text, others={"cohort-grid": {"rowData": rows}})
 
 
 @download("cohort")

@@ -14,7 +14,7 @@ from dashboard.figures.flags import flagged_trace
 from dashboard.outliers.flags import ARTEFACTS, REASONS, evidence, find_flags
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.panels import Panel, card, in_browser, panel
-from dashboard.pages.view import View, parameter
+from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import MOST_ROWS, action_button, column, go_button, grid, select
 
 _KINDS = {"all": "All kinds", "artefacts": "Artefacts only"} | {name: reason.label for name, reason in REASONS.items()}
@@ -25,8 +25,8 @@ def cards() -> list[html.Section]:
     columns = [
         column("time", "Time", "when", minWidth=150),
         column("kind", "Flag", minWidth=150),
-        column("evidence", "Evidence", minWidth=330, flex=3),
-        column("excluded", "Excluded"),
+        column("evidence", "Evidence", minWidth=250, flex=3, tooltipField="evidence"),
+        column("excluded", "Excluded", flex=0, width=112),
     ]
     method = (
         "Spikes, compression lows, stuck runs and noise are found by their shape, and are likely artefacts. The other "
@@ -35,8 +35,8 @@ def cards() -> list[html.Section]:
     kind = select("flag-kind", "Kind of flag", _KINDS)
     return [
         card("flagged", "Flags on the trace", height=340, controls=kind, method=method),
-        card("flags", "Every flag", 7, below=grid("flags-grid", columns), actions=[download_button("flags")]),
-        card("point", "The chosen point", 5, height=220),
+        card("flags", "Every flag", 8, below=grid("flags-grid", columns), actions=[download_button("flags")]),
+        card("point", "The chosen point", 4, height=220),
     ]
 
 
@@ -59,11 +59,16 @@ def _stretches(view: View) -> list[Stretch]:
 
 
 def _chosen(view: View, point: str | None) -> pd.Series | None:
+    """Until a point is chosen, the period's first artefact, or else its first flag."""
     rows = view.person.original.rows
-    return rows.iloc[int(point)] if point and point.isdecimal() and int(point) < len(rows) else None
+    if point and point.isdecimal() and int(point) < len(rows):
+        return rows.iloc[int(point)]
+    flags = _during(flags_of(view), view.period)
+    first = [*_of_kind(flags, "artefacts").row[:1], *flags.row[:1]]
+    return rows.iloc[first[0]] if first else None
 
 
-@panel("flagged", _KIND, _POINT, clicks=True, zooms=True)
+@panel("flagged", _KIND, _POINT, clicks=True, zooms=True, view=VIEW)
 def trace(view: View, kind: str, point: str | None) -> Panel:
     original, everywhere = view.person.original, _of_kind(flags_of(view), kind)
     flags, readings = _during(everywhere, view.period), len(original.glucose.within(view.period))
@@ -113,7 +118,7 @@ def _with_excluded(view: View, flags: pd.DataFrame) -> pd.DataFrame:
 @panel("point", _POINT)
 def one_point(view: View, point: str | None) -> Panel:
     if (row := _chosen(view, point)) is None:
-        return Panel("None yet", "Choose a row in the table, or a point on the trace.", empty=True)
+        return Panel("None yet", "Choose a point on the trace.", empty=True)
     flags, reach = flags_of(view), pd.Timedelta(hours=36 if view.record.is_log else 3)
     own = flags[
         (flags.row == int(row.name)) | ((flags.start <= row.time) & (flags.end >= row.time) & (row.kind == "sensor"))
@@ -148,4 +153,9 @@ def flag_table(view: View, kind: str) -> Table:
 
 
 in_browser("followRow", Input("flags-grid", "selectedRows"))
-in_browser("selectFlag", _POINT, Input("flags-grid", "rowData", allow_optional=True), State("flags-grid", "selectedRows", allow_optional=True))
+in_browser(
+    "selectFlag",
+    _POINT,
+    Input("flags-grid", "rowData", allow_optional=True),
+    State("flags-grid", "selectedRows", allow_optional=True),
+)

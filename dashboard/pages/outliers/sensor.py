@@ -46,9 +46,9 @@ def roughness(view: View) -> Panel:
     return Panel(title, f"Around {count(found.attrs['gaps'], 'gap')} of two hours or more.", roughness_bars(found))
 
 
-@panel("isig", clicks=True, by_period=False)
+@panel("isig", clicks=True)
 def isig(view: View) -> Panel:
-    if view.record.is_log:
+    if view.record.rows.isig.isna().all():
         return HIDDEN
     time, signal, segment = raw_signal(view.record, view.period)
     text = (

@@ -12,7 +12,7 @@ from dashboard.domain.period import moment_label
 from dashboard.domain.words import count, duration
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.panels import HIDDEN, Panel, card, in_browser, panel
-from dashboard.pages.view import View
+from dashboard.pages.view import VIEW, View
 from dashboard.pages.widgets import MOST_ROWS, column, go_button, grid, segmented
 
 _LATEST = 4
@@ -58,7 +58,7 @@ def _before(amount: float, ago_min: float, unit: str, what: str = "") -> str:
     return "" if pd.isna(amount) else f"{round(amount, 1):g} {unit}{what}, {duration(ago_min)} earlier"
 
 
-@panel("lows", graph=False)
+@panel("lows", graph=False, view=VIEW)
 def lows(view: View) -> Panel:
     found, unit, is_log = _episodes(view, "low"), view.unit, view.record.is_log
     title = f"{count(len(found), 'low') if len(found) else 'No lows'} in {length_of(view.period)}"
@@ -67,7 +67,7 @@ def lows(view: View) -> Panel:
         return Panel(title, text)
     text += f" {(found.extreme_mgdl < VERY_LOW).sum() or 'None'} went under {unit.number(VERY_LOW)}."
     if doses := found.dose.count():
-        text += f" {doses} came within 6 hours of a bolus, typically {round(found.dose.median(), 1):g} U."
+        text += f" {doses} came within 6 hours of a bolus, {'typically of' if doses > 1 else 'of'} {round(found.dose.median(), 1):g} U."
     items = [_low(view, low) for low in found.tail(_LATEST)[::-1].itertuples()]
     body = [html.Ul(items, className="items")]
     if len(found) > _LATEST and not is_log:

@@ -13,7 +13,7 @@ from dashboard.domain.period import DAY, Period
 from dashboard.domain.words import clock, count, duration
 from dashboard.figures.review import belief_curves, meal_curves, profiles
 from dashboard.pages.panels import HIDDEN, Panel, card, panel
-from dashboard.pages.view import View, parse_time
+from dashboard.pages.view import VIEW, View, parse_time
 from dashboard.pages.widgets import date_range, go_button, segmented, select
 
 _COMPARISONS = {"alone": "This period alone", "before": "Beside the period before", "dates": "Beside other dates"}
@@ -62,7 +62,7 @@ def findings_of(view: View) -> list[Finding]:
     return view.remember(key, lambda: findings(view.record, view.period, view.target, view.unit))
 
 
-@panel("findings", graph=False)
+@panel("findings", graph=False, view=VIEW)
 def list_findings(view: View) -> Panel:
     if not (found := findings_of(view)):
         text = "Lows, highs, dawn and weekends were checked. Nothing recurs more than chance explains"

@@ -13,7 +13,7 @@ from dashboard.analysis.treatment import daily_amounts
 from dashboard.domain.limits import TARGETS
 from dashboard.domain.words import count, duration
 from dashboard.pages.panels import Panel, card, panel
-from dashboard.pages.view import VIEW_STATE, View
+from dashboard.pages.view import VIEW, VIEW_STATE, View
 from dashboard.pages.widgets import action_button, go, tile
 from dashboard.store.settings import CUSTOM, set_target
 
@@ -38,7 +38,7 @@ def _before(view: View) -> Metrics | None:
     return view.remember("metrics before", lambda: metrics_before(view.record, view.metrics))
 
 
-@panel("ranges", graph=False)
+@panel("ranges", graph=False, view=VIEW)
 def ranges(view: View) -> Panel:
     target, unit, is_log = view.target, view.unit, view.record.is_log
     bands = describe_bands(view.metrics.shares(target), target, unit)
@@ -78,7 +78,7 @@ def _against_before(view: View, now: int) -> list[Any]:
     return [*text, "."]
 
 
-@panel("metrics", graph=False)
+@panel("metrics", graph=False, view=VIEW)
 def metrics(view: View) -> Panel:
     now, before, is_log = view.metrics, _before(view), view.record.is_log
     main = headlines(MAIN_FOR_LOGS if is_log else MAIN, now, before, view.unit)

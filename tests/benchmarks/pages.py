@@ -1,0 +1,119 @@
+"""The pages in a real browser, at each size, beside the baseline."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from tests.benchmarks.records import SIZES, record_file
+from tests.servers import free_port, launch_chromium, local_server, running
+
+HERE = Path(__file__).parent
+REPEATS = 7
+TRACE = "#trace .scatterlayer"
+BUSY = ".card.loading, #job progress, [data-dash-is-loading=true]"
+
+
+def open_page(browser):
+    page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+    page.set_default_timeout(300_000)
+    page.add_init_script(path=HERE / "stopwatch.js")
+    return page
+
+
+def visit(page, url):
+    page.goto(url)
+    page.wait_for_selector(".card")
+    page.locator(BUSY).first.wait_for(state="detached")
+    page.wait_for_timeout(700)
+
+
+def first_paint(page, url):
+    """From the start of navigation to the first frame with the line. The first visit fills the browser's cache."""
+    times = []
+    for _ in range(4):
+        page.goto(url)
+        times.append(page.evaluate("stopwatch.painted"))
+        page.wait_for_timeout(1500)
+    return median(times[1:])
+
+
+def timed(page, actions, watched):
+    pairs = [page.evaluate(f"stopwatch.time(() => {{ {action} }}, {watched!r})") for action in actions]
+    return " / ".join(f"{median(times):.0f}" for times in zip(*pairs, strict=True))
+
+
+def click(selector):
+    return f"document.querySelector({selector!r}).click()"
+
+
+def explore(page, url):
+    visit(page, f"{url}/explore?period=all")
+    zoom = """const plot = document.querySelector('#trace .js-plotly-plot');
+        const [from, to] = plot.layout.xaxis.range.map(Date.parse);
+        Plotly.relayout(plot, {'xaxis.range': [from + (to - from) * 0.3, to].map(ms => new Date(ms).toISOString().slice(0, 19))})"""
+    found = {"Zoom": timed(page, [zoom] * REPEATS, "#trace-text")}
+    found["Pan"] = timed(page, [click("[data-shift='-1']")] * REPEATS, TRACE)
+    presets = [click(f".toolbar input[value='{days}']") for days in ("7", "all", "30", "90", "14", "all", "90")]
+    found["Period, on Explore"] = timed(page, presets, TRACE)
+    visit(page, f"{url}/explore?period=all")
+    page.locator("#pairs").scroll_into_view_if_needed()
+    page.wait_for_timeout(1500)
+    lags = [f"dash_clientside.set_props('lag', {{value: {20 + 30 * step}}})" for step in range(REPEATS)]
+    found["Lag slider"] = timed(page, lags, "#pairs .scatterlayer")
+    largest = page.evaluate("stopwatch.calls.largest")
+    visit(page, url)
+    found["Period, on Overview"] = timed(page, presets, "#ranges")
+    return found, max(largest, page.evaluate("stopwatch.calls.largest"))
+
+
+def forecast(page, url):
+    started = time.perf_counter()
+    visit(page, f"{url}/forecast")
+    found = {"The whole ladder, on the page (s)": f"{time.perf_counter() - started:.1f}"}
+    page.wait_for_timeout(1500)
+    found["Replay a moment"] = timed(page, [click("#replay-previous")] * REPEATS, "#replay .scatterlayer")
+    horizons = [click(f"#horizon input[value='{minutes}']") for minutes in (60, 30) * 4]
+    found["A cached forecast, at another horizon"] = timed(page, horizons, "#verdict-title")
+    return found
+
+
+def largest_answer(page, url):
+    sizes = []
+    for path in ("/", "/explore", "/forecast", "/outliers", "/report", "/data"):
+        visit(page, f"{url}{path}?period=all")
+        for _ in range(8):
+            page.mouse.wheel(0, 600)
+            page.wait_for_timeout(200)
+        page.locator(BUSY).first.wait_for(state="detached")
+        sizes.append(page.evaluate("stopwatch.calls.largest"))
+    return max(sizes)
+
+
+def measure(browser, days, folder):
+    path, page, port = record_file(days), open_page(browser), free_port()
+    with running([sys.executable, HERE / "baseline.py", path, str(port)], folder / "baseline", port) as plain:
+        baseline = first_paint(page, plain.url)
+    started = time.perf_counter()
+    with local_server(folder / "home", path) as server:
+        page.goto(server.url)
+        page.wait_for_selector("#ranges:not(.loading)")
+        found = {"Command to first page (s)": f"{time.perf_counter() - started:.1f}"}
+        ours = first_paint(page, f"{server.url}/explore?period=all")
+        found |= {"First paint": f"{ours:.0f}", "First paint, baseline": f"{baseline:.0f}"}
+        found["Times faster"] = f"{baseline / ours:.1f}"
+        interactions, largest = explore(page, server.url)
+        found |= interactions | forecast(page, server.url)
+        found["Largest callback (kB)"] = f"{max(largest, largest_answer(page, server.url)) / 1000:.0f}"
+        found["Server memory (MB)"] = f"{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f}"
+    return found
+
+
+def run(sizes=SIZES):
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = launch_chromium(playwright)
+        return {name: measure(browser, days, Path(folder) / str(days)) for name, days in sizes.items()}

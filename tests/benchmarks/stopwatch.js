@@ -1,0 +1,44 @@
+// Times, inside the page, how long an action takes to show.
+(() => {
+  const calls = { open: 0, largest: 0, first: null, last: 0 };
+  const send = window.fetch;
+  window.fetch = async (url, options) => {
+    if (!String(url).includes("_dash-update-component")) return send(url, options);
+    calls.open++;
+    try {
+      const response = await send(url, options);
+      calls.largest = Math.max(calls.largest, (await response.clone().arrayBuffer()).byteLength);
+      return response;
+    } finally {
+      calls.open--;
+      calls.last = performance.now();
+    }
+  };
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+
+  // The time of the first frame that holds this element.
+  async function painted(selector) {
+    while (!document.querySelector(selector)) await frame();
+    await frame();
+    return performance.now();
+  }
+
+  // Milliseconds until the watched element has been redrawn, and until nothing on the screen changes any more.
+  async function time(action, watched) {
+    const before = document.querySelector(watched).innerHTML;
+    let changed = performance.now();
+    const observer = new MutationObserver(() => frame().then(() => (changed = performance.now())));
+    observer.observe(document.querySelector("#content"), { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] });
+    const start = performance.now();
+    action();
+    while (document.querySelector(watched).innerHTML === before && performance.now() < start + 20_000) await frame();
+    const answered = performance.now() - start;
+    do await pause(50);
+    while (calls.open || performance.now() - Math.max(changed, calls.last) < 350);
+    observer.disconnect();
+    return [answered, Math.max(answered, changed - start)];
+  }
+
+  window.stopwatch = { calls, time, painted: painted("#trace .scatterlayer .js-line[d*='L']") };
+})();
