@@ -20,7 +20,13 @@ _LANES = (
 )
 _OTHER_KINDS = ("meal", "exercise", "symptom", "note")
 _TYPES = {"regular": "Regular", "NPH": "NPH", "ultralente": "Ultralente"}
-_LABELLED = {"mode": "markers+text", "textposition": "top center", "textfont": {"size": 11}, "cliponaxis": False, "yaxis": "y2"}
+_LABELLED = {
+    "mode": "markers+text",
+    "textposition": "top center",
+    "textfont": {"size": 11},
+    "cliponaxis": False,
+    "yaxis": "y2",
+}
 _MOST_OTHERS = 200
 
 
@@ -30,7 +36,13 @@ class _Bucket(NamedTuple):
     step: str  # as NumPy spells it
 
 
-_BUCKETS = (_Bucket("day", 1, "D"), _Bucket("week", 7, "W"), _Bucket("month", 30, "M"), _Bucket("quarter", 91, "3M"), _Bucket("year", 365, "Y"))
+_BUCKETS = (
+    _Bucket("day", 1, "D"),
+    _Bucket("week", 7, "W"),
+    _Bucket("month", 30, "M"),
+    _Bucket("quarter", 91, "3M"),
+    _Bucket("year", 365, "Y"),
+)
 
 
 @dataclass(frozen=True)

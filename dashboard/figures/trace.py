@@ -35,12 +35,18 @@ OVERLAYS = {"daily": "Daily mean", "weekly": "Weekly mean", "sd": "Daily SD"}
 
 _LANE_PX, _AXIS_PX = 34, 76
 _FEW_POINTS = 150
-_MOST_BESIDE_A_LINE = 120
+_ALL_FINGERSTICKS, _MOST_BESIDE_A_LINE = 300, 100
 _MOST_OVERLAID = 400
 
 
 def trace_figure(
-    record: Record, period: Period, look: Look, over: Sequence[Trace] = (), lanes: Lanes | None = None, height: int = 340, zooms: bool = True
+    record: Record,
+    period: Period,
+    look: Look,
+    over: Sequence[Trace] = (),
+    lanes: Lanes | None = None,
+    height: int = 340,
+    zooms: bool = True,
 ) -> Figure:
     """Dragging across it zooms, which the page turns into a new period. Each point's customdata is its row."""
     sensor, meter, zooms = record.sensor.within(period), record.meter.within(period), zooms and not look.narrow
@@ -103,7 +109,8 @@ def _lows(time: Array, mgdl: Array, width: float, look: Look) -> list[Trace]:
 def _meter_traces(meter: Readings, is_log: bool, look: Look) -> list[Trace]:
     size = 7 if len(meter) < _FEW_POINTS else 5
     if not is_log:
-        return [reading_dots(meter, look, METER, "Fingerstick", size, _MOST_BESIDE_A_LINE, "diamond")]
+        most = len(meter) if len(meter) <= _ALL_FINGERSTICKS else _MOST_BESIDE_A_LINE
+        return [reading_dots(meter, look, METER, "Fingerstick", size, most, "diamond")]
     low = meter.mgdl < look.target.low
     return [
         reading_dots(meter.take(~low), look, GLUCOSE, "Fingerstick", size, MOST_POINTS // 2, "diamond"),

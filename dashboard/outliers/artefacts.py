@@ -11,6 +11,7 @@ from dashboard.domain.readings import Readings
 
 _SPIKE_MGDL = 15
 _NOISE_MGDL, _NOISE_TIMES_USUAL, _NOISE_WINDOW = 9, 3, 11
+_FAILING_NOISE_MGDL, _FAILING_MIN, _DROPOUT_MIN = 7, 120, 45
 _IDENTICAL_MIN, _JITTER_MIN, _LONG_JITTER_MIN, _RELEASE_MGDL = 40, 40, 150, 12
 _ONE_STEP_MGDL = 2.4  # 0.1 mmol/L, with room for rounding
 _SLEEP_MIN = (22 * 60, 8 * 60)
@@ -63,7 +64,12 @@ def noise(readings: Readings) -> Stretches:
     middle = np.partition(windows, _NOISE_WINDOW // 2, axis=1)[:, _NOISE_WINDOW // 2]
     turns = running_total(off[1:] * off[:-1] < 0)
     zigzag = turns[_NOISE_WINDOW - 1 :] - turns[: 1 - _NOISE_WINDOW] >= _NOISE_WINDOW // 2
-    starts = np.flatnonzero(zigzag & (middle >= max(_NOISE_MGDL, _NOISE_TIMES_USUAL * np.median(size[size > 0]))))
+    # Sensors often zigzag and then drop out, so less evidence will do just before a gap.
+    minutes = readings.elapsed_min
+    dropouts = np.r_[minutes[:-1][np.diff(minutes) >= _DROPOUT_MIN], np.inf]
+    failing = (dropouts[np.searchsorted(dropouts, minutes)] - minutes)[: len(middle)] <= _FAILING_MIN
+    least = np.where(failing, _FAILING_NOISE_MGDL, _NOISE_MGDL).clip(min=_NOISE_TIMES_USUAL * np.median(size[size > 0]))
+    starts = np.flatnonzero(zigzag & (middle >= least))
     starts = starts[readings.segment[starts] == readings.segment[starts + _NOISE_WINDOW - 1]]
     first, stops = runs(cover(len(size), starts, starts + _NOISE_WINDOW), readings.segment)
     total = running_total(np.abs(off))

@@ -37,7 +37,8 @@ PAGES = (
 # Each has a store that assets/address.js keeps in step with the URL.
 _PARAMETERS = ("day", "days", "bars", "at", "point", "study", "participant", "entry")
 _STORES = (
-    "view", "view-later",
+    "view",
+    "view-later",
     "shown",
     "go",
     "upload",

@@ -128,7 +128,13 @@ def forecast_panel(
     """A card that waits unseen while there is nothing to show. The verdict's card says why, once for all."""
 
     def register(make: Callable[..., Panel]) -> None:
-        @panel(name, CHOICES if on_top else Input("choices-later", "data"), *dependencies, view=VIEW if on_top else LATER_VIEW, **options)
+        @panel(
+            name,
+            CHOICES if on_top else Input("choices-later", "data"),
+            *dependencies,
+            view=VIEW if on_top else LATER_VIEW,
+            **options,
+        )
         def fill(view: View, chosen: list[Any], *values: Any) -> Panel:
             tests = Backtests(view, *chosen[:3])
             try:
