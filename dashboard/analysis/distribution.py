@@ -49,7 +49,7 @@ def distribution(readings: Readings, logarithmic: bool, source_unit: Unit = Unit
     normal = NormalDist(mean, weighted_sd(forward(readings.mgdl), readings.weight_min))
     edges = _edges(levels, min(36, max(8, round(1.5 * len(readings) ** 0.4))), logarithmic, source_unit)
     width = np.diff(forward(edges))
-    grid = np.linspace(*forward(edges[[0, -1]]), 80)
+    grid = np.linspace(forward(edges[0]), forward(edges[-1]), 80)
     chances = (np.arange(points := min(_QUANTILE_POINTS, len(readings))) + 0.5) / points
     return Distribution(
         logarithmic,

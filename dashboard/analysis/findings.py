@@ -75,7 +75,7 @@ def _comparable_days(record: Record, period: Period, target: Target) -> pd.DataF
 
 
 def _recurring_lows(data: _Data) -> Finding | None:
-    """Lows are too rare for a fortnight always to prove a pattern, so the weeks before may vouch for one that goes on."""
+    """A fortnight may hold too few lows to prove a pattern, so the weeks before may vouch for one that goes on."""
     own = worst_window(data.readings, data.readings.mgdl < data.target.low)
     if own and _recurs(own, _LOW_SHARE):
         return _recurring("low", own, "On", own.days_hit)
@@ -174,7 +174,10 @@ def _change(data: _Data) -> Finding | None:
         return None
     better = difference.size > 0
     beyond = (data.days.in_range > before.median()) if better else (data.days.in_range < before.median())
-    evidence = f"{beyond.sum()} of {len(beyond)} days were {'above' if better else 'below'} the typical day of {data.period.previous()}."
+    evidence = (
+        f"{beyond.sum()} of {len(beyond)} days were {'above' if better else 'below'} the typical day of "
+        f"{data.period.previous()}."
+    )
     title = (
         f"{'More' if better else 'Fewer'} readings in range"
         if data.record.is_log

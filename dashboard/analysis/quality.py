@@ -30,7 +30,8 @@ def file_findings(readings: Readings) -> list[FileFinding]:
     findings = []
     if (straight := _share_on_a_line(readings)) > _ON_A_LINE:
         text = (
-            f"{straight:.0%} of the moving readings lie exactly on the line between their neighbours; real sensors stay "
+            f"{straight:.0%} of the moving readings lie exactly on the line between their neighbours; "
+            "real sensors stay "
             "under 40%. Filled-in values reveal the next reading, so forecast scores are withheld."
         )
         findings.append(FileFinding(INTERPOLATED, "Already interpolated", text))

@@ -13,7 +13,7 @@ _FEWEST_PAIRS = 12
 def day_to_day(readings: Readings) -> tuple[float | None, float | None]:
     """MODD and CONGA(24): the mean size and the sample SD of differences between readings 24 hours apart.
 
-    A reading is paired with the nearest real one within half the sensor's interval; pairs with no such side are skipped.
+    A reading is paired with the nearest real one within half the sensor's interval, or else skipped.
     """
     later = readings.mgdl_at(readings.elapsed_min + DAY_MIN, max(2.5, readings.interval_min / 2))
     paired = np.isfinite(later)

@@ -21,7 +21,8 @@ def run(source: Source, to: str) -> None:
         contents, subject = workspace.read_stored(each.file)
         receipt = receipt_of(contents, subject)
         lines = [
-            f"{receipt.file}: {'already in the library, under' if each.was_there else 'added to'} {names[each.file.person_id]}"
+            f"{receipt.file}: "
+            f"{'already in the library, under' if each.was_there else 'added to'} {names[each.file.person_id]}"
         ]
         lines += [f"  {name + ':':<14}{value}" for name, value in receipt.facts.items()]
         lines += [f"  {'Left out:':<14}{rows:,} × {reason}" for reason, rows in receipt.left_out.items()]

@@ -1,6 +1,6 @@
 """Glucose is mg/dL inside. Other units exist only when reading and when showing."""
 
-from enum import StrEnum
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,12 @@ _LOWER_CUT_OFFS = {3.0: 54, 3.5: 63, 3.9: 70}
 _UPPER_CUT_OFFS = {7.8: 140, 10.0: 180, 13.9: 250}
 
 
-class Unit(StrEnum):
+class Unit(Enum):
     MGDL = "mg/dL"
     MMOL = "mmol/L"
+
+    def __str__(self) -> str:
+        return self.value
 
     @classmethod
     def named_in(cls, text: str) -> "Unit | None":

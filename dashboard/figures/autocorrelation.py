@@ -10,6 +10,7 @@ from dashboard.figures.theme import (
     VERY_HIGH,
     Figure,
     Look,
+    Trace,
     axis,
     dots,
     faded,
@@ -30,7 +31,7 @@ def curve(found: Autocorrelation, lag: int, close_up: bool) -> Figure:
     """The first shape is the slider's place, which the browser moves by `meta.lag_hours` a lag."""
     count = min(_CLOSE_UP_LAGS, len(found.r) // 3) if close_up else len(found.r)
     hours, step_h = found.lag_min[:count] / 60, found.lag_min[0] / 60
-    style = {"mode": "lines+markers", "marker": {"size": 4}} if count <= _CLOSE_UP_LAGS else {}
+    style: Trace = {"mode": "lines+markers", "marker": {"size": 4}} if count <= _CLOSE_UP_LAGS else {}
     hover = "%{x:.2~f} h: r = %{y:.2f}<br>%{text:,} pairs"
     trace = line(
         hours,

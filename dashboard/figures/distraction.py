@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,7 +52,7 @@ def test_panels(tests: Sequence[pd.DataFrame], with_names: bool, narrow: bool) -
 def _test_panel(test: pd.DataFrame, with_name: bool) -> SmallPanel:
     first = test.iloc[0]
 
-    def marks(trials: pd.DataFrame) -> tuple[pd.Series, pd.Series, dict[str, object]]:
+    def marks(trials: pd.DataFrame) -> tuple[pd.Series, pd.Series, dict[str, Any]]:
         trials = trials.iloc[extremes(trials.response_ms.to_numpy(), _MOST_TRIALS)]
         symbols = [plain(symbol, 12) for symbol in trials.symbol]
         more = {

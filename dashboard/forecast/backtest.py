@@ -59,8 +59,8 @@ def _with_bands(task: Task, model: Model, forecast: Forecast) -> Result:
         raise FloatingPointError
     now = task.readings.mgdl[task.origins, None]
     # No device reports beyond its range, so no forecast does; a reading that is out there moves the limit with it.
-    floor, ceiling = _METER_RANGE if task.is_log else (SENSOR_FLOOR - 1, SENSOR_CEILING + 100)
-    floor, ceiling = np.minimum(floor, now), np.maximum(ceiling, now)
+    lowest, highest = _METER_RANGE if task.is_log else (SENSOR_FLOOR - 1, SENSOR_CEILING + 100)
+    floor, ceiling = np.minimum(lowest, now), np.maximum(highest, now)
     mgdl = np.round(np.clip(forecast.mgdl, floor, ceiling), 2)
     # Without a scale of its own, a model's errors are taken to grow with the square root of the level.
     scale = np.sqrt(mgdl) if forecast.scale is None else forecast.scale

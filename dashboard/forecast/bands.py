@@ -53,7 +53,7 @@ def band_offsets(task: Task, errors: Array, scale: Array) -> Array:
 
 
 def _updates(task: Task) -> tuple[Array, Array, Array, Array]:
-    """Where the bands are updated; and for each place, the range of errors known by then and whether to re-sort them."""
+    """Where the bands are updated; and for each, the range of errors known by then and whether to re-sort them."""
     if task.is_log:
         starts = np.arange(task.first_test, len(task.origins))
         return starts, starts, np.maximum(starts - _WINDOW_FINGERSTICKS, 0), np.ones(len(starts), bool)

@@ -1,4 +1,4 @@
-"""A small neural network in NumPy. For each horizon it gives the change, the size of its error and the odds of a low."""
+"""A small neural network in NumPy. For each horizon: the change, the size of its error and the odds of a low."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -32,7 +32,7 @@ class Moment:
         """The latest moment of the period at which every outcome is known."""
         complete = np.isfinite(task.tested_outcomes).all(axis=1)
         inside = period.holds(task.readings.time[task.tested])
-        return cls(task, len(complete) - 1 - int((complete + 2 * inside)[::-1].argmax()))
+        return cls(task, len(inside) - 1 - int((complete + 2 * inside)[::-1].argmax()))
 
     def stepped(self, steps: int) -> "Moment":
         """A step is a quarter of an hour of sensor readings, or one fingerstick."""

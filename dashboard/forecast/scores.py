@@ -148,9 +148,9 @@ def _by_slice(moments: Moments, results: Sequence[Result], slices: Array, labels
 def worst_misses(moments: Moments, result: Result) -> pd.DataFrame:
     """The largest errors, at least three hours apart, so that one bad meal does not fill the list."""
     sizes, minutes = np.abs(moments.errors(result)), moments.task.readings.elapsed_min[moments.origins]
-    chosen = []
+    chosen: list[int] = []
     while len(chosen) < _WORST and sizes.max() >= 0:
-        chosen.append(sizes.argmax())
+        chosen.append(int(sizes.argmax()))
         sizes[np.abs(minutes - minutes[chosen[-1]]) < _SAME_MISS_MIN] = -1
     columns = {"time": moments.time, "now": moments.now, "forecast": moments.forecast(result), "actual": moments.actual}
     return pd.DataFrame({name: values[chosen] for name, values in columns.items()})

@@ -31,7 +31,7 @@ def person_row(original: Record, record: Record) -> dict[str, Any]:
     """Metrics after exclusions; flag rates, as a percentage of readings, before them."""
     flags = find_flags(original)
     sizes = (flags["last"] - flags["first"] + 1).groupby(flags.reason).sum()
-    row = {"is_log": record.is_log, "days": round(record.span.days), "readings": len(record.glucose)}
+    row: dict[str, Any] = {"is_log": record.is_log, "days": round(record.span.days), "readings": len(record.glucose)}
     row |= {name: np.nan if original.is_log else 100 * sizes.get(name, 0) / len(original.sensor) for name in ARTEFACTS}
     notes = [finding.title for finding in file_findings(original.sensor)]
     notes += [REASONS[name].label for name in ("implausible_dose", "implausible_meal") if name in sizes]

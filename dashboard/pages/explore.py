@@ -21,6 +21,16 @@ from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import go_button, page, segmented
 
 _FIRST_LAG = 6
+_RAW = (
+    "Bars are shares of time (of readings, for fingersticks). The curve is the normal with the same mean and SD. "
+    "Skewness is 0 for a symmetric shape."
+)
+_LOGS = "The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240."
+_QUANTILES = "Each percentile against that of the fitted normal. Points on the line mean a normal shape."
+_MEMORY = (
+    "Pearson's r between readings a lag apart, paired by time so that gaps shift nothing. "
+    f"A lag is one sensor interval, or four hours for fingersticks. “Related” means r of {RELATED} or more."
+)
 
 
 def layout(**_: str) -> html.Div:
@@ -41,40 +51,14 @@ def layout(**_: str) -> html.Div:
         color="orange",
         className="under-axis",
     )
+    series = segmented("series", "Series", SERIES)
     return page(
         "Explore",
         card("trace", "Trace", height=440, controls=chips),
-        card(
-            "raw",
-            "Distribution",
-            4,
-            height=270,
-            method="Bars are shares of time (of readings, for fingersticks). The curve is the normal with the same mean and SD. Skewness is 0 for a symmetric shape.",
-        ),
-        card(
-            "logs",
-            "Distribution of logarithms",
-            4,
-            height=270,
-            method="The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240.",
-        ),
-        card(
-            "quantiles",
-            "Q-Q plot",
-            4,
-            height=270,
-            method="Each percentile against the same percentile of the fitted normal. Points on the line mean a normal shape.",
-        ),
-        card(
-            "memory",
-            "Autocorrelation",
-            12,
-            height=270,
-            controls=segmented("series", "Series", SERIES),
-            below=slider,
-            method="Pearson's r between readings a lag apart, paired by time so that gaps shift nothing. A lag is one sensor interval, "
-            f"or four hours for fingersticks. “Related” means r of {RELATED} or more.",
-        ),
+        card("raw", "Distribution", 4, height=270, method=_RAW),
+        card("logs", "Distribution of logarithms", 4, height=270, method=_LOGS),
+        card("quantiles", "Q-Q plot", 4, height=270, method=_QUANTILES),
+        card("memory", "Autocorrelation", height=270, controls=series, below=slider, method=_MEMORY),
         card("close-up", "Autocorrelation, close up", 6, height=270),
         card("pairs", "Now against then", 6, height=270),
     )
@@ -93,7 +77,8 @@ def trace(view: View, chosen: list[str], bars: str | None) -> Panel:
         title, over = "Readings as they were recorded" if len(readings) else "No glucose readings in this period", []
     hint = "" if view.narrow else "Drag to zoom; double-click to go back."
     text: list[object] = [
-        f"{count(len(readings), 'fingerstick' if record.is_log else 'reading')}, {view.period}. {events.caption} {hint} "
+        f"{count(len(readings), 'fingerstick' if record.is_log else 'reading')}, {view.period}. "
+        f"{events.caption} {hint} "
     ]
     if ranges := _ranges(bars):
         picked = readings.take(
@@ -132,7 +117,10 @@ def logs(view: View, bars: str | None) -> Panel:
 def quantiles(view: View) -> Panel:
     both = _distribution(view, False), _distribution(view, True)
     raw_miss, log_miss = (each.misfit_mgdl for each in both)
-    text = f"The percentiles are off a normal's by {view.unit.format(raw_miss)} on average when raw, and by {view.unit.number(log_miss)} as logs."
+    text = (
+        f"The percentiles are off a normal's by {view.unit.format(raw_miss)} on average when raw, and by "
+        f"{view.unit.number(log_miss)} as logs."
+    )
     return Panel(
         f"{'Logs' if log_miss < raw_miss else 'Raw values'} are closer to normal", text, quantile_plot(*both, view.look)
     )
@@ -156,7 +144,10 @@ def memory(view: View, series: str, lag: int) -> Panel:
         title = f"{what} {duration(until)} apart are hardly related"
     else:
         title = f"{what} stay related for about {duration(until)}"
-    text = f"Lags 1 to {len(found.r)}, of {duration(found.lag_min[0])} each, with up to {count(found.pairs.max(), 'pair')}. Move the slider along the curve."
+    text = (
+        f"Lags 1 to {len(found.r)}, of {duration(found.lag_min[0])} each, with up to "
+        f"{count(found.pairs.max(), 'pair')}. Move the slider along the curve."
+    )
     lag = min(lag, len(found.r))
     return Panel(title, text, curve(found, lag, close_up=False), others={"lag": {"max": len(found.r), "value": lag}})
 

@@ -1,6 +1,6 @@
 """A card whose title is the answer and whose plot is the evidence, and the callback that fills one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,8 @@ from dashboard.pages.view import LATER_VIEW, View
 from dashboard.pages.widgets import go_button
 from dashboard.web.guards import message_for
 
+Props = dict[str, dict[str, Any]]  # by component id
+
 _GRAPH_CONFIG = {
     "displayModeBar": False,
     "showSendToCloud": False,
@@ -41,7 +43,7 @@ class Panel:
     body: Any = None
     hidden: bool = False
     empty: bool = False
-    others: dict[str, dict[str, Any]] = field(default_factory=dict)  # props to set on the card's own controls, by id
+    others: Props = field(default_factory=dict)  # for the card's own controls
 
 
 HIDDEN = Panel("", hidden=True)
@@ -98,7 +100,7 @@ def panel(
     zooms: bool = False,
     by_period: bool = True,
     view: Input | State = LATER_VIEW,
-    blank: Mapping[str, dict[str, Any]] = {},
+    blank: Props | None = None,
 ) -> Callable[[Callable[..., Panel]], None]:
     """Fill a card from a function of the View and the dependencies. A refusal becomes the card's text.
 
@@ -115,7 +117,7 @@ def panel(
         @callback(*outputs, *[Output(f"{name}-graph", "figure")] * graph, view, *dependencies)
         def fill(parameters: dict[str, Any] | None, *values: Any) -> list[Any]:
             shown = _attempt(make, View(parameters or {}), values, by_period)
-            for component, props in (blank if shown.empty else shown.others).items():
+            for component, props in (blank or {} if shown.empty else shown.others).items():
                 set_props(component, props)
             state = "hidden" if shown.hidden else "empty" if shown.empty else "no-plot" if shown.figure is None else ""
             return [f"card {state}", shown.title, shown.text, shown.body, *[shown.figure or no_update] * graph]

@@ -87,7 +87,8 @@ def layout(hosted: bool) -> dmc.MantineProvider:
         ),
         html.Main([_toolbar(), html.Div(id="notices"), html.Div(dash.page_container, id="content", tabIndex=-1)]),
         html.Footer(
-            f"Glucoscope reviews past data. It is not a medical device, raises no alarms and never suggests a dose. {where}",
+            "Glucoscope reviews past data. "
+            f"It is not a medical device, raises no alarms and never suggests a dose. {where}",
             className="bottom",
         ),
         dmc.NotificationContainer(id="toasts"),

@@ -77,7 +77,8 @@ def _unpack(path: str, stream: Any, allowance: _Allowance, depth: int) -> Iterat
     elif start.startswith(b"PK"):
         yield from _unzip(path, stream if depth == 0 else io.BytesIO(read_all(stream)), allowance, depth)
     else:
-        yield from _unpack(path, io.BufferedReader(_Metered(gzip.open(stream), allowance)), allowance, depth + 1)
+        with gzip.open(stream) as packed:
+            yield from _unpack(path, io.BufferedReader(_Metered(packed, allowance)), allowance, depth + 1)
 
 
 def _unzip(path: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Member]:

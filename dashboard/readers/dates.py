@@ -30,7 +30,8 @@ _DAY_NAME_YEAR = re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ /-]?(?P<month>[
 _NAME_DAY_YEAR = re.compile(r"(?P<month>[^\W\d]{3,})\.?[ /-](?P<day>\d\d?)(?:st|nd|rd|th)?[ ,/-]+(?P<year>\d{2,4})")
 _BEFORE_CLOCK = re.compile(r"(?<=\d)(?:[Tt]|\.?,?(?: at| -)?\s{1,3})(?=\d\d?[:.h]\d\d|\d{6})")
 _CLOCK = re.compile(
-    r"(\d\d?)[:.h]?(\d\d)(?:[:.]?(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.? ?m\.?)?\s*(z|utc|gmt)?\s*(?:([+-])(\d\d):?(\d\d)?)?",
+    r"(\d\d?)[:.h]?(\d\d)(?:[:.]?(\d\d)(?:[.,]\d+)?)?"
+    r"\s*(?:([ap])\.? ?m\.?)?\s*(z|utc|gmt)?\s*(?:([+-])(\d\d):?(\d\d)?)?",
     re.IGNORECASE,
 )
 _YEARS = range(1970, 2100)

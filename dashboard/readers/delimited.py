@@ -23,7 +23,8 @@ class DelimitedText:
     def __init__(self, source: str, data: bytes) -> None:
         if max(data.count(b"\n"), data.count(b"\r")) > 2 * limits.ROWS:
             raise too_large_table()
-        match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+        match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)  # valid UTF-8 is no accident
         if match is None:
             raise not_text()
         self.source, self._data, self._encoding = source, data, match.encoding
@@ -35,9 +36,12 @@ class DelimitedText:
 
     def rows(self, quoted: bool = True, left_out: LeftOut | None = None) -> Iterator[NumberedRow]:
         """Without `left_out` this is a first look, which passes over broken quotes."""
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         reader = csv.reader(
-            self._lines(), delimiter=self._separator, quoting=quoting, skipinitialspace=True, strict=True
+            self._lines(),
+            delimiter=self._separator,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=True,
         )
         broken, line = [], 1
         while True:

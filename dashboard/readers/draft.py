@@ -60,9 +60,6 @@ class Draft:
         self.usual_order = other.usual_order
         self.repeats_s |= other.repeats_s
 
-    def skip_table(self, table: Table, reason: str) -> None:
-        self.left_out.add(table.source, table.lines, reason)
-
 
 class Collector:
     """Takes rows from one table. `where` is a mask, and extra fields are columns, arrays or single values."""
@@ -91,10 +88,10 @@ class Collector:
     def glucose(self, kind: str, column: Column, where: Any = True, unit: Column | None = None, **fields: Any) -> None:
         words = np.where(column.matches(_LOW_WORDS), 1, 2 * column.matches(_HIGH_WORDS))
         marks = np.where(words > 0, words, fields.pop("low", 0) + 2 * fields.pop("high", 0))
-        named = column.rewrite(lambda text: Unit.named_in(text) or "")
-        in_title = Column.blank(len(self.table)).rewrite(lambda _: Unit.named_in(column.title) or "")
+        named = column.rewrite(_unit_name)
+        in_title = Column.blank(len(self.table)).rewrite(lambda _: _unit_name(column.title))
         if unit is not None:
-            named = unit.rewrite(lambda text: Unit.named_in(text) or "").or_else(named)
+            named = unit.rewrite(_unit_name).or_else(named)
         mark = Column("", marks, np.array(["", "low", "high"], object))
         values = column.numbers
         wanted = self._readable(where & self._open & (column.filled | (marks > 0)), ~np.isnan(values) | (marks > 0))
@@ -144,6 +141,10 @@ class Collector:
     def _report(self, where: Array, reason: str, fault: bool) -> None:
         self.draft.left_out.add(self.table.source, self.table.lines[where], reason, fault)
         self.used |= where
+
+
+def _unit_name(text: str) -> str:
+    return str(Unit.named_in(text) or "")
 
 
 def _take(value: Any, where: Array) -> Any:

@@ -76,8 +76,8 @@ def _stacked_tables(whole: Table, found: Found) -> Iterator[Table]:
         return
     wordy = np.arange(1, len(whole))
     for index, column in enumerate(whole.columns[:4]):
-        cells = column.take(wordy)
-        wordy = wordy[~cells.matches(r"\d") | (cells.text == found.header[min(index, len(found.header) - 1)])]
+        taken = column.take(wordy)
+        wordy = wordy[~taken.matches(r"\d") | (taken.text == found.header[min(index, len(found.header) - 1)])]
     repeated = [*map(squeeze, found.header)]
     is_header = found.format.is_header
     starts = [0]

@@ -70,7 +70,7 @@ def has_names(header: Sequence[str], *patterns: str) -> bool:
 
 
 def clean_cell(cell: Any) -> str:
-    return "" if cell is None else str(cell).strip(_PADDING)
+    return "" if cell is None else str(cell).strip(_PADDING).replace("\xa0", " ")
 
 
 def clean_cells(cells: Sequence[Any]) -> list[str]:
@@ -105,6 +105,11 @@ def too_large_table() -> UnreadableError:
         f"The table is too large: the limits are {limits.ROWS:,} rows, {limits.COLUMNS} columns "
         f"and {limits.CELLS:,} cells."
     )
+
+
+def moved_columns(format: str) -> UnreadableError:
+    """For formats whose translated headers leave only the columns' order to go by."""
+    return UnreadableError(f"Columns of this {format} export were removed or moved. Use the file as it was exported.")
 
 
 def _narrow(row: NumberedRow) -> NumberedRow:

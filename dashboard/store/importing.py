@@ -30,7 +30,7 @@ class Added:
 
 
 def add_files(workspace: Workspace, files: Sequence[ReadFile], to: str = "") -> list[Added]:
-    """To the person called `to`, who is made if need be; or else each file, export or named person becomes someone new."""
+    """To the person called `to`, made if need be; or else each file, export or named person becomes someone new."""
     by_path = {file.path: file for file in files}
     groups = group_subjects((file.path, subject) for file in files for subject in file.contents.subjects)
     target = workspace.named(to) if to else None

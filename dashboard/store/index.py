@@ -41,7 +41,7 @@ class StorageError(GlucoscopeError):
 
 @contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """All or nothing. The rollback journal is deleted on commit and freed pages are zeroed, so deleted rows are gone."""
+    """All or nothing. The journal is deleted on commit and freed pages are zeroed, so deleted rows are gone."""
     try:
         with closing(sqlite3.connect(path, timeout=30)) as index:
             index.row_factory = sqlite3.Row

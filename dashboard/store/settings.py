@@ -10,7 +10,7 @@ CUSTOM = "custom"
 
 def target_of(library: Library, person_id: str) -> Target:
     name, *edges = library.settings(person_id).get("target", "").split(":")
-    return Target("Custom", *map(float, edges)) if name == CUSTOM else TARGETS.get(name, STANDARD)
+    return Target("Custom", float(edges[0]), float(edges[1])) if name == CUSTOM else TARGETS.get(name, STANDARD)
 
 
 def set_target(library: Library, person_id: str, name: str, low: float, high: float, unit: Unit) -> None:

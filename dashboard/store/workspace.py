@@ -87,8 +87,10 @@ class Workspace:
     def state(self, entry: Entry) -> str:
         """Changes whenever the person's data or exclusions do, and is quick to find without reading their files."""
         opened = self._opened(entry).data if entry.origin == OPENED else None
-        stored = (*self.library.files(entry.id), *self.library.exclusions(entry.id))
-        return f"{opened.digest if isinstance(opened, Record) else ''}:{[each.id for each in stored]}"
+        ids = [file.id for file in self.library.files(entry.id)] + [
+            each.id for each in self.library.exclusions(entry.id)
+        ]
+        return f"{opened.digest if isinstance(opened, Record) else ''}:{ids}"
 
     def named(self, name: str) -> Entry | None:
         candidates = (entry for entry in self.entries() if entry.origin != OPENED)

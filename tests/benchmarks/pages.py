@@ -55,7 +55,8 @@ def explore(page, url):
     visit(page, f"{url}/explore?period=all")
     zoom = """const plot = document.querySelector('#trace .js-plotly-plot');
         const [from, to] = plot.layout.xaxis.range.map(Date.parse);
-        Plotly.relayout(plot, {'xaxis.range': [from + (to - from) * 0.3, to].map(ms => new Date(ms).toISOString().slice(0, 19))})"""
+        const range = [from + (to - from) * 0.3, to].map(ms => new Date(ms).toISOString().slice(0, 19));
+        Plotly.relayout(plot, {'xaxis.range': range})"""
     found = {"Zoom": timed(page, [zoom] * REPEATS, "#trace-text")}
     found["Pan"] = timed(page, [click("[data-shift='-1']")] * REPEATS, TRACE)
     presets = [click(f".toolbar input[value='{days}']") for days in ("7", "all", "30", "90", "14", "all", "90")]

@@ -48,7 +48,7 @@ def _fit(time: Array, mgdl: Array, until: np.datetime64) -> dict[str, tuple[Arra
     minutes = np.arange(0, 7 * DAY_MIN + 1, _GRID_MIN)
     week = model.predict(pd.DataFrame({"ds": pd.Timestamp(_MONDAY) + pd.to_timedelta(minutes, unit="min")}))
     # The trend is straight between its change points.
-    bends = np.unique(np.r_[time.min(), model.changepoints.to_numpy().astype("datetime64[s]"), time.max(), until])
+    bends = np.unique(np.r_[time.min(), np.asarray(model.changepoints, "datetime64[s]"), time.max(), until])
     trend = model.predict(pd.DataFrame({"ds": bends.astype("datetime64[ns]")})).trend
     first_day = minutes <= DAY_MIN
     return {

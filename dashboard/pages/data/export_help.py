@@ -13,7 +13,9 @@ _STEPS = {
     "xDrip+": "In the menu, choose Import / Export features, then Export CSV (SiDiary format).",
     "mySugr": "Open Reports, and choose CSV as the file format.",
     "Apple Health": "Tap your picture in the Health app, then Export All Health Data. Drop export.zip.",
-    "Your own table": "Any CSV or Excel sheet with a time and a glucose column. Person, insulin and carbs are optional.",
+    "Your own table": (
+        "Any CSV or Excel sheet with a time and a glucose column. Person, insulin and carbs are optional."
+    ),
     "A response-time study": "A row for each trial, with the participant and the response time.",
 }
 

@@ -19,7 +19,10 @@ _MOST_GROUPS = 30
 
 
 def cards() -> list[html.Section]:
-    line = "Each point is a test, moved a little so that equal counts show. The line's 95% interval resamples whole people."
+    line = (
+        "Each point is a test, moved a little so that equal counts show. "
+        "The line's 95% interval resamples whole people."
+    )
     area = (
         "AUC is the chance that someone from the group has more distraction points a test than someone outside it: 0.5 "
         "is a coin toss. Its 95% interval resamples people."
@@ -98,7 +101,7 @@ def against(_: View, study: Study) -> Panel:
 @study_panel("separation", Input("sought", "value"))
 def separation(_: View, study: Study, sought: str | None) -> Panel:
     names = sorted(set(study.people.group))
-    group = sought if sought in names else names[-1]
+    group = sought if sought and sought in names else names[-1]
     # The group's own SD uses the label, so the rule with one SD for all is always shown beside it.
     other = replace(study.rule, spread="everyone" if study.rule.spread == "group" else "group")
     people = {

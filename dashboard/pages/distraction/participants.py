@@ -30,7 +30,10 @@ def cards() -> list[html.Section]:
         column("fast", "Fast", number=True, minWidth=82),
         column("rate", "Rate (95%)", "sure", number=True, minWidth=160),
     ]
-    method = "The rate is the share of a person's trials that are distraction points, with its 95% credible interval from a flat prior."
+    method = (
+        "The rate is the share of a person's trials that are distraction points, with its 95% credible interval from "
+        "a flat prior."
+    )
     who = select("participant", "Participant", width=220, searchable=True, limit=300)
     return [
         card("tests", "Test by test", height=400, controls=who, below=pager("tests-page")),
@@ -71,7 +74,10 @@ def panels(view: View, study: Study, number: str | None, page: int) -> Panel:
     tests = list(points.groupby(TEST, sort=False).indices.values())
     shown, paging = page_of(tests, page, 4 if view.narrow else _TESTS_A_PAGE)
     title = f"{name}: {count(int(points.distraction.sum()), 'distraction point')} in {count(len(tests), 'test')}"
-    text = "Each panel is one test, trial by trial. The dotted line is its median, and the grey band is what counts as usual."
+    text = (
+        "Each panel is one test, trial by trial. "
+        "The dotted line is its median, and the grey band is what counts as usual."
+    )
     drawn = test_panels([points.iloc[rows] for rows in shown], number == _EVERYONE, view.narrow)
     return Panel(title, text, drawn, others={"tests-page": paging})
 

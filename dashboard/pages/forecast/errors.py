@@ -25,7 +25,10 @@ _CUTS = {
 
 def cards() -> list[html.Section]:
     grids = {key: grid.name for key, grid in GRIDS.items()}
-    zones = "The zones grade what acting on a wrong value would do: A and B are harmless, and C, D and E ever less so. Parkes is the type 1 grid."
+    zones = (
+        "The zones grade what acting on a wrong value would do: A and B are harmless, and C, D and E ever less so. "
+        "Parkes is the type 1 grid."
+    )
     models = select("spread-of", "Model", {model.name: model.label for model in LADDER}, window_trees.MODEL.name)
     return [
         card("slices", "Error by", 6, height=330, controls=segmented("slice", "Error by", _SLICES), hidden=True),
@@ -50,13 +53,19 @@ def slices(tests: Backtests, by: str) -> Panel:
     if by == "horizon" and not tests.task.is_log:
         found, axis = scores.by_horizon(tests.task, results, tests.view.period), "How far ahead"
         own = found[main.name]
-        title = f"Error grows from {unit.number(own.iloc[0])} at {own.index[0]} to {unit.format(own.iloc[-1])} at {own.index[-1]}"
+        title = (
+            f"Error grows from {unit.number(own.iloc[0])} at {own.index[0]} to {unit.format(own.iloc[-1])} at "
+            f"{own.index[-1]}"
+        )
         return Panel(title, f"The RMSE of {main.label}.", error_lines(found, results, axis, tests.view.look))
     cut, axis, said = _CUTS.get(by, _CUTS["hour"])
     found = cut(tests.moments, results)
     worst = found[main.name].idxmax().lower()
     title = f"Error is largest {'long after meals' if worst == 'later' else said.format(worst)}"
-    text = f"There the RMSE of {main.label} is {unit.format(found[main.name].max())}, {tests.ahead}. Slices with under 10 moments are left out."
+    text = (
+        f"There the RMSE of {main.label} is {unit.format(found[main.name].max())}, {tests.ahead}. "
+        "Slices with under 10 moments are left out."
+    )
     return Panel(title, text, error_lines(found, results, axis, tests.view.look))
 
 
@@ -100,7 +109,8 @@ def spread(tests: Backtests, name: str) -> Panel:
         f"{result.label}: values {'sit higher or lower than' if p_value < 0.05 else 'are centred like'} the real ones"
     )
     text = (
-        f"Mann-Whitney p {'< 0.001' if p_value < 0.001 else f'= {p_value:.3f}'}, over {count(len(moments.places), 'moment')}. "
+        f"Mann-Whitney p {'< 0.001' if p_value < 0.001 else f'= {p_value:.3f}'}, over "
+        f"{count(len(moments.places), 'moment')}. "
         "This is no evidence of accuracy: the real values in a shuffled order would match perfectly."
     )
     return Panel(title, text, paired_histograms(moments, result, tests.view.look))

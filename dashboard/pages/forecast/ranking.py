@@ -64,7 +64,10 @@ def _chance(lead: Lead) -> str:
     if lead.interval is None:
         return "There are too few days to tell whether that is more than chance."
     low, high = lead.interval
-    return f"That {'is more than' if lead.is_clear else 'may be'} chance: resampling whole days gives {low:.0f}% to {high:.0f}%."
+    return (
+        f"That {'is more than' if lead.is_clear else 'may be'} chance: "
+        f"resampling whole days gives {low:.0f}% to {high:.0f}%."
+    )
 
 
 @forecast_panel("leaderboard", graph=False)

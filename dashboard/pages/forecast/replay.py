@@ -68,7 +68,10 @@ def replay(tests: Backtests, at: str | None) -> Panel:
 
 def _outcome(tests: Backtests, moment: Moment, result: Result) -> str:
     unit, real = tests.view.unit, tests.task.tested_outcomes[moment.place, tests.column]
-    said = f"On {moment_label(moment.time)}, {result.label} said {unit.format(result.mgdl[moment.place, tests.column])} {tests.ahead}"
+    said = (
+        f"On {moment_label(moment.time)}, {result.label} said {unit.format(result.mgdl[moment.place, tests.column])} "
+        f"{tests.ahead}"
+    )
     return f"{said}; it was {unit.number(real)}" if np.isfinite(real) else f"{said}; there is no reading to check it by"
 
 
@@ -83,7 +86,10 @@ def _circumstances(tests: Backtests, moment: Moment, result: Result) -> str:
     text = f"Glucose was {unit.number(moment.mgdl)}" + f", with about {' and '.join(acting)} on board" * bool(acting)
     text += f". The 80% band was {unit.number(low)} to {unit.number(high)}."
     if (default := tests.of(DEFAULT)) and default.p_low is not None:
-        text += f" The default put the chance of going under {unit.number(70)} at {default.p_low[moment.place, tests.column]:.0%}."
+        text += (
+            f" The default put the chance of going under {unit.number(70)} at "
+            f"{default.p_low[moment.place, tests.column]:.0%}."
+        )
     return text
 
 
@@ -115,7 +121,10 @@ def components(tests: Backtests) -> Panel:
     if not (result := tests.of(PROPHET)):
         return HIDDEN
     minute, daily = result.curves[DAILY]
-    title = f"The daily rhythm spans {tests.view.unit.format(np.ptp(daily))}, and peaks around {clock(minute[daily.argmax()])}"
+    title = (
+        f"The daily rhythm spans {tests.view.unit.format(np.ptp(daily))}, and peaks around "
+        f"{clock(minute[daily.argmax()])}"
+    )
     return Panel(title, "Prophet's forecast is the sum of these three.", components_figure(result, tests.view.look))
 
 

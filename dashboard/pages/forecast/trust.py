@@ -51,7 +51,8 @@ def warnings(tests: Backtests, threshold: int) -> Panel:
         title += f", a median {found.median_lead_min:.0f} minutes ahead"
     text = (
         f"Had the default warned at a {threshold}% chance of going under {view.unit.format(LOW)} within "
-        f"{risk.horizon_min} minutes, over {risk.days:.0f} days. The plot sets its stated chances against what followed."
+        f"{risk.horizon_min} minutes, over {risk.days:.0f} days. "
+        "The plot sets its stated chances against what followed."
     )
     checked = risk.reliability()
     return Panel(

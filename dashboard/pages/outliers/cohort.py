@@ -68,7 +68,8 @@ def stretches(view: View, k: float, spread: str, page: int) -> Panel:
     days = unusual_days(readings, np.sort(dates), k, sd)
     share = np.concatenate([day.unusual for day in days]).mean()
     text = (
-        f"The band is each day's median ± {k:g} SD ({view.unit.format(k * sd)}). What lies outside it is usually a real "
+        f"The band is each day's median ± {k:g} SD ({view.unit.format(k * sd)}). "
+        "What lies outside it is usually a real "
         "high or low, not an error, and is never excluded."
     )
     title = f"{share:.1%} of the readings on {count(len(days), 'day')} are unusual for their day"
@@ -83,7 +84,10 @@ def cohort(view: View) -> Panel:
     rows = shown[["id", "person", "unusual", "days", "mean", *_SHARES]].to_dict("records")
     rows = [row | {"go": {"person": row["id"], "scroll": "flagged"}} for row in rows]
     title = f"{(people.unusual != '').sum()} of {count(len(people), 'person', 'people')} stand out"
-    text = f"Everyone under “{view.person.entry.origin}”, over their whole records, in {view.unit}. Choose a row to open that person."
+    text = (
+        f"Everyone under “{view.person.entry.origin}”, over their whole records, in {view.unit}. "
+        "Choose a row to open that person."
+    )
     return Panel(title, text, others={"cohort-grid": {"rowData": rows}})
 
 

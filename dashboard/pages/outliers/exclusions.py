@@ -60,7 +60,10 @@ def compare(view: View) -> Panel:
     if not view.preset:
         body.append(html.Div(action_button(f"Exclude the stretch shown: {view.period}", "exclude", "button wraps")))
     title = person.disclosure(view.period).removesuffix(".") or "Nothing is excluded"
-    text = "Exclusions apply on every page and in the commands. Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
+    text = (
+        "Exclusions apply on every page and in the commands. "
+        "Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
+    )
     return Panel(title, text, body=html.Div(body, className="stack"))
 
 

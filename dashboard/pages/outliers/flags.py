@@ -75,7 +75,10 @@ def trace(view: View, kind: str, point: str | None) -> Panel:
     if not readings and flags.empty:
         raise TooLittleDataError(f"There are no readings in {view.period}.")
     artefacts = int(flags.reason.isin(ARTEFACTS).sum())
-    title = f"{count(artefacts, 'likely artefact')} and {count(len(flags) - artefacts, 'other mark')} in {count(readings, 'reading')}"
+    title = (
+        f"{count(artefacts, 'likely artefact')} and {count(len(flags) - artefacts, 'other mark')} in "
+        f"{count(readings, 'reading')}"
+    )
     text: list[Any] = [
         "Click a point to see where it came from. " + "Drag across a stretch to zoom to it. " * (not view.narrow)
     ]

@@ -11,10 +11,14 @@ from dashboard.pages.view import View
 
 def cards() -> list[html.Section]:
     pairs = (
-        "Each fingerstick is paired with a sensor reading within 8 minutes. MARD is their mean difference as a share of "
+        "Each fingerstick is paired with a sensor reading within 8 minutes. "
+        "MARD is their mean difference as a share of "
         "the fingerstick. The lines are Bland and Altman's: the mean difference and 1.96 SD to either side."
     )
-    rough = "Roughness is how far readings lie off the line between their neighbours. Before a gap, it hardly predicts a failing sensor."
+    rough = (
+        "Roughness is how far readings lie off the line between their neighbours. "
+        "Before a gap, it hardly predicts a failing sensor."
+    )
     return [
         card("agreement", "Sensor against meter", 4, height=250, method=pairs),
         card("roughness", "Roughness around gaps", 4, height=250, method=rough),

@@ -56,7 +56,8 @@ def days(view: View, rule: str | None, page: int) -> Panel:
     counted = (by_day if is_log else full_days)(view.metrics.readings, view.target)
     title = f"{(counted.in_range > 70).sum()} of {count(len(counted), 'day')} were over 70% in range"
     text: list[Any] = [
-        f"Each day shows its share in range{'' if is_log else '; days with under 70% wear are not counted'}. Choose one to open it. "
+        f"Each day shows its share in range{'' if is_log else '; days with under 70% wear are not counted'}. "
+        "Choose one to open it. "
     ]
     finding = next((each for each in findings_of(view) if each.rule == rule), None) if rule else None
     if finding:

@@ -34,7 +34,8 @@ def list_card() -> html.Section:
         column("meal", "Carbs before", "ate", number=True, minWidth=190),
     ]
     method = (
-        "An episode starts with 15 minutes past the limit, and ends with 15 minutes back inside it or at a gap. Level 2 "
+        "An episode starts with 15 minutes past the limit, and ends with 15 minutes back inside it or at a "
+        "gap. Level 2 "
         "holds 15 minutes very low or very high; an extended one lasts over two hours. Doses and carbs are the latest "
         "within 6 hours, and long-acting doses within 24."
     )
@@ -67,7 +68,10 @@ def lows(view: View) -> Panel:
         return Panel(title, text)
     text += f" {(found.extreme_mgdl < VERY_LOW).sum() or 'None'} went under {unit.number(VERY_LOW)}."
     if doses := found.dose.count():
-        text += f" {doses} came within 6 hours of a bolus, {'typically of' if doses > 1 else 'of'} {round(found.dose.median(), 1):g} U."
+        text += (
+            f" {doses} came within 6 hours of a bolus, {'typically of' if doses > 1 else 'of'} "
+            f"{round(found.dose.median(), 1):g} U."
+        )
     items = [_low(view, low) for low in found.tail(_LATEST)[::-1].itertuples()]
     body = [html.Ul(items, className="items")]
     if len(found) > _LATEST and not is_log:

@@ -12,7 +12,7 @@ from dashboard.domain.errors import TooLittleDataError
 from dashboard.domain.period import DAY, Period
 from dashboard.domain.words import clock, count, duration
 from dashboard.figures.review import belief_curves, meal_curves, profiles
-from dashboard.pages.panels import HIDDEN, Panel, card, panel
+from dashboard.pages.panels import HIDDEN, Panel, Props, card, panel
 from dashboard.pages.view import VIEW, View, parse_time
 from dashboard.pages.widgets import date_range, go_button, segmented, select
 
@@ -100,7 +100,7 @@ def typical_day(view: View, days: str, beside: str, dates: list[str | None] | No
     (low_min, low), (high_min, high) = own.at_extreme(False), own.at_extreme(True)
     title = f"Usually lowest around {clock(low_min // 60 * 60)} and highest around {clock(high_min // 60 * 60)}"
     text = f"The median runs from {view.unit.number(low)} to {view.unit.format(high)}.{text}"
-    others = {
+    others: Props = {
         "profile-picker": {"hidden": beside != "dates"},
         "profile-dates": {"defaultDate": str(view.period.start.date())},
     }

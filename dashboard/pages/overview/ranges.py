@@ -12,7 +12,7 @@ from dashboard.analysis.ranges import Band, describe_bands, whole_percents
 from dashboard.analysis.treatment import daily_amounts
 from dashboard.domain.limits import TARGETS
 from dashboard.domain.words import count, duration
-from dashboard.pages.panels import Panel, card, panel
+from dashboard.pages.panels import Panel, Props, card, panel
 from dashboard.pages.view import VIEW, VIEW_STATE, View
 from dashboard.pages.widgets import action_button, go, tile
 from dashboard.store.settings import CUSTOM, set_target
@@ -46,7 +46,7 @@ def ranges(view: View) -> Panel:
     pairs = list(zip(bands, colours, strict=True))[::-1]
     bar = [html.Div(style={"flex": band.percent, "background": colour}) for band, colour in pairs if band.percent]
     rows = html.Ul([_band(band, colour, is_log) for band, colour in pairs], className="items")
-    others = {
+    others: Props = {
         name: {"value": float(unit.number(edge))} for name, edge in zip(_EDGES, (target.low, target.high), strict=True)
     }
     others["target-name"] = {"children": f"Target: {target.label}, {bands[2].limits} {unit}"}

@@ -7,7 +7,7 @@ import numpy as np
 from dashboard.domain.units import Unit
 from dashboard.readers.draft import Draft
 from dashboard.readers.format import Format
-from dashboard.readers.table import Table
+from dashboard.readers.table import Table, moved_columns
 
 WEB_HISTORIC, DESKTOP_HISTORIC, PREVIOUS_TIME, UPDATED_TIME = 4, 3, 17, 18
 
@@ -21,6 +21,9 @@ def read(historic: int, table: Table, draft: Draft) -> None:
     # Some versions have no servings column, so the later columns are counted from the strip glucose.
     strip = [at for at, name in enumerate(table.header) if Unit.named_in(name)][2]
     rapid, carbs, long_acting = table[historic + 3], table[historic + 5], table[strip - 2]
+    # Each amount, with its unit in brackets, follows a flag that has none.
+    if any("(" in table.title(at - 1) and "(" not in table.title(at) for at in (historic + 3, historic + 5, strip - 2)):
+        raise moved_columns("FreeStyle Libre")
     record_type = table[historic - 1].numbers
     rows = draft.collect(table, table[historic - 2])
     rows.skip((record_type == 0) & ~table[historic].filled, "The value is missing", fault=True)

@@ -6,7 +6,7 @@ from dashboard.domain.units import Unit
 from dashboard.readers.column import parse_number
 from dashboard.readers.draft import Draft
 from dashboard.readers.format import Format
-from dashboard.readers.table import Table
+from dashboard.readers.table import Table, find_name, moved_columns
 
 TAGS, GLUCOSE, PEN, BASAL, PUMP, MEAL_DOSE, CORRECTION, TEMP_BASAL, CARBS, MEAL, ACTIVITY, NOTE = (
     2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 17,
@@ -19,6 +19,8 @@ def is_header(cells: list[str]) -> bool:
 
 
 def read(table: Table, draft: Draft) -> None:
+    if find_name(table.header, ".*(fa[ck]t|carbo|hydra).*") not in (CARBS, None):
+        raise moved_columns(FORMAT.name)
     rows = draft.collect(table, table[0], table[1])
     rows.glucose("meter", table[GLUCOSE])
     itemised = table[MEAL_DOSE].filled | table[CORRECTION].filled

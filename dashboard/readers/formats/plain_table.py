@@ -13,7 +13,7 @@ from dashboard.readers.table import Table, has_names
 def read(table: Table, draft: Draft) -> None:
     text = {name: table[name].rewrite(unescape_formula) for name in ("person", "detail", "note")}
     numbers = {"duration_min": table["durationmin"].numbers, "isig": table["isig"].numbers}
-    rows = draft.collect(table, table["time"], fold=table["fold"].numbers == 1, **text, **numbers)
+    rows = draft.collect(table, table["time"], None, fold=table["fold"].numbers == 1, **text, **numbers)
     kinds = table["kind"].rewrite(lambda kind: kind.lower().replace(" ", "_").replace("-", "_")).category
     value, unit, mark = table["value"], table["unit"], table["mark"]
     rows.skip(~kinds.isin(list(UNIT_OF_KIND)), "Unknown kind", fault=True)

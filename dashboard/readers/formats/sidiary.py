@@ -20,7 +20,7 @@ def read(table: Table, draft: Draft) -> None:
     dated = table[0].map(is_date, bool) | table[1].matches(r"^\d\d?:\d\d")
     remarks = np.full(len(table), "", object)
     owner = 0
-    for index in np.flatnonzero(~dated | table[REMARK].filled):
+    for index in np.flatnonzero(~dated | table[REMARK].filled).tolist():
         cells = table.row(index)
         owner = index if dated[index] else owner if not dated[index - 1] else index - 1
         remarks[owner] += ";".join(cells[REMARK:]).replace("||", "\n") if dated[index] else "\n" + ";".join(cells)

@@ -1,10 +1,10 @@
 """The UCI (AIM-94) diabetes logs: date, time, code and value, with no header."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
+from dashboard.readers.column import parse_number
 from dashboard.readers.dates import is_date
 from dashboard.readers.draft import Draft
 from dashboard.readers.format import Format
@@ -36,12 +36,7 @@ CODES = {
 
 
 def is_row(cells: list[str]) -> bool:
-    return (
-        len(cells) == 4
-        and bool(re.fullmatch(r"\d\d", cells[2], re.ASCII))
-        and int(cells[2]) in CODES
-        and is_date(cells[0])
-    )
+    return len(cells) == 4 and parse_number(cells[2]) in CODES and is_date(cells[0])
 
 
 def read(table: Table, draft: Draft) -> None:
