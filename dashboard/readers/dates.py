@@ -126,7 +126,7 @@ def _clock_cell(text: str) -> tuple[float, float]:
 
 def _parse_cells(column: Column) -> Array:
     """Days and clock times repeat, so each is parsed once however many rows there are."""
-    sample = [text for text in column.texts[:50] if text]
+    sample = column.sample()[:50]
     if sum(parse_number(text) > 20_000 and not is_date(text) for text in sample) * 2 > len(sample):
         return _parse_counts(column.numbers)
     days: dict[str, int] = {}

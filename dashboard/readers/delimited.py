@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -31,8 +32,7 @@ class DelimitedText:
         sample = list(islice((line for line in self._lines() if line.strip()), _SAMPLE_LINES))
         if any("\0" in line for line in sample):
             raise not_text()
-        found = {mark: sum(mark in line for line in sample) for mark in _SEPARATORS}
-        self._separator = next(mark for mark in _SEPARATORS if found[mark] * 2 > max(found.values()) or mark == ",")
+        self._separator = _separator(sample)
 
     def rows(self, quoted: bool = True, left_out: LeftOut | None = None) -> Iterator[NumberedRow]:
         """Without `left_out` this is a first look, which passes over broken quotes."""
@@ -69,6 +69,14 @@ class DelimitedText:
                     f"A line is longer than {limits.LINE_CHARACTERS:,} characters: this is not a table."
                 )
             yield line.removeprefix("\ufeff")
+
+
+def _separator(lines: list[str]) -> str:
+    """The first mark that is about as common as any, both by lines and in all. Notes can hold any of them."""
+    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    counts = np.array([[line.count(mark) for mark in _SEPARATORS] for line in bare]).reshape(-1, len(_SEPARATORS))
+    common = [2 * found > found.max() for found in (counts.sum(axis=0), (counts > 0).sum(axis=0))]
+    return next((mark for mark, *fits in zip(_SEPARATORS, *common, strict=True) if all(fits)), ",")
 
 
 def not_text() -> UnreadableError:

@@ -69,7 +69,7 @@ def _in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     # The plain table carries the first export's own value along; its unit is the other one.
     carried = rows.source_value.notna().to_numpy()
     unit = pd.Categorical.from_codes(is_glucose * (1 + (is_mmol | carried)), ["", Unit.MGDL.value, Unit.MMOL.value])
-    source_value = np.where(is_mmol & measured, written, rows.source_value)
+    source_value = np.where(is_mmol, np.where(measured, written, Unit.MMOL.convert(value).round(1)), rows.source_value)
     impossible = measured & ~((value >= _POSSIBLE_MGDL[0]) & (value <= _POSSIBLE_MGDL[1]))
     rows = rows.assign(value=value, source_value=source_value, source_unit=unit)
     return draft.left_out.drop(rows, impossible, "Impossible glucose value", fault=True)

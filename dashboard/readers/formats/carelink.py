@@ -12,6 +12,7 @@ SAME_FINGERSTICK_S = 600
 
 def read(table: Table, draft: Draft) -> None:
     rows = draft.collect(table, table[1], table[2])
+    rows.skip(table[0].matches("^---"), "Section divider")
     rows.glucose("sensor", table["sensorglucose.*"], isig=table["isigvalue"].numbers)
     read_fingersticks(rows, table["bgreading.*"], table["sensorcalibrationbg.*"])
     source, delivered = table["bolussource"], table["bolusvolumedelivered.*"]

@@ -22,7 +22,8 @@ def read(historic: int, table: Table, draft: Draft) -> None:
     strip = [at for at, name in enumerate(table.header) if Unit.named_in(name)][2]
     rapid, carbs, long_acting = table[historic + 3], table[historic + 5], table[strip - 2]
     # Each amount, with its unit in brackets, follows a flag that has none.
-    if any("(" in table.title(at - 1) and "(" not in table.title(at) for at in (historic + 3, historic + 5, strip - 2)):
+    flags = table.title(historic + 2) + table.title(historic + 4)
+    if "(" in flags or ("(" in table.title(strip - 3) and "(" not in long_acting.title):
         raise moved_columns("FreeStyle Libre")
     record_type = table[historic - 1].numbers
     rows = draft.collect(table, table[historic - 2])

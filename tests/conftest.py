@@ -1,0 +1,31 @@
+from hypothesis import settings
+
+from dashboard.threads import one_thread_a_fit
+
+one_thread_a_fit()
+
+import pytest  # noqa: E402
+
+from dashboard.readers.answers import Answers  # noqa: E402
+from dashboard.readers.files import read_file  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("GLUCOSCOPE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def read(tmp_path_factory):
+    """Read text or bytes as a file."""
+    path = tmp_path_factory.mktemp("read") / "export"
+
+    def read(content, name="export.csv", **answers):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_file(path, Answers(**answers), name)
+
+    return read
