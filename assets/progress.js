@@ -3,6 +3,7 @@
   const QUIET_MS = 1500;
   let done = 0;
   let toldAt = 0;
+  let cancelling = false;
 
   function tell() {
     toldAt = Date.now();
@@ -12,6 +13,8 @@
   Object.assign(dash_clientside.glucoscope, {
     followProgress(progress) {
       if (!progress) return;
+      // A job that was still starting when Cancel was pressed did not hear it.
+      if (cancelling) dash_clientside.set_props("job-cancel", { data: Date.now() });
       const bar = document.querySelector("#job progress");
       if (bar) {
         bar.value = progress.percent;
@@ -22,8 +25,12 @@
         tell();
       }
     },
-    followJob() {
+    followCancel() {
+      cancelling = true;
+    },
+    followJob(running) {
       done = 0;
+      cancelling &&= running;
       // Dash clears the running flag just before it stores the outcome.
       setTimeout(tell, 30);
     },

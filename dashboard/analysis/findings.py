@@ -1,6 +1,6 @@
 """Patterns in plain words. Each rule needs both a size that matters and evidence beyond chance; none advises."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from dashboard.domain.period import Period, day_label
 from dashboard.domain.readings import Readings
 from dashboard.domain.record import Record
 from dashboard.domain.units import Unit
-from dashboard.domain.words import clock, count
+from dashboard.domain.words import clock
 
 MOST_FINDINGS = 4
 CHANCE = 0.01
@@ -78,7 +78,7 @@ def _recurring_lows(data: _Data) -> Finding | None:
     """A fortnight may hold too few lows to prove a pattern, so the weeks before may vouch for one that goes on."""
     own = worst_window(data.readings, data.readings.mgdl < data.target.low)
     if own and _recurs(own, _LOW_SHARE):
-        return _recurring("low", own, "On", own.days_hit)
+        return _recurring("low", own)
     longer = Period(data.record.span.start, data.period.end).last_days(_LOOK_BACK_DAYS)
     if own is None or longer.days <= data.period.days:
         return None
@@ -87,13 +87,13 @@ def _recurring_lows(data: _Data) -> Finding | None:
     if window is None or not _recurs(window, _LOW_SHARE):
         return None
     recent = window.days_hit[data.period.holds(window.days_hit)]
-    lead = f"{count(len(recent), 'time')} in this period and, since {day_label(longer.start)}, on"
-    return _recurring("low", window, lead, recent) if len(recent) >= 2 else None
+    found = _recurring("low", window, f" since {day_label(longer.start)}, {len(recent)} of them in this period")
+    return replace(found, days=recent) if len(recent) >= 2 else None
 
 
 def _recurring_highs(data: _Data) -> Finding | None:
     window = worst_window(data.readings, data.readings.mgdl > data.target.high)
-    return _recurring("high", window, "On", window.days_hit) if window and _recurs(window, _HIGH_SHARE) else None
+    return _recurring("high", window) if window and _recurs(window, _HIGH_SHARE) else None
 
 
 def _recurs(window: Window, least_share: float) -> bool:
@@ -101,14 +101,15 @@ def _recurs(window: Window, least_share: float) -> bool:
     return matters and window.p_value <= CHANCE
 
 
-def _recurring(side: str, window: Window, lead: str, days: Array) -> Finding:
+def _recurring(side: str, window: Window, since: str = "") -> Finding:
     when = f"between {clock(60 * window.start_h)} and {clock(60 * (window.start_h + WINDOW_H))}"
     occasions = "nights" if window.start_h <= 4 or window.start_h >= 22 else "days"
     evidence = (
-        f"{lead} {len(window.days_hit)} of {window.days_seen} {occasions}. {window.share:.0%} of that time is {side}, "
+        f"On {len(window.days_hit)} of {window.days_seen} {occasions}{since}. "
+        f"{window.share:.0%} of that time is {side}, "
         f"against {window.elsewhere:.0%} of the rest of the day."
     )
-    return Finding(f"recurring-{side}s", side, f"{side.capitalize()}s keep coming {when}", evidence, days)
+    return Finding(f"recurring-{side}s", side, f"{side.capitalize()}s keep coming {when}", evidence, window.days_hit)
 
 
 def _rebounds(data: _Data) -> Finding | None:

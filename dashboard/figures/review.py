@@ -71,7 +71,8 @@ def meal_curves(meals: Meals, look: Look) -> Figure:
             line(hours, middle, CARBS, "Median", 2.5, hover=f"{look.hover()} after %{{x:.1f}} h"),
         ]
         title = (
-            f"<b>{meal.name}</b> · {count(meal.count, 'meal')}<br>{look.unit.number(meal.rise_mgdl, signed=True)} "
+            f"<b>{meal.name}</b> · "
+            f"{count(meal.count, 'dose' if meals.from_doses else 'meal')}<br>{look.unit.number(meal.rise_mgdl, signed=True)} "
             f"after {duration(meal.peak_min)}"
         )
         panels.append(

@@ -99,7 +99,7 @@ def panel(
     clicks: bool = False,
     zooms: bool = False,
     by_period: bool = True,
-    view: Input | State = LATER_VIEW,
+    view: Input = LATER_VIEW,
     blank: Props | None = None,
 ) -> Callable[[Callable[..., Panel]], None]:
     """Fill a card from a function of the View and the dependencies. A refusal becomes the card's text.
@@ -114,8 +114,9 @@ def panel(
             *(Output(f"{name}-{part}", "children") for part in ("title", "text", "body")),
         ]
 
-        @callback(*outputs, *[Output(f"{name}-graph", "figure")] * graph, view, *dependencies)
-        def fill(parameters: dict[str, Any] | None, *values: Any) -> list[Any]:
+        # Without an input of its own, Dash would not fill a new page's card unless the view had changed too.
+        @callback(*outputs, *[Output(f"{name}-graph", "figure")] * graph, Input(name, "id"), view, *dependencies)
+        def fill(_name: str, parameters: dict[str, Any] | None, *values: Any) -> list[Any]:
             shown = _attempt(make, View(parameters or {}), values, by_period)
             for component, props in (blank or {} if shown.empty else shown.others).items():
                 set_props(component, props)

@@ -152,6 +152,7 @@ def grid(name: str, columns: Sequence[dict[str, Any]], height: int = 330, **opti
             "rowHeight": 34,
             "headerHeight": 38,
             "animateRows": False,
+            "suppressContentVisibilityAuto": True,  # or a grid below the screen would print blank
             **options,
         },
         style={"height": height},

@@ -55,9 +55,12 @@ class JobManager(dash.DiskcacheManager):
     def call_job_fn(self, key: str, job_fn: Any, args: Any, context: Any) -> int:
         """The browser's id becomes data here, inside its own request. The job itself can look nobody up."""
         if len(multiprocess.active_children()) >= _MOST_WAITING:
-            raise GlucoscopeError("The queue is full.")
+            raise GlucoscopeError("The queue is full.")  # the browser asks again at its next poll
         workspace = current_workspace()
-        person = workspace.person(workspace.entry(args[0]["person"]))
+        try:
+            person = workspace.person(workspace.entry(args[0]["person"]))
+        except GlucoscopeError:  # raised from here, the browser would ask again for ever
+            return super().call_job_fn(key, job_fn, [None], {})
         job = Job(Record(person.record.name, person.record.rows), person.cache, current_site().folder / "jobs")
         pid = super().call_job_fn(key, job_fn, [job], {})
         self._caches[pid] = person.cache.folder.parent
@@ -79,16 +82,18 @@ class JobManager(dash.DiskcacheManager):
             self.terminate_job(child.pid)
 
 
-def run_forecasts(set_progress: Progress, job: Job) -> dict[str, Any]:
+def run_forecasts(set_progress: Progress, job: Job | None) -> dict[str, Any]:
     """Run the models that have no result yet. Only counts go back through Dash; results go to the person's cache."""
+    if job is None:
+        return {"error": "This person is not here."}
     if sys.platform != "win32":
         os.nice(10)  # pages come first
     try:
         with scratch.scratch_folder(job.cache.folder):
             _fill_cache(set_progress, job)
     except Exception as error:
-        return {"error": message_for(error), "at": time.time()}
-    return {"error": "", "at": time.time()}
+        return {"error": message_for(error)}
+    return {"error": ""}
 
 
 def _fill_cache(set_progress: Progress, job: Job) -> None:

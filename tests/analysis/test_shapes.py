@@ -35,7 +35,8 @@ def test_autocorrelation_is_pearsons_over_pairs_made_by_time(series, change):
 def test_the_histogram_holds_everything_and_the_skewness_is_scipys(logarithmic):
     values = wander(10, 4)
     found = distribution(trace(values).sensor, logarithmic, Unit.MGDL)
-    assert found.percent.sum() == pytest.approx(100)
+    widths = np.diff(np.log(found.edges) if logarithmic else found.edges)
+    assert found.percent @ widths / widths.mean() == pytest.approx(100)
     assert found.skewness == pytest.approx(stats.skew(np.log(values) if logarithmic else values), abs=0.002)
 
 

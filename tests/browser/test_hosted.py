@@ -27,7 +27,7 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
         add_files(ours, Secretname=table_text(wander(4, 1)))
         expect(ours.locator("#library-title")).to_have_text("Secretname")
         person = address(ours)["person"]
-        ours.on("request", lambda request: sent.append(request) if person in (request.post_data or "") else None)
+        ours.on("request", lambda request: sent.append(request) if request.post_data else None)
         for path in ("/data", "/forecast"):
             visit(ours, f"{path}?person={person}")
         expect(ours.locator("#verdict-title")).to_contain_text("is best")
@@ -39,7 +39,8 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
         answers = [theirs.request.post(request.url, data=json.loads(request.post_data)) for request in sent]
         answers.append(theirs.request.get(f"/export/{person}.csv"))
         assert all(answer.status < 500 for answer in answers)
-        assert not any(word in answer.text() for answer in answers for word in ("Secret", "Owner", "RMSE", "sensor,"))
+        texts = "".join(answer.text() for answer in answers)
+        assert [word for word in ("Secret", "Owner", "is best", "Mar 2024", "2024-03") if word in texts] == []
         assert sum("not here" in answer.text() for answer in answers) >= 3
 
         # The workspace is on disk, so whichever worker is left can serve it.

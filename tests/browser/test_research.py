@@ -59,7 +59,7 @@ def test_the_rule_changes_the_counts_and_points_and_rows_open_their_participant(
     for act in (
         lambda: page.get_by_role("slider").press("ArrowRight"),
         lambda: segment(page, "rule-spread", "Own test"),
-        page.get_by_text("Robust: median").click,
+        page.get_by_role("switch").click,
     ):
         act()
         expect(page.locator("#rule-title")).not_to_have_text(counts[-1])

@@ -74,3 +74,4 @@ callback(
 )(run_forecasts)
 in_browser("followProgress", Input("job-progress", "data"))
 in_browser("followJob", Input("job-running", "data"))
+in_browser("followCancel", Input("job-cancel", "data"))

@@ -85,7 +85,7 @@ def _low(view: View, low: Any) -> html.Li:
         low.long_acting, low.long_acting_ago_min, "U", " long-acting"
     )
     head = html.Div([go_button(moment_label(low.start), day=str(low.start.date())), depth], className="row ends")
-    note = f"Insulin: {insulin}" if insulin else "No insulin is recorded in the 6 hours before"
+    note = f"Insulin: {insulin}" if insulin else "No recent insulin is recorded"
     return html.Li([head, html.P(note, className="note")], className="low")
 
 

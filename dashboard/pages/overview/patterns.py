@@ -113,7 +113,10 @@ def meals(view: View) -> Panel:
         return HIDDEN
     found = meal_responses(view.record, view.period)
     most = max(found.responses, key=lambda meal: meal.rise_mgdl)
-    title = f"Glucose typically rises {view.unit.format(most.rise_mgdl)} after {most.name.lower()}"
+    title = (
+        f"Glucose typically rises {view.unit.format(most.rise_mgdl)} after {most.name.lower()}"
+        + "-time doses" * found.from_doses
+    )
     text = (
         f"The peak comes after {duration(most.peak_min)}."
         + " No meals are recorded, so boluses stand in for them." * found.from_doses
