@@ -70,11 +70,9 @@ def meal_curves(meals: Meals, look: Look) -> Figure:
             ribbon(hours, low, high, faded(CARBS, 0.22), "25–75%"),
             line(hours, middle, CARBS, "Median", 2.5, hover=f"{look.hover()} after %{{x:.1f}} h"),
         ]
-        title = (
-            f"<b>{meal.name}</b> · "
-            f"{count(meal.count, 'dose' if meals.from_doses else 'meal')}<br>{look.unit.number(meal.rise_mgdl, signed=True)} "
-            f"after {duration(meal.peak_min)}"
-        )
+        number = count(meal.count, "dose" if meals.from_doses else "meal")
+        rise = f"{look.unit.number(meal.rise_mgdl, signed=True)} after {duration(meal.peak_min)}"
+        title = f"<b>{meal.name}</b> · {number}<br>{rise}"
         panels.append(
             SmallPanel(title, traces, [level(0)], {"tickvals": [0, 1, 2, 3], "ticksuffix": " h", "tickangle": 0})
         )
