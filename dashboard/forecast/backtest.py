@@ -35,7 +35,7 @@ class Result:
 
     def bands(self, *where: Any) -> Array:
         """The four edges, in the order of BAND_NAMES, at any index into `mgdl`."""
-        return self.mgdl[where] + self.reach[:, *where]
+        return self.mgdl[where].astype(float) + self.reach[:, *where]
 
 
 def backtest(task: Task, model: Model) -> Result:

@@ -59,7 +59,7 @@ class Moments:
         return self.task.tested_outcomes[self.places, self.column]
 
     def forecast(self, result: Result) -> Array:
-        return result.mgdl[self.places, self.column]
+        return result.mgdl[self.places, self.column].astype(float)
 
     def errors(self, result: Result) -> Array:
         return self.forecast(result) - self.actual

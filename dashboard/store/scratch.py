@@ -32,10 +32,6 @@ def sweep(caches: Path) -> None:
             erase(folder)
 
 
-def is_running(cache_folder: Path) -> bool:
-    return any(map(_owner, cache_folder.parent.glob(f"{cache_folder.name}.job.*")))
-
-
 def stop_jobs(cache_folder: Path) -> None:
     """A job left running would write a deleted person's results back."""
     for folder in cache_folder.parent.glob(f"{cache_folder.name}.job.*"):

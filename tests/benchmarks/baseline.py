@@ -14,8 +14,9 @@ app.server.add_url_rule("/health", view_func=lambda: "ok")
 
 
 @app.callback(Output("graph", "figure"), Input("draw", "n_clicks"))
-def draw(_):
-    return px.line(readings, x="time", y="value", render_mode="svg")
+def draw(clicks):
+    """Every other click draws only a week, so that the next has the whole record to draw again."""
+    return px.line(readings.tail(2016) if (clicks or 0) % 2 else readings, x="time", y="value", render_mode="svg")
 
 
 waitress.serve(app.server, host="127.0.0.1", port=int(sys.argv[2]))

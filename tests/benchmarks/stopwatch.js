@@ -1,6 +1,6 @@
 // Times, inside the page, how long an action takes to show.
 (() => {
-  const calls = { open: 0, largest: 0, first: null, last: 0 };
+  const calls = { open: 0, largest: 0, last: 0 };
   const send = window.fetch;
   window.fetch = async (url, options) => {
     if (!String(url).includes("_dash-update-component")) return send(url, options);
@@ -40,5 +40,5 @@
     return [answered, Math.max(answered, changed - start)];
   }
 
-  window.stopwatch = { calls, time, painted: painted("#trace .scatterlayer .js-line[d*='L']") };
+  window.stopwatch = { calls, time, loaded: painted("#trace .scatterlayer .js-line[d*='L']") };
 })();

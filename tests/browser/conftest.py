@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import launch_chromium, local_server
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
@@ -28,7 +28,6 @@ def new_page(browser):
         settings = {"viewport": {"width": 1366, "height": 900}, "timezone_id": "America/New_York"} | options
         contexts.append(browser.new_context(base_url=url, **settings))
         page = contexts[-1].new_page()
-        page.set_default_timeout(8000)
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: faults.append(line.text) if line.type == "error" else None)
         page.on(

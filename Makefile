@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install run test lint bench screenshots browser
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	grep == requirements.txt > .venv/constraints.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c .venv/constraints.txt -e '.[dev]'
+	touch $@
+
+run: install
+	$(BIN)/glucoscope serve
+
+test: browser
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: browser
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+screenshots: browser
+	$(BIN)/python -m tests.browser.screenshots
+
+# A Chromium on PATH, else Playwright's own, else the system's package where Playwright's cannot be fetched.
+browser: install
+	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install chromium \
+		|| { apt-get update -qq && apt-get install -y -qq chromium; }

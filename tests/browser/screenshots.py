@@ -1,0 +1,30 @@
+"""Draw the manual's pictures from the simulated demo: python -m tests.browser.screenshots"""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.acting import visit
+from tests.servers import ROOT, launch_chromium, local_server
+
+PICTURES = {
+    "overview": ("/", 860),
+    "explore": ("/explore?from=2025-03-30&to=2025-04-02", 1130),
+    "forecast": ("/forecast?at=2025-04-03T19:30", 1100),
+    "outliers": ("/outliers", 1120),
+    "distraction": ("/distraction", 900),
+}
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        local_server(Path(folder) / "home") as server,
+        sync_playwright() as playwright,
+    ):
+        page = launch_chromium(playwright).new_page()
+        for name, (path, height) in PICTURES.items():
+            page.set_viewport_size({"width": 1280, "height": height})
+            visit(page, server.url + path)
+            page.wait_for_timeout(1000)
+            page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
