@@ -38,7 +38,8 @@
     const next = leaving ? new URLSearchParams(shared()) : address();
     const forget = (names) => names.forEach((name) => next.delete(name));
     if ("person" in changes && changes.person !== next.get("person")) forget(OF_A_PERSON);
-    if (changes.period) forget(["from", "to", "days"]);
+    if (changes.period) forget(["from", "to"]);
+    if (changes.period || "from" in changes) forget(["days", "at", "point"]);
     if (changes.study) forget(["participant"]);
     for (const [name, value] of Object.entries(changes)) {
       if (value === null || value === "") next.delete(name);

@@ -13,6 +13,7 @@
   Object.assign(own, {
     followShown(now) {
       shown = now ?? {};
+      for (const arrow of document.querySelectorAll("[data-shift]")) arrow.disabled = !shown.can_shift?.[arrow.dataset.shift];
     },
     followToolbar(person, period, dates, unit, before) {
       if (!before) return;
@@ -98,6 +99,9 @@
     },
   };
 
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches(".ag-cell")) event.target.click();
+  });
   document.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     for (const [name, act] of Object.entries(onClick)) {

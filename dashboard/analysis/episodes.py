@@ -76,7 +76,7 @@ def with_what_came_before(found: pd.DataFrame, record: Record) -> pd.DataFrame:
     for name, (events, window_min) in lookups.items():
         # Entries in the same minute, such as a meal bolus and its correction, are one.
         amounts = events.value.groupby(np.floor(events.elapsed_min)).sum()
-        latest = np.searchsorted(amounts.index, found.start_min, "right")
+        latest = np.searchsorted(amounts.index, np.floor(found.start_min))  # not one logged with the reading itself
         ago = found.start_min - np.r_[-np.inf, amounts.index][latest]
         found[name] = np.where(ago <= window_min, np.r_[np.nan, amounts][latest], np.nan)
         found[f"{name}_ago_min"] = ago.where(ago <= window_min)

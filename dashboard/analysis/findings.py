@@ -11,7 +11,8 @@ from dashboard.analysis.daily import by_day, full_days
 from dashboard.analysis.episodes import episode_spans
 from dashboard.analysis.recurring import WINDOW_H, Window, worst_window
 from dashboard.domain.arrays import Array, is_weekend, minute_of_day, running_total
-from dashboard.domain.limits import Target
+from dashboard.domain.errors import TooLittleDataError
+from dashboard.domain.limits import STANDARD, Target
 from dashboard.domain.period import Period, day_label
 from dashboard.domain.readings import Readings
 from dashboard.domain.record import Record
@@ -63,6 +64,12 @@ def findings(record: Record, period: Period, target: Target, unit: Unit) -> list
     if found and not record.is_log:
         found.append(_best_day(data))
     return found[:MOST_FINDINGS]
+
+
+def require_days(record: Record, period: Period) -> None:
+    """Finding nothing means something only where there were days enough to look."""
+    if len(_comparable_days(record, period, STANDARD)) < _FEWEST_DAYS:
+        raise TooLittleDataError(f"Patterns need at least {_FEWEST_DAYS} full days.")
 
 
 def change_in_range(record: Record, period: Period, target: Target) -> Difference | None:

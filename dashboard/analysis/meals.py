@@ -26,6 +26,10 @@ class MealResponse:
     rise_mgdl: float
     peak_min: float
 
+    @property
+    def after_3_h_mgdl(self) -> float:
+        return float(self.quartiles[1, OFFSETS_MIN == _PEAK_WITHIN_MIN][0])
+
 
 @dataclass(frozen=True)
 class Meals:

@@ -37,7 +37,7 @@ def profile(readings: Readings, days: str = "all") -> Profile:
     count = int((np.diff(readings.day.astype(int), prepend=0) > 0).sum())
     if count < _FEWEST_DAYS:
         raise TooLittleDataError(
-            f"A daily profile needs at least {_FEWEST_DAYS} days of readings, and there are {count}."
+            f"A daily profile needs at least {_FEWEST_DAYS} days of readings, and this has {count}."
         )
     bins = DAY_MIN // _BIN_MIN
     cell = (minute_of_day(readings.time) // _BIN_MIN).astype(int) * _LEVELS + readings.mgdl.round().astype(int)

@@ -63,7 +63,7 @@ def require_one_trace(readings: Readings) -> None:
     if readings.segment[-1:].sum() - readings.segment[:1].sum() < len(readings) - 1:  # not separate fingersticks
         mixed = interleaved(readings).mean()
         if mixed > _NOTABLE_SHARE:
-            raise TooLittleDataError(_interleaved_text(mixed))
+            raise TooLittleDataError("Two different traces are mixed here, and are never averaged into one.")
 
 
 def _interleaved_text(share: float) -> str:

@@ -68,6 +68,6 @@ def describe_bands(shares: Array, target: Target, unit: Unit) -> list[Band]:
         met = None if goal is None else bool(judged[index] > goal if index == 2 else judged[index] < goal)
         text = "" if goal is None else wording[index].format(goal)
         # Rounded, 69.6% would seem to meet a goal of 70%.
-        text += f"; it is {judged[index]:.1f}%" if goal is not None and abs(judged[index] - goal) < 0.6 else ""
+        text += f"; it is {judged[index]:.2f}%" if goal is not None and abs(judged[index] - goal) < 0.6 else ""
         bands.append(Band(BAND_NAMES[index], limits[index], float(shares[index]), int(whole), text, met))
     return bands

@@ -10,11 +10,7 @@ from dashboard.domain.arrays import DAY_MIN, MINUTE
 from dashboard.domain.period import Period
 from dashboard.domain.record import Record
 
-LABELS = {
-    "bolus": "Bolus insulin",
-    "long_acting": "Long-acting insulin",
-    "insulin": "Insulin, type not given",
-}
+LABELS = {"bolus": "Bolus insulin", "long_acting": "Long-acting insulin", "insulin": "Insulin, type not given"}
 
 
 @dataclass(frozen=True)

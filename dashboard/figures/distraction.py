@@ -33,7 +33,7 @@ from dashboard.figures.theme import (
 )
 from dashboard.outliers.separation import Line, Roc, density
 
-_MOST_TRIALS, _MOST_LABELS, _MOST_TESTS = 400, 6, 1500
+_MOST_TRIALS, _MOST_LABELS, _MOST_PEOPLE = 400, 6, 1500
 
 
 def test_panels(tests: Sequence[pd.DataFrame], with_names: bool, narrow: bool) -> Figure:
@@ -159,61 +159,32 @@ def score_densities(tests: pd.DataFrame) -> Figure:
     )
 
 
-def score_against_distractions(tests: pd.DataFrame, lines: Mapping[str, Line | None]) -> Figure:
-    """With each group's marginal densities above and beside it. Counts are jittered, or equal ones would hide."""
-    scored, traces, rng = tests.dropna(subset="score"), [], np.random.default_rng(0)
-    xs, ys = np.linspace(scored.score.min(), scored.score.max(), 60), np.arange(scored.distractions.max() + 1)
-    for (name, colour), symbol in zip(_colours(tests.group).items(), cycle(SYMBOLS)):
+def score_against_distractions(people: pd.DataFrame, lines: Mapping[str, Line | None]) -> Figure:
+    """With each group's marginal densities above and beside it."""
+    scored, traces = people.dropna(subset="score"), []
+    xs = np.linspace(scored.score.min() - 2, scored.score.max() + 2, 60)
+    ys = np.linspace(0, 1.1 * scored.distractions.max() + 0.1, 60)
+    for (name, colour), symbol in zip(_colours(people.group).items(), cycle(SYMBOLS)):
         own = scored[scored.group == name]
         if own.empty:
             continue
-        shown, fit = own.iloc[thin(len(own), _MOST_TESTS)], lines[name]
-        text = [
-            f"{plain(test.participant, 20)}: score {test.score:g}, {count(test.distractions, 'point')}"
-            for test in shown.itertuples()
-        ]
-        jittered = shown.distractions + rng.uniform(-0.18, 0.18, len(shown))
-        if fit:
+        if fit := lines[name]:
             traces += [ribbon(fit.x.tolist(), fit.low, fit.high, faded(colour, 0.15)), line(fit.x, fit.y, colour)]
+        shown, filled = own.iloc[thin(len(own), _MOST_PEOPLE)], {"fillcolor": faded(colour, 0.15)}
+        who = {"text": [plain(each, 20) for each in shown.participant], "customdata": shown.number.tolist()}
+        hover = "%{text}: score %{x:.1f}, %{y:.2f} points a test"
         traces += [
-            dots(
-                shown.score,
-                jittered,
-                faded(colour, 0.65),
-                plain(name, 20),
-                7,
-                symbol,
-                text=text,
-                customdata=shown.number.tolist(),
-                hover="%{text}",
-            ),
-            line(
-                xs,
-                density(own.score.to_numpy(), xs),
-                colour,
-                width=1.5,
-                yaxis="y2",
-                fill="tozeroy",
-                fillcolor=faded(colour, 0.15),
-            ),
-            bars(
-                np.bincount(own.distractions, minlength=len(ys)) / len(own),
-                ys,
-                faded(colour, 0.7),
-                orientation="h",
-                xaxis="x2",
-            ),
+            dots(shown.score, shown.distractions, colour, plain(name, 20), 9, symbol, hover=hover) | who,
+            line(xs, density(own.score.to_numpy(), xs), colour, width=1.5, yaxis="y2", fill="tozeroy") | filled,
+            line(density(own.distractions.to_numpy(), ys), ys, colour, width=1.5, xaxis="x2", fill="tozerox") | filled,
         ]
-    axes = {"xaxis2": {"domain": [0.88, 1], "visible": False}, "yaxis2": {"domain": [0.86, 1], "visible": False}}
-    yaxis = axis("Distraction points", domain=[0, 0.84], range=[-0.7, ys[-1] + 0.8])
-    return figure(
-        traces,
-        xaxis=axis("Score", domain=[0, 0.86]),
-        yaxis=yaxis,
-        meta=leads_to("participant", "tests"),
-        height=390,
-        **axes,
-    )
+    axes = {
+        "xaxis": axis("Mean score", domain=[0, 0.86]),
+        "yaxis": axis("Distraction points a test", domain=[0, 0.84], range=[-0.1, ys[-1]]),
+        "xaxis2": {"domain": [0.88, 1], "visible": False},
+        "yaxis2": {"domain": [0.86, 1], "visible": False},
+    }
+    return figure(traces, meta=leads_to("participant", "tests"), height=390, **axes)
 
 
 def roc_curves(curves: Mapping[str, Roc]) -> Figure:

@@ -1,6 +1,6 @@
 """Flags on the trace, sensor health, and unusual stretches by day."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from dashboard.figures.theme import (
     VERY_LOW,
     Figure,
     Look,
+    Trace,
     axis,
     bars,
     box,
@@ -55,7 +56,6 @@ _MARKS = {
     "implausible_meal": (CARBS, "star"),
 }
 _MOST_MARKS, _MOST_SHADES = 120, 40
-_EVENT_HEIGHT_MGDL = 245
 
 
 def flagged_trace(
@@ -67,52 +67,40 @@ def flagged_trace(
     look: Look,
     close_up: bool = False,
 ) -> Figure:
-    marks = []
+    # A dose or a clock change has no glucose value, so its mark stands above all readings, on a line of its own.
+    events = flags[flags["first"] < 0].head(_MOST_SHADES)
+    top = 1.1 * record.glucose.within(period).mgdl.max(initial=240) if len(events) else 100
+    over = [*_excluded_rings(record, period, excluded, look), *_marks(flags, top, look)]
+    drawn = trace_figure(record, period, look, over, height=220 if close_up else 340, zooms=not close_up, reaching=top)
+    layout = drawn["layout"]
+    for flag in flags[flags.length_min > period.days * 4].nlargest(_MOST_SHADES, "length_min").itertuples():
+        shade = faded(_MARKS[flag.reason][0], 0.16)
+        layout["shapes"].append(box(flag.start.isoformat(), flag.end.isoformat(), 0, 1, shade, yref="y domain"))
+    layout["shapes"] += [upright(time.isoformat(), layer="below") for time in events.time]
+    if chosen is not None:
+        layout["shapes"].append(upright(chosen.isoformat(), VERY_HIGH, "solid", layer="below"))
+    if close_up:
+        layout["showlegend"], layout["xaxis"]["nticks"] = False, 5
+    layout["meta"] = leads_to("point")
+    return drawn
+
+
+def _marks(flags: pd.DataFrame, top: float, look: Look) -> Iterator[Trace]:
     for reason, (colour, symbol) in _MARKS.items():
-        own = flags[flags.reason == reason]
+        own, name = flags[flags.reason == reason], REASONS[reason].label
         if len(own := own.iloc[thin(len(own), _MOST_MARKS)]):
-            heights = np.where(own["first"] >= 0, own.value, _EVENT_HEIGHT_MGDL)
-            name = REASONS[reason].label
-            marks.append(
-                dots(
-                    own.time,
-                    look.values(heights),
-                    colour,
-                    name,
-                    12,
-                    symbol,
-                    customdata=own.row.tolist(),
-                    hover=f"{name}<br>%{{x}}",
-                )
-            )
-    shown = [each for each in excluded if not each.kind and each.end > period.start and each.start < period.end]
-    if shown:
+            heights = look.values(np.where(own["first"] >= 0, own.value, top))
+            marks = dots(own.time, heights, colour, name, 9 if look.narrow else 12, symbol, hover=f"{name}<br>%{{x}}")
+            yield marks | {"customdata": own.row.tolist()}
+
+
+def _excluded_rings(record: Record, period: Period, excluded: Sequence[Stretch], look: Look) -> Iterator[Trace]:
+    if shown := [each for each in excluded if not each.kind and each.end > period.start and each.start < period.end]:
         readings = record.glucose.within(period)
         gone = readings.take(inside_any(shown, readings.time))
         gone = gone.take(thin(len(gone), 3 * _MOST_MARKS))
-        marks.insert(
-            0,
-            dots(
-                gone.time,
-                look.values(gone.mgdl),
-                MUTED,
-                "Excluded",
-                marker={"symbol": "circle-open", "size": 8, "color": MUTED},
-            ),
-        )
-    drawn = trace_figure(record, period, look, marks, height=220 if close_up else 340, zooms=not close_up)
-    if close_up:
-        drawn["layout"]["showlegend"], drawn["layout"]["xaxis"]["nticks"] = False, 5
-    stretches = flags[flags.length_min > period.days * 4].nlargest(_MOST_SHADES, "length_min")
-    drawn["layout"]["shapes"] += [
-        box(flag.start.isoformat(), flag.end.isoformat(), 0, 1, faded(_MARKS[flag.reason][0], 0.16), yref="y domain")
-        for flag in stretches.itertuples()
-    ]
-    drawn["layout"]["shapes"] += (
-        [upright(chosen.isoformat(), VERY_HIGH, "solid", layer="below")] if chosen is not None else []
-    )
-    drawn["layout"]["meta"] = leads_to("point")
-    return drawn
+        ring = {"symbol": "circle-open", "size": 8, "color": MUTED}
+        yield dots(gone.time, look.values(gone.mgdl), MUTED, "Excluded", marker=ring)
 
 
 def bland_altman(found: Agreement, look: Look) -> Figure:

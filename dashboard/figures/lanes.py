@@ -65,7 +65,7 @@ def lanes(record: Record, period: Period, look: Look) -> Lanes:
             text = [f"{amount:.{int(amount < 10)}f}".removesuffix(".0") + f" {unit}" for amount in values]
             marks = dots(time, [len(names)] * len(time), colour, "", 8, symbol, hover=f"{title}: %{{text}}<br>{when}")
             traces.append(marks | _LABELLED | {"text": text})
-            names.append(title)
+            names.append(title if one_by_one else f"{title}/day")
     caption = "Insulin and carbs are amounts a day" + f", averaged over each {bucket.name}" * (bucket.days > 1) + "."
     caption *= bool(names) and not one_by_one
     others = record.events(*_OTHER_KINDS, period=period)

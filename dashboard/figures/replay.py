@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dashboard.domain.arrays import Array
-from dashboard.domain.period import Period
+from dashboard.domain.period import DAY, Period
 from dashboard.figures.lanes import lanes
 from dashboard.figures.multiples import SmallPanel, small_multiples
 from dashboard.figures.theme import (
@@ -77,9 +77,10 @@ def replay_figure(moment: Moment, results: Sequence[Result], banded: str, look: 
             )
         )
     record, window = moment.task.record, moment.window
-    drawn = _clickable(trace_figure(record, window, look, over, lanes(record, window, look), zooms=False), moment)
+    drawn = _clickable(
+        trace_figure(record, window, look, over, lanes(record, window, look), zooms=False, reaching=highest), moment
+    )
     drawn["data"][0]["name"] = "What happened"
-    drawn["layout"]["yaxis"]["range"][1] = max(drawn["layout"]["yaxis"]["range"][1], look.values(highest * 1.03))
     return drawn
 
 
@@ -98,7 +99,17 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
         for name, part in result.parts.items()
     ]
     total = sum(part[moment.place] for part in result.parts.values())
-    traces.append(dots(horizons, look.values(total), VERY_HIGH, "Together", 10, "diamond", hover=f"Together, {hover}"))
+    traces.append(
+        dots(
+            horizons,
+            look.values(total),
+            MODEL_COLOURS[result.name],
+            "Together",
+            10,
+            "diamond",
+            hover=f"Together, {hover}",
+        )
+    )
     return figure(
         traces,
         barmode="relative",
@@ -114,11 +125,9 @@ def day_ahead_figure(moment: Moment, time: Array, mgdl: Array, bands: Array, col
         *band_ribbons(iso(time), bands, colour, look),
         line(time, look.values(mgdl), colour, "Prophet", 2.5, "dash", hover=look.hover()),
     ]
-    drawn = trace_figure(
-        moment.task.record, Period(moment.time, moment.time + np.timedelta64(1, "D")), look, over, height=290
-    )
-    drawn["layout"]["yaxis"]["range"][1] = max(drawn["layout"]["yaxis"]["range"][1], look.values(bands.max() * 1.03))
-    drawn["layout"]["xaxis"]["nticks"] = 5
+    day = Period(moment.time, moment.time + DAY)
+    drawn = trace_figure(moment.task.record, day, look, over, height=290, zooms=False, reaching=np.nanmax(bands))
+    drawn["layout"]["xaxis"]["nticks"] = 4 if look.narrow else 5
     return drawn
 
 
@@ -149,8 +158,8 @@ def components_figure(result: Result, look: Look) -> Figure:
 def band_ribbons(time: list[str | None], bands: Array, colour: str, look: Look) -> list[Trace]:
     low80, high80, low95, high95 = look.values(bands)
     return [
-        ribbon(time, low95, high95, faded(colour, 0.13), "95% band"),
-        ribbon(time, low80, high80, faded(colour, 0.24), "80% band"),
+        ribbon(time, low95, high95, faded(colour, 0.17), "95% band"),
+        ribbon(time, low80, high80, faded(colour, 0.27), "80% band"),
     ]
 
 

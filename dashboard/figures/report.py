@@ -16,11 +16,12 @@ from dashboard.analysis.ranges import describe_bands
 from dashboard.analysis.treatment import daily_amounts
 from dashboard.domain.arrays import DAY_MIN, runs
 from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.limits import VERY_HIGH, VERY_LOW
+from dashboard.domain.limits import VERY_HIGH
 from dashboard.domain.period import Period
 from dashboard.domain.words import count, duration
 from dashboard.figures.sketches import TEMPLATES, TOP_MGDL, day_sketches, path
 from dashboard.figures.theme import Look
+from dashboard.outliers.flags import doubted_entries
 from dashboard.store.workspace import Person
 
 _SKETCHED_DAYS = 14
@@ -43,7 +44,10 @@ def report(person: Person, period: Period, look: Look) -> str:
         unit=unit,
         metrics=metrics,
         compared=before and before.period,
-        cautions=[text for text in (shortfall(metrics), person.disclosure(period)) if text],
+        bands_before=before and describe_bands(before.shares(target), target, unit),
+        cautions=[
+            text for text in (shortfall(metrics), person.disclosure(period), doubted_entries(record, period)) if text
+        ],
         bands=describe_bands(metrics.shares(target), target, unit),
         headlines=headlines(MAIN_FOR_LOGS if record.is_log else MAIN, metrics, before, unit),
         episodes=None if record.is_log else episodes(metrics.readings, target).side.value_counts(),
@@ -78,7 +82,7 @@ def _profile(found: Profile, look: Look) -> dict[str, object]:
         return "".join(path(np.r_[x[p], x[p][::-1]], np.r_[lines[low, p], lines[high, p][::-1]]) for p in pieces)
 
     limits = (look.target.low, look.target.high)
-    ticks = [tick for tick in (VERY_LOW, *limits, VERY_HIGH, 350) if tick < highest and not 0 < limits[0] - tick < 16]
+    ticks = [tick for tick in (*limits, VERY_HIGH, 350) if tick < highest]
     return {
         "days": found.days,
         "outer": band(0, 4),

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dashboard.domain.arrays import Array
-from dashboard.domain.limits import STANDARD, Target
+from dashboard.domain.limits import SENSOR_FLOOR, STANDARD, Target
 from dashboard.domain.units import Unit
 
 Figure = dict[str, Any]
@@ -69,10 +69,10 @@ class Look:
     def hover(self, axis: str = "y") -> str:
         return f"%{{{axis}:.{self.unit.decimals}f}} {self.unit}"
 
-    def glucose_axis(self, highest_mgdl: float, lowest_mgdl: float = 40) -> dict[str, Any]:
+    def glucose_axis(self, highest_mgdl: float, lowest_mgdl: float = 40, tall: bool = False) -> dict[str, Any]:
         """Ticks at the clinical limits, and round numbers above them."""
         top = max(highest_mgdl * 1.04, 265)
-        ticks = [self.target.low, self.target.high, 250, *range(350, int(top), 100)]
+        ticks = [*[SENSOR_FLOOR] * tall, self.target.low, self.target.high, 250, *range(350, int(top), 100)]
         return {
             "range": self.values([min(lowest_mgdl, 40) - 10, top]),
             "tickvals": self.values(ticks),

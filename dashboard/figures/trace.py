@@ -47,14 +47,15 @@ def trace_figure(
     lanes: Lanes | None = None,
     height: int = 340,
     zooms: bool = True,
+    reaching: float = 100,
 ) -> Figure:
     """Dragging across it zooms, which the page turns into a new period. Each point's customdata is its row."""
     sensor, meter, zooms = record.sensor.within(period), record.meter.within(period), zooms and not look.narrow
-    values = np.r_[sensor.mgdl, meter.mgdl, 100]
+    values = np.r_[sensor.mgdl, meter.mgdl, reaching]
     edges = [period.start.isoformat(), period.end.isoformat()]
     layout: dict[str, Any] = {
-        "xaxis": time_axis(range=edges, fixedrange=not zooms, nticks=5 if look.narrow else 12),
-        "yaxis": look.glucose_axis(values.max(), values.min()),
+        "xaxis": time_axis(range=edges, fixedrange=not zooms, nticks=4 if look.narrow else 12),
+        "yaxis": look.glucose_axis(values.max(), values.min(), tall=height > 250),
         "shapes": [look.target_band()],
         "dragmode": "zoom" if zooms else False,
         "height": height,
@@ -70,7 +71,11 @@ def trace_figure(
         layout["yaxis2"] = {"domain": [0, share], "range": [count - 0.65, -0.75]} | ticks
     traces = _sensor_traces(sensor, 2 if period.days <= 3 else 1.1, look) if len(sensor) else []
     traces += _meter_traces(meter, record.is_log, look) if len(meter) else []
-    return figure([*traces, *over, *(lanes.traces if lanes else ())], **layout)
+    traces += [*over, *(lanes.traces if lanes else ())]
+    if look.narrow and (entries := sum(trace["showlegend"] for trace in traces)) > 3:
+        layout["legend"] = {"font": {"size": 10}, "entrywidthmode": "fraction", "entrywidth": 0.5, "maxheight": 0.5}
+        layout["height"] += 10 * entries * (height > 250)
+    return figure(traces, **layout)
 
 
 def _sensor_traces(sensor: Readings, width: float, look: Look) -> list[Trace]:

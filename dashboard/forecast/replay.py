@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.analysis.absorption import on_board
-from dashboard.domain.arrays import DAY_MIN, Array
+from dashboard.domain.arrays import DAY_MIN, Array, minute_of_day
 from dashboard.domain.errors import TooLittleDataError
 from dashboard.domain.period import Period
 from dashboard.forecast.backtest import Result
@@ -14,6 +14,7 @@ from dashboard.forecast.models.prophet_curve import curve_at
 from dashboard.forecast.task import Task
 
 _BAND_DAYS = 14
+_LEAST_SEEN = 0.04
 
 
 @dataclass(frozen=True)
@@ -83,5 +84,12 @@ def day_ahead(moment: Moment, prophet: Result) -> tuple[Array, Array, Array]:
         raise TooLittleDataError("The two weeks before this moment hold too few readings for a band.")
     spread = np.quantile(past.mgdl - curve_at(prophet.curves, past.time), [0.1, 0.9, 0.025, 0.975])
     time = readings.time[moment.origin] + np.arange(0, DAY_MIN + 1, 15) * np.timedelta64(60, "s")
-    mgdl = curve_at(prophet.curves, time)
+    mgdl = np.where(well_seen(moment.task, minute_of_day(time)), curve_at(prophet.curves, time), np.nan)
     return time, np.maximum(mgdl, 20), np.maximum(mgdl + spread[:, None], 20)
+
+
+def well_seen(task: Task, minute: Array) -> Array:
+    """Times of day with enough training readings in that hour and its neighbours. Elsewhere a fitted wave runs free."""
+    by_hour = np.bincount(minute_of_day(task.readings.time[task.training]).astype(int) // 60, minlength=24)
+    nearby = by_hour + np.roll(by_hour, 1) + np.roll(by_hour, -1)
+    return nearby[minute.astype(int) // 60 % 24] >= _LEAST_SEEN * by_hour.sum()

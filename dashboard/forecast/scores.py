@@ -11,7 +11,7 @@ from dashboard.analysis.quality import INTERLEAVED, INTERPOLATED, file_findings
 from dashboard.analysis.ranges import band_of
 from dashboard.domain.arrays import Array, minute_of_day
 from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.period import Period
+from dashboard.domain.period import Period, day_label
 from dashboard.domain.record import Record
 from dashboard.forecast.backtest import Result
 from dashboard.forecast.grids import clarke
@@ -37,8 +37,10 @@ class Moments:
         if period is not None:
             known &= period.holds(task.readings.time[task.tested])
         if known.sum() < _FEWEST_MOMENTS:
+            since = day_label(pd.Timestamp(task.readings.time[task.split]))
             raise TooLittleDataError(
-                f"Scores need {_FEWEST_MOMENTS} moments from the test part, and there are {known.sum()}."
+                f"Scores need {_FEWEST_MOMENTS} moments from the test part, which starts on {since}. "
+                f"This has {known.sum()}."
             )
         return cls(task, column, np.flatnonzero(known))
 

@@ -17,9 +17,9 @@ COMPARED = {
     "wear": ("wear", 6),
     "mean": ("mean", 10),
     "cv": ("CV", 3),
-    "in_70_180": ("in range", 6),
+    "in_70_180": ("time in range", 6),
     "below_70": ("time low", 1.5),
-    **{name: (REASONS[name].label.lower(), 0.25) for name in ARTEFACTS},
+    **{name: (f"share of “{REASONS[name].label.lower()}”", 0.25) for name in ARTEFACTS},
 }
 FIGURES = ("wear", "mean", "sd", "cv", "in_70_180", "below_70")
 
@@ -53,5 +53,5 @@ def cohort_table(rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
             if len(values) >= _FEWEST_PEOPLE:
                 away = values - values.median()
                 for index in away.index[away.abs() > _UNUSUAL_Z * max(1.4826 * away.abs().median(), least_spread)]:
-                    reasons[index].append(f"{'High' if away[index] > 0 else 'Low'} {label}")
+                    reasons[index].append(f"{'Higher' if away[index] > 0 else 'Lower'} {label}")
     return table.drop(columns="notes").assign(unusual=[", ".join(own) for own in reasons])

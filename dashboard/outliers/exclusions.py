@@ -1,10 +1,14 @@
-"""What an exclusion would cover, so that it can be shown before it is made."""
+"""What an exclusion would cover, and what it changes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from dashboard.domain.errors import GlucoscopeError
+from dashboard.analysis.metrics import Metrics
+from dashboard.domain.arrays import Array
+from dashboard.domain.errors import GlucoscopeError, TooLittleDataError
 from dashboard.domain.limits import Target
 from dashboard.domain.period import Period, Stretch, inside_any, moment_label
 from dashboard.domain.record import Record
@@ -37,7 +41,7 @@ def of_flags(record: Record, flags: pd.DataFrame, reason: str, row: int | None =
     own = flags[(flags.reason == reason) & ((flags.row == row) | (row is None))]
     if own.empty or not REASONS[reason].can_be_excluded:
         raise GlucoscopeError("There is no such flag to exclude.")
-    kinds = record.rows.kind.take(own.row).astype(str).replace("meter" if record.is_log else "sensor", "")
+    kinds = _kinds(record, own)
     stretches = [
         Stretch(min(start, end), max(start, end) + _SECOND, kind)  # the clock may have gone back in between
         for start, end, kind in zip(own.start, own.end, kinds, strict=True)
@@ -46,3 +50,31 @@ def of_flags(record: Record, flags: pd.DataFrame, reason: str, row: int | None =
     return Proposal(
         f"{name}, all {len(own):,}" if row is None else f"{name}, {moment_label(own.time.iloc[0])}", stretches
     )
+
+
+def with_and_without(records: Mapping[str, Record], period: Period, target: Target) -> pd.DataFrame:
+    """The main figures of each named record; NaN where it can give none."""
+    rows = []
+    for name, record in records.items():
+        try:
+            metrics = Metrics.of(record, period)
+        except TooLittleDataError:
+            rows.append((name, *[np.nan] * 4))
+        else:
+            shares = metrics.shares(target)
+            rows.append((name, metrics.mean, shares[2], shares[:2].sum(), np.nan if metrics.cv is None else metrics.cv))
+    return pd.DataFrame(rows, columns=["readings", "mean", "in_range", "low", "cv"])
+
+
+def are_excluded(record: Record, flags: pd.DataFrame, stretches: Sequence[Stretch]) -> Array:
+    """A flag is excluded where both of its ends are."""
+    kinds, excluded = _kinds(record, flags), np.zeros(len(flags), bool)
+    for kind in {each.kind for each in stretches}:
+        own = [each for each in stretches if each.kind == kind]
+        excluded |= (kinds == kind) & inside_any(own, flags.start.to_numpy()) & inside_any(own, flags.end.to_numpy())
+    return excluded
+
+
+def _kinds(record: Record, flags: pd.DataFrame) -> Array:
+    """What each flag is on, as a Stretch names it."""
+    return record.rows.kind.take(flags.row).astype(str).replace("meter" if record.is_log else "sensor", "").to_numpy()

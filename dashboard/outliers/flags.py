@@ -9,17 +9,19 @@ import pandas as pd
 from dashboard.analysis.quality import interleaved
 from dashboard.domain.arrays import Array, cover, nearest, runs
 from dashboard.domain.limits import SENSOR_CEILING, SENSOR_FLOOR
+from dashboard.domain.period import Period, day_label
 from dashboard.domain.readings import Readings
 from dashboard.domain.record import Record
 from dashboard.domain.rows import DOSE_KINDS
 from dashboard.domain.units import Unit
-from dashboard.domain.words import duration
+from dashboard.domain.words import count, duration
 from dashboard.outliers import artefacts
 from dashboard.outliers.artefacts import Stretches
 
 LONG_GAP_MIN, UNSURE_AFTER_GAP_MIN = 120, 720
 
 _METER_WITHIN_MIN = 8
+_MOST_DOUBTED = 3
 _DISAGREES_MGDL, _DISAGREES_SHARE = 30, 0.3
 # Implausible: past the first figure for anyone; or past the second and three times the person's 95th percentile.
 _IMPLAUSIBLE = {"bolus": (80, 20), "insulin": (150, 40), "long_acting": (200, 60), "carbs": (400, 200)}
@@ -83,6 +85,20 @@ def flagged_readings(record: Record, flags: pd.DataFrame) -> pd.DataFrame:
     rows = record.rows[["time", "value"]].take(found.row.astype(int))
     return pd.DataFrame(
         {"person": record.name, "time": rows.time, "value": rows.value, "reason": found.reason.to_numpy()}
+    )
+
+
+def doubted_entries(record: Record, period: Period) -> str:
+    """A caution for wherever insulin and carbs are added up, or nothing."""
+    flags = _event_flags(record)
+    flags = flags[flags.reason.isin(["implausible_dose", "implausible_meal"]) & period.holds(flags.start.to_numpy())]
+    listed = [
+        f"{flag.size:g} {'g' if flag.reason == 'implausible_meal' else 'U'} on {day_label(flag.start)}"
+        for flag in flags.nlargest(_MOST_DOUBTED, "size").itertuples()
+    ]
+    what = count(len(flags), "implausible entry", "implausible entries")
+    return (
+        f"The totals include {what}: {', '.join(listed)}{', …' if len(flags) > len(listed) else '.'}" if listed else ""
     )
 
 

@@ -44,20 +44,18 @@ def roc(people: pd.DataFrame, group: str) -> Roc:
     return Roc(np.r_[0, alarms[0].cumsum()], np.r_[0, hits[0].cumsum()], float(areas[0]), (low, high))
 
 
-def score_line(tests: pd.DataFrame) -> Line | None:
-    """The least-squares line of distractions on score, with its 95% interval."""
-    tests = tests.dropna(subset="score")
-    x, y = tests.score, tests.distractions.astype(float)
-    if x.nunique() < 3 or y.nunique() < 2:
+def score_line(people: pd.DataFrame) -> Line | None:
+    """The least-squares line of each person's mean distractions on their mean score, with its 95% interval."""
+    people = people.dropna(subset="score")
+    x, y = people.score.to_numpy(float), people.distractions.to_numpy(float)
+    if len(set(x)) < 3 or len(set(y)) < 2:
         return None
-    sums = pd.DataFrame({"n": 1, "x": x, "y": y, "xx": x * x, "xy": x * y}).groupby(tests.participant).sum().to_numpy()
-    draws = np.random.default_rng(0).multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _RESAMPLES // 4)
-    n, sx, sy, sxx, sxy = (np.vstack([np.ones(len(sums)), draws]) @ sums).T
-    spread = n * sxx - sx**2
-    slope = (n * sxy - sx * sy) / np.where(spread > 1e-9, spread, np.nan)
+    draws = np.random.default_rng(0).multinomial(len(x), np.full(len(x), 1 / len(x)), _RESAMPLES // 4)
+    mx, my, mxx, mxy = np.array([x, y, x * x, x * y]) @ np.vstack([np.ones(len(x)), draws]).T / len(x)
+    slope = (mxy - mx * my) / np.where(mxx - mx**2 > 1e-9, mxx - mx**2, np.nan)
     grid = np.linspace(x.min(), x.max(), 25)
-    lines = (sy / n)[:, None] + slope[:, None] * (grid - (sx / n)[:, None])
-    return Line(float(x.corr(y)), grid, lines[0], *np.nanpercentile(lines, [2.5, 97.5], axis=0))
+    lines = my[:, None] + slope[:, None] * (grid - mx[:, None])
+    return Line(float(np.corrcoef(x, y)[0, 1]), grid, lines[0], *np.nanpercentile(lines, [2.5, 97.5], axis=0))
 
 
 def density(values: Array, grid: Array) -> Array:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from dashboard.domain.arrays import Array
 from dashboard.domain.readings import Readings
@@ -29,6 +30,13 @@ def unusual_days(readings: Readings, days: Array, k: float, sd: float) -> list[U
         median = float(np.median(own.mgdl))
         found.append(UnusualDay(day, own, median, max(0, median - k * sd), median + k * sd))
     return found
+
+
+def distances(readings: Readings) -> Array:
+    """How far each reading is from its day's median."""
+    return np.abs(
+        readings.mgdl - pd.Series(readings.mgdl).groupby(readings.day.astype(int)).transform("median").to_numpy()
+    )
 
 
 def pooled_sd(people: Array) -> float:

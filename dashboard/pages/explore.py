@@ -121,9 +121,9 @@ def quantiles(view: View) -> Panel:
         f"The percentiles are off a normal's by {view.unit.format(raw_miss)} on average when raw, and by "
         f"{view.unit.number(log_miss)} as logs."
     )
-    return Panel(
-        f"{'Logs' if log_miss < raw_miss else 'Raw values'} are closer to normal", text, quantile_plot(*both, view.look)
-    )
+    title = f"{'Logs' if log_miss < raw_miss else 'Raw values'} are closer to normal"
+    alike = view.unit.number(raw_miss) == view.unit.number(log_miss)
+    return Panel("Raw values and logs fit a normal alike" if alike else title, text, quantile_plot(*both, view.look))
 
 
 def _lags(view: View) -> Lags:

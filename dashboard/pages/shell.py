@@ -11,6 +11,7 @@ from dash import Input, Output, State, callback, dcc, html, no_update, set_props
 
 from dashboard.analysis.quality import file_findings
 from dashboard.domain.errors import GlucoscopeError
+from dashboard.outliers.flags import doubted_entries
 from dashboard.pages import data, distraction, explore, forecast, outliers, overview, report
 from dashboard.pages.panels import hold_back, in_browser
 from dashboard.pages.view import PRESETS, UNITS, VIEW, View
@@ -135,7 +136,7 @@ def show_view(parameters: dict[str, Any] | None) -> dict[str, Any]:
     view = View(parameters or {})
     people = grouped_options([entry for entry in view.workspace.entries() if not entry.is_study])
     try:
-        period = view.period
+        period, span = view.period, view.person.original.span
     except GlucoscopeError as error:
         return {
             "shown": {},
@@ -149,6 +150,7 @@ def show_view(parameters: dict[str, Any] | None) -> dict[str, Any]:
     shown = dict(zip(("person", "period", "dates", "unit"), controls, strict=True)) | {
         "from": period.start.isoformat(),
         "to": period.end.isoformat(),
+        "can_shift": {"-1": period.start > span.start, "1": period.end < span.end},
     }
     return {"shown": shown, "people": people, "controls": controls, "opens_at": dates[0], "notices": _notices(view)}
 
@@ -159,6 +161,8 @@ def _notices(view: View) -> list[html.Div]:
     notices = [notice(f"{finding.title}.", finding.text, tone="warning") for finding in findings]
     if excluded := person.disclosure(view.period):
         notices.append(notice(excluded, go_button("Review", path="/outliers", scroll="exclusions")))
+    if doubted := doubted_entries(view.record, view.period):
+        notices.append(notice("Worth checking.", f"{doubted} ", go_button("Review", path="/outliers"), tone="warning"))
     if not len(person.original.glucose):
         notices.append(
             notice(

@@ -13,6 +13,7 @@ from dashboard.store.workspace import Entry
 
 S = TypeVar("S", bound=Any)
 
+KEPT: dict[str, Any] = {"persistence": True, "persistence_type": "session"}  # it survives a reload of its tab
 MOST_ROWS = 500  # in one grid; a download has them all
 
 
@@ -51,13 +52,15 @@ def grouped_options(entries: list[Entry]) -> list[dict[str, Any]]:
     ]
 
 
-def segmented(name: str, label: str, options: Mapping[str, str], value: str | None = None) -> dmc.SegmentedControl:
+def segmented(
+    name: str, label: str, options: Mapping[str, str], value: str | None = None, **more: Any
+) -> dmc.SegmentedControl:
     return dmc.SegmentedControl(
         id=name,
         data=choices(options),
         value=next(iter(options)) if value is None else value,
         size="xs",
-        **{"aria-label": label},
+        **{"aria-label": label} | more,
     )
 
 
@@ -85,6 +88,7 @@ def slider(
             size="sm",
             miw=170,
             mb=16,
+            **KEPT,
         ),
     )
 
@@ -152,6 +156,8 @@ def grid(name: str, columns: Sequence[dict[str, Any]], height: int = 330, **opti
             "rowHeight": 34,
             "headerHeight": 38,
             "animateRows": False,
+            # Tab leaves the grid, and the arrow keys move inside it.
+            **{name: {"function": "false"} for name in ("tabToNextCell", "tabToNextHeader")},
             "suppressContentVisibilityAuto": True,  # or a grid below the screen would print blank
             **options,
         },

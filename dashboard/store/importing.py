@@ -6,7 +6,9 @@ from pathlib import Path
 
 from dashboard.analysis.quality import FileFinding, file_findings
 from dashboard.domain.errors import GlucoscopeError
+from dashboard.domain.period import DAY, Period
 from dashboard.domain.record import Record
+from dashboard.outliers.flags import doubted_entries
 from dashboard.readers.answers import Answers
 from dashboard.readers.files import FileContents, Subject
 from dashboard.readers.paths import group_subjects
@@ -58,7 +60,11 @@ def add_files(workspace: Workspace, files: Sequence[ReadFile], to: str = "") -> 
 
 
 def findings_in(subject: Subject) -> list[FileFinding]:
-    return [] if subject.is_study else file_findings(Record.of(subject.name, subject.rows).sensor)
+    if subject.is_study:
+        return []
+    record = Record.of(subject.name, subject.rows)
+    doubted = doubted_entries(record, Period(record.rows.time.min(), record.rows.time.max() + DAY))
+    return file_findings(record.sensor) + [FileFinding("implausible", "Worth checking", doubted)] * bool(doubted)
 
 
 def _check_one_person(files: Sequence[ReadFile], target: Entry | None) -> None:

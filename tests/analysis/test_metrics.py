@@ -105,7 +105,7 @@ def test_an_episode_starts_and_ends_with_fifteen_minutes(values, lengths):
 
 def test_an_episode_knows_its_grade_and_what_came_before():
     values = [100] * 100 + [60] * 22 + [50, 45, 50] + [100] * 3
-    low = trace(values, rows("bolus", [0, 380, 380, 510], [9, 2, 1.5, 7]), rows("carbs", [100], [50]))
+    low = trace(values, rows("bolus", [0, 380, 380, 500], [9, 2, 1.5, 7]), rows("carbs", [100], [50]))
     (found,) = with_what_came_before(episodes(low.sensor), low).itertuples()
     assert (found.level, found.extended, found.extreme_mgdl, found.dose, found.dose_ago_min) == (2, True, 45, 3.5, 120)
     assert np.isnan(found.meal)

@@ -39,7 +39,7 @@ def test_the_keyboard_reaches_a_day_from_the_episode_list(page):
     page.keyboard.press("Tab")
     expect(page.get_by_text("Skip to the content")).to_be_focused()
     page.locator("#episode-side input").first.focus()
-    for key in ("Tab", "ArrowDown", "Space"):
+    for key in ("Tab", "ArrowDown", "Enter"):
         page.keyboard.press(key)
         page.wait_for_timeout(200)
     expect(page.locator("#day-title")).to_have_text("Wednesday 2 April 2025")

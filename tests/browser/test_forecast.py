@@ -36,6 +36,8 @@ def test_moments_are_linked_and_scores_download(page):
         expect(page.locator("#replay-title")).not_to_have_text(before)
         assert address(page)["at"][11:16] in page.inner_text("#replay-title")
 
+    page.reload()
+    expect(page.locator("#replay-title")).to_contain_text("1 h ahead")
     page.locator("#warnings").get_by_role("slider").press("End")
     expect(page.locator("#warnings-text")).to_contain_text("at a 90% chance")
     scores = pd.read_csv(io.BytesIO(downloaded(page, "#scores-csv"))).query("horizon_min == 60")

@@ -14,6 +14,7 @@ def test_a_finding_leads_to_its_days_and_a_day_opens(page):
     page.get_by_role("button", name=re.compile("^31 Mar")).click()
     expect(page.locator("#day-title")).to_have_text("Monday 31 March 2025")
     expect(page.locator("#on-board")).to_contain_text("Long-acting")
+    page.reload()
     page.get_by_label("Next day").click()
     expect(page.locator("#day-title")).to_have_text("Tuesday 1 April 2025")
     page.keyboard.press("Escape")

@@ -4,7 +4,7 @@ import pytest
 from dashboard.domain.limits import STANDARD
 from dashboard.outliers.cohort import cohort_table, person_row
 from dashboard.outliers.exclusions import of_flags
-from dashboard.outliers.flags import ARTEFACTS, find_flags, flagged_readings
+from dashboard.outliers.flags import ARTEFACTS, doubted_entries, find_flags, flagged_readings
 from dashboard.outliers.sensor_health import agreement
 from dashboard.outliers.unusual_days import pooled_sd, unusual_days
 from tests.making import record, rows, trace, wander
@@ -62,6 +62,8 @@ def test_an_implausible_dose_points_to_its_line_and_can_be_excluded():
     flags = find_flags(log)
     assert flags[["reason", "value", "file", "line"]].values.tolist() == [["implausible_dose", 163, "log", 30]]
     less = log.without(of_flags(log, flags, "implausible_dose").stretches)
+    assert doubted_entries(log, log.span) == "The totals include 1 implausible entry: 163 U on Wed 20 Mar."
+    assert doubted_entries(less, log.span) == ""
     assert (less.events("bolus").value.max(), len(less.meter)) == (6, 2)
 
 
@@ -91,5 +93,5 @@ def test_only_the_odd_one_out_stands_out_in_a_cohort():
     people = [trace(wander(3, seed, level, 0.1)) for seed, level in enumerate([120, 122, 125, 118, 121, 124, 260])]
     table = cohort_table([person_row(each, each) for each in people])
     assert (table.unusual != "").tolist() == [False] * 6 + [True]
-    assert "High mean" in table.unusual[6]
+    assert "Higher mean" in table.unusual[6]
     assert set(ARTEFACTS) < set(table)

@@ -19,10 +19,7 @@ _MOST_GROUPS = 30
 
 
 def cards() -> list[html.Section]:
-    line = (
-        "Each point is a test, moved a little so that equal counts show. "
-        "The line's 95% interval resamples whole people."
-    )
+    line = "Each point is the mean of one person's tests. The line's 95% interval resamples people."
     area = (
         "AUC is the chance that someone from the group has more distraction points a test than someone outside it: 0.5 "
         "is a coin toss. Its 95% interval resamples people."
@@ -60,7 +57,11 @@ def sizes(_: View, study: Study) -> Panel:
     body = table(("Group", "People", "Tests", "Score", "Points a test", "Rate"), rows, "Groups")
     title = f"{count(len(study.people), 'person', 'people')} in {count(len(groups), 'group')}"
     return Panel(
-        title, "Means are taken by person and then by group, so that everyone counts once.", group_sizes(shown), body
+        title,
+        "Means by person and then by group, so that everyone counts once. "
+        f"Points are by the SD of {SPREADS[study.rule.spread].lower()}.",
+        group_sizes(shown),
+        body,
     )
 
 
@@ -86,16 +87,18 @@ def densities(_: View, study: Study) -> Panel:
 def against(_: View, study: Study) -> Panel:
     if not study.trials.has_scores:
         return HIDDEN
-    lines = {str(name): score_line(tests) for name, tests in study.tests.groupby("group")}
+    lines = {str(name): score_line(people) for name, people in study.people.groupby("group")}
     fitted = {name: line.r for name, line in lines.items() if line}
     if fitted and max(fitted.values()) < -0.2:
-        title = "Tests with more distraction points score lower"
+        title = "People with more distraction points score lower"
     elif fitted and min(fitted.values()) > 0.2:
-        title = "Tests with more distraction points score higher"
+        title = "People with more distraction points score higher"
     else:
         title = "Score and distraction points show no common trend"
     text = "".join(f"r = {r:.2f} in {name}. " for name, r in fitted.items()).replace("= -", "= −")
-    return Panel(title, f"{text}Click a point to open its participant.", score_against_distractions(study.tests, lines))
+    return Panel(
+        title, f"{text}Click a point to open its participant.", score_against_distractions(study.people, lines)
+    )
 
 
 @study_panel("separation", Input("sought", "value"))
@@ -109,12 +112,15 @@ def separation(_: View, study: Study, sought: str | None) -> Panel:
         other.spread: by_participant(by_test(distraction_points(study.trials, other))),
     }
     curves = {spread: roc(own, group) for spread, own in people.items()}
-    fair = curves["everyone" if study.rule.spread == "group" else study.rule.spread]
-    low, high = fair.interval
+    fair = "everyone" if study.rule.spread == "group" else study.rule.spread
+    low, high = curves[fair].interval
     title = (
         "Not clearly: the difference may be chance"
         if low <= 0.5 <= high
-        else f"Yes: there are {'more' if low > 0.5 else 'fewer'} distraction points in {group}"
+        else (
+            f"Yes: by the SD of {SPREADS[fair].lower()}, there are {'more' if low > 0.5 else 'fewer'} distraction "
+            f"points in {group}"
+        )
     )
     text = " ".join(f"With the SD of {SPREADS[spread].lower()}, {_area(curve)}." for spread, curve in curves.items())
     warning = notice(

@@ -14,7 +14,7 @@ from dashboard.outliers.distraction import SPREADS, Rule, by_participant, by_tes
 from dashboard.pages.downloads import Table, download, download_button
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, View, parameter
-from dashboard.pages.widgets import field, grouped_options, segmented, select, slider
+from dashboard.pages.widgets import KEPT, field, grouped_options, segmented, select, slider
 from dashboard.store.workspace import Entry
 
 _CHOICES = (("url-study", "data"), ("rule-k", "value"), ("rule-spread", "value"), ("rule-robust", "checked"))
@@ -67,8 +67,8 @@ def rule_card() -> html.Section:
     fields = [
         field("Study", select("study", "Study", width=240)),
         slider("rule-k", "Width k, in SD", 1, 4, 0.25, 2, (1, 2, 3, 4)),
-        field("Whose SD", segmented("rule-spread", "Whose SD", SPREADS)),
-        dmc.Switch(id="rule-robust", label="Robust: median and MAD of log times", size="sm", checked=False),
+        field("Whose SD", segmented("rule-spread", "Whose SD", SPREADS, **KEPT)),
+        dmc.Switch(id="rule-robust", label="Robust: median and MAD of log times", size="sm", checked=False, **KEPT),
     ]
     below = html.Details([html.Summary("Study and rule"), html.Div(fields, className="fields")], open=True)
     return card(

@@ -19,7 +19,7 @@ from dashboard.forecast.task import HORIZONS_MIN, Model, Task
 from dashboard.pages.forecast.job import RESULTS
 from dashboard.pages.panels import HIDDEN, Panel, hold_back, in_browser, panel
 from dashboard.pages.view import LATER_VIEW, VIEW, View
-from dashboard.pages.widgets import choices, field, segmented, select
+from dashboard.pages.widgets import KEPT, choices, field, segmented, select
 from dashboard.store.forecasts import finished, task_of
 
 CHOICES = Input("choices", "data")
@@ -75,8 +75,8 @@ class Backtests:
         return next((result for result in self.working if result.name == model.name), None)
 
     def named(self, name: str) -> Result:
-        """Until that one has run, the first that has; every card names the model that it shows."""
-        return next((result for result in self.working if result.name == name), self.working[0])
+        """Where that one has not run, another that has; every card names the model that it shows."""
+        return next((result for result in self.working if result.name == name), self.of(DEFAULT) or self.working[0])
 
     @property
     def focus(self) -> Result:
@@ -88,9 +88,11 @@ class Backtests:
 
 
 def controls() -> html.Div:
-    horizons = segmented("horizon", "Minutes ahead", {str(horizon): str(horizon) for horizon in HORIZONS_MIN}, "30")
-    chips = dmc.ChipGroup(_chips(list(LADDER)), id="models", multiple=True, value=[BASELINE.name, DEFAULT.name])
-    focus = select("focus", "Model in focus", {model.name: model.label for model in LADDER}, DEFAULT.name)
+    horizons = segmented(
+        "horizon", "Minutes ahead", {str(horizon): str(horizon) for horizon in HORIZONS_MIN}, "30", **KEPT
+    )
+    chips = dmc.ChipGroup(_chips(list(LADDER)), id="models", multiple=True, value=[BASELINE.name, DEFAULT.name], **KEPT)
+    focus = select("focus", "Model in focus", {model.name: model.label for model in LADDER}, DEFAULT.name, **KEPT)
     fields = [
         html.Div(field("Minutes ahead", horizons), id="horizon-field"),
         field("Model in focus", focus),

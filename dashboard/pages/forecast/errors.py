@@ -11,8 +11,8 @@ from dashboard.forecast.grids import GRIDS, ZONES
 from dashboard.forecast.ladder import LADDER
 from dashboard.forecast.models import window_trees
 from dashboard.pages.forecast.choices import Backtests, forecast_panel
-from dashboard.pages.panels import Panel, card
-from dashboard.pages.widgets import go_button, segmented, select, table
+from dashboard.pages.panels import Panel, Props, card
+from dashboard.pages.widgets import choices, go_button, segmented, select, table
 
 _SLICES = {"horizon": "Horizon", "hour": "Time of day", "meal": "After meals", "range": "Range"}
 # How each is cut, its axis, and how its worst slice is said.
@@ -50,15 +50,21 @@ def cards() -> list[html.Section]:
 def slices(tests: Backtests, by: str) -> Panel:
     main, unit = tests.focus, tests.view.unit
     results = tests.drawn
-    if by == "horizon" and not tests.task.is_log:
+    offered = {key: label for key, label in _SLICES.items() if key != "horizon" or not tests.task.is_log}
+    others: Props = {"slice": {"data": choices(offered)}}
+    if by not in offered:
+        others["slice"]["value"] = by = "hour"
+    if by == "horizon":
         found, axis = scores.by_horizon(tests.task, results, tests.view.period), "How far ahead"
         own = found[main.name]
         title = (
             f"Error grows from {unit.number(own.iloc[0])} at {own.index[0]} to {unit.format(own.iloc[-1])} at "
             f"{own.index[-1]}"
         )
-        return Panel(title, f"The RMSE of {main.label}.", error_lines(found, results, axis, tests.view.look))
-    cut, axis, said = _CUTS.get(by, _CUTS["hour"])
+        return Panel(
+            title, f"The RMSE of {main.label}.", error_lines(found, results, axis, tests.view.look), others=others
+        )
+    cut, axis, said = _CUTS[by]
     found = cut(tests.moments, results)
     worst = found[main.name].idxmax().lower()
     title = f"Error is largest {'long after meals' if worst == 'later' else said.format(worst)}"
@@ -66,7 +72,7 @@ def slices(tests: Backtests, by: str) -> Panel:
         f"There the RMSE of {main.label} is {unit.format(found[main.name].max())}, {tests.ahead}. "
         "Slices with under 10 moments are left out."
     )
-    return Panel(title, text, error_lines(found, results, axis, tests.view.look))
+    return Panel(title, text, error_lines(found, results, axis, tests.view.look), others=others)
 
 
 @forecast_panel("grid", Input("grid-kind", "value"), clicks=True)

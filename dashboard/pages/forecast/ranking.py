@@ -9,7 +9,7 @@ from dashboard.domain.errors import GlucoscopeError
 from dashboard.domain.period import day_label
 from dashboard.domain.words import count
 from dashboard.forecast.backtest import predictions
-from dashboard.forecast.ladder import BASELINE, LADDER
+from dashboard.forecast.ladder import BASELINE, LADDER, models_for
 from dashboard.forecast.scores import score_table
 from dashboard.forecast.verdict import Lead, verdict
 from dashboard.pages.downloads import Table, download, download_button, view_settings
@@ -57,7 +57,10 @@ def say_which(view: View, chosen: list[Any]) -> Panel:
         f" Its typical error (RMSE) is {view.unit.format(found.rmse)}, over {count(len(moments.places), 'moment')} on "
         f"{count(found.days, 'day')} of this period. The models learned only from data before {since}."
     )
-    return Panel(title, text + basis)
+    total = len(models_for(view.record))
+    return Panel(
+        f"So far, with {len(tests.ready)} of {total} models run: " * (len(tests.ready) < total) + title, text + basis
+    )
 
 
 def _chance(lead: Lead) -> str:

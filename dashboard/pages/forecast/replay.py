@@ -1,5 +1,6 @@
 """One moment: the forecasts made then, what went into them, and what happened."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,22 +19,20 @@ from dashboard.figures.replay import (
 from dashboard.forecast.backtest import Result
 from dashboard.forecast.ladder import DEFAULT, EXPLAINABLE, PROPHET
 from dashboard.forecast.models.prophet_curve import DAILY
-from dashboard.forecast.replay import Moment, day_ahead
+from dashboard.forecast.replay import Moment, day_ahead, well_seen
 from dashboard.pages.forecast.choices import Backtests, forecast_panel
 from dashboard.pages.panels import HIDDEN, Panel, card, follow_clicks, graph
 from dashboard.pages.view import parameter, parse_time
 from dashboard.pages.widgets import step_buttons, step_targets
 
 _AT = parameter("at")
+_FEW_HOURS = " Hours with hardly any fingersticks are left out."
 
 
 def replay_cards() -> list[html.Section]:
     hint = html.P("Click any moment, above or in this view of the period, to forecast from there.", className="note")
     below, steps = [hint, graph("moments-graph", 130)], step_buttons("replay", "moment")
-    parts = (
-        "The parts come from the “Insulin and carbs” model, in which insulin can never raise glucose and carbs can "
-        "never lower it."
-    )
+    parts = "In this model, insulin can never raise glucose and carbs can never lower it."
     return [
         card("replay", "Replay", 8, height=440, controls=steps, below=below, hidden=True),
         card("parts", "What moved the forecast", 4, height=440, method=parts, hidden=True),
@@ -100,8 +99,13 @@ def parts(tests: Backtests, at: str | None) -> Panel:
     moment = _moment(tests, at)
     sizes: dict[str, Any] = {name: part[moment.place, tests.column] for name, part in result.parts.items()}
     name = max(sizes, key=lambda name: abs(sizes[name]))
-    title = f"{name} counted most: {tests.view.unit.format(sizes[name], signed=True)}, {tests.ahead}"
-    text = f"The forecast change from {moment_label(moment.time)}, by its parts. {result.note}"
+    unit = tests.view.unit
+    title = f"In the “{result.label}” model, {name.lower()} counted most"
+    text = (
+        f"It gave {unit.format(sizes[name], signed=True)} of that model's "
+        f"{unit.number(sum(sizes.values()), signed=True)}, {tests.ahead}. "
+        f"This is the one model whose forecast can be taken apart. {result.note}"
+    )
     return Panel(title, text, parts_figure(moment, result, tests.view.look))
 
 
@@ -111,8 +115,14 @@ def next_day(tests: Backtests, at: str | None) -> Panel:
         return HIDDEN
     moment, unit = _moment(tests, at), tests.view.unit
     time, mgdl, bands = day_ahead(moment, result)
-    title = f"Prophet expects {unit.number(mgdl.min())} to {unit.format(mgdl.max())} over the next day"
-    text = f"From {moment_label(moment.time)}. It knows only the daily and weekly rhythm, so its bands are wide."
+    title = (
+        f"Prophet's curve for the next day runs from {unit.number(np.nanmin(mgdl))} to {unit.format(np.nanmax(mgdl))}"
+    )
+    width = unit.number(np.nanmean(bands[1] - bands[0]))
+    text = (
+        f"From {moment_label(moment.time)}. It knows only the daily and weekly rhythm, so its 80% band is {width} wide."
+    )
+    text += _FEW_HOURS * tests.task.is_log
     return Panel(title, text, day_ahead_figure(moment, time, mgdl, bands, MODEL_COLOURS[result.name], tests.view.look))
 
 
@@ -121,11 +131,11 @@ def components(tests: Backtests) -> Panel:
     if not (result := tests.of(PROPHET)):
         return HIDDEN
     minute, daily = result.curves[DAILY]
-    title = (
-        f"The daily rhythm spans {tests.view.unit.format(np.ptp(daily))}, and peaks around "
-        f"{clock(minute[daily.argmax()])}"
-    )
-    return Panel(title, "Prophet's forecast is the sum of these three.", components_figure(result, tests.view.look))
+    daily = np.where(well_seen(tests.task, minute), daily, np.nan)
+    span = tests.view.unit.format(np.nanmax(daily) - np.nanmin(daily))
+    title = f"The daily rhythm spans {span}, and peaks around {clock(minute[np.nanargmax(daily)])}"
+    drawn = components_figure(replace(result, curves=result.curves | {DAILY: (minute, daily)}), tests.view.look)
+    return Panel(title, "Prophet's forecast is the sum of these three." + _FEW_HOURS * tests.task.is_log, drawn)
 
 
 follow_clicks("moments-graph")

@@ -9,7 +9,7 @@ from dashboard.domain.errors import TooLittleDataError
 from dashboard.domain.words import count
 from dashboard.figures.flags import day_panels
 from dashboard.outliers.flags import ARTEFACTS, REASONS
-from dashboard.outliers.unusual_days import pooled_sd, unusual_days
+from dashboard.outliers.unusual_days import distances, pooled_sd, unusual_days
 from dashboard.pages.downloads import Table, download, download_button
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import View
@@ -31,7 +31,7 @@ def cards() -> list[html.Section]:
     ]
     columns = [
         column("person", "Person", minWidth=200),
-        column("unusual", "Unusual for", minWidth=190, cellClass="bad"),
+        column("unusual", "Against the others", minWidth=260, cellClass="wraps", wrapText=True, autoHeight=True),
         *(column(name, title, number=True, minWidth=88) for name, title in {"days": "Days", "mean": "Mean"}.items()),
         *(column(name, f"{title} %", number=True, minWidth=50 + 9 * len(title)) for name, title in _SHARES.items()),
     ]
@@ -66,13 +66,13 @@ def stretches(view: View, k: float, spread: str, page: int) -> Panel:
         raise TooLittleDataError("There are too few readings for an SD.")
     dates, paging = page_of(view.remember("dates", lambda: np.unique(readings.day)[::-1]), page, _DAYS_A_PAGE)
     days = unusual_days(readings, np.sort(dates), k, sd)
-    share = np.concatenate([day.unusual for day in days]).mean()
+    share = (view.remember("distances", lambda: distances(readings)) > k * sd).mean()
     text = (
         f"The band is each day's median ± {k:g} SD ({view.unit.format(k * sd)}). "
         "What lies outside it is usually a real "
         "high or low, not an error, and is never excluded."
     )
-    title = f"{share:.1%} of the readings on {count(len(days), 'day')} are unusual for their day"
+    title = f"{share:.1%} of {count(len(readings), 'reading')} are unusual for their day"
     return Panel(title, text, day_panels(days, view.look), others={"days-page": paging})
 
 

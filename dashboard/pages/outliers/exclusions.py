@@ -6,11 +6,9 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, Output, State, callback, dcc, html, set_props
 
-from dashboard.analysis.metrics import Metrics
-from dashboard.domain.errors import GlucoscopeError, TooLittleDataError
-from dashboard.domain.record import Record
+from dashboard.domain.errors import GlucoscopeError
 from dashboard.domain.words import count
-from dashboard.outliers.exclusions import Proposal, of_flags, of_period
+from dashboard.outliers.exclusions import Proposal, of_flags, of_period, with_and_without
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.outliers.flags import flags_of
 from dashboard.pages.panels import Panel, card, panel
@@ -28,35 +26,39 @@ def parts() -> list[Any]:
         ),
         html.Div(html.Button(id="exclude-confirm", className="button primary"), className="row"),
     )
+    downloads = [download_button("with-and-without", "Figures CSV"), download_button("exclusions", "Exclusions CSV")]
     stores = html.Div([dcc.Store(id="exclude"), dcc.Store(id="undo")])
-    return [card("exclusions", "Exclusions", actions=[download_button("exclusions")]), asking, stores]
+    return [card("exclusions", "Exclusions", actions=downloads), asking, stores]
 
 
-def _figures(view: View, record: Record) -> list[str]:
-    try:
-        metrics = Metrics.of(record, view.period)
-    except TooLittleDataError:
-        return ["–"] * 4
-    shares, mean = metrics.shares(view.target), f"{view.unit.convert(metrics.mean):.{view.unit.decimals + 1}f}"
-    return [mean, f"{shares[2]:.1f}%", f"{shares[:2].sum():.2f}%", "–" if metrics.cv is None else f"{metrics.cv:.1f}%"]
+def _with_and_without(view: View) -> pd.DataFrame:
+    records = {"All readings": view.person.original} | (
+        {"Without the excluded": view.record} if view.person.exclusions else {}
+    )
+    return with_and_without(records, view.period, view.target)
 
 
 @panel("exclusions", graph=False)
 def compare(view: View) -> Panel:
-    person = view.person
-    rows = [("All readings", *_figures(view, person.original))]
-    body = []
+    person, unit = view.person, view.unit
+    figures = [
+        (
+            each.readings,
+            f"{unit.convert(each.mean):.{unit.decimals + 1}f}",
+            f"{each.in_range:.1f}%",
+            f"{each.low:.2f}%",
+            f"{each.cv:.1f}%",
+        )
+        for each in _with_and_without(view).itertuples()
+    ]
+    rows = [tuple("–" if cell.startswith("nan") else cell for cell in row) for row in figures]
+    body = [table(("This period", f"Mean, {unit}", "In range", "Low", "CV"), rows, "With and without the exclusions")]
     if person.exclusions:
-        rows.append(("Without the excluded", *_figures(view, person.record)))
         made = [
             (each.label, each.note or "–", action_button("Undo", "undo", label=f"Undo {each.label}", id=each.id))
             for each in person.exclusions
         ]
         body.append(table(("Excluded", "Note", "Undo"), made, "Exclusions", 2))
-    body.insert(
-        0,
-        table(("This period", f"Mean, {view.unit}", "In range", "Low", "CV"), rows, "With and without the exclusions"),
-    )
     if not view.preset:
         body.append(html.Div(action_button(f"Exclude the stretch shown: {view.period}", "exclude", "button wraps")))
     title = person.disclosure(view.period).removesuffix(".") or "Nothing is excluded"
@@ -129,3 +131,8 @@ def exclusion_table(view: View) -> Table:
         for part in each.stretches
     ]
     return pd.DataFrame(rows, columns=["exclusion", "note", "kind", "start", "before"]), view_settings(view)
+
+
+@download("with-and-without")
+def figure_table(view: View) -> Table:
+    return _with_and_without(view).round(3), view_settings(view, target=view.target.label)

@@ -6,11 +6,12 @@ import pandas as pd
 from dash import Input, State, html
 
 from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.period import Period, Stretch, inside_any, moment_label
+from dashboard.domain.period import Period, Stretch, moment_label
 from dashboard.domain.rows import GLUCOSE_KINDS, UNIT_OF_KIND
 from dashboard.domain.units import Unit
 from dashboard.domain.words import count
 from dashboard.figures.flags import flagged_trace
+from dashboard.outliers.exclusions import are_excluded
 from dashboard.outliers.flags import ARTEFACTS, REASONS, evidence, find_flags
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.panels import Panel, card, in_browser, panel
@@ -111,11 +112,13 @@ def listing(view: View, kind: str) -> Panel:
     counts = flags.reason.value_counts()
     text = ", ".join(f"{REASONS[reason].label} {number:,}" for reason, number in counts.items()) + "."
     text += f" The latest {MOST_ROWS} are listed; the CSV has them all." * (len(flags) > MOST_ROWS)
-    return Panel(f"The commonest is “{REASONS[counts.index[0]].label}”", text, others={"flags-grid": {"rowData": rows}})
+    return Panel(
+        f"{count(len(flags), 'flag')} of {count(len(counts), 'kind')}", text, others={"flags-grid": {"rowData": rows}}
+    )
 
 
 def _with_excluded(view: View, flags: pd.DataFrame) -> pd.DataFrame:
-    return flags.assign(excluded=inside_any(_stretches(view), flags.time.to_numpy()))
+    return flags.assign(excluded=are_excluded(view.person.original, flags, _stretches(view)))
 
 
 @panel("point", _POINT)
@@ -132,7 +135,9 @@ def one_point(view: View, point: str | None) -> Panel:
     drawn = flagged_trace(
         view.person.original, around, _during(flags, around), _stretches(view), row.time, view.look, close_up=True
     )
-    reasons = [_reason(view, flag) for flag in own.itertuples()] or [html.P("It has no flag.", className="note")]
+    reasons = [_reason(view, flag) for flag in _with_excluded(view, own).itertuples()] or [
+        html.P("It has no flag.", className="note")
+    ]
     source = f"From {row.file}, line {row.line:,}." if row.line else f"Worked out from {row.file or 'the file'}."
     return Panel(title, source, drawn, html.Div(reasons, className="stack"))
 
@@ -143,6 +148,7 @@ def _reason(view: View, flag: Any) -> html.Div:
         action_button("Exclude this", "exclude", reason=flag.reason, row=flag.row),
         action_button("Exclude all of this kind", "exclude", reason=flag.reason),
     ]
+    buttons = [html.Strong("Excluded."), go_button("Review", scroll="exclusions")] if flag.excluded else buttons
     said = html.P([html.Strong(f"{reason.label}. "), f"{evidence(flag, view.unit)}."], style={"flexBasis": "100%"})
     return html.Div([said, *(buttons if reason.can_be_excluded else ())], className="row")
 

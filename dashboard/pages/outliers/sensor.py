@@ -40,14 +40,18 @@ def against_meter(view: View) -> Panel:
 def roughness(view: View) -> Panel:
     if view.record.is_log:
         return HIDDEN
-    found = roughness_around_gaps(view.record, view.period)
+    found = roughness_around_gaps(view.person.original, view.period)
     since = found.since.dropna()
     title = (
         f"{since.iloc[0]:.1f} times as rough {since.index[0]} after a gap"
         if len(since)
         else "Few readings follow a gap"
     )
-    return Panel(title, f"Around {count(found.attrs['gaps'], 'gap')} of two hours or more.", roughness_bars(found))
+    return Panel(
+        title,
+        f"Around {count(found.attrs['gaps'], 'gap')} of two hours or more, before any exclusion.",
+        roughness_bars(found),
+    )
 
 
 @panel("isig", clicks=True)

@@ -55,6 +55,7 @@ def days(view: View, rule: str | None, page: int) -> Panel:
     is_log, period = view.record.is_log, view.period
     counted = (by_day if is_log else full_days)(view.metrics.readings, view.target)
     title = f"{(counted.in_range > 70).sum()} of {count(len(counted), 'day')} were over 70% in range"
+    title = title if len(counted) else "No full day lies in this period"
     text: list[Any] = [
         f"Each day shows its share in range{'' if is_log else '; days with under 70% wear are not counted'}. "
         "Choose one to open it. "
@@ -93,7 +94,12 @@ def day(view: View, date: str | None) -> Panel:
         for each in (period.start - DAY, period.end)
     )
     title = f"{start:%A} {start.day} {start:%B %Y}"
-    return Panel(title, [*(text or ["No readings. "]), explore], drawn, others=step_targets("day", before, after))
+    return Panel(
+        title,
+        [*(text or ["No readings. "]), explore],
+        drawn,
+        others=step_targets("day", before, after) | {"day-dialog": {"opened": True}},
+    )
 
 
 @panel("on-board", parameter("day"))
@@ -125,4 +131,4 @@ def _amount(view: View, entry: Any) -> str:
 
 
 in_browser("showMarkup", Input("sketches", "data"))
-in_browser("followDay", parameter("day"), Input("day-dialog", "opened", allow_optional=True), at_start=True)
+in_browser("followDay", parameter("day"), Input("day-dialog", "opened", allow_optional=True))

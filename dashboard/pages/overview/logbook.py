@@ -35,13 +35,18 @@ def slots(view: View) -> Panel:
         return HIDDEN
     rows = _rows(view)
     found = by_slot(rows, view.target)
-    highest = found[found.readings >= found.readings.max() / 4]["median"].idxmax()
+    usual = found["median"][found.readings >= found.readings.max() / 4]
+    lowest, highest = (
+        f"{view.unit.number(usual[slot])} at {slot.lower()}" for slot in (usual.idxmin(), usual.idxmax())
+    )
+    title = f"The median runs from {lowest} to {highest}" if len(usual) > 1 else f"The median is {lowest}"
+    text = "That leaves out slots with few readings. " * (len(usual) < len(found)) + "Click a reading to open its day."
     lines = [
         (slot.Index, slot.readings, view.unit.number(slot.median), slot.low, slot.high) for slot in found.itertuples()
     ]
     body = table(("Slot", "Readings", "Median", "Low", "High"), lines, "Readings by slot")
     drawn = slot_dots(rows[rows.kind == "meter"], found["median"], view.look)
-    return Panel(f"Readings run highest at {highest.lower()}", "Click a reading to open its day.", drawn, body)
+    return Panel(title, text, drawn, body)
 
 
 @panel("logbook", Input("logbook-page", "value"), graph=False)

@@ -4,7 +4,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, html
 
-from dashboard.analysis.findings import Finding, findings
+from dashboard.analysis.findings import Finding, findings, require_days
 from dashboard.analysis.meals import meal_responses
 from dashboard.analysis.profile import DAY_CHOICES, profile
 from dashboard.analysis.rates import RATES, occasions, update
@@ -65,7 +65,8 @@ def findings_of(view: View) -> list[Finding]:
 @panel("findings", graph=False, view=VIEW)
 def list_findings(view: View) -> Panel:
     if not (found := findings_of(view)):
-        text = "Lows, highs, dawn and weekends were checked. Nothing recurs more than chance explains"
+        require_days(view.record, view.period)
+        text = "Nothing recurs or changes more than chance explains"
         whole = view.period != view.person.original.span
         body = go_button("Look at the whole record", period="all") if whole else None
         return Panel("No pattern stands out", f"{text}{'; a longer period may show more' * whole}.", body=body)
@@ -112,15 +113,15 @@ def meals(view: View) -> Panel:
     if view.record.is_log:
         return HIDDEN
     found = meal_responses(view.record, view.period)
-    most = max(found.responses, key=lambda meal: meal.rise_mgdl)
-    title = (
-        f"Glucose typically rises {view.unit.format(most.rise_mgdl)} after {most.name.lower()}"
-        + "-time doses" * found.from_doses
-    )
-    text = (
-        f"The peak comes after {duration(most.peak_min)}."
-        + " No meals are recorded, so boluses stand in for them." * found.from_doses
-    )
+    most = max(found.responses, key=lambda meal: max(meal.rise_mgdl, -meal.after_3_h_mgdl))
+    after, unit = f"after {most.name.lower()}" + "-time doses" * found.from_doses, view.unit
+    rise = f"rises {unit.format(most.rise_mgdl)}"
+    if most.rise_mgdl >= -most.after_3_h_mgdl:
+        title, text = f"Glucose typically {rise} {after}", f"The peak comes after {duration(most.peak_min)}."
+    else:
+        title = f"Glucose is typically {unit.format(-most.after_3_h_mgdl)} lower 3 hours {after}"
+        text = f"It first {rise}, peaking after {duration(most.peak_min)}."
+    text += " No meals are recorded, so boluses stand in for them." * found.from_doses
     return Panel(title, text, meal_curves(found, view.look))
 
 

@@ -10,7 +10,7 @@ from dashboard.analysis.headline import MAIN, MAIN_FOR_LOGS, MORE, Headline, hea
 from dashboard.analysis.metrics import Metrics
 from dashboard.analysis.ranges import Band, describe_bands, whole_percents
 from dashboard.analysis.treatment import daily_amounts
-from dashboard.domain.limits import TARGETS
+from dashboard.domain.limits import ENOUGH_WEAR, TARGETS
 from dashboard.domain.words import count, duration
 from dashboard.pages.panels import Panel, Props, card, panel
 from dashboard.pages.view import VIEW, VIEW_STATE, View
@@ -60,7 +60,7 @@ def _band(band: Band, colour: str, is_log: bool) -> html.Li:
     if not is_log:  # the goals are for time, which fingersticks cannot measure
         goal = f"{'✓' if band.met else '✗'} Goal {band.goal}" if band.goal else ""
         parts += [
-            html.Span(goal, className="note good" if band.met else "note"),
+            html.Span(goal, className="note good" if band.met else "note bad"),
             html.Span(f"{duration(band.minutes_a_day)} a day", className="note"),
         ]
     return html.Li(parts, style={"borderColor": colour})
@@ -73,8 +73,12 @@ def _against_before(view: View, now: int) -> list[Any]:
     if earlier == now:
         return [html.Strong("The same"), f" as in {before.period}."]
     text = [html.Strong(f"{'Up' if now > earlier else 'Down'} from {earlier}%"), f" in {before.period}"]
+    if before.wear is not None and before.wear < ENOUGH_WEAR:
+        text.append(f" (only {before.wear:.0f}% worn)")
     if difference := change_in_range(view.record, view.period, view.target):
         text.append(", more than days usually differ" if difference.p_value <= CHANCE else ", which may be chance")
+    else:
+        text.append(", over too few days to tell from chance")
     return [*text, "."]
 
 
