@@ -12,6 +12,7 @@ from dashboard.figures.theme import (
     BOLUS,
     CARBS,
     GLUCOSE,
+    METER,
     MUTED,
     SERIES,
     SLOW,
@@ -99,17 +100,7 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
         for name, part in result.parts.items()
     ]
     total = sum(part[moment.place] for part in result.parts.values())
-    traces.append(
-        dots(
-            horizons,
-            look.values(total),
-            MODEL_COLOURS[result.name],
-            "Together",
-            10,
-            "diamond",
-            hover=f"Together, {hover}",
-        )
-    )
+    traces.append(dots(horizons, look.values(total), METER, "Together", 10, "diamond", hover=f"Together, {hover}"))
     return figure(
         traces,
         barmode="relative",

@@ -189,9 +189,9 @@ def field(label: str, control: Any) -> html.Div:
     return html.Div([html.Span(label, **{"aria-hidden": "true"}), control], className="field")
 
 
-def dialog(name: str, *parts: Any, size: str | int = "md") -> dmc.Modal:
+def dialog(name: str, *parts: Any, **more: Any) -> dmc.Modal:
     content = html.Div(list(parts), className="stack")
-    return dmc.Modal(content, id=name, size=size, opened=False, closeButtonProps={"aria-label": "Close"}, xOffset=8)
+    return dmc.Modal(content, id=name, opened=False, closeButtonProps={"aria-label": "Close"}, xOffset=8, **more)
 
 
 def notice(title: str, *text: Any, tone: str = "") -> html.Div:

@@ -29,7 +29,7 @@
     const before = document.querySelector(watched).innerHTML;
     let changed = performance.now();
     const observer = new MutationObserver(() => frame().then(() => (changed = performance.now())));
-    observer.observe(document.querySelector("#content"), { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] });
     const start = performance.now();
     action();
     while (document.querySelector(watched).innerHTML === before && performance.now() < start + 20_000) await frame();

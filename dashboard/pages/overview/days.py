@@ -44,9 +44,10 @@ def day_dialog() -> Any:
     steps = step_buttons("day", "day")
     return dialog(
         "day-dialog",
-        card("day", "One day", height=400, controls=steps),
+        card("day", "Glucose", height=400, controls=steps),
         card("on-board", "Still acting", height=220),
         size=1000,
+        title="One day",
     )
 
 
