@@ -11,20 +11,22 @@
   let shown = {};
 
   Object.assign(own, {
-    followShown(now) {
-      shown = now ?? {};
-      for (const arrow of document.querySelectorAll("[data-shift]")) arrow.disabled = !shown.can_shift?.[arrow.dataset.shift];
-    },
-    followToolbar(person, period, dates, unit, before) {
-      if (!before) return;
-      const changes = {};
-      if (person && person !== before.person) changes.person = person;
-      if (period && before.dates && period !== before.period) changes.period = period;
-      if (before.unit && unit !== before.unit) changes.unit = unit;
-      if (before.dates && dates?.[1] && String(dates) !== String(before.dates)) {
-        Object.assign(changes, stretch(toMs(dates[0]), toMs(dates[1]) + 24 * HOUR_MS));
+    showToolbar(now, people, ...values) {
+      const differ = (a, b) => JSON.stringify(a) !== JSON.stringify(b);
+      const current = Object.fromEntries(["person", "period", "dates", "unit"].map((name, at) => [name, values[at]]));
+      shown = now;
+      if (differ(now.people, people) || current.person !== now.person) set("person", { data: now.people, value: now.person ?? null });
+      for (const name of now.person ? ["period", "dates", "unit"] : []) {
+        if (differ(now[name], current[name])) set(name, { value: now[name], ...(name === "dates" && { defaultDate: now.dates[0] }) });
       }
-      if (Object.keys(changes).length) own.go(changes);
+      for (const arrow of document.querySelectorAll("[data-shift]")) arrow.disabled = !now.can_shift?.[arrow.dataset.shift];
+    },
+    followToolbar(value) {
+      const name = trigger();
+      if (!value || String(value) === String(shown[name])) return;
+      shown = { ...shown, [name]: value };
+      if (name !== "dates") own.go({ [name]: value });
+      else if (value[1]) own.go(stretch(toMs(value[0]), toMs(value[1]) + 24 * HOUR_MS));
     },
     followChoice(value) {
       // The server sets these selects too, and only what a person chose belongs in the history.
@@ -61,20 +63,18 @@
       if (trigger() === "day-dialog" && !opened) own.go({ day: null });
       else if (opened === !day) set("day-dialog", { opened: Boolean(day) });
     },
-    async holdBack(value, ...rest) {
-      if (JSON.stringify(value) === JSON.stringify(rest.at(-1))) return dash_clientside.no_update;
-      await new Promise((done) => setTimeout(done, 20)); // for Plotly to start
-      await new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
-      return value;
-    },
-    gather: (...values) => values,
     followCurve(click) {
       if (click) set("lag", { value: click.points[0].customdata });
     },
     moveLagMarker(lag) {
       for (const plot of document.querySelectorAll("#memory .js-plotly-plot, #close-up .js-plotly-plot")) {
         const x = lag * plot.layout.meta?.lag_hours;
-        if (x) Plotly.relayout(plot, { "shapes[0].x0": x, "shapes[0].x1": x });
+        const marker = plot.querySelector(".shapelayer [d][data-index='0'], .shapelayer [data-index='0'] path");
+        if (!x || !marker) continue;
+        // Moved by hand: Plotly.relayout would make Dash draw the whole curve again at every step of a drag.
+        const axis = plot._fullLayout.xaxis;
+        Object.assign(plot.layout.shapes[0], { x0: x, x1: x });
+        marker.setAttribute("d", marker.getAttribute("d").replace(/([ML])[^,]+/g, `$1${axis._offset + axis.l2p(x)}`));
       }
     },
     // The server's templates escape every text that comes from a user.

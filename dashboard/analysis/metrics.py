@@ -45,6 +45,8 @@ class Metrics:
         return cls(period, readings, record.is_log, np.where(marks == "low", -np.inf, np.inf))
 
     def shares(self, target: Target = STANDARD) -> Array:
+        if not len(self.unvalued):
+            return band_shares(self.readings.mgdl, self.readings.weight_min, target)
         weights = np.r_[self.readings.weight_min, np.ones(len(self.unvalued))]
         return band_shares(np.r_[self.readings.mgdl, self.unvalued], weights, target)
 
@@ -54,7 +56,7 @@ class Metrics:
 
     @cached_property
     def mean(self) -> float:
-        return float(np.average(self.readings.mgdl, weights=self.readings.weight_min))
+        return float(self.readings.mgdl @ self.readings.weight_min / self.readings.weight_min.sum())
 
     @cached_property
     def sd(self) -> float | None:

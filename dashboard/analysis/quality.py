@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dashboard.domain.arrays import Array, cover, running_total
+from dashboard.domain.arrays import Array, cover
 from dashboard.domain.errors import TooLittleDataError
 from dashboard.domain.readings import Readings
 
@@ -12,7 +12,7 @@ INTERPOLATED, RECORDED_TWICE, INTERLEAVED = "interpolated", "recorded_twice", "i
 
 _FEWEST = 100
 _ON_A_LINE = 0.55  # real files reach 0.37
-_ZIGZAG_WINDOW = 36  # longer than the repeated hour of a clock change
+_ZIGZAGS, _ZIGZAG_WINDOW = 26, 36  # longer than the repeated hour of a clock change
 _ZIGZAG_MGDL = 15
 _NOTABLE_SHARE = 0.05
 
@@ -49,13 +49,14 @@ def file_findings(readings: Readings) -> list[FileFinding]:
 def interleaved(readings: Readings) -> Array:
     """Readings in stretches that jump back and forth between two levels, each of which is smooth."""
     values = readings.mgdl
-    if len(values) <= _ZIGZAG_WINDOW + 2:
-        return np.zeros(len(values), bool)
     steps = np.abs(np.diff(values))
-    jump = np.minimum(steps[:-1], steps[1:])
-    total = running_total((jump > _ZIGZAG_MGDL) & (np.abs(values[2:] - values[:-2]) * 2 < jump))
-    starts = np.flatnonzero(total[_ZIGZAG_WINDOW:] - total[:-_ZIGZAG_WINDOW] > 0.7 * _ZIGZAG_WINDOW)
-    return cover(len(values), starts, starts + _ZIGZAG_WINDOW + 2)
+    large = steps > _ZIGZAG_MGDL
+    turns = np.flatnonzero(large[:-1] & large[1:])
+    turns = turns[np.abs(values[turns + 2] - values[turns]) * 2 < np.minimum(steps[turns], steps[turns + 1])]
+    dense = np.flatnonzero(turns[_ZIGZAGS - 1 :] - turns[: 1 - _ZIGZAGS] < _ZIGZAG_WINDOW)
+    return (
+        cover(len(values), turns[dense], turns[dense + _ZIGZAGS - 1] + 3) if len(dense) else np.zeros(len(values), bool)
+    )
 
 
 def require_one_trace(readings: Readings) -> None:

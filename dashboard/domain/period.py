@@ -29,8 +29,8 @@ class Period:
         return np.array([edge.ceil("s").to_datetime64() for edge in (self.start, self.end)], "datetime64[s]")
 
     def holds(self, time: Array) -> Array:
-        start, end = self.edges
-        return (time >= start) & (time < end)
+        (start, end), seconds = self.edges.view(np.int64), time.astype("datetime64[s]", copy=False).view(np.int64)
+        return (seconds >= start) & (seconds < end)  # several times quicker than comparing dates
 
     def last_days(self, days: int) -> "Period":
         return Period(self.end - days * DAY if days < self.days else self.start, self.end)

@@ -7,12 +7,21 @@ from dashboard.domain.arrays import Array
 
 MOST_POINTS = 2_000
 
-_MOST_GAPS = 500
+_FEW_GAPS, _MOST_GAPS = 100, 500
+
+
+def visible_segments(minutes: Array, segment: Array) -> Array:
+    """Plotly makes an element of each piece of a line. So among very many gaps, those too thin to see are closed."""
+    if segment[-1] - segment[0] <= _FEW_GAPS:
+        return segment
+    starts = np.flatnonzero(segment[1:] != segment[:-1]) + 1
+    starts = starts[minutes[starts] - minutes[starts - 1] > (minutes[-1] - minutes[0]) / MOST_POINTS]
+    return np.repeat(np.arange(len(starts) + 1), np.diff(np.r_[0, starts, len(segment)]))
 
 
 def outline(values: Array, segment: Array, most: int = MOST_POINTS) -> Array:
     """Indices to draw, with -1 where the line must break. Each stretch keeps its highest and lowest value."""
-    ends = np.flatnonzero(np.diff(segment))
+    ends = np.flatnonzero(segment[1:] != segment[:-1])
     if len(values) <= most:
         kept = np.arange(len(values))
     else:

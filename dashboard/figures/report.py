@@ -21,7 +21,6 @@ from dashboard.domain.period import Period
 from dashboard.domain.words import count, duration
 from dashboard.figures.sketches import TEMPLATES, TOP_MGDL, day_sketches, path
 from dashboard.figures.theme import Look
-from dashboard.outliers.flags import doubted_entries
 from dashboard.store.workspace import Person
 
 _SKETCHED_DAYS = 14
@@ -45,9 +44,7 @@ def report(person: Person, period: Period, look: Look) -> str:
         metrics=metrics,
         compared=before and before.period,
         bands_before=before and describe_bands(before.shares(target), target, unit),
-        cautions=[
-            text for text in (shortfall(metrics), person.disclosure(period), doubted_entries(record, period)) if text
-        ],
+        cautions=[text for text in (shortfall(metrics), person.disclosure(period), person.doubt(period)) if text],
         bands=describe_bands(metrics.shares(target), target, unit),
         headlines=headlines(MAIN_FOR_LOGS if record.is_log else MAIN, metrics, before, unit),
         episodes=None if record.is_log else episodes(metrics.readings, target).side.value_counts(),

@@ -132,6 +132,13 @@ def box(x0: Any, x1: Any, y0: Any, y1: Any, colour: str, **more: Any) -> dict[st
     } | more
 
 
+def strokes(time: Array, y: Sequence[float], starts: Array, colour: str, width: float) -> dict[str, Any]:
+    """A line in many pieces as one shape. As a trace, each piece would be an element of its own."""
+    points = zip(starts, iso(time), y, strict=True)
+    path = "".join(f"{'M' if start else 'L'}{str(x).replace('T', '_')},{value}" for start, x, value in points)
+    return {"type": "path", "path": path, "line": {"color": colour, "width": width}}
+
+
 def upright(x: Any, colour: str = MUTED, dash: str = "dot", **more: Any) -> dict[str, Any]:
     return {
         "type": "line",

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from dashboard.analysis.quality import interleaved
-from dashboard.domain.arrays import Array, runs
+from dashboard.domain.arrays import Array
 from dashboard.domain.period import Period
 from dashboard.domain.readings import Readings
 from dashboard.domain.record import Record
-from dashboard.figures.downsample import MOST_POINTS, broken, extremes, outline
+from dashboard.figures.downsample import MOST_POINTS, broken, extremes, outline, visible_segments
 from dashboard.figures.lanes import Lanes
 from dashboard.figures.theme import (
     BOLUS,
@@ -28,14 +28,16 @@ from dashboard.figures.theme import (
     figure,
     line,
     ribbon,
+    strokes,
     time_axis,
 )
 
 OVERLAYS = {"daily": "Daily mean", "weekly": "Weekly mean", "sd": "Daily SD"}
+FINGERSTICK_DAYS = 120  # over more, they would bury the sensor's line
 
 _LANE_PX, _AXIS_PX = 34, 76
 _FEW_POINTS = 150
-_ALL_FINGERSTICKS, _MOST_BESIDE_A_LINE = 300, 100
+_MOST_LONE_READINGS = 100
 _MOST_OVERLAID = 400
 
 
@@ -51,11 +53,13 @@ def trace_figure(
 ) -> Figure:
     """Dragging across it zooms, which the page turns into a new period. Each point's customdata is its row."""
     sensor, meter, zooms = record.sensor.within(period), record.meter.within(period), zooms and not look.narrow
-    values = np.r_[sensor.mgdl, meter.mgdl, reaching]
+    highest = max(each.mgdl.max(initial=reaching) for each in (sensor, meter))
+    lowest = min(each.mgdl.min(initial=reaching) for each in (sensor, meter))
+    tall = height > 250
     edges = [period.start.isoformat(), period.end.isoformat()]
     layout: dict[str, Any] = {
         "xaxis": time_axis(range=edges, fixedrange=not zooms, nticks=4 if look.narrow else 12),
-        "yaxis": look.glucose_axis(values.max(), values.min(), tall=height > 250),
+        "yaxis": look.glucose_axis(highest, lowest, tall),
         "shapes": [look.target_band()],
         "dragmode": "zoom" if zooms else False,
         "height": height,
@@ -69,53 +73,57 @@ def trace_figure(
         names = [name.replace("-acting", "") if look.narrow else name for name in lanes.names]
         ticks = {"tickvals": list(range(count)), "ticktext": names, "showgrid": False}
         layout["yaxis2"] = {"domain": [0, share], "range": [count - 0.65, -0.75]} | ticks
-    traces = _sensor_traces(sensor, 2 if period.days <= 3 else 1.1, look) if len(sensor) else []
-    traces += _meter_traces(meter, record.is_log, look) if len(meter) else []
+    traces, shapes = _sensor_marks(sensor, 2 if period.days <= 3 else 1.1, look) if len(sensor) else ([], [])
+    layout["shapes"] += shapes
+    if len(meter) and (record.is_log or period.days <= FINGERSTICK_DAYS):
+        traces += _meter_traces(meter, record.is_log, look)
     traces += [*over, *(lanes.traces if lanes else ())]
-    if look.narrow and (entries := sum(trace["showlegend"] for trace in traces)) > 3:
+    entries = sum(trace["showlegend"] for trace in traces)
+    if entries <= 3:  # margins that Plotly has to find make it draw everything twice
+        widest = max(map(len, layout.get("yaxis2", {}).get("ticktext", [""])))
+        layout["margin"] = {"autoexpand": False, "l": max(54, 7 * widest + 6), "r": 18, "t": 38 if tall else 4, "b": 40}
+        layout["showlegend"] = tall
+    elif look.narrow:
         layout["legend"] = {"font": {"size": 10}, "entrywidthmode": "fraction", "entrywidth": 0.5, "maxheight": 0.5}
-        layout["height"] += 10 * entries * (height > 250)
+        layout["height"] += 10 * entries * tall
     return figure(traces, **layout)
 
 
-def _sensor_traces(sensor: Readings, width: float, look: Look) -> list[Trace]:
-    """Lines wherever they will do: every marker is an element of its own, and slows the browser."""
-    drawn = outline(sensor.mgdl, sensor.segment, MOST_POINTS // (2 if look.narrow else 1))
+def _sensor_marks(sensor: Readings, width: float, look: Look) -> tuple[list[Trace], list[dict[str, Any]]]:
+    """Traces and shapes. Lines wherever they will do: every marker is an element of its own, and slows the browser."""
+    most = MOST_POINTS // (2 if look.narrow or len(sensor) > 30 * MOST_POINTS else 1)  # so many show only as a range
+    drawn = outline(sensor.mgdl, visible_segments(sensor.elapsed_min, sensor.segment), most)
     time, mgdl = broken(sensor.time, drawn), broken(sensor.mgdl, drawn)
     hover = f"{look.hover()}<br>%{{x}}"
     curve = line(time, look.values(mgdl), GLUCOSE, "Sensor", width, customdata=sensor.row[drawn].tolist(), hover=hover)
     if len(sensor) < 20 * MOST_POINTS and interleaved(sensor).mean() > 0.05:
-        return [curve | {"mode": "markers", "marker": {"size": 3}}]  # a line would join two traces into one
+        return [curve | {"mode": "markers", "marker": {"size": 3}}], []  # a line would join two traces into one
     if len(sensor) < _FEW_POINTS:
         curve |= {"mode": "lines+markers", "marker": {"size": 4}}
     alone = (drawn >= 0) & (np.r_[-1, drawn[:-1]] < 0) & (np.r_[drawn[1:], -1] < 0)
-    lone = reading_dots(sensor.take(drawn[alone]), look, GLUCOSE, "Sensor", 3, _MOST_BESIDE_A_LINE, showlegend=False)
-    return [curve, *[lone] * bool(alone.any()), *_lows(time, mgdl, width, look)]
+    lone = reading_dots(sensor.take(drawn[alone]), look, GLUCOSE, "Sensor", 3, _MOST_LONE_READINGS, showlegend=False)
+    traces = [curve, lone] if alone.any() else [curve]
+    time, mgdl, starts = _lows(time, mgdl, look.target.low)
+    if not len(time):
+        return traces, []
+    key = line([None], [None], LOW, "Low", width + 1.6)
+    return [*traces, key], [strokes(time, look.values(mgdl), starts, LOW, width + 1.6)]
 
 
-def _lows(time: Array, mgdl: Array, width: float, look: Look) -> list[Trace]:
-    """The part of the line under the range, from where it goes in to where it comes out."""
-    points: list[tuple[np.datetime64, float]] = []
-    limit = look.target.low
-
-    def crossing(inside: int, outside: int) -> list[tuple[np.datetime64, float]]:
-        if not (0 <= outside < len(mgdl) and np.isfinite(mgdl[outside])):
-            return []
-        share = (limit - mgdl[inside]) / (mgdl[outside] - mgdl[inside])
-        return [(time[inside] + (time[outside] - time[inside]) * share, limit)]
-
-    for start, stop in zip(*runs(mgdl < limit), strict=True):
-        inside = zip(time[start:stop], mgdl[start:stop], strict=True)
-        points += [*crossing(start, start - 1), *inside, *crossing(stop - 1, stop), (time[start], np.nan)]
-    x, y = zip(*points, strict=True) if points else ((), ())
-    return [line(np.array(x), look.values(y), LOW, "Low", width + 1.6)] if points else []
+def _lows(time: Array, mgdl: Array, limit: float) -> tuple[Array, Array, Array]:
+    """The part of the line under the limit, from where it goes in to where it comes out; and each piece's start."""
+    low = mgdl < limit
+    before = np.flatnonzero((low[:-1] != low[1:]) & np.isfinite(mgdl[:-1] + mgdl[1:]))
+    share = (limit - mgdl[before]) / (mgdl[before + 1] - mgdl[before])
+    time = np.insert(time, before + 1, time[before] + (time[before + 1] - time[before]) * share)
+    mgdl, kept = np.insert(mgdl, before + 1, limit), np.insert(low, before + 1, True)
+    return time[kept], mgdl[kept], (kept & ~np.r_[False, kept[:-1]])[kept]
 
 
 def _meter_traces(meter: Readings, is_log: bool, look: Look) -> list[Trace]:
     size = 7 if len(meter) < _FEW_POINTS else 5
     if not is_log:
-        most = len(meter) if len(meter) <= _ALL_FINGERSTICKS else _MOST_BESIDE_A_LINE
-        return [reading_dots(meter, look, METER, "Fingerstick", size, most, "diamond")]
+        return [reading_dots(meter, look, METER, "Fingerstick", size, MOST_POINTS // 4, "diamond")]
     low = meter.mgdl < look.target.low
     return [
         reading_dots(meter.take(~low), look, GLUCOSE, "Fingerstick", size, MOST_POINTS // 2, "diamond"),

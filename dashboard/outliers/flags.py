@@ -88,18 +88,22 @@ def flagged_readings(record: Record, flags: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def doubted_entries(record: Record, period: Period) -> str:
-    """A caution for wherever insulin and carbs are added up, or nothing."""
+def implausible_entries(record: Record) -> pd.DataFrame:
     flags = _event_flags(record)
-    flags = flags[flags.reason.isin(["implausible_dose", "implausible_meal"]) & period.holds(flags.start.to_numpy())]
+    return flags[flags.reason.isin(["implausible_dose", "implausible_meal"])]
+
+
+def doubt_about(entries: pd.DataFrame, period: Period | None = None) -> str:
+    """A caution for wherever insulin and carbs are added up, or nothing."""
+    flags = entries[period.holds(entries.start.to_numpy())] if period else entries
+    if flags.empty:
+        return ""
     listed = [
         f"{flag.size:g} {'g' if flag.reason == 'implausible_meal' else 'U'} on {day_label(flag.start)}"
         for flag in flags.nlargest(_MOST_DOUBTED, "size").itertuples()
     ]
     what = count(len(flags), "implausible entry", "implausible entries")
-    return (
-        f"The totals include {what}: {', '.join(listed)}{', …' if len(flags) > len(listed) else '.'}" if listed else ""
-    )
+    return f"The totals include {what}: {', '.join(listed)}{', …' if len(flags) > len(listed) else '.'}"
 
 
 def meter_pairs(record: Record) -> tuple[Array, Array]:

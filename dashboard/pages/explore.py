@@ -15,7 +15,7 @@ from dashboard.domain.words import count, duration
 from dashboard.figures.autocorrelation import curve, lag_scatter
 from dashboard.figures.distribution import histogram, quantile_plot
 from dashboard.figures.lanes import lanes
-from dashboard.figures.trace import OVERLAYS, overlays, selected_dots, trace_figure
+from dashboard.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_figure
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import go_button, page, segmented
@@ -52,16 +52,15 @@ def layout(**_: str) -> html.Div:
         className="under-axis",
     )
     series = segmented("series", "Series", SERIES)
-    return page(
-        "Explore",
-        card("trace", "Trace", height=440, controls=chips),
+    below = [
         card("raw", "Distribution", 4, height=270, method=_RAW),
         card("logs", "Distribution of logarithms", 4, height=270, method=_LOGS),
         card("quantiles", "Q-Q plot", 4, height=270, method=_QUANTILES),
         card("memory", "Autocorrelation", height=270, controls=series, below=slider, method=_MEMORY),
         card("close-up", "Autocorrelation, close up", 6, height=270),
         card("pairs", "Now against then", 6, height=270),
-    )
+    ]
+    return page("Explore", card("trace", "Trace", height=440, controls=chips), below=below)
 
 
 @panel("trace", Input("overlays", "value"), parameter("bars"), zooms=True, view=VIEW)
@@ -76,6 +75,8 @@ def trace(view: View, chosen: list[str], bars: str | None) -> Panel:
             raise
         title, over = "Readings as they were recorded" if len(readings) else "No glucose readings in this period", []
     hint = "" if view.narrow else "Drag to zoom; double-click to go back."
+    if view.period.days > FINGERSTICK_DAYS and len(record.meter) and not record.is_log:
+        hint = f"Fingersticks show in shorter periods. {hint}"
     text: list[object] = [
         f"{count(len(readings), 'fingerstick' if record.is_log else 'reading')}, {view.period}. "
         f"{events.caption} {hint} "

@@ -99,7 +99,7 @@ def panel(
     clicks: bool = False,
     zooms: bool = False,
     by_period: bool = True,
-    view: Input = LATER_VIEW,
+    view: Input | State = LATER_VIEW,
     blank: Props | None = None,
 ) -> Callable[[Callable[..., Panel]], None]:
     """Fill a card from a function of the View and the dependencies. A refusal becomes the card's text.
@@ -115,8 +115,11 @@ def panel(
         ]
 
         # Without an input of its own, Dash would not fill a new page's card unless the view had changed too.
-        @callback(*outputs, *[Output(f"{name}-graph", "figure")] * graph, Input(name, "id"), view, *dependencies)
-        def fill(_name: str, parameters: dict[str, Any] | None, *values: Any) -> list[Any]:
+        @callback(
+            output=[*outputs, *[Output(f"{name}-graph", "figure")] * graph],
+            inputs={"_name": Input(name, "id"), "parameters": view, "values": list(dependencies)},
+        )
+        def fill(_name: str, parameters: dict[str, Any] | None, values: list[Any]) -> list[Any]:
             shown = _attempt(make, View(parameters or {}), values, by_period)
             for component, props in (blank or {} if shown.empty else shown.others).items():
                 set_props(component, props)
@@ -133,9 +136,15 @@ def panel(
 
 def hold_back(store: str, until: Sequence[str]) -> None:
     """Copy a store to `{store}-later` once these cards are drawn, so that nothing further down delays them."""
-    cards = [Input(name, "className", allow_optional=True) for name in until]
     later = f"{store}-later"
-    in_browser("holdBack", Output(later, "data"), Input(store, "data"), *cards, State(later, "data"), at_start=True)
+    in_browser(
+        "holdBack", Output(later, "data"), Input(store, "data"), *once_drawn(until), State(later, "data"), at_start=True
+    )
+
+
+def once_drawn(cards: Sequence[str]) -> list[Input]:
+    """As inputs, these make Dash wait for whichever of the cards are on the page."""
+    return [Input(name, "className", allow_optional=True) for name in cards]
 
 
 def follow_clicks(graph: str) -> None:
@@ -153,7 +162,7 @@ def in_browser(function: str, *dependencies: Any, at_start: bool = False) -> Non
     clientside_callback(ClientsideFunction("glucoscope", function), *dependencies, prevent_initial_call=not at_start)
 
 
-def _attempt(make: Callable[..., Panel], view: View, values: tuple[Any, ...], by_period: bool) -> Panel:
+def _attempt(make: Callable[..., Panel], view: View, values: list[Any], by_period: bool) -> Panel:
     try:
         return make(view, *values)
     except TooLittleDataError as error:

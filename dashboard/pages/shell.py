@@ -7,13 +7,12 @@ from typing import Any
 import dash
 import dash_mantine_components as dmc
 import pandas as pd
-from dash import Input, Output, State, callback, dcc, html, no_update, set_props
+from dash import Input, Output, State, callback, dcc, html, set_props
 
 from dashboard.analysis.quality import file_findings
 from dashboard.domain.errors import GlucoscopeError
-from dashboard.outliers.flags import doubted_entries
 from dashboard.pages import data, distraction, explore, forecast, outliers, overview, report
-from dashboard.pages.panels import hold_back, in_browser
+from dashboard.pages.panels import hold_back, in_browser, once_drawn
 from dashboard.pages.view import PRESETS, UNITS, VIEW, View
 from dashboard.pages.widgets import date_range, go_button, grouped_options, notice, page, segmented, select
 from dashboard.web.guards import message_for
@@ -50,6 +49,7 @@ _STORES = (
     "job-cancel",
     "job-news",
 )
+_TOP_CARDS = ("ranges", "findings", "lows", "trace", "flagged", "verdict", "replay", "rule")
 _THEME = {
     "primaryColor": "blue",
     "primaryShade": 8,
@@ -122,37 +122,24 @@ def _toolbar() -> html.Div:
     return html.Div(parts, className="toolbar")
 
 
-@callback(
-    output={
-        "shown": Output("shown", "data"),
-        "people": Output("person", "data"),
-        "controls": [Output(name, "value") for name in ("person", "period", "dates", "unit")],
-        "opens_at": Output("dates", "defaultDate"),
-        "notices": Output("notices", "children"),
-    },
-    inputs={"parameters": VIEW},
-)
-def show_view(parameters: dict[str, Any] | None) -> dict[str, Any]:
+@callback(Output("shown", "data"), Output("notices", "children"), VIEW)
+def show_view(parameters: dict[str, Any] | None) -> tuple[dict[str, Any], list[html.Div]]:
+    """The browser sets the toolbar from `shown`, touching only the controls that differ."""
     view = View(parameters or {})
-    people = grouped_options([entry for entry in view.workspace.entries() if not entry.is_study])
+    shown = {"people": grouped_options([entry for entry in view.workspace.entries() if not entry.is_study])}
     try:
         period, span = view.period, view.person.original.span
     except GlucoscopeError as error:
-        return {
-            "shown": {},
-            "people": people,
-            "controls": [None, *[no_update] * 3],
-            "opens_at": no_update,
-            "notices": notice(str(error), tone="warning"),
-        }
-    dates = [f"{period.start:%Y-%m-%d}", f"{period.end - pd.Timedelta(seconds=1):%Y-%m-%d}"]
-    controls = [view.person.entry.id, view.preset, dates, next(key for key, unit in UNITS.items() if unit is view.unit)]
-    shown = dict(zip(("person", "period", "dates", "unit"), controls, strict=True)) | {
+        return shown, [notice(str(error), tone="warning")]
+    return shown | {
+        "person": view.person.entry.id,
+        "period": view.preset,
+        "dates": [f"{period.start:%Y-%m-%d}", f"{period.end - pd.Timedelta(seconds=1):%Y-%m-%d}"],
+        "unit": next(key for key, unit in UNITS.items() if unit is view.unit),
         "from": period.start.isoformat(),
         "to": period.end.isoformat(),
         "can_shift": {"-1": period.start > span.start, "1": period.end < span.end},
-    }
-    return {"shown": shown, "people": people, "controls": controls, "opens_at": dates[0], "notices": _notices(view)}
+    }, _notices(view)
 
 
 def _notices(view: View) -> list[html.Div]:
@@ -161,7 +148,7 @@ def _notices(view: View) -> list[html.Div]:
     notices = [notice(f"{finding.title}.", finding.text, tone="warning") for finding in findings]
     if excluded := person.disclosure(view.period):
         notices.append(notice(excluded, go_button("Review", path="/outliers", scroll="exclusions")))
-    if doubted := doubted_entries(view.record, view.period):
+    if doubted := person.doubt(view.period):
         notices.append(notice("Worth checking.", f"{doubted} ", go_button("Review", path="/outliers"), tone="warning"))
     if not len(person.original.glucose):
         notices.append(
@@ -175,9 +162,14 @@ def _notices(view: View) -> list[html.Div]:
 
 
 in_browser("start", Output("view", "data"), Input("url", "href"), at_start=True)
-hold_back("view", until=("ranges", "findings", "lows", "trace", "flagged", "verdict", "replay"))
-in_browser("go", Input("go", "data"))
-in_browser("followShown", Input("shown", "data"))
+hold_back("view", until=_TOP_CARDS)
 in_browser(
-    "followToolbar", *(Input(name, "value") for name in ("person", "period", "dates", "unit")), State("shown", "data")
+    "showBelow", Output("below", "children"), Input("below-waiting", "data"), *once_drawn(_TOP_CARDS), at_start=True
 )
+in_browser("go", Input("go", "data"))
+_CONTROLS = ("person", "period", "dates", "unit")
+in_browser(
+    "showToolbar", Input("shown", "data"), State("person", "data"), *(State(name, "value") for name in _CONTROLS)
+)
+for _name in _CONTROLS:
+    in_browser("followToolbar", Input(_name, "value"))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import dash_ag_grid
 import dash_mantine_components as dmc
-from dash import html, set_props
+from dash import dcc, html, set_props
 
 from dashboard.store.workspace import Entry
 
@@ -17,8 +17,13 @@ KEPT: dict[str, Any] = {"persistence": True, "persistence_type": "session"}  # i
 MOST_ROWS = 500  # in one grid; a download has them all
 
 
-def page(title: str, *cards: Any) -> html.Div:
-    return html.Div([html.H1(title, className="unseen"), *cards], className="cards")
+def page(title: str, *cards: Any, below: Sequence[Any] = ()) -> html.Div:
+    """What is `below` waits in a store until the cards above are drawn: setting up its plots would hold them back."""
+    parts = [html.H1(title, className="unseen"), html.Div(list(cards), className="cards")]
+    if below:
+        waiting = html.Div(className="card loading", id="waiting")
+        parts += [dcc.Store(id="below-waiting", data=list(below)), html.Div(waiting, id="below", className="cards")]
+    return html.Div(parts)
 
 
 def go_button(text: Any, className: str = "link", **changes: Any) -> html.Button:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from dashboard.analysis.quality import FileFinding, file_findings
 from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.period import DAY, Period
 from dashboard.domain.record import Record
-from dashboard.outliers.flags import doubted_entries
+from dashboard.outliers.flags import doubt_about, implausible_entries
 from dashboard.readers.answers import Answers
 from dashboard.readers.files import FileContents, Subject
 from dashboard.readers.paths import group_subjects
@@ -63,7 +62,7 @@ def findings_in(subject: Subject) -> list[FileFinding]:
     if subject.is_study:
         return []
     record = Record.of(subject.name, subject.rows)
-    doubted = doubted_entries(record, Period(record.rows.time.min(), record.rows.time.max() + DAY))
+    doubted = doubt_about(implausible_entries(record))
     return file_findings(record.sensor) + [FileFinding("implausible", "Worth checking", doubted)] * bool(doubted)
 
 

@@ -10,6 +10,7 @@ from dashboard.domain.period import Period
 from dashboard.domain.record import Record
 from dashboard.domain.trials import Trials
 from dashboard.domain.words import count
+from dashboard.outliers.flags import doubt_about, implausible_entries
 from dashboard.readers.answers import Answers
 from dashboard.readers.files import FileContents, Subject, read_file
 from dashboard.readers.paths import assemble
@@ -43,6 +44,10 @@ class Person:
     @property
     def excluded(self) -> int:
         return len(self.original.glucose) - len(self.record.glucose)
+
+    def doubt(self, period: Period) -> str:
+        entries = self.cache.remember(f"implausible:{self.record.digest}", lambda: implausible_entries(self.record))
+        return doubt_about(entries, period)
 
     def disclosure(self, period: Period) -> str:
         """What the exclusions take out of the figures, or nothing if they take out nothing."""

@@ -17,7 +17,7 @@ from tests.servers import free_port, launch_chromium, local_server, running
 
 HERE = Path(__file__).parent
 REPEATS = 7
-TRACE = "#trace .cartesianlayer"
+TRACE = "#trace"
 
 
 def open_page(browser):
@@ -69,7 +69,7 @@ def explore(page, url):
     page.locator("#pairs").scroll_into_view_if_needed()
     page.wait_for_timeout(1500)
     lags = [f"dash_clientside.set_props('lag', {{value: {20 + 30 * step}}})" for step in range(REPEATS)]
-    found["Lag slider"] = timed(page, lags, "#pairs .scatterlayer")
+    found["Lag slider"] = timed(page, lags, "#pairs")
     largest = page.evaluate("stopwatch.calls.largest")
     visit(page, url)
     found["Period, on Overview"] = timed(page, presets, "#ranges")
@@ -82,7 +82,7 @@ def forecast(page, url):
     page.wait_for_selector("#leaderboard tbody tr:nth-child(10)")
     found = {"The whole ladder, on the page (s)": f"{time.perf_counter() - started:.1f}"}
     visit(page, f"{url}/forecast")
-    found["Replay a moment"] = timed(page, [click("#replay-previous")] * REPEATS, "#replay .scatterlayer")
+    found["Replay a moment"] = timed(page, [click("#replay-previous")] * REPEATS, "#replay")
     horizons = [click(f"#horizon input[value='{minutes}']") for minutes in (60, 30) * 4]
     found["A cached forecast, at another horizon"] = timed(page, horizons, "#verdict-title")
     return found

@@ -26,13 +26,18 @@
 
   // Milliseconds until the watched element has been redrawn, and until nothing on the screen changes any more.
   async function time(action, watched) {
-    const before = document.querySelector(watched).innerHTML;
+    // A plot redraws its old points at once on a zoom. It has answered only when it holds new ones.
+    const state = (element = document.querySelector(watched)) => {
+      const points = element.querySelector(".js-plotly-plot")?.calcdata?.[0];
+      return points ? [points.length, points[0].x, points[0].y, points.at(-1).y] : element.innerHTML;
+    };
+    const before = String(state());
     let changed = performance.now();
     const observer = new MutationObserver(() => frame().then(() => (changed = performance.now())));
     observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] });
     const start = performance.now();
     action();
-    while (document.querySelector(watched).innerHTML === before && performance.now() < start + 20_000) await frame();
+    while (String(state()) === before && performance.now() < start + 20_000) await frame();
     const answered = performance.now() - start;
     do await pause(50);
     while (calls.open || performance.now() - Math.max(changed, calls.last) < 350);

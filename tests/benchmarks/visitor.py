@@ -53,7 +53,7 @@ class Visitor:
         cards = []
         for props in components(self.call("_pages_content.children")["response"]["_pages_content"]["children"]):
             self.values[props["id"]] = props | self.values.get(props["id"], {})
-            if props.get("className") in ("card loading", "card hidden"):
+            if props.get("className") in ("card loading", "card hidden") and props["id"] != "waiting":
                 cards.append(f"{props['id']}.className")
         with ThreadPoolExecutor(CONNECTIONS) as pool:
             list(pool.map(self.call, ["shown.data", *cards]))
@@ -84,4 +84,4 @@ def components(tree):
     elif isinstance(tree, dict) and "props" in tree:
         if "id" in tree["props"]:
             yield tree["props"]
-        yield from components(tree["props"].get("children"))
+        yield from components([tree["props"].get("children"), tree["props"].get("data")])

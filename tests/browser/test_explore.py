@@ -62,6 +62,11 @@ def test_the_lag_slider_moves_along_the_curve_and_drives_the_scatter(page):
     visit(page, "/explore")
     page.get_by_role("slider").press("ArrowRight")
     expect(page.locator("#pairs-title")).to_contain_text("35 min apart")
+    marker, point = (
+        page.locator(f"#close-up {part}").bounding_box() for part in (".layer-above path >> nth=0", ".point >> nth=6")
+    )
+    assert abs(marker["x"] + marker["width"] / 2 - point["x"] - point["width"] / 2) < 1
+    settle(page)
     curve = plotted(page, "memory")
     assert round(curve["layout"]["shapes"][0]["x0"] * 60) == 35
     assert f"r = {curve['data'][0]['y'][6]:.2f}" in page.inner_text("#pairs-title")

@@ -34,9 +34,8 @@ def test_the_trace_is_valid_plotly_small_and_in_local_time():
 
 def test_the_low_part_of_the_line_starts_and_ends_on_the_limit():
     dip = trace([80, 60, 100])
-    low = trace_figure(dip, dip.span, Look())["data"][1]
-    assert low["y"][:3] == [70, 60, 70]
-    assert [time[11:] for time in low["x"][:3]] == ["00:02:30", "00:05:00", "00:06:15"]
+    path = trace_figure(dip, dip.span, Look())["layout"]["shapes"][1]["path"]
+    assert path.replace("2024-03-18_", "") == "M00:02:30,70.0L00:05:00,60.0L00:06:15,70.0"
 
 
 def test_doses_show_one_by_one_in_a_day_and_as_amounts_a_day_in_a_quarter():

@@ -4,7 +4,7 @@ import pytest
 from dashboard.domain.limits import STANDARD
 from dashboard.outliers.cohort import cohort_table, person_row
 from dashboard.outliers.exclusions import of_flags
-from dashboard.outliers.flags import ARTEFACTS, doubted_entries, find_flags, flagged_readings
+from dashboard.outliers.flags import ARTEFACTS, doubt_about, find_flags, flagged_readings, implausible_entries
 from dashboard.outliers.sensor_health import agreement
 from dashboard.outliers.unusual_days import pooled_sd, unusual_days
 from tests.making import record, rows, trace, wander
@@ -62,8 +62,8 @@ def test_an_implausible_dose_points_to_its_line_and_can_be_excluded():
     flags = find_flags(log)
     assert flags[["reason", "value", "file", "line"]].values.tolist() == [["implausible_dose", 163, "log", 30]]
     less = log.without(of_flags(log, flags, "implausible_dose").stretches)
-    assert doubted_entries(log, log.span) == "The totals include 1 implausible entry: 163 U on Wed 20 Mar."
-    assert doubted_entries(less, log.span) == ""
+    assert doubt_about(implausible_entries(log)) == "The totals include 1 implausible entry: 163 U on Wed 20 Mar."
+    assert doubt_about(implausible_entries(less)) == ""
     assert (less.events("bolus").value.max(), len(less.meter)) == (6, 2)
 
 

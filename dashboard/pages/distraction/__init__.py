@@ -7,4 +7,4 @@ from dashboard.pages.widgets import page
 
 
 def layout(**_: str) -> html.Div:
-    return page("Distraction", study.rule_card(), *participants.cards(), *groups.cards())
+    return page("Distraction", study.rule_card(), below=[*participants.cards(), *groups.cards()])

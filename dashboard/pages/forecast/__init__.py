@@ -7,13 +7,6 @@ from dashboard.pages.widgets import page
 
 
 def layout(**_: str) -> html.Div:
-    return page(
-        "Forecast",
-        job.status(),
-        ranking.verdict_card(choices.controls()),
-        *replay.replay_cards(),
-        ranking.leaderboard_card(),
-        *trust.cards(),
-        *errors.cards(),
-        *replay.prophet_cards(),
-    )
+    top = job.status(), ranking.verdict_card(choices.controls()), *replay.replay_cards()
+    below = [ranking.leaderboard_card(), *trust.cards(), *errors.cards(), *replay.prophet_cards()]
+    return page("Forecast", *top, below=below)

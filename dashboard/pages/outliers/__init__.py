@@ -7,4 +7,5 @@ from dashboard.pages.widgets import page
 
 
 def layout(**_: str) -> html.Div:
-    return page("Outliers", *flags.cards(), *exclusions.parts(), *sensor.cards(), *cohort.cards())
+    trace, *about_flags = flags.cards()
+    return page("Outliers", trace, below=[*about_flags, *exclusions.parts(), *sensor.cards(), *cohort.cards()])

@@ -7,12 +7,8 @@ from dashboard.pages.widgets import page
 
 
 def layout(**_: str) -> html.Div:
-    return page(
-        "Overview",
-        patterns.findings_card(),
-        ranges.ranges_card(),
-        episodes.lows_card(),
-        ranges.metrics_card(),
+    top = patterns.findings_card(), ranges.ranges_card(), episodes.lows_card(), ranges.metrics_card()
+    below = [
         patterns.profile_card(),
         *logbook.cards(),
         days.calendar_card(),
@@ -20,4 +16,5 @@ def layout(**_: str) -> html.Div:
         patterns.meals_card(),
         patterns.rate_card(),
         days.day_dialog(),
-    )
+    ]
+    return page("Overview", *top, below=below)

@@ -18,7 +18,7 @@ from dashboard.figures.sketches import calendar, day_sketches
 from dashboard.figures.trace import trace_figure
 from dashboard.pages.overview.patterns import findings_of
 from dashboard.pages.panels import HIDDEN, Panel, card, in_browser, markup, panel
-from dashboard.pages.view import View, parameter, parse_time
+from dashboard.pages.view import VIEW_STATE, View, parameter, parse_time
 from dashboard.pages.widgets import MOST_ROWS, dialog, go_button, pager, step_buttons, step_targets, table
 
 _PAGE = 14 * 7 * DAY
@@ -76,7 +76,7 @@ def days(view: View, rule: str | None, page: int) -> Panel:
     return Panel(title, text, others={"sketches": {"data": drawn}, "calendar-page": {"total": pages}})
 
 
-@panel("day", parameter("day"))
+@panel("day", parameter("day"), view=VIEW_STATE)
 def day(view: View, date: str | None) -> Panel:
     if not (start := parse_time(date)):
         return HIDDEN
@@ -103,7 +103,7 @@ def day(view: View, date: str | None) -> Panel:
     )
 
 
-@panel("on-board", parameter("day"))
+@panel("on-board", parameter("day"), view=VIEW_STATE)
 def on_board(view: View, date: str | None) -> Panel:
     if not (start := parse_time(date)):
         return HIDDEN
