@@ -6,6 +6,7 @@ import dash
 import flask
 
 from dashboard.domain.trials import Trials
+from dashboard.threads import one_heap
 from dashboard.web import guards
 from dashboard.web.jobs import JobManager
 from dashboard.web.routes import routes
@@ -21,6 +22,7 @@ _INDEX = """<!DOCTYPE html>
 
 def create_app(site: Site) -> dash.Dash:
     """Once in a process: Dash keeps pages and callbacks in global registries."""
+    one_heap()
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine draws nothing on React 18
     from dashboard.pages import shell
 

@@ -37,7 +37,7 @@ class Column:
         return Column(self.title, codes, self.texts[used])
 
     def map(self, function: Callable[[str], Any], dtype: Any = object) -> Array:
-        return np.fromiter(map(function, self.texts), dtype, len(self.texts))[self.codes]
+        return np.fromiter(map(function, self.texts.tolist()), dtype, len(self.texts))[self.codes]
 
     def rewrite(self, function: Callable[[str], str]) -> "Column":
         return Column(self.title, self.codes, np.fromiter(map(function, self.texts), object, len(self.texts)))

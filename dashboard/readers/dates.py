@@ -99,6 +99,8 @@ def _days(year: str, month: int, day: str) -> float:
 
 
 def _split(text: str) -> tuple[str, str]:
+    if len(text) == 19 and text[13] == ":" and text[10] in "T ":  # the commonest spelling, without a search
+        return text[:10], text[11:]
     found = _BEFORE_CLOCK.search(text, 0, _LONGEST_TEXT)
     return (text[: found.start()], text[found.end() :]) if found else (text[:_LONGEST_TEXT], "00:00")
 

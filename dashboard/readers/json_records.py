@@ -10,30 +10,36 @@ from dashboard.readers import limits
 
 _BLOCK_BYTES = 16_384
 _DEEPEST = 200
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def json_records(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
-    found = ijson.sendable_list()
-    parser = ijson.items_coro(found, "item", use_float=True)
-    pending = opened = total = 0
-    block = stream.read(_BLOCK_BYTES).removeprefix(b"\xef\xbb\xbf")
+    watched = _Watched(stream)
     try:
-        while block:
-            # Both counts start again with each finished record, so they bound what one record can cost.
-            pending, total = pending + len(block), total + len(block)
-            opened += block.count(b"[") + block.count(b"{") - block.count(b"]") - block.count(b"}")
-            if opened > _DEEPEST:
-                raise UnreadableError("The JSON is nested too deeply to be an export.")
-            if pending > limits.RECORD_BYTES:
-                raise UnreadableError("The JSON is not a list of small records, as Nightscout and Tidepool write.")
-            if total > limits.JSON_BYTES:
-                raise UnreadableError(f"The JSON is larger than the limit of {limits.JSON_BYTES // limits.MB} MB.")
-            parser.send(block)
-            if found:
-                pending = opened = 0
-                yield from (record if isinstance(record, dict) else {} for record in found)
-                found.clear()
-            block = stream.read(_BLOCK_BYTES)
-        parser.close()
+        for record in ijson.items(watched, "item", use_float=True, buf_size=_BLOCK_BYTES):
+            watched.in_record = watched.depth = 0
+            yield record if isinstance(record, dict) else {}
     except (ijson.JSONError, ValueError, SystemError):
         raise UnreadableError("The JSON is damaged or was cut short.") from None
+
+
+class _Watched:
+    """Counts bytes and open brackets since the last finished record, which bounds what one record can cost."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream = stream
+        self.in_record = self.depth = self.total = 0
+
+    def read(self, size: int) -> bytes:
+        block = self.stream.read(size)
+        block = block if self.total else block.removeprefix(b"\xef\xbb\xbf")
+        self.in_record, self.total = self.in_record + len(block), self.total + len(block)
+        brackets = block.translate(None, _NOT_BRACKETS)
+        self.depth += 2 * (brackets.count(b"[") + brackets.count(b"{")) - len(brackets)
+        if self.depth > _DEEPEST:
+            raise UnreadableError("The JSON is nested too deeply to be an export.")
+        if self.in_record > limits.RECORD_BYTES:
+            raise UnreadableError("The JSON is not a list of small records, as Nightscout and Tidepool write.")
+        if self.total > limits.JSON_BYTES:
+            raise UnreadableError(f"The JSON is larger than the limit of {limits.JSON_BYTES // limits.MB} MB.")
+        return block

@@ -126,7 +126,7 @@ def _encode(cells: tuple[Any, ...]) -> Column:
     except TypeError:  # JSON cells may be lists or objects, which cannot be hashed
         return _encode(tuple(map(clean_cell, cells)))
     codes[codes < 0] = len(distinct)
-    texts = np.array([*map(clean_cell, distinct), ""], object)
+    texts = np.array([*map(clean_cell, distinct.tolist()), ""], object)
     return Column("", codes.astype(np.uint16), texts)
 
 

@@ -20,7 +20,7 @@ TWO_UPLOADERS_S = 20
 
 
 def read(table: Table, draft: Draft) -> None:
-    is_treatment = table["eventtype"].filled | ~table["date"].filled
+    is_treatment = table["eventtype"].filled | ~table["date"].map(bool, bool)
     for part, time, take in ((~is_treatment, "date", _entries), (is_treatment, "createdat", _treatments)):
         if part.any():
             own = table if part.all() else table.take(part)

@@ -11,7 +11,7 @@ from dashboard.readers.format import Format
 from dashboard.readers.local_time import MONTH_FIRST
 from dashboard.readers.table import Table
 
-CODES = {
+CODES: dict[float, tuple[str, str]] = {
     33: ("bolus", "regular"),
     34: ("long_acting", "NPH"),
     35: ("long_acting", "ultralente"),
@@ -45,13 +45,15 @@ def read(table: Table, draft: Draft) -> None:
     codes, value = table[2].numbers, replace(table[3], title="mg/dL")
     rows.skip(~table[0].filled | ~value.filled, "The record is incomplete or broken over two lines", fault=True)
     rows.skip(~np.isin(codes, list(CODES)), "Undocumented code", fault=True)
-    for code, (kind, detail) in CODES.items():
+    detail = table[2].rewrite(lambda code: CODES.get(parse_number(code), ("", ""))[1])
+    for kind in dict.fromkeys(kind for kind, _ in CODES.values()):
+        own = np.isin(codes, [code for code in CODES if CODES[code][0] == kind])
         if kind == "meter":
-            rows.glucose(kind, value, codes == code, detail=detail)
+            rows.glucose(kind, value, own, detail=detail)
         elif kind in ("bolus", "long_acting"):
-            rows.amount(kind, value, codes == code, detail=detail)
+            rows.amount(kind, value, own, detail=detail)
         else:
-            rows.event(kind, codes == code, detail=detail)
+            rows.event(kind, own, detail=detail)
 
 
 FORMAT = Format("UCI diabetes log", read, is_row=is_row)
