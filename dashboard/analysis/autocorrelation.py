@@ -83,11 +83,12 @@ def pairs_at(readings: Readings, lags: Lags, lag: int, series: str = "levels") -
     first = np.searchsorted(minute, minute + lag * lags.step_min + lags.window_min[0])
     counts = np.searchsorted(minute, minute + lag * lags.step_min + lags.window_min[1], "right") - first
     earlier = np.repeat(np.arange(len(minute)), counts)
-    later = np.arange(counts.sum()) + np.repeat(first - np.cumsum(counts) + counts, counts)
+    later = np.arange(len(earlier)) + (first - np.cumsum(counts) + counts)[earlier]
     then, now = values[earlier], values[later]
     if len(then) < _FEWEST_PAIRS or not np.ptp(then) or not np.ptp(now):
         raise TooLittleDataError(f"Only {len(then)} pairs of readings are this far apart; {_FEWEST_PAIRS} are needed.")
-    return Pairs(lag * lags.step_min, then, now, time[later], float(np.corrcoef(then, now)[0, 1]))
+    x, y = then - then.mean(), now - now.mean()
+    return Pairs(lag * lags.step_min, then, now, time[later], float(x @ y / np.sqrt((x @ x) * (y @ y))))
 
 
 def _series(readings: Readings, series: str, lags: Lags) -> tuple[Array, Array, Array]:

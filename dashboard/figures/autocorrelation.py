@@ -24,7 +24,7 @@ from dashboard.figures.theme import (
 )
 
 _CLOSE_UP_LAGS = 48
-_MOST_PAIRS = 400
+_MOST_PAIRS = 350
 
 
 def curve(found: Autocorrelation, lag: int, close_up: bool) -> Figure:

@@ -5,7 +5,7 @@ from tsdownsample import MinMaxDownsampler
 
 from dashboard.domain.arrays import Array
 
-MOST_POINTS = 2_000
+MOST_POINTS = 1_600
 
 _FEW_GAPS, _MOST_GAPS = 100, 500
 

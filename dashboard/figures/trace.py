@@ -73,7 +73,8 @@ def trace_figure(
         names = [name.replace("-acting", "") if look.narrow else name for name in lanes.names]
         ticks = {"tickvals": list(range(count)), "ticktext": names, "showgrid": False}
         layout["yaxis2"] = {"domain": [0, share], "range": [count - 0.65, -0.75]} | ticks
-    traces, shapes = _sensor_marks(sensor, 2 if period.days <= 3 else 1.1, look) if len(sensor) else ([], [])
+    width, small = 2 if period.days <= 3 else 1.1, look.narrow or not tall
+    traces, shapes = _sensor_marks(sensor, width, small, look) if len(sensor) else ([], [])
     layout["shapes"] += shapes
     if len(meter) and (record.is_log or period.days <= FINGERSTICK_DAYS):
         traces += _meter_traces(meter, record.is_log, look)
@@ -89,9 +90,9 @@ def trace_figure(
     return figure(traces, **layout)
 
 
-def _sensor_marks(sensor: Readings, width: float, look: Look) -> tuple[list[Trace], list[dict[str, Any]]]:
+def _sensor_marks(sensor: Readings, width: float, small: bool, look: Look) -> tuple[list[Trace], list[dict[str, Any]]]:
     """Traces and shapes. Lines wherever they will do: every marker is an element of its own, and slows the browser."""
-    most = MOST_POINTS // (2 if look.narrow or len(sensor) > 30 * MOST_POINTS else 1)  # so many show only as a range
+    most = MOST_POINTS // (2 if small or len(sensor) > 30 * MOST_POINTS else 1)  # so many show only as a range
     drawn = outline(sensor.mgdl, visible_segments(sensor.elapsed_min, sensor.segment), most)
     time, mgdl = broken(sensor.time, drawn), broken(sensor.mgdl, drawn)
     hover = f"{look.hover()}<br>%{{x}}"

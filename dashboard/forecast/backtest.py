@@ -77,7 +77,7 @@ def _with_bands(task: Task, model: Model, forecast: Forecast) -> Result:
 
 
 def predictions(task: Task, result: Result, period: Period | None = None) -> pd.DataFrame:
-    inside = period.holds(task.readings.time[task.tested]) if period else slice(None)
+    inside = period.holds(task.tested_time) if period else slice(None)
     origins = task.tested[inside]
 
     def flat(values: Array, decimals: int = 2) -> Array:

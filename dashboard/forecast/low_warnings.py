@@ -39,7 +39,7 @@ class LowRisk:
 
     @classmethod
     def of(cls, task: Task, p_low: Array, column: int, period: Period) -> "LowRisk":
-        readings, inside = task.readings, period.holds(task.readings.time[task.tested])
+        readings, inside = task.readings, period.holds(task.tested_time)
         if not inside.any():
             raise TooLittleDataError("This period holds none of the test part.")
         tested = readings.take(task.tested[inside])

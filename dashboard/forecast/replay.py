@@ -24,15 +24,13 @@ class Moment:
 
     @classmethod
     def nearest(cls, task: Task, time: pd.Timestamp) -> "Moment":
-        return cls(
-            task, int(np.abs(task.readings.time[task.tested] - time.to_datetime64().astype("datetime64[s]")).argmin())
-        )
+        return cls(task, int(np.abs(task.tested_time - time.to_datetime64().astype("datetime64[s]")).argmin()))
 
     @classmethod
     def opening(cls, task: Task, period: Period) -> "Moment":
         """The latest moment of the period at which every outcome is known."""
         complete = np.isfinite(task.tested_outcomes).all(axis=1)
-        inside = period.holds(task.readings.time[task.tested])
+        inside = period.holds(task.tested_time)
         return cls(task, len(inside) - 1 - int((complete + 2 * inside)[::-1].argmax()))
 
     def stepped(self, steps: int) -> "Moment":

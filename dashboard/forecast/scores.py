@@ -35,7 +35,7 @@ class Moments:
     def of(cls, task: Task, column: int, period: Period | None = None) -> "Moments":
         known = np.isfinite(task.tested_outcomes[:, column])
         if period is not None:
-            known &= period.holds(task.readings.time[task.tested])
+            known &= period.holds(task.tested_time)
         if known.sum() < _FEWEST_MOMENTS:
             since = day_label(pd.Timestamp(task.readings.time[task.split]))
             raise TooLittleDataError(

@@ -95,6 +95,10 @@ class Task:
         """What followed each training reading, as far as the training part shows."""
         return outcomes(self.readings.take(slice(self.split)), self.training, self.horizons_min)
 
+    @cached_property
+    def tested_time(self) -> Array:
+        return self.readings.time[self.tested[0] : self.tested[-1] + 1]
+
     @property
     def now(self) -> Array:
         """The reading at each origin, as a column."""

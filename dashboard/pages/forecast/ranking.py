@@ -129,7 +129,7 @@ def scores(view: View) -> Table:
 @download("predictions")
 def every_forecast(view: View) -> Table:
     tests = Backtests(view)
-    if view.period.holds(tests.task.readings.time[tests.task.tested]).sum() > _MOST_DOWNLOADED:
+    if view.period.holds(tests.task.tested_time).sum() > _MOST_DOWNLOADED:
         raise GlucoscopeError(
             "That is too many forecasts for a browser. Choose a shorter period, or use `glucoscope backtest`."
         )
