@@ -9,11 +9,11 @@ from tests.browser.acting import visit
 from tests.servers import ROOT, launch_chromium, local_server
 
 PICTURES = {
-    "overview": ("/", 860),
+    "overview": ("/", 905),
     "explore": ("/explore?from=2025-03-30&to=2025-04-02", 1130),
-    "forecast": ("/forecast?at=2025-04-03T19:30", 1100),
+    "forecast": ("/forecast?at=2025-04-03T13:15", 1100),
     "outliers": ("/outliers", 1120),
-    "distraction": ("/distraction", 900),
+    "distraction": ("/distraction", 1130),
 }
 
 if __name__ == "__main__":

@@ -102,9 +102,8 @@ def parts(tests: Backtests, at: str | None) -> Panel:
     unit = tests.view.unit
     title = f"In the “{result.label}” model, {name.lower()} counted most"
     text = (
-        f"It gave {unit.format(sizes[name], signed=True)} of that model's "
-        f"{unit.number(sum(sizes.values()), signed=True)}, {tests.ahead}. "
-        f"This is the one model whose forecast can be taken apart. {result.note}"
+        f"This is the one model that can be taken apart. It forecast {unit.format(sum(sizes.values()), signed=True)}, "
+        f"{tests.ahead}, with {unit.number(sizes[name], signed=True)} from {name.lower()}. {result.note}"
     )
     return Panel(title, text, parts_figure(moment, result, tests.view.look))
 

@@ -66,12 +66,10 @@ def lows(view: View) -> Panel:
     text = f"{'Fingersticks' if is_log else 'Spells of 15 minutes or more'} under {unit.format(view.target.low)}."
     if not len(found):
         return Panel(title, text)
-    text += f" {(found.extreme_mgdl < VERY_LOW).sum() or 'None'} went under {unit.number(VERY_LOW)}."
+    text = f"{text[:-1]}, {(found.extreme_mgdl < VERY_LOW).sum() or 'none'} of them under {unit.number(VERY_LOW)}."
     if doses := found.dose.count():
-        text += (
-            f" {doses} came within 6 hours of a bolus, {'typically of' if doses > 1 else 'of'} "
-            f"{round(found.dose.median(), 1):g} U."
-        )
+        size = f"{'typically ' * bool(doses > 1)}{round(found.dose.median(), 1):g} U"
+        text += f" In the 6 hours before {doses} of them there was a bolus ({size})."
     items = [_low(view, low) for low in found.tail(_LATEST)[::-1].itertuples()]
     body = [html.Ul(items, className="items")]
     if len(found) > _LATEST and not is_log:
