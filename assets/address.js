@@ -9,6 +9,7 @@
 
   const address = () => new URLSearchParams(location.search);
   const shared = () => Object.fromEntries([...address()].filter(([name]) => SHARED.includes(name)));
+  const url = (path, parameters) => path + (parameters.size ? `?${parameters}` : "");
   const view = () => ({ ...shared(), narrow: narrow.matches, revision });
 
   function send(store, data) {
@@ -22,7 +23,7 @@
     send("view", view());
     document.body.dataset.page = location.pathname;
     for (const link of document.querySelectorAll("a[data-to]")) {
-      link.search = new URLSearchParams(shared());
+      link.setAttribute("href", url(link.dataset.to, new URLSearchParams(shared())));
       link.setAttribute("aria-current", link.dataset.to === location.pathname && link.closest("nav") ? "page" : "false");
     }
   }
@@ -46,8 +47,8 @@
       else next.set(name, value);
     }
     revision = changed ?? revision;
-    const url = (path || location.pathname) + (next.size ? `?${next}` : "");
-    if (url !== location.pathname + location.search) history.pushState(null, "", url);
+    const target = url(path || location.pathname, next);
+    if (target !== location.pathname + location.search) history.pushState(null, "", target);
     if (leaving) {
       // Only a new page is Dash's business. Told of every change, it would build the same page again.
       dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
