@@ -45,6 +45,7 @@ class Job:
 class JobManager(dash.DiskcacheManager):
     def __init__(self, folder: Path) -> None:
         super().__init__(_job_store(private(folder) / "results"))
+        os.environ["PYTHONSAFEPATH"] = "1"  # or the fork server would import from the current folder first
         # A plain fork of a threaded server can hang, and so can XGBoost after one.
         multiprocess.set_start_method("spawn" if sys.platform == "win32" else "forkserver", force=True)
         if sys.platform != "win32":
