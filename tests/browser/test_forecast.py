@@ -52,6 +52,15 @@ def test_a_log_is_forecast_at_its_next_reading(page):
     expect(page.locator("#replay-title")).to_contain_text("Prophet said")
 
 
+def running_job(page, server):
+    for _ in range(600):
+        pids = [int(folder.name.split(".")[-2]) for folder in (server.home / "cache").glob("*.job.*")]
+        if alive := list(filter(psutil.pid_exists, pids)):
+            return psutil.Process(max(alive))
+        page.wait_for_timeout(100)
+    raise AssertionError("No job started.")
+
+
 def test_a_job_can_be_cancelled_or_killed_and_its_results_outlive_a_restart(new_page, tmp_path):
     (path := tmp_path / "a.csv").write_text(table_text(wander(60, 1)))
     with local_server(tmp_path / "home", path) as server:
@@ -59,8 +68,7 @@ def test_a_job_can_be_cancelled_or_killed_and_its_results_outlive_a_restart(new_
         page.get_by_role("button", name="Cancel").click()
         page.get_by_role("button", name="Run the rest").click()
         expect(page.locator("#leaderboard")).to_be_visible()  # the quick models, while the slow ones run
-        for folder in (server.home / "cache").glob("*.job.*"):
-            psutil.Process(int(folder.name.split(".")[-2])).kill()
+        running_job(page, server).kill()
         page.get_by_role("button", name="Run the rest").click()
         expect(page.locator("#leaderboard tbody tr")).to_have_count(10, timeout=300_000)
         settle(page)
