@@ -39,11 +39,11 @@
     },
     followPoint(click, figure) {
       if (!click) return;
-      const { parameter, scroll, path } = figure.layout.meta ?? {};
+      const { parameter, scroll } = figure.layout.meta ?? {};
       const value = click.points[0].customdata ?? click.points[0].x;
       set(trigger(), { clickData: null }); // or a second click on the same point would change nothing
-      if (parameter === "around") own.go({ ...stretch(toMs(value) - 6 * HOUR_MS, toMs(value) + 6 * HOUR_MS), scroll, path });
-      else if (parameter) own.go({ [parameter]: value, scroll, path });
+      if (parameter === "around") own.go({ ...stretch(toMs(value) - 6 * HOUR_MS, toMs(value) + 6 * HOUR_MS), scroll });
+      else if (parameter) own.go({ [parameter]: value, scroll });
     },
     followBars(selection) {
       const edges = (selection?.points ?? []).map((point) => point.customdata).filter(Array.isArray).flat();

@@ -14,7 +14,7 @@ _FEWEST = 100
 _ON_A_LINE = 0.55  # real files reach 0.37
 _ZIGZAGS, _ZIGZAG_WINDOW = 26, 36  # longer than the repeated hour of a clock change
 _ZIGZAG_MGDL = 15
-_NOTABLE_SHARE = 0.05
+NOTABLE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ def file_findings(readings: Readings) -> list[FileFinding]:
             "under 40%. Filled-in values reveal the next reading, so forecast scores are withheld."
         )
         findings.append(FileFinding(INTERPOLATED, "Already interpolated", text))
-    if (mixed := interleaved(readings).mean()) > _NOTABLE_SHARE:
+    if (mixed := interleaved(readings).mean()) > NOTABLE_SHARE:
         findings.append(FileFinding(INTERLEAVED, "Two different traces in one", _interleaved_text(mixed)))
-    elif (doubled := _share_doubled(readings)) > 3 * _NOTABLE_SHARE:
+    elif (doubled := _share_doubled(readings)) > 3 * NOTABLE_SHARE:
         text = (
             f"{doubled:.0%} of the readings repeat the one just before, off the sensor's own rhythm. "
             "Statistics are weighted by time, so the repeats do not count double."
@@ -63,7 +63,7 @@ def require_one_trace(readings: Readings) -> None:
     """An average over two people's traces would describe neither."""
     if readings.segment[-1:].sum() - readings.segment[:1].sum() < len(readings) - 1:  # not separate fingersticks
         mixed = interleaved(readings).mean()
-        if mixed > _NOTABLE_SHARE:
+        if mixed > NOTABLE_SHARE:
             raise TooLittleDataError("Two different traces are mixed here, and are never averaged into one.")
 
 

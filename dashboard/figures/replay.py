@@ -107,7 +107,6 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
         yaxis=axis(f"Change, {look.unit}"),
         shapes=[level(0, dash="solid")],
         height=290 if look.narrow else 440,
-        zooms=False,
     )
 
 

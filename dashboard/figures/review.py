@@ -24,6 +24,7 @@ from dashboard.figures.theme import (
     dots,
     faded,
     figure,
+    leads_to,
     level,
     line,
     ribbon,
@@ -152,6 +153,6 @@ def slot_dots(sticks: pd.DataFrame, medians: pd.Series, look: Look) -> Figure:
         xaxis=xaxis,
         yaxis=look.glucose_axis(sticks.value.max(), sticks.value.min()),
         shapes=[look.target_band()],
-        meta={"parameter": "day"},
+        meta=leads_to("day"),
         height=300,
     )

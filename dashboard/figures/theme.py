@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from dashboard.domain.arrays import Array
+from dashboard.domain.arrays import Array, runs
 from dashboard.domain.limits import SENSOR_FLOOR, STANDARD, Target
 from dashboard.domain.units import Unit
 
@@ -80,18 +80,18 @@ class Look:
             "title": {"text": self.unit.value},
         }
 
-    def target_band(self, xaxis: str = "x", yaxis: str = "y") -> dict[str, Any]:
+    def target_band(self) -> dict[str, Any]:
         low, high = self.values([self.target.low, self.target.high])
-        return box(0, 1, low, high, faded(IN_RANGE, 0.11), xref=f"{xaxis} domain", yref=yaxis)
+        return box(0, 1, low, high, faded(IN_RANGE, 0.11), xref="x domain", yref="y")
 
 
 def figure(traces: Sequence[Trace], **layout: Any) -> Figure:
     return {"data": list(traces), "layout": {"template": TEMPLATE, **layout}}
 
 
-def leads_to(parameter: str, scroll: str = "", path: str = "") -> dict[str, str]:
+def leads_to(parameter: str, scroll: str = "") -> dict[str, str]:
     """For layout.meta: a click on a point puts its customdata, or else its x, in this URL parameter."""
-    return {"parameter": parameter, "scroll": scroll, "path": path}
+    return {"parameter": parameter, "scroll": scroll}
 
 
 def line(x: Any, y: Any, colour: str, name: str = "", width: float = 2, dash: str = "solid", **more: Any) -> Trace:
@@ -111,7 +111,7 @@ def bars(x: Any, y: Any, colour: Any, name: str = "", **more: Any) -> Trace:
 def ribbon(x: Any, low: Any, high: Any, colour: str, name: str = "", **more: Any) -> Trace:
     """A filled band, closed on its own around each stretch that has values."""
     x, low, high = list(x), np.asarray(low, float), np.asarray(high, float)
-    edges = np.flatnonzero(np.diff(np.r_[0, np.isfinite(low + high), 0])).reshape(-1, 2)
+    edges = np.column_stack(runs(np.isfinite(low + high)))
     xs = [value for start, stop in edges for value in (*x[start:stop], *x[start:stop][::-1], None)]
     ys = [
         value for start, stop in edges for value in (*high[start:stop].tolist(), *low[start:stop][::-1].tolist(), None)

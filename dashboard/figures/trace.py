@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dashboard.analysis.quality import interleaved
+from dashboard.analysis.quality import NOTABLE_SHARE, interleaved
 from dashboard.domain.arrays import Array
 from dashboard.domain.period import Period
 from dashboard.domain.readings import Readings
@@ -97,7 +97,7 @@ def _sensor_marks(sensor: Readings, width: float, small: bool, look: Look) -> tu
     time, mgdl = broken(sensor.time, drawn), broken(sensor.mgdl, drawn)
     hover = f"{look.hover()}<br>%{{x}}"
     curve = line(time, look.values(mgdl), GLUCOSE, "Sensor", width, customdata=sensor.row[drawn].tolist(), hover=hover)
-    if len(sensor) < 20 * MOST_POINTS and interleaved(sensor).mean() > 0.05:
+    if len(sensor) < 20 * MOST_POINTS and interleaved(sensor).mean() > NOTABLE_SHARE:
         return [curve | {"mode": "markers", "marker": {"size": 3}}], []  # a line would join two traces into one
     if len(sensor) < _FEW_POINTS:
         curve |= {"mode": "lines+markers", "marker": {"size": 4}}

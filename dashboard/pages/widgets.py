@@ -140,7 +140,7 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]], label: str, text
     return html.Div(body, className="scrolls", tabIndex=0, role="region", **{"aria-label": label})
 
 
-def grid(name: str, columns: Sequence[dict[str, Any]], height: int = 330, **options: Any) -> dash_ag_grid.AgGrid:
+def grid(name: str, columns: Sequence[dict[str, Any]], height: int = 330) -> dash_ag_grid.AgGrid:
     """Sortable and filterable. Rows have an `id`, and a click or the space bar selects one."""
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
     return dash_ag_grid.AgGrid(
@@ -164,7 +164,6 @@ def grid(name: str, columns: Sequence[dict[str, Any]], height: int = 330, **opti
             # Tab leaves the grid, and the arrow keys move inside it.
             **{name: {"function": "false"} for name in ("tabToNextCell", "tabToNextHeader")},
             "suppressContentVisibilityAuto": True,  # or a grid below the screen would print blank
-            **options,
         },
         style={"height": height},
     )
@@ -181,11 +180,11 @@ def column(field: str, title: str, shown: str = "", number: bool = False, **more
     )
 
 
-def tile(label: str, value: str, unit: str = "", *notes: str, tone: str = "") -> html.Div:
+def tile(label: str, value: str, unit: str = "", *notes: str) -> html.Div:
     figure = html.P([value, html.Small(f" {unit}")] if unit else value, className="value")
     return html.Div(
         [html.P(label, className="label"), figure, *(html.P(note, className="note") for note in notes if note)],
-        className=f"tile {tone}",
+        className="tile",
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from dashboard.domain.limits import LOW
 from dashboard.domain.period import moment_label
 from dashboard.domain.words import clock
 from dashboard.figures.replay import (
@@ -86,7 +87,7 @@ def _circumstances(tests: Backtests, moment: Moment, result: Result) -> str:
     text += f". The 80% band was {unit.number(low)} to {unit.number(high)}."
     if (default := tests.of(DEFAULT)) and default.p_low is not None:
         text += (
-            f" The default put the chance of going under {unit.number(70)} at "
+            f" The default put the chance of going under {unit.number(LOW)} at "
             f"{default.p_low[moment.place, tests.column]:.0%}."
         )
     return text
