@@ -1,3 +1,1 @@
-"""Glucoscope: review glucose data, compare forecasts on it and inspect its outliers."""
-
-__version__ = "0.1.0"
+"""The Dash app, which is built on the glucoscope library."""

@@ -5,12 +5,12 @@ from importlib.resources import files
 import dash
 import flask
 
-from dashboard.domain.trials import Trials
-from dashboard.threads import one_heap
 from dashboard.web import guards
 from dashboard.web.jobs import JobManager
 from dashboard.web.routes import routes
 from dashboard.web.site import Site
+from glucoscope.model.trials import Trials
+from glucoscope.threads import one_heap
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">

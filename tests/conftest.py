@@ -1,13 +1,13 @@
 from hypothesis import settings
 
-from dashboard.threads import one_thread_a_fit
+from glucoscope.threads import one_thread_a_fit
 
 one_thread_a_fit()
 
 import pytest  # noqa: E402
 
-from dashboard.readers.answers import Answers  # noqa: E402
-from dashboard.readers.files import read_file  # noqa: E402
+from glucoscope.readers.answers import Answers  # noqa: E402
+from glucoscope.readers.files import read_file  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

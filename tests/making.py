@@ -6,9 +6,9 @@ import zipfile
 import numpy as np
 import pandas as pd
 
-from dashboard.domain.record import Record
-from dashboard.domain.rows import join_rows, make_rows
-from dashboard.simulator.wearer import Habits, simulate
+from glucoscope.model.record import Record
+from glucoscope.model.rows import join_rows, make_rows
+from glucoscope.simulator.wearer import Habits, simulate
 
 MONDAY = pd.Timestamp("2024-03-18")
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 ROOT = Path(__file__).parent.parent
-GLUCOSCOPE = [sys.executable, "-m", "dashboard.cli"]
+GLUCOSCOPE = [sys.executable, "-m", "glucoscope"]
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 from dash import Input, Output, callback, dcc, html
 
-from dashboard import __version__
 from dashboard.pages.view import VIEW_STATE, View
-from dashboard.readers.export import to_csv
+from glucoscope import __version__
+from glucoscope.readers.export import to_csv
+from glucoscope.text.quality.cautions import disclosure
 
 Table = tuple[pd.DataFrame, Mapping[str, object]]
 
@@ -44,9 +45,9 @@ def download(name: str, *states: Any) -> Callable[[Callable[..., Table]], None]:
 def view_settings(view: View, **more: object) -> dict[str, object]:
     period = f"{view.period.start.isoformat()} to {view.period.end.isoformat()}"
     return {
-        "person": view.person.entry.name,
+        "person": view.person.name,
         "period": period,
         "glucose": "mg/dL",
-        "exclusions": view.person.disclosure(view.period) or "none",
+        "exclusions": disclosure(view.person, view.period) or "none",
         **more,
     }

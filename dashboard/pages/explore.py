@@ -7,18 +7,18 @@ import dash_mantine_components as dmc
 import numpy as np
 from dash import Input, State, html
 
-from dashboard.analysis.autocorrelation import RELATED, SERIES, Autocorrelation, Lags, autocorrelation, pairs_at
-from dashboard.analysis.daily import by_day, by_week
-from dashboard.analysis.distribution import Distribution, distribution
-from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.words import count, duration
-from dashboard.figures.autocorrelation import curve, lag_scatter
-from dashboard.figures.distribution import histogram, quantile_plot
-from dashboard.figures.lanes import lanes
-from dashboard.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_figure
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import go_button, page, segmented
+from glucoscope.analysis.autocorrelation import RELATED, SERIES, Autocorrelation, Lags, autocorrelation, pairs_at
+from glucoscope.analysis.daily import by_day, by_week
+from glucoscope.analysis.distribution import Distribution, distribution
+from glucoscope.figures.autocorrelation import curve, lag_scatter
+from glucoscope.figures.distribution import histogram, quantile_plot
+from glucoscope.figures.lanes import lanes
+from glucoscope.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_figure
+from glucoscope.model.errors import TooLittleDataError
+from glucoscope.text.words import count, duration
 
 _FIRST_LAG = 6
 _RAW = (

@@ -17,11 +17,11 @@ from dash import (
     set_props,
 )
 
-from dashboard.domain.errors import GlucoscopeError, TooLittleDataError
-from dashboard.figures.theme import Figure
 from dashboard.pages.view import LATER_VIEW, View
 from dashboard.pages.widgets import go_button
 from dashboard.web.guards import message_for
+from glucoscope.figures.theme import Figure
+from glucoscope.model.errors import GlucoscopeError, TooLittleDataError, Unavailable
 
 Props = dict[str, dict[str, Any]]  # by component id
 
@@ -165,11 +165,11 @@ def in_browser(function: str, *dependencies: Any, at_start: bool = False) -> Non
 def _attempt(make: Callable[..., Panel], view: View, values: list[Any], by_period: bool) -> Panel:
     try:
         return make(view, *values)
-    except TooLittleDataError as error:
+    except (TooLittleDataError, Unavailable) as error:
         widen = by_period and view.period != view.person.original.span
         return Panel(
             "Nothing to show yet",
-            str(error),
+            message_for(error),
             body=go_button("Use the whole record", period="all") if widen else None,
             empty=True,
         )

@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import Input, Output, callback, dcc, html
 
-from dashboard.figures.report import report, report_file
 from dashboard.pages.panels import Panel, card, in_browser, markup, panel
 from dashboard.pages.view import VIEW, VIEW_STATE, View
 from dashboard.pages.widgets import page
+from glucoscope.report.visit import report, report_file
 
 
 def layout(**_: str) -> html.Div:

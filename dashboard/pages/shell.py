@@ -9,13 +9,14 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, Output, State, callback, dcc, html, set_props
 
-from dashboard.analysis.quality import file_findings
-from dashboard.domain.errors import GlucoscopeError
 from dashboard.pages import data, distraction, explore, forecast, outliers, overview, report
 from dashboard.pages.panels import hold_back, in_browser, once_drawn
 from dashboard.pages.view import PRESETS, UNITS, VIEW, View
 from dashboard.pages.widgets import date_range, go_button, grouped_options, notice, page, segmented, select
 from dashboard.web.guards import message_for
+from glucoscope.analysis.soundness import file_findings
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.text.quality.cautions import disclosure, doubt
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def show_view(parameters: dict[str, Any] | None) -> tuple[dict[str, Any], list[h
     except GlucoscopeError as error:
         return shown, [notice(str(error), tone="warning")]
     return shown | {
-        "person": view.person.entry.id,
+        "person": view.person.id,
         "period": view.preset,
         "dates": [f"{period.start:%Y-%m-%d}", f"{period.end - pd.Timedelta(seconds=1):%Y-%m-%d}"],
         "unit": next(key for key, unit in UNITS.items() if unit is view.unit),
@@ -146,9 +147,9 @@ def _notices(view: View) -> list[html.Div]:
     person = view.person
     findings = person.cache.remember(f"findings:{view.record.digest}", lambda: file_findings(view.record.sensor))
     notices = [notice(f"{finding.title}.", finding.text, tone="warning") for finding in findings]
-    if excluded := person.disclosure(view.period):
+    if excluded := disclosure(person, view.period):
         notices.append(notice(excluded, go_button("Review", path="/outliers", scroll="exclusions")))
-    if doubted := person.doubt(view.period):
+    if doubted := doubt(person, view.period):
         notices.append(notice("Worth checking.", f"{doubted} ", go_button("Review", path="/outliers"), tone="warning"))
     if not len(person.original.glucose):
         notices.append(

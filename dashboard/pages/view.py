@@ -10,16 +10,17 @@ from typing import Any, TypeVar
 import pandas as pd
 from dash import Input, State
 
-from dashboard.analysis.metrics import Metrics
-from dashboard.domain.limits import Target
-from dashboard.domain.period import Period
-from dashboard.domain.readings import Readings
-from dashboard.domain.record import Record
-from dashboard.domain.units import Unit
-from dashboard.figures.theme import Look
-from dashboard.store.settings import target_of
-from dashboard.store.workspace import Person, Workspace
 from dashboard.web.site import current_workspace
+from glucoscope.analysis.metrics import Metrics
+from glucoscope.figures.theme import Look
+from glucoscope.model.limits import Target
+from glucoscope.model.period import Period
+from glucoscope.model.person import Person
+from glucoscope.model.readings import Readings
+from glucoscope.model.record import Record
+from glucoscope.model.units import Unit
+from glucoscope.store.settings import target_of
+from glucoscope.store.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -71,7 +72,7 @@ class View:
 
     @cached_property
     def target(self) -> Target:
-        return target_of(self.workspace.library, self.person.entry.id)
+        return target_of(self.workspace.library, self.person.id)
 
     @property
     def narrow(self) -> bool:

@@ -9,7 +9,7 @@ import dash_ag_grid
 import dash_mantine_components as dmc
 from dash import dcc, html, set_props
 
-from dashboard.store.workspace import Entry
+from glucoscope.store.workspace import Entry
 
 S = TypeVar("S", bound=Any)
 

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 import flask
 from werkzeug.exceptions import HTTPException
 
-from dashboard.domain.errors import GlucoscopeError, describe_fault
+from glucoscope.model.errors import GlucoscopeError, describe_fault
+from glucoscope.text.refusals import explain
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _LARGEST_CALLBACK_BYTES = 2_000_000
@@ -50,7 +51,7 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
         return response
 
     @server.errorhandler(Exception)
-    def explain(error: Exception) -> flask.Response:
+    def answer_error(error: Exception) -> flask.Response:
         if isinstance(error, HTTPException):
             return flask.Response(error.description, error.code, mimetype="text/plain")
         return flask.Response(
@@ -61,7 +62,7 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
 def message_for(error: BaseException) -> str:
     """What to tell the user. An unexpected error is logged by kind and place alone, never with its message."""
     if isinstance(error, GlucoscopeError):
-        return str(error)
+        return explain(error)
     log.error("Unexpected %s", describe_fault(error))
     if isinstance(error, OSError) and error.strerror:
         return f"The disk cannot be used: {error.strerror}. Nothing stored was lost."

@@ -17,17 +17,17 @@ import multiprocess
 import psutil
 from filelock import FileLock, Timeout
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.record import Record
-from dashboard.forecast.backtest import backtest
-from dashboard.forecast.ladder import models_for
-from dashboard.forecast.task import Task
-from dashboard.store import scratch
-from dashboard.store.cache import ResultCache
-from dashboard.store.folders import erase, private
-from dashboard.store.forecasts import result_key
 from dashboard.web.guards import message_for
 from dashboard.web.site import current_site, current_workspace
+from glucoscope.forecast.backtest import backtest
+from glucoscope.forecast.ladder import models_for
+from glucoscope.forecast.task import Task
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.record import Record
+from glucoscope.store import scratch
+from glucoscope.store.cache import ResultCache
+from glucoscope.store.folders import erase, private
+from glucoscope.store.forecasts import result_key
 
 Progress = Callable[[dict[str, Any]], None]
 

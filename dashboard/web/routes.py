@@ -5,10 +5,10 @@ from urllib.parse import unquote
 
 import flask
 
-from dashboard.readers import limits
-from dashboard.readers.export import plain_table, to_csv, to_workbook
-from dashboard.store import staging
 from dashboard.web.site import current_workspace
+from glucoscope.readers import limits
+from glucoscope.readers.export import plain_table, to_csv, to_workbook
+from glucoscope.store import staging
 
 routes = flask.Blueprint("files", __name__)
 

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import flask
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.store import scratch, staging
-from dashboard.store.cache import erase_stale
-from dashboard.store.folders import erase
-from dashboard.store.memo import MEMO
-from dashboard.store.opened import Opened
-from dashboard.store.workspace import Workspace, owners_workspace
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.store import scratch, staging
+from glucoscope.store.cache import erase_stale
+from glucoscope.store.folders import erase
+from glucoscope.store.memo import MEMO
+from glucoscope.store.opened import Opened
+from glucoscope.store.workspace import Workspace, owners_workspace
 
 COOKIE = "glucoscope"
 IDLE_S = 24 * 3600

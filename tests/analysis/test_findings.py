@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from dashboard.analysis.findings import findings
-from dashboard.domain.limits import STANDARD
-from dashboard.domain.units import Unit
+from glucoscope.analysis.findings import findings
+from glucoscope.model.limits import STANDARD
+from glucoscope.model.units import Unit
 from tests.making import trace, wander
 
 

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.analysis.episodes import episodes, with_what_came_before
-from dashboard.analysis.headline import headlines, metrics_before, shortfall
-from dashboard.analysis.metrics import Metrics, summary
-from dashboard.analysis.ranges import band_of, describe_bands, whole_percents
-from dashboard.analysis.treatment import daily_amounts
-from dashboard.domain.limits import TARGETS
-from dashboard.domain.units import Unit, mmol_to_mgdl
+from glucoscope.analysis.episodes import episodes, with_what_came_before
+from glucoscope.analysis.headline import headlines, metrics_before, shortfall
+from glucoscope.analysis.metrics import Metrics, summary
+from glucoscope.analysis.ranges import band_of, describe_bands, whole_percents
+from glucoscope.analysis.treatment import daily_amounts
+from glucoscope.model.limits import TARGETS
+from glucoscope.model.units import Unit, mmol_to_mgdl
 from tests.making import record, rows, trace
 
 

@@ -3,18 +3,18 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from dashboard.analysis.absorption import CARB_CURVES, INSULIN_CURVES, on_board
-from dashboard.analysis.autocorrelation import Lags, autocorrelation, pairs_at
-from dashboard.analysis.distribution import distribution
-from dashboard.analysis.logbook import by_slot, slotted
-from dashboard.analysis.meals import meal_responses
-from dashboard.analysis.metrics import Metrics
-from dashboard.analysis.profile import profile
-from dashboard.analysis.quality import file_findings
-from dashboard.analysis.rates import occasions, update
-from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.limits import STANDARD
-from dashboard.domain.units import Unit
+from glucoscope.analysis.absorption import CARB_CURVES, INSULIN_CURVES, on_board
+from glucoscope.analysis.autocorrelation import Lags, autocorrelation, pairs_at
+from glucoscope.analysis.distribution import distribution
+from glucoscope.analysis.logbook import by_slot, slotted
+from glucoscope.analysis.meals import meal_responses
+from glucoscope.analysis.metrics import Metrics
+from glucoscope.analysis.profile import profile
+from glucoscope.analysis.rates import occasions, update
+from glucoscope.analysis.soundness import file_findings
+from glucoscope.model.errors import TooLittleDataError
+from glucoscope.model.limits import STANDARD
+from glucoscope.model.units import Unit
 from tests.making import record, rows, trace, wander
 
 

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-from dashboard.threads import one_thread_a_fit
+from glucoscope.threads import one_thread_a_fit
 
 one_thread_a_fit()
 

@@ -7,15 +7,15 @@ import sys
 import timeit
 from concurrent.futures import ProcessPoolExecutor
 
-from dashboard.analysis.metrics import summary
-from dashboard.domain.record import Record
-from dashboard.forecast.backtest import backtest
-from dashboard.forecast.ladder import DEFAULT, LADDER
-from dashboard.forecast.task import Task
-from dashboard.outliers.flags import find_flags
-from dashboard.readers.answers import Answers
-from dashboard.readers.files import read_file
-from dashboard.readers.paths import assemble
+from glucoscope.analysis.metrics import summary
+from glucoscope.forecast.backtest import backtest
+from glucoscope.forecast.ladder import DEFAULT, LADDER
+from glucoscope.forecast.task import Task
+from glucoscope.model.record import Record
+from glucoscope.quality.flags import find_flags
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.files import read_file
+from glucoscope.readers.paths import assemble
 from tests.benchmarks.records import SIZES, record_file
 from tests.servers import GLUCOSCOPE, ROOT
 

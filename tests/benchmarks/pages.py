@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from dashboard.simulator.wearer import START
+from glucoscope.simulator.wearer import START
 from tests.benchmarks.records import SIZES, record_file
 from tests.browser.acting import visit
 from tests.servers import free_port, launch_chromium, local_server, running

@@ -1,7 +1,7 @@
 """Simulated records of the benchmarked sizes, made once and kept in the build folder."""
 
-from dashboard.simulator.demo import write_table
-from dashboard.simulator.wearer import Habits, simulate
+from glucoscope.simulator.demo import write_table
+from glucoscope.simulator.wearer import Habits, simulate
 from tests.servers import ROOT
 
 SIZES = {"90 days": 90, "1 year": 365, "10 years": 3650}

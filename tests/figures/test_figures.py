@@ -5,11 +5,11 @@ import plotly.graph_objects as go
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.domain.period import Period
-from dashboard.figures.downsample import outline
-from dashboard.figures.lanes import lanes
-from dashboard.figures.theme import Look
-from dashboard.figures.trace import trace_figure
+from glucoscope.figures.downsample import outline
+from glucoscope.figures.lanes import lanes
+from glucoscope.figures.theme import Look
+from glucoscope.figures.trace import trace_figure
+from glucoscope.model.period import Period
 from tests.making import at, rows, simulated, trace
 
 

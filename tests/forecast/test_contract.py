@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from dashboard.domain.record import Record
-from dashboard.forecast.backtest import backtest
-from dashboard.forecast.ladder import DEFAULT, LADDER, model_named
-from dashboard.forecast.task import Model, Task
+from glucoscope.forecast.backtest import backtest
+from glucoscope.forecast.ladder import DEFAULT, LADDER, model_named
+from glucoscope.forecast.task import Model, Task
+from glucoscope.model.record import Record
 from tests.making import record, rows, simulated, trace, wander
 
 MODELS = [*LADDER, model_named("sklearn.linear_model.Ridge")]

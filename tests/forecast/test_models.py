@@ -3,12 +3,12 @@ import re
 import numpy as np
 import pytest
 
-from dashboard.forecast import network
-from dashboard.forecast.backtest import backtest
-from dashboard.forecast.ladder import BASELINE, DEFAULT, EXPLAINABLE, model_named
-from dashboard.forecast.population import model_path
-from dashboard.forecast.scores import Moments, leaderboard
-from dashboard.forecast.task import Task
+from glucoscope.forecast import network
+from glucoscope.forecast.backtest import backtest
+from glucoscope.forecast.ladder import BASELINE, DEFAULT, EXPLAINABLE, model_named
+from glucoscope.forecast.population import model_path
+from glucoscope.forecast.scores import Moments, leaderboard
+from glucoscope.forecast.task import Task
 from tests.making import rows, simulated, trace, wander
 
 

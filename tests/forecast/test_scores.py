@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from dashboard.forecast.backtest import Result
-from dashboard.forecast.grids import ZONES, clarke, parkes
-from dashboard.forecast.low_warnings import LowRisk
-from dashboard.forecast.scores import Moments, leaderboard, worst_misses
-from dashboard.forecast.task import Task
-from dashboard.forecast.verdict import verdict
+from glucoscope.forecast.backtest import Result
+from glucoscope.forecast.grids import ZONES, clarke, parkes
+from glucoscope.forecast.low_warnings import LowRisk
+from glucoscope.forecast.scores import Moments, leaderboard, worst_misses
+from glucoscope.forecast.task import Task
+from glucoscope.forecast.verdict import verdict
 from tests.making import trace, wander
 
 

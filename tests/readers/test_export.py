@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.domain.record import Record
-from dashboard.readers.export import plain_table, to_csv, to_workbook
+from glucoscope.model.record import Record
+from glucoscope.readers.export import plain_table, to_csv, to_workbook
 from tests.making import record, rows
 from tests.readers.exports import EXPORTS
 

@@ -6,10 +6,10 @@ import re
 import openpyxl
 import pytest
 
-from dashboard.domain.errors import UnreadableError
-from dashboard.domain.record import Record
-from dashboard.readers.export import plain_table, to_csv
-from dashboard.readers.receipt import receipt_of
+from glucoscope.model.errors import UnreadableError
+from glucoscope.model.record import Record
+from glucoscope.readers.export import plain_table, to_csv
+from glucoscope.readers.receipt import receipt_of
 from tests.making import entries, zipped
 from tests.readers.exports import CLARITY, EXPORTS, LEGACY, LIBREVIEW, MYSUGR, SIDIARY, TABLES, UCI
 

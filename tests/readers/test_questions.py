@@ -1,6 +1,6 @@
 import pytest
 
-from dashboard.domain.errors import OpenQuestionError, UnreadableError
+from glucoscope.model.errors import OpenQuestionError, UnreadableError
 from tests.making import entries
 from tests.readers.exports import NIGHTSCOUT
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.domain.errors import GlucoscopeError, UnreadableError
-from dashboard.readers import limits
+from glucoscope.model.errors import GlucoscopeError, UnreadableError
+from glucoscope.readers import limits
 from tests.making import table_text, zipped
 from tests.readers.exports import APPLE, CLARITY, EXPORTS, GLOOKO, NIGHTSCOUT
 

@@ -1,12 +1,12 @@
 import pandas as pd
 import pytest
 
-from dashboard.analysis.findings import findings
-from dashboard.domain.limits import STANDARD
-from dashboard.domain.units import Unit
-from dashboard.outliers.flags import ARTEFACTS, find_flags
-from dashboard.simulator.demo import DEMO
-from dashboard.store.workspace import owners_workspace
+from glucoscope.analysis.findings import findings
+from glucoscope.model.limits import STANDARD
+from glucoscope.model.units import Unit
+from glucoscope.quality.flags import ARTEFACTS, find_flags
+from glucoscope.simulator.demo import DEMO
+from glucoscope.store.workspace import owners_workspace
 from tests.servers import ROOT
 
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.period import Stretch
-from dashboard.readers.answers import Answers
-from dashboard.readers.files import read_file
-from dashboard.store.importing import ReadFile, add_files
-from dashboard.store.memo import MEMO
-from dashboard.store.settings import target_of
-from dashboard.store.workspace import owners_workspace
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.period import Stretch
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.files import read_file
+from glucoscope.store.importing import ReadFile, add_files
+from glucoscope.store.memo import MEMO
+from glucoscope.store.settings import target_of
+from glucoscope.store.workspace import owners_workspace
 from tests.making import at, table_text
 from tests.servers import ROOT
 
@@ -89,7 +89,7 @@ def test_a_kill_in_the_middle_of_an_import_leaves_the_library_as_it_was(workspac
     add(table_text([100, 110]))
     (tmp_path / "second.csv").write_text("time,glucose,note\n2024-03-18 08:00,100,Secretnote\n")
     script = (
-        "import os; from dashboard import cli; from dashboard.store.library import Change;"
+        "import os; from glucoscope.cli import main as cli; from glucoscope.store.library import Change;"
         f"step = Change.{step}; Change.{step} = lambda *given: (step(*given), os.kill(os.getpid(), 9)); cli.main()"
     )
     killed = subprocess.run([sys.executable, "-c", script, "import", tmp_path / "second.csv"], cwd=ROOT)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.store import staging
-from dashboard.store.uploads import EVERY_FILE, LEAVE_OUT, settle
-from dashboard.store.workspace import Workspace, owners_workspace
 from dashboard.web.site import IDLE_S, Site
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.store import staging
+from glucoscope.store.uploads import EVERY_FILE, LEAVE_OUT, settle
+from glucoscope.store.workspace import Workspace, owners_workspace
 from tests.making import table_text
 from tests.readers.exports import NIGHTSCOUT
 

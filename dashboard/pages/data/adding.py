@@ -5,13 +5,13 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, Output, State, callback, dcc, html, no_update, set_props
 
-from dashboard.domain.words import count
 from dashboard.pages.view import VIEW
 from dashboard.pages.widgets import action_button, choices, go, go_button, notice
-from dashboard.store.uploads import EVERY_FILE, LEAVE_OUT, Asking, Imported, settle
-from dashboard.store.workspace import LIBRARY, Entry, Workspace
 from dashboard.web.guards import message_for
 from dashboard.web.site import QUOTA_BYTES, current_site, current_workspace
+from glucoscope.store.uploads import EVERY_FILE, LEAVE_OUT, Asking, Imported, settle
+from glucoscope.store.workspace import LIBRARY, Entry, Workspace
+from glucoscope.text.words import count
 
 _MOST_RADIOS = 8
 

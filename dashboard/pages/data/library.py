@@ -5,16 +5,16 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, Output, State, callback, dcc, html, set_props
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.words import count
 from dashboard.pages.data.adding import open_button
 from dashboard.pages.data.receipts import lines_dialog, receipt
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, VIEW_STATE, View, parameter
 from dashboard.pages.widgets import action_button, dialog, go, grouped_options, page_of, pager, select
-from dashboard.store.library import StoredFile
-from dashboard.store.workspace import LIBRARY, OPENED, SIMULATED, Entry
 from dashboard.web.site import current_workspace
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.store.library import StoredFile
+from glucoscope.store.workspace import LIBRARY, OPENED, SIMULATED, Entry
+from glucoscope.text.words import count
 
 _FILES_A_PAGE = 10
 _KEPT = {

@@ -5,13 +5,13 @@ from typing import Any
 import pandas as pd
 from dash import Input, Output, State, callback, dcc, html
 
-from dashboard.domain.words import count
 from dashboard.pages.downloads import Table, download, download_button
 from dashboard.pages.view import VIEW_STATE, View
 from dashboard.pages.widgets import MOST_ROWS, action_button, column, dialog, grid, notice
-from dashboard.readers.files import FileContents, Subject
-from dashboard.readers.receipt import receipt_of
-from dashboard.store.importing import findings_in
+from glucoscope.readers.files import FileContents, Subject
+from glucoscope.readers.receipt import receipt_of
+from glucoscope.store.importing import findings_in
+from glucoscope.text.words import count
 
 _MOST_LINES = 3 * MOST_ROWS
 

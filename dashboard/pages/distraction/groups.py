@@ -5,15 +5,15 @@ from dataclasses import replace
 import pandas as pd
 from dash import Input, html
 
-from dashboard.domain.words import count
-from dashboard.figures.distraction import group_sizes, roc_curves, score_against_distractions, score_densities
-from dashboard.outliers.distraction import SPREADS, by_group, by_participant, by_test, distraction_points
-from dashboard.outliers.separation import Roc, roc, score_line
 from dashboard.pages.distraction.study import Study, study_download, study_panel
 from dashboard.pages.downloads import download_button
 from dashboard.pages.panels import HIDDEN, Panel, card
 from dashboard.pages.view import View
 from dashboard.pages.widgets import choices, notice, select, table
+from glucoscope.figures.distraction import group_sizes, roc_curves, score_against_distractions, score_densities
+from glucoscope.response_times.distraction import SPREADS, by_group, by_participant, by_test, distraction_points
+from glucoscope.response_times.separation import Roc, roc, score_line
+from glucoscope.text.words import count
 
 _MOST_GROUPS = 30
 

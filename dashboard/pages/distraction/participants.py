@@ -5,15 +5,15 @@ from typing import Any
 import pandas as pd
 from dash import Input, Output, callback, html
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.words import count
-from dashboard.figures.distraction import response_histogram, test_panels
-from dashboard.outliers.distraction import TEST
 from dashboard.pages.distraction.study import Study, study_download, study_of, study_panel
 from dashboard.pages.downloads import download_button
 from dashboard.pages.panels import Panel, card, in_browser
 from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import MOST_ROWS, choices, column, grid, page_of, pager, select
+from glucoscope.figures.distraction import response_histogram, test_panels
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.response_times.distraction import TEST
+from glucoscope.text.words import count
 
 _EVERYONE, _FIRST = "all", "1"
 _PARTICIPANT = parameter("participant")

@@ -8,14 +8,14 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, Output, State, callback, html
 
-from dashboard.domain.trials import Trials
-from dashboard.domain.words import count
-from dashboard.outliers.distraction import SPREADS, Rule, by_participant, by_test, distraction_points
 from dashboard.pages.downloads import Table, download, download_button
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import KEPT, field, grouped_options, segmented, select, slider
-from dashboard.store.workspace import Entry
+from glucoscope.model.trials import Trials
+from glucoscope.response_times.distraction import SPREADS, Rule, by_participant, by_test, distraction_points
+from glucoscope.store.workspace import Entry
+from glucoscope.text.words import count
 
 _CHOICES = (("url-study", "data"), ("rule-k", "value"), ("rule-spread", "value"), ("rule-robust", "checked"))
 

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 from dash import Input, Output, State, callback, dcc, html, no_update
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.words import duration
-from dashboard.forecast.backtest import Result
-from dashboard.forecast.ladder import BASELINE, DEFAULT, LADDER, models_for
-from dashboard.forecast.scores import Moments, leaderboard, withheld
-from dashboard.forecast.task import HORIZONS_MIN, Model, Task
 from dashboard.pages.forecast.job import RESULTS
 from dashboard.pages.panels import HIDDEN, Panel, hold_back, in_browser, panel
 from dashboard.pages.view import LATER_VIEW, VIEW, View
 from dashboard.pages.widgets import KEPT, choices, field, segmented, select
-from dashboard.store.forecasts import finished, task_of
+from glucoscope.forecast.backtest import Result
+from glucoscope.forecast.ladder import BASELINE, DEFAULT, LADDER, models_for
+from glucoscope.forecast.scores import Moments, leaderboard, withheld
+from glucoscope.forecast.task import HORIZONS_MIN, Model, Task
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.store.forecasts import finished, task_of
+from glucoscope.text.words import duration
 
 CHOICES = Input("choices", "data")
 

@@ -3,16 +3,16 @@
 import numpy as np
 from dash import Input, html
 
-from dashboard.domain.period import moment_label
-from dashboard.domain.words import count
-from dashboard.figures.scores import error_grid, error_lines, paired_histograms
-from dashboard.forecast import scores
-from dashboard.forecast.grids import GRIDS, ZONES
-from dashboard.forecast.ladder import LADDER
-from dashboard.forecast.models import window_trees
 from dashboard.pages.forecast.choices import Backtests, forecast_panel
 from dashboard.pages.panels import Panel, Props, card
 from dashboard.pages.widgets import choices, go_button, segmented, select, table
+from glucoscope.figures.scores import error_grid, error_lines, paired_histograms
+from glucoscope.forecast import scores
+from glucoscope.forecast.grids import GRIDS, ZONES
+from glucoscope.forecast.ladder import LADDER
+from glucoscope.forecast.models import window_trees
+from glucoscope.model.period import moment_label
+from glucoscope.text.words import count
 
 _SLICES = {"horizon": "Horizon", "hour": "Time of day", "meal": "After meals", "range": "Range"}
 # How each is cut, its axis, and how its worst slice is said.

@@ -8,13 +8,13 @@ from typing import Any
 
 from dash import Input, Output, State, callback, dcc, html, no_update, set_props
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.words import count
 from dashboard.pages.panels import in_browser
 from dashboard.pages.view import VIEW, View
 from dashboard.pages.widgets import action_button
-from dashboard.store.forecasts import finished
 from dashboard.web.jobs import run_forecasts
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.store.forecasts import finished
+from glucoscope.text.words import count
 
 RESULTS = Input("results", "data")
 
@@ -45,7 +45,7 @@ def drive(
         ready, waiting = finished(person)
     except GlucoscopeError:
         return None, None  # the verdict's card gives the reason
-    wanted = {"person": person.entry.id, "data": person.record.digest[:16]}
+    wanted = {"person": person.id, "data": person.record.digest[:16]}
     now = wanted | {"ready": len(ready)}
     asked = bool(request and wanted.items() <= request.items())
     results = no_update if now == known else now

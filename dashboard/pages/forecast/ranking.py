@@ -5,18 +5,18 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.period import day_label
-from dashboard.domain.words import count
-from dashboard.forecast.backtest import predictions
-from dashboard.forecast.ladder import BASELINE, LADDER, models_for
-from dashboard.forecast.scores import score_table
-from dashboard.forecast.verdict import Lead, verdict
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.forecast.choices import CHOICES, Backtests, forecast_panel
 from dashboard.pages.panels import Panel, card, panel
 from dashboard.pages.view import VIEW, View
 from dashboard.pages.widgets import table
+from glucoscope.forecast.backtest import predictions
+from glucoscope.forecast.ladder import BASELINE, LADDER, models_for
+from glucoscope.forecast.scores import score_table
+from glucoscope.forecast.verdict import Lead, verdict
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.period import day_label
+from glucoscope.text.words import count
 
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
 _ABOUT = {model.name: model.about for model in LADDER}

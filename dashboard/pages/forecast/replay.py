@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from dashboard.domain.limits import LOW
-from dashboard.domain.period import moment_label
-from dashboard.domain.words import clock
-from dashboard.figures.replay import (
+from dashboard.pages.forecast.choices import Backtests, forecast_panel
+from dashboard.pages.panels import HIDDEN, Panel, card, follow_clicks, graph
+from dashboard.pages.view import parameter, parse_time
+from dashboard.pages.widgets import step_buttons, step_targets
+from glucoscope.figures.replay import (
     MODEL_COLOURS,
     components_figure,
     day_ahead_figure,
@@ -17,14 +18,13 @@ from dashboard.figures.replay import (
     replay_figure,
     test_part,
 )
-from dashboard.forecast.backtest import Result
-from dashboard.forecast.ladder import DEFAULT, EXPLAINABLE, PROPHET
-from dashboard.forecast.models.prophet_curve import DAILY
-from dashboard.forecast.replay import Moment, day_ahead, well_seen
-from dashboard.pages.forecast.choices import Backtests, forecast_panel
-from dashboard.pages.panels import HIDDEN, Panel, card, follow_clicks, graph
-from dashboard.pages.view import parameter, parse_time
-from dashboard.pages.widgets import step_buttons, step_targets
+from glucoscope.forecast.backtest import Result
+from glucoscope.forecast.ladder import DEFAULT, EXPLAINABLE, PROPHET
+from glucoscope.forecast.models.prophet_curve import DAILY
+from glucoscope.forecast.replay import Moment, day_ahead, well_seen
+from glucoscope.model.limits import LOW
+from glucoscope.model.period import moment_label
+from glucoscope.text.words import clock
 
 _AT = parameter("at")
 _FEW_HOURS = " Hours with hardly any fingersticks are left out."

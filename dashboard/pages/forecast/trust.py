@@ -2,14 +2,14 @@
 
 from dash import Input, html
 
-from dashboard.domain.limits import LOW
-from dashboard.domain.words import count
-from dashboard.figures.scores import coverage_dots, reliability
-from dashboard.forecast.ladder import DEFAULT
-from dashboard.forecast.low_warnings import LowRisk
 from dashboard.pages.forecast.choices import Backtests, forecast_panel
 from dashboard.pages.panels import HIDDEN, Panel, card
 from dashboard.pages.widgets import slider
+from glucoscope.figures.scores import coverage_dots, reliability
+from glucoscope.forecast.ladder import DEFAULT
+from glucoscope.forecast.low_warnings import LowRisk
+from glucoscope.model.limits import LOW
+from glucoscope.text.words import count
 
 
 def cards() -> list[html.Section]:

@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 from dash import Input, html
 
-from dashboard.analysis.metrics import Metrics
-from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.words import count
-from dashboard.figures.flags import day_panels
-from dashboard.outliers.flags import ARTEFACTS, REASONS
-from dashboard.outliers.unusual_days import distances, pooled_sd, unusual_days
 from dashboard.pages.downloads import Table, download, download_button
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import View
 from dashboard.pages.widgets import column, field, grid, page_of, pager, segmented, slider
-from dashboard.store.cohorts import cohort_of
+from glucoscope.analysis.metrics import Metrics
+from glucoscope.figures.flags import day_panels
+from glucoscope.model.errors import TooLittleDataError
+from glucoscope.quality.flags import ARTEFACTS, REASONS
+from glucoscope.quality.unusual_days import distances, pooled_sd, unusual_days
+from glucoscope.store.cohorts import cohort_of
+from glucoscope.text.words import count
 
 _DAYS_A_PAGE = 8
 _SHARES = {"wear": "Wear", "cv": "CV", "in_70_180": "In range", "below_70": "Low"}
@@ -48,7 +48,7 @@ def cards() -> list[html.Section]:
 
 
 def _cohort(view: View) -> pd.DataFrame:
-    return cohort_of(view.workspace, view.person.entry)
+    return cohort_of(view.workspace, view.workspace.entry(view.person.id))
 
 
 @panel("unusual", Input("days-k", "value"), Input("days-spread", "value"), Input("days-page", "value"), clicks=True)
@@ -85,7 +85,7 @@ def cohort(view: View) -> Panel:
     rows = [row | {"go": {"person": row["id"], "scroll": "flagged"}} for row in rows]
     title = f"{(people.unusual != '').sum()} of {count(len(people), 'person', 'people')} stand out"
     text = (
-        f"Everyone under “{view.person.entry.origin}”, over their whole records, in {view.unit}. "
+        f"Everyone under “{view.workspace.entry(view.person.id).origin}”, over their whole records, in {view.unit}. "
         "Choose a row to open that person."
     )
     return Panel(title, text, others={"cohort-grid": {"rowData": rows}})

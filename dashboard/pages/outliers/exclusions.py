@@ -6,15 +6,16 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, Output, State, callback, dcc, html, set_props
 
-from dashboard.domain.errors import GlucoscopeError
-from dashboard.domain.words import count
-from dashboard.outliers.exclusions import Proposal, of_flags, of_period, with_and_without
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.outliers.flags import flags_of
 from dashboard.pages.panels import Panel, card, panel
 from dashboard.pages.view import VIEW_STATE, View
 from dashboard.pages.widgets import action_button, dialog, go, notice, table
-from dashboard.store.library import LONGEST_NOTE
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.quality.exclusions import Proposal, of_flags, of_period, with_and_without
+from glucoscope.store.library import LONGEST_NOTE
+from glucoscope.text.quality.cautions import disclosure
+from glucoscope.text.words import count
 
 
 def parts() -> list[Any]:
@@ -61,7 +62,7 @@ def compare(view: View) -> Panel:
         body.append(table(("Excluded", "Note", "Undo"), made, "Exclusions", 2))
     if not view.preset:
         body.append(html.Div(action_button(f"Exclude the stretch shown: {view.period}", "exclude", "button wraps")))
-    title = person.disclosure(view.period).removesuffix(".") or "Nothing is excluded"
+    title = disclosure(person, view.period).removesuffix(".") or "Nothing is excluded"
     text = (
         "Exclusions apply on every page and in the commands. "
         "Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
@@ -110,7 +111,7 @@ def exclude(_: int, asked: dict[str, Any], note: str, parameters: dict[str, Any]
     view = View(parameters)
     proposal = _proposal(view, asked)
     with view.workspace.library.changing() as change:
-        change.exclude(view.person.entry.id, proposal.label, note or "", proposal.stretches)
+        change.exclude(view.person.id, proposal.label, note or "", proposal.stretches)
     set_props("exclude-dialog", {"opened": False})
     go()
 
@@ -119,7 +120,7 @@ def exclude(_: int, asked: dict[str, Any], note: str, parameters: dict[str, Any]
 def undo(asked: dict[str, str], parameters: dict[str, Any]) -> None:
     view = View(parameters)
     with view.workspace.library.changing() as change:
-        change.undo_exclusion(view.person.entry.id, asked["id"])
+        change.undo_exclusion(view.person.id, asked["id"])
     go()
 
 

@@ -5,18 +5,18 @@ from typing import Any
 import pandas as pd
 from dash import Input, State, html
 
-from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.period import Period, Stretch, moment_label
-from dashboard.domain.rows import GLUCOSE_KINDS, UNIT_OF_KIND
-from dashboard.domain.units import Unit
-from dashboard.domain.words import count
-from dashboard.figures.flags import flagged_trace
-from dashboard.outliers.exclusions import are_excluded
-from dashboard.outliers.flags import ARTEFACTS, REASONS, evidence, find_flags
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import MOST_ROWS, action_button, column, go_button, grid, select
+from glucoscope.figures.flags import flagged_trace
+from glucoscope.model.errors import TooLittleDataError
+from glucoscope.model.kinds import GLUCOSE_KINDS, UNIT_OF_KIND
+from glucoscope.model.period import Period, Stretch, moment_label
+from glucoscope.model.units import Unit
+from glucoscope.quality.exclusions import are_excluded
+from glucoscope.quality.flags import ARTEFACTS, REASONS, evidence, find_flags
+from glucoscope.text.words import count
 
 _KINDS = {"all": "All kinds", "artefacts": "Artefacts only"} | {name: reason.label for name, reason in REASONS.items()}
 _KIND, _POINT = Input("flag-kind", "value"), parameter("point")

@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 from dash import Input, html
 
-from dashboard.analysis.absorption import on_board_through
-from dashboard.analysis.daily import by_day, full_days
-from dashboard.domain.period import DAY, Period
-from dashboard.domain.rows import UNIT_OF_KIND
-from dashboard.domain.words import count
-from dashboard.figures.lanes import lanes
-from dashboard.figures.review import on_board_curves
-from dashboard.figures.sketches import calendar, day_sketches
-from dashboard.figures.trace import trace_figure
 from dashboard.pages.overview.patterns import findings_of
 from dashboard.pages.panels import HIDDEN, Panel, card, in_browser, markup, panel
 from dashboard.pages.view import VIEW_STATE, View, parameter, parse_time
 from dashboard.pages.widgets import MOST_ROWS, dialog, go_button, pager, step_buttons, step_targets, table
+from glucoscope.analysis.absorption import on_board_through
+from glucoscope.analysis.daily import by_day, full_days
+from glucoscope.figures.lanes import lanes
+from glucoscope.figures.review import on_board_curves
+from glucoscope.figures.sketches import calendar, day_sketches
+from glucoscope.figures.trace import trace_figure
+from glucoscope.model.kinds import UNIT_OF_KIND
+from glucoscope.model.period import DAY, Period
+from glucoscope.text.words import count
 
 _PAGE = 14 * 7 * DAY
 _ENTRIES = {

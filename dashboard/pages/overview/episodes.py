@@ -5,15 +5,15 @@ from typing import Any
 import pandas as pd
 from dash import Input, html
 
-from dashboard.analysis.episodes import episodes, low_fingersticks, with_what_came_before
-from dashboard.analysis.headline import length_of
-from dashboard.domain.limits import VERY_LOW
-from dashboard.domain.period import moment_label
-from dashboard.domain.words import count, duration
 from dashboard.pages.downloads import Table, download, download_button, view_settings
 from dashboard.pages.panels import HIDDEN, Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, View
 from dashboard.pages.widgets import MOST_ROWS, column, go_button, grid, segmented
+from glucoscope.analysis.episodes import episodes, low_fingersticks, with_what_came_before
+from glucoscope.analysis.headline import length_of
+from glucoscope.model.limits import VERY_LOW
+from glucoscope.model.period import moment_label
+from glucoscope.text.words import count, duration
 
 _LATEST = 4
 _SIDES = {"low": "Lows", "high": "Highs"}

@@ -5,14 +5,14 @@ from typing import Any
 import pandas as pd
 from dash import Input, html
 
-from dashboard.analysis.logbook import SLOTS, by_slot, slotted
-from dashboard.domain.period import day_label
-from dashboard.domain.rows import UNIT_OF_KIND
-from dashboard.domain.words import count
-from dashboard.figures.review import slot_dots
 from dashboard.pages.panels import HIDDEN, Panel, card, panel
 from dashboard.pages.view import View
 from dashboard.pages.widgets import go_button, page_of, pager, table
+from glucoscope.analysis.logbook import SLOTS, by_slot, slotted
+from glucoscope.figures.review import slot_dots
+from glucoscope.model.kinds import UNIT_OF_KIND
+from glucoscope.model.period import day_label
+from glucoscope.text.words import count
 
 _DAYS_A_PAGE = 14
 

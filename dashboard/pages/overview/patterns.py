@@ -4,17 +4,17 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Input, html
 
-from dashboard.analysis.findings import Finding, findings, require_days
-from dashboard.analysis.meals import meal_responses
-from dashboard.analysis.profile import DAY_CHOICES, profile
-from dashboard.analysis.rates import RATES, occasions, update
-from dashboard.domain.errors import TooLittleDataError
-from dashboard.domain.period import DAY, Period
-from dashboard.domain.words import clock, count, duration
-from dashboard.figures.review import belief_curves, meal_curves, profiles
 from dashboard.pages.panels import HIDDEN, Panel, Props, card, panel
 from dashboard.pages.view import VIEW, View, parse_time
 from dashboard.pages.widgets import date_range, go_button, segmented, select
+from glucoscope.analysis.findings import Finding, findings, require_days
+from glucoscope.analysis.meals import meal_responses
+from glucoscope.analysis.profile import DAY_CHOICES, profile
+from glucoscope.analysis.rates import RATES, occasions, update
+from glucoscope.figures.review import belief_curves, meal_curves, profiles
+from glucoscope.model.errors import TooLittleDataError
+from glucoscope.model.period import DAY, Period
+from glucoscope.text.words import clock, count, duration
 
 _COMPARISONS = {"alone": "This period alone", "before": "Beside the period before", "dates": "Beside other dates"}
 

@@ -5,17 +5,17 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, State, callback, dcc, html
 
-from dashboard.analysis.findings import CHANCE, change_in_range
-from dashboard.analysis.headline import MAIN, MAIN_FOR_LOGS, MORE, Headline, headlines, metrics_before, shortfall
-from dashboard.analysis.metrics import Metrics
-from dashboard.analysis.ranges import Band, describe_bands, whole_percents
-from dashboard.analysis.treatment import daily_amounts
-from dashboard.domain.limits import ENOUGH_WEAR, TARGETS
-from dashboard.domain.words import count, duration
 from dashboard.pages.panels import Panel, Props, card, panel
 from dashboard.pages.view import VIEW, VIEW_STATE, View
 from dashboard.pages.widgets import action_button, go, tile
-from dashboard.store.settings import CUSTOM, set_target
+from glucoscope.analysis.findings import CHANCE, change_in_range
+from glucoscope.analysis.headline import MAIN, MAIN_FOR_LOGS, MORE, Headline, headlines, metrics_before, shortfall
+from glucoscope.analysis.metrics import Metrics
+from glucoscope.analysis.ranges import Band, describe_bands, whole_percents
+from glucoscope.analysis.treatment import daily_amounts
+from glucoscope.model.limits import ENOUGH_WEAR, TARGETS
+from glucoscope.store.settings import CUSTOM, set_target
+from glucoscope.text.words import count, duration
 
 _EDGES = {"target-low": "From", "target-high": "To"}
 
@@ -114,7 +114,5 @@ def _tiles(shown: list[Headline]) -> html.Div:
 )
 def choose_target(choice: dict[str, str], parameters: dict[str, Any], low: float | str, high: float | str) -> None:
     view = View(parameters)
-    set_target(
-        view.workspace.library, view.person.entry.id, choice["name"], float(low or 0), float(high or 0), view.unit
-    )
+    set_target(view.workspace.library, view.person.id, choice["name"], float(low or 0), float(high or 0), view.unit)
     go()

@@ -1,1 +1,0 @@
-"""What each command does; dashboard.cli only declares them."""

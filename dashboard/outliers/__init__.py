@@ -1,1 +1,0 @@
-"""Sensor artefacts, data quality and the distraction rule."""

@@ -1,0 +1,1 @@
+"""Any models on the same moments of one person."""

@@ -1,0 +1,69 @@
+"""Refusals."""
+
+import traceback
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+_PACKAGES = {"glucoscope", "dashboard"}
+
+
+class GlucoscopeError(Exception):
+    """Glucoscope will not go on, and names the cause."""
+
+
+class UnreadableError(GlucoscopeError):
+    """A file cannot be read."""
+
+
+class TooLittleDataError(GlucoscopeError):
+    """There is not enough data for an honest answer."""
+
+
+class Unavailable(GlucoscopeError):
+    """Why there is no honest answer: a reason and its numbers. `glucoscope.text` makes the sentence."""
+
+    def __init__(self, reason: Enum, **facts: Any) -> None:
+        super().__init__(reason.name)
+        self.reason = reason
+        self.facts = facts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), self.reason, **self.facts), ()
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that a file leaves open and that changes the result."""
+
+    topic: str  # the field of Answers that settles it
+    text: str
+    option: str  # how to answer on the command line
+    choices: tuple[Choice, ...]
+
+
+class OpenQuestionError(GlucoscopeError):
+    def __init__(self, question: Question) -> None:
+        super().__init__(question)
+        self.question = question
+
+    def __str__(self) -> str:
+        return f"{self.question.text} Answer with {self.question.option}."
+
+
+def describe_fault(error: BaseException) -> str:
+    """An unexpected error's kind and place in our code, without its message, which could quote health data."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if not frames:
+        return type(error).__name__
+    ours = [frame for frame in frames if _PACKAGES & set(Path(frame.filename).parts)]
+    last = (ours or frames)[-1]
+    return f"{type(error).__name__} at {Path(last.filename).name}:{last.lineno}"

@@ -1,0 +1,32 @@
+"""Slow work on one person, which can be sent to another process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from glucoscope.model.caching import Cache, key_of
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Job(Generic[Answer]):
+    """The function and its arguments must pickle. The answer, never None, is kept in the person's cache."""
+
+    label: str
+    cache: Cache
+    function: Callable[..., Answer]
+    arguments: tuple[Any, ...]
+
+    @cached_property
+    def key(self) -> str:
+        return key_of(self.function, *self.arguments)
+
+    def finished(self) -> Answer | None:
+        """The answer if it is ready. Nothing is computed."""
+        return self.cache.recall(self.key)
+
+    def run(self) -> Answer:
+        """Here and now, unless the answer is ready."""
+        return self.cache.keep(self.key, lambda: self.function(*self.arguments))

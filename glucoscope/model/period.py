@@ -1,0 +1,70 @@
+"""A stretch of the person's local clock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.model.arrays import Array
+
+DAY = pd.Timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    start: pd.Timestamp
+    end: pd.Timestamp  # exclusive
+
+    @classmethod
+    def day_of(cls, moment: pd.Timestamp) -> "Period":
+        return cls(moment.normalize(), moment.normalize() + DAY)
+
+    @property
+    def days(self) -> float:
+        return (self.end - self.start) / DAY
+
+    @property
+    def edges(self) -> Array:
+        return np.array([edge.ceil("s").to_datetime64() for edge in (self.start, self.end)], "datetime64[s]")
+
+    def holds(self, time: Array) -> Array:
+        (start, end), seconds = self.edges.view(np.int64), time.astype("datetime64[s]", copy=False).view(np.int64)
+        return (seconds >= start) & (seconds < end)  # several times quicker than comparing dates
+
+    def last_days(self, days: int) -> "Period":
+        return Period(self.end - days * DAY if days < self.days else self.start, self.end)
+
+    def previous(self) -> "Period":
+        return Period(self.start - (self.end - self.start), self.start)
+
+    def __str__(self) -> str:
+        first, last = self.start, self.end - pd.Timedelta(seconds=1)
+        if self.days < 2 and (first != first.normalize() or self.end != self.end.normalize()):
+            return f"{moment_label(first)} – {moment_label(self.end)}"
+        if first.date() == last.date():
+            return f"{day_label(first)} {first.year}"
+        year = "" if first.year == last.year else f" {first.year}"
+        return f"{first.day} {first:%b}{year} – {last.day} {last:%b %Y}"
+
+
+@dataclass(frozen=True)
+class Stretch(Period):
+    """What an exclusion covers: the main glucose readings in a period or, given a kind, the entries of that kind."""
+
+    kind: str = ""
+    fold: int | None = None  # which pass through a repeated hour, as the rows have it; None for both
+
+
+def inside_any(periods: Sequence[Period], time: Array) -> Array:
+    starts = np.sort(np.array([period.start.ceil("s") for period in periods], "datetime64[s]"))
+    ends = np.sort(np.array([period.end.ceil("s") for period in periods], "datetime64[s]"))
+    return np.searchsorted(starts, time, "right") > np.searchsorted(ends, time, "right")
+
+
+def day_label(moment: pd.Timestamp) -> str:
+    return f"{moment:%a} {moment.day} {moment:%b}"
+
+
+def moment_label(moment: pd.Timestamp) -> str:
+    return f"{day_label(moment)} {moment:%H:%M}"

@@ -1,0 +1,51 @@
+"""The one table that every reader fills: a row for each reading or event."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# Every column after time and kind, with the value that means "nothing here".
+BLANKS: dict[str, Any] = {
+    "value": np.nan,
+    "source_value": np.nan,
+    "source_unit": "",
+    "fold": 0,  # 1 on the second pass through a repeated hour
+    "detail": "",  # insulin type, meal slot or the like
+    "mark": "",  # "low" or "high" at the device's limit
+    "duration_min": np.nan,
+    "isig": np.nan,
+    "note": "",
+    "device": "",  # tells the sensors in one file apart
+    "file": "",
+    "line": 0,
+}
+_TEXT = ["kind", *(name for name, blank in BLANKS.items() if blank == "")]
+
+
+def make_rows(columns: Mapping[str, Any]) -> pd.DataFrame:
+    """Complete some columns, or single values, to the full table."""
+    time = np.asarray(columns["time"], dtype="datetime64[s]")
+    filled = {"time": time, "kind": columns["kind"]} | {name: columns.get(name, BLANKS[name]) for name in BLANKS}
+    for name in _TEXT:
+        filled[name] = _category(filled[name], len(time))
+    return pd.DataFrame(filled).astype({"value": float, "fold": np.int8, "line": np.int32}).reset_index(drop=True)
+
+
+def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Concatenate without turning the compact text columns into a string for every row."""
+    frames = [part for part in parts if len(part)]
+    if not frames:
+        return make_rows({"time": [], "kind": ""})
+    shared = {
+        name: pd.CategoricalDtype(sorted({text for frame in frames for text in frame[name].cat.categories}))
+        for name in frames[0].select_dtypes("category")
+    }
+    return pd.concat([frame.astype(shared) for frame in frames], ignore_index=True)
+
+
+def _category(text: Any, size: int) -> pd.Categorical:
+    if isinstance(text, str):
+        return pd.Categorical.from_codes(np.zeros(size, np.int8), [text])
+    return pd.Categorical(text)

@@ -1,0 +1,1 @@
+"""Sensor artefacts and other odd points."""

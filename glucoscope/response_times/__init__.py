@@ -1,0 +1,1 @@
+"""Distraction points in response-time tests."""

@@ -1,0 +1,1 @@
+"""A response-time study under one rule."""

@@ -1,0 +1,15 @@
+"""Any refusal as a sentence."""
+
+from glucoscope.model.errors import GlucoscopeError, Unavailable
+from glucoscope.text.backtest import unavailable as backtest
+from glucoscope.text.quality import unavailable as quality
+from glucoscope.text.review import unavailable as review
+from glucoscope.text.study import unavailable as study
+
+SENTENCES = review.SENTENCES | backtest.SENTENCES | quality.SENTENCES | study.SENTENCES
+
+
+def explain(error: GlucoscopeError) -> str:
+    if isinstance(error, Unavailable):
+        return SENTENCES[error.reason].format(**error.facts)
+    return str(error)
