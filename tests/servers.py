@@ -14,6 +14,7 @@ from urllib.request import urlopen
 
 ROOT = Path(__file__).parent.parent
 GLUCOSCOPE = [sys.executable, "-m", "glucoscope"]
+TOKEN = "a-token-for-the-tests"
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -36,7 +37,7 @@ def running(command, home, port):
     home.mkdir(parents=True, exist_ok=True)
     log, url = home.with_suffix(".log"), f"http://127.0.0.1:{port}"
     with log.open("w") as output:
-        environment = os.environ | {"GLUCOSCOPE_HOME": str(home)}
+        environment = os.environ | {"GLUCOSCOPE_HOME": str(home), "GLUCOSCOPE_TOKEN": TOKEN}
         process = subprocess.Popen(command, env=environment, cwd=ROOT, stdout=output, stderr=output)
     try:
         _wait_for(url, process, log)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.servers import launch_chromium, local_server
+from tests.servers import TOKEN, launch_chromium, local_server
 
 expect.set_options(timeout=30_000)
 
@@ -27,6 +27,7 @@ def new_page(browser):
     def new_page(url, **options):
         settings = {"viewport": {"width": 1366, "height": 900}, "timezone_id": "America/New_York"} | options
         contexts.append(browser.new_context(base_url=url, **settings))
+        contexts[-1].request.get(f"{url}/?token={TOKEN}")
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: faults.append(line.text) if line.type == "error" else None)
