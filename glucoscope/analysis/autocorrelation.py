@@ -1,6 +1,7 @@
 """How a reading relates to later ones. Pairs are made by time, so that a gap shifts nothing."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
@@ -14,6 +15,12 @@ RELATED = 0.3
 
 _FEWEST_PAIRS = 10
 _BLOCK_MIN = 2**15
+
+
+class Series(StrEnum):
+    LEVELS = "levels"
+    LOGS = "logs"
+    CHANGES = "changes"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.analysis.meals import OFFSETS_MIN, Meals
-from glucoscope.analysis.profile import Profile
+from glucoscope.analysis.profile import Profile, profile
 from glucoscope.analysis.rates import Belief
 from glucoscope.figures.multiples import SmallPanel, small_multiples
 from glucoscope.figures.theme import (
@@ -29,6 +29,7 @@ from glucoscope.figures.theme import (
     time_axis,
 )
 from glucoscope.model.arrays import Array
+from glucoscope.review import Review
 from glucoscope.text.words import clock, count, duration
 
 
@@ -156,3 +157,7 @@ def slot_dots(sticks: pd.DataFrame, medians: pd.Series, look: Look) -> Figure:
         meta=leads_to("day"),
         height=300,
     )
+
+
+def typical_day_plot(review: Review, look: Look) -> Figure:
+    return profiles([(str(review.period), profile(review.readings))], look)

@@ -6,6 +6,7 @@ The colours work on light and dark; the stylesheet recolours only text and grid 
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,22 @@ from glucoscope.model.units import Unit
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
+
+
+class Colour(StrEnum):
+    VERY_LOW = "#a81d43"
+    LOW = "#e5484d"
+    IN_RANGE = "#22a06b"
+    HIGH = "#f2b632"
+    VERY_HIGH = "#e2711d"
+    GLUCOSE = "#3b74d9"
+    METER = "#d6409f"
+    BOLUS = "#8b5cf6"
+    SLOW = "#0e9aa7"
+    CARBS = "#c77c0a"
+    MUTED = "#8391a7"
+    CHOSEN = "#e8590c"  # whatever the user has picked out
+
 
 BAND_COLOURS = ("#a81d43", "#e5484d", "#22a06b", "#f2b632", "#e2711d")
 VERY_LOW, LOW, IN_RANGE, HIGH, VERY_HIGH = BAND_COLOURS
@@ -62,6 +79,7 @@ class Look:
     unit: Unit = Unit.MGDL
     target: Target = STANDARD
     narrow: bool = False
+    twelve_hour: bool = False
 
     def values(self, mgdl: Any) -> Any:
         return np.round(self.unit.convert(np.asarray(mgdl, float)), self.unit.decimals + 1).tolist()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from glucoscope.analysis.soundness import NOTABLE_SHARE, interleaved
 from glucoscope.figures.downsample import MOST_POINTS, broken, extremes, outline, visible_segments
-from glucoscope.figures.lanes import Lanes
+from glucoscope.figures.lanes import Lanes, lanes
 from glucoscope.figures.theme import (
     BOLUS,
     GLUCOSE,
@@ -31,6 +31,7 @@ from glucoscope.model.arrays import Array
 from glucoscope.model.period import Period
 from glucoscope.model.readings import Readings
 from glucoscope.model.record import Record
+from glucoscope.review import Review
 
 OVERLAYS = {"daily": "Daily mean", "weekly": "Weekly mean", "sd": "Daily SD"}
 FINGERSTICK_DAYS = 120  # over more, they would bury the sensor's line
@@ -166,3 +167,17 @@ def _strokes(table: pd.DataFrame, days: int, *names: str) -> tuple[list[str], li
     start = table.index.to_numpy().astype("datetime64[D]")
     time = np.datetime_as_string(np.column_stack([start, start + days, start + days]).ravel()).tolist()
     return time, [(table[name].to_numpy()[:, None] * np.array([1, 1, np.nan])).ravel() for name in names]
+
+
+def trace_plot(
+    review: Review,
+    look: Look,
+    *,
+    over: Sequence[Trace] = (),
+    with_lanes: bool = True,
+    height: int = 340,
+    zooms: bool = True,
+    reaching: float = 100,
+) -> Figure:
+    below = lanes(review.record, review.period, look) if with_lanes else None
+    return trace_figure(review.record, review.period, look, over, below, height, zooms, reaching)

@@ -21,6 +21,7 @@ from glucoscope.model.errors import TooLittleDataError
 from glucoscope.model.limits import VERY_HIGH
 from glucoscope.model.period import Period
 from glucoscope.model.person import Person
+from glucoscope.review import Review
 from glucoscope.text.quality.cautions import disclosure, doubt
 from glucoscope.text.words import count, duration
 
@@ -89,3 +90,7 @@ def _profile(found: Profile, look: Look) -> dict[str, object]:
         "levels": [(round(y(tick), 1), look.unit.number(tick), tick in limits) for tick in ticks],
         "hours": [(round(_LEFT + _WIDTH * hour / 24), f"{hour:02}:00") for hour in range(0, 25, 3)],
     }
+
+
+def report_document(review: Review, look: Look) -> str:
+    return report_file(review.person, review.period, look)
