@@ -30,7 +30,7 @@ from glucoscope.figures.theme import (
     ribbon,
 )
 from glucoscope.model.arrays import thin
-from glucoscope.response_times.separation import Line, Roc, density
+from glucoscope.quality.old.separation import Line, Roc, density
 from glucoscope.text.words import count
 
 _MOST_TRIALS, _MOST_LABELS, _MOST_PEOPLE = 400, 6, 1500

@@ -38,9 +38,9 @@ from glucoscope.figures.trace import trace_figure
 from glucoscope.model.arrays import Array, minute_of_day, thin
 from glucoscope.model.period import Period, Stretch, day_label, inside_any
 from glucoscope.model.record import Record
-from glucoscope.quality.flags import REASONS
-from glucoscope.quality.sensor_health import Agreement
-from glucoscope.quality.unusual_days import UnusualDay
+from glucoscope.quality.old.flags import REASONS
+from glucoscope.quality.old.sensor_health import Agreement
+from glucoscope.quality.old.unusual_days import UnusualDay
 
 _MARKS = {
     "spike": (VERY_HIGH, "triangle-up"),

@@ -1,80 +1,93 @@
-"""What an exclusion would cover, and what it changes."""
+"""What an exclusion would cover."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.metrics import Metrics
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import GlucoscopeError, TooLittleDataError
-from glucoscope.model.limits import Target
-from glucoscope.model.period import Period, Stretch, inside_any, moment_label
+from glucoscope.model.arrays import Array, running_total
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.kinds import Kind
+from glucoscope.model.period import Period, Stretch
+from glucoscope.model.person import Person
+from glucoscope.model.readings import Readings, SensorTrace
 from glucoscope.model.record import Record
-from glucoscope.quality.flags import REASONS
+from glucoscope.quality.flags import NOT_A_READING, Flag
+from glucoscope.quality.reasons import NoInspection
 
 _SECOND = pd.Timedelta(seconds=1)
 
 
 @dataclass(frozen=True)
 class Proposal:
-    label: str
-    stretches: list[Stretch]
+    """The counts are of what is not excluded yet."""
 
-    def readings(self, record: Record, target: Target) -> tuple[int, int]:
-        """How many readings it would take out, and how many of those are low."""
-        inside = inside_any([each for each in self.stretches if not each.kind], record.glucose.time)
-        return int(inside.sum()), int((record.glucose.mgdl[inside] < target.low).sum())
-
-    @property
-    def entries(self) -> int:
-        return sum(bool(each.kind) for each in self.stretches)
+    stretches: tuple[Stretch, ...]
+    readings: int
+    lows: int
+    entries: int
 
 
-def of_period(period: Period) -> Proposal:
-    return Proposal(f"The stretch {period}", [Stretch(period.start, period.end)])
+def propose(person: Person, stretches: Sequence[Stretch]) -> Proposal:
+    original = person.original
+    is_gone = original.covered_by(person.excluded_stretches)
+    is_taken = original.covered_by(stretches) & ~is_gone
+    if not is_taken.any():
+        raise Unavailable(NoInspection.ALREADY_EXCLUDED)
+    is_reading = original.rows.kind.isin([Kind.SENSOR, Kind.METER]).to_numpy()
+    if is_reading.any() and not (is_reading & ~is_gone & ~is_taken).any():
+        raise Unavailable(NoInspection.NOTHING_WOULD_REMAIN)
+    readings = original.rows[is_taken & is_reading]
+    is_low = (readings.value < person.target.low) | (readings.mark == "low")
+    return Proposal(tuple(stretches), len(readings), int(is_low.sum()), int((is_taken & ~is_reading).sum()))
 
 
-def of_flags(record: Record, flags: pd.DataFrame, reason: str, row: int | None = None) -> Proposal:
-    """One flag by its row, or else every flag of the kind in the whole record."""
-    own = flags[(flags.reason == reason) & ((flags.row == row) | (row is None))]
-    if own.empty or not REASONS[reason].can_be_excluded:
-        raise GlucoscopeError("There is no such flag to exclude.")
-    kinds = _kinds(record, own)
-    stretches = [
-        Stretch(min(start, end), max(start, end) + _SECOND, kind)  # the clock may have gone back in between
-        for start, end, kind in zip(own.start, own.end, kinds, strict=True)
-    ]
-    name = REASONS[reason].label
-    return Proposal(
-        f"{name}, all {len(own):,}" if row is None else f"{name}, {moment_label(own.time.iloc[0])}", stretches
-    )
-
-
-def with_and_without(records: Mapping[str, Record], period: Period, target: Target) -> pd.DataFrame:
-    """The main figures of each named record; NaN where it can give none."""
-    rows = []
-    for name, record in records.items():
-        try:
-            metrics = Metrics.of(record, period)
-        except TooLittleDataError:
-            rows.append((name, *[np.nan] * 4))
+def stretches_of_flags(record: Record, flags: Sequence[Flag]) -> list[Stretch]:
+    stretches = []
+    for flag in flags:
+        if flag.first == NOT_A_READING:
+            stretches += _stretches_of_rows(record, np.array([flag.row]))
         else:
-            shares = metrics.shares(target)
-            rows.append((name, metrics.mean, shares[2], shares[:2].sum(), np.nan if metrics.cv is None else metrics.cv))
-    return pd.DataFrame(rows, columns=["readings", "mean", "in_range", "low", "cv"])
+            stretches += _stretches_of_rows(record, record.sensor.row[flag.first : flag.last + 1])
+    return stretches
+
+
+def passes_through(record: Record, period: Period) -> list[list[Stretch]]:
+    """The stretches of each unbroken pass of the readings through a period.
+
+    There is one pass, unless the period begins or ends inside an hour that the clock repeated.
+    """
+    inside = record.glucose_in(period)
+    if not len(inside):
+        return []
+    is_sensor = isinstance(inside, SensorTrace)
+    everything: Readings = record.sensor if is_sensor else record.meter
+    places = np.searchsorted(everything.row, inside.row)
+    is_new_pass = np.diff(places) > 1
+    if not is_new_pass.any():
+        return [[Stretch(period.start, period.end, Kind.SENSOR if is_sensor else Kind.METER)]]
+    passes = np.split(inside.row, np.flatnonzero(is_new_pass) + 1)
+    return [_stretches_of_rows(record, rows) for rows in passes]
 
 
 def are_excluded(record: Record, flags: pd.DataFrame, stretches: Sequence[Stretch]) -> Array:
-    """A flag is excluded where both of its ends are."""
-    kinds, excluded = _kinds(record, flags), np.zeros(len(flags), bool)
-    for kind in {each.kind for each in stretches}:
-        own = [each for each in stretches if each.kind == kind]
-        excluded |= (kinds == kind) & inside_any(own, flags.start.to_numpy()) & inside_any(own, flags.end.to_numpy())
-    return excluded
+    """A flag is excluded where all that it is on is."""
+    is_gone = record.covered_by(stretches)
+    remaining_before = running_total(~is_gone[record.sensor.row])
+    first = flags["first"].to_numpy()
+    last = flags["last"].to_numpy()
+    no_reading_remains = remaining_before[last + 1] == remaining_before[first]
+    return np.where(first == NOT_A_READING, is_gone[flags.row.to_numpy()], no_reading_remains)
 
 
-def _kinds(record: Record, flags: pd.DataFrame) -> Array:
-    """What each flag is on, as a Stretch names it."""
-    return record.rows.kind.take(flags.row).astype(str).replace("meter" if record.is_log else "sensor", "").to_numpy()
+def _stretches_of_rows(record: Record, rows: Array) -> list[Stretch]:
+    """For consecutive rows of one kind. Each stretch names its own pass through a repeated hour."""
+    time = record.rows.time.to_numpy()[rows]
+    fold = record.rows.fold.to_numpy()[rows]
+    kind = Kind(record.rows.kind.iloc[rows[0]])
+    breaks = np.flatnonzero((np.diff(fold) != 0) | (time[1:] < time[:-1])) + 1
+    return [
+        Stretch(pd.Timestamp(time[piece[0]]), pd.Timestamp(time[piece[-1]]) + _SECOND, kind, int(fold[piece[0]]))
+        for piece in np.split(np.arange(len(rows)), breaks)
+    ]

@@ -4,80 +4,121 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import TooLittleDataError
+from glucoscope.model.arrays import Array, nearest
+from glucoscope.model.errors import Unavailable
 from glucoscope.model.period import Period
 from glucoscope.model.record import Record
-from glucoscope.quality.artefacts import bends
-from glucoscope.quality.flags import LONG_GAP_MIN, meter_pairs
+from glucoscope.quality.reasons import NoInspection
+from glucoscope.quality.stretches import bends
 
-HOUR_BINS = (0, 2, 6, 12, 24, 48)
+LONG_GAP_MIN = 120
+PAIRED_WITHIN_MIN = 8
+FEWEST_PAIRS = 5
+AGREEMENT_SDS = 1.96
 
-_FEWEST_PAIRS, _FEWEST_READINGS = 5, 12
+_HOUR_EDGES = (0, 2, 6, 12, 24, 48)
+_FEWEST_READINGS = 12
 
 
 @dataclass(frozen=True)
 class Agreement:
+    """Pairs of a sensor's reading and a reference, in mg/dL."""
+
     time: Array
     sensor: Array
-    meter: Array
+    reference: Array
+
+    @property
+    def level(self) -> Array:
+        return (self.sensor + self.reference) / 2
+
+    @property
+    def difference(self) -> Array:
+        return self.sensor - self.reference
 
     @property
     def mard(self) -> float:
-        """The mean of |sensor − meter| / meter, in percent."""
-        return float(100 * np.mean(np.abs(self.sensor - self.meter) / self.meter))
+        """The mean of |sensor − reference| / reference, in percent."""
+        return float(100 * np.mean(np.abs(self.difference) / self.reference))
 
     @property
-    def limits(self) -> tuple[float, float, float]:
-        """Bland and Altman's: the mean difference, between its mean ∓ 1.96 SD."""
-        difference = self.sensor - self.meter
-        bias, reach = difference.mean(), 1.96 * difference.std(ddof=1)
-        return bias - reach, bias, bias + reach
+    def bias(self) -> float:
+        return float(self.difference.mean())
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Bland and Altman's limits of agreement."""
+        reach = AGREEMENT_SDS * float(self.difference.std(ddof=1))
+        return self.bias - reach, self.bias + reach
 
 
-def agreement(record: Record, period: Period) -> Agreement:
-    sticks, readings = meter_pairs(record)
-    inside = period.holds(record.meter.time[sticks])
-    if inside.sum() < _FEWEST_PAIRS:
-        raise TooLittleDataError(
-            f"It takes {_FEWEST_PAIRS} fingersticks beside sensor readings, and there are {inside.sum()}."
-        )
-    return Agreement(
-        record.meter.time[sticks[inside]], record.sensor.mgdl[readings[inside]], record.meter.mgdl[sticks[inside]]
+@dataclass(frozen=True)
+class Roughness:
+    """The mean bend as a multiple of the period's, in each span of hours from a long gap. NaN if readings are few."""
+
+    hours: tuple[tuple[int, int], ...]
+    since: Array
+    until: Array
+    gaps: int
+
+
+@dataclass(frozen=True)
+class RawSignal:
+    time: Array
+    isig: Array  # nA
+    segment: Array
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        return float(self.isig.min()), float(self.isig.max())
+
+
+def meter_pairs(record: Record) -> tuple[Array, Array]:
+    """The fingersticks that have a sensor reading beside them, and those readings, as indices."""
+    match = nearest(record.sensor.elapsed_min, record.meter.elapsed_min, PAIRED_WITHIN_MIN)
+    return np.flatnonzero(match >= 0), match[match >= 0]
+
+
+def agreement_with_meter(record: Record, period: Period) -> Agreement:
+    fingersticks, readings = meter_pairs(record)
+    is_inside = period.holds(record.meter.time[fingersticks])
+    pairs = int(is_inside.sum())
+    if pairs < FEWEST_PAIRS:
+        raise Unavailable(NoInspection.FEW_PAIRS, needed=FEWEST_PAIRS, pairs=pairs)
+    meter = record.meter.take(fingersticks[is_inside])
+    return Agreement(meter.time, record.sensor.mgdl[readings[is_inside]], meter.mgdl)
+
+
+def roughness_around_gaps(record: Record, period: Period) -> Roughness:
+    trace = record.sensor.within(period)
+    minutes = trace.elapsed_min
+    before_gaps = np.flatnonzero(np.diff(minutes) >= LONG_GAP_MIN)
+    if not len(before_gaps):
+        raise Unavailable(NoInspection.NO_LONG_GAP)
+    gaps_passed = np.searchsorted(before_gaps, np.arange(len(trace)))
+    last_gap_ended = np.insert(minutes[before_gaps + 1], 0, -np.inf)[gaps_passed]
+    next_gap_begins = np.append(minutes[before_gaps], np.inf)[gaps_passed]
+    bend = np.abs(bends(trace))
+    return Roughness(
+        hours=tuple(pairwise(_HOUR_EDGES)),
+        since=_times_the_mean(bend, hours=(minutes - last_gap_ended) / 60),
+        until=_times_the_mean(bend, hours=(next_gap_begins - minutes) / 60),
+        gaps=len(before_gaps),
     )
 
 
-def roughness_around_gaps(record: Record, period: Period) -> pd.DataFrame:
-    """Mean bend as a multiple of the period's mean, by hours `since` and `until` a gap of two hours or more."""
-    sensor = record.sensor.within(period)
-    gaps = np.flatnonzero(np.diff(sensor.elapsed_min) >= LONG_GAP_MIN)
-    size = np.abs(bends(sensor)[0]) if len(gaps) else np.zeros(0)
-    if not size.any():
-        raise TooLittleDataError("There is no gap of two hours or more in this period.")
-    minutes, passed = sensor.elapsed_min, np.searchsorted(gaps, np.arange(len(sensor)))
-    hours = {
-        "since": (minutes - np.r_[-np.inf, minutes[gaps + 1]][passed]) / 60,
-        "until": (np.r_[minutes[gaps], np.inf][passed] - minutes) / 60,
-    }
-    table = pd.DataFrame(index=[f"{a}–{b} h" for a, b in pairwise(HOUR_BINS)])
-    for name, values in hours.items():
-        counts = np.histogram(values, HOUR_BINS)[0]
-        table[name] = (
-            np.histogram(values, HOUR_BINS, weights=size)[0]
-            / np.where(counts >= _FEWEST_READINGS, counts, np.nan)
-            / size.mean()
-        )
-    table.attrs["gaps"] = len(gaps)
-    return table
+def raw_signal(record: Record, period: Period) -> RawSignal:
+    trace = record.sensor.within(period)
+    isig = record.rows.isig.to_numpy()[trace.row]
+    is_known = np.isfinite(isig)
+    if not is_known.any():
+        raise Unavailable(NoInspection.NO_RAW_SIGNAL)
+    return RawSignal(trace.time[is_known], isig[is_known], trace.segment[is_known])
 
 
-def raw_signal(record: Record, period: Period) -> tuple[Array, Array, Array]:
-    """Times, ISIG in nA and segments, for the readings that have it."""
-    sensor = record.sensor.within(period)
-    isig = record.rows.isig.to_numpy()[sensor.row]
-    if np.isnan(isig).all():
-        raise TooLittleDataError("This period holds no raw sensor signal (ISIG).")
-    known = ~np.isnan(isig)
-    return sensor.time[known], isig[known], sensor.segment[known]
+def _times_the_mean(bend: Array, hours: Array) -> Array:
+    counts, _ = np.histogram(hours, _HOUR_EDGES)
+    totals, _ = np.histogram(hours, _HOUR_EDGES, weights=bend)
+    is_known = (counts >= _FEWEST_READINGS) & bend.any()
+    return totals / np.where(is_known, counts * bend.mean(), np.nan)

@@ -1,6 +1,7 @@
 """The distraction rule: a trial outside its test's median ± k spreads."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
@@ -8,73 +9,108 @@ import pandas as pd
 from glucoscope.analysis.rates import update
 from glucoscope.model.trials import Trials
 
-SPREADS = {"group": "Own group", "everyone": "Everyone", "test": "Own test"}
+MAD_TO_SD = 1.4826
 TEST = ["participant", "test"]
-TRIAL_COLUMNS = [*TEST, "trial", "response_ms", "median", "lower", "upper", "distraction"]
 
-_MAD_TO_SD = 1.4826
 _RATE_GRID = np.linspace(0, 1, 2001)
+
+
+class Spread(StrEnum):
+    """Whose trials give the SD (n − 1)."""
+
+    GROUP = "group"
+    EVERYONE = "everyone"
+    TEST = "test"
 
 
 @dataclass(frozen=True)
 class Rule:
     k: float = 2.0
-    spread: str = "group"  # whose trials give the SD (n − 1)
+    spread: Spread = Spread.GROUP
     robust: bool = False  # median and MAD of log times, in place of median and SD of times
 
-    def __str__(self) -> str:
-        measure = "robust SD of log times" if self.robust else "SD"
-        return f"median ± {self.k:g} × the {measure} of {SPREADS[self.spread].lower()}"
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "spread", Spread(self.spread))
 
 
 def distraction_points(trials: Trials, rule: Rule) -> pd.DataFrame:
-    """The trials with their test's median, lower (never under 0) and upper bound, and slow, fast and distraction."""
-    rows = trials.rows.assign(number=pd.factorize(trials.rows.participant)[0] + 1)
-    values = np.log(rows.response_ms) if rule.robust else rows.response_ms
+    """The trials with their test's median and bounds, and whether each is slow, fast, or either.
+
+    `number` counts the participants from 1, and stands for them where their id, which may be a name, must not.
+    """
+    rows = trials.rows
+    times = np.log(rows.response_ms) if rule.robust else rows.response_ms
     test = rows.groupby(TEST, sort=False).ngroup()
-    pool = {"group": rows.group, "everyone": 0 * test, "test": test}[rule.spread]
-    if rule.robust:
-        spread = _MAD_TO_SD * (values - values.groupby(pool).transform("median")).abs().groupby(pool).transform(
-            "median"
-        )
-    else:
-        spread = values.groupby(pool).transform("std")
-    middle = values.groupby(test).transform("median")
-    lower, upper = middle - rule.k * spread, middle + rule.k * spread
-    slow, fast = values > upper, values < lower
-    if rule.robust:
-        middle, lower, upper = np.exp(middle), np.exp(lower), np.exp(upper)
+    pools = {
+        Spread.GROUP: rows.group,
+        Spread.EVERYONE: pd.Series(0, rows.index),
+        Spread.TEST: test,
+    }
+    reach = rule.k * _spread(times, pools[rule.spread], rule.robust)
+    median = times.groupby(test).transform("median")
+    band = pd.DataFrame({"median": median, "lower": median - reach, "upper": median + reach})
+    is_slow = times > band.upper
+    is_fast = times < band.lower
+    band_ms = np.exp(band) if rule.robust else band.clip(lower=0)
     return rows.assign(
-        median=middle,
-        lower=lower.clip(lower=0),
-        upper=upper,
-        slow=slow,
-        fast=fast,
-        distraction=(slow | fast).astype(int),
+        number=pd.factorize(rows.participant)[0] + 1,
+        **band_ms,
+        slow=is_slow,
+        fast=is_fast,
+        distraction=(is_slow | is_fast).astype(int),
     )
 
 
 def by_test(points: pd.DataFrame) -> pd.DataFrame:
-    firsts = {name: (name, "first") for name in ("number", "group", "score", "median")}
-    sums = {"slow": ("slow", "sum"), "fast": ("fast", "sum"), "distractions": ("distraction", "sum")}
-    return points.groupby(TEST, sort=False).agg(**firsts, trials=("trial", "size"), **sums).reset_index()
+    tests = points.groupby(TEST, sort=False).agg(
+        number=("number", "first"),
+        group=("group", "first"),
+        score=("score", "first"),
+        median=("median", "first"),
+        trials=("trial", "size"),
+        slow=("slow", "sum"),
+        fast=("fast", "sum"),
+        distractions=("distraction", "sum"),
+    )
+    return tests.reset_index()
 
 
 def by_participant(tests: pd.DataFrame) -> pd.DataFrame:
-    """Means over each person's tests, and their share of distracted trials with its 95% credible interval."""
-    sums = {name: (name, "sum") for name in ("trials", "slow", "fast")}
-    means = {name: (name, "mean") for name in ("score", "distractions")}
+    """Means over each person's tests, and their percentage of distracted trials with its 95% credible interval."""
     people = tests.groupby("participant", sort=False).agg(
-        number=("number", "first"), group=("group", "first"), tests=("test", "size"), **sums, **means
+        number=("number", "first"),
+        group=("group", "first"),
+        tests=("test", "size"),
+        trials=("trials", "sum"),
+        slow=("slow", "sum"),
+        fast=("fast", "sum"),
+        score=("score", "mean"),
+        distractions=("distractions", "mean"),
     )
-    hits = people.slow + people.fast
-    counts = list(zip(hits, people.trials, strict=True))
-    intervals = {pair: update(*pair, grid=_RATE_GRID).interval for pair in set(counts)}
-    people[["rate_low", "rate_high"]] = 100 * np.array([intervals[pair] for pair in counts])
-    return people.assign(rate=100 * hits / people.trials).reset_index()
+    distracted = people.slow + people.fast
+    counts = list(zip(distracted, people.trials, strict=True))
+    intervals = {(hits, tries): update(hits, tries, grid=_RATE_GRID).interval for hits, tries in set(counts)}
+    people[["rate_low", "rate_high"]] = 100 * np.array([intervals[count] for count in counts])
+    return people.assign(rate=100 * distracted / people.trials).reset_index()
 
 
 def by_group(people: pd.DataFrame) -> pd.DataFrame:
     """Means by person, then by group, so that someone with many tests counts once."""
-    means = {name: (name, "mean") for name in ("score", "distractions", "rate")}
-    return people.groupby("group").agg(people=("participant", "size"), tests=("tests", "sum"), **means).reset_index()
+    groups = people.groupby("group").agg(
+        people=("participant", "size"),
+        tests=("tests", "sum"),
+        score=("score", "mean"),
+        distractions=("distractions", "mean"),
+        rate=("rate", "mean"),
+    )
+    return groups.reset_index()
+
+
+def _spread(times: pd.Series, pool: pd.Series, robust: bool) -> pd.Series:
+    if not robust:
+        return times.groupby(pool).transform("std")
+    deviation = (times - times.groupby(pool).transform("median")).abs()
+    return MAD_TO_SD * deviation.groupby(pool).transform("median")
+
+
+TRIAL_COLUMNS = [*TEST, "trial", "response_ms", "median", "lower", "upper", "distraction"]  # TRANSITIONAL

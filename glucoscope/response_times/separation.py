@@ -6,9 +6,15 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import Array
-from glucoscope.model.errors import TooLittleDataError
+from glucoscope.model.errors import Unavailable
+from glucoscope.response_times.reasons import NoStudyAnswer
 
-_RESAMPLES = 2_000
+_FEWEST_ON_A_SIDE = 2
+_FEWEST_SCORES = 3
+_AREA_RESAMPLES = 2_000
+_LINE_RESAMPLES = 500
+_LINE_POINTS = 25
+_INTERVAL_PERCENTILES = (2.5, 97.5)
 
 
 @dataclass(frozen=True)
@@ -22,44 +28,61 @@ class Roc:
 @dataclass(frozen=True)
 class Line:
     r: float
-    x: Array
-    y: Array
+    score: Array
+    distractions: Array
     low: Array
     high: Array
 
 
 def roc(people: pd.DataFrame, group: str) -> Roc:
     """How well more distractions a test pick out one group from the rest. Ties count half."""
-    ours, others = (people.distractions[mask].to_numpy() for mask in (people.group == group, people.group != group))
-    if min(len(ours), len(others)) < 2:
-        raise TooLittleDataError("Telling groups apart needs at least two groups, with two people on each side.")
+    members = people.distractions[people.group == group].to_numpy()
+    others = people.distractions[people.group != group].to_numpy()
+    if min(len(members), len(others)) < _FEWEST_ON_A_SIDE:
+        raise Unavailable(NoStudyAnswer.FEW_PEOPLE, needed=_FEWEST_ON_A_SIDE)
     levels = np.unique(people.distractions)[::-1]
-    counts = [(values[:, None] == levels).sum(axis=0) for values in (ours, others)]
-    rng = np.random.default_rng(0)
-    hits, alarms = (
-        np.vstack([own, rng.multinomial(own.sum(), own / own.sum(), _RESAMPLES)]) / own.sum() for own in counts
+    member_shares = (members[:, None] == levels).mean(axis=0)
+    other_shares = (others[:, None] == levels).mean(axis=0)
+
+    generator = np.random.default_rng(0)
+    resampled_members = generator.multinomial(len(members), member_shares, _AREA_RESAMPLES) / len(members)
+    resampled_others = generator.multinomial(len(others), other_shares, _AREA_RESAMPLES) / len(others)
+    low, high = np.percentile(_area(resampled_members, resampled_others), _INTERVAL_PERCENTILES)
+    return Roc(
+        false_rate=np.insert(other_shares.cumsum(), 0, 0),
+        true_rate=np.insert(member_shares.cumsum(), 0, 0),
+        auc=float(_area(member_shares, other_shares)),
+        interval=(float(low), float(high)),
     )
-    areas = (alarms * (hits.cumsum(axis=1) - hits / 2)).sum(axis=1)
-    low, high = np.percentile(areas[1:], [2.5, 97.5])
-    return Roc(np.r_[0, alarms[0].cumsum()], np.r_[0, hits[0].cumsum()], float(areas[0]), (low, high))
 
 
 def score_line(people: pd.DataFrame) -> Line | None:
     """The least-squares line of each person's mean distractions on their mean score, with its 95% interval."""
-    people = people.dropna(subset="score")
-    x, y = people.score.to_numpy(float), people.distractions.to_numpy(float)
-    if len(set(x)) < 3 or len(set(y)) < 2:
+    scored = people.dropna(subset="score")
+    if scored.score.nunique() < _FEWEST_SCORES or scored.distractions.nunique() == 1:
         return None
-    draws = np.random.default_rng(0).multinomial(len(x), np.full(len(x), 1 / len(x)), _RESAMPLES // 4)
-    mx, my, mxx, mxy = np.array([x, y, x * x, x * y]) @ np.vstack([np.ones(len(x)), draws]).T / len(x)
-    slope = (mxy - mx * my) / np.where(mxx - mx**2 > 1e-9, mxx - mx**2, np.nan)
-    grid = np.linspace(x.min(), x.max(), 25)
-    lines = my[:, None] + slope[:, None] * (grid - mx[:, None])
-    return Line(float(np.corrcoef(x, y)[0, 1]), grid, lines[0], *np.nanpercentile(lines, [2.5, 97.5], axis=0))
+    score = scored.score.to_numpy(float)
+    distractions = scored.distractions.to_numpy(float)
+    grid = np.linspace(score.min(), score.max(), _LINE_POINTS)
+
+    equal_weights = np.full(len(scored), 1 / len(scored))
+    resampled_weights = np.random.default_rng(0).multinomial(len(scored), equal_weights, _LINE_RESAMPLES) / len(scored)
+    lines = _weighted_lines(score, distractions, np.vstack([equal_weights, resampled_weights]), grid)
+    low, high = np.nanpercentile(lines, _INTERVAL_PERCENTILES, axis=0)
+    return Line(float(np.corrcoef(score, distractions)[0, 1]), grid, lines[0], low, high)
 
 
-def density(values: Array, grid: Array) -> Array:
-    """A Gaussian kernel estimate with Silverman's bandwidth."""
-    quartiles = np.diff(np.percentile(values, [25, 75]))[0] / 1.34
-    width = 0.9 * (min(values.std(), quartiles) or values.std() or 1) * len(values) ** -0.2
-    return np.exp(-0.5 * ((grid[:, None] - values) / width) ** 2).mean(axis=1) / (width * np.sqrt(2 * np.pi))
+def _area(member_shares: Array, other_shares: Array) -> Array:
+    """From the shares of people at each level, the highest first."""
+    members_above = member_shares.cumsum(axis=-1) - member_shares / 2
+    return (other_shares * members_above).sum(axis=-1)
+
+
+def _weighted_lines(x: Array, y: Array, weights: Array, grid: Array) -> Array:
+    """A line on the grid for each row of weights; NaN where the weighted people all have one x."""
+    mean_x = weights @ x
+    mean_y = weights @ y
+    variance = weights @ x**2 - mean_x**2
+    covariance = weights @ (x * y) - mean_x * mean_y
+    slope = covariance / np.where(variance > 1e-9, variance, np.nan)
+    return mean_y[:, None] + slope[:, None] * (grid - mean_x[:, None])

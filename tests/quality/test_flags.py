@@ -1,25 +1,22 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from glucoscope.model.limits import STANDARD
-from glucoscope.quality.cohort import cohort_table, person_row
-from glucoscope.quality.exclusions import of_flags
-from glucoscope.quality.flags import ARTEFACTS, doubt_about, find_flags, flagged_readings, implausible_entries
-from glucoscope.quality.sensor_health import agreement
-from glucoscope.quality.unusual_days import pooled_sd, unusual_days
-from tests.making import record, rows, trace, wander
-
-SMOOTH_DIP = [105, 80, 56, 50, 48, 50, 56, 80, 105]
+from glucoscope.model.period import Period
+from glucoscope.review.inspection import ARTEFACTS, FlagReason
+from tests.making import at, record, rows, trace, wander
+from tests.quality.traces import SMOOTH_DIP, day, inspect, reasons
 
 
-def day(start=0, changed=()):
-    values = np.round(115 + 12 * np.sin(np.arange(288) / 14) + np.random.default_rng(0).normal(0, 1.2, 288))
-    values[start : start + len(changed)] = changed
-    return values
+def at_limit(of):
+    return inspect(of).flag_table().query("reason == 'at_limit'").value.tolist()
 
 
-def reasons(of):
-    return find_flags(of).reason.tolist()
+def waves(lowest, highest, days=6):
+    """Two slow swings a day, between the two values."""
+    phase = np.arange(days * 288) * 2 * np.pi / 143.3
+    return np.round(lowest + (highest - lowest) * (1 + np.sin(phase)) / 2 + np.sin(phase * 7.3))
 
 
 @pytest.mark.parametrize(
@@ -45,53 +42,87 @@ def test_real_lows_and_peaks_are_left_alone():
     assert reasons(trace(day(176, 115 + 120 * np.sin(np.linspace(0, np.pi, 24)) ** 2))) == []
 
 
-def test_a_flat_line_at_the_limit_is_not_stuck():
-    assert reasons(trace([400] * 20)) == ["at_limit"]
+@given(level=st.integers(39, 68), readings=st.integers(9, 80), flickers=st.booleans(), step=st.sampled_from([5, 15]))
+@settings(max_examples=25, deadline=None, derandomize=True)
+def test_a_flat_low_is_never_stuck(level, readings, flickers, step):
+    flat = np.resize([level, level + 1] if flickers else [level], readings)
+    values = [*np.linspace(120, level, 20), *flat, level + 20, level + 40]
+    assert "stuck" not in reasons(trace(values, step=step))
+
+
+@pytest.mark.parametrize("limit", [40, 400, 500])
+def test_a_flat_line_at_a_usual_limit_is_not_stuck(limit):
+    assert reasons(trace([limit] * 20)) == ["at_limit"]
+
+
+@pytest.mark.parametrize(("floor", "ceiling"), [(40, 400), (52, 500), (50, 450)])
+def test_each_devices_own_limits_are_found(floor, ceiling):
+    values = waves(25, 560).clip(floor, ceiling)
+    assert at_limit(trace(values)) == [value for value in values if value in (floor, ceiling)]
+    assert "stuck" not in reasons(trace(values))
+
+
+def test_a_sensor_that_reads_past_400_is_not_at_its_limit_there():
+    assert at_limit(trace([*range(380, 440, 2), *range(440, 380, -2)])) == []
+
+
+def test_a_few_strays_do_not_hide_a_floor():
+    values = waves(30, 200).clip(52)
+    values[np.flatnonzero(values == 52)[3]] = 48
+    assert set(at_limit(trace(values))) == {52}
+
+
+def test_a_limit_is_found_beside_a_later_device_of_wider_range():
+    earlier = waves(80, 450).clip(max=400)
+    later = waves(80, 470)
+    assert set(at_limit(trace([*earlier, *later]))) == {400}
+
+
+def test_one_flat_high_is_no_limit():
+    assert reasons(trace([*range(250, 330, 4), *[330] * 12, *range(326, 250, -4)])) == ["stuck"]
 
 
 def test_twelve_hours_after_a_gap_of_two_are_marked():
-    gapped = trace(day(10, [np.nan] * 23))
-    marked = flagged_readings(gapped, find_flags(gapped))
+    marked = inspect(trace(day(10, [np.nan] * 23))).flag_table()
     assert (set(marked.reason), len(marked)) == ({"after_gap"}, 144)
     assert reasons(trace(day(10, [np.nan] * 22))) == []
 
 
-def test_an_implausible_dose_points_to_its_line_and_can_be_excluded():
-    doses = rows("bolus", range(0, 3000, 100), [6] * 29 + [163], file="log", line=np.arange(30) + 1)
-    log = record(rows("meter", [0, 2900], [100, 120]), doses)
-    flags = find_flags(log)
-    assert flags[["reason", "value", "file", "line"]].values.tolist() == [["implausible_dose", 163, "log", 30]]
-    less = log.without(of_flags(log, flags, "implausible_dose").stretches)
-    assert doubt_about(implausible_entries(log)) == "The totals include 1 implausible entry: 163 U on Wed 20 Mar."
-    assert doubt_about(implausible_entries(less)) == ""
-    assert (less.events("bolus").value.max(), len(less.meter)) == (6, 2)
+def test_the_table_has_the_commands_columns_and_keeps_to_the_period():
+    stuck = trace(day(150, [104] * 12))
+    table = inspect(stuck, Period(at(0), at(760))).flag_table()
+    assert table.columns.tolist() == ["person", "time", "value", "reason"]
+    assert table.values.tolist() == [["Test", at(750), 104, "stuck"], ["Test", at(755), 104, "stuck"]]
+    assert inspect(trace(day())).flag_table().columns.tolist() == table.columns.tolist()
 
 
-def test_a_proposal_counts_the_lows_that_it_would_hide():
-    dipped = trace(day(40, SMOOTH_DIP))
-    readings, lows = of_flags(dipped, find_flags(dipped), "compression").readings(dipped, STANDARD)
-    assert (lows, 7 <= readings <= 9) == (5, True)
+def test_a_meters_lo_is_at_its_limit():
+    log = record(rows("meter", [0, 60], [100, np.nan], mark=["", "low"]))
+    assert reasons(log) == ["at_limit"]
 
 
-def test_sensor_against_meter():
-    both = trace([120] * 100, rows("meter", [0, 50, 100, 150, 200, 900], [100, 100, 150, 150, 200, 50]))
-    found = agreement(both, both.span)
-    assert (found.mard, found.limits[1]) == (pytest.approx(24), pytest.approx(-20))
-    assert reasons(both).count("meter_disagrees") == 1
+def test_only_doses_far_beyond_the_persons_usual_are_implausible():
+    minutes = range(0, 3000, 100)
+    assert reasons(record(rows("bolus", minutes, [6] * 29 + [21]))) == ["implausible_dose"]
+    assert reasons(record(rows("bolus", minutes, [6] * 29 + [20]))) == []
+    assert reasons(record(rows("bolus", minutes, [90] * 30))) == []
+    assert reasons(record(rows("carbs", minutes, [50] * 29 + [500]))) == ["implausible_meal"]
 
 
-def test_unusual_stretches_use_the_days_median_and_a_pooled_sd():
-    sensor = trace([100] * 280 + [161] * 8).sensor
-    (found,) = unusual_days(sensor, np.unique(sensor.day), 2, 30)
-    assert (found.lower, found.upper, found.unusual.sum()) == (40, 160, 8)
-    groups = [np.array([1.0, 4, 9]), np.array([20.0, 22])]
-    sums = np.array([(len(each), each.mean(), each.std(ddof=1)) for each in groups])
-    assert pooled_sd(sums) == pytest.approx(np.concatenate(groups).std(ddof=1))
+def test_a_point_has_the_flags_that_cover_it():
+    inspection = inspect(trace(day(150, [104] * 12), rows("bolus", [0, 1, 2, 770], [2, 2, 2, 163])))
+    first = inspection.point()
+    assert (first.source.time, [flag.reason for flag in first.flags]) == (at(750), [FlagReason.STUCK])
+    assert [flag.reason for flag in inspection.point(first.row + 3).flags] == [FlagReason.STUCK]
+    dose = inspection.point(reasons=[FlagReason.IMPLAUSIBLE_DOSE])
+    assert (dose.source.value, [flag.reason for flag in dose.flags]) == (163, [FlagReason.IMPLAUSIBLE_DOSE])
+    assert inspection.point(5).flags == []
+    assert inspect(trace(day())).point(10**9) is None
 
 
-def test_only_the_odd_one_out_stands_out_in_a_cohort():
-    people = [trace(wander(3, seed, level, 0.1)) for seed, level in enumerate([120, 122, 125, 118, 121, 124, 260])]
-    table = cohort_table([person_row(each, each) for each in people])
-    assert (table.unusual != "").tolist() == [False] * 6 + [True]
-    assert "Higher mean" in table.unusual[6]
-    assert set(ARTEFACTS) < set(table)
+@given(st.integers(0, 50))
+@settings(max_examples=8, deadline=None, derandomize=True)
+def test_artefacts_do_not_depend_on_the_date(seed):
+    values = wander(2, seed) + np.random.default_rng(seed).choice([0, 40], 576, p=[0.98, 0.02])
+    later = trace([np.nan] * 288 * 3 + list(values))
+    assert inspect(later).flags(ARTEFACTS).row.tolist() == inspect(trace(values)).flags(ARTEFACTS).row.tolist()

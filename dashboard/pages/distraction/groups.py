@@ -11,8 +11,8 @@ from dashboard.pages.panels import HIDDEN, Panel, card
 from dashboard.pages.view import View
 from dashboard.pages.widgets import choices, notice, select, table
 from glucoscope.figures.distraction import group_sizes, roc_curves, score_against_distractions, score_densities
-from glucoscope.response_times.distraction import SPREADS, by_group, by_participant, by_test, distraction_points
-from glucoscope.response_times.separation import Roc, roc, score_line
+from glucoscope.quality.old.distraction import SPREADS, by_group, by_participant, by_test, distraction_points
+from glucoscope.quality.old.separation import Roc, roc, score_line
 from glucoscope.text.words import count
 
 _MOST_GROUPS = 30

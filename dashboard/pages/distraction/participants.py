@@ -12,7 +12,7 @@ from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import MOST_ROWS, choices, column, grid, page_of, pager, select
 from glucoscope.figures.distraction import response_histogram, test_panels
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.response_times.distraction import TEST
+from glucoscope.quality.old.distraction import TEST
 from glucoscope.text.words import count
 
 _EVERYONE, _FIRST = "all", "1"

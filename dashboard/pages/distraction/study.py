@@ -13,7 +13,7 @@ from dashboard.pages.panels import Panel, card, in_browser, panel
 from dashboard.pages.view import VIEW, View, parameter
 from dashboard.pages.widgets import KEPT, field, grouped_options, segmented, select, slider
 from glucoscope.model.trials import Trials
-from glucoscope.response_times.distraction import SPREADS, Rule, by_participant, by_test, distraction_points
+from glucoscope.quality.old.distraction import SPREADS, Rule, by_participant, by_test, distraction_points
 from glucoscope.store.workspace import Entry
 from glucoscope.text.words import count
 

@@ -11,8 +11,8 @@ from dashboard.pages.widgets import column, field, grid, page_of, pager, segment
 from glucoscope.analysis.metrics import Metrics
 from glucoscope.figures.flags import day_panels
 from glucoscope.model.errors import TooLittleDataError
-from glucoscope.quality.flags import ARTEFACTS, REASONS
-from glucoscope.quality.unusual_days import distances, pooled_sd, unusual_days
+from glucoscope.quality.old.flags import ARTEFACTS, REASONS
+from glucoscope.quality.old.unusual_days import distances, pooled_sd, unusual_days
 from glucoscope.store.cohorts import cohort_of
 from glucoscope.text.words import count
 

@@ -12,7 +12,7 @@ from dashboard.pages.panels import Panel, card, panel
 from dashboard.pages.view import VIEW_STATE, View
 from dashboard.pages.widgets import action_button, dialog, go, notice, table
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.quality.exclusions import Proposal, of_flags, of_period, with_and_without
+from glucoscope.quality.old.exclusions import Proposal, of_flags, of_period, with_and_without
 from glucoscope.store.library import LONGEST_NOTE
 from glucoscope.text.quality.cautions import disclosure
 from glucoscope.text.words import count

@@ -14,8 +14,8 @@ from glucoscope.model.errors import TooLittleDataError
 from glucoscope.model.kinds import GLUCOSE_KINDS, UNIT_OF_KIND
 from glucoscope.model.period import Period, Stretch, moment_label
 from glucoscope.model.units import Unit
-from glucoscope.quality.exclusions import are_excluded
-from glucoscope.quality.flags import ARTEFACTS, REASONS, evidence, find_flags
+from glucoscope.quality.old.exclusions import are_excluded
+from glucoscope.quality.old.flags import ARTEFACTS, REASONS, evidence, find_flags
 from glucoscope.text.words import count
 
 _KINDS = {"all": "All kinds", "artefacts": "Artefacts only"} | {name: reason.label for name, reason in REASONS.items()}

@@ -5,7 +5,7 @@ from dash import html
 from dashboard.pages.panels import HIDDEN, Panel, card, panel
 from dashboard.pages.view import View
 from glucoscope.figures.flags import bland_altman, raw_signal_line, roughness_bars
-from glucoscope.quality.sensor_health import agreement, raw_signal, roughness_around_gaps
+from glucoscope.quality.old.sensor_health import agreement, raw_signal, roughness_around_gaps
 from glucoscope.text.words import count
 
 

@@ -2,4 +2,10 @@
 
 from enum import Enum
 
-SENTENCES: dict[Enum, str] = {}
+from glucoscope.study import NoStudyAnswer
+
+SENTENCES: dict[Enum, str] = {
+    NoStudyAnswer.NO_SUCH_PARTICIPANT: "There is no such participant in this study.",
+    NoStudyAnswer.NO_SCORES: "This study has no scores.",
+    NoStudyAnswer.FEW_PEOPLE: "Telling groups apart needs at least two groups, with {needed} people on each side.",
+}

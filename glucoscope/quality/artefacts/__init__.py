@@ -1,0 +1,1 @@
+"""A shape rule for each sensor artefact."""
