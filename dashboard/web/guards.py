@@ -1,6 +1,7 @@
 """What the server refuses, the headers it always sends, and what it logs."""
 
 import logging
+import mimetypes
 import re
 from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
@@ -26,6 +27,8 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
+# Some Windows registries call these text/plain, which a browser told not to sniff then refuses.
+_ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 log = logging.getLogger("glucoscope")
 
@@ -33,6 +36,8 @@ log = logging.getLogger("glucoscope")
 def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[], Sequence[str]]) -> None:
     """`script_hashes` is asked late, because Dash adds an inline script of its own at the first request."""
     server.config["MAX_CONTENT_LENGTH"] = _LARGEST_CALLBACK_BYTES
+    for ending, media_type in _ASSET_TYPES.items():
+        mimetypes.add_type(media_type, ending)
 
     @server.before_request
     def refuse_other_sites() -> None:
@@ -45,7 +50,8 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
 
     @server.after_request
     def add_headers(response: flask.Response) -> flask.Response:
-        response.headers.update(_HEADERS | {"Content-Security-Policy": _POLICY.format(" ".join(script_hashes()))})
+        response.headers.update(_HEADERS)
+        response.headers["Content-Security-Policy"] = _POLICY.format(" ".join(script_hashes()))
         if not flask.request.path.startswith(("/_dash-component-suites/", "/assets/")):
             response.headers["Cache-Control"] = "no-store"
         return response
@@ -54,9 +60,8 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
     def answer_error(error: Exception) -> flask.Response:
         if isinstance(error, HTTPException):
             return flask.Response(error.description, error.code, mimetype="text/plain")
-        return flask.Response(
-            message_for(error), 400 if isinstance(error, GlucoscopeError) else 500, mimetype="text/plain"
-        )
+        status = 400 if isinstance(error, GlucoscopeError) else 500
+        return flask.Response(message_for(error), status, mimetype="text/plain")
 
 
 def message_for(error: BaseException) -> str:
@@ -71,5 +76,6 @@ def message_for(error: BaseException) -> str:
 
 def _is_cross_site(request: flask.Request) -> bool:
     origin = request.headers.get("Origin")
-    foreign = origin is not None and urlsplit(origin).netloc.lower() != request.host.lower()
-    return foreign or request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
+    if origin is not None and urlsplit(origin).netloc.lower() != request.host.lower():
+        return True
+    return request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")

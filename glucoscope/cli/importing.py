@@ -18,11 +18,11 @@ def run(source: Source, to: str) -> None:
     )
     names = {entry.id: entry.name for entry in workspace.entries()}
     for each in added:
-        contents, subject = workspace.read_stored(each.file)
+        contents, subject = workspace.parsed.read(each.file)
         receipt = receipt_of(contents, subject)
         lines = [
             f"{receipt.file}: "
-            f"{'already in the library, under' if each.was_there else 'added to'} {names[each.file.person_id]}"
+            f"{'already in the library, under' if each.outcome.name != 'ADDED' else 'added to'} {names[each.file.person_id]}"
         ]
         lines += [f"  {name + ':':<14}{value}" for name, value in receipt.facts.items()]
         lines += [f"  {'Left out:':<14}{rows:,} × {reason}" for reason, rows in receipt.left_out.items()]

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from urllib.parse import urlencode
 
 import waitress
 
@@ -25,15 +26,21 @@ def run(source: Source, port: int | None, open_browser: bool) -> None:
     if isinstance(source.postponed, OpenQuestionError):
         source.finish()
     listener = _listen(port)
-    app = create_app(Site(home(), opened=opened))
+    site = Site(home(), opened=opened)
+    app = create_app(site)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's callbacks always arrive in a burst
     server = waitress.create_server(app.server, sockets=[listener], threads=8, ident="")
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-    warn(f"Glucoscope is at {url} on this computer only. Press Ctrl+C to stop.")
+    warn(f"Glucoscope is at {_address(listener, site.guard.token)} for you alone. Press Ctrl+C to stop.")
     if open_browser:
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        address = _address(listener, site.guard.single_use_token())
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that running jobs are stopped and swept too
     server.run()
+
+
+def _address(listener: socket.socket, token: str) -> str:
+    host, port = listener.getsockname()
+    return f"http://{host}:{port}/?{urlencode({'token': token})}"
 
 
 def _listen(port: int | None) -> socket.socket:

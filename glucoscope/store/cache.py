@@ -1,99 +1,182 @@
-"""One person's cached results. Nothing in here is more than a shortcut, so any fault is just a miss."""
+"""Cached answers. Nothing in here is more than a shortcut, so any fault is just a miss."""
 
 import hashlib
 import os
+import pickle
 import sqlite3
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
-import numpy as np
-import pandas as pd
 
-import glucoscope
-from glucoscope.forecast.population import model_path
-from glucoscope.store.folders import erase, private
-from glucoscope.store.memo import MEMO
+from glucoscope.store import memory
+from glucoscope.store.folders import DAY_S, erase, private
+from glucoscope.store.space import UNLIMITED, Space
 
-T = TypeVar("T")
+Answer = TypeVar("Answer")
 
-KEPT_FOR_S = 30 * 86_400
+KEPT_FOR_S = 30 * DAY_S
+DATABASE = "cache.db"
 
-_CODE_FOLDERS = ("model", "readers", "analysis", "quality", "forecast")
+_LARGEST_BYTES = 2**31
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_LIBRARIES_BEHIND_ANSWERS = ("numpy", "pandas", "prophet", "pyarrow", "scipy", "statsmodels")
+
+
+def _always() -> bool:
+    return True
 
 
 @dataclass(frozen=True)
-class ResultCache:
-    """Its own folder, because removing the folder is the only way to erase what SQLite has written."""
+class Disk:
+    """A folder for one person's or one file's answers: only removing it erases all that SQLite has written."""
 
     folder: Path
+    is_wanted: Callable[[], bool] = _always  # false once the data behind the answers have been deleted
+    space: Space = UNLIMITED
+    kept_for_s: int = KEPT_FOR_S
+    largest_bytes: int = _LARGEST_BYTES
 
-    def get(self, key: str) -> Any:
-        if not (self.folder / "cache.db").exists():
+    def read(self, key: str) -> Any:
+        if not (self.folder / DATABASE).exists():
             return None
         try:
             with diskcache.Cache(self.folder) as stored:
-                return stored.get(self._versioned(key))
+                sealed = stored.get(_versioned(key))
+            return None if sealed is None else _unseal(key, sealed)
         except (sqlite3.OperationalError, diskcache.Timeout):
             return None
-        except Exception:  # a damaged pickle can raise anything
+        except Exception:  # a damaged database can raise anything
             erase(self.folder)
             return None
 
-    def put(self, key: str, value: Any) -> bool:
-        for _ in range(2):
-            try:
-                with diskcache.Cache(private(self.folder), size_limit=2**31) as stored:
-                    return stored.set(self._versioned(key), value, expire=KEPT_FOR_S)
-            except (OSError, sqlite3.Error, diskcache.Timeout):
-                erase(self.folder)  # damaged, or the disk is full; either way an empty folder may work
-        return False
+    def write(self, answers: Mapping[str, Any]) -> None:
+        sealed = {_versioned(key): _seal(key, answer) for key, answer in answers.items()}
+        if not self.space.has_room(sum(map(len, sealed.values()))):
+            return
+        try:
+            with diskcache.Cache(private(self.folder), size_limit=self.largest_bytes) as stored, stored.transact():
+                for key, value in sealed.items():
+                    stored.set(key, value, expire=self.kept_for_s)
+        except diskcache.Timeout:
+            return
+        except (OSError, sqlite3.Error):  # damaged, or the disk is full; an empty folder is the best hope for both
+            erase(self.folder)
+
+
+@dataclass
+class ResultCache:
+    """Memory in front of a disk. With no disk, nothing outlives the program."""
+
+    owner: str
+    disk: Disk | None = None
+
+    @classmethod
+    def on(cls, disk: Disk) -> "ResultCache":
+        return cls(str(disk.folder), disk)
+
+    def remember(self, key: str, make: Callable[[], Answer]) -> Answer:
+        return memory.remember(self.owner, key, make)
+
+    def keep(self, key: str, make: Callable[[], Answer]) -> Answer:
+        def read_or_make() -> Answer:
+            answer = self._read(key)
+            if answer is None:
+                answer = make()
+                self._write({key: answer})
+            return answer
+
+        answer = self.recall(key)
+        if answer is None:
+            answer = self.remember(key, read_or_make)
+            self._erase_if_unwanted()
+        return answer
+
+    def keep_all(self, answers: Mapping[str, Any]) -> None:
+        self._write(answers)
+        for key, answer in answers.items():
+            memory.hold(self.owner, key, answer)
+        self._erase_if_unwanted()
 
     def recall(self, key: str) -> Any:
-        """From memory, else from disk, else None."""
-        return self.remember(key, lambda: self.get(key))
+        answer = memory.recall(self.owner, key)
+        if answer is None:
+            answer = self._read(key)
+            if answer is not None:
+                memory.hold(self.owner, key, answer)
+        return answer
 
-    def remember(self, key: str, make: Callable[[], T]) -> T:
-        """In memory only: for what is quick to make."""
-        return MEMO.get((str(self.folder), key), make)
+    def is_wanted(self) -> bool:
+        """False once the person, or a file of theirs, has been deleted. Work for them can then stop."""
+        return self.disk is None or self.disk.is_wanted()
 
-    def keep(self, key: str, make: Callable[[], T]) -> T:
-        """In memory and on disk."""
+    def get(self, key: str) -> Any:
+        return self.recall(key)
 
-        def load_or_make() -> T:
-            if (value := self.get(key)) is None:
-                self.put(key, value := make())
-            return value
+    def put(self, key: str, value: Any) -> bool:
+        self.keep_all({key: value})
+        return True
 
-        return self.remember(key, load_or_make)
+    @property
+    def folder(self) -> Any:
+        return self.disk and self.disk.folder
 
-    def erase(self) -> None:
-        MEMO.forget(str(self.folder))
-        erase(self.folder)
+    def _read(self, key: str) -> Any:
+        return self.disk.read(key) if self.disk else None
 
-    def _versioned(self, key: str) -> str:
-        return f"{code_version()}:{key}"
+    def _write(self, answers: Mapping[str, Any]) -> None:
+        if self.disk and self.disk.is_wanted():
+            self.disk.write(answers)
+
+    def _erase_if_unwanted(self) -> None:
+        """A deletion erases the cache after the index has changed, so asking after a write leaves no gap."""
+        if self.disk and not self.disk.is_wanted():
+            erase_cache(self.disk.folder)
+
+
+def erase_cache(folder: Path) -> None:
+    """From disk and from memory, with every cache inside it."""
+    memory.forget(str(folder))
+    erase(folder)
 
 
 @cache
 def code_version() -> str:
-    digest = hashlib.sha256(f"{np.__version__} {pd.__version__}".encode())
-    root = Path(glucoscope.__file__).parent
-    for path in sorted(path for folder in _CODE_FOLDERS for path in (root / folder).rglob("*.py")):
-        digest.update(path.read_bytes())
-    with suppress(OSError):  # a missing model is reported by the model that needs it
-        digest.update(model_path().read_bytes())
+    """Changes with any module of the library, its bundled data, the model in use and the numerical libraries."""
+    digest = hashlib.sha256(" ".join(map(version, _LIBRARIES_BEHIND_ANSWERS)).encode())
+    modules = Path(str(files("glucoscope"))).rglob("*.py")
+    bundled = Path(str(files("glucoscope.data"))).glob("*.*")
+    own_model = Path(os.environ.get("GLUCOSCOPE_MODEL", ""))
+    for path in [*sorted(modules), *sorted(bundled), own_model]:
+        with suppress(OSError):  # a missing model is reported by the forecast that needs it
+            digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def erase_stale(root: Path) -> None:
-    """Remove the folders under `root` that have not been used for a month."""
-    with suppress(OSError):
-        for entry in os.scandir(root):
-            if entry.stat().st_mtime < time.time() - KEPT_FOR_S:
-                erase(Path(entry.path))
+def _versioned(key: str) -> str:
+    return f"{code_version()}:{key}"
+
+
+def _seal(key: str, answer: Any) -> bytes:
+    """A zeroed block inside an array still unpickles, so every answer carries a checksum."""
+    pickled = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
+    return _checksum(key, pickled) + pickled
+
+
+def _unseal(key: str, sealed: bytes) -> Any:
+    pickled = memoryview(sealed)[_CHECKSUM_BYTES:]
+    if _checksum(key, pickled) != sealed[:_CHECKSUM_BYTES]:
+        raise pickle.UnpicklingError("The checksum does not fit.")
+    return pickle.loads(pickled)
+
+
+def _checksum(key: str, pickled: bytes | memoryview) -> bytes:
+    digest = hashlib.sha256(key.encode())
+    digest.update(pickled)
+    return digest.digest()

@@ -1,16 +1,23 @@
-"""Where things are kept, in folders that only their owner can read."""
+"""Where things are kept, in folders and files that only their owner can read."""
 
 import os
 import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import platformdirs
 
+HOUR_S = 3600
+DAY_S = 24 * HOUR_S
+
 
 def home() -> Path:
-    return Path(
-        os.environ.get("GLUCOSCOPE_HOME") or platformdirs.user_data_dir("glucoscope", appauthor=False)
-    ).absolute()
+    chosen = os.environ.get("GLUCOSCOPE_HOME")
+    return Path(chosen or platformdirs.user_data_dir("glucoscope", appauthor=False)).absolute()
 
 
 def private(folder: Path) -> Path:
@@ -22,9 +29,33 @@ def private(folder: Path) -> Path:
     return folder
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file that only its owner can read. It takes the place of `path` once it is whole and on disk."""
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".partial")
+    partial = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 def erase(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
 def size_of(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):  # another request may be erasing it
+                size += Path(parent, name).stat().st_size
+    return size
+
+
+def idle_s(path: Path) -> float:
+    return time.time() - path.stat().st_mtime

@@ -1,5 +1,7 @@
 """A person's own settings."""
 
+from collections.abc import Mapping
+
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.limits import STANDARD, TARGETS, VERY_HIGH, VERY_LOW, Target
 from glucoscope.model.units import Unit
@@ -7,20 +9,32 @@ from glucoscope.store.library import Library
 
 CUSTOM = "custom"
 
+TARGET = "target"
+STREAM = "stream"
+
+
+def target_in(settings: Mapping[str, str]) -> Target:
+    name, *edges = settings.get(TARGET, "").split(":")
+    if name == CUSTOM:
+        low, high = map(float, edges)
+        return Target("Custom", low, high)
+    return TARGETS.get(name, STANDARD)
+
 
 def target_of(library: Library, person_id: str) -> Target:
-    name, *edges = library.settings(person_id).get("target", "").split(":")
-    return Target("Custom", float(edges[0]), float(edges[1])) if name == CUSTOM else TARGETS.get(name, STANDARD)
+    return target_in(library.settings(person_id))
 
 
 def set_target(library: Library, person_id: str, name: str, low: float, high: float, unit: Unit) -> None:
     """A preset by its name, or a custom range in the unit that it was typed in."""
-    if name == CUSTOM:
-        low, high = unit.to_mgdl(low), unit.to_mgdl(high)
-        if not VERY_LOW < low < high < VERY_HIGH:
-            raise GlucoscopeError(
-                f"A custom range runs from low to high, between {unit.number(VERY_LOW)} and {unit.format(VERY_HIGH)}."
-            )
-        name = f"{CUSTOM}:{low}:{high}"
+    stored = _custom_target(unit.to_mgdl(low), unit.to_mgdl(high), unit) if name == CUSTOM else name
     with library.changing() as change:
-        change.set(person_id, "target", name)
+        change.set(person_id, TARGET, stored)
+
+
+def _custom_target(low_mgdl: float, high_mgdl: float, unit: Unit) -> str:
+    if not VERY_LOW < low_mgdl < high_mgdl < VERY_HIGH:
+        raise GlucoscopeError(
+            f"A custom range runs from low to high, between {unit.number(VERY_LOW)} and {unit.format(VERY_HIGH)}."
+        )
+    return f"{CUSTOM}:{low_mgdl}:{high_mgdl}"

@@ -7,9 +7,9 @@ from typing import IO
 
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.limits import MB
-from glucoscope.store.cache import ResultCache
-from glucoscope.store.folders import private, size_of
-from glucoscope.store.library import clean_name
+from glucoscope.store.cache import erase_cache
+from glucoscope.store.folders import private
+from glucoscope.store.change import clean_name
 from glucoscope.store.workspace import Workspace
 
 LARGEST_UPLOAD_BYTES = 800 * MB
@@ -49,13 +49,13 @@ def staged(workspace: Workspace, batch: str) -> list[tuple[Path, str]]:
 
 
 def discard(workspace: Workspace, batch: str) -> None:
-    ResultCache(_folder(workspace, batch)).erase()
+    erase_cache(_folder(workspace, batch))
 
 
 def erase_abandoned(workspace_folder: Path) -> None:
     for folder in (workspace_folder / "uploads").glob("*"):
         if folder.stat().st_mtime < time.time() - _ABANDONED_S:
-            ResultCache(folder).erase()
+            erase_cache(folder)
 
 
 def _folder(workspace: Workspace, batch: str) -> Path:
@@ -65,9 +65,4 @@ def _folder(workspace: Workspace, batch: str) -> Path:
 
 
 def _check_quota(workspace: Workspace, more: int) -> None:
-    if workspace.quota_bytes is not None:
-        used = size_of(workspace.folder / "library") + size_of(workspace.folder / "uploads")
-        if used + more > workspace.quota_bytes:
-            raise GlucoscopeError(
-                f"This would pass your {workspace.quota_bytes // MB} MB of space here. Delete something first."
-            )
+    workspace.space.claim(more)

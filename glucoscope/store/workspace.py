@@ -1,35 +1,49 @@
 """Everyone that one owner, or one visitor, can see: opened files, the library and the demo."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
 
-from glucoscope.model.errors import GlucoscopeError, UnreadableError
+from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.person import Person
 from glucoscope.model.record import Record
 from glucoscope.model.trials import Trials
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, Subject, read_file
+from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.limits import MB
 from glucoscope.readers.paths import assemble
 from glucoscope.simulator.demo import DEMO
-from glucoscope.store import scratch
-from glucoscope.store.cache import ResultCache
-from glucoscope.store.library import Library, StoredFile
-from glucoscope.store.opened import Opened
-from glucoscope.store.settings import target_of
+from glucoscope.store.cache import Disk, ResultCache
+from glucoscope.store.folders import home
+from glucoscope.store.library import Library
+from glucoscope.store.opened import Opened, open_people
+from glucoscope.store.parsed import ParsedFiles, Part
+from glucoscope.store.queries import is_same_name
+from glucoscope.store.settings import target_in
+from glucoscope.store.space import UNLIMITED, Space
+from glucoscope.store.tidying import erase_leftovers
+from glucoscope.store.witness import foreign_decisions
 
-OPENED, LIBRARY, SIMULATED = "Opened files", "Library", "Simulated demo"
+# Where an entry comes from.
+OPENED = "Opened files"
+LIBRARY = "Library"
+SIMULATED = "Simulated demo"
 
 _DEMO = {f"demo-{demo.key}": demo for demo in DEMO}
+_LARGEST_DEMO_CACHE_BYTES = 200 * MB
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A person or a study, without their data."""
+
     id: str
     name: str
     origin: str
     is_study: bool
+    has_files: bool = True
 
 
 @dataclass(frozen=True)
@@ -37,109 +51,115 @@ class Workspace:
     folder: Path
     demo_cache: Path  # the only thing that workspaces share
     opened: Sequence[Opened] = ()
-    quota_bytes: int | None = None
+    space: Space = UNLIMITED
 
     @property
     def library(self) -> Library:
-        return Library(self.folder / "library")
+        return Library(self.folder / "library", self.space)
+
+    @property
+    def caches(self) -> Path:
+        return self.folder / "cache"
+
+    @property
+    def parsed(self) -> ParsedFiles:
+        return ParsedFiles(self.library, self.caches)
 
     def entries(self) -> list[Entry]:
-        return [
-            *(Entry(each.id, each.data.name, OPENED, isinstance(each.data, Trials)) for each in self.opened),
-            *(Entry(row["id"], row["name"], LIBRARY, bool(row["is_study"])) for row in self.library.people()),
-            *(Entry(key, demo.name, SIMULATED, demo.is_study) for key, demo in _DEMO.items()),
-        ]
+        """Those who have data."""
+        return [entry for entry in self.all_entries() if entry.has_files]
+
+    def all_entries(self) -> list[Entry]:
+        opened = [Entry(one.id, one.data.name, OPENED, isinstance(one.data, Trials)) for one in self.opened]
+        stored = [Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files) for one in self.library.people()]
+        simulated = [Entry(demo_id, demo.name, SIMULATED, demo.is_study) for demo_id, demo in _DEMO.items()]
+        return [*opened, *stored, *simulated]
 
     def entry(self, entry_id: str | None, is_study: bool = False) -> Entry:
         """The first of its kind if no id is given. An id only ever selects among this workspace's own entries."""
-        for entry in self.entries():
-            if entry.is_study == is_study and entry_id in (entry.id, None, ""):
+        for entry in self.all_entries():
+            is_chosen = entry.id == entry_id if entry_id else entry.has_files
+            if is_chosen and entry.is_study == is_study:
                 return entry
-        raise GlucoscopeError(
-            f"This {'study' if is_study else 'person'} is not here. They may have been deleted; choose another."
-        )
+        if is_study:
+            raise GlucoscopeError("This study is not here. It may have been deleted; choose another.")
+        raise GlucoscopeError("This person is not here. They may have been deleted; choose another.")
 
     def any_entry(self, entry_id: str) -> Entry:
-        return self.entry(entry_id, any(entry.is_study for entry in self.entries() if entry.id == entry_id))
-
-    def state(self, entry: Entry) -> str:
-        """Changes whenever the person's data or exclusions do, and is quick to find without reading their files."""
-        opened = self._opened(entry).data if entry.origin == OPENED else None
-        ids = [file.id for file in self.library.files(entry.id)] + [
-            each.id for each in self.library.exclusions(entry.id)
-        ]
-        return f"{opened.digest if isinstance(opened, Record) else ''}:{ids}"
+        is_study = any(entry.is_study for entry in self.all_entries() if entry.id == entry_id)
+        return self.entry(entry_id, is_study)
 
     def named(self, name: str) -> Entry | None:
-        candidates = (entry for entry in self.entries() if entry.origin != OPENED)
-        return next((entry for entry in candidates if entry.name.casefold() == " ".join(name.split()).casefold()), None)
+        """From the library or the demo."""
+        for entry in self.all_entries():
+            if entry.origin != OPENED and is_same_name(entry.name, name):
+                return entry
+        return None
+
+    def state(self, entry: Entry) -> str:
+        """Changes whenever the person's data or decisions do, and is quick to find without reading their files."""
+        opened = self._opened[entry.id].data if entry.origin == OPENED else None
+        digest = opened.digest if isinstance(opened, Record) else ""
+        library = self.library
+        return ascii((digest, library.files(entry.id), library.exclusions(entry.id), library.settings(entry.id)))
 
     def person(self, entry: Entry, with_exclusions: bool = True) -> Person:
         original = self.data(entry)
         assert isinstance(original, Record)
-        exclusions = tuple(self.library.exclusions(entry.id)) if with_exclusions else ()
-        cache = self.cache(entry.id) if exclusions else self._shared_cache(entry)
-        return Person(entry.id, entry.name, original, exclusions, target_of(self.library, entry.id), cache)
+        foreign = self._foreign_decisions(entry, original)
+        settings = {name: value for name, value in self.library.settings(entry.id).items() if name not in foreign}
+        stored = self.library.exclusions(entry.id) if with_exclusions else []
+        exclusions = tuple(exclusion for exclusion in stored if exclusion.id not in foreign)
+        cache = self.cache(entry.id)
+        if entry.origin == SIMULATED and (exclusions or settings):
+            cache = ResultCache.on(Disk(self.caches / entry.id, space=self.space))
+        return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache)
 
     def data(self, entry: Entry) -> Record | Trials:
         if entry.origin == OPENED:
-            return self._opened(entry).data
-        key = f"data:{entry.name}:{[(file.id, file.name) for file in self.library.files(entry.id)]}"
-        return self._shared_cache(entry).remember(
-            key, lambda: assemble(entry.name, [each for _, each in self.files(entry)])
-        )
+            return self._opened[entry.id].data
 
-    def files(self, entry: Entry) -> list[tuple[FileContents, Subject]]:
+        def assemble_files() -> Record | Trials:
+            subjects = [subject for _, subject in self.files(entry)]
+            if not subjects:
+                raise GlucoscopeError(f"{entry.name} has no files. Add one on the Data page.")
+            return assemble(entry.name, subjects)
+
+        return self.cache(entry.id).remember(ascii((entry.name, self.library.files(entry.id))), assemble_files)
+
+    def files(self, entry: Entry) -> list[Part]:
         if entry.origin == OPENED:
-            return self._opened(entry).files
+            return self._opened[entry.id].files
         if entry.origin == LIBRARY:
-            return [self.read_stored(file) for file in self.library.files(entry.id)]
+            return [self.parsed.read(file) for file in self.library.files(entry.id)]
         path = Path(str(files("glucoscope.data") / _DEMO[entry.id].file))
-        contents = self._shared_cache(entry).remember("file", lambda: read_file(path, Answers()))
+        contents = self.cache(entry.id).remember("file", lambda: read_file(path, Answers()))
         return [(contents, contents.subjects[0])]
 
-    def read_stored(self, file: StoredFile, known: FileContents | None = None) -> tuple[FileContents, Subject]:
-        """Originals are read again by each new version, so the library never depends on how an old one parsed them."""
-
-        def own_part() -> FileContents:
-            whole = known or read_file(self.library.original(file.original), file.answers, file.name)
-            own = [subject for subject in whole.subjects if subject.key == file.subject]
-            if not own:
-                raise UnreadableError(f"{file.name} no longer holds this person. Add the file again.")
-            return FileContents(file.name, whole.formats, own, whole.left_out)
-
-        cache, key = self.cache(file.person_id), f"file:{file.id}:{file.name}"
-        if (contents := cache.get(key)) is None:
-            cache.put(key, contents := own_part())
-        return contents, contents.subjects[0]
-
     def cache(self, entry_id: str) -> ResultCache:
-        return ResultCache(self.folder / "cache" / entry_id)
+        if entry_id in self._opened:
+            return self._opened[entry_id].cache
+        if entry_id in _DEMO:
+            return ResultCache.on(Disk(self.demo_cache / entry_id, largest_bytes=_LARGEST_DEMO_CACHE_BYTES))
+        file_ids = [file.id for file in self.library.files(entry_id)]
+        is_wanted = partial(self.library.still_has, entry_id, file_ids)
+        return ResultCache.on(Disk(self.caches / entry_id, is_wanted, self.space))
 
-    def delete(self, entry: Entry, file_id: str | None = None) -> None:
-        """The person, or one of their files. A person whose last file goes, goes too."""
-        # Before as well as after, so that a kill in between leaves no cached trace of someone who is gone.
-        self._forget(entry.id)
-        with self.library.changing() as change:
-            stored = self.library.files(entry.id)
-            going = [file for file in stored if file_id in (file.id, None)]
-            if going == stored:
-                change.delete_person(entry.id)
-            elif going:
-                change.delete_file(going[0])
-        self._forget(entry.id)
+    def _foreign_decisions(self, entry: Entry, original: Record) -> set[str]:
+        if entry.origin != OPENED:
+            return set()
+        return foreign_decisions(self.library, entry.id, original, self.cache(entry.id))
 
-    def _forget(self, entry_id: str) -> None:
-        scratch.stop_jobs(self.cache(entry_id).folder)
-        self.cache(entry_id).erase()
-        ResultCache(self.folder / "uploads").erase()  # a file that still waits for an answer may be theirs
-
-    def _shared_cache(self, entry: Entry) -> ResultCache:
-        return ResultCache(self.demo_cache / entry.id) if entry.origin == SIMULATED else self.cache(entry.id)
-
-    def _opened(self, entry: Entry) -> Opened:
-        return next(each for each in self.opened if each.id == entry.id)
+    @cached_property
+    def _opened(self) -> dict[str, Opened]:
+        return {one.id: one for one in self.opened}
 
 
-def owners_workspace(home: Path, opened: Sequence[Opened] = ()) -> Workspace:
-    return Workspace(home, home / "cache", opened)
+def owners_workspace(folder: Path, opened: Sequence[Opened] = ()) -> Workspace:
+    return Workspace(folder, folder / "cache", opened)
+
+
+def open_in_place(read: Iterable[tuple[Path, FileContents]] = ()) -> Workspace:
+    """The owner's workspace for a command or for Python, with these files open beside the library and the demo."""
+    erase_leftovers(home())
+    return owners_workspace(home(), open_people(read))

@@ -8,7 +8,7 @@ from dash import Input, Output, State, callback, dcc, html, no_update, set_props
 from dashboard.pages.view import VIEW
 from dashboard.pages.widgets import action_button, choices, go, go_button, notice
 from dashboard.web.guards import message_for
-from dashboard.web.site import QUOTA_BYTES, current_site, current_workspace
+from dashboard.web.site import current_site, current_workspace
 from glucoscope.store.uploads import EVERY_FILE, LEAVE_OUT, Asking, Imported, settle
 from glucoscope.store.workspace import LIBRARY, Entry, Workspace
 from glucoscope.text.words import count
@@ -19,7 +19,7 @@ _MOST_RADIOS = 8
 def cards() -> list[Any]:
     if current_site().hosted:
         where = (
-            f"Files are sent to this server and kept for this browser alone, up to {QUOTA_BYTES // 1_000_000} MB. "
+            f"Files are sent to this server and kept for this browser alone, up to 200 MB. "
             "They are erased after 24 idle hours."
         )
     else:
@@ -131,7 +131,7 @@ def _added(workspace: Workspace, outcome: Imported) -> list[Any]:
     people = [entries[each] for each in dict.fromkeys(added.file.person_id for added in outcome.added)]
     first = people[0]
     go(entry=first.id, **({} if first.is_study else {"person": first.id}))
-    new = sum(not each.was_there for each in outcome.added)
+    new = sum(each.outcome.name == "ADDED" for each in outcome.added)
     whose = first.name if len(people) == 1 else count(len(people), "person", "people")
     said = f"Added to {whose}." if new else f"Already in the library, under {whose}. Nothing changed."
     text = [html.Strong(said), " The receipts are below" + ", person by person" * (len(people) > 1) + "."]

@@ -12,7 +12,8 @@ from dashboard.pages.view import VIEW, VIEW_STATE, View, parameter
 from dashboard.pages.widgets import action_button, dialog, go, grouped_options, page_of, pager, select
 from dashboard.web.site import current_workspace
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store.library import StoredFile
+from glucoscope.store.erasing import delete_file, delete_person
+from glucoscope.store.queries import StoredFile
 from glucoscope.store.workspace import LIBRARY, OPENED, SIMULATED, Entry
 from glucoscope.text.words import count
 
@@ -73,7 +74,7 @@ def shelf(view: View, entry_id: str | None, page: int) -> Panel:
 def _stored_receipt(view: View, entry: Entry, place: int, file: StoredFile) -> html.Div:
     buttons = _change_buttons(entry, file.name, "quiet", file=file.id)
     try:
-        return receipt(entry.id, place, *view.workspace.read_stored(file), *buttons)
+        return receipt(entry.id, place, *view.workspace.parsed.read(file), *buttons)
     except GlucoscopeError as error:  # it must still be possible to delete it
         return html.Div(
             [html.H3(file.name), html.P(str(error)), html.Div(buttons, className="row")], className="receipt"
@@ -116,7 +117,7 @@ def change(_clicks: int, _submits: int, asked: dict[str, str], name: str, parame
     workspace = current_workspace()
     entry = workspace.any_entry(asked["entry"])
     if asked["verb"] == "Delete":
-        workspace.delete(entry, asked.get("file"))
+        delete_file(workspace, asked["file"]) if "file" in asked else delete_person(workspace, entry.id)
         set_props("outcome", {"children": None})
     else:
         with workspace.library.changing() as library:

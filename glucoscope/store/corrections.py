@@ -1,0 +1,136 @@
+"""Changing the answer about a stored file. Exclusions stay on the readings that they were made for."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+
+from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Question
+from glucoscope.model.period import Period, Stretch
+from glucoscope.model.record import Record
+from glucoscope.readers.answers import Answers
+from glucoscope.store.change import Change
+from glucoscope.store.parsed import DamagedOriginalError, ParsedFiles
+from glucoscope.store.queries import StoredFile
+from glucoscope.store.workspace import Workspace
+
+TIMEZONE = "timezone"
+
+_SAME_ROW = ["file", "line", "kind", "value"]
+_SECOND = pd.Timedelta(seconds=1)
+
+
+def question_behind(workspace: Workspace, file: StoredFile, topic: str) -> Question | None:
+    """What the file asks without this answer, if anything."""
+    try:
+        workspace.parsed.parse(replace(file, answers=with_answer(file.answers, topic, "")))
+    except OpenQuestionError as error:
+        return error.question
+    return None
+
+
+def change_answer(workspace: Workspace, file: StoredFile, answers: Answers) -> list[StoredFile]:
+    """For everyone in the file. Gives their other files that took the new zone with it."""
+    moved = []
+    with workspace.library.changing() as change:
+        for part in change.files_of_original(file.original):
+            if part.answers == file.answers:
+                reread(workspace.parsed, change, {part: answers})
+                moved += share_zone(workspace.parsed, change, replace(part, answers=answers))
+    return moved
+
+
+def with_answer(answers: Answers, topic: str, value: str) -> Answers:
+    changed: dict[str, Any] = {topic: value}
+    return replace(answers, **changed)
+
+
+def earlier_zone(files: Sequence[StoredFile]) -> str:
+    zones = [file.answers.timezone for file in files if file.answers.timezone]
+    return zones[-1] if zones else ""
+
+
+def share_zone(parsed: ParsedFiles, change: Change, file: StoredFile) -> list[StoredFile]:
+    """Nobody is in two zones at once, and the same dose read in two would count twice.
+
+    So the person's files that overlap this one, and those that overlap them in turn, take its zone.
+    """
+    zone = file.answers.timezone
+    elsewhere = [other for other in change.files(file.person_id) if other.answers.timezone not in ("", zone)]
+    if not zone or not elsewhere:
+        return []
+    spans = {}
+    for other in elsewhere:
+        with suppress(DamagedOriginalError):
+            spans[other] = _span(parsed, other)
+    reached = [_span(parsed, file)]
+    moved: dict[StoredFile, Answers] = {}
+    for span in reached:  # it grows as files are reached
+        for other, other_span in spans.items():
+            if other not in moved and _overlap(span, other_span):
+                moved[other] = replace(other.answers, timezone=zone)
+                reached.append(other_span)
+    reread(parsed, change, moved)
+    return [replace(other, answers=answers) for other, answers in moved.items()]
+
+
+def reread(parsed: ParsedFiles, change: Change, new_answers: Mapping[StoredFile, Answers]) -> None:
+    """Files of one person. Raises, and so changes nothing, if one cannot be read with its new answers."""
+    if not new_answers:
+        return
+    person_id = next(iter(new_answers)).person_id
+    rows_after = {file: parsed.read(replace(file, answers=answers))[1].rows for file, answers in new_answers.items()}
+    if change.exclusions(person_id):
+        with suppress(GlucoscopeError):  # what cannot be read as it was has no readings to follow
+            _move_exclusions(parsed, change, person_id, rows_after)
+    for file, answers in new_answers.items():
+        change.save_file(replace(file, answers=answers))
+
+
+def _move_exclusions(
+    parsed: ParsedFiles, change: Change, person_id: str, rows_after: Mapping[StoredFile, pd.DataFrame]
+) -> None:
+    records = []
+    for file in change.files(person_id):
+        before = parsed.read(file)[1].rows
+        records.append(Record.of("", _with_new_places(before, rows_after.get(file))))
+    for exclusion in change.exclusions(person_id):
+        tables = [record.rows.assign(covered=record.covered_by(exclusion.stretches)) for record in records]
+        if any((rows.covered & (rows.new_time != rows.time)).any() for rows in tables):
+            change.move_exclusion(exclusion.id, [stretch for rows in tables for stretch in _stretches_over(rows)])
+
+
+def _with_new_places(before: pd.DataFrame, after: pd.DataFrame | None) -> pd.DataFrame:
+    """A row that is not read again, or cannot be followed, stays where it is."""
+    if after is None:
+        return before.assign(new_time=before.time, new_fold=before.fold)
+    places = after[_SAME_ROW].assign(new_time=after.time, new_fold=after.fold).drop_duplicates(_SAME_ROW)
+    paired = before[_SAME_ROW].merge(places, how="left", on=_SAME_ROW).set_axis(before.index)
+    return before.assign(new_time=paired.new_time.fillna(before.time), new_fold=paired.new_fold.fillna(before.fold))
+
+
+def _stretches_over(rows: pd.DataFrame) -> list[Stretch]:
+    """One for each unbroken run of covered rows that moved alike."""
+    stretches = []
+    for kind, alike in rows.groupby("kind", observed=True):
+        breaks = (~alike.covered).cumsum()
+        shift = alike.new_time - alike.time
+        runs = alike.new_time[alike.covered].groupby([breaks, shift, alike.new_fold])
+        for (_, _, fold), times in runs:
+            stretches.append(Stretch(times.min(), times.max() + _SECOND, str(kind), int(fold)))
+    return stretches
+
+
+def _span(parsed: ParsedFiles, file: StoredFile) -> Period:
+    """In UTC, so that files in different zones can be compared."""
+    times = parsed.read(file)[1].rows.time
+    zone = ZoneInfo(file.answers.timezone)
+    start, end = (pd.Timestamp(time.to_pydatetime().replace(tzinfo=zone)) for time in (times.min(), times.max()))
+    return Period(start, end)
+
+
+def _overlap(first: Period, second: Period) -> bool:
+    return first.start <= second.end and second.start <= first.end

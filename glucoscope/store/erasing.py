@@ -1,0 +1,86 @@
+"""Deleting people and files so that nothing of them stays on disk, and everyone else stays whole."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from glucoscope.model.record import Record
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.export import plain_table, to_csv
+from glucoscope.readers.files import Subject, read_file
+from glucoscope.store.cache import erase_cache
+from glucoscope.store.change import Change
+from glucoscope.store.index import StorageError
+from glucoscope.store.parsed import subject_in
+from glucoscope.store.queries import StoredFile
+from glucoscope.store.workspace import Workspace
+
+_TRIAL_COLUMNS = ["participant", "group", "test", "trial", "symbol", "response_ms", "score"]
+
+
+def delete_person(workspace: Workspace, person_id: str) -> None:
+    with workspace.library.changing() as change:
+        files = change.files(person_id)
+        if not any(person.id == person_id for person in change.people()):
+            return
+        change.delete_person(person_id)
+        _erase_rows_of(workspace, change, files)
+        forget(workspace, [person_id], files)
+    forget(workspace, [person_id], files)
+
+
+def delete_file(workspace: Workspace, file_id: str) -> None:
+    """The person stays, with their exclusions and settings, even if it was their last file."""
+    with workspace.library.changing() as change:
+        file = change.file(file_id)
+        if file is None:
+            return
+        change.delete_file(file)
+        _erase_rows_of(workspace, change, [file])
+        forget(workspace, [file.person_id], [file])
+    forget(workspace, [file.person_id], [file])
+
+
+def forget(workspace: Workspace, person_ids: Iterable[str], files: Iterable[StoredFile]) -> None:
+    """Call it before the change is committed, in case of a kill, and after, in case of an answer in between."""
+    for person_id in person_ids:
+        erase_cache(workspace.caches / person_id)
+    for file in files:
+        erase_cache(workspace.parsed.folder(file.original))
+
+
+def _erase_rows_of(workspace: Workspace, change: Change, deleted: Sequence[StoredFile]) -> None:
+    """An original that others still need gives way to a plain table for each of them."""
+    for file in deleted:
+        others = change.files_of_original(file.original)
+        if not others or any(other.subject == file.subject for other in others):
+            continue
+        if change.originals.is_whole(file.original):
+            _take_out(workspace, change, others)
+        else:
+            change.originals.path(file.original).unlink(missing_ok=True)  # it is never read again in any case
+
+
+def _take_out(workspace: Workspace, change: Change, files: Sequence[StoredFile]) -> None:
+    path = change.originals.path(files[0].original)
+    read_with = cache(lambda answers: read_file(path, answers))
+    names = {person.id: person.name for person in change.people()}
+    for file in files:
+        name = names[file.person_id]
+        subject = subject_in(read_with(file.answers), file)
+        digest = change.originals.keep(io.BytesIO(to_csv(_own_table(name, subject)).encode()))
+        copy = read_file(change.originals.path(digest), Answers()).subjects[0]
+        if len(copy.rows) != len(subject.rows):
+            raise StorageError(f"{name} shares {file.name}, and could not be taken out of it whole. Delete them first.")
+        own_file = replace(file, name=f"{name}.csv", original=digest, subject=copy.key, answers=Answers())
+        change.save_file(replace(own_file, taken_from=f"{file.original}:{file.subject}"))
+        erase_cache(workspace.caches / file.person_id)  # their rows name the file that goes
+
+
+def _own_table(name: str, subject: Subject) -> pd.DataFrame:
+    if subject.is_study:
+        return subject.rows[_TRIAL_COLUMNS]
+    return plain_table(Record.of(name, subject.rows))

@@ -1,0 +1,32 @@
+"""Erasing cached answers whose time is up. Only folders that Glucoscope made are ever touched."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from glucoscope.store.cache import DATABASE, KEPT_FOR_S, erase_cache
+from glucoscope.store.folders import idle_s
+from glucoscope.store.opened import RESUMABLE_FOR_S
+
+# For each parent folder: the names that we give to caches in it, and how long such a cache may lie unused.
+_LIFETIMES = (
+    ("cache", r"p[0-9a-f]{12}|f[0-9a-f]{24}|demo-[a-z0-9-]+", KEPT_FOR_S),
+    ("cache", r"o[0-9a-f]{12}", 0),  # the first release left these behind for files that were only opened
+    ("runs", r"r[0-9a-f]{12}", RESUMABLE_FOR_S),
+)
+
+
+def erase_leftovers(workspace_folder: Path) -> None:
+    for parent, names, lifetime_s in _LIFETIMES:
+        for folder in our_folders(workspace_folder / parent, names, DATABASE):
+            with suppress(OSError):  # another process may be tidying too
+                if idle_s(folder) >= lifetime_s:
+                    erase_cache(folder)
+
+
+def our_folders(parent: Path, names: str, sign: str) -> Iterator[Path]:
+    """The folders in `parent` that have one of our names and hold a file that we write."""
+    for folder in parent.glob("*"):
+        if re.fullmatch(names, folder.name) and any(folder.glob(sign)):
+            yield folder
