@@ -113,7 +113,9 @@ def _earlier_owner(change: Change, members: Sequence[tuple[_Original, Subject]])
 
 def _add_part(workspace: Workspace, change: Change, person_id: str, original: _Original, subject: Subject) -> Added:
     answers = original.file.answers
-    file = StoredFile(new_id(), person_id, clean_file_name(original.file.contents.name), original.digest, subject.key, answers)
+    file = StoredFile(
+        new_id(), person_id, clean_file_name(original.file.contents.name), original.digest, subject.key, answers
+    )
     parts = change.files_of_subject(original.digest, subject.key)
     earlier = next((part for part in parts if part.person_id == person_id), None)
     if earlier is None:

@@ -8,8 +8,8 @@ from typing import IO
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.limits import MB
 from glucoscope.store.cache import erase_cache
-from glucoscope.store.folders import private
 from glucoscope.store.change import clean_name
+from glucoscope.store.folders import private
 from glucoscope.store.workspace import Workspace
 
 LARGEST_UPLOAD_BYTES = 800 * MB

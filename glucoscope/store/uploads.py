@@ -51,7 +51,9 @@ def settle(workspace: Workspace, batch: str, given: Sequence[Mapping[str, Any]],
 def _read(path: Path, name: str, given: Mapping[str, str], answers: Answers) -> ReadFile:
     """A file gets only the answers that it asks for: a zone meant for another must not move its clock."""
     try:
-        contents = ResultCache(str(path.parent)).remember(f"{path.name}:{answers}", lambda: read_file(path, answers, name))
+        contents = ResultCache(str(path.parent)).remember(
+            f"{path.name}:{answers}", lambda: read_file(path, answers, name)
+        )
     except OpenQuestionError as error:
         topic = error.question.topic
         if not given.get(topic) or getattr(answers, topic):
