@@ -5,13 +5,15 @@ from importlib.resources import files
 import dash
 import flask
 
+from dashboard.kit import downloads
+from dashboard.pages import shell, toolbar
 from dashboard.web import guards
-from dashboard.web.jobs import JobManager
 from dashboard.web.routes import routes
 from dashboard.web.site import Site
 from glucoscope.model.trials import Trials
 from glucoscope.threads import one_heap
 
+_REACT_VERSION = "19.2.4"  # Mantine draws nothing on React 18
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/logo.svg">{%css%}</head>
@@ -21,11 +23,10 @@ _INDEX = """<!DOCTYPE html>
 
 
 def create_app(site: Site) -> dash.Dash:
-    """Once in a process: Dash keeps pages and callbacks in global registries."""
-    one_heap()
-    dash._dash_renderer._set_react_version("19.2.4")  # Mantine draws nothing on React 18
-    from dashboard.pages import shell
+    import dash_ag_grid  # noqa: F401  (importing it is what makes Dash serve its scripts)
 
+    one_heap()
+    dash._dash_renderer._set_react_version(_REACT_VERSION)
     server = flask.Flask(__name__, static_folder=None)
     app = dash.Dash(
         __name__,
@@ -34,21 +35,17 @@ def create_app(site: Site) -> dash.Dash:
         update_title=None,
         index_string=_INDEX,
         assets_folder=str(files("dashboard.assets")),
-        use_pages=True,
-        pages_folder="",
-        include_pages_meta=False,
         suppress_callback_exceptions=True,
         compress=True,
-        background_callback_manager=JobManager(site.folder / "jobs"),
-        on_error=shell.show_error,
     )
-    for page in shell.PAGES:
-        dash.register_page(page.path, path=page.path, title=f"{page.name} · Glucoscope", layout=page.layout)
-    dash.register_page("not_found_404", path="/not-found", title="Glucoscope", layout=shell.not_found)
     app.layout = shell.layout(site.hosted)
+    shell.CONTENTS.register(app)
+    toolbar.register(app)
+
     guards.install(server, loopback_only=not site.hosted, script_hashes=app.csp_hashes)
     site.install(server)
     server.register_blueprint(routes)
+    server.register_blueprint(downloads.routes)
     if site.opened and isinstance(site.opened[0].data, Trials):
         server.before_request(_open_on_the_study)
     site.keep_tidy()
@@ -56,4 +53,5 @@ def create_app(site: Site) -> dash.Dash:
 
 
 def _open_on_the_study() -> flask.typing.ResponseReturnValue | None:
-    return flask.redirect("/distraction") if flask.request.full_path == "/?" else None
+    is_bare_home = flask.request.path == "/" and not flask.request.args
+    return flask.redirect("/distraction") if is_bare_home else None

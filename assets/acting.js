@@ -1,0 +1,118 @@
+// What clicks, widgets and forms do. Each is marked in the markup by a data-* attribute.
+(() => {
+  const app = (window.glucoscope ??= {});
+
+  const TOAST_MS = 8000;
+  const KEEP_FILE_MS = 60_000;
+
+  let isSliding = false;
+
+  function toast(message, color) {
+    const notification = { action: "show", id: `toast-${Date.now()}`, message, color, autoClose: TOAST_MS };
+    dash_clientside.set_props("toasts", { sendNotifications: [notification] });
+  }
+
+  function showProblem(source, message) {
+    const place = source.closest("form")?.querySelector(".problem");
+    if (!place) return toast(message, "red");
+    place.textContent = message;
+    place.scrollIntoView({ block: "nearest" });
+  }
+
+  function resetForm(form) {
+    form.reset();
+    form.querySelector(".problem").textContent = "";
+  }
+
+  // Gives whether it worked.
+  async function act(source, call, moreFields = []) {
+    const { name, fields } = JSON.parse(call);
+    const action = { name, fields: [...fields, ...moreFields] };
+    source.setAttribute("aria-busy", true);
+    try {
+      const { go, say } = await app.ask({ action, parameters: app.parameters() });
+      app.changed();
+      app.go(go);
+      if (say) toast(say);
+      return true;
+    } catch (error) {
+      showProblem(source, error.message);
+      return false;
+    } finally {
+      source.removeAttribute("aria-busy");
+    }
+  }
+
+  async function download(name, button) {
+    const response = await fetch(`/download/${name}?${new URLSearchParams(app.parameters())}`).catch(() => null);
+    if (!response?.ok) return showProblem(button, response ? await response.text() : app.GONE);
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(await response.blob());
+    link.download = response.headers.get("Content-Disposition").split("filename=")[1];
+    link.click();
+    setTimeout(URL.revokeObjectURL, KEEP_FILE_MS, link.href);
+  }
+
+  const isBusy = (element) => element.getAttribute("aria-busy") === "true";
+
+  const onClick = {
+    go: (changes) => app.go(JSON.parse(changes)),
+    to: (path) => app.go({ path }),
+    action: (call, button) => isBusy(button) || act(button, call),
+    download,
+    save: (format, button) => app.savePlot(button.closest(".card"), format),
+    shift: (steps) => app.shift(Number(steps)),
+    close: (_, button) => button.closest("dialog").close(),
+    print: () => print(),
+    copy: (text) => navigator.clipboard.writeText(text).then(() => toast("Copied.")),
+  };
+
+  function valueOf(widget) {
+    const chips = widget.closest(".chips");
+    if (chips) return [...chips.querySelectorAll(":checked")].map((chip) => chip.value).join() || chips.dataset.none;
+    if (widget.type === "checkbox") return widget.checked ? "1" : "0";
+    return widget.value;
+  }
+
+  document.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.target.matches("dialog")) return event.target.close(); // its backdrop
+    for (const [name, follow] of Object.entries(onClick)) {
+      const element = event.target.closest(`[data-${name}]`);
+      if (!element) continue;
+      event.preventDefault();
+      return follow(element.dataset[name], element);
+    }
+  });
+
+  // A whole drag is one step in the history.
+  document.addEventListener("input", ({ target: slider }) => {
+    if (!slider.matches("[data-control][type=range]")) return;
+    app.go({ [slider.dataset.control]: slider.value }, { replace: isSliding });
+    isSliding = true;
+  });
+
+  document.addEventListener("change", ({ target: widget }) => {
+    isSliding = false;
+    if (widget.dataset.control) return app.go({ [widget.dataset.control]: valueOf(widget) });
+    const form = widget.closest("form[data-change]");
+    if (form) act(widget, form.dataset.change, new FormData(form));
+  });
+
+  document.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (!form.dataset.submit) return;
+    event.preventDefault();
+    if (isBusy(form)) return;
+    const worked = await act(form, form.dataset.submit, new FormData(form, event.submitter));
+    if (worked) resetForm(form);
+  });
+
+  function followClosing({ target: dialog }) {
+    const name = dialog.dataset?.openedBy;
+    if (name && !dialog.open && app.parameters()[name]) app.go({ [name]: null });
+  }
+  document.addEventListener("close", followClosing, { capture: true }); // it does not bubble
+
+  Object.assign(app, { toast, resetForm });
+})();

@@ -1,0 +1,196 @@
+// Keeps a page's cards and blocks in step with the URL. Those in view are asked for first.
+(() => {
+  const app = (window.glucoscope ??= {});
+
+  const POLL_MS = 400;
+  const NEWS_MS = 1200;
+  const RETRY_MS = 3000;
+  const WHOSE = ["person", "study", "entry"];
+
+  // For each part's element: `drawn` is the view that it shows, `asked` the last one requested, and `controls` what it read.
+  const states = new WeakMap();
+  let shownPath = null;
+  let revision = 0; // rises when something stored has changed
+  let requestCount = 0;
+  let requestsUnderWay = 0;
+  let scrollTarget = null;
+  let failed = false;
+  let pollTimer = null;
+  let newsTimer = null;
+
+  const byId = (id) => document.getElementById(id);
+  const viewNow = () => ({ ...app.parameters(), revision });
+
+  function stateOf(part) {
+    if (!states.has(part)) states.set(part, { controls: [], order: 0 });
+    return states.get(part);
+  }
+
+  function openParts() {
+    return [...document.querySelectorAll("[data-part]")].filter((part) => !part.closest("dialog:not([open])"));
+  }
+
+  function differs(part, view, other, names) {
+    const relevant = [...app.SHARED, "narrow", "revision", ...stateOf(part).controls];
+    return relevant.some((name) => (!names || names.includes(name)) && view[name] !== other[name]);
+  }
+
+  function isStale(part, view) {
+    const { drawn } = stateOf(part);
+    return !drawn || differs(part, view, drawn);
+  }
+
+  function needsAsking(part, view) {
+    const { asked, due } = stateOf(part);
+    if (asked) return JSON.stringify(asked) !== JSON.stringify(view) && isStale(part, view);
+    return due || isStale(part, view);
+  }
+
+  function isInView(element) {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top < innerHeight && bottom >= 0;
+  }
+
+  // One person's figures never stay under another's name, and nothing out of date stays once the server is gone.
+  function mark(part, view) {
+    const { drawn } = stateOf(part);
+    const stale = isStale(part, view);
+    const isAnothers = drawn && differs(part, view, drawn, WHOSE);
+    const isAbandoned = failed && (stale || part.querySelector("progress") !== null);
+    part.setAttribute("aria-busy", stale && !failed);
+    part.classList.toggle("loading", Boolean(!drawn || isAnothers || isAbandoned));
+    part.classList.toggle("outdated", Boolean(drawn && stale && drawn.revision === view.revision));
+  }
+
+  function setTrouble(message) {
+    failed = Boolean(message);
+    byId("trouble").textContent = message;
+    document.body.classList.toggle("in-trouble", failed);
+  }
+
+  function apply(part, { markup, controls }, view, order) {
+    const state = stateOf(part);
+    if (order < state.order || !part.isConnected) return;
+    const newsOf = () => part.querySelector("[data-news]")?.dataset.news;
+    const newsBefore = newsOf();
+    const wasPolling = state.due;
+    Object.assign(state, { drawn: view, controls, order, due: false });
+    app.morph(part, app.parse(markup).firstElementChild);
+    if (!isStale(part, viewNow())) app.resetWidgets(part);
+    if (wasPolling && !part.querySelector("progress")) changed();
+    else if (wasPolling && newsOf() !== newsBefore) newsTimer ??= setTimeout(changed, NEWS_MS);
+  }
+
+  async function request(parts, view) {
+    const order = ++requestCount;
+    const path = shownPath;
+    const { revision: _, ...parameters } = view;
+    parts.forEach((part) => (stateOf(part).asked = view));
+    requestsUnderWay++;
+    try {
+      const answer = await app.ask({ path, parameters, parts: parts.map((part) => part.id) });
+      setTrouble("");
+      for (const part of parts) apply(part, answer.parts[part.id], view, order);
+      if (answer.toolbar && !isStale(byId("notices"), viewNow())) app.showToolbar(answer.toolbar);
+    } catch (error) {
+      setTrouble(error.message);
+    }
+    requestsUnderWay--;
+    for (const state of parts.map(stateOf)) {
+      if (state.asked === view) state.asked = null;
+    }
+    afterAnswer();
+  }
+
+  function afterAnswer() {
+    const view = viewNow();
+    openParts().forEach((part) => mark(part, view));
+    clearTimeout(pollTimer);
+    if (failed) {
+      pollTimer = setTimeout(poll, RETRY_MS);
+      return;
+    }
+    if (document.querySelector("[data-part] progress")) pollTimer = setTimeout(poll, POLL_MS);
+    refresh();
+    app.drawFigures();
+    scrollWhenReady(view);
+    document.querySelector("dialog[open]:not(:has(:focus:is(input, select, textarea))) [autofocus]")?.focus();
+  }
+
+  function poll() {
+    for (const part of openParts()) stateOf(part).due = part.querySelector("progress") !== null;
+    if (failed) stateOf(byId("notices")).due = true;
+    refresh();
+  }
+
+  function refresh() {
+    const view = viewNow();
+    const parts = openParts();
+    const wanted = parts.filter((part) => needsAsking(part, view));
+    const inView = wanted.filter((part) => isInView(part) || part.closest("dialog") || part.id === "notices");
+    parts.forEach((part) => mark(part, view));
+    if (inView.length) request(inView, view);
+    else if (wanted.length && !requestsUnderWay) request(wanted, view);
+  }
+
+  function scrollWhenReady(view) {
+    if (!scrollTarget || openParts().some((part) => isStale(part, view))) return;
+    byId(scrollTarget)?.scrollIntoView({ block: "nearest" });
+    scrollTarget = null;
+  }
+
+  function showPage() {
+    const page = app.outline.pages[location.pathname] ?? app.outline.notFound;
+    shownPath = location.pathname;
+    document.title = `${page.name} · Glucoscope`;
+    document.body.dataset.page = shownPath;
+    document.body.classList.toggle("about-one-person", page.aboutOnePerson);
+    byId("content").replaceChildren(app.parse(page.markup));
+    scrollTo(0, 0);
+  }
+
+  function showDialogs() {
+    const parameters = app.parameters();
+    for (const dialog of document.querySelectorAll("dialog[data-opened-by]")) {
+      const isWanted = Boolean(parameters[dialog.dataset.openedBy]);
+      if (isWanted && !dialog.open) {
+        dialog.querySelectorAll("[data-part]").forEach((part) => states.delete(part));
+        dialog.querySelectorAll("form").forEach((form) => app.resetForm(form));
+        dialog.showModal();
+      }
+      if (!isWanted && dialog.open) dialog.close();
+    }
+  }
+
+  // With `patiently`, as while a slider is dragged, the next request waits for the one under way.
+  function show({ scroll, patiently } = {}) {
+    if (!app.outline) return;
+    if (location.pathname !== shownPath) showPage();
+    scrollTarget = scroll;
+    app.updateLinks();
+    showDialogs();
+    if (!(patiently && requestsUnderWay)) refresh();
+    scrollWhenReady(viewNow());
+  }
+
+  // Something stored has changed, so everything is drawn again.
+  function changed() {
+    clearTimeout(newsTimer);
+    newsTimer = null;
+    revision++;
+    queueMicrotask(refresh);
+  }
+
+  function start(outline) {
+    // Dash may call this before it has put the shell on the page.
+    if (!byId("content")) return setTimeout(start, 0, outline);
+    app.outline = outline;
+    byId("notices-place").replaceChildren(app.parse('<div id="notices" class="block" data-part></div>'));
+    show();
+    app.loadPlotly();
+  }
+
+  Object.assign(app, { show, changed, isInView });
+  window.dash_clientside ??= {};
+  dash_clientside.glucoscope = { ...dash_clientside.glucoscope, start: (outline) => void start(outline) };
+})();

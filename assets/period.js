@@ -1,0 +1,75 @@
+// The toolbar, and the ways in which a plot sets the period.
+(() => {
+  const app = (window.glucoscope ??= {});
+
+  const HOUR_MS = 3_600_000;
+  const AROUND_A_POINT_MS = 6 * HOUR_MS;
+  const START_OF_TIME = "0000-01-01T00:00:00";
+  const WAS_A_PRESET = "preset";
+
+  let shown = {};
+
+  // Times are on the person's clock, so they are read and written as if in UTC and never meet the browser's zone.
+  function toMs(time) {
+    const text = String(time).replace(" ", "T");
+    return Date.parse(`${text}${START_OF_TIME.slice(text.length)}Z`);
+  }
+  const toText = (ms) => new Date(ms).toISOString().slice(0, START_OF_TIME.length);
+  const stretch = (fromMs, toMs) => ({ from: toText(fromMs), to: toText(toMs) });
+  const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
+
+  function showToolbar(state) {
+    const before = shown;
+    const set = dash_clientside.set_props;
+    shown = state;
+    if (differ(state.people, before.people) || state.person !== before.person) {
+      set("person", { data: state.people, value: state.person ?? null });
+    }
+    if (!state.person) return;
+    if (state.period !== before.period) set("period", { value: state.period });
+    if (state.unit !== before.unit) set("unit", { value: state.unit });
+    if (differ(state.dates, before.dates)) set("dates", { value: state.dates, defaultDate: state.dates[0] });
+    for (const arrow of document.querySelectorAll("[data-shift]")) {
+      arrow.disabled = !state.canShift[arrow.dataset.shift];
+    }
+  }
+
+  function followToolbar(value) {
+    const name = dash_clientside.callback_context.triggered_id;
+    if (!value || !differ(value, shown[name])) return;
+    shown = { ...shown, [name]: value };
+    if (name !== "dates") return app.go({ [name]: value });
+    const [first, last] = value;
+    if (last) app.go({ ...stretch(toMs(first), toMs(last) + 24 * HOUR_MS), unzoomed: null });
+  }
+
+  function shift(steps) {
+    if (!shown.from) return;
+    const from = toMs(shown.from);
+    const to = toMs(shown.to);
+    const distance = steps * (to - from);
+    app.go(stretch(from + distance, to + distance));
+  }
+
+  function zoom(fromMs, toMs, scroll) {
+    const { from, to, unzoomed } = app.parameters();
+    const periodNow = from && to ? `${from}_${to}` : WAS_A_PRESET;
+    app.go({ ...stretch(fromMs, toMs), unzoomed: unzoomed ?? periodNow, scroll });
+  }
+
+  function unzoom() {
+    const { unzoomed = WAS_A_PRESET } = app.parameters();
+    const [from, to] = unzoomed === WAS_A_PRESET ? [null, null] : unzoomed.split("_");
+    app.go({ from, to, unzoomed: null });
+  }
+
+  Object.assign(app, {
+    showToolbar,
+    shift,
+    unzoom,
+    zoomTo: (from, to) => zoom(toMs(from), toMs(to)),
+    zoomAround: (time, scroll) => zoom(toMs(time) - AROUND_A_POINT_MS, toMs(time) + AROUND_A_POINT_MS, scroll),
+  });
+  window.dash_clientside ??= {};
+  dash_clientside.glucoscope = { ...dash_clientside.glucoscope, followToolbar: (value) => void followToolbar(value) };
+})();

@@ -1,0 +1,120 @@
+// Draws the plots and grids that the markup describes, those in view first, and frees those that have left the page.
+(() => {
+  const app = (window.glucoscope ??= {});
+
+  const CONFIG = {
+    displayModeBar: false,
+    showSendToCloud: false,
+    displaylogo: false,
+    doubleClick: false, // it returns to the period before the zoom, which only the URL knows
+    showTips: false,
+    showAxisRangeEntryBoxes: false,
+  };
+
+  const drawn = new Map(); // for each element, the description that it shows
+  let plotlyLoaded = null;
+  let isDrawing = false;
+
+  const descriptionOf = (element) => element.dataset.figure ?? element.dataset.grid;
+  const nextFrame = () => new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
+
+  function loadPlotly() {
+    plotlyLoaded ??= new Promise((done, fail) => {
+      const script = Object.assign(document.createElement("script"), { onload: done, onerror: fail });
+      script.src = "/_dash-component-suites/plotly/package_data/plotly.min.js";
+      document.head.append(script);
+    });
+    return plotlyLoaded;
+  }
+
+  function followZoom(layout) {
+    const [from, to] = layout["xaxis.range"] ?? [layout["xaxis.range[0]"], layout["xaxis.range[1]"]];
+    if (from && to) app.zoomTo(from, to);
+  }
+
+  function followPoint(canvas, point) {
+    const { parameter, scroll } = canvas.layout.meta ?? {};
+    const value = point.customdata ?? point.x;
+    if (parameter === "around") app.zoomAround(value, scroll);
+    else if (parameter) app.go({ [parameter]: value, scroll });
+  }
+
+  function followBars(parameter, points = []) {
+    const edges = points.map((point) => point.customdata).filter(Array.isArray).flat();
+    if (edges.length) app.go({ [parameter]: `${Math.min(...edges)}-${Math.max(...edges)}`, scroll: "trace" });
+  }
+
+  function listen(place, canvas) {
+    const zooms = () => "zooms" in place.dataset;
+    const selects = () => place.dataset.selects;
+    canvas.on("plotly_relayout", (layout) => zooms() && followZoom(layout));
+    canvas.on("plotly_doubleclick", () => zooms() && app.unzoom());
+    canvas.on("plotly_selected", (selection) => selects() && followBars(selects(), selection?.points));
+    canvas.on("plotly_click", ({ points }) => (selects() ? followBars(selects(), points) : followPoint(canvas, points[0])));
+  }
+
+  const resizing = new ResizeObserver((changes) => {
+    for (const { target: place } of changes) {
+      const canvas = place.firstElementChild;
+      const width = place.clientWidth;
+      if (width && canvas?.layout && canvas.layout.width !== width) Plotly.relayout(canvas, { width });
+    }
+  });
+
+  async function drawPlot(place) {
+    const { data, layout } = JSON.parse(place.dataset.figure);
+    const isNew = !place.firstElementChild;
+    if (isNew) place.append(document.createElement("div"));
+    const canvas = place.firstElementChild;
+    await Plotly.react(canvas, data, { ...layout, width: place.clientWidth || undefined }, CONFIG);
+    if (isNew) {
+      listen(place, canvas);
+      resizing.observe(place);
+    }
+  }
+
+  function freeTheRemoved() {
+    for (const element of [...drawn.keys()].filter((element) => !element.isConnected)) {
+      drawn.delete(element);
+      resizing.unobserve(element);
+      if (element.matches(".grid")) app.freeGrid(element);
+      else Plotly.purge(element.firstElementChild);
+    }
+  }
+
+  function waiting() {
+    const elements = [...document.querySelectorAll(".plot, .grid")];
+    return elements.filter((element) => drawn.get(element) !== descriptionOf(element));
+  }
+
+  async function draw(element) {
+    drawn.set(element, descriptionOf(element));
+    await (element.matches(".grid") ? app.drawGrid(element) : drawPlot(element));
+    element.setAttribute("aria-busy", drawn.get(element) !== descriptionOf(element));
+  }
+
+  async function drawFigures() {
+    waiting().forEach((element) => element.setAttribute("aria-busy", true));
+    if (isDrawing) return;
+    isDrawing = true;
+    try {
+      await loadPlotly();
+      freeTheRemoved();
+      while (waiting().length) {
+        for (const element of waiting().filter(app.isInView)) await draw(element);
+        await nextFrame();
+        const [next] = waiting();
+        if (next && !waiting().some(app.isInView)) await draw(next);
+      }
+    } finally {
+      isDrawing = false;
+    }
+  }
+
+  function savePlot(card, format) {
+    const options = { format, filename: `glucoscope-${card.id}`, scale: format === "png" ? 2 : 1 };
+    Plotly.downloadImage(card.querySelector(".js-plotly-plot"), options);
+  }
+
+  Object.assign(app, { loadPlotly, drawFigures, savePlot });
+})();

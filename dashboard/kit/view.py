@@ -1,0 +1,106 @@
+"""What one request looks at: a workspace, and the URL's person, period, unit and controls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Protocol, TypeVar
+
+import pandas as pd
+
+from glucoscope.figures.theme import Look
+from glucoscope.model.period import Period
+from glucoscope.model.person import Person
+from glucoscope.model.units import Unit
+from glucoscope.review import Review
+from glucoscope.store.workspace import Workspace
+
+Value = TypeVar("Value", covariant=True)
+
+WHOLE_RECORD = "all"
+PRESETS = {"7": "7 d", "14": "14 d", "30": "30 d", "90": "90 d", WHOLE_RECORD: "All"}
+DEFAULT_PRESET = "14"
+UNITS = {"mgdl": Unit.MGDL, "mmol": Unit.MMOL}
+
+_SHORTEST_PERIOD = pd.Timedelta(minutes=30)
+_PLAUSIBLE_YEARS = range(1901, 2200)
+
+
+class InAddress(Protocol[Value]):
+    @property
+    def name(self) -> str: ...
+
+    def parse(self, text: str, view: "View") -> Value: ...
+
+
+@dataclass(frozen=True)
+class View:
+    """Beside the URL's parameters, the browser adds `narrow`, `zone` and `hour12`, which describe itself."""
+
+    workspace: Workspace
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    controls_read: set[str] = field(default_factory=set, compare=False)
+
+    def __getitem__(self, control: InAddress[Value]) -> Value:
+        self.controls_read.add(control.name)
+        return control.parse(self.parameters.get(control.name, ""), self)
+
+    @cached_property
+    def person(self) -> Person:
+        entry = self.workspace.entry(self.parameters.get("person"))
+        return self.workspace.person(entry)
+
+    @cached_property
+    def review(self) -> Review:
+        return Review(self.person, self.period)
+
+    @cached_property
+    def preset(self) -> str:
+        """Empty where the period was zoomed or picked."""
+        if self._picked_period:
+            return ""
+        asked = self.parameters.get("period", "")
+        return asked if asked in PRESETS else DEFAULT_PRESET
+
+    @cached_property
+    def period(self) -> Period:
+        if self._picked_period:
+            return self._picked_period
+        span = self.person.original.span
+        if self.preset == WHOLE_RECORD:
+            return span
+        return span.last_days(int(self.preset))
+
+    @cached_property
+    def unit(self) -> Unit:
+        return UNITS.get(self.parameters.get("unit", "")) or self.person.original.source_unit
+
+    @property
+    def narrow(self) -> bool:
+        return bool(self.parameters.get("narrow"))
+
+    @property
+    def browser_zone(self) -> str:
+        return self.parameters.get("zone", "")
+
+    @property
+    def look(self) -> Look:
+        return Look(self.unit, self.person.target, self.narrow)
+
+    @cached_property
+    def _picked_period(self) -> Period | None:
+        start = parse_time(self.parameters.get("from", ""))
+        end = parse_time(self.parameters.get("to", ""))
+        if start is None or end is None:
+            return None
+        return Period(start, max(end, start + _SHORTEST_PERIOD))
+
+
+def parse_time(text: str) -> pd.Timestamp | None:
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    if time.year not in _PLAUSIBLE_YEARS:
+        return None
+    return pd.Timestamp(time.replace(tzinfo=None, microsecond=0)).as_unit("s")
