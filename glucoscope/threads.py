@@ -3,18 +3,22 @@
 import os
 import platform
 
-_M_ARENA_MAX = -8
+# On busy cores, a fit with two threads can take twenty times as long.
+ONE_THREAD_A_FIT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+_M_ARENA_MAX = -8  # mallopt's name for the number of heaps
 
 
 def one_thread_a_fit() -> None:
-    """Before NumPy is imported. On busy cores, a fit with two threads can take twenty times as long."""
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    """Before NumPy is imported."""
+    for name, value in ONE_THREAD_A_FIT.items():
+        os.environ.setdefault(name, value)
 
 
 def one_heap() -> None:
     """Before threads start. glibc would give each its own heap, and every heap keeps the most it ever needed."""
-    if platform.libc_ver()[0] == "glibc":
+    library, _version = platform.libc_ver()
+    if library == "glibc":
         import ctypes
 
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -85,7 +85,7 @@ class View:
 
     @property
     def look(self) -> Look:
-        return Look(self.unit, self.person.target, self.narrow)
+        return Look(self.unit, self.person.target, self.narrow, twelve_hour=bool(self.parameters.get("hour12")))
 
     @cached_property
     def _picked_period(self) -> Period | None:

@@ -27,6 +27,9 @@ class Cache(Protocol):
     def recall(self, key: str) -> Any:
         """What was kept, or None. Nothing is computed."""
 
+    def is_wanted(self) -> bool:
+        """False once the person has been deleted. Work for them can then stop."""
+
 
 class MemoryCache:
     """For a person who belongs to no workspace. Their answers go when they do."""
@@ -44,6 +47,9 @@ class MemoryCache:
 
     def recall(self, key: str) -> Any:
         return self._answers.get(key)
+
+    def is_wanted(self) -> bool:
+        return True
 
 
 def key_of(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> str:

@@ -48,6 +48,8 @@ class Question:
     text: str
     option: str  # how to answer on the command line
     choices: tuple[Choice, ...]
+    keyword: str = ""  # how to answer from Python
+    layout: str = ""  # stands for the header, where the answer holds for every table that has it
 
 
 class OpenQuestionError(GlucoscopeError):
@@ -56,7 +58,7 @@ class OpenQuestionError(GlucoscopeError):
         self.question = question
 
     def __str__(self) -> str:
-        return f"{self.question.text} Answer with {self.question.option}."
+        return f"{self.question.text} Answer with {self.question.keyword}."
 
 
 def describe_fault(error: BaseException) -> str:

@@ -1,9 +1,9 @@
 """Slow work on one person, which can be sent to another process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from glucoscope.model.caching import Cache, key_of
 
@@ -18,6 +18,7 @@ class Job(Generic[Answer]):
     cache: Cache
     function: Callable[..., Answer]
     arguments: tuple[Any, ...]
+    seconds: float = 2.0  # roughly; it decides whether other processes are worth starting
 
     @cached_property
     def key(self) -> str:
@@ -30,3 +31,13 @@ class Job(Generic[Answer]):
     def run(self) -> Answer:
         """Here and now, unless the answer is ready."""
         return self.cache.keep(self.key, lambda: self.function(*self.arguments))
+
+
+class RunsJobs(Protocol):
+    def run(self, jobs: Sequence[Job[Answer]], label: str) -> Iterator[Answer]:
+        """The answers in the jobs' order. Each is kept as it arrives."""
+
+
+class InThisProcess:
+    def run(self, jobs: Sequence[Job[Answer]], label: str) -> Iterator[Answer]:
+        return (job.run() for job in jobs)

@@ -1,6 +1,6 @@
 """Any refusal as a sentence."""
 
-from glucoscope.model.errors import GlucoscopeError, Unavailable
+from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Unavailable
 from glucoscope.text.backtest import unavailable as backtest
 from glucoscope.text.quality import unavailable as quality
 from glucoscope.text.review import unavailable as review
@@ -12,4 +12,6 @@ SENTENCES = review.SENTENCES | backtest.SENTENCES | quality.SENTENCES | study.SE
 def explain(error: GlucoscopeError) -> str:
     if isinstance(error, Unavailable):
         return SENTENCES[error.reason].format(**error.facts)
+    if isinstance(error, OpenQuestionError):
+        return f"{error.question.text} Answer with {error.question.option}."
     return str(error)
