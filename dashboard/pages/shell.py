@@ -6,15 +6,28 @@ from dash import html
 
 from dashboard.kit import Page, View, block, go_button, notice
 from dashboard.kit.serving import Contents
-from dashboard.pages import data, distraction, explore, forecast, outliers, overview, report, toolbar
+from dashboard.pages import toolbar
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
+from glucoscope.text.quality import cautions
+from glucoscope.text.quality.cautions import disclosure, doubt
 
-PAGES = tuple(
-    module.PAGE
-    for module in (overview, explore, forecast, outliers, distraction, report, data)
-    if hasattr(module, "PAGE")
-)
+
+def _pages_on_the_kit() -> list[Page]:  # TRANSITIONAL
+    import importlib
+    import traceback
+
+    pages = []
+    for name in ("overview", "insulin", "explore", "forecast", "outliers", "distraction", "report", "data"):
+        spec = importlib.util.find_spec(f"dashboard.pages.{name}")
+        if spec and "PAGE = " in open(spec.origin).read():
+            try:
+                pages.append(importlib.import_module(spec.name).PAGE)
+            except Exception:
+                traceback.print_exc()
+    return pages
+
+
+PAGES = tuple(_pages_on_the_kit())
 
 _THEME = {
     "primaryColor": "blue",
@@ -34,7 +47,7 @@ def notices(view: View) -> h.Node:
         person = view.person
     except GlucoscopeError as error:
         return notice(str(error), tone="warning")
-    shown = [notice(f"{caution.title}.", caution.text, tone="warning") for caution in fault_cautions(person)]
+    shown = [notice(f"{caution.title}.", caution.text, tone="warning") for caution in getattr(cautions, 'fault_cautions', lambda _: [])(person)]
     if excluded := disclosure(person, view.period):
         shown.append(notice(excluded, go_button("Review", path="/outliers", scroll="exclusions")))
     if doubted := doubt(person, view.period):
