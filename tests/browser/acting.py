@@ -4,14 +4,15 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-BUSY = ".card.loading, #job progress, [data-dash-is-loading=true], .dash-graph--pending"
+BUSY = "[aria-busy=true]:not(dialog:not([open]) *), [data-part] progress"
+SLOWEST_PAGE_MS = 300_000
+HOVER_MS = 200
 
 
 def settle(page):
-    expect(page.locator(".card").first).to_be_attached()
-    for _ in range(2):  # the lower cards start only once the upper ones are drawn
-        expect(page.locator(BUSY)).to_have_count(0, timeout=300_000)
-        page.wait_for_timeout(250)
+    """Until every card and plot is drawn, and no job is running."""
+    expect(page.locator("#notices[aria-busy]")).to_be_attached()
+    expect(page.locator(BUSY)).to_have_count(0, timeout=SLOWEST_PAGE_MS)
 
 
 def visit(page, path):
@@ -23,9 +24,13 @@ def address(page):
     return dict(parse_qsl(urlsplit(page.url).query))
 
 
-def choose(page, select, option):
-    page.locator(f"#{select}").click()
-    page.get_by_role("option", name=option).click()
+def choose_person(page, name):
+    page.locator("#person").click()
+    page.get_by_role("option", name=name).click()
+
+
+def choose(page, select, label):
+    page.locator(f"#{select}").select_option(label=label)
 
 
 def segment(page, control, text):
@@ -41,8 +46,9 @@ def place(page, selector, across=0.5):
 
 def click_plot(page, selector, across=0.5):
     """Plotly takes a click only on what it is hovering over."""
-    page.mouse.move(*(spot := place(page, selector, across)))
-    page.wait_for_timeout(200)
+    spot = place(page, selector, across)
+    page.mouse.move(*spot)
+    page.wait_for_timeout(HOVER_MS)
     page.mouse.click(*spot)
 
 
@@ -54,7 +60,8 @@ def drag(page, card, start, end):
 
 
 def plotted(page, card):
-    return page.locator(f"#{card} .js-plotly-plot").first.evaluate("plot => ({data: plot.data, layout: plot.layout})")
+    plot = page.locator(f"#{card} .js-plotly-plot").first
+    return plot.evaluate("plot => ({data: plot.data, layout: plot.layout})")
 
 
 def add_files(page, **files):
