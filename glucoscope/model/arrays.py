@@ -16,13 +16,16 @@ def runs(mask: Array, group: Array | None = None) -> tuple[Array, Array]:
     joined = mask[1:] & mask[:-1]
     if group is not None:
         joined &= group[1:] == group[:-1]
-    return np.flatnonzero(mask & ~np.r_[False, joined]), np.flatnonzero(mask & ~np.r_[joined, False]) + 1
+    is_first = mask & ~np.r_[False, joined]
+    is_last = mask & ~np.r_[joined, False]
+    return np.flatnonzero(is_first), np.flatnonzero(is_last) + 1
 
 
 def cover(size: int, starts: Array, stops: Array) -> Array:
     """A mask that is True inside any of the half-open ranges."""
-    edges = np.bincount(starts, minlength=size + 1) - np.bincount(stops, minlength=size + 1)
-    return np.cumsum(edges)[:size] > 0
+    opened = np.bincount(starts, minlength=size + 1)
+    closed = np.bincount(stops, minlength=size + 1)
+    return np.cumsum(opened - closed)[:size] > 0
 
 
 def running_total(values: Array) -> Array:
@@ -36,8 +39,27 @@ def nearest(times: Array, wanted: Array, tolerance: float) -> Array:
         return np.full(np.shape(wanted), -1)
     after = np.minimum(np.searchsorted(times, wanted), len(times) - 1)
     before = np.maximum(after - 1, 0)
-    best = np.where(np.abs(times[before] - wanted) < np.abs(times[after] - wanted), before, after)
+    before_is_nearer = np.abs(times[before] - wanted) < np.abs(times[after] - wanted)
+    best = np.where(before_is_nearer, before, after)
     return np.where(np.abs(times[best] - wanted) <= tolerance, best, -1)
+
+
+def first_after(times: Array, moments: Array) -> Array:
+    """For each moment, the first of the sorted times that is later, or infinity."""
+    return np.r_[times, np.inf][np.searchsorted(times, moments, "right")]
+
+
+def last_by(times: Array, moments: Array) -> Array:
+    """For each moment, the last of the sorted times that is not later, or minus infinity."""
+    return np.r_[-np.inf, times][np.searchsorted(times, moments, "right")]
+
+
+def epoch_minutes(time: Array) -> Array:
+    return (time - np.datetime64(0, "s")) / MINUTE
+
+
+def as_timedelta(minutes: Array) -> Array:
+    return np.round(np.asarray(minutes) * 60).astype("timedelta64[s]")
 
 
 def minute_of_day(time: Array) -> Array:
@@ -50,4 +72,6 @@ def is_weekend(time: Array) -> Array:
 
 def thin(count: int, most: int) -> Array:
     """At most `most` evenly spread indices out of `count`."""
-    return np.arange(count) if count <= most else np.linspace(0, count - 1, most).astype(int)
+    if count <= most:
+        return np.arange(count)
+    return np.linspace(0, count - 1, most).astype(int)

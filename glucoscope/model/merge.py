@@ -1,54 +1,90 @@
-"""Overlapping exports of one person become one table without doubling."""
+"""Several exports of one person become one table, in which nothing counts twice."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import MINUTE, Array, nearest
-from glucoscope.model.kinds import GLUCOSE_KINDS
+from glucoscope.model.arrays import Array
+from glucoscope.model.kinds import Kind
+from glucoscope.model.matching import EntryMatcher
 from glucoscope.model.rows import join_rows
+from glucoscope.model.stream_sorting import StreamSorter
 
-# The same reading exported in the other unit differs by up to half of 0.1 mmol/L.
-_SAME_GLUCOSE_MGDL = 1.0
-_SAME_CLOCK_CHANGE_MIN = 12 * 60
+
+@dataclass(frozen=True)
+class Merged:
+    rows: pd.DataFrame
+    # For each export, by kind: its rows that an earlier export already had.
+    known_before: list[Counter[str]]
+    # And its rows that another device or app in the same export also had.
+    doubled_within: list[Counter[str]]
+
+
+def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged:
+    """Each source, which is one device in one export, adds what the earlier ones lack.
+
+    An export's route is the name of its format, and names its streams. Repeats inside one source are its reader's
+    business. A source is compared only with the rows of its own dates, so the work grows with the input's size.
+    """
+    rows = join_rows(exports)
+    sorter = StreamSorter(rows)
+    matcher = EntryMatcher(rows)
+    is_reading = (rows.kind == Kind.SENSOR).to_numpy()
+    twin = np.full(len(rows), -1)
+    known_before = []
+    doubled_within = []
+    first = 0
+    for number, export in enumerate(exports):
+        route = routes[number] if routes else ""
+        for source in _sources(export, ["device", "stream"], is_reading[first : first + len(export)]):
+            twin[first + source] = sorter.add(first + source, route)
+        for source in _sources(export, ["device"], ~is_reading[first : first + len(export)]):
+            twin[first + source] = matcher.add(first + source)
+        twins = twin[first : first + len(export)]
+        known_before.append(Counter(export.kind[(twins >= 0) & (twins < first)]))
+        doubled_within.append(Counter(export.kind[twins >= first]))
+        first += len(export)
+    rows = _with_what_twins_add(rows, twin).assign(stream=sorter.names())
+    return Merged(rows[twin < 0].reset_index(drop=True), known_before, doubled_within)
 
 
 def merge_rows(exports: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """Each export adds what the earlier ones lack. Repeats inside one export are that export's business."""
-    merged = join_rows([])
-    for rows in exports:
-        merged = join_rows([merged, rows[~already_in(merged, rows)]])
-    return merged
+    return merge(list(exports)).rows
 
 
-def already_in(known: pd.DataFrame, rows: pd.DataFrame) -> Array:
-    if not len(known) or not len(rows):
-        return np.zeros(len(rows), bool)
-    # Times are compared by the minute, because a spreadsheet drops the seconds.
-    margin = pd.Timedelta(minutes=_SAME_CLOCK_CHANGE_MIN)
-    known = known[known.time.between(rows.time.min() - margin, rows.time.max() + margin)]
-    found = np.isin(_keys(rows), _keys(known))
-    for kind in GLUCOSE_KINDS:
-        found |= _near(known, rows, kind, 0.99, _SAME_GLUCOSE_MGDL)
-    return found | _near(known, rows, "clock_change", _SAME_CLOCK_CHANGE_MIN, 5)
+def already_in(known: pd.DataFrame, entries: pd.DataFrame) -> Array:
+    """Which of the entries, none of them a sensor reading, the known rows already have."""
+    matcher = EntryMatcher(join_rows([known, entries]))
+    matcher.add(np.arange(len(known)))
+    return matcher.add(len(known) + np.arange(len(entries))) >= 0
 
 
-def _keys(rows: pd.DataFrame) -> Array:
-    """Two equal doses in one minute get different keys, so both survive."""
-    note = rows.note.where(rows.kind == "note")
-    content = pd.DataFrame(
-        {"at": rows.time.dt.floor("min"), "kind": rows.kind, "value": rows.value.round(3), "note": note}
-    )
-    key = pd.util.hash_pandas_object(content, index=False)
-    return key.to_numpy() + key.groupby(key.to_numpy()).cumcount().to_numpy().astype(np.uint64)
+def _sources(export: pd.DataFrame, told_apart_by: list[str], wanted: Array) -> list[Array]:
+    """The positions of each source's wanted rows, the largest source first."""
+    positions = np.flatnonzero(wanted)
+    if not len(positions):
+        return []
+    if all(len(export[name].cat.categories) == 1 for name in told_apart_by):
+        return [positions]
+    groups = export[told_apart_by].take(positions).groupby(told_apart_by, observed=True).indices
+    return sorted((positions[members] for members in groups.values()), key=len, reverse=True)
 
 
-def _near(known: pd.DataFrame, rows: pd.DataFrame, kind: str, minutes: float, amount: float) -> Array:
-    theirs = known.loc[known.kind == kind, ["time", "value"]].sort_values("time")
-    wanted = (rows.kind == kind).to_numpy()
-    epoch = np.datetime64(0, "s")
-    match = nearest((theirs.time.to_numpy() - epoch) / MINUTE, (rows.time.to_numpy()[wanted] - epoch) / MINUTE, minutes)
-    found = np.zeros(len(rows), bool)
-    found[wanted] = np.abs(np.r_[theirs.value, np.nan][match] - rows.value.to_numpy()[wanted]) <= amount
-    return found
+def _with_what_twins_add(rows: pd.DataFrame, twin: Array) -> pd.DataFrame:
+    """One source may know a dose's type, or that it was automatic, where the source that came first does not."""
+    dropped = np.flatnonzero((twin >= 0) & rows.kind.isin([Kind.BOLUS, Kind.LONG_ACTING]).to_numpy())
+    if not len(dropped):
+        return rows
+    kept = twin[dropped]
+    completed = {}
+    for name, unknown in (("kind", Kind.INSULIN), ("detail", "")):
+        column = rows[name].array.copy()
+        says_more = (column[kept] == unknown) & (column[dropped] != unknown)
+        column[kept[says_more]] = column[dropped[says_more]]
+        completed[name] = column
+    duration_min = rows.duration_min.to_numpy(copy=True)
+    duration_min[kept] = np.fmax(duration_min[kept], duration_min[dropped])
+    return rows.assign(duration_min=duration_min, **completed)

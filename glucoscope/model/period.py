@@ -10,6 +10,8 @@ from glucoscope.model.arrays import Array
 
 DAY = pd.Timedelta(days=1)
 
+_DAYS_SHOWN_WITH_TIMES = 2
+
 
 @dataclass(frozen=True)
 class Period:
@@ -29,18 +31,24 @@ class Period:
         return np.array([edge.ceil("s").to_datetime64() for edge in (self.start, self.end)], "datetime64[s]")
 
     def holds(self, time: Array) -> Array:
-        (start, end), seconds = self.edges.view(np.int64), time.astype("datetime64[s]", copy=False).view(np.int64)
-        return (seconds >= start) & (seconds < end)  # several times quicker than comparing dates
+        # Whole numbers compare several times quicker than dates.
+        start, end = self.edges.view(np.int64)
+        seconds = time.astype("datetime64[s]", copy=False).view(np.int64)
+        return (seconds >= start) & (seconds < end)
 
     def last_days(self, days: int) -> "Period":
-        return Period(self.end - days * DAY if days < self.days else self.start, self.end)
+        if days >= self.days:
+            return Period(self.start, self.end)
+        return Period(self.end - days * DAY, self.end)
 
     def previous(self) -> "Period":
         return Period(self.start - (self.end - self.start), self.start)
 
     def __str__(self) -> str:
-        first, last = self.start, self.end - pd.Timedelta(seconds=1)
-        if self.days < 2 and (first != first.normalize() or self.end != self.end.normalize()):
+        first = self.start
+        last = self.end - pd.Timedelta(seconds=1)
+        is_whole_days = first == first.normalize() and self.end == self.end.normalize()
+        if self.days < _DAYS_SHOWN_WITH_TIMES and not is_whole_days:
             return f"{moment_label(first)} – {moment_label(self.end)}"
         if first.date() == last.date():
             return f"{day_label(first)} {first.year}"
@@ -59,7 +67,9 @@ class Stretch(Period):
 def inside_any(periods: Sequence[Period], time: Array) -> Array:
     starts = np.sort(np.array([period.start.ceil("s") for period in periods], "datetime64[s]"))
     ends = np.sort(np.array([period.end.ceil("s") for period in periods], "datetime64[s]"))
-    return np.searchsorted(starts, time, "right") > np.searchsorted(ends, time, "right")
+    begun = np.searchsorted(starts, time, "right")
+    ended = np.searchsorted(ends, time, "right")
+    return begun > ended
 
 
 def day_label(moment: pd.Timestamp) -> str:

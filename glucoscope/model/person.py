@@ -27,6 +27,11 @@ class Person:
     exclusions: tuple[Exclusion, ...] = ()
     target: Target = STANDARD
     cache: Cache = field(default_factory=MemoryCache, compare=False, repr=False)
+    stream: str = ""  # the stream that they chose to count first; empty leaves it to the rule
+
+    def __post_init__(self) -> None:
+        # Flags are found on the original, so it too must follow the choice.
+        object.__setattr__(self, "original", self.original.preferring(self.stream))
 
     @classmethod
     def of(cls, record: Record) -> "Person":

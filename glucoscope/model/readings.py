@@ -13,7 +13,9 @@ from glucoscope.model.period import Period
 
 SAME_MOMENT_MIN = 2.5
 _SENSOR_INTERVALS_MIN = np.array([1, 2, 3, 5, 10, 15])
+_COMMONEST_INTERVAL_MIN = 5
 _INTERVAL_WINDOW = 11
+_ROUNDING_MIN = 1e-6
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ class Readings:
         """A view where it can be. The search narrows by the latest and earliest times, since the clock can go back."""
         start, end = period.edges
         latest_so_far, earliest_to_come = self._bounds
-        near = self.take(slice(np.searchsorted(latest_so_far, start), np.searchsorted(earliest_to_come, end)))
+        first = np.searchsorted(latest_so_far, start)
+        stop = np.searchsorted(earliest_to_come, end)
+        near = self.take(slice(first, stop))
         inside = period.holds(near.time)
         return near if inside.all() else near.take(inside)
 
@@ -43,7 +47,9 @@ class Readings:
     def _bounds(self) -> tuple[Array, Array]:
         if (self.time[1:] >= self.time[:-1]).all():
             return self.time, self.time
-        return np.maximum.accumulate(self.time), np.minimum.accumulate(self.time[::-1])[::-1].copy()
+        latest_so_far = np.maximum.accumulate(self.time)
+        earliest_to_come = np.minimum.accumulate(self.time[::-1])[::-1].copy()
+        return latest_so_far, earliest_to_come
 
     @cached_property
     def day(self) -> Array:
@@ -52,13 +58,12 @@ class Readings:
     @cached_property
     def interval_min(self) -> int:
         """The sensor's usual spacing."""
-        steps = np.diff(self.elapsed_min)
-        steps = steps[steps > 0]
-        return int(_snap(np.median(steps))) if len(steps) else 5
+        return usual_interval_min(self.elapsed_min)
 
     def mgdl_at(self, elapsed_min: Array, tolerance_min: float = SAME_MOMENT_MIN) -> Array:
         """The real reading nearest to each time, or NaN. Nothing is interpolated."""
-        return np.r_[self.mgdl, np.nan][nearest(self.elapsed_min, elapsed_min, tolerance_min + 1e-6)]
+        index = nearest(self.elapsed_min, elapsed_min, tolerance_min + _ROUNDING_MIN)
+        return np.r_[self.mgdl, np.nan][index]
 
 
 class SensorTrace(Readings):
@@ -71,25 +76,39 @@ class FingerstickLog(Readings):
 
 def sensor_readings(time: Array, elapsed_min: Array, mgdl: Array, clock: Array, row: Array) -> SensorTrace:
     """Each reading stands for the time to the next one, at most the sensor's interval at that point."""
-    steps = np.diff(elapsed_min)
-    segment = np.r_[0, np.cumsum((steps > GAP_MIN) | (np.diff(clock) != 0))][: len(time)]
-    weight = np.minimum(np.r_[steps, np.inf][: len(time)], _local_intervals(steps)[: len(time)])
-    return SensorTrace(time, elapsed_min, mgdl, segment, weight, row)
+    steps_min = np.diff(elapsed_min)
+    segment = np.zeros(len(time), int)
+    segment[1:] = np.cumsum((steps_min > GAP_MIN) | (np.diff(clock) != 0))
+    to_next_min = np.diff(elapsed_min, append=np.inf)
+    weight_min = np.minimum(to_next_min, _local_intervals(to_next_min))
+    return SensorTrace(time, elapsed_min, mgdl, segment, weight_min, row)
 
 
 def separate_readings(time: Array, elapsed_min: Array, mgdl: Array, row: Array) -> FingerstickLog:
     return FingerstickLog(time, elapsed_min, mgdl, np.arange(len(time)), np.ones(len(time)), row)
 
 
-def _local_intervals(steps: Array) -> Array:
-    usable = np.flatnonzero((steps > 0) & (steps <= GAP_MIN))
+def usual_interval_min(minutes: Array) -> int:
+    """The sensor interval that is nearest to the median step between the sorted times."""
+    steps_min = np.diff(minutes)
+    steps_min = steps_min[steps_min > 0]
+    if not len(steps_min):
+        return _COMMONEST_INTERVAL_MIN
+    return int(_nearest_interval(np.median(steps_min)))
+
+
+def _local_intervals(steps_min: Array) -> Array:
+    """For each step, the median of the steps around it that are not gaps. One file can hold several sensors' rates."""
+    usable = np.flatnonzero((steps_min > 0) & (steps_min <= GAP_MIN))
     if not len(usable):
-        return np.full(len(steps) + 1, 5.0)
+        return np.full(len(steps_min), float(_COMMONEST_INTERVAL_MIN))
     middle = _INTERVAL_WINDOW // 2
-    windows = sliding_window_view(np.pad(steps[usable].astype(np.float32), middle, mode="reflect"), _INTERVAL_WINDOW)
-    local = _snap(np.partition(windows, middle, axis=1)[:, middle])
-    return local[np.minimum(np.searchsorted(usable, np.arange(len(steps) + 1)), len(usable) - 1)]
+    padded = np.pad(steps_min[usable].astype(np.float32), middle, mode="reflect")
+    medians = np.partition(sliding_window_view(padded, _INTERVAL_WINDOW), middle, axis=1)[:, middle]
+    next_usable = np.searchsorted(usable, np.arange(len(steps_min)))
+    return _nearest_interval(medians)[np.minimum(next_usable, len(usable) - 1)]
 
 
-def _snap(minutes: Array) -> Array:
-    return _SENSOR_INTERVALS_MIN[np.searchsorted((_SENSOR_INTERVALS_MIN[1:] + _SENSOR_INTERVALS_MIN[:-1]) / 2, minutes)]
+def _nearest_interval(minutes: Array) -> Array:
+    halfway = (_SENSOR_INTERVALS_MIN[1:] + _SENSOR_INTERVALS_MIN[:-1]) / 2
+    return _SENSOR_INTERVALS_MIN[np.searchsorted(halfway, minutes)]

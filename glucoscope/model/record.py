@@ -2,45 +2,69 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import MINUTE, Array
-from glucoscope.model.kinds import GLUCOSE_KINDS
+from glucoscope.model.arrays import Array, as_timedelta
+from glucoscope.model.basal import Basal
+from glucoscope.model.clock import Clock
+from glucoscope.model.delivery import delivered_basal
+from glucoscope.model.kinds import GLUCOSE_KINDS, SETTING_KINDS, Kind
 from glucoscope.model.period import DAY, Period, Stretch, inside_any
-from glucoscope.model.readings import FingerstickLog, Readings, SensorTrace, sensor_readings, separate_readings
+from glucoscope.model.readings import FingerstickLog, Readings, SensorTrace, separate_readings
+from glucoscope.model.settings import Schedule, schedules_in
+from glucoscope.model.streams import Clash, Stream, clashes_among, counted_rows, streams_in, trace_of
 from glucoscope.model.units import Unit
+
+_EPOCH = np.datetime64(0, "s")
+_COLUMNS_BEHIND_RESULTS = [
+    *("time", "elapsed_min", "kind", "value", "detail", "mark"),
+    *("duration_min", "from_min", "isig", "note", "stream", "counted"),
+]
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """Never changed once made. `rows` is in true order, with `elapsed_min` beside the local `time`."""
+    """Never changed once made.
+
+    `rows` is in true order and holds every stream. Beside the columns of `rows.py` it has `elapsed_min`, `clock`
+    (how many clock changes came before) and `counted` (False for a reading that gives way to another stream's).
+    """
 
     name: str
     rows: pd.DataFrame
+    preferred_stream: str = ""
 
     @classmethod
     def of(cls, name: str, rows: pd.DataFrame) -> "Record":
         time = rows.time.to_numpy()
-        clock, shift_min = _clock_settings(rows)
-        steady = time - (shift_min * 60).round().astype("timedelta64[s]")
-        order = np.argsort(steady, kind="stable")
-        # Counting from a midnight keeps the values the same when the end of a file is cut off.
-        origin = steady.min().astype("datetime64[D]") if len(rows) else np.datetime64(0, "s")
-        placed = rows.assign(elapsed_min=(steady - origin) / MINUTE, clock=clock)
-        return cls(name, placed.take(order).reset_index(drop=True))
+        fold = rows.fold.to_numpy()
+        clock = Clock.of(rows, _first_midnight(rows))
+        elapsed_min = clock.elapsed_at(time, fold)
+        placed = rows.assign(elapsed_min=elapsed_min, clock=clock.changes_before(time, fold))
+        if (np.diff(elapsed_min) < 0).any():
+            placed = placed.take(np.argsort(elapsed_min, kind="stable"))
+        placed = placed.reset_index(drop=True)
+        return cls(name, placed.assign(counted=counted_rows(placed)))
 
     @cached_property
     def sensor(self) -> SensorTrace:
-        return sensor_readings(*self._valued("sensor"))
+        """One stream at a time."""
+        rows = self.rows
+        return trace_of(rows, (rows.kind == Kind.SENSOR) & rows.value.notna() & rows.counted)
 
     @cached_property
     def meter(self) -> FingerstickLog:
-        time, elapsed_min, mgdl, _, row = self._valued("meter")
-        return separate_readings(time, elapsed_min, mgdl, row)
+        tests = self.events(Kind.METER).dropna(subset="value")
+        return separate_readings(
+            time=tests.time.to_numpy(),
+            elapsed_min=tests.elapsed_min.to_numpy(),
+            mgdl=tests.value.to_numpy(),
+            row=tests.index.to_numpy(),
+        )
 
     @property
     def is_log(self) -> bool:
@@ -55,14 +79,10 @@ class Record:
     def glucose_in(self, period: Period) -> Readings:
         """The same for one period, so that months with only fingersticks are a log beside any sensor's."""
         trace = self.sensor.within(period)
-        log = self.meter.within(period)
         if len(trace):
             return trace
+        log = self.meter.within(period)
         return log if len(log) else self.glucose.within(period)
-
-    @cached_property
-    def _events(self) -> pd.DataFrame:
-        return self.rows[self.rows.kind != "sensor"]
 
     def events(self, *kinds: str, period: Period | None = None) -> pd.DataFrame:
         """Rows of any kinds but `sensor`."""
@@ -70,26 +90,69 @@ class Record:
         return rows if period is None else rows[period.holds(rows.time.to_numpy())]
 
     @cached_property
+    def clock(self) -> Clock:
+        """Turns the local time into `elapsed_min`, and back."""
+        clock = Clock.of(self._events, _EPOCH)
+        if not len(self.rows):
+            return clock
+        first = self.rows.iloc[0]
+        origin_min = clock.elapsed_at(first.time, first.fold) - first.elapsed_min
+        return replace(clock, origin=_EPOCH + as_timedelta(origin_min))
+
+    @cached_property
+    def basal(self) -> Basal:
+        """What a pump delivered between boluses."""
+        return delivered_basal(self.rows, self.schedules(Kind.BASAL_SCHEDULE), self.clock)
+
+    def schedules(self, kind: Kind) -> list[Schedule]:
+        """One of the pump's settings: as it was first seen, and after each change."""
+        return schedules_in(self.events(kind))
+
+    @cached_property
+    def streams(self) -> tuple[Stream, ...]:
+        """In order of precedence."""
+        return streams_in(self.rows, self.preferred_stream)
+
+    @cached_property
+    def clashes(self) -> list[Clash]:
+        if self.rows.stream[self.rows.kind == Kind.SENSOR].nunique() < 2:
+            return []
+        return clashes_among(self.streams)
+
+    def preferring(self, stream: str) -> "Record":
+        """The same rows with this stream counted first. A name that no stream has is no choice."""
+        if stream not in self.rows.stream.cat.categories:
+            stream = ""
+        if stream == self.preferred_stream:
+            return self
+        if stream not in self._by_preference:
+            rows = self.rows.assign(counted=counted_rows(self.rows, stream))
+            self._by_preference[stream] = Record(self.name, rows, stream)
+        return self._by_preference[stream]
+
+    @cached_property
     def span(self) -> Period:
         """The whole days that hold the glucose readings or, where there is none, the other rows."""
-        time = np.r_[self.sensor.time, self.meter.time] if len(self.glucose) else self.rows.time.to_numpy()
-        first, last = (time.min(), time.max()) if len(time) else (0, 0)
-        return Period(pd.Timestamp(first).normalize(), pd.Timestamp(last).normalize() + DAY)
+        time = np.r_[self.sensor.time, self.meter.time] if len(self.glucose) else happenings(self.rows)
+        if not len(time):
+            return Period.day_of(pd.Timestamp(0))
+        return Period(pd.Timestamp(time.min()).normalize(), pd.Timestamp(time.max()).normalize() + DAY)
 
     @cached_property
     def source_unit(self) -> Unit:
+        """The unit of most of the readings in their files."""
         units = self.rows.source_unit[self.rows.kind.isin(GLUCOSE_KINDS)]
-        return Unit.MMOL if (units == Unit.MMOL.value).sum() * 2 > len(units) else Unit.MGDL
+        return Unit.MMOL if (units == Unit.MMOL.value).sum() > len(units) / 2 else Unit.MGDL
 
     @cached_property
     def digest(self) -> str:
         """Changes whenever anything that a result could depend on does."""
-        content = self.rows[["time", "elapsed_min", "kind", "value", "detail", "mark", "duration_min"]]
-        return hashlib.sha256(pd.util.hash_pandas_object(content, index=False).to_numpy().tobytes()).hexdigest()
+        row_hashes = pd.util.hash_pandas_object(self.rows[_COLUMNS_BEHIND_RESULTS], index=False)
+        return hashlib.sha256(row_hashes.to_numpy().tobytes()).hexdigest()
 
     def covered_by(self, stretches: Sequence[Stretch]) -> Array:
         """For each row, whether one of the stretches takes it."""
-        main_kind = "sensor" if len(self.sensor) else "meter"
+        main_kind = Kind.SENSOR if len(self.sensor) else Kind.METER
         covered = np.zeros(len(self.rows), bool)
         for kind, fold in {(stretch.kind, stretch.fold) for stretch in stretches}:
             alike = [stretch for stretch in stretches if (stretch.kind, stretch.fold) == (kind, fold)]
@@ -100,17 +163,27 @@ class Record:
         return covered
 
     def without(self, stretches: Sequence[Stretch]) -> "Record":
-        return Record(self.name, self.rows[~self.covered_by(stretches)].reset_index(drop=True))
+        """No other stream fills what is taken out."""
+        return replace(self, rows=self.rows[~self.covered_by(stretches)].reset_index(drop=True))
 
-    def _valued(self, kind: str) -> list[Array]:
-        row = np.flatnonzero((self.rows.kind == kind) & self.rows.value.notna())
-        return [*(self.rows[name].to_numpy()[row] for name in ("time", "elapsed_min", "value", "clock")), row]
+    @cached_property
+    def _events(self) -> pd.DataFrame:
+        return self.rows.reset_index(drop=True)[(self.rows.kind != Kind.SENSOR).to_numpy()]
+
+    @cached_property
+    def _by_preference(self) -> dict[str, "Record"]:
+        return {}
 
 
-def _clock_settings(rows: pd.DataFrame) -> tuple[Array, Array]:
-    """For each row, how many clock changes came before it, and by how many minutes they moved the clock in all."""
-    changes = rows[rows.kind == "clock_change"].sort_values("time", kind="stable")
-    shifts = changes.value.to_numpy()
-    passed = np.searchsorted(changes.time.to_numpy(), rows.time.to_numpy())
-    passed += (rows.fold.to_numpy() == 1) & (np.r_[shifts, 0][passed] < 0)
-    return passed.astype(np.int32), np.r_[0, np.cumsum(shifts)][passed]
+def happenings(rows: pd.DataFrame) -> Array:
+    """The times of all rows but settings, which can be years older than anything else, unless there is no other."""
+    is_setting = rows.kind.isin(SETTING_KINDS).to_numpy()
+    time = rows.time.to_numpy()
+    return time if is_setting.all() else time[~is_setting]
+
+
+def _first_midnight(rows: pd.DataFrame) -> np.datetime64:
+    """Counting from it keeps every elapsed time the same when the end of a file is cut off."""
+    if not len(rows):
+        return _EPOCH
+    return happenings(rows).min().astype("datetime64[D]").astype("datetime64[s]")

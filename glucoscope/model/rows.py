@@ -15,22 +15,27 @@ BLANKS: dict[str, Any] = {
     "detail": "",  # insulin type, meal slot or the like
     "mark": "",  # "low" or "high" at the device's limit
     "duration_min": np.nan,
+    "from_min": np.float32("nan"),  # the minute of the day from which a setting holds
     "isig": np.nan,
     "note": "",
-    "device": "",  # tells the sensors in one file apart
+    "device": "",  # tells the devices and apps in one file apart; may be a serial number, so is never shown
+    "stream": "",  # of a sensor reading, given by merging
     "file": "",
     "line": 0,
 }
-_TEXT = ["kind", *(name for name, blank in BLANKS.items() if blank == "")]
+_TEXT_COLUMNS = ["kind", *(name for name, blank in BLANKS.items() if isinstance(blank, str))]
+_NUMBER_TYPES = {"value": float, "fold": np.int8, "from_min": np.float32, "line": np.int32}
 
 
 def make_rows(columns: Mapping[str, Any]) -> pd.DataFrame:
     """Complete some columns, or single values, to the full table."""
     time = np.asarray(columns["time"], dtype="datetime64[s]")
-    filled = {"time": time, "kind": columns["kind"]} | {name: columns.get(name, BLANKS[name]) for name in BLANKS}
-    for name in _TEXT:
+    filled = {"time": time, "kind": columns["kind"]}
+    for name, blank in BLANKS.items():
+        filled[name] = columns.get(name, blank)
+    for name in _TEXT_COLUMNS:
         filled[name] = _category(filled[name], len(time))
-    return pd.DataFrame(filled).astype({"value": float, "fold": np.int8, "line": np.int32}).reset_index(drop=True)
+    return pd.DataFrame(filled).astype(_NUMBER_TYPES).reset_index(drop=True)
 
 
 def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
@@ -38,14 +43,16 @@ def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     frames = [part for part in parts if len(part)]
     if not frames:
         return make_rows({"time": [], "kind": ""})
-    shared = {
-        name: pd.CategoricalDtype(sorted({text for frame in frames for text in frame[name].cat.categories}))
-        for name in frames[0].select_dtypes("category")
-    }
-    return pd.concat([frame.astype(shared) for frame in frames], ignore_index=True)
+    if len(frames) == 1:
+        return frames[0].reset_index(drop=True)
+    shared_types = {}
+    for name in frames[0].select_dtypes("category"):
+        texts = {text for frame in frames for text in frame[name].cat.categories}
+        shared_types[name] = pd.CategoricalDtype(sorted(texts))
+    return pd.concat([frame.astype(shared_types) for frame in frames], ignore_index=True)
 
 
 def _category(text: Any, size: int) -> pd.Categorical:
     if isinstance(text, str):
-        return pd.Categorical.from_codes(np.zeros(size, np.int8), [text])
+        return pd.Categorical.from_codes(np.zeros(size, np.int8), [str(text)])
     return pd.Categorical(text)

@@ -1,0 +1,66 @@
+"""Between the person's local clock, which can jump and repeat, and elapsed time, which cannot."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.model.arrays import MINUTE, Array, as_timedelta, running_total
+from glucoscope.model.kinds import Kind
+from glucoscope.model.limits import GAP_MIN
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Every method takes one moment or an array of them."""
+
+    origin: np.datetime64  # elapsed time is counted from here, on the clock as it was first set
+    change_time: Array  # on the old clock, in order
+    shift_min: Array
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, origin: np.datetime64) -> "Clock":
+        changes = rows.loc[rows.kind == Kind.CLOCK_CHANGE, ["time", "value"]].sort_values("time", kind="stable")
+        return cls(origin, changes.time.to_numpy(), changes.value.to_numpy())
+
+    def elapsed_at(self, time: Any, fold: Any = 0) -> Array:
+        """`fold` is 1 for the second pass through a repeated hour."""
+        since_origin_min = (_as_times(time) - self.origin) / MINUTE
+        return since_origin_min - self._total_shift_min[self.changes_before(time, fold)]
+
+    def time_at(self, elapsed_min: Any) -> Array:
+        passed = np.searchsorted(self.changes_min, elapsed_min)
+        return self.origin + as_timedelta(elapsed_min + self._total_shift_min[passed])
+
+    def fold_at(self, elapsed_min: Any) -> Array:
+        """1 where the clock shows a time for the second time."""
+        first_pass_min = self.elapsed_at(self.time_at(elapsed_min))
+        return (first_pass_min < np.asarray(elapsed_min) - 1).astype(np.int8)
+
+    def changes_before(self, time: Any, fold: Any = 0) -> Array:
+        time = _as_times(time)
+        if not len(self.change_time):
+            return np.zeros(time.shape, np.int32)
+        # A time that the change skipped can only have been shown by the old clock.
+        skipped = np.maximum(as_timedelta(self.shift_min) - np.timedelta64(1, "s"), np.timedelta64(0, "s"))
+        passed = np.searchsorted(np.maximum.accumulate(self.change_time + skipped), time)
+        coming = np.minimum(passed, len(self.change_time) - 1)
+        until_change_min = (self.change_time[coming] - time) / MINUTE
+        is_repeated = (self.shift_min[coming] < 0) & (until_change_min <= GAP_MIN - self.shift_min[coming])
+        is_second_pass = (np.asarray(fold) == 1) & is_repeated & (coming == passed)
+        return np.where(is_second_pass, passed + 1, passed).astype(np.int32)
+
+    @cached_property
+    def _total_shift_min(self) -> Array:
+        return running_total(self.shift_min)
+
+    @cached_property
+    def changes_min(self) -> Array:
+        """The elapsed time of each change."""
+        return (self.change_time - self.origin) / MINUTE - self._total_shift_min[:-1]
+
+
+def _as_times(time: Any) -> Array:
+    return np.asarray(time, "datetime64[s]")
