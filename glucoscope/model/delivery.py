@@ -59,7 +59,7 @@ class _PumpLog:
     """A record's rows, sorted into the layers."""
 
     def __init__(self, rows: pd.DataFrame) -> None:
-        self.events = rows.loc[~rows.kind.isin([Kind.SENSOR, *SETTING_KINDS]), _COLUMNS]
+        self.events = rows.loc[~rows.kind.isin([Kind.SENSOR, Kind.FORECAST, *SETTING_KINDS]), _COLUMNS]
         self.last_min_by_file = rows.elapsed_min.groupby(rows.file, observed=True).max()
         self.last_min = rows.elapsed_min.max()
         # Of two exports' versions of one rate, the longer is the finished one.

@@ -34,6 +34,7 @@ class Kind(StrEnum):
     EXERCISE = "exercise"
     SYMPTOM = "symptom"
     NOTE = "note"
+    FORECAST = "forecast"  # by the person's own loop: `detail` names it, and `duration_min` is how far ahead
     CLOCK_CHANGE = "clock_change"  # how far the clock moved, stamped on the old clock
 
 
@@ -96,5 +97,6 @@ UNIT_OF_KIND: dict[Kind, str] = {
     Kind.EXERCISE: "",
     Kind.SYMPTOM: "",
     Kind.NOTE: "",
+    Kind.FORECAST: "mg/dL",
     Kind.CLOCK_CHANGE: "min",
 }

@@ -38,7 +38,10 @@ _TOLERANCES = {
     Kind.CLOCK_CHANGE: _Tolerance(12 * 60, 5),
 }
 _WIDEST_MIN = max(tolerance.minutes for tolerance in _TOLERANCES.values())
-_TOLD_BY_THEIR_DETAILS = (Kind.BASAL_RATE, Kind.BASAL_PERCENT, Kind.BASAL_RESUME, Kind.TEMPORARY_TARGET, Kind.ALARM)
+_TOLD_BY_THEIR_DETAILS = (
+    *(Kind.BASAL_RATE, Kind.BASAL_PERCENT, Kind.BASAL_RESUME),
+    *(Kind.TEMPORARY_TARGET, Kind.ALARM, Kind.FORECAST),
+)
 
 
 class EntryMatcher:

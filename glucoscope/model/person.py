@@ -5,7 +5,7 @@ from functools import cached_property
 
 from glucoscope.model.caching import Cache, MemoryCache, remembered
 from glucoscope.model.limits import STANDARD, Target
-from glucoscope.model.period import Stretch
+from glucoscope.model.period import Period, Stretch
 from glucoscope.model.record import Record
 
 
@@ -15,6 +15,16 @@ class Exclusion:
     label: str
     note: str
     stretches: tuple[Stretch, ...]
+
+
+@dataclass(frozen=True)
+class Note:
+    """The user's own word on a day or a stretch, such as "ill"."""
+
+    id: str
+    period: Period
+    tag: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,7 @@ class Person:
     target: Target = STANDARD
     cache: Cache = field(default_factory=MemoryCache, compare=False, repr=False)
     stream: str = ""  # the stream that they chose to count first; empty leaves it to the rule
+    notes: tuple[Note, ...] = ()
 
     def __post_init__(self) -> None:
         # Flags are found on the original, so it too must follow the choice.

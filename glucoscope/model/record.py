@@ -1,6 +1,5 @@
 """One person's readings and events."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +14,7 @@ from glucoscope.model.delivery import delivered_basal
 from glucoscope.model.kinds import GLUCOSE_KINDS, SETTING_KINDS, Kind
 from glucoscope.model.period import DAY, Period, Stretch, inside_any
 from glucoscope.model.readings import FingerstickLog, Readings, SensorTrace, separate_readings
+from glucoscope.model.rows import digest_of
 from glucoscope.model.settings import Schedule, schedules_in
 from glucoscope.model.streams import Clash, Stream, clashes_among, counted_rows, streams_in, trace_of
 from glucoscope.model.units import Unit
@@ -147,8 +147,7 @@ class Record:
     @cached_property
     def digest(self) -> str:
         """Changes whenever anything that a result could depend on does."""
-        row_hashes = pd.util.hash_pandas_object(self.rows[_COLUMNS_BEHIND_RESULTS], index=False)
-        return hashlib.sha256(row_hashes.to_numpy().tobytes()).hexdigest()
+        return digest_of(self.rows[_COLUMNS_BEHIND_RESULTS])
 
     def covered_by(self, stretches: Sequence[Stretch]) -> Array:
         """For each row, whether one of the stretches takes it."""

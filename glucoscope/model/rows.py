@@ -1,5 +1,6 @@
 """The one table that every reader fills: a row for each reading or event."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -22,6 +23,7 @@ BLANKS: dict[str, Any] = {
     "stream": "",  # of a sensor reading, given by merging
     "file": "",
     "line": 0,
+    "place": "",  # what `line` counts where it is not lines: "record" or "row"
 }
 _TEXT_COLUMNS = ["kind", *(name for name, blank in BLANKS.items() if isinstance(blank, str))]
 _NUMBER_TYPES = {"value": float, "fold": np.int8, "from_min": np.float32, "line": np.int32}
@@ -50,6 +52,11 @@ def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
         texts = {text for frame in frames for text in frame[name].cat.categories}
         shared_types[name] = pd.CategoricalDtype(sorted(texts))
     return pd.concat([frame.astype(shared_types) for frame in frames], ignore_index=True)
+
+
+def digest_of(table: pd.DataFrame) -> str:
+    row_hashes = pd.util.hash_pandas_object(table, index=False)
+    return hashlib.sha256(row_hashes.to_numpy().tobytes()).hexdigest()
 
 
 def _category(text: Any, size: int) -> pd.Categorical:

@@ -1,8 +1,11 @@
 """A response-time study."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
+
+from glucoscope.model.rows import digest_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,3 +18,7 @@ class Trials:
     @property
     def has_scores(self) -> bool:
         return bool(self.rows.score.notna().any())
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.rows)
