@@ -119,10 +119,10 @@ def _overlay(log: _PumpLog, profile: _Layer, total_only: _Layer) -> Basal:
     is_percent = timed.at(inside_min, log.timed.kind == Kind.BASAL_PERCENT) == 1
     rate = np.where(has_timed_rate, timed_rate, scheduled_rate)
     rate = np.where(is_percent, _share_of(scheduled_rate, timed_rate), rate)
-    rate[~np.isnan(total_only.at(inside_min))] = np.nan
     micro_dose_rate = micro_doses.at(inside_min)
     suspended = ~np.isnan(suspensions.at(inside_min))
     rate = np.where(suspended, 0.0, _first_known(micro_dose_rate, rate))
+    rate[~np.isnan(total_only.at(inside_min))] = np.nan
 
     automated = timed.at(inside_min, log.timed.detail == Delivery.AUTOMATIC) == 1
     automated |= ~np.isnan(micro_dose_rate)

@@ -18,7 +18,8 @@ def stream_question(record: Record) -> Question | None:
     choices = tuple(
         Choice(stream.name, f"{stream.name}: {len(stream.readings):,} readings") for stream in record.streams
     )
-    return Question("stream", text, f'--stream "{clash.first}" or --stream "{clash.second}"', choices)
+    option = f'--stream "{clash.first}" or --stream "{clash.second}"'
+    return Question("stream", text, option, choices, keyword=f'stream="{clash.first}"')
 
 
 def require_one_person(record: Record) -> None:
