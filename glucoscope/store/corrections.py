@@ -25,8 +25,9 @@ _SECOND = pd.Timedelta(seconds=1)
 
 def question_behind(workspace: Workspace, file: StoredFile, topic: str) -> Question | None:
     """What the file asks without this answer, if anything."""
+    unanswered: dict[str, Any] = {topic: ""}
     try:
-        workspace.parsed.parse(replace(file, answers=with_answer(file.answers, topic, "")))
+        workspace.parsed.parse(replace(file, answers=replace(file.answers, **unanswered)))
     except OpenQuestionError as error:
         return error.question
     return None
@@ -41,11 +42,6 @@ def change_answer(workspace: Workspace, file: StoredFile, answers: Answers) -> l
                 reread(workspace.parsed, change, {part: answers})
                 moved += share_zone(workspace.parsed, change, replace(part, answers=answers))
     return moved
-
-
-def with_answer(answers: Answers, topic: str, value: str) -> Answers:
-    changed: dict[str, Any] = {topic: value}
-    return replace(answers, **changed)
 
 
 def earlier_zone(files: Sequence[StoredFile]) -> str:

@@ -1,38 +1,27 @@
 """Adding files to the library."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
-from pathlib import Path
 
-from glucoscope.analysis.soundness import FileFinding, file_findings
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.record import Record
-from glucoscope.quality.flags import doubt_about, implausible_entries
-from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, Subject
-from glucoscope.readers.paths import group_subjects
+from glucoscope.readers.files import Subject
 from glucoscope.store.change import Change, clean_file_name, clean_name, new_id
 from glucoscope.store.corrections import reread, share_zone
+from glucoscope.store.recognising import are_among, stored_readings
+from glucoscope.store.reading import ReadFile, group_key, groups_of
 from glucoscope.store.originals import digest_of
 from glucoscope.store.queries import StoredFile, given
 from glucoscope.store.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class ReadFile:
-    """A file that has been read without fault or open question."""
-
-    path: Path
-    answers: Answers
-    contents: FileContents
-
-
 class Outcome(StrEnum):
+    """From the most news to the least."""
+
     ADDED = auto()
-    ALREADY_THERE = auto()
-    MENDED = auto()  # its stored copy was damaged or missing
     READ_AGAIN = auto()  # it was there, with another answer
+    MENDED = auto()  # its stored copy was damaged or missing
+    ALREADY_THERE = auto()
 
 
 @dataclass(frozen=True)
@@ -43,18 +32,31 @@ class Added:
 
 
 @dataclass(frozen=True)
+class Arrival:
+    """What some files brought to one person."""
+
+    person_id: str
+    outcome: str
+    is_first: bool  # they had no file before
+    rezoned: list[str]
+    # Counted only beside earlier files.
+    readings: int = 0
+    new_readings: int = 0
+
+
+@dataclass(frozen=True)
 class _Original:
     file: ReadFile
     digest: str
     was_whole: bool
 
 
-def add_files(workspace: Workspace, files: Sequence[ReadFile], to: str = "") -> list[Added]:
+def add_files(workspace: Workspace, files: Sequence[ReadFile], to: str = "", owners: Mapping[str, str] = {}) -> list[Added]:
     """To the person called `to`, made if need be; or else each file, export or named person becomes someone new.
 
-    A file that is there already stays with its person.
+    A file that is there already stays with its person. `owners` has a person's id for each match that was confirmed.
     """
-    groups = group_subjects((file.path, subject) for file in files for subject in file.contents.subjects)
+    groups = groups_of(files)
     if to and groups:
         groups = [[member for group in groups for member in group]]
     added = []
@@ -62,22 +64,38 @@ def add_files(workspace: Workspace, files: Sequence[ReadFile], to: str = "") -> 
         # Looked up under the lock, or imports side by side would each make the person.
         target_id = _target_id(workspace, change, files, to) if to else None
         originals = {file.path: _keep_original(change, file) for file in files}
+        present = {person.id for person in change.people()}
         for group in groups:
             members = [(originals[path], subject) for path, subject in group]
             first = members[0][1]
-            person_id = target_id if to else _earlier_owner(change, members)
-            person_id = person_id or change.add_person(to or first.name, first.is_study)
+            person_id = target_id if to else _earlier_owner(change, members) or owners.get(group_key(group))
+            if person_id is None or person_id not in present:
+                person_id = change.add_person(to or first.name, first.is_study)
+                present.add(person_id)
             added += [_add_part(workspace, change, person_id, original, subject) for original, subject in members]
     _cache_parsed(workspace, originals.values(), added)
     return added
 
 
-def findings_in(subject: Subject) -> list[FileFinding]:
-    if subject.is_study:
-        return []
-    record = Record.of(subject.name, subject.rows)
-    doubted = doubt_about(implausible_entries(record))
-    return file_findings(record.sensor) + [FileFinding("implausible", "Worth checking", doubted)] * bool(doubted)
+def arrivals_of(workspace: Workspace, added: Sequence[Added]) -> list[Arrival]:
+    """What came of the files, person by person."""
+    by_person: dict[str, list[Added]] = {}
+    for one in added:
+        by_person.setdefault(one.file.person_id, []).append(one)
+    return [_arrival(workspace, person_id, files) for person_id, files in by_person.items()]
+
+
+def _arrival(workspace: Workspace, person_id: str, added: Sequence[Added]) -> Arrival:
+    new_files = [one.file for one in added if one.outcome is Outcome.ADDED]
+    earlier_files = [file for file in workspace.library.files(person_id) if file not in new_files]
+    outcome = min((one.outcome for one in added), key=list(Outcome).index)
+    rezoned = [file.name for one in added for file in one.rezoned]
+    arrival = Arrival(person_id, outcome, is_first=not earlier_files, rezoned=rezoned)
+    if not new_files or not earlier_files:
+        return arrival
+    brought = stored_readings(workspace, new_files)
+    known = stored_readings(workspace, earlier_files)
+    return replace(arrival, readings=len(brought), new_readings=int((~are_among(brought, known)).sum()))
 
 
 def _target_id(workspace: Workspace, change: Change, files: Sequence[ReadFile], name: str) -> str | None:
