@@ -13,7 +13,7 @@ import flask
 from dashboard.web.access import TokenGuard, owners_token
 from dashboard.web.visitors import Visitors
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store import staging
+from glucoscope.store.batches import Batches
 from glucoscope.store.opened import Opened
 from glucoscope.store.space import Allowance
 from glucoscope.store.tidying import erase_leftovers
@@ -55,7 +55,7 @@ class Site:
         for workspace in self._visitors.workspaces() if self.hosted else [self._owners_workspace]:
             with suppress(OSError, GlucoscopeError):  # a page says what is wrong with a library
                 erase_leftovers(workspace.folder)
-                staging.erase_abandoned(workspace.folder)
+                Batches(workspace).expire()
                 workspace.library.recover()
 
     def keep_tidy(self) -> None:

@@ -1,31 +1,75 @@
 """glucoscope import"""
 
-from glucoscope.cli.console import printable
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+
+import click
+
+from glucoscope.cli.console import printable, warn
 from glucoscope.cli.sources import Source
-from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.model.record import Record
 from glucoscope.readers.receipt import receipt_of
-from glucoscope.store.folders import home
-from glucoscope.store.importing import ReadFile, add_files, findings_in
-from glucoscope.store.workspace import owners_workspace
+from glucoscope.store.corrections import TIMEZONE, earlier_zone
+from glucoscope.store.importing import Added, add_files, arrivals_of
+from glucoscope.store.reading import ReadFile
+from glucoscope.store.recognising import find_matches
+from glucoscope.store.workspace import Workspace, open_in_place
+from glucoscope.text import library as words
+from glucoscope.text.quality.cautions import receipt_cautions
+
+_LABEL_WIDTH = 14
 
 
 def run(source: Source, to: str) -> None:
     if not source.paths:
         raise GlucoscopeError("Name the files or folders to import. The demo is always there.")
-    workspace = owners_workspace(home())
-    added = add_files(
-        workspace, [ReadFile(path, source.answers, contents) for path, contents in source.read_files()], to
-    )
-    names = {entry.id: entry.name for entry in workspace.entries()}
-    for each in added:
-        contents, subject = workspace.parsed.read(each.file)
-        receipt = receipt_of(contents, subject)
-        lines = [
-            f"{receipt.file}: "
-            f"{'already in the library, under' if each.outcome.name != 'ADDED' else 'added to'} {names[each.file.person_id]}"
-        ]
-        lines += [f"  {name + ':':<14}{value}" for name, value in receipt.facts.items()]
-        lines += [f"  {'Left out:':<14}{rows:,} × {reason}" for reason, rows in receipt.left_out.items()]
-        lines += [f"  {finding.title}. {finding.text}" for finding in findings_in(subject)]
-        print(printable("\n".join(lines)))
+    workspace = open_in_place()
+    try:
+        files = [ReadFile(path, source.answers, contents) for path, contents in source.read_files()]
+    except OpenQuestionError as error:
+        raise _with_earlier_zone(error, workspace, to) from None
+    owners = {} if to else _confirmed_owners(workspace, files)
+    added = add_files(workspace, files, to, owners)
+    names = {person.id: person.name for person in workspace.library.people()}
+    for one in added:
+        print(printable("\n".join(_receipt_lines(workspace, one, names[one.file.person_id]))))
+    for arrival in arrivals_of(workspace, added):
+        for sentence in words.news(arrival):
+            print(printable(f"{names[arrival.person_id]}: {sentence}"))
     source.finish()
+
+
+def _with_earlier_zone(error: OpenQuestionError, workspace: Workspace, to: str) -> OpenQuestionError:
+    person = workspace.library.named(to)
+    zone = earlier_zone(workspace.library.files(person.id)) if person else ""
+    if error.question.topic != TIMEZONE or not zone:
+        return error
+    return OpenQuestionError(replace(error.question, text=f"{error.question.text} Their earlier files are in {zone}."))
+
+
+def _confirmed_owners(workspace: Workspace, files: Sequence[ReadFile]) -> dict[str, str]:
+    """People are never merged by guess, so with nobody to ask, a match is only pointed out."""
+    owners = {}
+    for match in find_matches(workspace, files):
+        name = printable(match.person.name)
+        warn(f"{', '.join(match.files)}: {words.evidence(match)}")
+        if not sys.stdin.isatty():
+            warn(f"It becomes a new person, since --to was not given. The Data page can merge them into {name}.")
+        elif click.confirm(f"Add to {name}?", default=True, err=True):
+            owners[match.key] = match.person.id
+    return owners
+
+
+def _receipt_lines(workspace: Workspace, added: Added, name: str) -> list[str]:
+    contents, subject = workspace.parsed.read(added.file)
+    receipt = receipt_of(contents, subject)
+    facts = [*receipt.facts.items(), *words.answers_shown(added.file.answers).values()]
+    facts += [("Left out", f"{rows:,} × {reason}") for reason, rows in receipt.left_out.items()]
+    cautions = [] if subject.is_study else receipt_cautions(Record.of(subject.name, subject.rows))
+    return [
+        words.file_line(added.outcome, receipt.file, name),
+        *(f"  {f'{label}: ':<{_LABEL_WIDTH}}{value}" for label, value in facts),
+        *(f"  {caution.title}. {caution.text}" for caution in cautions),
+    ]

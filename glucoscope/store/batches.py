@@ -90,6 +90,12 @@ class Batches:
                 batches.append(_load(folder / _RECORD))
         return sorted(batches, key=lambda batch: -batch.dropped_at)
 
+    def get(self, batch_id: str) -> Batch:
+        try:
+            return _load(self.folder(batch_id) / _RECORD)
+        except FileNotFoundError:
+            raise GlucoscopeError("These files are no longer waiting.") from None
+
     def path(self, batch: Batch, upload: Upload) -> Path:
         return self.folder(batch.id) / f"{upload.number:04}"
 
@@ -137,8 +143,8 @@ class Batches:
     def editing(self, batch_id: str, create: bool = False) -> Iterator[Batch]:
         """One request at a time. Afterwards only the files that still wait are on disk."""
         folder = self.folder(batch_id)
-        if not create and not (folder / _RECORD).exists():
-            raise GlucoscopeError("These files are no longer waiting.")
+        if not create:
+            self.get(batch_id)  # so that no folder is made for one that is gone
         with FileLock(private(folder) / "lock"):
             batch = _load(folder / _RECORD) if (folder / _RECORD).exists() else Batch(batch_id, time.time())
             yield batch

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.period import Stretch
+from glucoscope.model.period import Period, Stretch
 from glucoscope.store.originals import Originals
 from glucoscope.store.queries import Queries, StoredFile, given, stretches_to_text
 from glucoscope.store.space import Space
@@ -18,7 +18,7 @@ LONGEST_FILE_NAME = 200
 LONGEST_NOTE = 500
 
 # These have no foreign key, because they also serve people who are not in the library.
-_DECISION_TABLES = ("settings", "exclusions", "notes", "attributes")
+DECISION_TABLES = ("settings", "exclusions", "notes", "attributes")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Change(Queries):
         for file in self.files(person_id):
             self.delete_file(file)
         self.execute("DELETE FROM people WHERE id = ?", person_id)
-        for table in _DECISION_TABLES:
+        for table in DECISION_TABLES:
             self.execute(f"DELETE FROM {table} WHERE person_id = ?", person_id)
 
     def save_file(self, file: StoredFile) -> None:
@@ -101,6 +101,16 @@ class Change(Queries):
 
     def undo_exclusion(self, person_id: str, exclusion_id: str) -> None:
         self.execute("DELETE FROM exclusions WHERE id = ? AND person_id = ?", exclusion_id, person_id)
+
+    def add_note(self, person_id: str, period: Period, tag: str, text: str) -> None:
+        tags = json.dumps([clean_name(tag)] if tag.strip() else [])
+        stretches = stretches_to_text([Stretch(period.start, period.end)])
+        self.space.claim(len(text))
+        values = (new_id(), person_id, text[:LONGEST_NOTE], tags, stretches)
+        self.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?, '')", *values)
+
+    def remove_note(self, person_id: str, note_id: str) -> None:
+        self.execute("DELETE FROM notes WHERE id = ? AND person_id = ?", note_id, person_id)
 
     def remember_layout(self, layout: str, topic: str, answer: str) -> None:
         self.execute("INSERT OR REPLACE INTO layouts VALUES (?, ?, ?)", layout, topic, answer)

@@ -33,15 +33,18 @@ def question_behind(workspace: Workspace, file: StoredFile, topic: str) -> Quest
     return None
 
 
-def change_answer(workspace: Workspace, file: StoredFile, answers: Answers) -> list[StoredFile]:
+def change_answer(workspace: Workspace, file: StoredFile, question: Question, value: str) -> list[StoredFile]:
     """For everyone in the file. Gives their other files that took the new zone with it."""
-    moved = []
+    answers = file.answers.with_answer(question.topic, value)
+    rezoned = []
     with workspace.library.changing() as change:
         for part in change.files_of_original(file.original):
             if part.answers == file.answers:
                 reread(workspace.parsed, change, {part: answers})
-                moved += share_zone(workspace.parsed, change, replace(part, answers=answers))
-    return moved
+                rezoned += share_zone(workspace.parsed, change, replace(part, answers=answers))
+        if question.layout:
+            change.remember_layout(question.layout, question.topic, value)
+    return rezoned
 
 
 def earlier_zone(files: Sequence[StoredFile]) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from glucoscope.model.period import Stretch
-from glucoscope.model.person import Exclusion
+from glucoscope.model.period import Period, Stretch
+from glucoscope.model.person import Exclusion, Note
 from glucoscope.readers.answers import Answers
 
 
@@ -62,6 +62,9 @@ class Queries(ABC):
         """With those that were taken out of the original."""
         return self._files("original = ?1 AND subject = ?2 OR taken_from = ?1 || ':' || ?2", digest, subject)
 
+    def files_with_zone(self) -> list[StoredFile]:
+        return self._files("json_extract(answers, '$.timezone') IS NOT NULL")
+
     def digests(self) -> set[str]:
         return {row["original"] for row in self.select("SELECT DISTINCT original FROM files")}
 
@@ -79,6 +82,14 @@ class Queries(ABC):
     def exclusions(self, person_id: str) -> list[Exclusion]:
         rows = self.select("SELECT * FROM exclusions WHERE person_id = ? ORDER BY rowid", person_id)
         return [Exclusion(row["id"], row["label"], row["note"], stretches_from(row["stretches"])) for row in rows]
+
+    def notes(self, person_id: str) -> list[Note]:
+        notes = []
+        for row in self.select("SELECT * FROM notes WHERE person_id = ? ORDER BY stretches", person_id):
+            (stretch,) = stretches_from(row["stretches"])
+            tag = next(iter(json.loads(row["tags"])), "")
+            notes.append(Note(row["id"], Period(stretch.start, stretch.end), tag, row["text"]))
+        return notes
 
     def layout_answer(self, layout: str, topic: str) -> str:
         rows = self.select("SELECT answer FROM layouts WHERE layout = ? AND topic = ?", layout, topic)

@@ -58,11 +58,11 @@ def answer(workspace: Workspace, batch_id: str, number: int, question: Question,
     """An answer with which the file cannot be read is refused, and the question stays."""
     with Batches(workspace).editing(batch_id) as batch:
         upload = batch.uploads[number]
-        upload.answers[_asked(question)] = value
+        upload.answers[asked(question)] = value
         with suppress(OpenQuestionError):
             _read(workspace, batch, upload)
         if for_all:
-            batch.answers_for_all[_asked(question)] = value
+            batch.answers_for_all[asked(question)] = value
         if question.layout:
             batch.layouts.append((question.layout, question.topic, value))
         _settle(workspace, batch)
@@ -90,7 +90,7 @@ def _settle(workspace: Workspace, batch: Batch) -> None:
     if standing.asking or standing.matches or not standing.read:
         return
     try:
-        added = add_files(workspace, standing.read, _target_name(workspace, batch), batch.owners)
+        added = add_files(workspace, standing.read, target_name(workspace, batch), batch.owners)
     except StorageError:
         raise  # the files go on waiting, for another try
     except GlucoscopeError as error:
@@ -105,7 +105,7 @@ def _settle(workspace: Workspace, batch: Batch) -> None:
                 change.remember_layout(layout, topic, value)
 
 
-def _target_name(workspace: Workspace, batch: Batch) -> str:
+def target_name(workspace: Workspace, batch: Batch) -> str:
     return workspace.entry(batch.person_id).name if batch.person_id else batch.new_name
 
 
@@ -114,7 +114,7 @@ def _read(workspace: Workspace, batch: Batch, upload: Upload) -> ReadFile:
     answered = batch.answers_for_all | upload.answers
 
     def answer_to(question: Question) -> str:
-        return answered.get(_asked(question)) or remembered_answer(workspace.library, question)
+        return answered.get(asked(question)) or remembered_answer(workspace.library, question)
 
     # A file that is dropped again, perhaps to mend it, is read as it was before.
     digest = memory.remember(str(path.parent), path.name, lambda: digest_of(path))
@@ -140,6 +140,6 @@ def _read_once(path: Path, name: str, answers: Answers) -> FileContents:
     return result
 
 
-def _asked(question: Question) -> str:
+def asked(question: Question) -> str:
     """The same for questions that one answer can settle."""
     return f"{question.topic}:{question.layout}"

@@ -21,7 +21,7 @@ from glucoscope.store.library import Library
 from glucoscope.store.opened import Opened, open_people
 from glucoscope.store.parsed import ParsedFiles, Part
 from glucoscope.store.queries import is_same_name
-from glucoscope.store.settings import target_in
+from glucoscope.store.settings import STREAM, target_in
 from glucoscope.store.space import UNLIMITED, Space
 from glucoscope.store.tidying import erase_leftovers
 from glucoscope.store.witness import foreign_decisions
@@ -110,10 +110,17 @@ class Workspace:
         settings = {name: value for name, value in self.library.settings(entry.id).items() if name not in foreign}
         stored = self.library.exclusions(entry.id) if with_exclusions else []
         exclusions = tuple(exclusion for exclusion in stored if exclusion.id not in foreign)
+        notes = tuple(note for note in self.library.notes(entry.id) if note.id not in foreign)
         cache = self.cache(entry.id)
-        if entry.origin == SIMULATED and (exclusions or settings):
+        if entry.origin == SIMULATED and (exclusions or settings or notes):  # these must not reach the shared cache
             cache = ResultCache.on(Disk(self.caches / entry.id, space=self.space))
-        return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache)
+        stream = settings.get(STREAM, "")
+        return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache, stream, notes)
+
+    def choose_stream(self, entry: Entry, stream: str) -> None:
+        """Empty leaves the choice to the rule."""
+        with self.library.changing() as change:
+            change.set(entry.id, STREAM, stream)
 
     def data(self, entry: Entry) -> Record | Trials:
         if entry.origin == OPENED:

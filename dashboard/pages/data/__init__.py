@@ -1,10 +1,18 @@
 """Data: add files, see what was read from them, and manage the library."""
 
-from dash import html
+from dashboard.kit import Page
+from dashboard.pages.data import adding, answers, changes, export_help, library, receipts
 
-from dashboard.pages.data import adding, export_help, library
-from dashboard.pages.widgets import page
-
-
-def layout(**_: str) -> html.Div:
-    return page("Data", *adding.cards(), *library.parts(), export_help.help_card())
+PAGE = Page(
+    "/data",
+    "Data",
+    [
+        adding.adding,
+        library.shelf,
+        export_help.export_help,
+        *changes.DIALOGS,
+        answers.DIALOG,
+        receipts.DIALOG,
+    ],
+    about_one_person=False,
+)

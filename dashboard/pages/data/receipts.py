@@ -1,76 +1,103 @@
 """A file's receipt, and its left-out rows by line."""
 
-from typing import Any
+from collections.abc import Sequence
 
-import pandas as pd
-from dash import Input, Output, State, callback, dcc, html
+import htpy as h
 
-from dashboard.pages.downloads import Table, download, download_button
-from dashboard.pages.view import VIEW_STATE, View
-from dashboard.pages.widgets import MOST_ROWS, action_button, column, dialog, grid, notice
-from glucoscope.readers.files import FileContents, Subject
-from glucoscope.readers.receipt import receipt_of
-from glucoscope.store.importing import findings_in
+from dashboard.kit import (
+    MOST_ROWS,
+    Column,
+    Dialog,
+    Grid,
+    Panel,
+    Parameter,
+    Table,
+    View,
+    card,
+    download,
+    download_button,
+    go_button,
+    notice,
+)
+from dashboard.pages.data.chosen import chosen_entry, stored_file
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.record import Record
+from glucoscope.readers.files import FileContents
+from glucoscope.readers.receipt import Receipt, receipt_of
+from glucoscope.store.parsed import Part
+from glucoscope.store.workspace import LIBRARY
+from glucoscope.text.quality.cautions import receipt_cautions
 from glucoscope.text.words import count
 
+LINES_OF = Parameter("lines")  # a stored file's id, or the place of any other file among its person's
+
+Fact = tuple[str, h.Node]
+
+_MOST_REASONS = 40
 _MOST_LINES = 3 * MOST_ROWS
+_COLUMNS = [
+    Column("line", "Line", number=True, more={"flex": 0}),
+    Column("reason", "Why it was left out", width=280),
+    Column("source", "In", width=200),
+]
 
 
-def receipt(entry_id: str, place: int, contents: FileContents, subject: Subject, *beside: Any) -> html.Div:
-    found = receipt_of(contents, subject)
-    facts = html.Dl([html.Div([html.Dt(name), html.Dd(value)]) for name, value in found.facts.items()])
-    parts = [html.Div([html.H3(found.file), html.Div(list(beside), className="row")], className="row ends"), facts]
-    parts += [notice(f"{finding.title}.", finding.text, tone="warning") for finding in findings_in(subject)]
-    if found.left_out:
-        head = f"{count(sum(found.left_out.values()), 'row')} left out" + f", {found.faults:,} of them damaged" * bool(
-            found.faults
-        )
-        reasons = [html.P(f"{rows:,} × {reason}") for reason, rows in list(found.left_out.items())[:40]]
-        by_line = html.Div(action_button("See them by line", "lines-of", entry=entry_id, file=place))
-        parts.append(html.Details([html.Summary(head), *reasons, by_line], open=bool(found.faults)))
-    else:
-        parts.append(html.P("No row was left out.", className="note"))
-    return html.Div(parts, className="receipt")
-
-
-def lines_dialog() -> list[Any]:
-    columns = [
-        column("line", "Line", number=True, flex=0, width=112),
-        column("reason", "Why it was left out", minWidth=280),
-        column("source", "In", minWidth=200),
-    ]
-    foot = html.Div([html.P(id="lines-note", className="note"), download_button("left-out-rows")], className="row ends")
-    return [
-        dialog("lines-dialog", grid("lines-grid", columns, 420), foot, size=900),
-        html.Div(dcc.Store(id="lines-of")),
+def receipt(part: Part, which: str, buttons: h.Node = None, more_facts: Sequence[Fact] = ()) -> h.Element:
+    contents, subject = part
+    taken = receipt_of(contents, subject)
+    cautions = [] if subject.is_study else receipt_cautions(Record.of(subject.name, subject.rows))
+    return h.div(".receipt")[
+        receipt_head(taken.file, buttons),
+        fact_list([*taken.facts.items(), *more_facts]),
+        [notice(f"{caution.title}.", caution.text, tone="warning") for caution in cautions],
+        _left_out(taken, which),
     ]
 
 
-def _left_out(view: View, asked: dict[str, Any]) -> tuple[str, pd.DataFrame]:
-    contents, _ = view.workspace.files(view.workspace.any_entry(asked["entry"]))[asked["file"]]
-    return contents.name, contents.left_out.by_line()
+def receipt_head(name: str, buttons: h.Node) -> h.Element:
+    return h.div(".row.ends")[h.h3[name], h.div(".row")[buttons]]
 
 
-@callback(
-    Output("lines-dialog", "opened"),
-    Output("lines-dialog", "title"),
-    Output("lines-grid", "rowData"),
-    Output("lines-note", "children"),
-    Input("lines-of", "data"),
-    VIEW_STATE,
-    prevent_initial_call=True,
-)
-def show_lines(asked: dict[str, Any], parameters: dict[str, Any]) -> tuple[bool, str, list[dict[str, Any]], str]:
-    name, lines = _left_out(View(parameters), asked)
-    rows = [row | {"id": str(number)} for number, row in enumerate(lines.head(_MOST_LINES).to_dict("records"))]
-    note = (
-        "Damaged rows come first."
-        + f" These are the first {len(rows):,} of {len(lines):,}; the CSV has them all." * (len(rows) < len(lines))
-    )
-    return True, f"Left out of {name}", rows, note
+def fact_list(facts: Sequence[Fact]) -> h.Element:
+    return h.dl[[h.div[h.dt[name], h.dd[value]] for name, value in facts]]
 
 
-@download("left-out-rows", State("lines-of", "data"))
-def every_line(view: View, asked: dict[str, Any]) -> Table:
-    name, lines = _left_out(view, asked)
-    return lines, {"file": name}
+def _left_out(taken: Receipt, which: str) -> h.Element:
+    if not taken.left_out:
+        return h.p(".note")["No row was left out."]
+    rows = count(sum(taken.left_out.values()), "row")
+    summary = f"{rows} left out, {taken.faults:,} of them damaged" if taken.faults else f"{rows} left out"
+    reasons = [h.p[f"{number:,} × {reason}"] for reason, number in taken.left_out.items()]
+    by_line = go_button("See them by line", "button", to={LINES_OF.name: which})
+    return h.details(open=bool(taken.faults))[h.summary[summary], reasons[:_MOST_REASONS], h.div[by_line]]
+
+
+@card("left-out", "Left out", downloads=[download_button("left-out-rows")], by_period=False)
+def left_out_lines(view: View) -> Panel:
+    contents = _asked_file(view)
+    lines = contents.left_out.by_line()
+    shown = lines.head(_MOST_LINES).to_dict("records")
+    rows = [row | {"id": str(number)} for number, row in enumerate(shown)]
+    text = "Damaged rows come first."
+    if len(rows) < len(lines):
+        text += f" These are the first {len(rows):,} of {len(lines):,}; the CSV has them all."
+    return Panel(contents.name, text, grid=Grid(_COLUMNS, rows, height=420))
+
+
+@download("left-out-rows")
+def every_line(view: View) -> Table:
+    contents = _asked_file(view)
+    return Table(contents.left_out.by_line(), {"file": contents.name})
+
+
+def _asked_file(view: View) -> FileContents:
+    entry = chosen_entry(view)
+    if entry.origin == LIBRARY:
+        return view.workspace.parsed.read(stored_file(view, view[LINES_OF]))[0]
+    for place, (contents, _) in enumerate(view.workspace.files(entry)):
+        if str(place) == view[LINES_OF]:
+            return contents
+    raise GlucoscopeError("There is no such file.")
+
+
+DIALOG = Dialog(LINES_OF, "Rows that were left out", [left_out_lines], wide=True)

@@ -1,0 +1,148 @@
+"""Files that wait: for an answer, for a word on whose they are, or for the rest of their upload."""
+
+import htpy as h
+
+from dashboard.kit import Done, Fields, View, action, action_button, form, notice
+from dashboard.pages.data.question import answer_from, question_form_fields
+from dashboard.web.guards import message_for
+from dashboard.web.routes import address_after
+from glucoscope.model.errors import GlucoscopeError, Question
+from glucoscope.store import uploads
+from glucoscope.store.batches import Batch, Batches, State
+from glucoscope.store.corrections import TIMEZONE, earlier_zone
+from glucoscope.store.recognising import Match
+from glucoscope.store.uploads import Standing
+from glucoscope.text import library as words
+from glucoscope.text.words import count
+
+_OWNER_FIELD = "owner-"
+_OFFERED = "offered"
+
+
+def waiting(view: View, batch: Batch) -> h.Element:
+    if not batch.is_complete:
+        return h.div(".receipt.waiting.interrupted")[_unfinished(batch, "This upload was interrupted, or is not done")]
+    try:
+        standing = uploads.standing_of(view.workspace, batch)
+    except Exception as error:  # it must still be possible to discard them
+        return h.div(".receipt.waiting")[notice("", message_for(error), tone="warning"), _unfinished(batch)]
+    if standing.asking:
+        return h.div(".receipt.waiting")[_question(view, batch, standing)]
+    if standing.matches:
+        return h.div(".receipt.waiting")[_whose(batch, standing.matches)]
+    return h.div(".receipt.waiting")[_unfinished(batch)]
+
+
+def _unfinished(batch: Batch, title: str = "These files have yet to be added") -> h.Node:
+    arrived = [upload.name for upload in batch.in_state(State.WAITING)]
+    missing = [upload.name for upload in batch.in_state(State.EXPECTED)]
+    return [
+        h.h3[title],
+        bool(arrived) and h.p(".note")[f"Waiting: {', '.join(arrived)}"],
+        bool(missing) and h.p(".note")[f"Not here yet: {', '.join(missing)}"],
+        h.div(".row")[
+            bool(arrived) and action_button(go_on, "Add those that are here", "button primary", batch=batch.id),
+            action_button(discard, "Discard", batch=batch.id),
+        ],
+    ]
+
+
+def _question(view: View, batch: Batch, standing: Standing) -> h.Node:
+    upload, question = standing.asking[0]
+    asked_alike = [other for _, other in standing.asking[1:] if uploads.asked(other) == uploads.asked(question)]
+    for_all = h.label(".tick")[
+        h.input(type="checkbox", name="for_all", checked=question.topic == TIMEZONE or bool(question.layout)),
+        f"The same for the {count(len(asked_alike), 'other file')} with this question",
+    ]
+    buttons = h.div(".row")[
+        h.button(".button.primary")["Go on"],
+        _offered_zones(view, batch, question),
+        action_button(leave_out, "Leave this file out", batch=batch.id, upload=upload.number),
+    ]
+    about = {"batch": batch.id, "upload": upload.number, "asked": uploads.asked(question)}
+    others = [other.name for other in batch.in_state(State.WAITING) if other is not upload]
+    return [
+        h.h3[f"One question about {upload.name}"],
+        form(answer, question_form_fields(question), bool(asked_alike) and for_all, buttons, **about),
+        bool(others) and h.p(".note")[f"Waiting with it: {', '.join(others)}"],
+        _destination(view, batch),
+    ]
+
+
+def _offered_zones(view: View, batch: Batch, question: Question) -> h.Node:
+    """As buttons, so that no zone is ever stored without being chosen."""
+    if question.topic != TIMEZONE:
+        return None
+    library = view.workspace.library
+    offers = {}
+    if view.browser_zone in {choice.value for choice in question.choices}:
+        offers[view.browser_zone] = f"Use this browser's zone, {view.browser_zone}"
+    if zone := earlier_zone(library.files(batch.person_id) if batch.person_id else library.files_with_zone()):
+        offers = {zone: f"Use {zone}, as before"} | {other: text for other, text in offers.items() if other != zone}
+    return [
+        h.button(".button.wraps", name=_OFFERED, value=zone, formnovalidate=True)[text] for zone, text in offers.items()
+    ]
+
+
+def _destination(view: View, batch: Batch) -> h.Node:
+    name = uploads.target_name(view.workspace, batch)
+    return bool(name) and h.p(".note")[f"To be added to {name}."]
+
+
+def _whose(batch: Batch, matches: list[Match]) -> h.Node:
+    title = f"Is this {matches[0].person.name}?" if len(matches) == 1 else "Are these people in your library already?"
+    buttons = h.div(".row")[h.button(".button.primary")["Go on"], action_button(discard, "Discard", batch=batch.id)]
+    return [h.h3[title], form(choose_owners, [_match(match) for match in matches], buttons, batch=batch.id)]
+
+
+def _match(match: Match) -> h.Element:
+    name = f"{_OWNER_FIELD}{match.key}"
+    return h.fieldset[
+        h.legend[h.strong[", ".join(match.files)], f": {words.evidence(match)}"],
+        h.label(".tick")[
+            h.input(type="radio", name=name, value=match.person.id, checked=True),
+            f"Add to {match.person.name}",
+        ],
+        h.label(".tick")[h.input(type="radio", name=name, value=""), "Make a new person"],
+    ]
+
+
+@action
+def answer(view: View, fields: Fields) -> Done:
+    number = int(fields["upload"])
+    question = _open_question(view, fields["batch"], number, fields["asked"])
+    value = fields.get(_OFFERED) or answer_from(question, fields)
+    return _done(view, uploads.answer(view.workspace, fields["batch"], number, question, value, "for_all" in fields))
+
+
+@action
+def leave_out(view: View, fields: Fields) -> Done:
+    return _done(view, uploads.leave_out(view.workspace, fields["batch"], int(fields["upload"])))
+
+
+@action
+def choose_owners(view: View, fields: Fields) -> Done:
+    owners = {name.removeprefix(_OWNER_FIELD): value for name, value in fields.items() if name.startswith(_OWNER_FIELD)}
+    return _done(view, uploads.choose_owners(view.workspace, fields["batch"], owners))
+
+
+@action
+def go_on(view: View, fields: Fields) -> Done:
+    return _done(view, uploads.go_on(view.workspace, fields["batch"]))
+
+
+@action
+def discard(view: View, fields: Fields) -> None:
+    Batches(view.workspace).discard(fields["batch"])
+
+
+def _open_question(view: View, batch_id: str, number: int, asked: str) -> Question:
+    batch = Batches(view.workspace).get(batch_id)
+    for upload, question in uploads.standing_of(view.workspace, batch).asking:
+        if (upload.number, uploads.asked(question)) == (number, asked):
+            return question
+    raise GlucoscopeError("This question has been answered already. Reload the page.")
+
+
+def _done(view: View, batch: Batch) -> Done:
+    return Done(go=address_after(view.workspace, batch))

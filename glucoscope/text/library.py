@@ -1,0 +1,74 @@
+"""What is said about files on their way into the library, and about the answers that they were read with."""
+
+from glucoscope.readers.answers import Answers
+from glucoscope.store.importing import Arrival, Outcome
+from glucoscope.store.queries import given
+from glucoscope.store.recognising import Match
+from glucoscope.text.words import count
+
+_HEADLINES = {
+    Outcome.ADDED: "Added to {name}.",
+    Outcome.READ_AGAIN: "Already in the library, under {name}. It is now read with the new answer.",
+    Outcome.MENDED: "Already in the library, under {name}. Its damaged copy is mended.",
+    Outcome.ALREADY_THERE: "Already in the library, under {name}. Nothing changed.",
+}
+_FILE_LINES = {
+    Outcome.ADDED: "{file}: added to {name}",
+    Outcome.READ_AGAIN: "{file}: read again with the new answer, under {name}",
+    Outcome.MENDED: "{file}: its damaged copy is mended, under {name}",
+    Outcome.ALREADY_THERE: "{file}: already in the library, under {name}",
+}
+_TOPICS = {
+    "date_order": "Date order",
+    "timezone": "Time zone",
+    "unit": "Glucose unit",
+    "response_unit": "Response unit",
+    "layouts": "Columns",
+}
+_NOT_AN_ANSWER = "settled"
+
+
+def headline(arrival: Arrival, name: str) -> str:
+    return _HEADLINES[Outcome(arrival.outcome)].format(name=name)
+
+
+def file_line(outcome: Outcome, file: str, name: str) -> str:
+    return _FILE_LINES[outcome].format(file=file, name=name)
+
+
+def news(arrival: Arrival) -> list[str]:
+    sentences = []
+    readings = count(arrival.readings, "reading")
+    if arrival.readings and not arrival.new_readings:
+        sentences.append(f"Of {readings}, none is new.")
+    elif arrival.readings == arrival.new_readings != 0:
+        sentences.append(f"This brings {count(arrival.readings, 'new reading')}.")
+    elif arrival.readings:
+        verb = "is" if arrival.new_readings == 1 else "are"
+        sentences.append(f"Of {readings}, {arrival.new_readings:,} {verb} new. The others count once.")
+    if arrival.rezoned:
+        sentences.append(rezoned(arrival.rezoned))
+    return sentences
+
+
+def rezoned(files: list[str]) -> str:
+    names = ", ".join(dict.fromkeys(files))
+    return f"The same time zone now holds for the earlier files of those days, so that nothing counts twice: {names}."
+
+
+def evidence(match: Match) -> str:
+    return (
+        f"{match.shared:,} of its {count(match.readings, 'reading')} are the same as {match.person.name}’s, "
+        f"in time and value ({match.period})."
+    )
+
+
+def answers_shown(answers: Answers) -> dict[str, tuple[str, str]]:
+    """For each topic that was answered, its name and the answer."""
+    shown = {}
+    for topic, answer in given(answers).items():
+        if topic != _NOT_AN_ANSWER:
+            label = _TOPICS.get(topic) or topic.replace("_", " ").capitalize()
+            is_structured = answer.startswith(("{", "["))
+            shown[topic] = (label, "as you chose" if is_structured else answer)
+    return shown
