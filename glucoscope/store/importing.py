@@ -8,10 +8,10 @@ from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.files import Subject
 from glucoscope.store.change import Change, clean_file_name, clean_name, new_id
 from glucoscope.store.corrections import reread, share_zone
-from glucoscope.store.recognising import are_among, stored_readings
-from glucoscope.store.reading import ReadFile, group_key, groups_of
 from glucoscope.store.originals import digest_of
 from glucoscope.store.queries import StoredFile, given
+from glucoscope.store.reading import ReadFile, group_key, groups_of
+from glucoscope.store.recognising import are_among, stored_readings
 from glucoscope.store.workspace import Workspace
 
 
@@ -51,7 +51,9 @@ class _Original:
     was_whole: bool
 
 
-def add_files(workspace: Workspace, files: Sequence[ReadFile], to: str = "", owners: Mapping[str, str] = {}) -> list[Added]:
+def add_files(
+    workspace: Workspace, files: Sequence[ReadFile], to: str = "", owners: Mapping[str, str] = {}
+) -> list[Added]:
     """To the person called `to`, made if need be; or else each file, export or named person becomes someone new.
 
     A file that is there already stays with its person. `owners` has a person's id for each match that was confirmed.

@@ -10,13 +10,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from glucoscope.store.memo import MEMO
 
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.period import Stretch
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.store.importing import ReadFile, add_files
-from glucoscope.store.memo import MEMO
 from glucoscope.store.settings import target_of
 from glucoscope.store.workspace import owners_workspace
 from tests.making import at, table_text
