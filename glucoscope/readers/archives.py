@@ -10,12 +10,16 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO, Any, cast
 
-from glucoscope.model.errors import UnreadableError
 from glucoscope.readers import limits
+from glucoscope.readers.refusals import WholeFileError
 
-
-class ArchiveError(UnreadableError):
-    """The archive as a whole is damaged or past a limit, so none of its members can be trusted."""
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+_GZIP_START = b"\x1f\x8b"
+_OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+_START_BYTES = 4096
+_ENCRYPTED = 1  # a bit of a zip entry's flags
+# Only these two methods let Python bound how much one read unpacks.
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True)
@@ -28,19 +32,29 @@ class Member:
 
 @dataclass
 class _Allowance:
-    """Unpacked bytes still allowed, shared by everything inside one file."""
+    """What may still be unpacked, shared by everything inside one file."""
 
-    left: int
-    members: int = limits.ARCHIVE_MEMBERS
+    bytes_left: int
+    members_left: int = limits.ARCHIVE_MEMBERS
 
     def check(self, size: int) -> None:
-        if size > self.left:
-            raise ArchiveError("The archive unpacks to far more than any export does, so it was not opened.")
+        if size > self.bytes_left:
+            raise WholeFileError("The archive unpacks to far more than any export does, so it was not opened.")
+
+    def spend(self, size: int) -> None:
+        self.check(size)
+        self.bytes_left -= size
+
+    def admit(self, count: int) -> None:
+        self.members_left -= count
+        if self.members_left < 0:
+            raise WholeFileError(f"The archive holds more than {limits.ARCHIVE_MEMBERS:,} files.")
 
 
 class _Metered(io.RawIOBase):
     def __init__(self, stream: Any, allowance: _Allowance) -> None:
-        self._stream, self._allowance = stream, allowance
+        self._stream = stream
+        self._allowance = allowance
 
     def readable(self) -> bool:
         return True
@@ -48,8 +62,7 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         with _unpacking():
             data = self._stream.read(min(len(buffer), limits.MB))
-        self._allowance.check(len(data))
-        self._allowance.left -= len(data)
+        self._allowance.spend(len(data))
         buffer[: len(data)] = data
         return len(data)
 
@@ -57,60 +70,65 @@ class _Metered(io.RawIOBase):
 def members(stream: IO[bytes], size: int) -> Iterator[Member]:
     """The file itself, or each file inside it. Each is to be read before the next is asked for."""
     allowed = min(limits.FILE_BYTES, limits.HARMLESS_BYTES + limits.PACKING_RATIO * size)
-    return _unpack("", stream, _Allowance(allowed), 0)
+    return _unpack("", stream, _Allowance(allowed), depth=0)
 
 
 def read_all(stream: IO[bytes], most: int = limits.TEXT_BYTES) -> bytes:
     data = io.BytesIO()
     while block := stream.read(limits.MB):
-        if data.write(block) and data.tell() > most:
-            raise ArchiveError(f"The file is larger than the limit of {most // limits.MB} MB for its kind.")
+        data.write(block)
+        if data.tell() > most:
+            raise WholeFileError(f"The file is larger than the limit of {most // limits.MB:,} MB for its kind.")
     return data.getvalue()
 
 
+def is_hidden(path: str) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(path).parts)
+
+
 def _unpack(path: str, stream: Any, allowance: _Allowance, depth: int) -> Iterator[Member]:
-    start = stream.peek(4096)[:4096]
-    if not start.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b")):
-        yield Member(path, stream, start)
+    start = stream.peek(_START_BYTES)[:_START_BYTES]
+    if not start.startswith((*_ZIP_STARTS, _GZIP_START)):
+        yield Member(path, stream, start, is_workbook=start.startswith(_OLD_EXCEL_START))
     elif depth > limits.ARCHIVE_DEPTH:
-        raise ArchiveError("The archive is nested too deeply: unpack it first.")
-    elif start.startswith(b"PK"):
-        yield from _unzip(path, stream if depth == 0 else io.BytesIO(read_all(stream)), allowance, depth)
+        raise WholeFileError("The archive is nested too deeply: unpack it first.")
+    elif start.startswith(_ZIP_STARTS):
+        seekable = stream if depth == 0 else io.BytesIO(read_all(stream))
+        yield from _unzip(path, seekable, allowance, depth)
     else:
         with gzip.open(stream) as packed:
-            yield from _unpack(path, io.BufferedReader(_Metered(packed, allowance)), allowance, depth + 1)
+            yield from _unpack(path, _metered(packed, allowance), allowance, depth + 1)
 
 
 def _unzip(path: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Member]:
     with _unpacking():
         archive = zipfile.ZipFile(stream)
-    entries = [
-        entry for entry in archive.infolist() if not entry.filename.endswith("/") and not is_hidden(entry.filename)
-    ]
-    allowance.members -= len(entries)
-    if allowance.members < 0:
-        raise ArchiveError(f"The archive holds more than {limits.ARCHIVE_MEMBERS:,} files.")
-    # Only these two methods let Python bound how much one read unpacks.
-    if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in archive.infolist()):
-        raise ArchiveError("The zip uses an unusual compression method: unpack it first.")
-    unpacked = sum(entry.file_size for entry in archive.infolist())
-    allowance.check(unpacked)
+    entries = archive.infolist()
+    files = [entry for entry in entries if not entry.filename.endswith("/") and not is_hidden(entry.filename)]
+    allowance.admit(len(files))
+    if any(entry.compress_type not in _BOUNDED_METHODS for entry in entries):
+        raise WholeFileError("The zip uses an unusual compression method: unpack it first.")
+    unpacked_bytes = sum(entry.file_size for entry in entries)
+    allowance.check(unpacked_bytes)
+
     if "xl/workbook.xml" in archive.namelist():
-        if unpacked > limits.WORKBOOK_BYTES:
-            raise ArchiveError(f"The workbook unpacks to more than {limits.WORKBOOK_BYTES // limits.MB:,} MB.")
-        allowance.left -= unpacked
-        yield Member(path, stream, b"PK", is_workbook=True)
+        if unpacked_bytes > limits.WORKBOOK_BYTES:
+            raise WholeFileError(f"The workbook unpacks to more than {limits.WORKBOOK_BYTES // limits.MB:,} MB.")
+        allowance.spend(unpacked_bytes)
+        stream.seek(0)
+        yield Member(path, stream, _ZIP_STARTS[0], is_workbook=True)
         return
-    for entry in entries:
-        if entry.flag_bits & 1:
-            raise ArchiveError("The zip is protected by a password: unpack it first.")
+
+    for entry in files:
+        if entry.flag_bits & _ENCRYPTED:
+            raise WholeFileError("The zip is protected by a password: unpack it first.")
         with _unpacking():
-            inner = cast(IO[bytes], io.BufferedReader(_Metered(archive.open(entry), allowance)))
+            inner = _metered(archive.open(entry), allowance)
         yield from _unpack(f"{path}/{entry.filename}".lstrip("/"), inner, allowance, depth + 1)
 
 
-def is_hidden(path: str) -> bool:
-    return any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(path).parts)
+def _metered(stream: Any, allowance: _Allowance) -> IO[bytes]:
+    return cast(IO[bytes], io.BufferedReader(_Metered(stream, allowance)))
 
 
 @contextmanager
@@ -118,4 +136,4 @@ def _unpacking() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError):
-        raise ArchiveError("The archive is damaged or was cut short.") from None
+        raise WholeFileError("The archive is damaged or was cut short.") from None

@@ -3,87 +3,136 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import MINUTE, Array, nearest
+from glucoscope.model.arrays import MINUTE, Array, nearest, running_total
+from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import GAP_MIN
-from glucoscope.model.merge import already_in
-from glucoscope.model.rows import join_rows, make_rows
 
 SMALLEST_CHANGE_MIN = 4  # less is drift
 LARGEST_CHANGE_MIN = 26 * 60
+
 _EPOCH = np.datetime64(0, "s")
+_QUARTER_HOUR_MIN = 15
+_HALF_HOUR_MIN = 30
+_STEADY_STEPS = 2  # on each side of a change
+_ROWS_A_STEP_BACK = 200  # a file with more steps back than one in this many is simply not in order
+_JITTER_MIN = 2.5
+_TWINS_COMPARED = 3
+# A change that the file states, and one that its readings show, are the same if they are this close.
+_SAME_CHANGE_APART_MIN = 12 * 60
+_SAME_CHANGE_SIZE_MIN = 5
 
 
-def with_clock_changes(rows: pd.DataFrame) -> pd.DataFrame:
-    """Add a clock_change row for each change that UTC offsets, a transmitter's counter or the rows' order shows."""
-    if rows.fold.any():
-        return make_rows(rows)
-    clock_min = (rows.time.to_numpy() - _EPOCH) / MINUTE
-    is_sensor = (rows.kind == "sensor").to_numpy()
-    offsets = rows.offset_min.to_numpy(float, copy=True)
-    if np.isnan(offsets).all():
-        counter_s = rows.device_s.to_numpy(float)[is_sensor]
-        by_counter = (~np.isnan(counter_s)).any()
-        evidence = counter_s if by_counter else rows.value.to_numpy()[is_sensor]
-        offsets[is_sensor] = (_counter_offsets if by_counter else _order_offsets)(clock_min[is_sensor], evidence)
+def find_clock_changes(rows: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
+    """What UTC offsets, a transmitter's counter or the rows' order show of the clock.
+
+    Gives whether each row is on the second pass through a repeated hour, and the last row before each change that the
+    file does not state itself, with the change in minutes as its value.
+    """
+    stated_fold = rows.fold.to_numpy(bool)
+    if stated_fold.any():
+        return stated_fold, rows.iloc[:0]
+    clock_min = _minutes(rows)
+    is_sensor = (rows.kind == Kind.SENSOR).to_numpy()
+    offsets = _offsets(rows, clock_min, is_sensor)
+    is_known = ~np.isnan(offsets)
+    if not is_known.any() or np.ptp(offsets[is_known]) == 0:
+        return stated_fold, rows.iloc[:0]
+
     # Devices can disagree about the zone, so the sensor's clock is the one that counts.
-    leading = np.flatnonzero(~np.isnan(offsets) & (is_sensor | ~is_sensor.any()))
-    leading = leading[np.argsort(clock_min[leading] - offsets[leading], kind="stable")]
+    leading = np.flatnonzero(is_known & is_sensor if is_sensor.any() else is_known)
+    steady_min = clock_min - offsets
+    leading = leading[np.argsort(steady_min[leading], kind="stable")]
     shifts = np.round(np.diff(offsets[leading]))
     changed = np.abs(shifts) >= SMALLEST_CHANGE_MIN
     if not changed.any():
-        return make_rows(rows)
-    steady_min = clock_min - offsets
-    passed = np.searchsorted(steady_min[leading], steady_min) - 1
-    latest_shown = np.maximum.accumulate(clock_min[leading])[np.maximum(passed, 0)]
-    fold = (passed >= 0) & (clock_min <= latest_shown) & ~np.isnan(offsets)
-    fold &= np.r_[0, np.cumsum(changed & (shifts < 0)), 0][np.minimum(passed + 1, len(shifts))] > 0
-    before = rows.iloc[leading[:-1][changed]]
-    changes = make_rows(
-        {"time": before.time, "kind": "clock_change", "value": shifts[changed]}
-        | {"file": before.file.to_numpy(), "line": before.line.to_numpy()}
-    )
-    stated = make_rows(rows.assign(fold=fold))
-    return join_rows([stated, changes[~already_in(stated[stated.kind == "clock_change"], changes)]])
+        return stated_fold, rows.iloc[:0]
+
+    previous = np.searchsorted(steady_min[leading], steady_min) - 1
+    latest_shown_min = np.maximum.accumulate(clock_min[leading])[np.maximum(previous, 0)]
+    was_set_back = running_total(changed & (shifts < 0))[np.minimum(previous + 1, len(shifts))] > 0
+    fold = is_known & (previous >= 0) & was_set_back & (clock_min <= latest_shown_min)
+
+    changes = rows.iloc[leading[:-1][changed]].assign(value=shifts[changed])
+    return fold, changes[~_is_stated(changes, rows[rows.kind == Kind.CLOCK_CHANGE])]
 
 
-def _counter_offsets(clock_min: Array, counter_s: Array) -> Array:
-    """A transmitter counts seconds steadily, and starts again from zero when it is replaced."""
-    offsets = np.full(len(clock_min), np.nan)
-    known = np.flatnonzero(~np.isnan(counter_s))
-    known = known[np.argsort(clock_min[known], kind="stable")]
-    started_min = clock_min[known] - counter_s[known] / 60
-    transmitter = np.r_[0, np.cumsum(np.abs(np.diff(started_min)) > LARGEST_CHANGE_MIN)]
-    order = np.lexsort((counter_s[known], transmitter))
-    steps = np.diff(started_min[order])
-    jumps = np.abs(steps) >= SMALLEST_CHANGE_MIN
-    # A clock is changed once, by whole quarter hours. Counters that restart or were edited jump in other ways.
-    alone = np.convolve(np.pad(jumps, 2), np.ones(5), "valid")[: len(jumps)] == 1
-    shifts = 15 * np.round(steps / 15)
-    changed = alone & (np.abs(steps - shifts) < SMALLEST_CHANGE_MIN) & (np.diff(transmitter[order]) == 0)
-    changed &= np.abs(shifts) < counter_s[known[order]][1:] / 60
-    offsets[known[order]] = np.r_[0, np.cumsum(np.where(changed, shifts, 0))]
-    return offsets
+def _minutes(rows: pd.DataFrame) -> Array:
+    return (rows.time.to_numpy() - _EPOCH) / MINUTE
 
 
-def _order_offsets(clock_min: Array, mgdl: Array) -> Array:
-    """In a file that is otherwise in order, a step back by whole half hours onto other readings is a clock change."""
-    offsets = np.zeros(len(clock_min))
-    steps = np.diff(clock_min)
-    if (steps < 0).sum() > (steps > 0).sum():
-        return _order_offsets(clock_min[::-1], mgdl[::-1])[::-1]
-    back = np.flatnonzero(steps < 0)
-    steady = (steps > 0) & (steps <= GAP_MIN)
-    if not steady.any() or len(back) > 1 + len(steps) / 200:
+def _is_stated(changes: pd.DataFrame, stated: pd.DataFrame) -> Array:
+    stated = stated.sort_values("time")
+    closest = nearest(_minutes(stated), _minutes(changes), _SAME_CHANGE_APART_MIN)
+    stated_shifts = np.append(stated.value.to_numpy(), np.nan)  # the last stands for "none is close"
+    return np.abs(stated_shifts[closest] - changes.value.to_numpy()) <= _SAME_CHANGE_SIZE_MIN
+
+
+def _offsets(rows: pd.DataFrame, clock_min: Array, is_sensor: Array) -> Array:
+    """How far each row's clock is ahead of a steady one, in minutes, or NaN."""
+    offsets = rows.offset_min.to_numpy(float, copy=True)
+    if not np.isnan(offsets).all():
         return offsets
-    interval = np.median(steps[steady])
-    for index in back:
-        shift = 30 * np.round((steps[index] - interval) / 30)
-        if not -LARGEST_CHANGE_MIN < shift < 0 or abs(steps[index] - interval - shift) > 2.5:
-            continue
-        earlier = slice(max(0, index - LARGEST_CHANGE_MIN), index + 1)
-        later = slice(index + 1, index + 4)
-        twins = nearest(clock_min[earlier], clock_min[later], interval / 2 + 0.5)
-        # No twins: rows out of place. Equal twins: two overlapping exports pasted together.
-        if len(twins) == 3 and (twins >= 0).all() and (mgdl[earlier][twins] != mgdl[later]).any():
-            offsets[index + 1 :] += shift
+    counter_s = rows.device_s.to_numpy(float)[is_sensor]
+    if np.isnan(counter_s).all():
+        offsets[is_sensor] = _offsets_by_order(clock_min[is_sensor], rows.value.to_numpy()[is_sensor])
+    else:
+        offsets[is_sensor] = _offsets_by_counter(clock_min[is_sensor], counter_s)
     return offsets
+
+
+def _offsets_by_counter(clock_min: Array, counter_s: Array) -> Array:
+    """A transmitter counts seconds steadily, and starts again from zero when it is replaced."""
+    by_clock = np.flatnonzero(~np.isnan(counter_s))
+    by_clock = by_clock[np.argsort(clock_min[by_clock], kind="stable")]
+    started_min = clock_min[by_clock] - counter_s[by_clock] / 60
+    transmitter = running_total(np.abs(np.diff(started_min)) > LARGEST_CHANGE_MIN)
+    order = np.argsort(transmitter * (np.ptp(counter_s[by_clock]) + 1) + counter_s[by_clock], kind="stable")
+    by_counter = by_clock[order]
+
+    # A clock is changed once, by whole quarter hours. Counters that restart or were edited jump in other ways.
+    steps_min = np.diff(started_min[order])
+    shifts_min = np.zeros(len(steps_min))
+    jumps = np.flatnonzero(np.abs(steps_min) >= SMALLEST_CHANGE_MIN)
+    far_from_next = np.diff(jumps, append=np.inf) > _STEADY_STEPS
+    far_from_previous = np.diff(jumps, prepend=-np.inf) > _STEADY_STEPS
+    jumps = jumps[far_from_next & far_from_previous]
+    rounded_min = _QUARTER_HOUR_MIN * np.round(steps_min[jumps] / _QUARTER_HOUR_MIN)
+    is_round = np.abs(steps_min[jumps] - rounded_min) < SMALLEST_CHANGE_MIN
+    same_transmitter = transmitter[order[jumps]] == transmitter[order[jumps + 1]]
+    was_running = np.abs(rounded_min) < counter_s[by_counter[jumps + 1]] / 60
+    shifts_min[jumps] = np.where(is_round & same_transmitter & was_running, rounded_min, 0)
+
+    offsets = np.full(len(clock_min), np.nan)
+    offsets[by_counter] = running_total(shifts_min)
+    return offsets
+
+
+def _offsets_by_order(clock_min: Array, mgdl: Array) -> Array:
+    """In a file that is otherwise in order, a step back by whole half hours onto other readings is a clock change."""
+    steps = np.diff(clock_min)
+    is_newest_first = (steps < 0).sum() > (steps > 0).sum()
+    if is_newest_first:
+        return _offsets_by_order(clock_min[::-1], mgdl[::-1])[::-1]
+    offsets = np.zeros(len(clock_min))
+    steps_back = np.flatnonzero(steps < 0)
+    is_usual_step = (steps > 0) & (steps <= GAP_MIN)
+    if not is_usual_step.any() or not 0 < len(steps_back) <= 1 + len(steps) / _ROWS_A_STEP_BACK:
+        return offsets
+    interval_min = np.median(steps[is_usual_step])
+    for index in steps_back:
+        jump_min = steps[index] - interval_min
+        shift_min = _HALF_HOUR_MIN * np.round(jump_min / _HALF_HOUR_MIN)
+        is_round = -LARGEST_CHANGE_MIN < shift_min < 0 and abs(jump_min - shift_min) <= _JITTER_MIN
+        if is_round and _lands_on_other_readings(clock_min, mgdl, index, interval_min):
+            offsets[index + 1 :] += shift_min
+    return offsets
+
+
+def _lands_on_other_readings(clock_min: Array, mgdl: Array, index: int, interval_min: float) -> bool:
+    """With no earlier rows at their times, rows are just out of place. With equal ones, two exports overlap."""
+    earlier = slice(max(0, index - LARGEST_CHANGE_MIN), index + 1)
+    later = slice(index + 1, index + 1 + _TWINS_COMPARED)
+    twins = nearest(clock_min[earlier], clock_min[later], interval_min / 2 + 0.5)
+    if len(twins) < _TWINS_COMPARED or (twins < 0).any():
+        return False
+    return bool((mgdl[earlier][twins] != mgdl[later]).any())

@@ -1,101 +1,171 @@
-"""A column of text cells, and the one way in which numbers are read from it."""
+"""A column of text cells."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from glucoscope.model.arrays import Array
+from glucoscope.readers.numbers import is_number, parse_numbers, to_numpy
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", re.ASCII)
-_GROUPED = re.compile(r"\d{1,3}([,. '’\xa0\u202f])\d{3}(\1\d{3})*(?!\1)([.,]\d+)?", re.ASCII)
-_UNIT_AFTER = re.compile(r"\s*(mg/dl|mmol/l|units?|iu|ie|u|grams?|g|ms)$", re.IGNORECASE)
-_SAMPLE = 400
-_MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "--", "#n/a"}
+PADDING = " \t\r\n\xa0\ufeff\u200b\u200e\u200f\u202a\u202b\u202c"
+
+_MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "--", "#n/a"]
+_LONGEST_MISSING = max(map(len, _MISSING))
+_SAMPLE_CELLS = 400
+_PROBE_CELLS = 20_000
 
 
 @dataclass(frozen=True)
 class Column:
-    """Cells are codes into a list of texts, so that each text is stored and parsed about once."""
+    """Cells are codes into an array of texts, so that a text which repeats is stored and parsed once."""
 
     title: str
     codes: Array
-    texts: Array
+    texts: pa.Array
+
+    @classmethod
+    def of(cls, cells: Iterable[str], title: str = "") -> "Column":
+        encoded = pa.array(list(cells), pa.string()).dictionary_encode()
+        return cls(title, to_numpy(encoded.indices), encoded.dictionary)
+
+    @classmethod
+    def constant(cls, text: str, size: int) -> "Column":
+        return cls("", np.broadcast_to(np.uint8(0), size), pa.array([text]))
 
     @classmethod
     def blank(cls, size: int) -> "Column":
-        return cls("", np.broadcast_to(np.uint8(0), size), np.array([""], object))
+        return cls.constant("", size)
+
+    @classmethod
+    def from_arrow(cls, cells: pa.ChunkedArray) -> "Column":
+        """Cells as a file has them, which are rid of their padding here."""
+        texts = cells.combine_chunks()
+        probe = texts[:_PROBE_CELLS]
+        if len(texts) > _PROBE_CELLS and len(probe.unique()) > 0.9 * _PROBE_CELLS:
+            codes = np.arange(len(texts), dtype=np.int32)  # such as times: looking for repeats would be wasted
+        else:
+            encoded = texts.dictionary_encode()
+            texts = encoded.dictionary
+            codes = to_numpy(encoded.indices).astype(np.min_scalar_type(len(texts)))
+        return cls("", codes, _without_padding(texts))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def cell(self, index: int) -> str:
+        return self.texts[int(self.codes[index])].as_py()
 
     def take(self, which: Array | slice) -> "Column":
         codes = self.codes[which]
         if len(codes) * 4 > len(self.texts):
             return Column(self.title, codes, self.texts)
         used, codes = np.unique(codes, return_inverse=True)
-        return Column(self.title, codes, self.texts[used])
+        return Column(self.title, codes, self.texts.take(used))
 
     def map(self, function: Callable[[str], Any], dtype: Any = object) -> Array:
-        return np.fromiter(map(function, self.texts.tolist()), dtype, len(self.texts))[self.codes]
+        results = np.fromiter(map(function, self.texts.to_pylist()), dtype, len(self.texts))
+        return results[self.codes]
 
     def rewrite(self, function: Callable[[str], str]) -> "Column":
-        return Column(self.title, self.codes, np.fromiter(map(function, self.texts), object, len(self.texts)))
+        texts = [function(text) for text in self.texts.to_pylist()]
+        return Column(self.title, self.codes, pa.array(texts, pa.string()))
 
     def extract(self, pattern: str) -> "Column":
+        """The first group of the pattern in each cell, or nothing."""
         search = re.compile(pattern, re.IGNORECASE | re.DOTALL).search
-        return self.rewrite(lambda text: found[1] if (found := search(text)) else "")
+
+        def first_group(text: str) -> str:
+            match = search(text)
+            return match[1] if match else ""
+
+        return self.rewrite(first_group)
 
     def matches(self, pattern: str) -> Array:
-        return self.map(re.compile(pattern, re.IGNORECASE).search, bool)
+        """Whether the pattern is anywhere in each cell, in any letter case. It is RE2, which has no lookaround."""
+        return to_numpy(pc.match_substring_regex(self.texts, pattern, ignore_case=True))[self.codes]
 
     def or_else(self, other: "Column") -> "Column":
-        codes = np.where(self.filled, self.codes, other.codes.astype(int) + len(self.texts))
-        return Column(self.title, codes, np.r_[self.texts, other.texts])
+        filled = self.filled
+        if filled.all():
+            return self
+        codes = np.where(filled, self.codes, other.codes.astype(np.int32) + len(self.texts))
+        return Column(self.title, codes, pa.concat_arrays([self.texts, other.texts]))
+
+    def translate(self, replacements: Mapping[str, str]) -> "Column":
+        """A text that has no replacement becomes empty."""
+        return self.rewrite(lambda text: replacements.get(text, ""))
 
     @property
     def text(self) -> Array:
-        return self.texts[self.codes]
+        return to_numpy(self.texts)[self.codes]
 
     @property
     def category(self) -> pd.Categorical:
-        codes, names = pd.factorize(self.texts)
-        return pd.Categorical.from_codes(codes[self.codes], pd.Index(names, dtype=str))
+        used = np.flatnonzero(np.bincount(self.codes, minlength=1)) if len(self) else np.zeros(0, int)
+        encoded = self.texts.take(used).dictionary_encode()
+        renumbered = np.zeros(len(self.texts), np.min_scalar_type(-len(used) - 1))
+        renumbered[used] = to_numpy(encoded.indices)
+        names = pd.Index(encoded.dictionary.to_pylist(), dtype=str)
+        return pd.Categorical.from_codes(renumbered[self.codes], names, validate=False)
 
     @property
     def filled(self) -> Array:
-        return self.map(lambda text: len(text) > 4 or text.lower() not in _MISSING, bool)
+        """Whether each cell holds something, which "NA" and the like do not."""
+        return self._text_is_filled[self.codes]
+
+    @property
+    def empty(self) -> Array:
+        return (to_numpy(pc.binary_length(self.texts)) == 0)[self.codes]
 
     @property
     def numbers(self) -> Array:
-        return self.map(parse_number, float)
+        return self._text_numbers[self.codes]
+
+    @property
+    def holds_numbers(self) -> bool:
+        return any(map(is_number, self.sample()))
+
+    def distinct(self) -> list[str]:
+        """In the order in which they first occur."""
+        return self.texts.take(pd.unique(self.codes)).unique().to_pylist()
 
     def sample(self) -> list[str]:
         """The first cells that hold something."""
-        first = self.texts[self.codes[np.flatnonzero(self.texts.astype(bool)[self.codes])[:_SAMPLE]]]
-        return [text for text in first if text.lower() not in _MISSING]
+        return self._sample
 
     def mostly(self, test: Callable[[str], bool]) -> bool:
         sample = self.sample()
-        return sum(map(test, sample)) * 2 > len(sample)
+        verdicts = {text: test(text) for text in set(sample)}
+        return sum(verdicts[text] for text in sample) * 2 > len(sample)
 
     def examples(self) -> str:
         return ", ".join(text[:24] for text in self.sample()[:3])
 
+    @cached_property
+    def _sample(self) -> list[str]:
+        first = np.flatnonzero(self.filled)[:_SAMPLE_CELLS]
+        return self.texts.take(self.codes[first]).to_pylist()
 
-def is_number(text: str) -> bool:
-    return not np.isnan(parse_number(text))
+    @cached_property
+    def _text_numbers(self) -> Array:
+        return parse_numbers(self.texts)
+
+    @cached_property
+    def _text_is_filled(self) -> Array:
+        filled = to_numpy(pc.binary_length(self.texts)) > _LONGEST_MISSING
+        short = pc.ascii_lower(self.texts.filter(~filled))
+        filled[~filled] = ~to_numpy(pc.is_in(short, pa.array(_MISSING)))
+        return filled
 
 
-def parse_number(text: str) -> float:
-    """A lone comma or point is the decimal mark: no glucose value or dose needs a thousands mark."""
-    if text.isascii() and text.isdigit() and len(text) < 20:
-        return float(text)
-    text = _UNIT_AFTER.sub("", text[:40])
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else parse_grouped(text)
-
-
-def parse_grouped(text: str) -> float:
-    """A number written with thousands marks, as in 2,443.5 or 2.443."""
-    found = _GROUPED.fullmatch(text[:40])
-    return float(text.replace(found[1], "").replace(",", ".")) if found else np.nan
+def _without_padding(texts: pa.Array) -> pa.Array:
+    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+        return pc.ascii_trim(texts, " \t\r\n")
+    return pc.replace_substring(pc.utf8_trim(texts, PADDING), "\xa0", " ")

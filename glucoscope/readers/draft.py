@@ -7,19 +7,30 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import MINUTE, Array
+from glucoscope.model.kinds import DOSE_KINDS, Kind, Mark
+from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.model.rows import make_rows
 from glucoscope.model.units import Unit
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.clock import LARGEST_CHANGE_MIN, SMALLEST_CHANGE_MIN
 from glucoscope.readers.column import Column
-from glucoscope.readers.dates import Stamps, parse_stamps
+from glucoscope.readers.dates import Day
+from glucoscope.readers.insulins import kind_of_insulin
 from glucoscope.readers.left_out import LeftOut
+from glucoscope.readers.stamps import LARGEST_OFFSET_MIN, Stamps, parse_stamps
 from glucoscope.readers.table import Table
+from glucoscope.readers.zones import offsets_at, zone_named
 
 SENSOR_OR_METER = "glucose"  # a kind that the spacing of the readings will decide
+NO_ORIGIN = -1
 
 _LOW_WORDS = r"^(0?lo|low|niedrig|baj[oa]|bas(s[oe])?|laag|l[åa][gv]t?|baixo|niski|matala|<.*\d.*)$"
 _HIGH_WORDS = r"^(0?hi|high|hoch|alt[oa]|haute?|élevée?|hoog|h[öø][gjy]t?|wysoki|korkea|>.*\d.*)$"
+_MARKS = Column.of(["", Mark.LOW, Mark.HIGH])
+_LARGEST_AMOUNT = 10_000
+_MOST_TYPES_NAMED = 30
+_NOTHING_TAKEN = "No reading, dose, meal or note"
+_NOT_A_NUMBER = "The value is not a usable number"
 
 
 @dataclass
@@ -28,126 +39,239 @@ class Draft:
     parts: list[pd.DataFrame] = field(default_factory=list)
     trials: list[pd.DataFrame] = field(default_factory=list)
     left_out: LeftOut = field(default_factory=LeftOut)
-    # Rows, used or not, whose date is possible only day-first and only month-first.
-    order_evidence: Array = field(default_factory=lambda: np.zeros(2, int))
-    title_dates: list[tuple[float, float]] = field(default_factory=list)
+    # How many rows, used or not, have a date that is possible in one order only.
+    only_day_first: int = 0
+    only_month_first: int = 0
+    title_dates: list[Day] = field(default_factory=list)
     usual_order: str = ""  # the format's fixed date order, if it has one
+    stated_zone: str = ""  # the zone that the export names for its UTC times
     # By kind: an equal value within this many seconds is the same event written again.
     repeats_s: dict[str, int] = field(default_factory=dict)
+    answers_used: set[str] = field(default_factory=set)  # the fields of Answers that decided something
+    headers: list[list[str]] = field(default_factory=list)  # of the tables that were read
     _collectors: list["Collector"] = field(default_factory=list)
+    _accounted_lines: list[Array] = field(default_factory=list)
 
     def collect(self, table: Table, dates: Column, clocks: Column | None = None, **shared: Any) -> "Collector":
         """Start taking rows from a table. `shared` columns, such as person, go with everything that is taken."""
-        stamps = parse_stamps(dates, clocks)
-        not_day, not_month = np.isnat(stamps.day_first), np.isnat(stamps.month_first)
-        self.order_evidence += [(not_month & ~not_day).sum(), (not_day & ~not_month).sum()]
-        self._collectors.append(Collector(self, table, stamps, shared))
-        return self._collectors[-1]
+        stamps = parse_stamps(dates, clocks, finds_year_first=not self.answers.settled)
+        not_day_first = np.isnat(stamps.day_first)
+        not_month_first = np.isnat(stamps.month_first)
+        self.only_day_first += int((not_month_first & ~not_day_first).sum())
+        self.only_month_first += int((not_day_first & ~not_month_first).sum())
+        collector = Collector(self, table, stamps, shared)
+        self._collectors.append(collector)
+        return collector
 
-    def close(self) -> None:
-        """Account for the rows that nothing was taken from, and let go of the tables."""
+    def skip_table(self, table: Table, reason: str, fault: bool = False) -> None:
+        self.left_out.add(table.source, table.lines, reason, fault, table.place)
+        self.mark_read(table.lines)
+
+    def mark_read(self, lines: Array) -> None:
+        """For rows that are used other than through a collector."""
+        self._accounted_lines.append(lines)
+
+    def close(self, table: Table) -> None:
+        """List the rows and columns of a table that nothing was taken from, and let go of it."""
+        accounted = np.zeros(table.lines.max(initial=0) + 1, bool)
+        accounted[[line for line in table.usage.header_lines if line < len(accounted)]] = True
+        for lines in self._accounted_lines:
+            accounted[lines] = True
         for collector in self._collectors:
-            collector.skip(~collector.used, "No reading, dose, meal or note")
+            accounted[collector.table.lines[collector.used]] = True
+        for collector in self._collectors:
+            collector.list_rest(~accounted[collector.table.lines])
+            accounted[collector.table.lines] = True
+            self.left_out.add_columns(table.source, collector.table.unread_columns())
+        self.left_out.add(table.source, table.lines[~accounted[table.lines]], _NOTHING_TAKEN, place=table.place)
+        self.headers.append(table.header)
         self._collectors.clear()
+        self._accounted_lines.clear()
 
     def absorb(self, other: "Draft") -> None:
         """Take in another part of the same export."""
         self.parts += other.parts
         self.trials += other.trials
-        self.left_out.omissions += other.left_out.omissions
-        self.order_evidence += other.order_evidence
+        self.left_out.absorb(other.left_out)
+        self.only_day_first += other.only_day_first
+        self.only_month_first += other.only_month_first
         self.title_dates += other.title_dates
-        self.usual_order = other.usual_order
+        self.usual_order = other.usual_order or self.usual_order
+        self.stated_zone = other.stated_zone or self.stated_zone
         self.repeats_s |= other.repeats_s
+        self.answers_used |= other.answers_used
+        self.headers += other.headers
 
 
 class Collector:
     """Takes rows from one table. `where` is a mask, and extra fields are columns, arrays or single values."""
 
     def __init__(self, draft: Draft, table: Table, stamps: Stamps, shared: dict[str, Any]) -> None:
-        self.draft, self.table, self.stamps, self.shared = draft, table, stamps, shared
+        self.draft = draft
+        self.table = table
+        self.stamps = stamps
+        self.shared = shared
         self.used = np.zeros(len(table), bool)
         self._open = np.ones(len(table), bool)
+        self._row_types: Column | None = None
 
     def assume_utc(self) -> None:
-        shift = (60 * np.nan_to_num(self.stamps.offset_min)).astype("timedelta64[s]")
-        self.stamps = Stamps(self.stamps.day_first - shift, self.stamps.month_first - shift, np.zeros(len(shift)))
+        """Times that name no zone are UTC, and others are moved to it."""
+        self.stamps = self.stamps.moved(-self.stamps.offset_min, np.zeros(len(self.table), np.float32))
 
     def state_offsets(self, offset_min: Array) -> None:
         """The device's own offsets from UTC. Times written in UTC are moved by them onto its clock."""
-        known = np.abs(offset_min) <= 14 * 60
-        shift = (60 * np.nan_to_num(np.where(known, offset_min - self.stamps.offset_min, 0))).astype("timedelta64[s]")
-        unsure = np.where(known, np.nan, self.stamps.offset_min)
-        self.stamps = Stamps(self.stamps.day_first + shift, self.stamps.month_first + shift, unsure)
-        self.shared["stated_offset_min"] = np.where(known, offset_min, np.nan)
+        known = np.abs(offset_min) <= LARGEST_OFFSET_MIN
+        written_min = self.stamps.offset_min
+        still_open = np.where(known, np.nan, written_min)
+        self.stamps = self.stamps.moved(np.where(known, offset_min - written_min, 0), still_open)
+        self.shared["stated_offset_min"] = np.where(known, offset_min, self.shared.get("stated_offset_min", np.nan))
+
+    def state_zones(self, names: Column) -> None:
+        """The same from each row's zone, such as Europe/London."""
+        offset_min = np.full(len(self.table), np.nan)
+        utc = self.stamps.moved(-self.stamps.offset_min, self.stamps.offset_min).day_first
+        names_by_row = names.category
+        for name in names_by_row.categories:
+            if zone := zone_named(name):
+                where = np.asarray(names_by_row == name) & ~np.isnan(self.stamps.offset_min)
+                offset_min[where] = offsets_at(utc[where], zone)
+        self.state_offsets(offset_min)
 
     def skip(self, where: Array, reason: str, fault: bool = False) -> None:
+        """Leave rows out of all that is taken from here on."""
         self._report(where & self._open, reason, fault)
         self._open &= ~where
 
-    def glucose(self, kind: str, column: Column, where: Any = True, unit: Column | None = None, **fields: Any) -> None:
-        words = np.where(column.matches(_LOW_WORDS), 1, 2 * column.matches(_HIGH_WORDS))
-        marks = np.where(words > 0, words, fields.pop("low", 0) + 2 * fields.pop("high", 0))
-        named = column.rewrite(_unit_name)
-        in_title = Column.blank(len(self.table)).rewrite(lambda _: _unit_name(column.title))
-        if unit is not None:
-            named = unit.rewrite(_unit_name).or_else(named)
-        mark = Column("", marks, np.array(["", "low", "high"], object))
-        values = column.numbers
-        wanted = self._readable(where & self._open & (column.filled | (marks > 0)), ~np.isnan(values) | (marks > 0))
-        self.event(kind, wanted, value=values, mark=mark, source_unit=named.or_else(in_title), **fields)
+    def name_rest_by(self, row_types: Column) -> None:
+        """Rows that nothing is taken from will be listed by what this column calls them."""
+        self._row_types = row_types
+
+    def glucose(
+        self,
+        kind: str,
+        column: Column,
+        where: Any = True,
+        unit: Column | Unit | None = None,
+        *,
+        low: Any = False,
+        high: Any = False,
+        limits: tuple[Any, Any] = (SENSOR_FLOOR, SENSOR_CEILING),
+        scale: Any = 1,
+        **fields: Any,
+    ) -> None:
+        """Readings. Those that say Low or High, or that `low` or `high` picks, hold the limits, which are mg/dL."""
+        wanted = where & self._open
+        if not wanted.any():
+            return
+        says_low = column.matches(_LOW_WORDS)
+        says_high = column.matches(_HIGH_WORDS)
+        is_low = says_low | (low & ~says_high)
+        is_high = (says_high | high) & ~is_low
+        values = np.select([is_low, is_high], limits, column.numbers * scale)
+        wanted = self._readable(wanted & (column.filled | is_low | is_high), ~np.isnan(values))
+        marks = Column("", np.select([is_low, is_high], [np.uint8(1), np.uint8(2)], np.uint8(0)), _MARKS.texts)
+        self.event(kind, wanted, value=values, mark=marks, source_unit=_units_of(column, unit), **fields)
 
     def amount(self, kind: str, column: Column, where: Any = True, scale: Any = 1, **fields: Any) -> None:
         """A dose, a rate or carbohydrate. An amount of zero is nothing, but a rate of zero is a stopped pump."""
+        wanted = where & self._open & column.filled
+        if not wanted.any():
+            return
         values = column.numbers * scale
-        wanted = self._readable(where & self._open & column.filled, (values >= 0) & (values < 10_000))
-        self.event(kind, wanted & ((values > 0) | (kind == "basal_rate")), value=values, **fields)
+        wanted = self._readable(wanted, (values >= 0) & (values < _LARGEST_AMOUNT))
+        if kind != Kind.BASAL_RATE:
+            wanted &= values > 0
+        self.event(kind, wanted, value=values, **fields)
 
-    def notes(self, column: Column, where: Any = True) -> None:
-        self.event("note", where & column.filled, note=column)
+    def signed_amount(self, kind: str, column: Column, where: Any = True, **fields: Any) -> None:
+        """The same where an entry below zero takes an earlier one back."""
+        values = column.numbers
+        wanted = self._readable(where & self._open & column.filled, np.abs(values) < _LARGEST_AMOUNT)
+        self.event(kind, wanted & (values != 0), value=values, **fields)
+
+    def doses(self, amounts: Column, names: Column, where: Any = True, **fields: Any) -> None:
+        """Insulin whose kind is told by a product's name, or by words such as "long-acting"."""
+        kinds = names.rewrite(kind_of_insulin).category
+        for kind in DOSE_KINDS:
+            self.amount(kind, amounts, where & np.asarray(kinds == kind), **fields)
+
+    def notes(self, column: Column, where: Any = True, **fields: Any) -> None:
+        self.event(Kind.NOTE, where & column.filled, note=column, **fields)
 
     def clock_changes(self, new_time: Column, where: Any = True) -> None:
         """Rows stamped on the old clock that say what it was set to."""
-        new, old = parse_stamps(new_time), self.stamps
+        new = parse_stamps(new_time, finds_year_first=False)
+        by_day = (new.day_first - self.stamps.day_first) / MINUTE
+        by_month = (new.month_first - self.stamps.month_first) / MINUTE
         # The date order is not settled yet, but the wrong one can only make a change across midnight look longer.
-        by_day, by_month = (new.day_first - old.day_first) / MINUTE, (new.month_first - old.month_first) / MINUTE
-        shift = np.round(np.where(np.isnan(by_day) | (np.abs(by_month) < np.abs(by_day)), by_month, by_day))
-        plausible = (np.abs(shift) >= SMALLEST_CHANGE_MIN) & (np.abs(shift) <= LARGEST_CHANGE_MIN)
-        self.event("clock_change", where & plausible, value=shift)
+        month_first_fits = np.isnan(by_day) | (np.abs(by_month) < np.abs(by_day))
+        shift_min = np.round(np.where(month_first_fits, by_month, by_day))
+        plausible = (np.abs(shift_min) >= SMALLEST_CHANGE_MIN) & (np.abs(shift_min) <= LARGEST_CHANGE_MIN)
+        self.event(Kind.CLOCK_CHANGE, where & plausible, value=shift_min)
 
     def event(self, kind: str, where: Array, **fields: Any) -> None:
         where = where & self._open
         if not where.any():
             return
         self.used |= where
-        fields = {"offset_min": self.stamps.offset_min, "person": "", "device": "", **self.shared, **fields}
-        taken = {name: _take(value, where) for name, value in fields.items()}
-        rows = make_rows(
-            {**taken, "time": self.stamps.day_first[where], "kind": kind}
-            | {"file": self.table.source, "line": self.table.lines[where]}
+        chosen = slice(None) if where.all() else np.flatnonzero(where)
+        taken = {name: _take(value, chosen) for name, value in (self.shared | fields).items()}
+        source = {"file": self.table.source, "line": self.table.lines[chosen], "place": self.table.place.value}
+        rows = make_rows(taken | source | {"time": self.stamps.day_first[chosen], "kind": str(kind)})
+        # These columns serve to settle the export, and go no further.
+        self.draft.parts.append(
+            rows.assign(
+                month_first=self.stamps.month_first[chosen],
+                offset_min=taken.get("offset_min", self.stamps.offset_min[chosen]),
+                stated_offset_min=taken.get("stated_offset_min", np.float32("nan")),
+                device_s=taken.get("device_s", np.float32("nan")),  # a transmitter's own count of seconds
+                origin=np.int16(taken.get("origin", NO_ORIGIN)),  # a general table's column, to find exact repeats
+                person=taken.get("person", Column.blank(len(rows)).category),
+            ).astype({"person": "category"})
         )
-        rows["month_first"] = self.stamps.month_first[where]
-        rows["offset_min"] = taken["offset_min"]
-        for name in ("device_s", "stated_offset_min"):
-            rows[name] = taken.get(name, np.float32("nan"))
-        for name in ("person", "device"):
-            rows[name] = pd.Series(taken[name], index=rows.index, dtype="category")
-        self.draft.parts.append(rows)
+
+    def list_rest(self, where: Array) -> None:
+        """Account for rows that nothing was taken from."""
+        if self._row_types is not None and where.any():
+            types = self._row_types.take(where).category
+            rest = np.flatnonzero(where)
+            for name in types.categories[:_MOST_TYPES_NAMED]:
+                if name:
+                    of_type = np.zeros(len(where), bool)
+                    of_type[rest[types == name]] = True
+                    self._report(of_type, f"Nothing is read from these rows of type “{name[:40]}”", fault=False)
+        self._report(where & ~self.used, _NOTHING_TAKEN, fault=False)
 
     def _readable(self, wanted: Array, readable: Array) -> Array:
-        self._report(wanted & ~readable, "The value is not a usable number", fault=True)
+        self._report(wanted & ~readable, _NOT_A_NUMBER, fault=True)
         return wanted & readable
 
     def _report(self, where: Array, reason: str, fault: bool) -> None:
-        self.draft.left_out.add(self.table.source, self.table.lines[where], reason, fault)
+        self.draft.left_out.add(self.table.source, self.table.lines[where], reason, fault, self.table.place)
         self.used |= where
 
 
+def _units_of(values: Column, unit: Column | Unit | None) -> Column:
+    """Each row's unit: from a column of units, or else from the cell itself, or else from the title."""
+    if isinstance(unit, Unit):
+        return Column.constant(unit.value, len(values))
+    units = Column.constant(_unit_name(values.title), len(values))
+    if values.matches(r"\pL").any():
+        units = values.rewrite(_unit_name).or_else(units)
+    if unit is not None:
+        units = unit.rewrite(_unit_name).or_else(units)
+    return units
+
+
 def _unit_name(text: str) -> str:
-    return str(Unit.named_in(text) or "")
+    unit = Unit.named_in(text)
+    return unit.value if unit else ""
 
 
-def _take(value: Any, where: Array) -> Any:
+def _take(value: Any, chosen: Array | slice) -> Any:
     if isinstance(value, Column):
-        return value.take(where).category.remove_unused_categories()
-    return value[where] if isinstance(value, np.ndarray) else value
+        return value.take(chosen).category
+    if isinstance(value, np.ndarray | pd.Categorical):
+        return value[chosen]
+    return value

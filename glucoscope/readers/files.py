@@ -2,191 +2,121 @@
 
 import gc
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import replace
 from itertools import chain, islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, UnreadableError
+from glucoscope.model.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.archives import ArchiveError, Member, members, read_all
+from glucoscope.readers.archives import Member, members, read_all
+from glucoscope.readers.contents import FileContents, Subject, stem
 from glucoscope.readers.delimited import DelimitedText
-from glucoscope.readers.draft import Draft
-from glucoscope.readers.finder import Sheet, read_sheet, recognise
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats import FORMATS, GENERAL_FORMATS, apple_health
-from glucoscope.readers.json_records import json_records
-from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.settle import settle
-from glucoscope.readers.table import build_table
+from glucoscope.readers.formats import apple_health, formats_for, ohio
+from glucoscope.readers.gathering import Gathering, Part
+from glucoscope.readers.json_records import JsonRecord, record_lists, records_table
 from glucoscope.readers.workbook import worksheets
 
-_ENDINGS = re.compile(r"(\.(csv|tsv|txt|dat|json|xml|xlsx|zip|gz))+$", re.IGNORECASE)
+__all__ = ["FileContents", "Subject", "read_file", "stem"]
 
-Reader = tuple[Format, Callable[[Draft], None]]
-
-
-@dataclass(frozen=True)
-class Subject:
-    """One person's rows, or one study's trials, in one file."""
-
-    key: str  # tells it from the others in the file; empty where the file is about one unnamed person
-    name: str
-    rows: pd.DataFrame
-    is_study: bool = False
-    # Files with the same non-empty value are about one person: they name them, or are parts of one export.
-    belongs_to: str = ""
-
-
-@dataclass
-class FileContents:
-    name: str
-    formats: list[str] = field(default_factory=list)
-    subjects: list[Subject] = field(default_factory=list)
-    left_out: LeftOut = field(default_factory=LeftOut)
+_BEFORE_CONTENT = b"\xef\xbb\xbf \t\r\n"
+_XML_START = re.compile(rb"<[?!A-Za-z]")
+_JSON_START = re.compile(rb'\[\s*([\[{\]\d"]|$)|\{')
+_RECORDS_PROBED = 200
 
 
 def read_file(path: Path, answers: Answers, name: str = "") -> FileContents:
     """Raises UnreadableError or OpenQuestionError and nothing else. `name` stands in for the path's own."""
-    contents = FileContents(name or path.name)
+    gathering = Gathering(name or path.name, answers)
     try:
         size = path.stat().st_size
         if size > limits.FILE_BYTES:
             raise UnreadableError(f"The file is larger than the limit of {limits.FILE_BYTES // limits.MB:,} MB.")
         with path.open("rb") as stream, _no_collection():
-            exports = _Exports(contents, answers)
             for member in members(stream, size):
-                exports.read(member)
-            exports.finish()
+                _read_member(member, answers, gathering)
+            return gathering.contents()
     except OSError as error:
         raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from None
-    return contents
 
 
-def stem(path: str) -> str:
-    return _ENDINGS.sub("", PurePosixPath(path).name) or "Unnamed"
-
-
-class _Exports:
-    """The exports inside one file: usually one, but a zip may hold several people's."""
-
-    def __init__(self, contents: FileContents, answers: Answers) -> None:
-        self.contents, self.answers = contents, answers
-        self.drafts: dict[str, tuple[Format, Draft]] = {}
-        self.failures: list[tuple[str, GlucoscopeError]] = []
-
-    def read(self, member: Member) -> None:
-        source = f"{self.contents.name} › {member.path}" if member.path else self.contents.name
-        with self._attempt(source):
-            if member.is_workbook:
-                for sheet in worksheets(source, member.stream):
-                    with self._attempt(sheet.source):
-                        self._run(member.path, self._sheet_reader(sheet), sheet.source.removeprefix(source))
-            else:
-                self._run(member.path, self._reader(source, member))
-
-    def finish(self) -> None:
-        # Beside a vendor's own tables, an unknown table is part of that export and not worth a question.
-        from_vendor = any(format not in GENERAL_FORMATS for format, _ in self.drafts.values())
-        for source, error in self.failures:
-            if isinstance(error, OpenQuestionError) and not from_vendor:
-                raise error
-            self.contents.left_out.add(source, np.array([0]), f"Not read. {error}", fault=not from_vendor)
-        for key, (format, draft) in self.drafts.items():
-            self._add_subjects(key if len(self.drafts) > 1 else "", format, draft)
-        if not self.contents.subjects:
-            raise self._nothing_found()
-
-    def _reader(self, source: str, member: Member) -> Reader:
-        start = member.start.lstrip(b"\xef\xbb\xbf \t\r\n")
-        if re.match(rb"<[?!A-Za-z]", start):
-            return apple_health.FORMAT, lambda draft: apple_health.read(
-                apple_health.table(source, member.stream), draft
-            )
-        if re.match(rb'\[\s*([\[{\]\d"]|$)|\{', start):
-            return _json_reader(source, member)
-        if start.startswith(b"%PDF"):
+def _read_member(member: Member, answers: Answers, gathering: Gathering) -> None:
+    part = Part(gathering.name, member.path, answers)
+    if member.path:
+        part = replace(part, source=f"{gathering.name} › {member.path}").among_several()
+    start = member.start.lstrip(_BEFORE_CONTENT)
+    with gathering.attempt(part.source):
+        if member.is_workbook:
+            _read_workbook(member, part, gathering)
+        elif _XML_START.match(start):
+            _read_xml(member, part, gathering)
+        elif _JSON_START.match(start):
+            _read_json(member, part, gathering)
+        elif start.startswith(b"%PDF"):
             raise UnreadableError("This is a PDF report. Export the data as CSV instead.")
-        if start.startswith(b"\xd0\xcf\x11\xe0"):
-            raise UnreadableError("This is an old or password-protected Excel file. Save it as xlsx or CSV.")
-        return self._sheet_reader(DelimitedText(source, read_all(member.stream)))
-
-    def _sheet_reader(self, sheet: Sheet) -> Reader:
-        found = recognise(sheet, as_trials=bool(self.answers.response_column))
-        return found.format, partial(read_sheet, sheet, found)
-
-    def _run(self, path: str, reader: Reader, sheet: str = "") -> None:
-        format, read = reader
-        draft = Draft(self.answers)
-        read(draft)
-        draft.close()
-        key = _export_key(path, format)
-        # Sheets of a general table may be different people, unless they name them.
-        if format in GENERAL_FORMATS and not all((part.person != "").all() for part in draft.parts):
-            key += sheet
-        self.drafts.setdefault(key, (format, Draft(self.answers)))[1].absorb(draft)
-
-    def _add_subjects(self, key: str, format: Format, draft: Draft) -> None:
-        file = self.contents.name
-        whole = f"{format.name}:{_export_key(file, format)}" if format.part_names and not key else ""
-        name = stem(key or file) if key.strip("/") else stem(file)
-        for person, rows in settle(draft).items():
-            belongs_to = f"person:{person}" if person else whole
-            self.contents.subjects.append(
-                Subject(f"{key}#{person}".strip("#"), person or name, rows, False, belongs_to)
-            )
-        if draft.trials:
-            self.contents.subjects.append(Subject(key, name, pd.concat(draft.trials, ignore_index=True), True))
-        self.contents.left_out.omissions += draft.left_out.omissions
-        if format.name not in self.contents.formats:
-            self.contents.formats.append(format.name)
-
-    def _nothing_found(self) -> GlucoscopeError:
-        if not self.drafts and len(self.failures) == 1:
-            return self.failures[0][1]
-        if not self.drafts:
-            return UnreadableError("Nothing inside it is an export or a table with a time and a glucose column.")
-        faults = self.contents.left_out.faults
-        cause = f" First fault, on line {faults[0].lines[0]}: {faults[0].reason.lower()}." if faults else ""
-        return UnreadableError(f"It is laid out as {self.contents.formats[0]}, but holds no usable rows.{cause}")
-
-    @contextmanager
-    def _attempt(self, source: str) -> Iterator[None]:
-        try:
-            yield
-        except ArchiveError:
-            raise
-        except GlucoscopeError as error:
-            self.failures.append((source, error.with_traceback(None)))
+        else:
+            gathering.read_sheet(DelimitedText(part.source, read_all(member.stream), answers.settled), part)
 
 
-def _json_reader(source: str, member: Member) -> Reader:
-    records = json_records(member.stream)
-    head = list(islice(records, 50))
-    for format in FORMATS:
-        if format.json_fields and format.is_header and any(format.is_header(list(record)) for record in head):
-            fields = format.json_fields
-            rows = enumerate((tuple(map(record.get, fields)) for record in chain(head, records)), 1)
-            return format, partial(format.read, build_table(source, rows, fields))
-    raise UnreadableError("The JSON is not a list of Nightscout or Tidepool records.")
+def _read_workbook(member: Member, part: Part, gathering: Gathering) -> None:
+    sheets = worksheets(part.source, read_all(member.stream, limits.WORKBOOK_BYTES))
+    names = [sheet.name for sheet in sheets]
+    formats = [format for format in formats_for(part.answers) if format.is_workbook and format.is_workbook(names)]
+    if len(sheets) > 1:
+        part = part.among_several()
+    for sheet in sheets:
+        sheet_part = replace(part, source=sheet.source, sheet=sheet.source.removeprefix(part.source))
+        with gathering.attempt(sheet.source):
+            if formats:
+                gathering.read_table(formats[0], sheet.table(True, gathering.left_out), sheet_part)
+            else:
+                gathering.read_sheet(sheet, sheet_part)
 
 
-def _export_key(path: str, format: Format) -> str:
-    if not format.part_names:
-        return path
-    rest = re.sub(format.part_names, "", _ENDINGS.sub("", path), flags=re.IGNORECASE)
-    return re.sub(r"^[-_ ./]+|[-_ ./]+$", "", rest)
+def _read_xml(member: Member, part: Part, gathering: Gathering) -> None:
+    if b"<!ENTITY" in member.start:
+        raise UnreadableError(
+            "The XML declares entities, which no export does and which can be made to fill the memory."
+        )
+    if ohio.is_start(member.start) and not part.answers.settled:
+        gathering.read_table(ohio.FORMAT, ohio.table(part.source, member.stream), part)
+    elif apple_health.is_start(member.start):
+        table = apple_health.table(part.source, member.stream, gathering.left_out)
+        gathering.read_table(apple_health.FORMAT, table, part)
+    else:
+        raise UnreadableError("This XML or HTML is not Apple Health's export.xml, nor a file of the OhioT1DM study.")
+
+
+def _read_json(member: Member, part: Part, gathering: Gathering) -> None:
+    def is_record(record: JsonRecord) -> bool:
+        return _json_format([record], part.answers) is not None
+
+    is_list = member.start.lstrip(_BEFORE_CONTENT).startswith(b"[")
+    lists = record_lists(member.stream, is_list, is_record)
+    for key, records in lists:
+        source = f"{part.source} › {key}" if len(lists) > 1 else part.source
+        with gathering.attempt(source):
+            head = list(islice(records, _RECORDS_PROBED))
+            format = _json_format(head, part.answers)
+            if format is None:
+                raise UnreadableError("The JSON is not a list of Nightscout, Tidepool or Open mHealth records.")
+            gathering.read_table(format, records_table(source, chain(head, records), format.json_fields), part)
+
+
+def _json_format(records: list[JsonRecord], answers: Answers) -> Format | None:
+    key_sets = dict.fromkeys(tuple(record) for record in records)
+    for format in formats_for(answers):
+        if format.json_fields and format.is_header and any(format.is_header(list(keys)) for keys in key_sets):
+            return format
+    return None
 
 
 @contextmanager
 def _no_collection() -> Iterator[None]:
-    """Millions of short-lived rows, none in a cycle: the garbage collector would double the time for nothing."""
+    """Millions of short-lived records, none in a cycle: the garbage collector would double the time for nothing."""
     gc.disable()
     try:
         yield

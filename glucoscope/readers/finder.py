@@ -1,89 +1,141 @@
 """Finding a format's tables among a sheet's rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
+from glucoscope.model.arrays import Array
 from glucoscope.model.errors import UnreadableError
 from glucoscope.readers import limits
-from glucoscope.readers.dates import dates_in
-from glucoscope.readers.draft import Draft
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats import FORMATS, any_table, trial_table
+from glucoscope.readers.formats import any_table, formats_for, trial_table
+from glucoscope.readers.general import header, settled
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.table import NumberedRow, Table, build_table, clean_cells, squeeze, too_large_table
+from glucoscope.readers.refusals import too_large_table
+from glucoscope.readers.table import Table, clean_cells, squeeze
 
 _HEAD_ROWS = 80
 _MOST_STACKED = 2_000
+_COLUMNS_PROBED = 4
+_TITLE = "Above the table"
 
 
 class Sheet(Protocol):
+    """Delimited text, or one sheet of a workbook."""
+
     source: str
 
-    def rows(self, quoted: bool = True, left_out: LeftOut | None = None) -> Iterator[NumberedRow]: ...
+    def first_rows(self, count: int) -> list[NumberedRow]: ...
+
+    def table(self, quoted: bool, left_out: LeftOut) -> Table: ...
 
 
 @dataclass(frozen=True)
-class Found:
+class Recognised:
     format: Format
-    header: list[str]
     first_line: int  # of the header, or of the data where there is none
-    above: list[str]  # the cells of the title rows
+    has_header: bool
+    above: tuple[str, ...]  # the cells of the title rows
 
 
-def recognise(sheet: Sheet, as_trials: bool) -> Found:
+@dataclass(frozen=True)
+class Section:
+    """One of the tables that a sheet holds, one below the other."""
+
+    table: Table
+    is_known: bool = True  # False where its header is not one of the format's
+
+
+def recognise(sheet: Sheet, answers: Answers) -> Recognised:
     """Decide from the first rows alone, so that a large file of another kind is refused at once."""
-    head = [(line, clean_cells(cells)) for line, cells in islice(sheet.rows(), _HEAD_ROWS)]
-    head = [(line, cells) for line, cells in head if cells]
+    head = {line: cleaned for line, cells in sheet.first_rows(_HEAD_ROWS) if (cleaned := clean_cells(cells))}
     if not head:
         raise UnreadableError("The file is empty.")
-    rows = [cells for _, cells in head]
+    rows = list(head.values())
     if max(map(len, rows)) > limits.COLUMNS:
         raise too_large_table()
+    format, start = _format_and_start(rows, answers)
+    above = tuple(cell for cells in rows[: start.index] for cell in cells)
+    return Recognised(format, list(head)[start.index], start.is_header, above)
 
-    def found(format: Format, index: int, headed: bool = True) -> Found:
-        above = [cell for cells in rows[:index] for cell in cells]
-        return Found(format, rows[index] if headed else [], head[index][0], above)
 
-    for format in FORMATS:
-        if format.is_row and sum(matches := [*map(format.is_row, rows)]) > 0.6 * len(rows):
-            return found(format, matches.index(True), headed=False)
-        for index, cells in enumerate(rows[: len(rows) - format.titled]):
-            if format.is_header and format.is_header(cells):
-                return found(format, index + format.titled)
-    if not as_trials and (place := any_table.locate(rows)):
-        return found(any_table.FORMAT, *place)
-    if (place_of_header := trial_table.locate(rows, as_trials)) is not None:
-        return found(trial_table.FORMAT, place_of_header)
+def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: LeftOut) -> Iterator[Section]:
+    whole = replace(sheet.table(recognised.format.quoted, left_out), above=recognised.above)
+    first = int(np.searchsorted(whole.lines, recognised.first_line))
+    left_out.add(whole.source, whole.lines[:first], _TITLE, place=whole.place)
+    if not recognised.has_header:
+        yield Section(whole.take(slice(first, None)))
+    elif first < len(whole):
+        is_known = _later_headers(whole, first, recognised.format, answers)
+        stops = [_title_above(whole, start) for start in is_known]
+        titles = [stop for stop, start in zip(stops, is_known, strict=True) if stop < start]
+        left_out.add(whole.source, whole.lines[titles], _TITLE, place=whole.place)
+        for start, stop in zip([first, *is_known], [*stops, len(whole)], strict=True):
+            yield Section(whole.below(start, stop), is_known.get(start, True))
+
+
+def _format_and_start(rows: list[list[str]], answers: Answers) -> tuple[Format, header.Start]:
+    for format in formats_for(answers):
+        if start := _start_of(format, rows):
+            return format, start
+    response_name = answers.response_column.casefold()
+    is_named_here = any(cell.casefold() == response_name for cells in rows for cell in cells)
+    said_to_be_trials = bool(response_name) and (is_named_here or not answers.only_if_asked)
+    if not said_to_be_trials:
+        locate = settled.locate if answers.settled else header.locate
+        if start := locate(rows):
+            return any_table.FORMAT, start
+    if start := trial_table.locate(rows, said_to_be_trials):
+        return trial_table.FORMAT, start
     raise UnreadableError("No table with a date, a time and a glucose column was found in the first rows.")
 
 
-def read_sheet(sheet: Sheet, found: Found, draft: Draft) -> None:
-    rows = (row for row in sheet.rows(found.format.quoted, draft.left_out) if row[0] >= found.first_line)
-    draft.title_dates += [day for cell in found.above for day in dates_in(cell)]
-    for table in _stacked_tables(build_table(sheet.source, rows), found):
-        if len(table):
-            found.format.read(table, draft)
-            draft.close()
+def _start_of(format: Format, rows: list[list[str]]) -> header.Start | None:
+    if format.is_row and (start := header.headerless_start([format.is_row(cells) for cells in rows])):
+        return start
+    if format.is_header is None:
+        return None
+    header_below = 1 if format.titled else 0
+    for index in range(len(rows) - header_below):
+        if format.is_header(rows[index]):
+            return header.Start(index + header_below, True)
+    return None
 
 
-def _stacked_tables(whole: Table, found: Found) -> Iterator[Table]:
-    if not found.header:
-        yield whole
-        return
-    wordy = np.arange(1, len(whole))
-    for index, column in enumerate(whole.columns[:4]):
-        taken = column.take(wordy)
-        wordy = wordy[~taken.matches(r"\d") | (taken.text == found.header[min(index, len(found.header) - 1)])]
-    repeated = [*map(squeeze, found.header)]
-    is_header = found.format.is_header
-    starts = [0]
-    for index in wordy[:_MOST_STACKED]:
+def _later_headers(whole: Table, first: int, format: Format, answers: Answers) -> dict[int, bool]:
+    """The rows below the first header that head further tables, and whether each is the format's own."""
+    first_header = whole.row(first)
+    first_names = list(map(squeeze, first_header))
+    is_known = {}
+    for index in _rows_of_words(whole, first, first_header)[:_MOST_STACKED].tolist():
         cells = whole.row(index)
-        if [*map(squeeze, cells)] == repeated or (is_header and not found.format.titled and is_header(cells)):
-            starts.append(index)
-    for start, stop in zip(starts, [*starts[1:], len(whole)], strict=True):
-        yield whole.take(slice(start + 1, stop), whole.row(start))
+        next_row = whole.row(index + 1) if index + 1 < len(whole) else []
+        is_own_header = format.is_header is not None and not format.titled and format.is_header(cells)
+        if is_own_header or list(map(squeeze, cells)) == first_names:
+            is_known[index] = True
+        elif format.quoted and not answers.settled and header.starts_a_section(cells, next_row):
+            is_known[index] = format is any_table.FORMAT
+    return is_known
+
+
+def _title_above(whole: Table, index: int) -> int:
+    """Where a later table begins: at its header, or at a title such as "# Treatments" just above that."""
+    above = whole.row(index - 1)
+    is_title = len(above) == 1 or any(cell.startswith("#") for cell in above[:1])
+    return index - 1 if is_title and not header.is_dated(above) else index
+
+
+def _rows_of_words(whole: Table, first: int, first_header: list[str]) -> Array:
+    """A quick sieve: the rows whose first cells hold no digit, or just what the first header does."""
+    rows = np.arange(first + 1, len(whole))
+    for column, name in zip(whole.columns[:_COLUMNS_PROBED], first_header, strict=False):
+        cells = column.take(rows)
+        may_be_header = ~cells.matches(r"\d")
+        if any(map(str.isdigit, name)):
+            may_be_header |= cells.text == name
+        rows = rows[may_be_header]
+    return rows

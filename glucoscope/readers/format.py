@@ -15,9 +15,13 @@ class Format:
     is_header: Callable[[list[str]], bool] | None = None
     # For a file with no header: is this a data row? Most of the first rows must be.
     is_row: Callable[[list[str]], bool] | None = None
+    # Are these the names of its sheets? Then `read` is given each sheet whole, and finds the headers itself.
+    is_workbook: Callable[[list[str]], bool] | None = None
     # The recognised row is a title, and the header is the row below it.
     titled: bool = False
     quoted: bool = True
     json_fields: tuple[str, ...] = ()
     # An export in several files: what differs between their paths.
     part_names: str = ""
+    # False for a format that index version 1 did not know: the files stored then keep the reading that they had.
+    reads_settled: bool = True

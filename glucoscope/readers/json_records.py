@@ -1,45 +1,124 @@
-"""Records from a JSON array, streamed."""
+"""Records from JSON: a list, one record a line, or lists inside a wrapper."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 from typing import IO, Any
 
 import ijson
+import numpy as np
 
 from glucoscope.model.errors import UnreadableError
 from glucoscope.readers import limits
+from glucoscope.readers.cells import CHUNK_ROWS, TableBuilder, as_texts
+from glucoscope.readers.places import Place
+from glucoscope.readers.table import Table
 
-_BLOCK_BYTES = 16_384
-_DEEPEST = 200
+JsonRecord = dict[str, Any]
+
+_BLOCK_BYTES = 65_536
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_DATABASE_WRAPPERS = {"$numberLong", "$numberInt", "$numberDouble", "$numberDecimal", "$date", "$oid"}
+_DEEPEST_WRAPPER = 3
 
 
-def json_records(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
-    watched = _Watched(stream)
+def record_lists(
+    stream: IO[bytes], is_list: bool, is_record: Callable[[JsonRecord], bool]
+) -> list[tuple[str, Iterator[JsonRecord]]]:
+    """Each list of records, with its key in the wrapper if it has one."""
+    if is_list:
+        return [("", _parse(stream, "item", limits.RECORD_BYTES))]
+    documents = _parse(stream, "", limits.DOCUMENT_BYTES)
+    first = list(islice(documents, 2))
+    if len(first) != 1 or is_record(first[0]):
+        return [("", chain(first, documents))]
+    return list(_lists_inside(first[0], ())) or [("", iter(first))]
+
+
+def records_table(source: str, records: Iterable[JsonRecord], fields: Sequence[str]) -> Table:
+    """A column for each field. A field such as "dose.total" is one inside an object."""
+    builder = TableBuilder()
+    wanted_keys = {name.partition(".")[0] for name in fields}
+    other_numbers: set[str] = set()
+    records = iter(records)
+    while chunk := list(islice(records, CHUNK_ROWS)):
+        keys: set[str] = set().union(*chunk)
+        columns = [as_texts(_values(chunk, name, keys)) for name in fields]
+        builder.add_columns(columns, builder.size + 1 + np.arange(len(chunk)))
+        other_numbers |= {key for key in keys - wanted_keys - other_numbers if _holds_numbers(chunk, key)}
+    return replace(builder.table(source, fields, Place.RECORD), other_numbers=tuple(sorted(other_numbers)))
+
+
+def _values(records: list[JsonRecord], name: str, keys: set[str]) -> list[Any]:
+    key, *inner_keys = name.split(".")
+    if key not in keys:
+        return [None] * len(records)
+    values = [record.get(key) for record in records]
+    for inner_key in inner_keys:
+        values = [value.get(inner_key) if isinstance(value, dict) else None for value in values]
+    if dict in set(map(type, values)):
+        return list(map(_unwrapped, values))
+    return values
+
+
+def _unwrapped(value: Any) -> Any:
+    """A database dump writes 5 as {"$numberLong": "5"}."""
+    while isinstance(value, dict) and len(value) == 1 and value.keys() <= _DATABASE_WRAPPERS:
+        (value,) = value.values()
+    return value
+
+
+def _holds_numbers(records: list[JsonRecord], key: str) -> bool:
+    return not {type(record.get(key)) for record in records}.isdisjoint((int, float))
+
+
+def _lists_inside(wrapper: JsonRecord, path: tuple[str, ...]) -> Iterator[tuple[str, Iterator[JsonRecord]]]:
+    for key, value in wrapper.items():
+        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            yield ".".join((*path, key)), map(_as_record, value)
+        elif isinstance(value, dict) and len(path) < _DEEPEST_WRAPPER:
+            yield from _lists_inside(value, (*path, key))
+
+
+def _as_record(item: Any) -> JsonRecord:
+    """Anything else in a list becomes an empty record, so that the others keep their numbers."""
+    return item if isinstance(item, dict) else {}
+
+
+def _parse(stream: IO[bytes], prefix: str, largest_item: int) -> Iterator[JsonRecord]:
+    watched = _Watched(stream, largest_item)
     try:
-        for record in ijson.items(watched, "item", use_float=True, buf_size=_BLOCK_BYTES):
-            watched.in_record = watched.depth = 0
-            yield record if isinstance(record, dict) else {}
+        for item in ijson.items(watched, prefix, use_float=True, multiple_values=True, buf_size=_BLOCK_BYTES):
+            watched.item_bytes = 0
+            watched.depth = 0
+            yield _as_record(item)
     except (ijson.JSONError, ValueError, SystemError):
         raise UnreadableError("The JSON is damaged or was cut short.") from None
 
 
 class _Watched:
-    """Counts bytes and open brackets since the last finished record, which bounds what one record can cost."""
+    """Counts bytes and open brackets since the last finished item, which bounds what one item can cost."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.stream = stream
-        self.in_record = self.depth = self.total = 0
+    def __init__(self, stream: IO[bytes], largest_item: int) -> None:
+        self._stream = stream
+        self._largest_item = largest_item
+        self._total_bytes = 0
+        self.item_bytes = 0
+        self.depth = 0
 
     def read(self, size: int) -> bytes:
-        block = self.stream.read(size)
-        block = block if self.total else block.removeprefix(b"\xef\xbb\xbf")
-        self.in_record, self.total = self.in_record + len(block), self.total + len(block)
+        block = self._stream.read(size)
+        if not self._total_bytes:
+            block = block.removeprefix(b"\xef\xbb\xbf")
+        self._total_bytes += len(block)
+        self.item_bytes += len(block)
         brackets = block.translate(None, _NOT_BRACKETS)
-        self.depth += 2 * (brackets.count(b"[") + brackets.count(b"{")) - len(brackets)
-        if self.depth > _DEEPEST:
+        opened = brackets.count(b"[") + brackets.count(b"{")
+        self.depth += opened - (len(brackets) - opened)
+        if self.depth > limits.JSON_DEPTH:
             raise UnreadableError("The JSON is nested too deeply to be an export.")
-        if self.in_record > limits.RECORD_BYTES:
+        if self.item_bytes > self._largest_item:
             raise UnreadableError("The JSON is not a list of small records, as Nightscout and Tidepool write.")
-        if self.total > limits.JSON_BYTES:
-            raise UnreadableError(f"The JSON is larger than the limit of {limits.JSON_BYTES // limits.MB} MB.")
+        if self._total_bytes > limits.JSON_BYTES:
+            raise UnreadableError(f"The JSON is larger than the limit of {limits.JSON_BYTES // limits.MB:,} MB.")
         return block

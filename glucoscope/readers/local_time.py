@@ -1,84 +1,132 @@
 """Settling an export's date order and time zone, or asking."""
 
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
+from glucoscope.model.arrays import Array
 from glucoscope.model.errors import Choice, OpenQuestionError, Question, UnreadableError
+from glucoscope.readers.answers import DAY_FIRST, MONTH_FIRST
 from glucoscope.readers.draft import Draft
-
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+from glucoscope.readers.places import place_of
+from glucoscope.readers.zones import check_zone, offsets_at, zone_named, zone_options
 
 # One mistyped date must not overrule a known order, nor make a long file unreadable.
 _STRAY_SHARE = 0.05
+_SUMMER_TIME_MIN = 60
 
 
 def settle_dates(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     if _date_order(rows, draft) == MONTH_FIRST:
         rows = rows.assign(time=rows.month_first)
+    rows = rows.drop(columns="month_first")
     rows = draft.left_out.drop(rows, rows.time.isna().to_numpy(), "Impossible or missing date or time", fault=True)
-    rows = _on_local_clock(rows.drop(columns="month_first"), draft.answers.timezone)
+    rows = _on_local_clock(rows, draft)
     return rows.assign(offset_min=rows.offset_min.fillna(rows.stated_offset_min)).drop(columns="stated_offset_min")
 
 
 def _date_order(rows: pd.DataFrame, draft: Draft) -> str:
-    only_day, only_month = draft.order_evidence
-    differ = rows.time.notna() & rows.month_first.notna() & (rows.time != rows.month_first)
-    told = draft.usual_order or draft.answers.date_order
-    if min(only_day, only_month) > max(1, _STRAY_SHARE * max(only_day, only_month)):
+    fewer, more = sorted((draft.only_day_first, draft.only_month_first))
+    if fewer > max(1, _STRAY_SHARE * more):
         raise UnreadableError(
-            f"The dates mix day-first ({only_day:,} rows) and month-first ({only_month:,} rows). "
+            f"The dates mix day-first ({draft.only_day_first:,} rows) and month-first "
+            f"({draft.only_month_first:,} rows). "
             "A spreadsheet may have changed some of them: use the file as it was exported."
         )
-    if only_day != only_month and not (told and max(only_day, only_month) <= _STRAY_SHARE * differ.sum()):
-        return DAY_FIRST if only_day > only_month else MONTH_FIRST
-    if told or not differ.any():
-        return told or DAY_FIRST
-    hints = {
-        MONTH_FIRST if np.isnan(day) else DAY_FIRST
-        for day, month in draft.title_dates
-        if np.isnan(day) != np.isnan(month)
-    }
-    if len(hints) == 1:
-        return hints.pop()
-    choices = tuple(
-        Choice(order, f"{label} first: the data run from {_day(times.min())} to {_day(times.max())}")
-        for order, label, times in ((DAY_FIRST, "Day", rows.time), (MONTH_FIRST, "Month", rows.month_first))
+    is_open = (rows.time.notna() & rows.month_first.notna() & (rows.time != rows.month_first)).to_numpy()
+    told_order = draft.usual_order or draft.answers.date_order
+    evidence_is_stray = more <= _STRAY_SHARE * is_open.sum()
+    if told_order and (more == fewer or evidence_is_stray):
+        if is_open.any() and not draft.usual_order:
+            draft.answers_used.add("date_order")
+        return told_order
+    if more > fewer:
+        return DAY_FIRST if draft.only_day_first == more else MONTH_FIRST
+    if not is_open.any():
+        return DAY_FIRST
+    if title_order := _order_of_title(draft):
+        return title_order
+    raise OpenQuestionError(_order_question(rows, is_open))
+
+
+def _order_of_title(draft: Draft) -> str:
+    orders = set()
+    for day in draft.title_dates:
+        if np.isnan(day.day_first) != np.isnan(day.month_first):
+            orders.add(MONTH_FIRST if np.isnan(day.day_first) else DAY_FIRST)
+    return orders.pop() if len(orders) == 1 else ""
+
+
+def _order_question(rows: pd.DataFrame, is_open: Array) -> Question:
+    def choice(order: str, label: str, times: pd.Series) -> Choice:
+        return Choice(order, f"{label}: the data run from {_in_words(times.min())} to {_in_words(times.max())}")
+
+    first = rows.iloc[is_open.argmax()]
+    return Question(
+        topic="date_order",
+        text=(
+            f"Is the date on {place_of(first)} {_in_words(first.time)} or {_in_words(first.month_first)}? "
+            "The file does not say."
+        ),
+        option="--day-first or --month-first",
+        keyword='date_order="day-first" or date_order="month-first"',
+        choices=(choice(DAY_FIRST, "Day first", rows.time), choice(MONTH_FIRST, "Month first", rows.month_first)),
     )
-    first = rows[differ].iloc[0]
-    text = f"Is the date on line {first.line} {_day(first.time)} or {_day(first.month_first)}? The file does not say."
-    raise OpenQuestionError(Question("date_order", text, "--day-first or --month-first", choices))
 
 
-def _on_local_clock(rows: pd.DataFrame, zone: str) -> pd.DataFrame:
-    """A time with an offset is already local, unless every offset is zero, which is how servers write UTC."""
-    zoned = rows.offset_min.notna()
-    if not zoned.any() or (not zone and (rows.offset_min[zoned] != 0).any()):
+def _on_local_clock(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
+    offset_min = rows.offset_min.to_numpy(float, copy=True)
+    to_move = _needs_a_zone(offset_min, draft)
+    if not to_move.any():
         return rows
-    utc = (rows.time - pd.to_timedelta(rows.offset_min.fillna(0), unit="min")).dt.tz_localize("UTC")
-    if not zone:
-        raise OpenQuestionError(_zone_question(utc.max()))
-    local = utc.dt.tz_convert(check_zone(zone)).dt.tz_localize(None)
-    offset = (local - utc.dt.tz_localize(None)) / pd.Timedelta(minutes=1)
-    return rows.assign(time=local.where(zoned, rows.time).astype("datetime64[s]"), offset_min=offset.where(zoned))
+    time = rows.time.to_numpy(copy=True)
+    utc = time[to_move] - _as_duration(offset_min[to_move])
+    if draft.answers.timezone:
+        draft.answers_used.add("timezone")
+        zone = check_zone(draft.answers.timezone)
+    elif stated_zone := zone_named(draft.stated_zone):
+        zone = stated_zone
+    else:
+        raise OpenQuestionError(_zone_question(pd.Timestamp(utc.max(), tz="UTC")))
+    offset_min[to_move] = offsets_at(utc, zone)
+    time[to_move] = utc + _as_duration(offset_min[to_move])
+    return rows.assign(time=time, offset_min=offset_min)
 
 
-def check_zone(name: str) -> ZoneInfo:
-    known = {zone.lower(): zone for zone in available_timezones()}
-    if name.lower() not in known:
-        raise UnreadableError(f"“{name}” is not a time zone. Use a name such as Europe/London or America/New_York.")
-    return ZoneInfo(known[name.lower()])
+def _needs_a_zone(offset_min: Array, draft: Draft) -> Array:
+    """A time with an offset is already local, unless that is zero, which is how servers write UTC."""
+    is_zoned = ~np.isnan(offset_min)
+    is_utc = offset_min == 0
+    local_offsets = offset_min[is_zoned & ~is_utc]
+    if not len(local_offsets):
+        return is_utc
+    if draft.answers.settled:
+        return is_zoned & bool(draft.answers.timezone)
+    is_british_winter = (np.abs(local_offsets) == _SUMMER_TIME_MIN).all()
+    return is_utc & ~is_british_winter
 
 
 def _zone_question(last: pd.Timestamp) -> Question:
-    zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
     choices = tuple(
-        Choice(zone, f"{zone}: the last row is at {last.tz_convert(ZoneInfo(zone)):%H:%M}") for zone in zones
+        Choice(zone.name, f"{zone.label}: the last row is at {last.tz_convert(ZoneInfo(zone.name)):%H:%M}")
+        for zone in zone_options()
     )
-    text = "Which time zone was this recorded in? The file holds only UTC times, so night cannot be told from day."
-    return Question("timezone", text, "--timezone ZONE, such as Europe/London", choices)
+    return Question(
+        topic="timezone",
+        text=(
+            "Which time zone was this recorded in? The file does not give the local time, "
+            "so night cannot be told from day."
+        ),
+        option="--timezone ZONE, such as Europe/London",
+        keyword='timezone=ZONE, such as timezone="Europe/London"',
+        choices=choices,
+    )
 
 
-def _day(time: pd.Timestamp) -> str:
+def _as_duration(minutes: Array) -> Array:
+    return np.round(60 * minutes).astype("timedelta64[s]")
+
+
+def _in_words(time: pd.Timestamp) -> str:
     return f"{time.day} {time:%B %Y}"

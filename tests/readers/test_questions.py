@@ -58,7 +58,7 @@ def test_an_unnamed_unit_is_asked_only_where_the_values_leave_it_open(read, valu
 
 def test_two_possible_glucose_columns_are_asked_about(read):
     content = "time,glucose left,glucose right\n2024-03-18 08:00,100,140\n"
-    assert [each.value for each in asked(read, content).choices] == ["glucose left", "glucose right"]
+    assert [choice.meaning for choice in asked(read, content).choices] == ["glucose left: 100", "glucose right: 140"]
     assert entries(read(content, glucose_column="glucose right"))[0][2] == 140
 
 

@@ -1,20 +1,26 @@
 """One file a format. The first in FORMATS that recognises a file reads it."""
 
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.format import Format
 from glucoscope.readers.formats import (
     any_table,
     carelink,
     carelink_legacy,
     clarity,
     glooko,
+    glucometerutils,
     libre,
+    lingo,
     mysugr,
     nightscout,
+    open_mhealth,
     plain_table,
     sidiary,
     tandem,
     tidepool,
     trial_table,
     uci,
+    uom,
 )
 
 FORMATS = (
@@ -32,6 +38,14 @@ FORMATS = (
     sidiary.FORMAT,
     mysugr.FORMAT,
     uci.FORMAT,
+    lingo.FORMAT,
+    glucometerutils.FORMAT,
+    open_mhealth.FORMAT,
+    uom.FORMAT,
     trial_table.FORMAT,
 )
 GENERAL_FORMATS = (plain_table.FORMAT, any_table.FORMAT, trial_table.FORMAT)
+
+
+def formats_for(answers: Answers) -> list[Format]:
+    return [format for format in FORMATS if format.reads_settled or not answers.settled]

@@ -1,94 +1,176 @@
-"""Apple Health's export.xml, streamed: only glucose, insulin and carbohydrate records are kept."""
+"""Apple Health's export.xml, streamed: only glucose, insulin and carbohydrate records are kept.
 
+Some versions of iOS write XML that is not well formed outside those records, and a person cannot export differently.
+So the wanted records are cut out first, and only they go to the XML parser.
+"""
+
+import re
+from collections import Counter
 from collections.abc import Iterator
-from typing import IO, Any
-from xml.parsers import expat
+from dataclasses import replace
+from typing import IO
+from xml.etree import ElementTree
 
-from glucoscope.model.arrays import MINUTE
+import numpy as np
+
+from glucoscope.model.arrays import MINUTE, Array, nearest
 from glucoscope.model.errors import UnreadableError
+from glucoscope.model.kinds import AUTOMATIC, Kind
 from glucoscope.readers import limits
-from glucoscope.readers.dates import parse_stamps
-from glucoscope.readers.draft import SENSOR_OR_METER, Draft
+from glucoscope.readers.cells import NumberedRow, build_table
+from glucoscope.readers.column import Column
+from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import NumberedRow, Table, build_table
+from glucoscope.readers.left_out import LeftOut
+from glucoscope.readers.stamps import parse_stamps
+from glucoscope.readers.table import Table
+from glucoscope.readers.zones import zone_named
 
-TYPES = {f"HKQuantityTypeIdentifier{name}" for name in ("BloodGlucose", "InsulinDelivery", "DietaryCarbohydrates")}
-FIELDS = ("type", "sourceName", "unit", "startDate", "value")
+ATTRIBUTES = ("type", "sourceName", "unit", "startDate", "endDate", "value")
+METADATA = {
+    "HKInsulinDeliveryReason": "reason",
+    "HKTimeZone": "zone",
+    "com.loopkit.InsulinKit.MetadataKeyAutomaticallyIssued": "automatic",
+}
+BASAL_REASON = 1
+BOLUS_REASON = 2
 TWO_APPS_S = 30
 
+_WANTED_TYPES = {
+    b"HKQuantityTypeIdentifierBloodGlucose",
+    b"HKQuantityTypeIdentifierInsulinDelivery",
+    b"HKQuantityTypeIdentifierDietaryCarbohydrates",
+}
+_RECORD_START = b"<Record"
+_TYPE = re.compile(rb"""\stype=["'](\w*)""")
+_EXPORT_DATE = re.compile(rb"""<ExportDate value=["']([-+: \d]*)""")
+_CONTROL_CHARACTERS = bytes(range(9)) + bytes([11, 12]) + bytes(range(14, 32))
+_TYPES_NAMED = 5
+# Clocks change between these days, as month * 100 + day, in the countries where most exports are made.
+_SEASON_CHANGES = ((308, 407), (924, 1107))
 
-def table(source: str, stream: IO[bytes]) -> Table:
-    return build_table(source, _Scanner().records(stream), (*FIELDS, "endDate", "reason"))
+
+def is_start(start: bytes) -> bool:
+    return bool(re.search(rb"<(!DOCTYPE )?HealthData\b", start))
+
+
+def table(source: str, stream: IO[bytes], left_out: LeftOut) -> Table:
+    scanner = _Scanner()
+    records = build_table(source, scanner.records(stream), (*ATTRIBUTES, *METADATA.values()))
+    left_out.add(source, np.array(scanner.damaged_lines), "The record is not sound XML", fault=True)
+    if scanner.other_types:
+        commonest = [
+            re.sub(r"HK\w+?Identifier", "", name.decode()) for name, _ in scanner.other_types.most_common(_TYPES_NAMED)
+        ]
+        left_out.remark(
+            f"Records of other types were not read: {scanner.other_types.total():,}, such as {', '.join(commonest)}."
+        )
+    return replace(records, above=(scanner.export_date,))
 
 
 def read(table: Table, draft: Draft) -> None:
-    draft.repeats_s |= dict.fromkeys(("sensor", "meter"), TWO_APPS_S) | dict.fromkeys(("bolus", "carbs"), 0)
-    rows = draft.collect(table, table["startdate"])
-    # The export writes the phone's offset. Where that is zero, as in Britain, the times are still local.
-    if not draft.answers.timezone:
-        rows.state_offsets(rows.stamps.offset_min)
-    kind, value, reason = table["type"], table["value"], table["reason"].numbers
-    rows.glucose(SENSOR_OR_METER, value, kind.matches("Glucose"), table["unit"], device=table["sourcename"])
-    rows.amount("carbs", value, kind.matches("Carbo") & table["unit"].matches("^g$"))
-    insulin = kind.matches("Insulin")
+    draft.repeats_s |= {Kind.SENSOR: TWO_APPS_S, Kind.METER: TWO_APPS_S, Kind.BOLUS: 0, Kind.CARBS: 0}
+    record_type = table["type"]
+    value = table["value"]
+    rows = draft.collect(table, table["startdate"], device=table["sourcename"])
     minutes = (parse_stamps(table["enddate"]).day_first - rows.stamps.day_first) / MINUTE
-    rows.amount("bolus", value, insulin & (reason == 2))
-    rows.amount("auto_basal", value, insulin & (reason == 1) & (minutes > 0), duration_min=minutes)
-    rows.amount("long_acting", value, insulin & (reason == 1) & ~(minutes > 0))
-    rows.amount("insulin", value, insulin & (reason != 1) & (reason != 2))
+    _put_on_local_clock(rows, table["zone"], draft)
+
+    rows.glucose(SENSOR_OR_METER, value, record_type.matches("Glucose"), table["unit"])
+    rows.amount(Kind.CARBS, value, record_type.matches("Carbo") & table["unit"].matches("^g$"))
+
+    is_insulin = record_type.matches("Insulin")
+    is_bolus = is_insulin & (table["reason"].numbers == BOLUS_REASON)
+    is_basal = is_insulin & (table["reason"].numbers == BASAL_REASON)
+    is_pumped = minutes > 0
+    rows.amount(Kind.BOLUS, value, is_bolus, detail=table["automatic"].translate({"1": AUTOMATIC}))
+    rows.amount(Kind.AUTO_BASAL, value, is_basal & is_pumped, duration_min=minutes)
+    rows.amount(Kind.LONG_ACTING, value, is_basal & ~is_pumped)
+    rows.amount(Kind.INSULIN, value, is_insulin & ~is_bolus & ~is_basal)
+
+
+def _put_on_local_clock(rows: Collector, zones: Column, draft: Draft) -> None:
+    """Every time carries the phone's offset on the day of the export, which may not have been the offset then."""
+    has_zone = zones.map(zone_named, bool)
+    if draft.answers.settled:
+        is_local = not draft.answers.timezone
+    elif has_zone.any():
+        rows.state_zones(zones.take(_nearest_with_zone(rows, has_zone)))
+        return
+    else:
+        offsets_vary = len(np.unique(rows.stamps.offset_min)) > 1
+        is_local = offsets_vary or not _spans_a_change_of_season(rows)
+    if is_local:
+        rows.state_offsets(rows.stamps.offset_min)
+    else:
+        rows.assume_utc()
+
+
+def _nearest_with_zone(rows: Collector, has_zone: Array) -> Array:
+    """Only some apps write the zone. It is taken to hold for the records of the others around it."""
+    seconds = rows.stamps.day_first.astype(np.int64).astype(float)
+    zoned = np.flatnonzero(has_zone)
+    zoned = zoned[np.argsort(seconds[zoned], kind="stable")]
+    return np.where(has_zone, np.arange(len(seconds)), zoned[nearest(seconds[zoned], seconds, np.inf)])
+
+
+def _spans_a_change_of_season(rows: Collector) -> bool:
+    """From the first record to the export."""
+    times = np.append(rows.stamps.day_first, parse_stamps(Column.of(rows.table.above)).day_first)
+    days = times[~np.isnat(times)].astype("datetime64[D]")
+    if not len(days):
+        return False
+    later_days = np.arange(days.min() + 1, days.max() + 1).tolist()
+    return any(first <= 100 * day.month + day.day <= last for day in later_days for first, last in _SEASON_CHANGES)
 
 
 class _Scanner:
     def __init__(self) -> None:
-        self.parser = expat.ParserCreate()
-        self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
-        self.parser.EntityDeclHandler = self.refuse_entity
-        self.depth = self.tags = 0
-        self.open: tuple[int, list[Any]] | None = None
-        self.finished: list[NumberedRow] = []
+        self.other_types: Counter[bytes] = Counter()
+        self.damaged_lines: list[int] = []
+        self.export_date = ""
+        self._line = 1
 
     def records(self, stream: IO[bytes]) -> Iterator[NumberedRow]:
-        since_tag = 0
-        try:
-            while block := stream.read(limits.MB):
-                self.tags = 0
-                self.parser.Parse(block)
-                since_tag = 0 if self.tags else since_tag + len(block)
-                if since_tag > limits.RECORD_BYTES or self.tags * 20 > limits.MB:
-                    raise UnreadableError("The XML's tags are not those of an Apple Health export.")
-                yield from self.finished
-                self.finished.clear()
-            self.parser.Parse(b"", True)
-        except (expat.ExpatError, LookupError, ValueError):
-            raise UnreadableError(
-                f"The XML is damaged or was cut short, at line {self.parser.CurrentLineNumber}."
-            ) from None
-        yield from self.finished
+        pending = b""
+        while block := stream.read(limits.MB):
+            if not self.export_date and (match := _EXPORT_DATE.search(block)):
+                self.export_date = match[1].decode()
+            *pieces, pending = _cut_before_records(pending + block)
+            if len(pending) > limits.RECORD_BYTES:  # a long run of workouts or the like follows the last record
+                pieces.append(pending[: -limits.MB])
+                pending = pending[-limits.MB :]
+            yield from self._rows(pieces)
+        if b"</HealthData>" not in pending:
+            last_line = self._line + pending.count(b"\n")
+            raise UnreadableError(f"The XML is damaged or was cut short, at line {last_line}.")
+        yield from self._rows([pending])
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.depth += 1
-        self.tags += 1
-        # Records inside a Correlation are copies of records at the top level.
-        if self.depth == 2 and attributes.get("type") in TYPES:
-            end = attributes.get("endDate") if "Insulin" in attributes["type"] else ""
-            self.open = self.parser.CurrentLineNumber, [*map(attributes.get, FIELDS), end, ""]
-        elif self.open and attributes.get("key") == "HKInsulinDeliveryReason":
-            self.open[1][-1] = attributes.get("value")
-        elif self.depth == 1 and tag != "HealthData":
-            raise UnreadableError("This XML or HTML is not Apple Health's export.xml.")
-        elif self.depth > limits.XML_DEPTH:
-            raise UnreadableError("The XML is nested too deeply to be an export.")
+    def _rows(self, pieces: list[bytes]) -> Iterator[NumberedRow]:
+        """Each piece runs from the start of one record to that of the next."""
+        for piece in pieces:
+            match = _TYPE.search(piece) if piece.startswith(_RECORD_START) else None
+            if match and match[1] in _WANTED_TYPES:
+                try:
+                    yield self._line, _cells(piece)
+                except ElementTree.ParseError:
+                    self.damaged_lines.append(self._line)
+            elif match:
+                self.other_types[match[1]] += 1
+            self._line += piece.count(b"\n")
 
-    def end(self, tag: str) -> None:
-        self.depth -= 1
-        if self.open and self.depth == 1:
-            self.finished.append(self.open)
-            self.open = None
 
-    def refuse_entity(self, *_: object) -> None:
-        raise UnreadableError(
-            "The XML declares entities, which no export does and which can be made to fill the memory."
-        )
+def _cut_before_records(xml: bytes) -> list[bytes]:
+    before, *records = xml.split(_RECORD_START)
+    return [before, *(_RECORD_START + record for record in records)]
+
+
+def _cells(piece: bytes) -> list[str | None]:
+    content, end_tag, _ = piece.partition(b"</Record>")
+    xml = content + end_tag if end_tag else b"<" + piece.split(b"<", 2)[1]
+    record = ElementTree.fromstring(xml.translate(None, _CONTROL_CHARACTERS).decode(errors="replace"))
+    metadata = {entry.get("key"): entry.get("value") for entry in record}
+    return [*map(record.get, ATTRIBUTES), *map(metadata.get, METADATA)]
 
 
 FORMAT = Format("Apple Health", read)

@@ -1,47 +1,77 @@
 """Dexcom Clarity. Names and event types are translated; the order of the columns is not."""
 
-from collections import Counter
+import numpy as np
 
+from glucoscope.model.arrays import Array
+from glucoscope.model.kinds import Kind
 from glucoscope.model.units import Unit
+from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, find_name, moved_columns
+from glucoscope.readers.refusals import moved_columns
+from glucoscope.readers.table import Table, find_name
+
+# Columns are counted from the time and from the glucose, so that those with names and serials can be deleted.
+EVENT_AFTER_TIME = 1
+SUBTYPE_AFTER_TIME = 2
+INSULIN_AFTER_GLUCOSE = 1
+CARBS_AFTER_GLUCOSE = 2
+COUNTER_AFTER_GLUCOSE = 5
+
+_FEWEST_COLUMNS = 7
 
 
 def is_header(cells: list[str]) -> bool:
     time, glucose = _anchors(cells)
-    return 0 <= time <= 1 and time < glucose and len(cells) >= 7
-
-
-def _anchors(header: list[str]) -> tuple[int, int]:
-    """The other columns are counted from these two, so that those with names and serials can be deleted."""
-    time = next((at for at, name in enumerate(header) if "hh:mm:ss" in name.lower()), -1)
-    return time, next((at for at, name in enumerate(header) if Unit.named_in(name)), -1)
+    return time in (0, 1) and time < glucose and len(cells) >= _FEWEST_COLUMNS
 
 
 def read(table: Table, draft: Draft) -> None:
-    time, value = _anchors(table.header)
-    event, subtype, glucose, insulin, carbs = (table[at] for at in (time + 1, time + 2, value, value + 1, value + 2))
-    if value - time < 3 or "sub" in event.title.lower() or "hh:mm" in (insulin.title + carbs.title).lower():
-        raise moved_columns(FORMAT.name)
-    if find_name(table.header, ".*insul.*") not in (value + 1, None):
-        raise moved_columns(FORMAT.name)
-    rows = draft.collect(table, table[time])
-    dated, calibration = table[time].filled, event.matches("[ck]alibr|[eé]talon")
-    is_sensor = event.matches("^EGV$")
-    if not is_sensor.any():  # translated: by far the most common kind of row with a glucose value
-        commonest = Counter(event.text[dated & glucose.filled & ~calibration]).most_common(1)
-        is_sensor = event.text == (commonest[0][0] if commonest else None)
-    rows.skip(~dated & ~is_sensor & ~calibration & ~insulin.filled, "Name, device or alert setting")
-    rows.glucose("sensor", glucose, is_sensor, device_s=table[value + 5].numbers)
-    rows.glucose("meter", glucose, calibration)
-    slow, fast = subtype.matches("l[oaå]ng|lent"), subtype.matches("fast|schnell|kurz|r[aá]pid|snel|snabb|hurtig")
-    rows.amount("long_acting", insulin, slow)
-    rows.amount("bolus", insulin, fast & ~slow)
-    rows.amount("insulin", insulin, ~fast & ~slow)
-    rows.amount("carbs", carbs)
-    rows.event("exercise", event.matches("exerci|sport|aktivit|ejercicio"), note=subtype)
+    time_index, glucose_index = _anchors(table.header)
+    _check_order(table, time_index, glucose_index)
+    table.ignore("index")
+    time = table[time_index]
+    event = table[time_index + EVENT_AFTER_TIME]
+    subtype = table[time_index + SUBTYPE_AFTER_TIME]
+    glucose = table[glucose_index]
+    insulin = table[glucose_index + INSULIN_AFTER_GLUCOSE]
+
+    is_calibration = event.matches("[ck]alibr|[eé]talon")
+    is_sensor = _sensor_rows(event, time.filled & glucose.filled & ~is_calibration)
+    rows = draft.collect(table, time)
+    rows.name_rest_by(event)
+    rows.skip(~time.filled & ~is_sensor & ~is_calibration & ~insulin.filled, "Name, device or alert setting")
+    rows.glucose(Kind.SENSOR, glucose, is_sensor, device_s=table[glucose_index + COUNTER_AFTER_GLUCOSE].numbers)
+    rows.glucose(Kind.METER, glucose, is_calibration)
+    rows.doses(insulin, subtype)
+    rows.amount(Kind.CARBS, table[glucose_index + CARBS_AFTER_GLUCOSE])
+    rows.event(Kind.EXERCISE, event.matches("exerci|sport|aktivit|ejercicio"), note=subtype)
     rows.notes(subtype, event.matches("health|gesundheit|salud|santé"))
+
+
+def _anchors(header: list[str]) -> tuple[int, int]:
+    """The positions of the time and the glucose, or -1."""
+    time = next((index for index, name in enumerate(header) if "hh:mm:ss" in name.lower()), -1)
+    glucose = next((index for index, name in enumerate(header) if Unit.named_in(name)), -1)
+    return time, glucose
+
+
+def _check_order(table: Table, time: int, glucose: int) -> None:
+    amounts = table.title(glucose + INSULIN_AFTER_GLUCOSE) + table.title(glucose + CARBS_AFTER_GLUCOSE)
+    lacks_event = glucose <= time + SUBTYPE_AFTER_TIME or "sub" in table.title(time + EVENT_AFTER_TIME).lower()
+    lacks_an_amount = "hh:mm" in amounts.lower()  # the duration has moved up
+    insulin_was_moved = find_name(table.header, ".*insul.*") not in (glucose + INSULIN_AFTER_GLUCOSE, None)
+    if lacks_event or lacks_an_amount or insulin_was_moved:
+        raise moved_columns(FORMAT.name)
+
+
+def _sensor_rows(event: Column, candidates: Array) -> Array:
+    """Where "EGV" is translated, it is by far the most common type of row with a glucose value."""
+    is_sensor = event.matches("^EGV$")
+    if is_sensor.any() or not candidates.any():
+        return is_sensor
+    types = event.category.codes
+    return types == np.bincount(types[candidates]).argmax()
 
 
 FORMAT = Format("Dexcom Clarity", read, is_header)

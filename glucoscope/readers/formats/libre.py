@@ -4,46 +4,91 @@ from functools import partial
 
 import numpy as np
 
+from glucoscope.model.kinds import Kind
 from glucoscope.model.units import Unit
+from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, moved_columns
+from glucoscope.readers.refusals import moved_columns
+from glucoscope.readers.table import Table, squeeze
 
-WEB_HISTORIC, DESKTOP_HISTORIC, PREVIOUS_TIME, UPDATED_TIME = 4, 3, 17, 18
+# The position of the historic glucose.
+WEB_HISTORIC = 4
+DESKTOP_HISTORIC = 3
+
+# Counted from the historic glucose.
+TIME, RECORD_TYPE, SCAN, RAPID_FLAG, RAPID, FOOD_FLAG, CARBS = -2, -1, 1, 2, 3, 4, 5
+# Counted from the strip glucose, because some versions have no servings column.
+LONG_ACTING_FLAG, LONG_ACTING, NOTES = -3, -2, -1
+PARTS_OF_A_BOLUS = (2, 3, 4)  # meal, correction and the user's change
+
+WEB_SERIAL = 1
+DESKTOP_PREVIOUS_TIME = 17
+DESKTOP_UPDATED_TIME = 18
+
+HISTORY_RECORD = 0
+INSULIN_RECORD = 4
+FOOD_RECORD = 5
+
+_FEWEST_COLUMNS = 13
 
 
 def is_header(historic: int, cells: list[str]) -> bool:
-    with_unit = [at for at, name in enumerate(cells) if Unit.named_in(name)]
-    return len(cells) >= 13 and with_unit[:2] == [historic, historic + 1] and len(with_unit) >= 3
+    with_unit = _columns_with_unit(cells)
+    return len(cells) >= _FEWEST_COLUMNS and with_unit[:2] == [historic, historic + SCAN] and len(with_unit) >= 3
 
 
-def read(historic: int, table: Table, draft: Draft) -> None:
-    # Some versions have no servings column, so the later columns are counted from the strip glucose.
-    strip = [at for at, name in enumerate(table.header) if Unit.named_in(name)][2]
-    rapid, carbs, long_acting = table[historic + 3], table[historic + 5], table[strip - 2]
-    # Each amount, with its unit in brackets, follows a flag that has none.
-    flags = table.title(historic + 2) + table.title(historic + 4)
-    if "(" in flags or ("(" in table.title(strip - 3) and "(" not in long_acting.title):
+def read_web(table: Table, draft: Draft) -> None:
+    # A reader and a phone can share one file.
+    devices = Column.blank(len(table)) if draft.answers.settled else table[WEB_SERIAL]
+    _read(WEB_HISTORIC, table, draft, devices)
+
+
+def read_desktop(table: Table, draft: Draft) -> None:
+    table.ignore("id")
+    _read(DESKTOP_HISTORIC, table, draft, Column.blank(len(table)))
+    changes = table.take(table[DESKTOP_PREVIOUS_TIME].filled)
+    draft.collect(changes, changes[DESKTOP_PREVIOUS_TIME]).clock_changes(changes[DESKTOP_UPDATED_TIME])
+
+
+def _read(historic: int, table: Table, draft: Draft, devices: Column) -> None:
+    strip = _columns_with_unit(table.header)[2]
+    _check_order(table, historic, strip)
+    record_type = table[historic + RECORD_TYPE].numbers
+    table.ignore(*(squeeze(table.title(flag)) for flag in (historic + RAPID_FLAG, historic + FOOD_FLAG)))
+    rapid = table[historic + RAPID]
+    carbs = table[historic + CARBS]
+    bolus_from_parts = np.nansum([table[strip + part].numbers for part in PARTS_OF_A_BOLUS], axis=0)
+
+    rows = draft.collect(table, table[historic + TIME], device=devices)
+    rows.skip((record_type == HISTORY_RECORD) & ~table[historic].filled, "The value is missing", fault=True)
+    rows.glucose(Kind.SENSOR, table[historic])
+    rows.glucose(Kind.SCAN, table[historic + SCAN])
+    rows.glucose(Kind.METER, table[strip])
+    rows.amount(Kind.BOLUS, rapid)
+    is_insulin = record_type == INSULIN_RECORD
+    rows.event(Kind.BOLUS, is_insulin & ~rapid.filled & (bolus_from_parts > 0), value=bolus_from_parts)
+    rows.amount(Kind.LONG_ACTING, table[strip + LONG_ACTING])
+    rows.amount(Kind.CARBS, carbs)
+    rows.event(Kind.MEAL, (record_type == FOOD_RECORD) & ~(carbs.numbers > 0))
+    rows.notes(table[strip + NOTES])
+    rows.skip(is_insulin & ~rows.used, "Insulin with no amount")
+
+
+def _columns_with_unit(header: list[str]) -> list[int]:
+    return [index for index, name in enumerate(header) if Unit.named_in(name)]
+
+
+def _check_order(table: Table, historic: int, strip: int) -> None:
+    """Each amount, with its unit in brackets, follows a flag that has none."""
+
+    def is_amount(index: int) -> bool:
+        return "(" in table.title(index)
+
+    long_acting_was_moved = is_amount(strip + LONG_ACTING_FLAG) and not is_amount(strip + LONG_ACTING)
+    if is_amount(historic + RAPID_FLAG) or is_amount(historic + FOOD_FLAG) or long_acting_was_moved:
         raise moved_columns("FreeStyle Libre")
-    record_type = table[historic - 1].numbers
-    rows = draft.collect(table, table[historic - 2])
-    rows.skip((record_type == 0) & ~table[historic].filled, "The value is missing", fault=True)
-    rows.glucose("sensor", table[historic])
-    rows.glucose("scan", table[historic + 1])
-    rows.glucose("meter", table[strip])
-    rows.amount("bolus", rapid)
-    parts = np.nansum([table[strip + at].numbers for at in (2, 3, 4)], axis=0)
-    rows.event("bolus", ~rapid.filled & (record_type == 4) & (parts > 0), value=parts)
-    rows.amount("long_acting", long_acting)
-    rows.amount("carbs", carbs)
-    rows.event("meal", (record_type == 5) & ~(carbs.numbers > 0))
-    rows.notes(table[strip - 1])
-    if historic == DESKTOP_HISTORIC:
-        changed = table[PREVIOUS_TIME].filled
-        changes = table.take(changed)
-        draft.collect(changes, changes[PREVIOUS_TIME]).clock_changes(changes[UPDATED_TIME])
-        rows.used |= changed
 
 
-LIBREVIEW = Format("LibreView", partial(read, WEB_HISTORIC), partial(is_header, WEB_HISTORIC))
-DESKTOP = Format("FreeStyle Libre desktop", partial(read, DESKTOP_HISTORIC), partial(is_header, DESKTOP_HISTORIC))
+LIBREVIEW = Format("LibreView", read_web, partial(is_header, WEB_HISTORIC))
+DESKTOP = Format("FreeStyle Libre desktop", read_desktop, partial(is_header, DESKTOP_HISTORIC))

@@ -2,34 +2,55 @@
 
 import re
 
+from glucoscope.model.kinds import Kind
 from glucoscope.model.units import Unit
-from glucoscope.readers.column import parse_number
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, find_name, moved_columns
+from glucoscope.readers.numbers import parse_number
+from glucoscope.readers.refusals import moved_columns
+from glucoscope.readers.table import Table, find_name
 
-TAGS, GLUCOSE, PEN, BASAL, PUMP, MEAL_DOSE, CORRECTION, TEMP_BASAL, CARBS, MEAL, ACTIVITY, NOTE = (
-    2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 17,
-)  # fmt: skip
+DATE = 0
+TIME = 1
+TAGS = 2
+GLUCOSE = 3
+PEN = 4
+BASAL_INJECTION = 5
+PUMP = 6
+MEAL_DOSE = 7
+CORRECTION = 8
+TEMPORARY_BASAL = 9
+CARBS = 11
+MEAL = 12
+ACTIVITY_MINUTES = 13
+NOTE = 17
+
+_GRAMS_IN_THE_UNIT = re.compile(r"(\d+([.,]\d+)?)\)$")
 
 
 def is_header(cells: list[str]) -> bool:
-    shaped = len(cells) > NOTE and Unit.named_in(cells[GLUCOSE]) is not None
-    return shaped and (cells[TAGS].lower() == "tags" or "%" in cells[TEMP_BASAL])
+    if len(cells) <= NOTE or not Unit.named_in(cells[GLUCOSE]):
+        return False
+    return cells[TAGS].lower() == "tags" or "%" in cells[TEMPORARY_BASAL]
 
 
 def read(table: Table, draft: Draft) -> None:
     if find_name(table.header, ".*(fa[ck]t|carbo|hydra).*") not in (CARBS, None):
         raise moved_columns(FORMAT.name)
-    rows = draft.collect(table, table[0], table[1])
-    rows.glucose("meter", table[GLUCOSE])
-    itemised = table[MEAL_DOSE].filled | table[CORRECTION].filled
-    for column, where in ((MEAL_DOSE, True), (CORRECTION, True), (PEN, ~itemised), (PUMP, ~itemised)):
-        rows.amount("bolus", table[column], where)
-    rows.amount("long_acting", table[BASAL])
-    factor = re.search(r"(\d+([.,]\d+)?)\)$", table.title(CARBS))  # grams in the account's carb unit
-    rows.amount("carbs", table[CARBS], scale=parse_number(factor[1]) if factor else 1, note=table[MEAL])
-    rows.event("exercise", table[ACTIVITY].numbers > 0, duration_min=table[ACTIVITY].numbers)
+    rows = draft.collect(table, table[DATE], table[TIME])
+    rows.glucose(Kind.METER, table[GLUCOSE])
+
+    rows.amount(Kind.BOLUS, table[MEAL_DOSE])
+    rows.amount(Kind.BOLUS, table[CORRECTION])
+    is_itemised = table[MEAL_DOSE].filled | table[CORRECTION].filled
+    rows.amount(Kind.BOLUS, table[PEN], ~is_itemised)
+    rows.amount(Kind.BOLUS, table[PUMP], ~is_itemised)
+    rows.amount(Kind.LONG_ACTING, table[BASAL_INJECTION])
+
+    grams = _GRAMS_IN_THE_UNIT.search(table.title(CARBS))  # the account may count in exchanges
+    rows.amount(Kind.CARBS, table[CARBS], scale=parse_number(grams[1]) if grams else 1, note=table[MEAL])
+    minutes = table[ACTIVITY_MINUTES].numbers
+    rows.event(Kind.EXERCISE, minutes > 0, duration_min=minutes)
     rows.notes(table[NOTE])
 
 

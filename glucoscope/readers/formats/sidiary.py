@@ -1,36 +1,52 @@
 """xDrip+'s SiDiary export: always day-first and mg/dL, with nothing quoted."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from glucoscope.model.arrays import Array
+from glucoscope.model.kinds import Kind
+from glucoscope.model.units import Unit
+from glucoscope.readers.answers import DAY_FIRST
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.local_time import DAY_FIRST
 from glucoscope.readers.table import Table, has_names
 
-REMARK = 6
+DAY, TIME, SENSOR, METER, CARBS, INSULIN, REMARK = range(7)
+ERROR_MARK = 38
+
+
+def is_header(cells: list[str]) -> bool:
+    return has_names(cells, "day", "time", "udtcgms")
 
 
 def read(table: Table, draft: Draft) -> None:
     draft.usual_order = DAY_FIRST
-    # A line that does not start with a date goes on with the remark above it.
-    dated = table[0].map(is_date, bool) | table[1].matches(r"^\d\d?:\d\d")
-    remarks = np.full(len(table), "", object)
-    owner = 0
-    for index in np.flatnonzero(~dated | table[REMARK].filled).tolist():
+    is_entry = table[DAY].map(is_date, bool) | table[TIME].matches(r"^\d\d?:\d\d")
+    remarks = _remarks(table, is_entry)
+    draft.mark_read(table.lines[~is_entry])
+    entries = table.take(is_entry)
+    rows = draft.collect(entries, entries[DAY], entries[TIME])
+    if not draft.answers.settled:
+        rows.skip(entries[SENSOR].numbers == ERROR_MARK, "Sensor error code")
+    rows.glucose(Kind.SENSOR, entries[SENSOR], unit=Unit.MGDL)
+    rows.glucose(Kind.METER, entries[METER], unit=Unit.MGDL)
+    rows.amount(Kind.CARBS, entries[CARBS])
+    rows.amount(Kind.INSULIN, entries[INSULIN])  # long-acting doses land in the bolus column too
+    rows.notes(remarks.take(is_entry))
+
+
+def _remarks(table: Table, is_entry: Array) -> Column:
+    """A remark may hold semicolons, and goes on in the lines below it that start with no date."""
+    remarks = [""] * len(table)
+    entry_above = np.maximum.accumulate(np.where(is_entry, np.arange(len(table)), 0))
+    for index in np.flatnonzero(~is_entry | table[REMARK].filled).tolist():
         cells = table.row(index)
-        owner = index if dated[index] else owner if not dated[index - 1] else index - 1
-        remarks[owner] += ";".join(cells[REMARK:]).replace("||", "\n") if dated[index] else "\n" + ";".join(cells)
-    entries = table.take(dated)
-    rows = draft.collect(entries, entries[0], entries[1])
-    rows.glucose("sensor", replace(entries[2], title="mg/dL"))
-    rows.glucose("meter", replace(entries[3], title="mg/dL"))
-    rows.amount("carbs", entries[4])
-    rows.amount("insulin", entries[5])  # long-acting doses land in the bolus column too
-    rows.notes(Column("", np.flatnonzero(dated), remarks))
+        if is_entry[index]:
+            remarks[index] = ";".join(cells[REMARK:]).replace("||", "\n")
+        else:
+            remarks[entry_above[index]] += "\n" + ";".join(cells)
+    return Column.of(remarks)
 
 
-FORMAT = Format("xDrip+ SiDiary", read, lambda cells: has_names(cells, "day", "time", "udtcgms"), quoted=False)
+FORMAT = Format("xDrip+ SiDiary", read, is_header, quoted=False)

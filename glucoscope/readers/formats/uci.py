@@ -1,59 +1,61 @@
 """The UCI (AIM-94) diabetes logs: date, time, code and value, with no header."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from glucoscope.readers.column import parse_number
+from glucoscope.model.kinds import DOSE_KINDS, Kind
+from glucoscope.model.units import Unit
+from glucoscope.readers.answers import MONTH_FIRST
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.local_time import MONTH_FIRST
+from glucoscope.readers.numbers import parse_number
 from glucoscope.readers.table import Table
 
-CODES: dict[float, tuple[str, str]] = {
-    33: ("bolus", "regular"),
-    34: ("long_acting", "NPH"),
-    35: ("long_acting", "ultralente"),
-    48: ("meter", ""),
-    57: ("meter", ""),
-    58: ("meter", "before breakfast"),
-    59: ("meter", "after breakfast"),
-    60: ("meter", "before lunch"),
-    61: ("meter", "after lunch"),
-    62: ("meter", "before dinner"),
-    63: ("meter", "after dinner"),
-    64: ("meter", "before a snack"),
-    65: ("symptom", "symptoms of a low"),
-    66: ("meal", "usual meal"),
-    67: ("meal", "larger meal than usual"),
-    68: ("meal", "smaller meal than usual"),
-    69: ("exercise", "usual exercise"),
-    70: ("exercise", "more exercise than usual"),
-    71: ("exercise", "less exercise than usual"),
-    72: ("note", "special event"),
+DATE, TIME, CODE, VALUE = range(4)
+
+# Each kind's codes, and the detail that each gives.
+CODES: dict[Kind, dict[float, str]] = {
+    Kind.BOLUS: {33: "regular"},
+    Kind.LONG_ACTING: {34: "NPH", 35: "ultralente"},
+    Kind.METER: {
+        48: "",
+        57: "",
+        58: "before breakfast",
+        59: "after breakfast",
+        60: "before lunch",
+        61: "after lunch",
+        62: "before dinner",
+        63: "after dinner",
+        64: "before a snack",
+    },
+    Kind.SYMPTOM: {65: "symptoms of a low"},
+    Kind.MEAL: {66: "usual meal", 67: "larger meal than usual", 68: "smaller meal than usual"},
+    Kind.EXERCISE: {69: "usual exercise", 70: "more exercise than usual", 71: "less exercise than usual"},
+    Kind.NOTE: {72: "special event"},
 }
+_DETAILS = {code: detail for details in CODES.values() for code, detail in details.items()}
 
 
 def is_row(cells: list[str]) -> bool:
-    return len(cells) == 4 and parse_number(cells[2]) in CODES and is_date(cells[0])
+    return len(cells) == VALUE + 1 and parse_number(cells[CODE]) in _DETAILS and is_date(cells[DATE])
 
 
 def read(table: Table, draft: Draft) -> None:
     draft.usual_order = MONTH_FIRST
-    rows = draft.collect(table, table[0], table[1])
-    codes, value = table[2].numbers, replace(table[3], title="mg/dL")
-    rows.skip(~table[0].filled | ~value.filled, "The record is incomplete or broken over two lines", fault=True)
-    rows.skip(~np.isin(codes, list(CODES)), "Undocumented code", fault=True)
-    detail = table[2].rewrite(lambda code: CODES.get(parse_number(code), ("", ""))[1])
-    for kind in dict.fromkeys(kind for kind, _ in CODES.values()):
-        own = np.isin(codes, [code for code in CODES if CODES[code][0] == kind])
-        if kind == "meter":
-            rows.glucose(kind, value, own, detail=detail)
-        elif kind in ("bolus", "long_acting"):
-            rows.amount(kind, value, own, detail=detail)
+    codes = table[CODE].numbers
+    values = table[VALUE]
+    details = table[CODE].rewrite(lambda code: _DETAILS.get(parse_number(code), ""))
+    rows = draft.collect(table, table[DATE], table[TIME], detail=details)
+    rows.skip(~table[DATE].filled | ~values.filled, "The record is incomplete or broken over two lines", fault=True)
+    rows.skip(~np.isin(codes, list(_DETAILS)), "Undocumented code", fault=True)
+    for kind, own_codes in CODES.items():
+        of_kind = np.isin(codes, list(own_codes))
+        if kind is Kind.METER:
+            rows.glucose(kind, values, of_kind, Unit.MGDL)
+        elif kind in DOSE_KINDS:
+            rows.amount(kind, values, of_kind)
         else:
-            rows.event(kind, own, detail=detail)
+            rows.event(kind, of_kind)
 
 
 FORMAT = Format("UCI diabetes log", read, is_row=is_row)

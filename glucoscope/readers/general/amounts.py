@@ -1,0 +1,98 @@
+"""Which columns of a general table hold insulin and carbohydrate."""
+
+import numpy as np
+
+from glucoscope.model.arrays import Array
+from glucoscope.readers.general import names
+from glucoscope.readers.general.doses_in_words import doses_in
+from glucoscope.readers.general.layout import Doubt, Layout
+from glucoscope.readers.numbers import is_number
+from glucoscope.readers.roles import DOSE_ROLES, Role
+from glucoscope.readers.table import squeeze
+
+_SUM_TOLERANCE = 0.06  # parts are often rounded to a twentieth of a unit
+
+
+def assign_amounts(layout: Layout) -> None:
+    """Every dose column counts, unless it repeats the others."""
+    proposed: dict[Role, list[int]] = {role: [] for role in (*DOSE_ROLES, Role.BASAL_RATE, Role.CARBS)}
+    for index in layout.free():
+        role = names.amount_role(layout.title(index))
+        if role and layout.cells(index).mostly(is_number):
+            proposed[role].append(index)
+
+    boluses = _without_parts_of_a_total(layout, proposed[Role.BOLUS])
+    layout.assign(Role.BOLUS, *boluses)
+    layout.assign(Role.LONG_ACTING, *_without_parts_of_a_total(layout, proposed[Role.LONG_ACTING]))
+    _assign_untyped_insulin(layout, _without_parts_of_a_total(layout, proposed[Role.INSULIN]))
+    for role, what in ((Role.CARBS, "the carbohydrate in grams"), (Role.BASAL_RATE, "the basal rate")):
+        _assign_one(layout, role, proposed[role], what)
+
+    for index in layout.free(names.DOSES_IN_WORDS):
+        title = layout.title(index)
+        if not names.is_intravenous(title) and any(doses_in(text, title) for text in layout.cells(index).sample()):
+            layout.assign(Role.DOSES_IN_WORDS, index)
+
+
+def _without_parts_of_a_total(layout: Layout, columns: list[int]) -> list[int]:
+    if len(columns) < 2:
+        return columns
+    for index in columns:
+        others = [other for other in columns if other != index]
+        if _is_sum_of(layout, index, others):
+            return [index]
+    totals = [index for index in columns if "total" in squeeze(layout.title(index))]
+    if totals and not layout.having(*DOSE_ROLES):
+        text = "One dose column says that it is a total, but is not the sum of the others. Which holds the doses?"
+        layout.doubts.append(Doubt(text, names.amount_role(layout.title(totals[0])), tuple(columns)))
+    return [] if totals else columns
+
+
+def _assign_untyped_insulin(layout: Layout, columns: list[int]) -> None:
+    """Beside itemised doses, a column called just "insulin" may be their total."""
+    boluses = layout.having(Role.BOLUS)
+    typed = layout.having(Role.BOLUS, Role.LONG_ACTING)
+    for index in columns:
+        if typed and (_is_sum_of(layout, index, typed) or _is_sum_of(layout, index, boluses)):
+            continue
+        shares_rows = ((_amounts(layout, [index]) > 0) & (_amounts(layout, boluses) > 0)).any()
+        if shares_rows:
+            text = f"Does “{layout.title(index)}” hold further doses, or is it to be ignored?"
+            layout.doubts.append(Doubt(text, Role.INSULIN, (index,)))
+        else:
+            layout.assign(Role.INSULIN, index)
+
+
+def _assign_one(layout: Layout, role: Role, columns: list[int], what: str) -> None:
+    """Several columns count only where each has rows, or a time, of its own."""
+    if layout.having(role):
+        return
+    columns = [index for index in columns if not squeeze(layout.title(index)).startswith("net")] or columns
+    columns = _without_copies(layout, columns)
+    clocks = {layout.partner(index, layout.having(Role.CLOCK)) for index in columns}
+    in_each_row = sum((_amounts(layout, [index]) > 0).astype(int) for index in columns)
+    if len(clocks) == len(columns) or np.max(in_each_row, initial=0) <= 1:
+        layout.assign(role, *columns)
+    else:
+        layout.doubts.append(Doubt(f"Which column holds {what}?", role, tuple(columns)))
+
+
+def _without_copies(layout: Layout, columns: list[int]) -> list[int]:
+    kept: list[int] = []
+    for index in columns:
+        if not any(_is_sum_of(layout, index, [other]) for other in kept):
+            kept.append(index)
+    return kept
+
+
+def _is_sum_of(layout: Layout, total: int, parts: list[int]) -> bool:
+    # Two columns that agree in a row or two, as a meal and a correction dose can, are not shown to be one.
+    amounts = _amounts(layout, [total])
+    is_named_total = "total" in squeeze(layout.title(total)) or names.amount_role(layout.title(total)) is Role.INSULIN
+    is_telling = len(parts) > 1 or is_named_total or (amounts > 0).sum() > 2
+    return bool(is_telling and np.allclose(amounts, _amounts(layout, parts), atol=_SUM_TOLERANCE))
+
+
+def _amounts(layout: Layout, columns: list[int]) -> Array:
+    """Each row's sum over some columns."""
+    return sum((np.nan_to_num(layout.cells(index).numbers) for index in columns), np.zeros(len(layout.table)))

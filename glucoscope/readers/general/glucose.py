@@ -1,0 +1,235 @@
+"""Which columns of a general table hold glucose, and what its types of rows are."""
+
+import numpy as np
+
+from glucoscope.model.arrays import Array
+from glucoscope.model.errors import UnreadableError
+from glucoscope.model.units import Unit
+from glucoscope.readers.general import names
+from glucoscope.readers.general.layout import MOST_ROW_TYPES, Doubt, Layout
+from glucoscope.readers.general.times import clock_columns
+from glucoscope.readers.numbers import is_number, parse_number
+from glucoscope.readers.roles import AMOUNT_ROLES, DATA_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
+from glucoscope.readers.table import find_names, words_of
+
+_WHICH_COLUMN = "Which column holds the glucose readings?"
+_USUAL_MMOL = (3, 25)
+_USUAL_MGDL = (50, 450)
+_TYPES_NAMED = 6
+_NEVER_A_TYPE = f"{names.NOTE}|{names.DEVICE}|{names.INSULIN_TYPE}|.*model"
+
+
+def assign_glucose(layout: Layout) -> None:
+    """Only on evidence: a glucose name with a fitting unit, a glucose unit, or rows whose type says glucose."""
+    units = [index for index in layout.free(names.UNIT) if layout.cells(index).mostly(_is_word)]
+    if not layout.having(Role.UNIT):
+        with_glucose = [index for index in units if layout.cells(index).matches("mg.?dl|mmol").any()]
+        layout.assign(Role.UNIT, *(with_glucose or layout.free("units?|einheit|unité|unidad"))[:1])
+
+    evident = _evident_columns(layout)
+    if layout.having(*READING_ROLES):
+        _assign_fingersticks_beside(layout, evident)
+    elif len(evident) == 1:
+        layout.assign(Role.GLUCOSE, *evident)
+    elif evident:
+        _assign_several(layout, evident)
+    else:
+        _assign_value_by_row_type(layout)
+
+
+def assign_row_types(layout: Layout, told: dict[str, Meaning]) -> None:
+    if not layout.having(Role.GLUCOSE, Role.VALUE):
+        return
+    if not layout.having(Role.TYPE) and (index := _type_column(layout, layout.typed_rows)) is not None:
+        layout.assign(Role.TYPE, index)
+    if layout.type_column is None:
+        return
+    row_types = layout.cells(layout.type_column).take(layout.typed_rows).distinct()
+    if len(row_types) > MOST_ROW_TYPES:
+        raise UnreadableError(f"“{layout.title(layout.type_column)}” holds too many different texts to be row types.")
+
+    meanings = {text: _meaning(layout, text) for text in row_types}
+    for text in filter(names.names_blood, row_types):
+        others = [meaning for other, meaning in meanings.items() if not names.names_blood(other) and other]
+        if meanings[text] is Meaning.GLUCOSE and (Meaning.SENSOR in others or _names_plain_glucose(row_types)):
+            meanings[text] = Meaning.METER
+    told = {text.casefold(): meaning for text, meaning in told.items()}
+    layout.row_types = {text: told.get(text.casefold(), meaning) for text, meaning in meanings.items()}
+
+    unknown = [f"“{text}”" for text, meaning in layout.row_types.items() if meaning is None]
+    if unknown:
+        title = layout.title(layout.type_column)
+        layout.doubts.append(Doubt(f"What are the rows whose “{title}” is {' or '.join(unknown[:_TYPES_NAMED])}?"))
+
+
+def doubt_missing_glucose(layout: Layout) -> None:
+    """Ask where nothing at all is read, or where a column of an unknown name could well be glucose."""
+    if layout.having(*READING_ROLES) or any(doubt.role is Role.GLUCOSE for doubt in layout.doubts):
+        return
+    numeric = [index for index in layout.free() if layout.cells(index).mostly(is_number)]
+    if layout.having(*DATA_ROLES):
+        numeric = [index for index in numeric if _could_be_glucose(layout, index)]
+    elif not numeric:
+        raise UnreadableError("The table has times, but no column of numbers that could be glucose.")
+    if numeric:
+        text = f"No column is named as glucose, or has its unit. {_WHICH_COLUMN}"
+        layout.doubts.append(Doubt(text, Role.GLUCOSE, tuple(numeric), may_be_unrelated=True))
+
+
+def _evident_columns(layout: Layout) -> list[int]:
+    free = layout.free()
+    named = [index for index in free if names.names_glucose(layout.title(index))]
+    if find_names(layout.table.header, names.NUTRIENT):
+        named = [index for index in named if Unit.named_in(layout.title(index))]
+    by_unit = [index for index in free if names.has_glucose_unit(layout.title(index))]
+    by_cells = [
+        index for index in free if not names.names_something_else(layout.title(index)) or not layout.table.header
+    ]
+    by_cells = [index for index in by_cells if layout.cells(index).mostly(_is_number_with_unit)]
+
+    evident = [index for index in sorted({*named, *by_unit, *by_cells}) if layout.cells(index).holds_numbers]
+    return evident or [index for index in named if layout.cells(index).mostly(_says_low_or_high)][:1]
+
+
+def _assign_several(layout: Layout, columns: list[int]) -> None:
+    titles = {index: layout.title(index) for index in columns}
+    in_mgdl = [index for index in columns if Unit.named_in(titles[index]) is Unit.MGDL]
+    in_mmol = [index for index in columns if Unit.named_in(titles[index]) is Unit.MMOL]
+    if len(columns) == 2 and in_mgdl and in_mmol and _is_converted(layout, in_mgdl[0], in_mmol[0]):
+        layout.assign(Role.GLUCOSE, *in_mgdl)
+        return
+
+    sensors = [index for index in columns if names.names_sensor(titles[index])]
+    sensors = sensors or [index for index in columns if not names.names_meter(titles[index])]
+    if len(sensors) == 1 and all(_is_meter_beside(layout, index, sensors[0]) for index in set(columns) - set(sensors)):
+        layout.assign(Role.METER, *columns)
+        layout.assign(Role.SENSOR if names.names_sensor(titles[sensors[0]]) else Role.GLUCOSE, *sensors)
+        return
+
+    layout.assign(Role.METER, *columns)
+    clocks = sorted([*layout.having(Role.CLOCK), *clock_columns(layout)])
+    has_own_clock = len({layout.partner(index, clocks) for index in columns}) == len(columns)
+    if has_own_clock:
+        layout.assign(Role.GLUCOSE, *columns)
+        layout.assign(Role.CLOCK, *clocks)
+    elif sensors:
+        for index in columns:
+            del layout.roles[index]
+        layout.doubts.append(Doubt(_WHICH_COLUMN, Role.GLUCOSE, tuple(columns)))
+
+
+def _assign_fingersticks_beside(layout: Layout, columns: list[int]) -> None:
+    """Where the user has named the trace."""
+    trace = layout.first(Role.GLUCOSE, Role.SENSOR)
+    if trace is None or names.names_meter(layout.title(trace)):
+        return
+    meters = [index for index in columns if _is_meter_beside(layout, index, trace)]
+    layout.assign(Role.METER, *meters)
+    if meters and names.names_sensor(layout.title(trace)):
+        layout.assign(Role.SENSOR, trace)
+
+
+def _is_meter_beside(layout: Layout, index: int, sensor: int) -> bool:
+    if names.names_meter(layout.title(index)):
+        return True
+    is_sparse = 2 * layout.cells(index).filled.sum() <= layout.cells(sensor).filled.sum()
+    return bool(names.names_blood(layout.title(index)) and names.names_sensor(layout.title(sensor)) and is_sparse)
+
+
+def _is_converted(layout: Layout, mgdl: int, mmol: int) -> bool:
+    converted = Unit.MMOL.convert(layout.cells(mgdl).numbers)
+    written = layout.cells(mmol).numbers
+    return bool(np.isclose(converted, written, atol=0.2)[~np.isnan(written)].mean() > 0.9)
+
+
+def _assign_value_by_row_type(layout: Layout) -> None:
+    """One column of values for everything, where a type or a unit says that some rows are glucose or doses."""
+    numeric = [index for index in layout.free() if layout.cells(index).mostly(is_number)]
+    values = [index for index in numeric if names.is_named(layout.title(index), names.VAGUE_VALUE)]
+    values = values or [index for index in numeric if not names.names_something_else(layout.title(index))]
+    if len(values) != 1:
+        return
+    filled = layout.cells(values[0]).filled
+    describing = [_type_column(layout, filled), layout.first(Role.TYPE), layout.first(Role.UNIT)]
+    for index in describing:
+        if index is not None and _meanings_in(layout, index, filled) - {Meaning.IGNORE, None}:
+            layout.assign(Role.VALUE, *values)
+
+
+def _type_column(layout: Layout, rows: Array) -> int | None:
+    """By its texts, or else by its name. One that says the same of all of a person's rows is about the person."""
+    best = None
+    best_rank = (0, False)
+    for index in layout.free():
+        column = layout.cells(index)
+        is_named = names.is_named(layout.title(index), names.ROW_TYPE)
+        if len(column.texts) > 50 * MOST_ROW_TYPES or names.is_named(layout.title(index), _NEVER_A_TYPE):
+            continue
+        texts = column.take(rows).distinct()
+        if len(texts) > MOST_ROW_TYPES or not (is_named or column.mostly(_is_word)):
+            continue
+        meanings = [names.meaning_of(text) for text in texts if text]
+        known = set(meanings) - {None}
+        if is_named:
+            fits = bool(known) or _varies_within_a_person(layout, index, rows)
+        else:
+            fits = bool(known & set(GLUCOSE_MEANINGS)) and 2 * meanings.count(None) < len(meanings)
+        rank = (len(known), is_named)
+        if fits and (best is None or rank > best_rank):
+            best, best_rank = index, rank
+    return best
+
+
+def _varies_within_a_person(layout: Layout, index: int, rows: Array) -> bool:
+    types = layout.cells(index).take(rows).category.codes.astype(np.int64)
+    people = layout.table.peek(layout.first(Role.PERSON)).take(rows).category.codes.astype(np.int64)
+    return len(np.unique(people * (MOST_ROW_TYPES + 1) + types)) > len(np.unique(people))
+
+
+def _meanings_in(layout: Layout, index: int, rows: Array) -> set[Meaning | None]:
+    return set(map(names.meaning_of, layout.cells(index).take(rows).distinct()[:MOST_ROW_TYPES]))
+
+
+def _meaning(layout: Layout, row_type: str) -> Meaning | None:
+    meaning = names.meaning_of(row_type)
+    if layout.having(Role.VALUE):
+        if meaning is None and _unit_says_glucose(layout, row_type) and names.says_when_tested(row_type):
+            return Meaning.GLUCOSE
+        return meaning
+    # The column itself is known to be glucose, so the type only has to say whose.
+    if meaning in GLUCOSE_MEANINGS or names.is_never_glucose(row_type):
+        return meaning
+    has_amounts_elsewhere = bool(layout.having(*AMOUNT_ROLES))
+    if not row_type or names.says_when_tested(row_type) or (meaning is not None and has_amounts_elsewhere):
+        return Meaning.GLUCOSE
+    return None
+
+
+def _unit_says_glucose(layout: Layout, row_type: str) -> bool:
+    of_type = layout.table.peek(layout.type_column).text == row_type
+    units = layout.table.peek(layout.first(Role.UNIT)).take(of_type).distinct()
+    return all(map(Unit.named_in, units))
+
+
+def _names_plain_glucose(row_types: list[str]) -> bool:
+    return any(names.names_glucose(text) and not names.names_blood(text) for text in row_types)
+
+
+def _could_be_glucose(layout: Layout, index: int) -> bool:
+    title = layout.title(index)
+    if names.names_something_else(title) or names.amount_role(title) or {"basal", "delivered"} & set(words_of(title)):
+        return False
+    usual = np.nanmedian([parse_number(text) for text in layout.cells(index).sample()])
+    return any(lowest <= usual <= highest for lowest, highest in (_USUAL_MMOL, _USUAL_MGDL))
+
+
+def _is_word(text: str) -> bool:
+    return not is_number(text)
+
+
+def _says_low_or_high(text: str) -> bool:
+    return text.lower().startswith(("lo", "hi", "<", ">"))
+
+
+def _is_number_with_unit(text: str) -> bool:
+    return is_number(text) and Unit.named_in(text) is not None

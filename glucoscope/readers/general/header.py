@@ -1,0 +1,73 @@
+"""Finding where a general table starts among a sheet's first rows."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from glucoscope.readers.dates import is_clock, is_date
+from glucoscope.readers.general import names
+from glucoscope.readers.numbers import is_number
+from glucoscope.readers.table import find_names
+
+MOST_ROWS_SHARE = 0.6
+
+
+class Start(NamedTuple):
+    index: int
+    is_header: bool
+
+
+def locate(rows: list[list[str]]) -> Start | None:
+    """The first header that names a time and something to read. Failing that, the words above the most dated rows."""
+    is_data = [is_dated(cells) and holds_a(cells, is_number) for cells in rows]
+    data_below = count_below_headers(rows, is_data)
+    for index in data_below:
+        next_row = rows[index + 1] if index + 1 < len(rows) else []
+        if _is_telling(rows[index]) and (data_below[index] or is_dated(next_row) or holds_a(next_row, is_clock)):
+            return Start(index, True)
+    # Times that are counted, or no rows at all.
+    telling = [index for index in data_below if _is_telling(rows[index]) and _names_readings(rows[index])]
+    candidates = telling or [index for index, count in data_below.items() if count]
+    if candidates:
+        return Start(max(candidates, key=data_below.__getitem__), True)
+    return headerless_start(is_data)
+
+
+def starts_a_section(cells: list[str], next_row: list[str]) -> bool:
+    """Whether a row in the middle of a sheet is the header of another table."""
+    return is_words(cells) and bool(find_names(cells, names.TIME)) and is_dated(next_row)
+
+
+def count_below_headers(rows: list[list[str]], is_data: list[bool]) -> dict[int, int]:
+    """For each row of words, how many rows of data follow before the next."""
+    headers = [index for index, cells in enumerate(rows) if is_words(cells)]
+    stops = [*headers[1:], len(rows)]
+    return {index: sum(is_data[index:stop]) for index, stop in zip(headers, stops, strict=False)}
+
+
+def headerless_start(is_data: list[bool]) -> Start | None:
+    if sum(is_data) > MOST_ROWS_SHARE * len(is_data):
+        return Start(is_data.index(True), False)
+    return None
+
+
+def is_words(cells: list[str]) -> bool:
+    return sum(map(bool, cells)) >= 2 and not holds_a(cells, is_number) and not is_dated(cells)
+
+
+def is_dated(cells: list[str]) -> bool:
+    return holds_a(cells, is_date)
+
+
+def holds_a(cells: list[str], test: Callable[[str], bool]) -> bool:
+    return any(map(test, filter(None, cells)))
+
+
+def _is_telling(cells: list[str]) -> bool:
+    has_time = find_names(cells, f"{names.TIME}|{names.DAY_NUMBER}")
+    return bool(has_time) and (_names_readings(cells) or any(map(names.amount_role, cells)))
+
+
+def _names_readings(cells: list[str]) -> bool:
+    if any(names.names_glucose(cell) or names.has_glucose_unit(cell) for cell in cells):
+        return True
+    return bool(find_names(cells, names.VAGUE_VALUE))

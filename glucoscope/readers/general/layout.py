@@ -1,0 +1,89 @@
+"""Our reading of a general table: a role for each column, and a meaning for each type of row."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from glucoscope.model.arrays import Array
+from glucoscope.readers.column import Column
+from glucoscope.readers.general.names import is_named
+from glucoscope.readers.roles import READING_ROLES, Meaning, Role
+from glucoscope.readers.table import Table, squeeze
+
+MOST_ROW_TYPES = 40
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that the table leaves open."""
+
+    text: str
+    role: Role | None = None  # that one of the columns may have; None where it is about types of rows
+    columns: tuple[int, ...] = ()
+    may_be_unrelated: bool = False  # nothing says that the table is about glucose at all
+
+
+@dataclass
+class Layout:
+    table: Table
+    roles: dict[int, Role] = field(default_factory=dict)
+    row_types: dict[str, Meaning | None] = field(default_factory=dict)  # None where it is not known
+    doubts: list[Doubt] = field(default_factory=list)
+
+    def having(self, *roles: Role) -> list[int]:
+        return sorted(index for index, role in self.roles.items() if role in roles)
+
+    def first(self, *roles: Role) -> int | None:
+        return next(iter(self.having(*roles)), None)
+
+    def free(self, name: str = ".*") -> list[int]:
+        """The columns that have no role yet, among those with a name."""
+        unassigned = [index for index in range(self.table.width) if index not in self.roles]
+        return [index for index in unassigned if is_named(self.title(index), name)]
+
+    def assign(self, role: Role, *indices: int) -> None:
+        self.roles.update(dict.fromkeys(indices, role))
+
+    def title(self, index: int) -> str:
+        return self.table.title(index)
+
+    def cells(self, index: int) -> Column:
+        return self.table.peek(index)
+
+    def partner(self, index: int, candidates: list[int]) -> int | None:
+        """Of several time columns, the one that goes with a column of values, as in a diary with one for each meal."""
+        if not candidates:
+            return None
+        before = [candidate for candidate in candidates if candidate < index]
+        after = [candidate for candidate in candidates if candidate > index]
+        times_come_first = candidates[0] < min(self.having(*READING_ROLES), default=index)
+        if before and (times_come_first or not after):
+            return before[-1]
+        return after[0]
+
+    @property
+    def typed_rows(self) -> Array:
+        """The rows whose type matters: those with something in a column of readings."""
+        filled = np.zeros(len(self.table), bool)
+        for index in self.having(Role.GLUCOSE, Role.VALUE):
+            filled |= self.cells(index).filled
+        return filled
+
+    @property
+    def type_column(self) -> int | None:
+        """Where there is none, the unit may say what a row is."""
+        index = self.first(Role.TYPE)
+        return self.first(Role.UNIT) if index is None and self.having(Role.VALUE) else index
+
+
+def layout_key(table: Table) -> str:
+    """The same for every table with this header. It holds nothing from the rows."""
+    names = [squeeze(name) for name in table.header] or [f"no header, {table.width} columns"]
+    return hashlib.sha256("\n".join(names).encode()).hexdigest()[:16]
+
+
+def column_keys(table: Table) -> list[str]:
+    """What an answer calls each column: its squeezed title, and its position too where the title is not its own."""
+    names = [squeeze(table.title(index)) for index in range(table.width)]
+    return [name if names.index(name) == index else f"{name} {index + 1}" for index, name in enumerate(names)]

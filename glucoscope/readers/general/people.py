@@ -1,0 +1,42 @@
+"""Which column of a general table names the person."""
+
+import numpy as np
+
+from glucoscope.readers.column import Column
+from glucoscope.readers.general import names
+from glucoscope.readers.general.layout import Layout
+from glucoscope.readers.roles import Role
+
+# The R package cgmanalysis writes the id in the first row, and the sensor's first and last times below it.
+_HEADING_ROWS = 3
+
+
+def assign_person(layout: Layout) -> None:
+    if layout.having(Role.PERSON):
+        return
+    sure = [index for index in layout.free(names.PERSON) if layout.cells(index).filled.any()]
+    likely = [index for index in layout.free(names.PERSON_OR_ROW) if _names_people(layout.cells(index))]
+    layout.assign(Role.PERSON, *(sure or likely)[:1])
+
+
+def person_of_each_row(column: Column) -> Column:
+    """A name that is written only once holds for the rows below it."""
+    filled = column.filled
+    named_rows = np.flatnonzero(filled)
+    if filled.all() or not filled[0]:
+        return column
+    if named_rows[-1] < _HEADING_ROWS and not column.take(named_rows[1:]).matches(r"^[^:]*$").any():
+        return Column.constant(column.cell(0), len(column))
+    if len(column.take(named_rows).distinct()) == len(named_rows):
+        return column.take(named_rows[np.cumsum(filled) - 1])
+    return column
+
+
+def _names_people(column: Column) -> bool:
+    """One that differs on nearly every row numbers the rows, and one that says "glucose" gives their type."""
+    if not column.filled.any() or len(column) == 1:
+        return False
+    count = len(column.category.categories)
+    if count > 1 and 2 * count > len(column):
+        return False
+    return not column.mostly(lambda text: names.names_glucose(text) and names.meaning_of(text) is not None)

@@ -1,0 +1,81 @@
+"""Settling which unit an export's glucose is in, and converting it."""
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.model.arrays import Array
+from glucoscope.model.errors import Choice, OpenQuestionError, Question, UnreadableError
+from glucoscope.model.kinds import GLUCOSE_KINDS, Kind
+from glucoscope.model.units import Unit, mmol_to_mgdl
+from glucoscope.readers.draft import Draft
+
+UNITS_PART_AT = 35  # no mmol/L reading is above it, and no person's median in mg/dL is below it
+
+_LOWEST_MGDL = 10
+_HIGHEST_MGDL = 1500
+_LOWEST_MEDIAN_MGDL = 25
+_HIGHEST_MEDIAN_MGDL = 1000
+_FEWEST_FOR_A_MEDIAN = 10
+_SOURCE_UNITS = ["", Unit.MGDL.value, Unit.MMOL.value]
+
+
+def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
+    """One person's rows with glucose in mg/dL, and a mmol/L source's own value beside it."""
+    is_glucose = rows.kind.isin(GLUCOSE_KINDS).to_numpy()
+    is_at_limit = is_glucose & (rows.mark != "").to_numpy()  # these hold the limit, already in mg/dL
+    is_measured = is_glucose & ~is_at_limit
+    is_unnamed = is_glucose & (rows.source_unit == "").to_numpy()
+    is_mmol = (rows.source_unit == Unit.MMOL.value).to_numpy()
+    written = rows.value.to_numpy()
+    if (is_measured & is_unnamed).any() and _unnamed_unit(written[is_measured & is_unnamed], draft) is Unit.MMOL:
+        is_mmol = is_mmol | is_unnamed
+
+    mgdl = written.copy()
+    mgdl[is_mmol & is_measured] = mmol_to_mgdl(written[is_mmol & is_measured])
+    _check_unit_fits(mgdl[is_measured & ~is_unnamed])
+    mgdl[is_at_limit & (rows.kind == Kind.METER).to_numpy()] = np.nan  # a meter's Lo and Hi stand for no number
+
+    # The plain table carries the first export's own value along, and that is always mmol/L.
+    source_value = rows.source_value.to_numpy(float, copy=True)
+    was_mmol = is_mmol | ~np.isnan(source_value)
+    source_value[is_mmol] = written[is_mmol]
+    source_value[is_mmol & is_at_limit] = Unit.MMOL.convert(mgdl[is_mmol & is_at_limit]).round(1)
+    unit_codes = np.select([~is_glucose, ~was_mmol], [np.int8(0), np.int8(1)], np.int8(2))
+
+    rows = rows.assign(
+        value=mgdl,
+        source_value=source_value,
+        source_unit=pd.Categorical.from_codes(unit_codes, _SOURCE_UNITS),
+    )
+    is_possible = (mgdl >= _LOWEST_MGDL) & (mgdl <= _HIGHEST_MGDL)
+    return draft.left_out.drop(rows, is_measured & ~is_possible, "Impossible glucose value", fault=True)
+
+
+def _unnamed_unit(values: Array, draft: Draft) -> Unit:
+    usual = float(np.median(values))
+    is_open = usual <= UNITS_PART_AT <= values.max()
+    if draft.answers.unit and (is_open or not draft.answers.only_if_asked):
+        draft.answers_used.add("unit")
+        return Unit(draft.answers.unit)
+    if usual > UNITS_PART_AT:
+        return Unit.MGDL
+    if values.max() < UNITS_PART_AT:
+        return Unit.MMOL
+    question = Question(
+        topic="unit",
+        text=(
+            "Which unit is the glucose in? "
+            f"The file does not say, and it runs from {values.min():g} to {values.max():g}."
+        ),
+        option="--unit mg/dL or --unit mmol/L",
+        keyword='unit="mg/dL" or unit="mmol/L"',
+        choices=tuple(Choice(unit.value, f"{unit}: a usual reading is {usual:g} {unit}") for unit in Unit),
+    )
+    raise OpenQuestionError(question)
+
+
+def _check_unit_fits(mgdl: Array) -> None:
+    if len(mgdl) >= _FEWEST_FOR_A_MEDIAN and not _LOWEST_MEDIAN_MGDL <= np.median(mgdl) <= _HIGHEST_MEDIAN_MGDL:
+        raise UnreadableError(
+            "The glucose values do not fit the unit that the file names. Correct the unit in the file."
+        )

@@ -1,0 +1,34 @@
+"""Telling an insulin's kind from its product name, or from words such as "long-acting"."""
+
+import re
+
+from glucoscope.model.kinds import Kind
+
+_MIXED = re.compile(
+    r"mix|\d\d ?/ ?\d\d|\b[2-7][05] ?r\b|\b(aspart|lispro) [2-7][05]\b|\bm[345]\b|ryzodeg|biphasic|comb"
+)
+_LONG_ACTING = re.compile(
+    r"\blong|langwirk|langzeit|l[åa]ng(verk|werk|tids)|\blent[aeo]?\b|ultralente|prolong|intermediate|basal"
+    r"|nph|isophan|(humulin|novolin|gansulin) [ni]\b|insulatard|protaphan"
+    r"|glargin|lantus|toujeo|a?basaglar|semglee|rezvoglar|detemir|levemir|degludec|tresiba|icodec|awiqli"
+)
+_RAPID = re.compile(
+    r"r[aá]pid|\bfast|\bshort|schnell|kurz|snel|snabb|hurtig|bolus|regular|(humulin|novolin|gansulin) [rs]\b"
+    r"|aspart|nov[oa]log|fiasp|trurapi|lispro|humalog|liprolog|admelog|lyumjev|glulisin|apidra|afrezza"
+)
+
+
+def kind_of_insulin(name: str) -> Kind:
+    """A premixed insulin is part rapid and part long-acting, so its kind stays open, like one that is not known."""
+    name = name.lower().replace("_", " ")
+    if _MIXED.search(name) and "bolus" not in name:
+        return Kind.INSULIN
+    if _LONG_ACTING.search(name):
+        return Kind.LONG_ACTING
+    if _RAPID.search(name):
+        return Kind.BOLUS
+    return Kind.INSULIN
+
+
+def is_insulin(name: str) -> bool:
+    return kind_of_insulin(name) is not Kind.INSULIN or bool(re.search(r"insul|mix|ryzodeg|[no]lin\b", name.lower()))

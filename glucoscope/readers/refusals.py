@@ -1,0 +1,22 @@
+"""Refusals that several readers share."""
+
+from glucoscope.model.errors import UnreadableError
+from glucoscope.readers import limits
+
+
+class WholeFileError(UnreadableError):
+    """The file as a whole is damaged or past a limit, so none of its members or sheets can be trusted."""
+
+
+def too_large_table() -> UnreadableError:
+    return UnreadableError(
+        f"The table is too large: the limits are {limits.ROWS:,} rows, {limits.COLUMNS} columns "
+        f"and {limits.CELLS:,} cells."
+    )
+
+
+def moved_columns(format_name: str) -> UnreadableError:
+    """For formats whose translated headers leave only the columns' order to go by."""
+    return UnreadableError(
+        f"Columns of this {format_name} export were removed or moved. Use the file as it was exported."
+    )

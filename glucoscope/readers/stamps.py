@@ -1,0 +1,203 @@
+"""Reading whole columns of dates and times."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from glucoscope.model.arrays import Array
+from glucoscope.readers.column import Column
+from glucoscope.readers.dates import CLOCK_PATTERN, YEARS, is_date, parse_day, parse_short_year_first, split_stamp
+from glucoscope.readers.numbers import parse_number, parse_numbers, to_numpy
+
+DAY_S = 86_400
+LARGEST_OFFSET_MIN = 14 * 60
+
+_SMALLEST_COUNT = 20_000  # a spreadsheet's day number in 1954
+_SPREADSHEET_EPOCH_DAYS = 25_569
+_SMALLEST_UNIX_S = 1e8
+_SMALLEST_UNIX_MS = 1e11
+_COUNTS_SAMPLED = 50
+_MIDNIGHT = "00:00"
+_HOUR_DIGITS = 2
+_LONGEST_HALF = 60
+_JOINTS = "Tt ,_-"  # between a date and its clock time
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """Each row's time under both date orders (NaT if impossible), which only the whole file can choose between."""
+
+    day_first: Array
+    month_first: Array
+    offset_min: Array  # from UTC; NaN where the time names no zone
+
+    def moved(self, minutes: Array, offset_min: Array) -> "Stamps":
+        shift = (60 * np.nan_to_num(minutes)).astype("timedelta64[s]")
+        return Stamps(self.day_first + shift, self.month_first + shift, offset_min)
+
+
+def parse_stamps(dates: Column, clocks: Column | None = None, finds_year_first: bool = True) -> Stamps:
+    if is_counted_time(dates):
+        days, second, offset_min = _read_counts(dates.numbers)
+        day_first = month_first = days
+    else:
+        day_texts, clock_texts = _split(dates)
+        day_first, month_first = _read_days(day_texts, finds_year_first)
+        second, offset_min = _read_clocks(clock_texts)
+    if clocks is not None:
+        second, offset_min = _read_clock_column(clocks)
+    by_day = _as_time(day_first, second)
+    by_month = by_day if month_first is day_first else _as_time(month_first, second)
+    return Stamps(by_day, by_month, offset_min.astype(np.float32))
+
+
+def is_counted_time(column: Column) -> bool:
+    """Whether it holds a spreadsheet's day numbers, or Unix seconds or milliseconds."""
+    sample = column.sample()[:_COUNTS_SAMPLED]
+    counts = [text for text in sample if parse_number(text) > _SMALLEST_COUNT and not is_date(text)]
+    return len(counts) * 2 > len(sample)
+
+
+def _split(stamps: Column) -> tuple[Column, Column]:
+    """Days and clock times repeat though their pairs do not, so each half is parsed once however many rows hold it.
+
+    Nearly every spelling parts two characters before its first colon, and Arrow cuts those. Others are searched.
+    """
+    texts = stamps.texts
+    days = _Halves(len(texts))
+    clocks = _Halves(len(texts))
+    is_cut = np.zeros(len(texts), bool)
+    cuts = to_numpy(pc.find_substring(texts, ":")) - _HOUR_DIGITS
+    for cut in np.unique(cuts[(cuts > 0) & (cuts < _LONGEST_HALF)]):
+        alike = np.flatnonzero(cuts == cut)
+        cells = texts if len(alike) == len(texts) else texts.take(alike)
+        heads, head_codes = _slices(cells, 0, cut)
+        tails, tail_codes = _slices(cells, cut, cut + _LONGEST_HALF)
+        day_texts = [head.rstrip(_JOINTS) for head in heads]
+        clock_texts = [tail.lstrip(_JOINTS) for tail in tails]
+        days.put(alike, day_texts, head_codes)
+        clocks.put(alike, clock_texts, tail_codes)
+        is_day = np.array([is_date(day) for day in day_texts])[head_codes]
+        joint_in_head = np.array([head[-1] in _JOINTS for head in heads])[head_codes]
+        joint_in_tail = np.array([tail[0] in _JOINTS for tail in tails])[tail_codes]
+        is_cut[alike] = is_day & (joint_in_head | joint_in_tail)
+
+    others = np.flatnonzero(~is_cut)
+    pairs = [split_stamp(text) for text in texts.take(others).to_pylist()]
+    other_days = Column.of(day for day, _ in pairs)
+    other_clocks = Column.of(clock or _MIDNIGHT for _, clock in pairs)
+    days.put(others, other_days.texts.to_pylist(), other_days.codes)
+    clocks.put(others, other_clocks.texts.to_pylist(), other_clocks.codes)
+    return days.column(stamps.codes), clocks.column(stamps.codes)
+
+
+def _slices(texts: pa.Array, start: int, stop: int) -> tuple[list[str], Array]:
+    """The distinct slices of some texts, and each text's index among them."""
+    encoded = pc.binary_slice(texts.view(pa.binary()), start, stop).dictionary_encode()
+    distinct = [piece.decode(errors="replace") for piece in encoded.dictionary.to_pylist()]
+    return distinct, to_numpy(encoded.indices)
+
+
+class _Halves:
+    """The day half, or the clock half, of each of a column's texts."""
+
+    def __init__(self, size: int) -> None:
+        self._texts: list[str] = []
+        self._codes = np.zeros(size, np.int32)
+
+    def put(self, where: Array, texts: list[str], codes: Array) -> None:
+        self._codes[where] = len(self._texts) + codes
+        self._texts += texts
+
+    def column(self, row_codes: Array) -> Column:
+        return Column("", self._codes[row_codes], pa.array(self._texts, pa.string()))
+
+
+def _read_days(column: Column, finds_year_first: bool) -> tuple[Array, Array]:
+    texts = column.texts.to_pylist()
+    day_first, month_first = np.array([parse_day(text) for text in texts], float).reshape(-1, 2).T
+    if finds_year_first:
+        year_first = np.array([parse_short_year_first(text) for text in texts])
+        if _is_year_first(year_first, day_first, month_first):
+            day_first = month_first = year_first
+    by_row = day_first[column.codes]
+    if np.array_equal(day_first, month_first, equal_nan=True):
+        return by_row, by_row
+    return by_row, month_first[column.codes]
+
+
+def _is_year_first(year_first: Array, *other_orders: Array) -> bool:
+    """24-03-18, 24-03-19 and 24-03-20 are three days in a row, and not one day in each of three years."""
+    is_readable = ~np.isnan(year_first)
+    if not is_readable.any():
+        return False
+    for days in other_orders:
+        if (~np.isnan(days) & ~is_readable).any():
+            return False
+        days = days[~np.isnan(days)]
+        if len(days) and np.ptp(days) <= 3 * np.ptp(year_first[is_readable]):
+            return False
+    return True
+
+
+def _read_clocks(column: Column) -> tuple[Array, Array]:
+    """The second of the day, and the offset from UTC in minutes."""
+    parts = pc.extract_regex(column.texts, CLOCK_PATTERN)
+
+    def text(name: str) -> pa.Array:
+        return pc.struct_field(parts, name).fill_null("")
+
+    def number(name: str) -> Array:
+        return np.nan_to_num(parse_numbers(text(name)))
+
+    def is_any(name: str, *spellings: str) -> Array:
+        return to_numpy(pc.is_in(pc.ascii_lower(text(name)), pa.array(spellings)))
+
+    hour = number("hour")
+    minute = number("minute")
+    second = number("second")
+    is_twelve_hour = is_any("half", "a", "p")
+    offset_min = 60 * number("offset_hours") + number("offset_minutes")
+
+    is_possible = to_numpy(parts.is_valid()) & (minute < 60) & (second < 60) & (offset_min <= LARGEST_OFFSET_MIN)
+    is_possible &= ~is_twelve_hour | (hour <= 12)
+    hour = np.where(is_twelve_hour, hour % 12, hour)
+    hour[is_any("half", "p")] += 12
+    second_of_day = 3600 * hour + 60 * minute + second
+    second_of_day[~is_possible | (second_of_day > DAY_S)] = np.nan
+
+    offset_min[is_any("sign", "-")] *= -1
+    offset_min[is_any("sign", "") & is_any("utc", "")] = np.nan
+    return second_of_day[column.codes], offset_min[column.codes]
+
+
+def _read_clock_column(clocks: Column) -> tuple[Array, Array]:
+    """A column of clock times, which a spreadsheet may have given a date, or turned into fractions of a day."""
+    if clocks.matches(r"\d[-/]\d|\d{4}[T ]").any():
+        clocks = clocks.rewrite(lambda text: split_stamp(text)[1] or text)
+    second, offset_min = _read_clocks(clocks)
+    is_fraction = clocks.matches(r"^0([.,](\d|\d{3,}))?$")  # 0.30 is half past midnight
+    if is_fraction.any():
+        second = np.where(is_fraction, np.round(clocks.numbers * DAY_S), second)
+    return second, offset_min
+
+
+def _read_counts(counts: Array) -> tuple[Array, Array, Array]:
+    """Spreadsheet day numbers are on the local clock, and Unix times in UTC."""
+    is_unix = counts > _SMALLEST_UNIX_S
+    unix_s = np.where(counts > _SMALLEST_UNIX_MS, counts // 1000, np.floor(counts))
+    seconds = np.where(is_unix, unix_s, np.round((counts - _SPREADSHEET_EPOCH_DAYS) * DAY_S))
+    seconds[(seconds <= 0) | (seconds >= len(YEARS) * 365 * DAY_S)] = np.nan
+    days, second = np.divmod(seconds, DAY_S)
+    return days, second, np.where(is_unix, 0, np.nan)
+
+
+def _as_time(days: Array, second: Array) -> Array:
+    seconds = days * DAY_S + second
+    is_missing = np.isnan(seconds)
+    seconds[is_missing] = 0
+    time = seconds.astype(np.int64).view("datetime64[s]")
+    time[is_missing] = np.datetime64("NaT")
+    return time
