@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import MINUTE, Array, nearest, running_total
-from glucoscope.model.kinds import Kind
+from glucoscope.model.kinds import SETTING_KINDS, Kind
 from glucoscope.model.limits import GAP_MIN
 
 SMALLEST_CHANGE_MIN = 4  # less is drift
@@ -70,6 +70,7 @@ def _is_stated(changes: pd.DataFrame, stated: pd.DataFrame) -> Array:
 def _offsets(rows: pd.DataFrame, clock_min: Array, is_sensor: Array) -> Array:
     """How far each row's clock is ahead of a steady one, in minutes, or NaN."""
     offsets = rows.offset_min.to_numpy(float, copy=True)
+    offsets[rows.kind.isin(SETTING_KINDS)] = np.nan  # a profile may be years older than the rest
     if not np.isnan(offsets).all():
         return offsets
     counter_s = rows.device_s.to_numpy(float)[is_sensor]

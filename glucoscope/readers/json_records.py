@@ -38,7 +38,7 @@ def record_lists(
 def records_table(source: str, records: Iterable[JsonRecord], fields: Sequence[str]) -> Table:
     """A column for each field. A field such as "dose.total" is one inside an object."""
     builder = TableBuilder()
-    wanted_keys = {name.partition(".")[0] for name in fields}
+    wanted_keys = {*fields, *(name.partition(".")[0] for name in fields)}
     other_numbers: set[str] = set()
     records = iter(records)
     while chunk := list(islice(records, CHUNK_ROWS)):
@@ -51,11 +51,13 @@ def records_table(source: str, records: Iterable[JsonRecord], fields: Sequence[s
 
 def _values(records: list[JsonRecord], name: str, keys: set[str]) -> list[Any]:
     key, *inner_keys = name.split(".")
-    if key not in keys:
-        return [None] * len(records)
-    values = [record.get(key) for record in records]
-    for inner_key in inner_keys:
-        values = [value.get(inner_key) if isinstance(value, dict) else None for value in values]
+    values: list[Any] = [None] * len(records)
+    if key in keys:
+        values = [record.get(key) for record in records]
+        for inner_key in inner_keys:
+            values = [value.get(inner_key) if isinstance(value, dict) else None for value in values]
+    if inner_keys and name in keys:  # some exports flatten their objects to keys with dots
+        values = [record.get(name, value) for record, value in zip(records, values, strict=True)]
     if dict in set(map(type, values)):
         return list(map(_unwrapped, values))
     return values

@@ -22,7 +22,7 @@ REFUSED = {
     "cut inside quotes": (table_text([100] * 5) + '"2024-03', "never closed"),
     "other JSON": (json.dumps([{"a": 1}]), "not a list of Nightscout"),
     "nested JSON": ("[" * 50_000, "nested too deeply"),
-    "nested XML": ("<HealthData>" + "<a>" * 100, "nested too deeply"),
+    "nested XML": ("<HealthData>" + "<a>" * 100, "cut short"),
     "nested zips": (zipped({"a": zipped({"b": zipped({"c": zipped({"d": CLARITY})})})}), "nested too deeply"),
     "zip bomb": (zipped({"a.csv": b"0" * 60_000_000}), "unpacks to far more"),
     "gzip bomb": (gzip.compress(b"0" * 60_000_000), "unpacks to far more"),

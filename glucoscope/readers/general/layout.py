@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from glucoscope.model.arrays import Array
+from glucoscope.model.errors import UnreadableError
 from glucoscope.readers.column import Column
 from glucoscope.readers.general.names import is_named
-from glucoscope.readers.roles import READING_ROLES, Meaning, Role
+from glucoscope.readers.roles import DATA_ROLES, READING_ROLES, SINGLE_ROLES, Meaning, Role
 from glucoscope.readers.table import Table, squeeze
 
 MOST_ROW_TYPES = 40
@@ -75,6 +76,18 @@ class Layout:
         """Where there is none, the unit may say what a row is."""
         index = self.first(Role.TYPE)
         return self.first(Role.UNIT) if index is None and self.having(Role.VALUE) else index
+
+
+def check_roles(roles: list[Role]) -> None:
+    """Refuses an answer by which the table cannot be read."""
+    if Role.TIME not in roles and Role.DAY_NUMBER not in roles:
+        raise UnreadableError("One column must hold the date.")
+    if not set(roles) & set(DATA_ROLES):
+        raise UnreadableError("At least one column must hold glucose, insulin or carbs.")
+    if Role.VALUE in roles and Role.TYPE not in roles and Role.UNIT not in roles:
+        raise UnreadableError("A value that goes by the type of row needs a column that holds the type, or the unit.")
+    if any(roles.count(role) > 1 for role in SINGLE_ROLES):
+        raise UnreadableError("Only one column each can hold the person, the device, the type of row and the unit.")
 
 
 def layout_key(table: Table) -> str:

@@ -8,12 +8,12 @@ from glucoscope.readers.draft import Draft
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amounts import assign_amounts
 from glucoscope.readers.general.glucose import assign_glucose, assign_row_types, doubt_missing_glucose
-from glucoscope.readers.general.layout import Layout, column_keys, layout_key
+from glucoscope.readers.general.layout import Layout, check_roles, column_keys, layout_key
 from glucoscope.readers.general.people import assign_person
 from glucoscope.readers.general.question import question_about
 from glucoscope.readers.general.times import assign_times
 from glucoscope.readers.numbers import is_number
-from glucoscope.readers.roles import DATA_ROLES, DOSE_ROLES, Role
+from glucoscope.readers.roles import DOSE_ROLES, Role
 from glucoscope.readers.table import Table
 
 _MOST_DEVICES = 500
@@ -29,14 +29,13 @@ def understand(table: Table, draft: Draft) -> Layout:
         layout = _with_named_columns(table, draft)
     if layout.doubts:
         raise OpenQuestionError(question_about(layout))
+    check_roles(list(layout.roles.values()))
     return layout
 
 
 def _as_confirmed(table: Table, answer: LayoutAnswer) -> Layout:
     roles = {index: answer.columns.get(key, Role.IGNORE) for index, key in enumerate(column_keys(table))}
     layout = Layout(table, roles)
-    if not layout.having(Role.TIME, Role.DAY_NUMBER, Role.CLOCK) or not layout.having(*DATA_ROLES):
-        raise UnreadableError("Nothing is read from a table with these columns, as was answered.")
     assign_times(layout)
     assign_row_types(layout, answer.row_types)
     return layout
