@@ -1,184 +1,105 @@
-"""Flags on the trace, sensor health, and unusual stretches by day."""
+"""Flags on the trace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.figures.downsample import broken, outline
-from glucoscope.figures.multiples import SmallPanel, small_multiples
-from glucoscope.figures.theme import (
-    BOLUS,
-    CARBS,
-    GLUCOSE,
-    HIGH,
-    METER,
-    MUTED,
-    SLOW,
-    VERY_HIGH,
-    VERY_LOW,
-    Figure,
-    Look,
-    Trace,
-    axis,
-    bars,
-    box,
-    day_axis,
-    dots,
-    faded,
-    figure,
-    iso,
-    leads_to,
-    level,
-    line,
-    time_axis,
-    upright,
-)
-from glucoscope.figures.trace import trace_figure
-from glucoscope.model.arrays import Array, minute_of_day, thin
-from glucoscope.model.period import Period, Stretch, day_label, inside_any
-from glucoscope.model.record import Record
-from glucoscope.quality.old.flags import REASONS
-from glucoscope.quality.old.sensor_health import Agreement
-from glucoscope.quality.old.unusual_days import UnusualDay
+from glucoscope.figures.theme import Colour, Figure, Look, Trace, box, dots, faded, leads_to, upright
+from glucoscope.figures.trace import trace_plot
+from glucoscope.model.arrays import thin
+from glucoscope.review import Review
+from glucoscope.review.inspection import NOT_A_READING, FlagReason, Inspection
+from glucoscope.review.inspection.effect import before_exclusions
+from glucoscope.text.quality.flags import EXCLUDED, LABELS
 
-_MARKS = {
-    "spike": (VERY_HIGH, "triangle-up"),
-    "compression": (BOLUS, "triangle-down"),
-    "stuck": (SLOW, "square"),
-    "noise": (CARBS, "x"),
-    "after_gap": (MUTED, "triangle-right"),
-    "at_limit": (VERY_LOW, "bowtie"),
-    "meter_disagrees": (METER, "star"),
-    "two_traces": (VERY_LOW, "hourglass"),
-    "clock_change": (MUTED, "hexagon"),
-    "implausible_dose": (BOLUS, "star"),
-    "implausible_meal": (CARBS, "star"),
+TRACE_PX = 340
+CLOSE_UP_PX = 220
+
+_COLOURS_AND_SYMBOLS = {
+    FlagReason.SPIKE: (Colour.CHOSEN, "triangle-up"),
+    FlagReason.COMPRESSION: (Colour.BOLUS, "triangle-down"),
+    FlagReason.STUCK: (Colour.SLOW, "square"),
+    FlagReason.NOISE: (Colour.CARBS, "x"),
+    FlagReason.AFTER_GAP: (Colour.MUTED, "triangle-right"),
+    FlagReason.AT_LIMIT: (Colour.BOLUS, "bowtie"),
+    FlagReason.METER_DISAGREES: (Colour.METER, "star"),
+    FlagReason.TWO_TRACES: (Colour.METER, "hourglass"),
+    FlagReason.CLOCK_CHANGE: (Colour.MUTED, "hexagon"),
+    FlagReason.IMPLAUSIBLE_DOSE: (Colour.BOLUS, "star"),
+    FlagReason.IMPLAUSIBLE_MEAL: (Colour.CARBS, "star"),
 }
-_MOST_MARKS, _MOST_SHADES = 120, 40
+_MOST_MARKS = 120  # of one reason
+_MOST_RINGS = 360
+_MOST_SHAPES = 40
+_VISIBLE_MIN_A_DAY = 4  # a shorter stretch is too thin to shade
+_LOWEST_ENTRY_MGDL = 240
+_ENTRY_HEADROOM = 1.1
 
 
 def flagged_trace(
-    record: Record,
-    period: Period,
-    flags: pd.DataFrame,
-    excluded: Sequence[Stretch],
-    chosen: pd.Timestamp | None,
+    inspection: Inspection,
     look: Look,
-    close_up: bool = False,
+    reasons: Sequence[FlagReason] = tuple(FlagReason),
+    chosen: pd.Timestamp | None = None,
+    *,
+    is_close_up: bool = False,
 ) -> Figure:
+    """Every reading, with rings on the excluded ones. A click puts a point's row in the parameter `point`."""
+    review = before_exclusions(Review(inspection.person, inspection.span))
+    flags = inspection.flags(reasons)
+    entries = flags[flags["first"] == NOT_A_READING].head(_MOST_SHAPES)
     # A dose or a clock change has no glucose value, so its mark stands above all readings, on a line of its own.
-    events = flags[flags["first"] < 0].head(_MOST_SHADES)
-    top = 1.1 * record.glucose.within(period).mgdl.max(initial=240) if len(events) else 100
-    over = [*_excluded_rings(record, period, excluded, look), *_marks(flags, top, look)]
-    drawn = trace_figure(record, period, look, over, height=220 if close_up else 340, zooms=not close_up, reaching=top)
+    entry_mgdl = _ENTRY_HEADROOM * review.readings.mgdl.max(initial=_LOWEST_ENTRY_MGDL)
+    drawn = trace_plot(
+        review,
+        look,
+        over=[*_rings(inspection, look), *_marks(flags, entry_mgdl, look)],
+        with_lanes=False,
+        height=CLOSE_UP_PX if is_close_up else TRACE_PX,
+        zooms=not is_close_up,
+        reaching=entry_mgdl if len(entries) else look.target.high,
+    )
     layout = drawn["layout"]
-    for flag in flags[flags.length_min > period.days * 4].nlargest(_MOST_SHADES, "length_min").itertuples():
-        shade = faded(_MARKS[flag.reason][0], 0.16)
-        layout["shapes"].append(box(flag.start.isoformat(), flag.end.isoformat(), 0, 1, shade, yref="y domain"))
-    layout["shapes"] += [upright(time.isoformat(), layer="below") for time in events.time]
+    layout["shapes"] += _shades(flags[flags.length_min > _VISIBLE_MIN_A_DAY * review.period.days])
+    layout["shapes"] += [upright(time.isoformat(), layer="below") for time in entries.time]
     if chosen is not None:
-        layout["shapes"].append(upright(chosen.isoformat(), VERY_HIGH, "solid", layer="below"))
-    if close_up:
-        layout["showlegend"], layout["xaxis"]["nticks"] = False, 5
+        layout["shapes"].append(upright(chosen.isoformat(), Colour.CHOSEN, "solid", layer="below"))
+    if is_close_up:
+        layout["showlegend"] = False
+        layout["xaxis"]["nticks"] = 5
     layout["meta"] = leads_to("point")
     return drawn
 
 
-def _marks(flags: pd.DataFrame, top: float, look: Look) -> Iterator[Trace]:
-    for reason, (colour, symbol) in _MARKS.items():
-        own, name = flags[flags.reason == reason], REASONS[reason].label
-        if len(own := own.iloc[thin(len(own), _MOST_MARKS)]):
-            heights = look.values(np.where(own["first"] >= 0, own.value, top))
-            marks = dots(own.time, heights, colour, name, 9 if look.narrow else 12, symbol, hover=f"{name}<br>%{{x}}")
-            yield marks | {"customdata": own.row.tolist()}
+def _marks(flags: pd.DataFrame, entry_mgdl: float, look: Look) -> list[Trace]:
+    size = 9 if look.narrow else 12
+    traces = []
+    for reason, (colour, symbol) in _COLOURS_AND_SYMBOLS.items():
+        alike = flags[flags.reason == reason]
+        if alike.empty:
+            continue
+        shown = alike.iloc[thin(len(alike), _MOST_MARKS)]
+        heights = look.values(np.where(shown["first"] == NOT_A_READING, entry_mgdl, shown.value))
+        name = LABELS[reason]
+        hover = f"{name}<br>%{{x}}"
+        traces.append(dots(shown.time, heights, colour, name, size, symbol, hover=hover, customdata=shown.row.tolist()))
+    return traces
 
 
-def _excluded_rings(record: Record, period: Period, excluded: Sequence[Stretch], look: Look) -> Iterator[Trace]:
-    if shown := [each for each in excluded if not each.kind and each.end > period.start and each.start < period.end]:
-        readings = record.glucose.within(period)
-        gone = readings.take(inside_any(shown, readings.time))
-        gone = gone.take(thin(len(gone), 3 * _MOST_MARKS))
-        ring = {"symbol": "circle-open", "size": 8, "color": MUTED}
-        yield dots(gone.time, look.values(gone.mgdl), MUTED, "Excluded", marker=ring)
+def _shades(flags: pd.DataFrame) -> list[dict[str, Any]]:
+    shades = []
+    for flag in flags.nlargest(_MOST_SHAPES, "length_min").itertuples():
+        colour, _ = _COLOURS_AND_SYMBOLS[flag.reason]
+        shades.append(box(flag.start.isoformat(), flag.end.isoformat(), 0, 1, faded(colour, 0.16), yref="y domain"))
+    return shades
 
 
-def bland_altman(found: Agreement, look: Look) -> Figure:
-    shown = thin(len(found.time), 1000)
-    mean, difference = (
-        look.values((found.sensor + found.meter)[shown] / 2),
-        look.values((found.sensor - found.meter)[shown]),
-    )
-    points = dots(
-        mean,
-        difference,
-        faded(METER, 0.7),
-        size=7,
-        customdata=iso(found.time[shown]),
-        hover=f"{look.hover()}<br>%{{customdata|%a %-d %b, %H:%M}}",
-    )
-    lines = [
-        level(look.values(value), dash=dash) for value, dash in zip(found.limits, ("dot", "solid", "dot"), strict=True)
-    ]
-    return figure(
-        [points],
-        xaxis=axis(f"Mean of the two, {look.unit}"),
-        yaxis=axis("Sensor − meter"),
-        shapes=lines,
-        meta=leads_to("around", "flagged"),
-        height=250,
-    )
-
-
-def roughness_bars(table: pd.DataFrame) -> Figure:
-    sides = (("since", "Since a gap", GLUCOSE), ("until", "Until a gap", HIGH))
-    traces = [
-        bars(table.index.tolist(), table[key], colour, name, hover="%{x}: %{y:.2f} times the usual")
-        for key, name, colour in sides
-    ]
-    return figure(traces, yaxis=axis("Times the usual"), shapes=[level(1)], height=250)
-
-
-def raw_signal_line(time: Array, isig: Array, segment: Array) -> Figure:
-    drawn = outline(isig, segment, 800)
-    trace = line(broken(time, drawn), broken(isig, drawn), SLOW, width=1.1, hover="%{y:.1f} nA<br>%{x}")
-    return figure(
-        [trace], xaxis=time_axis(nticks=5), yaxis=axis("ISIG, nA"), meta=leads_to("around", "flagged"), height=250
-    )
-
-
-def day_panels(days: Sequence[UnusualDay], look: Look) -> Figure:
-    panels = []
-    for day in days:
-        readings, hours = day.readings, minute_of_day(day.readings.time) / 60
-        drawn, unusual = outline(readings.mgdl, readings.segment, 288), np.flatnonzero(day.unusual)
-        unusual = unusual[thin(len(unusual), 100)]
-        sparse = {"mode": "markers"} if len(readings) < 20 else {}
-        traces = [
-            line(
-                broken(hours, drawn).round(2), look.values(broken(readings.mgdl, drawn)), GLUCOSE, width=1.4, **sparse
-            ),
-            dots(
-                hours[unusual],
-                look.values(readings.mgdl[unusual]),
-                BOLUS,
-                "Unusual for the day",
-                5,
-                customdata=iso(readings.time[unusual]),
-                hover=look.hover(),
-            ),
-        ]
-        band = box(0, 24, look.values(day.lower), look.values(day.upper), faded(MUTED, 0.16))
-        title = f"<b>{day_label(pd.Timestamp(day.day))}</b> · {day.unusual.mean():.0%}"
-        panels.append(
-            SmallPanel(
-                title,
-                traces,
-                [band, level(look.values(day.median))],
-                day_axis(6, tickvals=[6, 12, 18], ticktext=["06", "12", "18"]),
-            )
-        )
-    highest = max(day.readings.mgdl.max() for day in days)
-    return small_multiples(
-        panels, 2 if look.narrow else 4, 110, look.glucose_axis(highest), meta=leads_to("around", "flagged")
-    )
+def _rings(inspection: Inspection, look: Look) -> list[Trace]:
+    excluded = inspection.excluded_readings()
+    if not len(excluded):
+        return []
+    shown = excluded.take(thin(len(excluded), _MOST_RINGS))
+    ring = {"symbol": "circle-open", "size": 8, "color": Colour.MUTED}
+    return [dots(shown.time, look.values(shown.mgdl), Colour.MUTED, EXCLUDED, marker=ring)]

@@ -13,8 +13,8 @@ _LOWEST_CEILING_MGDL = 300
 _SAME_LIMIT_MGDL = 2  # 39 or 401 stands for "beyond the limit", and 22.3 mmol/L is 401.7
 _FEWEST_PILED = 6
 _FEWEST_VISITS = 3  # one long visit could be a stuck sensor
-_NEIGHBOUR_LEVELS = 4
-_TIMES_NEIGHBOURS = 2
+_NEIGHBOUR_LEVELS = 2
+_TIMES_NEIGHBOURS = 1.5
 _TIMES_STRAYS = 5
 _TIMES_NEIGHBOURS_AMID_OTHERS = 6
 

@@ -1,10 +1,20 @@
 """Distraction: which trials of a response-time test are odd, and what do they say about the groups?"""
 
-from dash import html
-
+from dashboard.kit import Page
 from dashboard.pages.distraction import groups, participants, study
-from dashboard.pages.widgets import page
 
-
-def layout(**_: str) -> html.Div:
-    return page("Distraction", study.rule_card(), below=[*participants.cards(), *groups.cards()])
+PAGE = Page(
+    "/distraction",
+    "Distraction",
+    [
+        study.counts,
+        participants.panels,
+        participants.times,
+        participants.rates,
+        groups.sizes,
+        groups.scores,
+        groups.scores_against_points,
+        groups.separation,
+    ],
+    about_one_person=False,
+)

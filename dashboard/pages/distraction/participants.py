@@ -2,107 +2,91 @@
 
 from typing import Any
 
-import pandas as pd
-from dash import Input, Output, callback, html
+from dashboard.kit import MOST_ROWS, Choice, Column, Grid, Pager, Panel, Table, View, card, download, download_button
+from dashboard.pages.distraction.study import STUDY, as_download, study_of
+from glucoscope.figures.distraction import response_histogram, trial_panels
+from glucoscope.text.study import sentences as words
 
-from dashboard.pages.distraction.study import Study, study_download, study_of, study_panel
-from dashboard.pages.downloads import download_button
-from dashboard.pages.panels import Panel, card, in_browser
-from dashboard.pages.view import VIEW, View, parameter
-from dashboard.pages.widgets import MOST_ROWS, choices, column, grid, page_of, pager, select
-from glucoscope.figures.distraction import response_histogram, test_panels
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.quality.old.distraction import TEST
-from glucoscope.text.words import count
-
-_EVERYONE, _FIRST = "all", "1"
-_PARTICIPANT = parameter("participant")
+_EVERYONE = "all"
 _TESTS_A_PAGE = 9
+_TESTS_A_NARROW_PAGE = 4
+_COLUMNS = [
+    Column("participant", "Participant", width=120),
+    Column("group", "Group", width=95),
+    Column("tests", "Tests", number=True, width=85),
+    Column("score", "Score", number=True, width=90),
+    Column("slow", "Slow", number=True, width=82),
+    Column("fast", "Fast", number=True, width=82),
+    Column("rate", "Rate (95%)", shown="interval", number=True, width=160),
+]
 
 
-def cards() -> list[html.Section]:
-    columns = [
-        column("participant", "Participant", minWidth=120),
-        column("group", "Group", minWidth=95),
-        column("tests", "Tests", number=True, minWidth=85),
-        column("score", "Score", number=True, minWidth=90),
-        column("slow", "Slow", number=True, minWidth=82),
-        column("fast", "Fast", number=True, minWidth=82),
-        column("rate", "Rate (95%)", "sure", number=True, minWidth=160),
-    ]
-    method = (
-        "The rate is the share of a person's trials that are distraction points, with its 95% credible interval from "
-        "a flat prior."
-    )
-    who = select("participant", "Participant", width=220, searchable=True, limit=300)
-    return [
-        card("tests", "Test by test", height=400, controls=who, below=pager("tests-page")),
-        card("times", "Response times", 5, height=300),
-        card(
-            "rates",
-            "Participants",
-            7,
-            below=grid("rates-grid", columns, 300),
-            method=method,
-            actions=[download_button("participants")],
-        ),
-    ]
+def _participants(view: View) -> dict[str, str]:
+    """The address holds a participant's number in the study, since their id may be a name."""
+    people = study_of(view).participants().itertuples()
+    return {_EVERYONE: "Everyone"} | {str(one.number): f"{one.participant} ({one.group})" for one in people}
 
 
-def _own(study: Study, number: str | None) -> tuple[str, pd.DataFrame]:
-    """The URL holds a participant's number in the study, since their id may be a name."""
-    if number == _EVERYONE:
-        return "Everyone", study.points
-    points = study.points[study.points.number.astype(str) == (number or _FIRST)]
-    if points.empty:
-        raise GlucoscopeError("There is no such participant in this study.")
-    return f"Participant {points.participant.iloc[0]} ({points.group.iloc[0]})", points
+PARTICIPANT = Choice("participant", "Participant", _participants, default="1", dropdown=True, cleared_by=[STUDY.name])
+TESTS_PAGE = Pager("tests-page", "Pages of tests", cleared_by=[STUDY.name, PARTICIPANT.name])
 
 
-@callback(Output("participant", "data"), Output("participant", "value"), VIEW, parameter("study"), _PARTICIPANT)
-def offer_participants(
-    parameters: dict[str, Any] | None, study_id: str | None, number: str | None
-) -> tuple[list[dict[str, str]], str]:
-    people = study_of(View(parameters or {}), study_id, 2, "group", False).people
-    names = {str(each.number): f"{each.participant} ({each.group})" for each in people.itertuples()}
-    return choices({_EVERYONE: "Everyone"} | names), number or _FIRST
+@card("tests", "Test by test", height=400, controls=[PARTICIPANT], by_period=False)
+def panels(view: View) -> Panel:
+    number = _chosen_number(view)
+    selection = study_of(view).selection(number)
+    shown, pager = TESTS_PAGE.turn(view, selection.tests, _TESTS_A_NARROW_PAGE if view.narrow else _TESTS_A_PAGE)
+    tests = [selection.test(positions) for positions in shown]
+    drawn = trial_panels(tests, with_names=number is None, narrow=view.narrow)
+    return Panel(words.panels_title(selection), words.PANELS_TEXT, drawn, pager)
 
 
-@study_panel("tests", _PARTICIPANT, Input("tests-page", "value"), clicks=True)
-def panels(view: View, study: Study, number: str | None, page: int) -> Panel:
-    name, points = _own(study, number)
-    tests = list(points.groupby(TEST, sort=False).indices.values())
-    shown, paging = page_of(tests, page, 4 if view.narrow else _TESTS_A_PAGE)
-    title = f"{name}: {count(int(points.distraction.sum()), 'distraction point')} in {count(len(tests), 'test')}"
-    text = (
-        "Each panel is one test, trial by trial. "
-        "The dotted line is its median, and the grey band is what counts as usual."
-    )
-    drawn = test_panels([points.iloc[rows] for rows in shown], number == _EVERYONE, view.narrow)
-    return Panel(title, text, drawn, others={"tests-page": paging})
+@card("times", "Response times", 5, height=300, by_period=False)
+def times(view: View) -> Panel:
+    study = study_of(view)
+    number = _chosen_number(view)
+    spread = study.response_times(number)
+    text = words.times_text(study.selection(number), spread)
+    return Panel(words.times_title(spread), text, response_histogram(spread))
 
 
-@study_panel("times", _PARTICIPANT)
-def times(_: View, study: Study, number: str | None) -> Panel:
-    name, points = _own(study, number)
-    title = f"The median response takes {points.response_ms.median() / 1000:.2f} s"
-    return Panel(title, f"{name}, over {count(len(points), 'trial')}.", response_histogram(points))
+@card(
+    "rates",
+    "Participants",
+    7,
+    method=words.RATE_METHOD,
+    downloads=[download_button("participants")],
+    by_period=False,
+)
+def rates(view: View) -> Panel:
+    study = study_of(view)
+    rows = [_grid_row(person) for person in study.participants().head(MOST_ROWS).itertuples()]
+    counts = study.counts()
+    grid = Grid(_COLUMNS, rows, height=300, chosen=view[PARTICIPANT])
+    return Panel(words.rates_title(counts), words.rates_text(counts, len(rows)), grid=grid)
 
 
-@study_panel("rates", graph=False)
-def rates(_: View, study: Study) -> Panel:
-    people = study.people
-    rows = [
-        {name: getattr(each, name) for name in ("participant", "group", "tests", "slow", "fast")}
-        | {"id": str(each.number), "go": {"participant": each.number, "scroll": "tests"}, "score": round(each.score, 1)}
-        | {"rate": round(each.rate, 2), "sure": f"{each.rate:.1f}% ({each.rate_low:.1f}–{each.rate_high:.1f})"}
-        for each in people.head(2 * MOST_ROWS).itertuples()
-    ]
-    title = f"Rates run from {people.rate.min():.1f}% to {people.rate.max():.1f}% of trials"
-    text = "Choose a row to see that participant's tests." + " The CSV has everyone." * (len(rows) < len(people))
-    return Panel(title, text, others={"rates-grid": {"rowData": rows}})
+@download("participants")
+def participant_table(view: View) -> Table:
+    study = study_of(view)
+    return as_download(study, study.participants())
 
 
-study_download("participants", lambda study: study.people)
-in_browser("followRow", Input("rates-grid", "selectedRows"))
-in_browser("followChoice", Input("participant", "value"))
+def _chosen_number(view: View) -> int | None:
+    chosen = view[PARTICIPANT]
+    return None if chosen == _EVERYONE else int(chosen)
+
+
+def _grid_row(person: Any) -> dict[str, Any]:
+    return {
+        "id": str(person.number),
+        "go": {PARTICIPANT.name: person.number, "scroll": "tests"},
+        "participant": person.participant,
+        "group": person.group,
+        "tests": person.tests,
+        "score": round(person.score, 1),
+        "slow": person.slow,
+        "fast": person.fast,
+        "rate": round(person.rate, 2),
+        "interval": f"{person.rate:.1f}% ({person.rate_low:.1f}–{person.rate_high:.1f})",
+    }

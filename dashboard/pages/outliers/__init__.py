@@ -1,11 +1,21 @@
 """Outliers: which points are odd, why, and do they change the result?"""
 
-from dash import html
+from dashboard.kit import Page
+from dashboard.pages.outliers import cohort, exclusions, flags, sensor, unusual
 
-from dashboard.pages.outliers import cohort, exclusions, flags, sensor
-from dashboard.pages.widgets import page
-
-
-def layout(**_: str) -> html.Div:
-    trace, *about_flags = flags.cards()
-    return page("Outliers", trace, below=[*about_flags, *exclusions.parts(), *sensor.cards(), *cohort.cards()])
+PAGE = Page(
+    "/outliers",
+    "Outliers",
+    [
+        flags.trace,
+        flags.listing,
+        flags.chosen_point,
+        exclusions.effect,
+        exclusions.DIALOG,
+        sensor.against_meter,
+        sensor.roughness,
+        sensor.raw_signal,
+        unusual.stretches,
+        cohort.outliers,
+    ],
+)

@@ -1,139 +1,148 @@
 """Excluding readings, what that changes, and undoing it."""
 
-from typing import Any
+from dataclasses import asdict
 
-import dash_mantine_components as dmc
+import htpy as h
 import pandas as pd
-from dash import Input, Output, State, callback, dcc, html, set_props
+from glucoscope.store.change import LONGEST_NOTE
 
-from dashboard.pages.downloads import Table, download, download_button, view_settings
-from dashboard.pages.outliers.flags import flags_of
-from dashboard.pages.panels import Panel, card, panel
-from dashboard.pages.view import VIEW_STATE, View
-from dashboard.pages.widgets import action_button, dialog, go, notice, table
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.quality.old.exclusions import Proposal, of_flags, of_period, with_and_without
-from glucoscope.store.library import LONGEST_NOTE
-from glucoscope.text.quality.cautions import disclosure
-from glucoscope.text.words import count
+from dashboard.kit import (
+    Dialog,
+    Done,
+    Fields,
+    Panel,
+    Table,
+    View,
+    action,
+    action_button,
+    block,
+    card,
+    download,
+    download_button,
+    form,
+    go_button,
+    notice,
+    table,
+    view_settings,
+)
+from dashboard.pages.outliers.controls import EXCLUDE, inspection_of, whole_number
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.person import Exclusion
+from glucoscope.model.units import Unit
+from glucoscope.review.inspection import FlagReason, NoInspection, Proposal
+from glucoscope.review.inspection.effect import MainFigures, before_exclusions, main_figures
+from glucoscope.text.quality import exclusions as words
 
-
-def parts() -> list[Any]:
-    asking = dialog(
-        "exclude-dialog",
-        html.Div(id="exclude-text", className="stack"),
-        dmc.TextInput(
-            id="exclude-note", label="Note (optional)", placeholder="Why", inputProps={"maxLength": LONGEST_NOTE}
-        ),
-        html.Div(html.Button(id="exclude-confirm", className="button primary"), className="row"),
-    )
-    downloads = [download_button("with-and-without", "Figures CSV"), download_button("exclusions", "Exclusions CSV")]
-    stores = html.Div([dcc.Store(id="exclude"), dcc.Store(id="undo")])
-    return [card("exclusions", "Exclusions", actions=downloads), asking, stores]
-
-
-def _with_and_without(view: View) -> pd.DataFrame:
-    records = {"All readings": view.person.original} | (
-        {"Without the excluded": view.record} if view.person.exclusions else {}
-    )
-    return with_and_without(records, view.period, view.target)
+_THE_PERIOD = "period"
+_DOWNLOADS = [download_button("with-and-without", "Figures CSV"), download_button("exclusions", "Exclusions CSV")]
 
 
-@panel("exclusions", graph=False)
-def compare(view: View) -> Panel:
-    person, unit = view.person, view.unit
-    figures = [
-        (
-            each.readings,
-            f"{unit.convert(each.mean):.{unit.decimals + 1}f}",
-            f"{each.in_range:.1f}%",
-            f"{each.low:.2f}%",
-            f"{each.cv:.1f}%",
-        )
-        for each in _with_and_without(view).itertuples()
-    ]
-    rows = [tuple("–" if cell.startswith("nan") else cell for cell in row) for row in figures]
-    body = [table(("This period", f"Mean, {unit}", "In range", "Low", "CV"), rows, "With and without the exclusions")]
-    if person.exclusions:
-        made = [
-            (each.label, each.note or "–", action_button("Undo", "undo", label=f"Undo {each.label}", id=each.id))
-            for each in person.exclusions
-        ]
-        body.append(table(("Excluded", "Note", "Undo"), made, "Exclusions", 2))
+@card("exclusions", "Exclusions", downloads=_DOWNLOADS)
+def effect(view: View) -> Panel:
+    header = ("This period", f"Mean, {view.unit}", "In range", "Low", "CV")
+    rows = [(name, *_cells(figures, view.unit)) for name, figures in _with_and_without(view).items()]
+    body = [table(header, rows, "With and without the exclusions")]
+    if view.person.exclusions:
+        made = [_exclusion_row(exclusion) for exclusion in view.person.exclusions]
+        body.append(table(("Excluded", "Note", "Undo"), made, "Exclusions", text_columns=2))
     if not view.preset:
-        body.append(html.Div(action_button(f"Exclude the stretch shown: {view.period}", "exclude", "button wraps")))
-    title = disclosure(person, view.period).removesuffix(".") or "Nothing is excluded"
-    text = (
-        "Exclusions apply on every page and in the commands. "
-        "Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
+        body.append(h.div(".row")[_period_buttons(view)])
+    return Panel(words.title(view.person, view.period), words.HOW_TO_EXCLUDE, body=h.div(".stack")[body])
+
+
+@block("exclude-question")
+def question(view: View) -> h.Node:
+    if not view[EXCLUDE]:
+        return None
+    proposal, label = _proposal(view)
+    warning = None
+    if proposal.lows:
+        warning = notice(words.lows_taken(proposal), words.IF_LOWS_WERE_REAL, tone="warning")
+    note = h.input(type="text", name="note", maxlength=LONGEST_NOTE, placeholder="Why")
+    confirm = h.button(".button.primary", id="exclude-confirm")["Exclude, lows included" if warning else "Exclude"]
+    return form(
+        exclude,
+        h.h2[words.question(proposal)],
+        h.p[words.reassurance(label)],
+        warning,
+        h.label(".field")[h.span["Note (optional)"], note],
+        h.div(".row")[confirm],
+        asked=view[EXCLUDE],
     )
-    return Panel(title, text, body=html.Div(body, className="stack"))
 
 
-def _proposal(view: View, asked: dict[str, Any]) -> Proposal:
-    if "reason" in asked:
-        return of_flags(view.person.original, flags_of(view), asked["reason"], asked.get("row"))
-    return of_period(view.period)
+DIALOG = Dialog(EXCLUDE, "Exclude", [question])
 
 
-@callback(
-    Output("exclude-dialog", "opened"),
-    Output("exclude-dialog", "title"),
-    Output("exclude-text", "children"),
-    Output("exclude-confirm", "children"),
-    Output("exclude-note", "value"),
-    Input("exclude", "data"),
-    VIEW_STATE,
-    prevent_initial_call=True,
-)
-def ask(asked: dict[str, Any], parameters: dict[str, Any]) -> tuple[bool, str, list[Any], str, str]:
-    view = View(parameters)
-    proposal = _proposal(view, asked)
-    readings, lows = proposal.readings(view.record, view.target)
-    if readings == len(view.record.glucose):
-        raise GlucoscopeError("That would leave no readings at all.")
-    what = count(proposal.entries, "entry", "entries") if proposal.entries else count(readings, "reading")
-    text = [html.P(f"{proposal.label}. The files stay as they are, and you can undo this.")]
-    if lows:
-        warning = "If they were real, every page and the report will show less time low than there was."
-        text.append(notice(f"This takes out {count(lows, 'low reading')}.", warning, tone="warning"))
-    return True, f"Exclude {what}?", text, "Exclude, lows included" if lows else "Exclude", ""
-
-
-@callback(
-    Input("exclude-confirm", "n_clicks"),
-    State("exclude", "data"),
-    State("exclude-note", "value"),
-    VIEW_STATE,
-    prevent_initial_call=True,
-)
-def exclude(_: int, asked: dict[str, Any], note: str, parameters: dict[str, Any]) -> None:
-    view = View(parameters)
-    proposal = _proposal(view, asked)
+@action
+def exclude(view: View, fields: Fields) -> Done:
+    proposal, label = _proposal(view)
     with view.workspace.library.changing() as change:
-        change.exclude(view.person.id, proposal.label, note or "", proposal.stretches)
-    set_props("exclude-dialog", {"opened": False})
-    go()
+        change.exclude(view.person.id, label, fields.get("note", ""), proposal.stretches)
+    return Done(go={EXCLUDE.name: None})
 
 
-@callback(Input("undo", "data"), VIEW_STATE, prevent_initial_call=True)
-def undo(asked: dict[str, str], parameters: dict[str, Any]) -> None:
-    view = View(parameters)
+@action
+def undo(view: View, fields: Fields) -> None:
     with view.workspace.library.changing() as change:
-        change.undo_exclusion(view.person.id, asked["id"])
-    go()
+        change.undo_exclusion(view.person.id, fields["id"])
 
 
 @download("exclusions")
 def exclusion_table(view: View) -> Table:
     rows = [
-        (each.label, each.note, part.kind or "glucose", part.start, part.end)
-        for each in view.person.exclusions
-        for part in each.stretches
+        (exclusion.label, exclusion.note, str(stretch.kind or "glucose"), stretch.start, stretch.end, stretch.fold)
+        for exclusion in view.person.exclusions
+        for stretch in exclusion.stretches
     ]
-    return pd.DataFrame(rows, columns=["exclusion", "note", "kind", "start", "before"]), view_settings(view)
+    stretches = pd.DataFrame(rows, columns=["exclusion", "note", "kind", "start", "before", "fold"])
+    return Table(stretches.astype({"fold": "Int8"}), view_settings(view))
 
 
 @download("with-and-without")
 def figure_table(view: View) -> Table:
-    return _with_and_without(view).round(3), view_settings(view, target=view.target.label)
+    rows = [{"readings": name, **asdict(figures)} for name, figures in _with_and_without(view).items()]
+    return Table(pd.DataFrame(rows).round(3), view_settings(view, target=view.person.target.label))
+
+
+def _with_and_without(view: View) -> dict[str, MainFigures]:
+    figures = {"All readings": main_figures(before_exclusions(view.review))}
+    if view.person.exclusions:
+        figures["Without the excluded"] = main_figures(view.review)
+    return figures
+
+
+def _cells(figures: MainFigures, unit: Unit) -> list[str]:
+    """A decimal more than elsewhere, since the differences are small."""
+    mean = "–" if figures.mean is None else f"{unit.convert(figures.mean):.{unit.decimals + 1}f}"
+    return [mean, _percent(figures.in_range, 1), _percent(figures.low, 2), _percent(figures.cv, 1)]
+
+
+def _percent(value: float | None, decimals: int) -> str:
+    return "–" if value is None else f"{value:.{decimals}f}%"
+
+
+def _exclusion_row(exclusion: Exclusion) -> list[h.Node]:
+    button = action_button(undo, "Undo", "button", f"Undo {exclusion.label}", id=exclusion.id)
+    return [exclusion.label, exclusion.note or "–", button]
+
+
+def _period_buttons(view: View) -> list[h.Node]:
+    passes = inspection_of(view).passes()
+    return [
+        go_button(words.offer_of_pass(view.period, passes, which), "button wraps", exclude=f"{_THE_PERIOD}-{which}")
+        for which in range(len(passes))
+    ]
+
+
+def _proposal(view: View) -> tuple[Proposal, str]:
+    """What the address asks to exclude, and its label."""
+    inspection = inspection_of(view)
+    subject, _, number = view[EXCLUDE].partition("-")
+    if subject == _THE_PERIOD:
+        which = whole_number(number) or 0
+        return inspection.excluding_period(which), words.label_of_pass(view.period, inspection.passes(), which)
+    if subject not in list(FlagReason):
+        raise Unavailable(NoInspection.NO_SUCH_FLAG)
+    proposal, flags = inspection.excluding_flags(FlagReason(subject), whole_number(number))
+    return proposal, words.label_of_flags(flags)

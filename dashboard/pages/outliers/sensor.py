@@ -1,67 +1,34 @@
 """Sensor health."""
 
-from dash import html
-
-from dashboard.pages.panels import HIDDEN, Panel, card, panel
-from dashboard.pages.view import View
-from glucoscope.figures.flags import bland_altman, raw_signal_line, roughness_bars
-from glucoscope.quality.old.sensor_health import agreement, raw_signal, roughness_around_gaps
-from glucoscope.text.words import count
+from dashboard.kit import HIDDEN, Panel, View, card
+from dashboard.pages.outliers.controls import inspection_of
+from glucoscope.figures.sensor_health import HEALTH_PX, bland_altman, raw_signal_line, roughness_bars
+from glucoscope.text.quality import sensor as words
 
 
-def cards() -> list[html.Section]:
-    pairs = (
-        "Each fingerstick is paired with a sensor reading within 8 minutes. "
-        "MARD is their mean difference as a share of "
-        "the fingerstick. The lines are Bland and Altman's: the mean difference and 1.96 SD to either side."
-    )
-    rough = (
-        "Roughness is how far readings lie off the line between their neighbours. "
-        "Before a gap, it hardly predicts a failing sensor."
-    )
-    return [
-        card("agreement", "Sensor against meter", 4, height=250, method=pairs),
-        card("roughness", "Roughness around gaps", 4, height=250, method=rough),
-        card("isig", "Raw sensor signal", 4, height=250),
-    ]
-
-
-@panel("agreement", clicks=True)
+@card("agreement", "Sensor against meter", 4, height=HEALTH_PX, method=words.AGREEMENT_METHOD)
 def against_meter(view: View) -> Panel:
-    if view.record.is_log:
+    inspection = inspection_of(view)
+    if not inspection.is_of_sensor():
         return HIDDEN
-    found, unit = agreement(view.record, view.period), view.unit
-    low, bias, high = (unit.number(limit, signed=True) for limit in found.limits)
-    text = f"The MARD of {count(len(found.time), 'pair')}. The sensor's bias is {bias} {unit}, within {low} to {high}."
-    return Panel(f"Sensor and meter differ by {found.mard:.1f}%", text, bland_altman(found, view.look))
+    agreement = inspection.agreement()
+    text = words.agreement_text(agreement, view.unit)
+    return Panel(words.agreement_title(agreement), text, bland_altman(agreement, view.look))
 
 
-@panel("roughness")
+@card("roughness", "Roughness around gaps", 4, height=HEALTH_PX, method=words.ROUGHNESS_METHOD)
 def roughness(view: View) -> Panel:
-    if view.record.is_log:
+    inspection = inspection_of(view)
+    if not inspection.is_of_sensor():
         return HIDDEN
-    found = roughness_around_gaps(view.person.original, view.period)
-    since = found.since.dropna()
-    title = (
-        f"{since.iloc[0]:.1f} times as rough {since.index[0]} after a gap"
-        if len(since)
-        else "Few readings follow a gap"
-    )
-    return Panel(
-        title,
-        f"Around {count(found.attrs['gaps'], 'gap')} of two hours or more, before any exclusion.",
-        roughness_bars(found),
-    )
+    around_gaps = inspection.roughness()
+    return Panel(words.roughness_title(around_gaps), words.roughness_text(around_gaps), roughness_bars(around_gaps))
 
 
-@panel("isig", clicks=True)
-def isig(view: View) -> Panel:
-    if view.record.rows.isig.isna().all():
+@card("isig", "Raw sensor signal", 4, height=HEALTH_PX, hidden=True)
+def raw_signal(view: View) -> Panel:
+    inspection = inspection_of(view)
+    if not inspection.has_raw_signal():
         return HIDDEN
-    time, signal, segment = raw_signal(view.record, view.period)
-    text = (
-        f"Over {count(len(time), 'reading')}. Its drift is shown for inspection; it hardly predicts a failing sensor."
-    )
-    return Panel(
-        f"ISIG ran from {signal.min():.0f} to {signal.max():.0f} nA", text, raw_signal_line(time, signal, segment)
-    )
+    signal = inspection.raw_signal()
+    return Panel(words.raw_signal_title(signal), words.raw_signal_text(signal), raw_signal_line(signal))

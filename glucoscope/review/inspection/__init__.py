@@ -3,7 +3,7 @@
 from glucoscope.analysis.soundness import REAL_ON_A_LINE_SHARE, Fault, FaultKind, has_two_traces
 from glucoscope.quality.exclusions import Proposal
 from glucoscope.quality.flags import NOT_A_READING, Flag
-from glucoscope.quality.reasons import ARTEFACTS, FlagReason, NoInspection
+from glucoscope.quality.reasons import ARTEFACTS, IMPLAUSIBLE, FlagReason, NoInspection
 from glucoscope.quality.sensor_health import (
     AGREEMENT_SDS,
     LONG_GAP_MIN,
@@ -18,6 +18,7 @@ from glucoscope.review.inspection.inspection import DoubtedEntry, Excluded, Insp
 __all__ = [
     "AGREEMENT_SDS",
     "ARTEFACTS",
+    "IMPLAUSIBLE",
     "LONG_GAP_MIN",
     "NOT_A_READING",
     "PAIRED_WITHIN_MIN",

@@ -1,0 +1,31 @@
+"""What the cards about flags share."""
+
+from dashboard.kit import PERIOD, PERSON, Choice, Parameter, View
+from glucoscope.review.inspection import ARTEFACTS, FlagReason, Inspection
+from glucoscope.text.quality.flags import LABELS
+
+_ALL = "all"
+_ARTEFACTS = "artefacts"
+
+KINDS = {_ALL: "All kinds", _ARTEFACTS: "Artefacts only"} | {reason.value: label for reason, label in LABELS.items()}
+KIND = Choice("flag-kind", "Kind of flag", KINDS, dropdown=True)
+POINT = Parameter("point", cleared_by=[PERSON, KIND.name])
+# A reason, for all of its flags; a reason and a row, for one flag; or the period and which pass through it.
+EXCLUDE = Parameter("exclude", cleared_by=[PERSON, PERIOD])
+
+
+def inspection_of(view: View) -> Inspection:
+    return Inspection(view.person, view.period)
+
+
+def chosen_reasons(view: View) -> tuple[FlagReason, ...]:
+    kind = view[KIND]
+    if kind == _ALL:
+        return tuple(FlagReason)
+    if kind == _ARTEFACTS:
+        return ARTEFACTS
+    return (FlagReason(kind),)
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if text.isdecimal() else None

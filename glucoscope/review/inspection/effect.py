@@ -1,0 +1,29 @@
+"""What the exclusions do to the main figures."""
+
+from dataclasses import dataclass, replace
+
+from glucoscope.model.errors import Unavailable
+from glucoscope.review.review import Review
+
+
+@dataclass(frozen=True)
+class MainFigures:
+    """Shares are in percent, by the person's own target. A figure that the data cannot give is None."""
+
+    mean: float | None = None
+    in_range: float | None = None
+    low: float | None = None
+    cv: float | None = None
+
+
+def before_exclusions(review: Review) -> Review:
+    return Review(replace(review.person, exclusions=()), review.period, review.part)
+
+
+def main_figures(review: Review) -> MainFigures:
+    try:
+        metrics = review.metrics
+    except Unavailable:
+        return MainFigures()
+    very_low, low, in_range, _, _ = metrics.shares(review.person.target)
+    return MainFigures(metrics.mean, float(in_range), float(very_low + low), metrics.cv)
