@@ -23,9 +23,9 @@ def at_limit(record: Record) -> Array:
     """For each sensor reading, whether its device could not have shown a value further out."""
     trace = record.sensor
     is_at_limit = (record.rows.mark != "").to_numpy()[trace.row]
-    devices = record.rows.device.cat.codes.to_numpy()[trace.row]
-    for device in np.flatnonzero(np.bincount(devices)):
-        readings = np.flatnonzero(devices == device)
+    streams = record.rows.stream.cat.codes.to_numpy()[trace.row]
+    for stream in np.flatnonzero(np.bincount(streams)):
+        readings = np.flatnonzero(streams == stream)
         mgdl = trace.mgdl[readings]
         at_ceiling = _at_upper_limit(mgdl, _LOWEST_CEILING_MGDL, np.array(USUAL_CEILINGS_MGDL))
         at_floor = _at_upper_limit(-mgdl, -_HIGHEST_FLOOR_MGDL, -np.array(USUAL_FLOORS_MGDL))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from glucoscope.model.arrays import Array, running_total
 from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import Kind
+from glucoscope.model.kinds import Kind, Mark
 from glucoscope.model.period import Period, Stretch
 from glucoscope.model.person import Person
 from glucoscope.model.readings import Readings, SensorTrace
@@ -31,15 +31,15 @@ class Proposal:
 
 def propose(person: Person, stretches: Sequence[Stretch]) -> Proposal:
     original = person.original
-    is_gone = original.covered_by(person.excluded_stretches)
-    is_taken = original.covered_by(stretches) & ~is_gone
+    is_left = original.rows.counted.to_numpy() & ~original.covered_by(person.excluded_stretches)
+    is_taken = original.covered_by(stretches) & is_left
     if not is_taken.any():
         raise Unavailable(NoInspection.ALREADY_EXCLUDED)
     is_reading = original.rows.kind.isin([Kind.SENSOR, Kind.METER]).to_numpy()
-    if is_reading.any() and not (is_reading & ~is_gone & ~is_taken).any():
+    if is_reading.any() and not (is_reading & is_left & ~is_taken).any():
         raise Unavailable(NoInspection.NOTHING_WOULD_REMAIN)
     readings = original.rows[is_taken & is_reading]
-    is_low = (readings.value < person.target.low) | (readings.mark == "low")
+    is_low = (readings.value < person.target.low) | (readings.mark == Mark.LOW)
     return Proposal(tuple(stretches), len(readings), int(is_low.sum()), int((is_taken & ~is_reading).sum()))
 
 

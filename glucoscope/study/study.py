@@ -1,7 +1,6 @@
 """The trials of a study under one rule."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import pandas as pd
 
@@ -31,10 +30,6 @@ class Study:
     trials: Trials
     rule: Rule = field(default_factory=Rule)
     cache: Cache = field(default_factory=MemoryCache, compare=False, repr=False)
-
-    @cached_property
-    def digest(self) -> str:
-        return f"{pd.util.hash_pandas_object(self.trials.rows).sum()} {self.rule}"
 
     def table(self) -> pd.DataFrame:
         """A row for each trial, as the `distractions` command gives it."""

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 import htpy as h
 import pandas as pd
-from glucoscope.store.change import LONGEST_NOTE
 
 from dashboard.kit import (
     Dialog,
@@ -31,6 +30,7 @@ from glucoscope.model.person import Exclusion
 from glucoscope.model.units import Unit
 from glucoscope.review.inspection import FlagReason, NoInspection, Proposal
 from glucoscope.review.inspection.effect import MainFigures, before_exclusions, main_figures
+from glucoscope.store.change import LONGEST_NOTE
 from glucoscope.text.quality import exclusions as words
 
 _THE_PERIOD = "period"

@@ -179,7 +179,7 @@ class Inspection:
         if not self.person.exclusions:
             return Excluded(0, 0, 0)
         original = self.person.original
-        gone = original.rows[original.covered_by(self.person.excluded_stretches)]
+        gone = original.rows[original.covered_by(self.person.excluded_stretches) & original.rows.counted]
         readings = gone[gone.kind.isin([Kind.SENSOR, Kind.METER])]
         in_period = int(self.span.holds(readings.time.to_numpy()).sum())
         return Excluded(len(readings), in_period, len(gone) - len(readings))
