@@ -5,12 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO, TypeVar
 
 import pandas as pd
-from rich.console import Console
-from rich.progress import track
 
 from glucoscope.readers.export import to_csv
 
-T = TypeVar("T")
+Item = TypeVar("Item")
 
 _CHUNK_ROWS = 100_000
 
@@ -24,21 +22,27 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() or character == "\n" else "?" for character in text)
 
 
-def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    console = Console(stderr=True)
-    yield from track(items, label, total, console=console, transient=True, disable=total < 2 or not console.is_terminal)
+def with_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    if total < 2 or not sys.stderr.isatty():
+        return iter(items)
+    from rich.console import Console
+    from rich.progress import track
+
+    return iter(track(items, label, total, console=Console(stderr=True), transient=True))
 
 
 class CsvWriter:
-    """Tables one after another under one header, in UTF-8 whatever the platform."""
+    """Tables one after another under one header, in UTF-8 and with the same line ends on every platform."""
 
     def __init__(self, target: TextIO | None = None) -> None:
-        self._target, self._header = (target or sys.stdout).buffer, True
+        self._target = (target or sys.stdout).buffer
+        self._needs_header = True
 
     def write(self, table: pd.DataFrame) -> None:
         for start in range(0, max(len(table), 1), _CHUNK_ROWS):
-            self._target.write(to_csv(table.iloc[start : start + _CHUNK_ROWS], self._header).encode())
-            self._header = False
+            text = to_csv(table.iloc[start : start + _CHUNK_ROWS], self._needs_header)
+            self._target.write(text.encode(errors="replace"))
+            self._needs_header = False
         self._target.flush()
 
 

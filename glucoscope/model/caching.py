@@ -7,12 +7,13 @@ from dataclasses import fields, is_dataclass
 from datetime import date, timedelta
 from enum import Enum
 from functools import wraps
+from pathlib import PurePath
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
-_PLAIN_TYPES = (str, bytes, int, float, Enum, date, timedelta, type(None))
+_PLAIN_TYPES = (str, bytes, int, float, Enum, date, timedelta, PurePath, type(None))
 
 
 class Cache(Protocol):
@@ -51,6 +52,17 @@ class MemoryCache:
     def is_wanted(self) -> bool:
         return True
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A person who is sent to another process takes no answers along."""
+        return type(self), ()
+
+
+class NoCache(MemoryCache):
+    """For work whose answer is wanted only once."""
+
+    def remember(self, key: str, make: Callable[[], Answer]) -> Answer:
+        return make()
+
 
 def key_of(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> str:
     """The same for the same call, however it is spelled."""
@@ -86,6 +98,8 @@ def _describe(value: Any) -> Any:
         return value
     if hasattr(type(value), "digest"):
         return value.digest
+    if inspect.isfunction(value) and "<" not in value.__qualname__:  # a lambda's name does not say what it does
+        return value.__module__, value.__qualname__
     if is_dataclass(value):
         compared = [getattr(value, field.name) for field in fields(value) if field.compare]
         return type(value).__qualname__, _describe(compared)

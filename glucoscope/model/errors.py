@@ -14,6 +14,10 @@ class GlucoscopeError(Exception):
     """Glucoscope will not go on, and names the cause."""
 
 
+class GlucoscopeWarning(UserWarning):
+    """Something was left out of an answer, and this says what."""
+
+
 class UnreadableError(GlucoscopeError):
     """A file cannot be read."""
 

@@ -30,6 +30,11 @@ class Stopped(GlucoscopeError):
         super().__init__("The run was stopped.")
 
 
+class WorkerKilled(GlucoscopeError, BrokenExecutor):
+    def __init__(self) -> None:
+        super().__init__("A worker was killed. Run it again to go on from where it stopped.")
+
+
 class Progress(Protocol):
     def __call__(self, answers: Iterable[Answer], total: int, label: str, /) -> Iterable[Answer]: ...
 
@@ -118,7 +123,7 @@ def _on_a_worker(workers: Workers, job: Job[Answer], check: Callable[[], None]) 
                 return ready
             return _result_of(worker.submit(job.function, *job.arguments), check)
     except BrokenExecutor:
-        raise GlucoscopeError("A worker was killed. Run it again to go on from where it stopped.") from None
+        raise WorkerKilled from None
 
 
 def _on_cluster(client: Any, job: Job[Answer], check: Callable[[], None]) -> Answer:

@@ -1,0 +1,99 @@
+"""The same answers across people."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from glucoscope.backtest import Backtest, Model
+from glucoscope.cohort.outliers import OutlierRow, outlier_row, outlier_table
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.jobs import InThisProcess, Job, RunsJobs
+from glucoscope.model.members import Member
+from glucoscope.model.period import DAY, Period
+from glucoscope.model.person import Person
+from glucoscope.review import WHOLE_DAY, DayPart, Review
+from glucoscope.review.inspection import Inspection
+
+Answer = TypeVar("Answer")
+Answers = Iterator[tuple[Member, Answer | GlucoscopeError]]
+
+
+@dataclass(frozen=True)
+class Dates:
+    """Both ends count. One that is missing is that end of each person's own record."""
+
+    first: pd.Timestamp | None = None
+    last: pd.Timestamp | None = None
+
+    def period_of(self, person: Person) -> Period:
+        span = person.original.span
+        start = span.start if self.first is None else self.first
+        end = span.end if self.last is None else self.last + DAY
+        if self.first is None:
+            return Period(min(start, end - DAY), end)
+        return Period(start, max(end, start + DAY))
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Answers come in the members' order. Someone for whom there is none gets the refusal in its place."""
+
+    members: Sequence[Member]
+    runner: RunsJobs = field(default_factory=InThisProcess)
+
+    @classmethod
+    def of(cls, people: Sequence[Person], runner: RunsJobs | None = None) -> "Cohort":
+        return cls([Member.of(person) for person in people], runner or InThisProcess())
+
+    def jobs(self, function: Callable[..., Answer], *arguments: Any) -> list[Job[Answer | GlucoscopeError]]:
+        """For `function(person, *arguments)`. A page runs these in the background before it asks for `answers`."""
+        return [member.job(function, *arguments) for member in self.members]
+
+    def answers(self, label: str, function: Callable[..., Answer], *arguments: Any) -> Answers[Answer]:
+        return zip(self.members, self.runner.run(self.jobs(function, *arguments), label), strict=True)
+
+    def summaries(self, dates: Dates, part: DayPart = WHOLE_DAY) -> Answers[dict[str, Any]]:
+        return self.answers("Summary", _summary, dates, part)
+
+    def flags(self) -> Answers[pd.DataFrame]:
+        return self.answers("Flags", _flags)
+
+    def outlier_jobs(self) -> list[Job[OutlierRow | GlucoscopeError]]:
+        return self.jobs(outlier_row)
+
+    def outliers(self) -> pd.DataFrame:
+        rows = [row for _, row in self.answers("Outliers", outlier_row) if isinstance(row, OutlierRow)]
+        return outlier_table(rows)
+
+    def backtests(self, models: Sequence[Model] | None, test_from: pd.Timestamp | None) -> Answers[Backtest]:
+        """Each is given once its models have run."""
+        plans = [_plan(member, models, test_from) for member in self.members]
+        arriving = self.runner.run([job for _, jobs in plans for job in jobs], "Backtesting")
+        for member, (backtest, jobs) in zip(self.members, plans, strict=True):
+            list(islice(arriving, len(jobs)))
+            yield member, backtest
+        list(arriving)  # lets the runner end
+
+
+def _summary(person: Person, dates: Dates, part: DayPart) -> dict[str, Any]:
+    row = Review(person, dates.period_of(person), part).summary()
+    return row | {"excluded_readings": person.excluded_readings}
+
+
+def _flags(person: Person) -> pd.DataFrame:
+    return Inspection(person).flag_table()
+
+
+def _plan(
+    member: Member,
+    models: Sequence[Model] | None,
+    test_from: pd.Timestamp | None,
+) -> tuple[Backtest | GlucoscopeError, list[Job[Any]]]:
+    try:
+        backtest = Backtest(member.load(), models, test_from)
+        return backtest, backtest.jobs()
+    except GlucoscopeError as refusal:
+        return refusal, []

@@ -1,0 +1,141 @@
+"""Every table that a command gives, and the main figures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from glucoscope.backtest import ModelChoice, resolve_models
+from glucoscope.figures.review import typical_day_plot
+from glucoscope.figures.trace import trace_plot
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.limits import TARGETS
+from glucoscope.public import keywords
+from glucoscope.public.forecasts import Forecasts
+from glucoscope.public.keywords import PARTS, When, one_of
+from glucoscope.public.notebook import for_notebook, look_for
+from glucoscope.public.selection import Selection
+from glucoscope.public.speaking import refuses_in_words
+from glucoscope.readers.export import plain_table
+from glucoscope.report.visit import report_document
+from glucoscope.review import Review, Series
+from glucoscope.study import Rule, Spread, Study
+from glucoscope.text.quality.cautions import fault_cautions
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+_REPORT_DAYS = 14
+_EXCLUSION_COLUMNS = ["person", "exclusion", "note", "kind", "start", "before"]
+
+
+class People(Selection):
+    """People from `read`, `library` or `demo`. `people["Name"]`, `people[0]` and a loop give one at a time.
+
+    Tables have the commands' columns. Glucose is in mg/dL, and times are on each person's own clock.
+    `start` and `end` are dates, and both count. A method that describes one person refuses several.
+    """
+
+    @refuses_in_words
+    def convert(self) -> pd.DataFrame:
+        """The plain table: every reading and event that is not excluded."""
+        return pd.concat([plain_table(person.record) for person in self.loaded], ignore_index=True)
+
+    def summary(self, start: When | None = None, end: When | None = None, part: str = "all") -> pd.DataFrame:
+        """A row of clinical metrics for each person. `part` is "all", "day" or "night".
+
+        A figure that the data cannot give is missing. Where none can be given, `withheld` says why.
+        """
+        return pd.DataFrame(self.summary_rows(start, end, part))
+
+    @refuses_in_words
+    def summary_rows(self, start: When | None, end: When | None, part: str) -> list[dict[str, Any]]:
+        """The same, as the dictionaries of `summary --json`."""
+        summaries = self.cohort.summaries(keywords.dates(start, end), one_of(PARTS, part, "part"))
+        rows = [dict(row) for row in self.answered(summaries)]
+        for row in rows:
+            if "withheld" in row:
+                row["withheld"] = self.voice.explain(row["withheld"])
+                self.voice.warn(f"{row['person']}: {row['withheld']}")
+        return rows
+
+    @refuses_in_words
+    def flags(self) -> pd.DataFrame:
+        """A row for each flagged reading and reason, excluded or not."""
+        tables = list(self.answered(self.cohort.flags()))
+        if not tables:
+            raise GlucoscopeError("Nobody's readings could be inspected.")
+        for person in self.people:
+            for caution in fault_cautions(person):
+                self.voice.warn(f"{person.name}: {caution.title}. {caution.text}")
+        return pd.concat(tables, ignore_index=True)
+
+    @refuses_in_words
+    def outliers(self) -> pd.DataFrame:
+        """A row for each person, those who stand out from the others first. `unusual` says how."""
+        return self.cohort.outliers().drop(columns="id")
+
+    @refuses_in_words
+    def exclusions(self) -> pd.DataFrame:
+        """A row for each stretch that was excluded on the Outliers page."""
+        rows = [
+            (person.name, exclusion.label, exclusion.note, stretch.kind or "glucose", stretch.start, stretch.end)
+            for person in self.loaded
+            for exclusion in person.exclusions
+            for stretch in exclusion.stretches
+        ]
+        return pd.DataFrame(rows, columns=_EXCLUSION_COLUMNS)
+
+    @refuses_in_words
+    def autocorrelation(self, series: str = "levels") -> pd.DataFrame:
+        """One person's r at each lag. `series` is "levels", "logs" or "changes"."""
+        chosen = one_of({option.value: option for option in Series}, series, "series")
+        curve = Review(self.only_person).autocorrelation(chosen)
+        return pd.DataFrame({"lag_min": curve.lag_min, "r": curve.r, "pairs": curve.pairs})
+
+    @refuses_in_words
+    def distractions(self, k: float = 2.0, spread: str = "group", robust: bool = False) -> pd.DataFrame:
+        """Each trial of a response-time study, and whether it lies more than `k` SDs from its test's median.
+
+        `spread` says whose SD: "group", "everyone" or "test". `robust` uses the median and MAD of log times.
+        """
+        if not k > 0:
+            raise GlucoscopeError("k must be more than 0.")
+        rule = Rule(k, one_of({option.value: option for option in Spread}, spread, "spread"), robust)
+        return pd.concat([Study(trials, rule).table() for trials in self.studies], ignore_index=True)
+
+    @refuses_in_words
+    def backtest(self, models: Sequence[ModelChoice] | None = None, test_from: When | None = None) -> Forecasts:
+        """Forecasts of data that the models were not fitted to.
+
+        `models` holds names, or objects with scikit-learn's `fit` and `predict`; by default, all of ours.
+        The test part starts at `test_from`, by default after two thirds of the readings.
+        """
+        chosen = [models] if isinstance(models, str) else models
+        return Forecasts(self, resolve_models(chosen) if chosen else None, keywords.moment(test_from, "test_from"))
+
+    @refuses_in_words
+    def report(self, days: int = _REPORT_DAYS, target: str = "", show_in: str = "") -> str:
+        """One person's visit report on their last `days`, as an HTML document that works offline."""
+        person = self.only_person
+        if target:
+            person = replace(person, target=one_of(TARGETS, target, "target"))
+        review = Review(person, person.original.span.last_days(days))
+        return report_document(review, look_for(person, show_in))
+
+    @refuses_in_words
+    def trace(self, start: When | None = None, end: When | None = None, show_in: str = "") -> "Figure":
+        """One person's readings, with their doses and meals. `show_in` is "mg/dL" or "mmol/L"."""
+        review = self._review(start, end)
+        return for_notebook(trace_plot(review, look_for(review.person, show_in)))
+
+    @refuses_in_words
+    def typical_day(self, start: When | None = None, end: When | None = None, show_in: str = "") -> "Figure":
+        """One person's percentiles by time of day (AGP)."""
+        review = self._review(start, end)
+        return for_notebook(typical_day_plot(review, look_for(review.person, show_in)))
+
+    def _review(self, start: When | None, end: When | None) -> Review:
+        person = self.only_person
+        return Review(person, keywords.dates(start, end).period_of(person))
