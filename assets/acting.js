@@ -4,6 +4,7 @@
 
   const TOAST_MS = 8000;
   const KEEP_FILE_MS = 60_000;
+  const LARGEST_FILE_BYTES = 1_000_000; // in a form; exports go by another route
 
   let isSliding = false;
 
@@ -24,12 +25,24 @@
     form.querySelector(".problem").textContent = "";
   }
 
+  function asBase64(file) {
+    if (file.size > LARGEST_FILE_BYTES) throw new Error(`${file.name} is too large: the limit here is 1 MB.`);
+    return new Promise((resolve, reject) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+      reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
+      reader.readAsDataURL(file);
+    });
+  }
+
+  const asField = async ([name, value]) => [name, value instanceof File ? await asBase64(value) : value];
+
   // Gives whether it worked.
-  async function act(source, call, moreFields = []) {
+  async function act(source, call, formFields = []) {
     const { name, fields } = JSON.parse(call);
-    const action = { name, fields: [...fields, ...moreFields] };
     source.setAttribute("aria-busy", true);
     try {
+      const action = { name, fields: [...fields, ...(await Promise.all([...formFields].map(asField)))] };
       const { go, say } = await app.ask({ action, parameters: app.parameters() });
       app.changed();
       app.go(go);

@@ -44,6 +44,7 @@ def action_button(
 def form(function: Action, /, *parts: h.Node, on_change: Action | None = None, **fields: object) -> h.Element:
     """The action gets `fields`, every named input, and the name and value of the button that was pressed.
 
+    A file input's value is the file in base64.
     `on_change` gets the same after each change to an input. What was typed survives a redraw with the same `fields`.
     """
     changing = _call(on_change, fields) if on_change else None

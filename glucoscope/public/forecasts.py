@@ -23,9 +23,13 @@ class Forecasts:
     @refuses_in_words
     def scores(self) -> pd.DataFrame:
         """A row for each person, model and horizon. Data that were interpolated are not scored."""
-        tables = self.scores_while(lambda backtest: None)
+        tables: list[pd.DataFrame] = []
+        if len(self.people) == 1:
+            self._for_each(lambda backtest: tables.append(backtest.scores()))
+        else:
+            tables = self.scores_while(lambda backtest: None)
         if not tables:
-            raise GlucoscopeError("These data cannot be scored.")
+            raise GlucoscopeError("Nobody's data can be scored.")
         return pd.concat(tables, ignore_index=True)
 
     @refuses_in_words

@@ -107,5 +107,5 @@ def entries_named(workspace: Workspace, names: Sequence[str]) -> list[Entry]:
 
 def _path_of(source: object) -> Path:
     if not isinstance(source, str | os.PathLike):
-        raise GlucoscopeError(f"read takes paths and DataFrames, and was given a {type(source).__name__}.")
+        raise GlucoscopeError(f"read takes paths and DataFrames, not {type(source).__name__}.")
     return Path(source).expanduser()

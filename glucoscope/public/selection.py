@@ -86,12 +86,14 @@ class Selection:
         return [trials for trials in contents if isinstance(trials, Trials)]
 
     def answered(self, answers: Iterable[tuple[Member, Answer | GlucoscopeError]]) -> Iterator[Answer]:
-        """Whoever has no answer is named, with the reason."""
+        """Whoever has no answer is named, with the reason. If that is the only person, it is a refusal."""
         for member, answer in answers:
-            if isinstance(answer, GlucoscopeError):
-                self.voice.warn(f"{member.name}: {self.voice.explain(answer)}")
-            else:
+            if not isinstance(answer, GlucoscopeError):
                 yield answer
+            elif len(self) == 1:
+                raise answer
+            else:
+                self.voice.warn(f"{member.name}: {self.voice.explain(answer)}")
 
     def _of_kind(self, is_study: bool) -> list[Entry]:
         fitting = [entry for entry in self.entries if entry.is_study == is_study]

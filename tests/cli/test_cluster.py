@@ -1,35 +1,36 @@
-import os
-import subprocess
-
 import pytest
 from distributed import LocalCluster
 
 from tests.making import table_text, wander
-from tests.servers import GLUCOSCOPE, ROOT
+from tests.servers import free_port
+
+PEOPLE = 3
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         yield cluster
 
 
 @pytest.mark.parametrize(
-    "command", [["summary", "--json"], ["flags"], ["backtest", "--model", "default"]], ids=lambda c: c[0]
+    "command",
+    [["summary", "--json"], ["flags"], ["backtest", "--model", "smooth-ar"]],
+    ids=lambda command: command[0],
 )
-def test_a_cluster_gives_identical_results(cluster, tmp_path, command):
-    (folder := tmp_path / "cohort").mkdir()
-    for seed in range(4):
+def test_a_cluster_gives_identical_results(run, cluster, tmp_path, command):
+    for seed in range(PEOPLE):
         values = wander(3, seed)
         values[100] += 60
-        (folder / f"{seed}.csv").write_text(table_text(values))
-
-    def run(home, *more):
-        environment = os.environ | {"GLUCOSCOPE_HOME": str(tmp_path / home)}
-        return subprocess.check_output([*GLUCOSCOPE, *command, folder, *more], env=environment, cwd=ROOT, text=True)
-
+        (tmp_path / f"{seed}.csv").write_text(table_text(values))
     tasks_before = cluster.scheduler.n_tasks
-    here = run("here")
-    assert run("there", "--scheduler", cluster.scheduler_address) == here
-    assert len(here.splitlines()) > 4
-    assert cluster.scheduler.n_tasks - tasks_before == 4
+    here = run(*command, ".", "--jobs", "1").out
+    assert run(*command, ".", "--scheduler", cluster.scheduler_address).out == here
+    assert len(here.splitlines()) > PEOPLE
+    assert cluster.scheduler.n_tasks - tasks_before == PEOPLE
+
+
+def test_a_scheduler_that_does_not_answer_is_named(run, cohort, monkeypatch):
+    monkeypatch.setattr("glucoscope.store.runner._CLUSTER_TIMEOUT_S", 0.2)
+    address = f"tcp://127.0.0.1:{free_port()}"
+    assert f"No Dask scheduler answers at {address}" in run("flags", cohort, "--scheduler", address, status=1).err
