@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install run test lint bench screenshots browser
+.PHONY: install run test lint unit-tests browser-tests bench screenshots browser
 
 install: .venv/installed
 
@@ -15,13 +15,19 @@ run: install
 	$(BIN)/glucoscope serve
 
 test: browser
-	$(BIN)/pytest
+	$(MAKE) --no-print-directory --jobs=3 lint unit-tests browser-tests
 
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+unit-tests: install
+	$(BIN)/pytest --quiet --ignore=tests/browser --cov
+
+browser-tests: browser
+	$(BIN)/pytest --quiet tests/browser
 
 bench: browser
 	$(BIN)/python -m tests.benchmarks $(ONLY)

@@ -1,6 +1,7 @@
 """Small pieces that cards share."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -91,5 +92,5 @@ def notice(title: str, *text: h.Node, tone: str = "") -> h.Element:
 
 def words_of(node: h.Node) -> str:
     """What a reader sees, without the markup."""
-    spaced = str(h.fragment[node]).replace("><", "> <")
+    spaced = re.sub("><", "> <", str(h.fragment[node]))
     return Markup(spaced).striptags()

@@ -8,8 +8,8 @@ from dashboard.kit import Page, View, block, go_button, notice
 from dashboard.kit.serving import Contents
 from dashboard.pages import toolbar
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.text.quality import cautions
-from glucoscope.text.quality.cautions import disclosure, doubt
+from glucoscope.readers.stream_question import stream_question
+from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
 
 
 def _pages_on_the_kit() -> list[Page]:  # TRANSITIONAL
@@ -47,7 +47,10 @@ def notices(view: View) -> h.Node:
         person = view.person
     except GlucoscopeError as error:
         return notice(str(error), tone="warning")
-    shown = [notice(f"{caution.title}.", caution.text, tone="warning") for caution in getattr(cautions, 'fault_cautions', lambda _: [])(person)]
+    shown = [notice(f"{caution.title}.", caution.text, tone="warning") for caution in fault_cautions(person)]
+    if question := stream_question(person.original):
+        choose = go_button("Choose one", path="/data", scroll="streams")
+        shown.append(notice("Two sensors disagree.", f"{question.text} ", choose, tone="warning"))
     if excluded := disclosure(person, view.period):
         shown.append(notice(excluded, go_button("Review", path="/outliers", scroll="exclusions")))
     if doubted := doubt(person, view.period):

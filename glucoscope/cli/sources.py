@@ -79,8 +79,9 @@ class Source:
         """For a command that describes one person. Of the demo, that is the first."""
         entries = [entry for entry in self.everyone.entries if not entry.is_study]
         if len(entries) > 1 and (self.paths or self.names):
-            given = len(entries)
-            raise GlucoscopeError(f"This command takes one person, and was given {given}. Import them, and use --person.")
+            raise GlucoscopeError(
+                f"This command takes one person, and was given {len(entries)}. Import them, and use --person."
+            )
         return replace(self.everyone, entries=entries[:1])
 
     def people(self) -> list[Person]:

@@ -51,8 +51,7 @@ def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice:
 
 def warn_of_omissions(contents: FileContents, voice: Voice) -> None:
     for fault in contents.left_out.faults:
-        where = fault.where()
-        voice.warn(f"{fault.source}: skipped {where}: {fault.reason}" if where else f"{fault.source}: skipped: {fault.reason}")
+        voice.warn(f"{fault.source}: skipped {fault.where()}: {fault.reason}")
     for line in contents.left_out.unread_lines():
         voice.warn(f"{contents.name}: {line}")
 

@@ -57,7 +57,7 @@ class Runner:
     on_answer: Callable[[], object] = _never  # as each new one is kept, in any order and on any thread
 
     def run(self, jobs: Sequence[Job[Answer]], label: str) -> Iterator[Answer]:
-        """The answers in the jobs' order. Each is kept as it arrives, so an interrupted run goes on where it stopped."""
+        """The answers in the jobs' order. Each is kept as it arrives, so that an interrupted run can go on."""
         return iter(self.progress(self._answers(jobs), len(jobs), label))
 
     def _answers(self, jobs: Sequence[Job[Answer]]) -> Iterator[Answer]:
@@ -78,7 +78,7 @@ class Runner:
 
         def answer(job: Job[Answer]) -> Answer:
             def check() -> None:
-                if abandoned.is_set() or self.should_stop() or not job.cache.is_wanted():
+                if abandoned.is_set() or _is_exiting() or self.should_stop() or not job.cache.is_wanted():
                     raise Stopped
 
             if (ready := job.finished()) is not None:
@@ -101,6 +101,11 @@ class Runner:
         finally:
             abandoned.set()
             threads.shutdown(cancel_futures=True)
+
+
+def _is_exiting() -> bool:
+    """Python waits for our threads before it runs `atexit`, so only this flag tells them in time."""
+    return getattr(threading, "_SHUTTING_DOWN", False)
 
 
 def _is_worth_workers(jobs: Sequence[Job[Answer]]) -> bool:

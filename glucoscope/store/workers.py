@@ -1,5 +1,6 @@
 """Processes that compute for this one. Each stays for the next job, and can be killed without disturbing the others."""
 
+import atexit
 import os
 import signal
 import tempfile
@@ -56,6 +57,7 @@ class Workers:
         self._yield_to_others = yield_to_others
         self._places = threading.Semaphore(count)
         self._idle: list[Worker] = []
+        atexit.register(self._dismiss_idle)
 
     @contextmanager
     def borrow(self, while_waiting: Callable[[], None]) -> Iterator[Worker]:
@@ -72,6 +74,10 @@ class Workers:
             self._idle.append(worker)
         finally:
             self._places.release()
+
+    def _dismiss_idle(self) -> None:
+        while self._idle:
+            self._idle.pop().kill()
 
     def _take(self) -> Worker:
         with suppress(IndexError):

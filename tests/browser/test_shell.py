@@ -1,0 +1,57 @@
+"""What every page shares: the address, the toolbar, and a server that goes away."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.acting import address, choose_person, drag, segment, settle, visit
+from tests.servers import TOKEN, local_server
+
+
+def test_the_person_unit_and_period_live_in_the_address(page):
+    visit(page, "/explore")
+    choose_person(page, "15-minute")
+    segment(page, "unit", "mmol/L")
+    segment(page, "period", "7 d")
+    expect(page.locator("#trace-text")).to_contain_text("30 Mar – 5 Apr 2025")
+    assert address(page) == {"person": "demo-15-minute", "unit": "mmol", "period": "7"}
+    page.reload()
+    expect(page.locator("#trace-title")).to_contain_text("mmol/L")
+    page.get_by_label("Previous period").click()
+    expect(page.locator("#trace-text")).to_contain_text("23 Mar – 29 Mar 2025")
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#period input:checked")).to_have_value("14")
+
+
+def test_a_double_click_returns_to_the_dates_before_the_zoom(page):
+    visit(page, "/explore")
+    page.locator("#dates").click()
+    for day in ("10 March 2025", "12 March 2025"):
+        page.get_by_label(day, exact=True).click()
+    expect(page.locator("#trace-text")).to_contain_text("10 Mar – 12 Mar 2025")
+    settle(page)
+    drag(page, "trace", 0.4, 0.6)
+    expect(page).to_have_url(re.compile("from=2025-03-11"))
+    page.reload()
+    settle(page)
+    page.locator("#trace .nsewdrag").first.dblclick(force=True)
+    expect(page.locator("#trace-text")).to_contain_text("10 Mar – 12 Mar 2025")
+
+
+def test_with_the_server_gone_nothing_stale_or_busy_stays_on_show(browser, tmp_path):
+    page = browser.new_page()
+    with local_server(tmp_path / "home") as server:
+        visit(page, f"{server.url}/explore?token={TOKEN}")
+        other = browser.new_page()
+        other.goto(f"{server.url}/forecast?token={TOKEN}")
+        expect(other.locator("progress")).to_be_visible()
+    expect(other.locator("#trouble")).to_contain_text("not answering")
+    expect(other.locator("progress")).to_be_hidden()
+
+    choose_person(page, "15-minute")
+    expect(page.locator("#trouble")).to_contain_text("not answering")
+    expect(page.locator(".js-plotly-plot:visible, .lead:visible")).to_have_count(0)
+    assert "in range" not in page.inner_text("#content")
+    page.close()
+    other.close()
