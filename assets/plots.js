@@ -36,6 +36,7 @@
     const { parameter, scroll } = canvas.layout.meta ?? {};
     const value = point.customdata ?? point.x;
     if (parameter === "around") app.zoomAround(value, scroll);
+    else if (parameter === "between") app.zoomTo(...value.split("/"));
     else if (parameter) app.go({ [parameter]: value, scroll });
   }
 

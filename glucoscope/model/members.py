@@ -1,7 +1,7 @@
 """Someone in a cohort, whose record is loaded only if an answer about them has to be worked out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
@@ -22,9 +22,9 @@ class Member:
     id: str
     name: str
     digest: str  # changes whenever the person's data or decisions do
-    cache: Cache
-    load: Callable[[], Person]
-    rows: int = _USUAL_ROWS  # roughly
+    cache: Cache = field(compare=False)
+    load: Callable[[], Person] = field(compare=False)
+    rows: int = field(default=_USUAL_ROWS, compare=False)  # roughly
 
     @classmethod
     def of(cls, person: Person) -> "Member":

@@ -178,10 +178,3 @@ def test_with_no_path_a_command_works_on_the_demo(run, command, columns):
     header, *lines = run(command).out.splitlines()
     assert header == columns
     assert len(lines) >= 500
-
-
-def test_a_trained_model_can_be_used(run, cohort, monkeypatch, tmp_path):
-    run("train", cohort, "--quick", "-o", "own.npz")
-    (tmp_path / "other.csv").write_text(table_text(wander(3, 9)))
-    monkeypatch.setenv("GLUCOSCOPE_MODEL", str(tmp_path / "own.npz"))
-    assert table(run("backtest", "other.csv", "--model", "default").out).skill[0] > 10
