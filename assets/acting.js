@@ -56,8 +56,27 @@
     }
   }
 
-  async function download(name, button) {
-    const response = await fetch(`/download/${name}?${new URLSearchParams(app.parameters())}`).catch(() => null);
+  function cellsOf(card) {
+    const tableRows = [...card.querySelectorAll("table")].flatMap((table, index) => [
+      ...(index ? [[]] : []),
+      ...[...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent.trim())),
+    ]);
+    const grid = card.querySelector(".grid");
+    if (!grid) return tableRows;
+    const { columns, rows } = JSON.parse(grid.dataset.grid);
+    const shownIn = (row, column) => String(row[column.context.shown] ?? "");
+    const gridRows = rows.map((row) => columns.map((column) => shownIn(row, column)));
+    return [...tableRows, columns.map((column) => column.headerName), ...gridRows];
+  }
+
+  function downloadTable(_, button) {
+    const body = JSON.stringify(cellsOf(button.closest(".card")));
+    return download("shown-table", button, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  }
+
+  async function download(name, button, options) {
+    const address = `/download/${name}?${new URLSearchParams(app.parameters())}`;
+    const response = await fetch(address, options).catch(() => null);
     if (!response?.ok) return showProblem(button, response ? await response.text() : app.GONE);
     const link = document.createElement("a");
     link.href = URL.createObjectURL(await response.blob());
@@ -73,6 +92,7 @@
     to: (path) => app.go({ path }),
     action: (call, button) => isBusy(button) || act(button, call),
     download,
+    table: downloadTable,
     save: (format, button) => app.savePlot(button.closest(".card"), format),
     shift: (steps) => app.shift(Number(steps)),
     close: (_, button) => button.closest("dialog").close(),

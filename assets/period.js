@@ -64,6 +64,8 @@
   }
 
   Object.assign(app, {
+    toMs,
+    toText,
     showToolbar,
     shift,
     unzoom,

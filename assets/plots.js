@@ -48,7 +48,7 @@
   function listen(place, canvas) {
     const zooms = () => "zooms" in place.dataset;
     const selects = () => place.dataset.selects;
-    canvas.on("plotly_relayout", (layout) => zooms() && followZoom(layout));
+    canvas.on("plotly_relayout", (layout) => zooms() && !app.isTouching() && followZoom(layout));
     canvas.on("plotly_doubleclick", () => zooms() && app.unzoom());
     canvas.on("plotly_selected", (selection) => selects() && followBars(selects(), selection?.points));
     canvas.on("plotly_click", ({ points }) => (selects() ? followBars(selects(), points) : followPoint(canvas, points[0])));

@@ -5,8 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import htpy as h
+from markupsafe import Markup
 
-from dashboard.kit.controls import Control
+from dashboard.kit.controls import Choice, Control
+from dashboard.kit.downloads import shown_table_button
 from dashboard.kit.grids import Grid
 from dashboard.kit.view import WHOLE_RECORD, View
 from dashboard.kit.widgets import go_button, notice, plot, words_of
@@ -15,6 +17,8 @@ from glucoscope.figures.theme import Figure
 from glucoscope.model.errors import GlucoscopeError, Unavailable
 
 FULL_WIDTH = 12
+
+DRAG = Choice("drag", "What dragging on the plot does", {"zoom": "Zoom", "pan": "Move"})
 
 _ROOM_FOR_WORDS_PX = 130
 _ROOM_FOR_A_BODY_PX = 150
@@ -80,16 +84,19 @@ class Card:
         if panel is HIDDEN:
             return self._section("hidden")
         widgets = [_unless_refused(control.widget, view) for control in self.controls]
-        widgets = [widget for widget in (*widgets, panel.controls) if widget]
+        widgets.append(panel.controls)
+        if self._can_be_dragged(panel, view):
+            widgets.append(DRAG.widget(view))
+        body = Markup(h.div(".body", id=f"{self.name}-body")[panel.body])
         settings = self.settings and _unless_refused(self.settings, view)
         # Every part keeps its place, so that a redraw finds the plot and the focus where it left them.
         return self._section("empty" if panel.empty else "")[
             h.header[self._heading(panel.title, panel.text), h.div(".controls")[widgets]],
-            h.div(".figure")[self._plot(panel)],
-            h.div(".body", id=f"{self.name}-body")[panel.body],
+            h.div(".figure")[self._plot(panel, view)],
+            body,
             h.div(".body")[panel.grid and panel.grid.element()],
             h.div(".body")[settings],
-            self._footer(panel),
+            self._footer(panel, has_table=panel.grid is not None or "<table" in body),
         ]
 
     def _section(self, state: str, style: str = "") -> h.Element:
@@ -102,15 +109,24 @@ class Card:
             h.p(".lead", id=f"{self.name}-text")[text],
         ]
 
-    def _plot(self, panel: Panel) -> h.Node:
-        if panel.figure is None:
-            return None
-        selects = self.selects.name if self.selects else None
-        return plot(panel.figure, panel.title, self.height, self.zooms, selects)
+    def _can_be_dragged(self, panel: Panel, view: View) -> bool:
+        """On a phone, one finger moves the plot and two zoom it."""
+        return self.zooms and panel.figure is not None and not view.narrow
 
-    def _footer(self, panel: Panel) -> h.Node:
+    def _plot(self, panel: Panel, view: View) -> h.Node:
+        figure = panel.figure
+        if figure is None:
+            return None
+        if self._can_be_dragged(panel, view):
+            figure = figure | {"layout": figure["layout"] | {"dragmode": view[DRAG]}}
+        selects = self.selects.name if self.selects else None
+        return plot(figure, panel.title, self.height, self.zooms, selects)
+
+    def _footer(self, panel: Panel, has_table: bool) -> h.Node:
         method = panel.method or self.method
         downloads = list(self.downloads)
+        if has_table and not downloads:
+            downloads.append(shown_table_button(self.topic))
         if panel.figure is not None:
             downloads += [self._save_button("png"), self._save_button("svg")]
         if panel.empty or not (method or downloads):

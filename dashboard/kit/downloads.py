@@ -53,6 +53,11 @@ def download_button(name: str, text: str = "CSV", look: str = "quiet") -> h.Elem
     return h.button(type="button", class_=look, aria_label=label, data_download=name)[text]
 
 
+def shown_table_button(topic: str) -> h.Element:
+    """For a card with no download of its own: its tables as they stand on the page."""
+    return h.button(".quiet", type="button", aria_label=f"Download “{topic}” as CSV", data_table=True)["CSV"]
+
+
 def view_settings(view: View, **more: object) -> dict[str, object]:
     return {
         "person": view.person.name,
@@ -68,6 +73,16 @@ def send(name: str) -> flask.Response:
     if name not in _DOWNLOADS:
         flask.abort(404)
     made = _DOWNLOADS[name](View(current_workspace(), flask.request.args))
-    file = made.as_file() if isinstance(made, Table) else made
+    return _sent(name, made.as_file() if isinstance(made, Table) else made)
+
+
+@routes.post("/download/shown-table")
+def send_shown_table() -> flask.Response:
+    """The browser sends the cells, so that they are kept from becoming formulas in the one place that does that."""
+    cells = pd.DataFrame(flask.request.get_json(), dtype=str)
+    return _sent("table", File("csv", to_csv(cells, header=False).encode(errors="replace")))
+
+
+def _sent(name: str, file: File) -> flask.Response:
     file_name = f"glucoscope-{name}.{file.extension}"
     return flask.send_file(io.BytesIO(file.content), as_attachment=True, download_name=file_name)

@@ -23,7 +23,12 @@ class Column:
 
     @property
     def definition(self) -> dict[str, Any]:
-        definition: dict[str, Any] = {"field": self.name, "headerName": self.title, "minWidth": self.width}
+        definition: dict[str, Any] = {
+            "field": self.name,
+            "headerName": self.title,
+            "minWidth": self.width,
+            "context": {"shown": self.shown or self.name},
+        }
         shown_text = {"function": f"params.data.{self.shown}"}
         if self.shown:
             definition["valueFormatter"] = shown_text

@@ -29,6 +29,8 @@ def files_to_read(paths: Sequence[Path]) -> list[Path]:
 
 def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice: Voice) -> Opening:
     files = files_to_read(paths)
+    if len(files) > 1:  # an answer about one file's columns or unit must not change how the others are read
+        answers = replace(answers, only_if_asked=True)
     jobs = [Job("", NoCache(), _try_reading, (file, answers), _seconds_for(file)) for file in files]
     read = []
     failures = []

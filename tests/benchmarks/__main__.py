@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [computing] [pages] [load]"""
+"""python -m tests.benchmarks [NAME]..."""
 
 import importlib
 import sys
@@ -9,7 +9,10 @@ one_thread_a_fit()
 
 import pandas as pd  # noqa: E402
 
+BENCHMARKS = ("reading", "computing", "commands", "pages", "load")
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("computing", "pages", "load"):
+    for name in sys.argv[1:] or BENCHMARKS:
         benchmark = importlib.import_module(f"tests.benchmarks.{name}")
-        print(f"\n{benchmark.__doc__}\n{pd.DataFrame(benchmark.run()).fillna('').to_string()}", flush=True)
+        table = pd.DataFrame(benchmark.run()).fillna("")
+        print(f"\n{benchmark.__doc__}\n{table.to_string()}", flush=True)

@@ -1,4 +1,7 @@
-"""The plain way: a Dash app that draws every point with px.line, in SVG. Arguments: a plain table and a port."""
+"""Two plain Dash apps to measure ours against. Arguments: `plain` or `floor`, a plain table, and a port.
+
+`plain` draws every reading with px.line, in SVG. In `floor`, one callback redraws one plot of 2,000 points.
+"""
 
 import sys
 
@@ -7,7 +10,10 @@ import plotly.express as px
 import waitress
 from dash import Dash, Input, Output, dcc, html
 
-readings = pd.read_csv(sys.argv[1], parse_dates=["time"], low_memory=False).query("kind == 'sensor'")
+FLOOR_POINTS = 2000
+
+kind, path, port = sys.argv[1:]
+readings = pd.read_csv(path, parse_dates=["time"], low_memory=False).query("kind == 'sensor'")
 app = Dash(__name__, assets_folder="none")
 app.layout = html.Div([html.Button("Draw", id="draw"), html.Div(dcc.Graph(id="graph"), id="trace")])
 app.server.add_url_rule("/health", view_func=lambda: "ok")
@@ -15,8 +21,10 @@ app.server.add_url_rule("/health", view_func=lambda: "ok")
 
 @app.callback(Output("graph", "figure"), Input("draw", "n_clicks"))
 def draw(clicks):
-    """Every other click draws only a week, so that the next has the whole record to draw again."""
-    return px.line(readings.tail(2016) if (clicks or 0) % 2 else readings, x="time", y="value", render_mode="svg")
+    if kind == "plain":
+        return px.line(readings, x="time", y="value", render_mode="svg")
+    shown = readings.iloc[100 * (clicks or 0) :].head(FLOOR_POINTS)
+    return {"data": [{"type": "scatter", "mode": "lines", "x": shown.time, "y": shown.value}]}
 
 
-waitress.serve(app.server, host="127.0.0.1", port=int(sys.argv[2]))
+waitress.serve(app.server, host="127.0.0.1", port=int(port))

@@ -1,23 +1,29 @@
-"""The pages in a real browser, at each size, beside the baseline."""
+"""The pages in a real browser: milliseconds until every card in view is drawn, and the ratio to the baseline's."""
 
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from glucoscope.simulator.wearer import START
 from tests.benchmarks.records import SIZES, record_file
-from tests.browser.acting import visit
-from tests.servers import free_port, launch_chromium, local_server, running
+from tests.browser.acting import settle, visit
+from tests.servers import TOKEN, free_port, launch_chromium, local_server, running
 
 HERE = Path(__file__).parent
 REPEATS = 7
-TRACE = "#trace"
+LOADS = 5
+PAUSE_MS = 300
+LOADED_PAGES = {"Overview": "/", "Explore, whole record": "/explore?period=all"}
+ZOOM = """
+    const plot = document.querySelector('#trace .js-plotly-plot');
+    const [from, to] = plot.layout.xaxis.range.map(glucoscope.toMs);
+    Plotly.relayout(plot, {'xaxis.range': [from + (to - from) * 0.3, to].map(glucoscope.toText)})
+"""
 
 
 def open_page(browser):
@@ -27,101 +33,111 @@ def open_page(browser):
     return page
 
 
+@contextmanager
+def baseline(kind, path, folder):
+    port = free_port()
+    with running([sys.executable, HERE / "baseline.py", kind, path, str(port)], folder / kind, port) as server:
+        yield server.url
+
+
 def page_load(page, url):
-    """From the start of navigation to the first frame with the line. The first visit fills the browser's cache."""
+    """The first visits fill the browser's caches, and are not counted."""
     times = []
-    for _ in range(4):
+    for _ in range(2 + LOADS):
         page.goto(url)
         times.append(page.evaluate("stopwatch.loaded"))
-        page.wait_for_timeout(1200)
-    return median(times[1:])
+        page.wait_for_timeout(3 * PAUSE_MS)
+    return median(times[2:])
 
 
-def first_paint(page, clear, draw):
-    """With plotly.js loaded: from asking for the whole record to the first frame that shows it."""
+def timed(page, actions, watch="newView", card=None):
     times = []
-    for number in range(5):
-        page.evaluate(f"stopwatch.time(() => {{ {clear} }}, {TRACE!r})")
-        times.append(page.evaluate(f"stopwatch.time(() => {{ {draw(number)} }}, {TRACE!r})")[0])
+    for action in actions:
+        times.append(page.evaluate(f"card => stopwatch.{watch}(() => {{ {action} }}, card)", card))
+        if watch != "newLine":
+            settle(page)
+        page.wait_for_timeout(PAUSE_MS)
     return median(times)
-
-
-def timed(page, actions, watched):
-    pairs = [page.evaluate(f"stopwatch.time(() => {{ {action} }}, {watched!r})") for action in actions]
-    return " / ".join(f"{median(times):.0f}" for times in zip(*pairs, strict=True))
 
 
 def click(selector):
     return f"document.querySelector({selector!r}).click()"
 
 
-def explore(page, url):
-    visit(page, f"{url}/explore?period=all")
-    zoom = """const plot = document.querySelector('#trace .js-plotly-plot');
-        const [from, to] = plot.layout.xaxis.range.map(Date.parse);
-        const range = [from + (to - from) * 0.3, to].map(ms => new Date(ms).toISOString().slice(0, 19));
-        Plotly.relayout(plot, {'xaxis.range': range})"""
-    found = {"Zoom": timed(page, [zoom] * REPEATS, TRACE)}
-    found["Pan"] = timed(page, [click("[data-shift='-1']")] * REPEATS, TRACE)
-    presets = [click(f".toolbar input[value='{days}']") for days in ("7", "all", "30", "90", "14", "all", "90")]
-    found["Period, on Explore"] = timed(page, presets, TRACE)
-    visit(page, f"{url}/explore?period=all")
-    page.locator("#pairs").scroll_into_view_if_needed()
-    page.wait_for_timeout(1500)
-    lags = [f"dash_clientside.set_props('lag', {{value: {20 + 30 * step}}})" for step in range(REPEATS)]
-    found["Lag slider"] = timed(page, lags, "#pairs")
-    largest = page.evaluate("stopwatch.calls.largest")
+def pick(control, *values):
+    return [click(f"#{control} input[value='{value}']") for value in values]
+
+
+def go(**changes):
+    return f"glucoscope.go({changes})"
+
+
+def reviewing(page, url):
+    periods = pick("period", "7", "all", "30", "90", "14", "all", "90")
     visit(page, url)
-    found["Period, on Overview"] = timed(page, presets, "#ranges")
-    return found, max(largest, page.evaluate("stopwatch.calls.largest"))
+    times = {
+        "Period, on the Overview": timed(page, periods),
+        "Unit": timed(page, pick("unit", *["mmol", "mgdl"] * 3)),
+        "Person": timed(page, [go(person="demo-pump"), go(person="")] * 3),
+    }
+    visit(page, f"{url}/explore?period=all")
+    times["Zoom"] = timed(page, [ZOOM] * REPEATS)
+    times["Pan"] = timed(page, [click("[data-shift='-1']")] * REPEATS)
+    times["Period, on Explore"] = timed(page, periods)
+    from_the_top = [f"scrollTo(0, 0); {period}" for period in periods]
+    times["A card scrolled to after a new period"] = timed(page, from_the_top, "scrolled", "#pairs")
+    times["Lag slider"] = timed(page, [go(lag=20 + 30 * step) for step in range(REPEATS)])
+    return times
 
 
-def forecast(page, url):
+def fitting(page, url):
     started = time.perf_counter()
     page.goto(f"{url}/forecast")
-    page.wait_for_selector("#leaderboard tbody tr:nth-child(10)")
-    found = {"The whole ladder, on the page (s)": f"{time.perf_counter() - started:.1f}"}
-    visit(page, f"{url}/forecast")
-    found["Replay a moment"] = timed(page, [click("#replay-previous")] * REPEATS, "#replay")
-    horizons = [click(f"#horizon input[value='{minutes}']") for minutes in (60, 30) * 4]
-    found["A cached forecast, at another horizon"] = timed(page, horizons, "#verdict-title")
-    return found
+    page.wait_for_selector("#replay .js-plotly-plot")
+    page.wait_for_selector("#replay-title:has-text('Default')")
+    figures = {"The default, on the page (s)": f"{time.perf_counter() - started:.1f}"}
+    settle(page)
+    figures["All ten models, on the page (s)"] = f"{time.perf_counter() - started:.1f}"
+    return figures
 
 
-def largest_answer(page, url):
-    sizes = []
-    for path in ("/", "/explore", "/forecast", "/outliers", "/distraction", "/report", "/data"):
-        visit(page, f"{url}{path}?period=all")
-        sizes.append(page.evaluate("stopwatch.calls.largest"))
-    return max(sizes)
+def forecasting(page):
+    return {
+        "Replay": timed(page, [click("#replay [aria-label^='Previous']")] * REPEATS),
+        "Horizon": timed(page, pick("horizon", *["60", "30"] * 3)),
+    }
 
 
-def whole_record(days, number):
-    """A little different each time, so that the server has remembered nothing about it."""
-    period = {"from": f"{START + number}", "to": f"{START + np.timedelta64(days, 'D')}"}
-    return f"dash_clientside.glucoscope.go({period})"
+def against(ours_ms, theirs_ms):
+    return f"{ours_ms:.0f} = {ours_ms / theirs_ms:.2f}×"
 
 
 def measure(browser, days, folder):
-    path, page, port = record_file(days), open_page(browser), free_port()
-    with running([sys.executable, HERE / "baseline.py", path, str(port)], folder / "baseline", port) as plain:
-        plain_load = page_load(page, plain.url)
-        plain_paint = first_paint(page, click("#draw"), lambda _: click("#draw"))
-    page, started = open_page(browser), time.perf_counter()
+    path = record_file(days)
+    page = open_page(browser)
+    with baseline("plain", path, folder) as url:
+        plain_ms = page_load(page, url)
+    with baseline("floor", path, folder) as url:
+        page.goto(url)
+        page.evaluate("stopwatch.loaded")
+        floor_ms = timed(page, [click("#draw")] * 2 * REPEATS, "newLine")
+    figures = {"Load of the plain baseline": f"{plain_ms:.0f}", "The floor": f"{floor_ms:.0f}"}
+
+    page = open_page(browser)
+    started = time.perf_counter()
     with local_server(folder / "home", path) as server:
-        page.goto(server.url)
-        page.wait_for_selector("#ranges:not(.loading)")
-        found = {"Command to first page (s)": f"{time.perf_counter() - started:.1f}"}
-        load = page_load(page, f"{server.url}/explore?period=all")
-        paint = first_paint(page, click(".toolbar input[value='7']"), lambda number: whole_record(days, number))
-        found["First paint, ours / baseline"] = f"{paint:.0f} / {plain_paint:.0f} = {plain_paint / paint:.1f}×"
-        found["The same from a page load"] = f"{load:.0f} / {plain_load:.0f} = {plain_load / load:.1f}×"
-        interactions, largest = explore(page, server.url)
-        found |= interactions | forecast(page, server.url)
-        found["Largest callback (kB)"] = f"{max(largest, largest_answer(page, server.url)) / 1000:.0f}"
-        found["Server memory (MB)"] = f"{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f}"
+        page.goto(f"{server.url}/?token={TOKEN}")
+        page.evaluate("stopwatch.loaded")
+        figures["Command to first page (s)"] = f"{time.perf_counter() - started:.1f}"
+        for name, address in LOADED_PAGES.items():
+            figures[f"Load: {name}"] = against(page_load(page, server.url + address), plain_ms)
+        times = reviewing(page, server.url)
+        figures |= fitting(page, server.url)
+        times |= forecasting(page)
+        figures |= {name: against(ms, floor_ms) for name, ms in times.items()}
+        figures["Server memory (MB)"] = f"{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f}"
         page.close()
-    return found
+    return figures
 
 
 def run(sizes=SIZES):

@@ -4,7 +4,7 @@ from glucoscope.simulator.demo import write_table
 from glucoscope.simulator.wearer import Habits, simulate
 from tests.servers import ROOT
 
-SIZES = {"90 days": 90, "1 year": 365, "10 years": 3650}
+SIZES = {"14 days": 14, "90 days": 90, "10 years": 3650}
 
 
 def record_file(days, seed=11):

@@ -2,10 +2,13 @@
 
 import re
 
+import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.acting import address, choose_person, drag, segment, settle, visit
+from tests.browser.acting import address, choose_person, drag, place, segment, settle, visit
 from tests.servers import TOKEN, local_server
+
+HOUR = pd.Timedelta(hours=1)
 
 
 def test_the_person_unit_and_period_live_in_the_address(page):
@@ -55,3 +58,31 @@ def test_with_the_server_gone_nothing_stale_or_busy_stays_on_show(browser, tmp_p
     assert "in range" not in page.inner_text("#content")
     page.close()
     other.close()
+
+
+def period_of(page):
+    return pd.Timestamp(address(page)["from"]), pd.Timestamp(address(page)["to"])
+
+
+def test_dragging_can_move_the_period(page):
+    visit(page, "/explore?from=2025-03-10&to=2025-03-14&drag=pan")
+    drag(page, "trace", 0.5, 0.75)
+    expect(page).to_have_url(re.compile("from=2025-03-0[89]"))
+    start, end = period_of(page)
+    assert abs(start - pd.Timestamp("2025-03-09")) < HOUR
+    assert abs(end - start - 4 * 24 * HOUR) < HOUR / 30
+
+
+def test_two_fingers_zoom_about_the_moment_between_them(new_page, server):
+    page = new_page(server.url, has_touch=True, viewport={"width": 390, "height": 800})
+    visit(page, "/explore?from=2025-03-10&to=2025-03-14")
+    x, y = place(page, "#trace .nsewdrag")
+    screen = page.context.new_cdp_session(page)
+    for kind, reach in (("touchStart", 30), ("touchMove", 45), ("touchMove", 60)):
+        fingers = [{"x": x - reach, "y": y, "id": 0}, {"x": x + reach, "y": y, "id": 1}]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(page).to_have_url(re.compile("unzoomed"))
+    start, end = period_of(page)
+    assert abs(start - pd.Timestamp("2025-03-11")) < HOUR
+    assert abs(end - pd.Timestamp("2025-03-13")) < HOUR
