@@ -1,51 +1,56 @@
-"""The calculations on one core, in seconds. Each size runs in a process of its own, for its peak memory."""
+"""Python's methods on one core, in seconds. Each size runs in a process of its own, for its peak memory."""
 
 import multiprocessing
+import os
 import resource
-import subprocess
 import sys
-import timeit
+import tempfile
+import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 
-from glucoscope.analysis.metrics import summary
-from glucoscope.forecast.backtest import backtest
-from glucoscope.forecast.ladder import DEFAULT, LADDER
-from glucoscope.forecast.task import Task
-from glucoscope.model.record import Record
-from glucoscope.quality.flags import find_flags
-from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import read_file
-from glucoscope.readers.paths import assemble
-from tests.benchmarks.records import SIZES, record_file
-from tests.servers import GLUCOSCOPE, ROOT
+import glucoscope
+from tests.benchmarks.records import record_file
+
+SIZES = {"90 days": 90, "1 year": 365, "10 years": 3650}
+METHODS = {
+    "summary": lambda people: people.summary(),
+    "flags": lambda people: people.flags(),
+    "convert": lambda people: people.convert(),
+    "autocorrelation": lambda people: people.autocorrelation(),
+    "outliers": lambda people: people.outliers(),
+    "report": lambda people: people.report(),
+    "trace": lambda people: people.trace(),
+    "typical_day": lambda people: people.typical_day(),
+    "backtest of the default": lambda people: people.backtest("default").scores(),
+}
 
 
 def peak_mb():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    in_one_mb = 1e6 if sys.platform == "darwin" else 1e3
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / in_one_mb
 
 
-def seconds(work, repeats):
-    return f"{min(timeit.repeat(work, 'gc.enable()', number=1, repeat=repeats)):.3f}"
+def seconds(work, *arguments):
+    started = time.process_time()
+    work(*arguments)
+    return f"{time.process_time() - started:.3f}"
 
 
-def measure(path, days):
-    def load():
-        return assemble("Simulated", read_file(path, Answers()).subjects)
-
-    found = {"Import": seconds(load, 2), "Peak memory of the import (MB)": f"{peak_mb():.0f}"}
-    rows = load().rows
-    # A new Record each time, so that nothing it has worked out is used again.
-    found["All metrics"] = seconds(lambda: summary(Record("", rows)), 5)
-    found["Flags"] = seconds(lambda: find_flags(Record("", rows)), 5)
-    found["Default backtest"] = seconds(lambda: backtest(Task.of(Record("", rows)), DEFAULT), 2)
-    found["Peak memory in all (MB)"] = f"{peak_mb():.0f}"
-    if days == 90:
-        found["The whole ladder"] = seconds(lambda: [backtest(Task.of(Record("", rows)), each) for each in LADDER], 1)
-        found["--help"] = seconds(lambda: subprocess.check_output([*GLUCOSCOPE, "--help"], cwd=ROOT), 5)
-    return found
+def measure(small_path, path):
+    warnings.simplefilter("ignore", glucoscope.GlucoscopeWarning)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["GLUCOSCOPE_HOME"] = home
+        for method in METHODS.values():  # so that no import is timed
+            method(glucoscope.read(small_path, jobs=1))
+        figures = {"read": seconds(glucoscope.read, path)}
+        people = glucoscope.read(path, jobs=1)
+        figures |= {name: seconds(method, people) for name, method in METHODS.items()}
+    return figures | {"Peak memory (MB)": f"{peak_mb():.0f}"}
 
 
 def run():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        paths = {days: pool.submit(record_file, days).result() for days in SIZES.values()}
-        return {name: pool.submit(measure, paths[days], days).result() for name, days in SIZES.items()}
+        small_path = pool.submit(record_file, 14).result()
+        paths = {name: pool.submit(record_file, days).result() for name, days in SIZES.items()}
+        return {name: pool.submit(measure, small_path, path).result() for name, path in paths.items()}

@@ -1,4 +1,4 @@
-"""Twenty visitors on the Procfile's server. Each uploads 90 days, runs every forecast, and browses for two minutes."""
+"""Fifty visitors on the Procfile's server. Each uploads 90 days, browses for two minutes, and runs every forecast."""
 
 import random
 import tempfile
@@ -12,22 +12,25 @@ from tests.benchmarks.records import record_file
 from tests.benchmarks.visitor import Visitor
 from tests.servers import hosted_server
 
-VISITORS, BROWSING_S, JOBS_END_BY_S = 20, 120, 900
+VISITORS = 50
+ARRIVING_OVER_S = 30
+BROWSING_S = 120
+FORECASTS_END_BY_S = 900
 READING_A_PAGE_S = (2, 8)
-PATHS = ("/", "/explore", "/forecast", "/outliers", "/distraction", "/report", "/data")
+PERIODS = ("7", "14", "30", "90")
 
 
 def browse(url, number, content):
-    rng, started, visitor = random.Random(number), time.monotonic(), Visitor(url)
+    chance = random.Random(number)
+    time.sleep(ARRIVING_OVER_S * number / VISITORS)
+    started = time.monotonic()
+    visitor = Visitor(url)
     person = visitor.upload(f"Visitor-{number}.csv", content.replace(b"Simulated", b"Visitor-%d" % number))
-    visitor.values["choices"] = {"data": ["30", ["last-value"], "default", None]}
-    with ThreadPoolExecutor(1) as waiting:
-        job = waiting.submit(visitor.forecast, person, started + JOBS_END_BY_S)
-        while time.monotonic() < started + BROWSING_S:
-            visitor.values["view"] = {"data": {"person": person, "period": rng.choice(["7", "14", "30", "90"])}}
-            visitor.open(rng.choice(PATHS))
-            time.sleep(rng.uniform(*READING_A_PAGE_S))
-        return visitor, *job.result()
+    while time.monotonic() < started + BROWSING_S:
+        visitor.open(chance.choice(list(visitor.pages)), {"person": person, "period": chance.choice(PERIODS)})
+        time.sleep(chance.uniform(*READING_A_PAGE_S))
+    browsing_seconds = list(visitor.seconds)  # the polls that follow are quick, and would flatter the figures
+    return visitor, browsing_seconds, visitor.wait_for_forecasts(person, started + FORECASTS_END_BY_S)
 
 
 def run():
@@ -36,20 +39,20 @@ def run():
         started = time.monotonic()
         with ThreadPoolExecutor(VISITORS) as pool:
             outcomes = list(pool.map(browse, [server.url] * VISITORS, range(VISITORS), contents))
-        visitors, ended, queued = zip(*outcomes, strict=True)
-        seconds = np.concatenate([visitor.seconds for visitor in visitors])
-        found = {
-            "Requests": sum(len(visitor.statuses) for visitor in visitors),
-            "Answers of 400 or more": sum(status >= 400 for visitor in visitors for status in visitor.statuses),
-            "Unexpected errors in the log": server.log.read_text().count("Unexpected"),
-            "Names in the log": server.log.read_text().count("Visitor-"),
-            "Visitors who saw only their own name": sum(
-                each.names == {f"Visitor-{n}"} for n, each in enumerate(visitors)
-            ),
-            "Jobs that ended well": sum(ended),
-            "Jobs seen to queue": sum(queued),
-            "Until the last job ended (s)": round(time.monotonic() - started),
-            "Callbacks, median (ms)": round(1000 * np.median(seconds)),
-            "Callbacks, 95th percentile (ms)": round(1000 * np.percentile(seconds, 95)),
-        }
-    return {f"{VISITORS} visitors": found}
+        log = server.log.read_text()
+    visitors, browsing_seconds, forecasts_arrived = zip(*outcomes, strict=True)
+    seconds = np.concatenate(browsing_seconds)
+    saw_only_their_own = [visitor.names_seen == {f"Visitor-{number}"} for number, visitor in enumerate(visitors)]
+    figures = {
+        "Requests": sum(len(visitor.statuses) for visitor in visitors),
+        "Answers of 400 or more": sum(status >= 400 for visitor in visitors for status in visitor.statuses),
+        "Cards that failed": sum(visitor.failed_cards for visitor in visitors),
+        "Unexpected errors in the log": log.count("Unexpected"),
+        "Names in the log": log.count("Visitor-"),
+        "Visitors who saw only their own name": sum(saw_only_their_own),
+        "Visitors who got every forecast": sum(forecasts_arrived),
+        "Until the last of them (s)": round(time.monotonic() - started),
+        "Callbacks while browsing, median (ms)": round(1000 * np.median(seconds)),
+        "The same, 95th percentile (ms)": round(1000 * np.percentile(seconds, 95)),
+    }
+    return {f"{VISITORS} visitors": figures}

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.browser.acting import visit
-from tests.servers import ROOT, launch_chromium, local_server
+from tests.servers import ROOT, TOKEN, launch_chromium, local_server
 
 PICTURES = {
     "overview": ("/", 905),
@@ -23,6 +23,7 @@ if __name__ == "__main__":
         sync_playwright() as playwright,
     ):
         page = launch_chromium(playwright).new_page()
+        page.goto(f"{server.url}/?token={TOKEN}")
         for name, (path, height) in PICTURES.items():
             page.set_viewport_size({"width": 1280, "height": height})
             visit(page, server.url + path)
