@@ -1,192 +1,132 @@
 """Explore: the trace, its distribution and its autocorrelation."""
 
 import math
-from contextlib import suppress
 
-import dash_mantine_components as dmc
+import htpy as h
 import numpy as np
-from dash import Input, State, html
 
-from dashboard.pages.panels import Panel, card, in_browser, panel
-from dashboard.pages.view import VIEW, View, parameter
-from dashboard.pages.widgets import go_button, page, segmented
-from glucoscope.analysis.autocorrelation import RELATED, SERIES, Autocorrelation, Lags, autocorrelation, pairs_at
-from glucoscope.analysis.daily import by_day, by_week
-from glucoscope.analysis.distribution import Distribution, distribution
+from dashboard.kit import PERSON, Choice, Choices, Control, Page, Panel, Slider, View, card, go_button
+from dashboard.pages.notes import note_form, note_list
 from glucoscope.figures.autocorrelation import curve, lag_scatter
 from glucoscope.figures.distribution import histogram, quantile_plot
-from glucoscope.figures.lanes import lanes
-from glucoscope.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_figure
-from glucoscope.model.errors import TooLittleDataError
-from glucoscope.text.words import count, duration
+from glucoscope.figures.lanes import timeline_for
+from glucoscope.figures.theme import Trace
+from glucoscope.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_plot
+from glucoscope.model.errors import Unavailable
+from glucoscope.review import Scale, Series
+from glucoscope.text.review import explore as text
+from glucoscope.text.review.insulin import lanes_caption
+from glucoscope.text.review.notation import paragraph
 
-_FIRST_LAG = 6
-_RAW = (
-    "Bars are shares of time (of readings, for fingersticks). The curve is the normal with the same mean and SD. "
-    "Skewness is 0 for a symmetric shape."
-)
-_LOGS = "The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240."
-_QUANTILES = "Each percentile against that of the fitted normal. Points on the line mean a normal shape."
-_MEMORY = (
-    "Pearson's r between readings a lag apart, paired by time so that gaps shift nothing. "
-    f"A lag is one sensor interval, or four hours for fingersticks. “Related” means r of {RELATED} or more."
-)
+Ranges = list[tuple[float, float]]
 
 
-def layout(**_: str) -> html.Div:
-    chips = dmc.ChipGroup(
-        [dmc.Chip(text, value=key, size="xs", variant="outline") for key, text in OVERLAYS.items()],
-        id="overlays",
-        multiple=True,
-        value=[],
-    )
-    slider = dmc.Slider(
-        id="lag",
-        min=1,
-        max=900,
-        value=_FIRST_LAG,
-        updatemode="drag",
-        thumbLabel="Lag",
-        label=None,
-        color="orange",
-        className="under-axis",
-    )
-    series = segmented("series", "Series", SERIES)
-    below = [
-        card("raw", "Distribution", 4, height=270, method=_RAW),
-        card("logs", "Distribution of logarithms", 4, height=270, method=_LOGS),
-        card("quantiles", "Q-Q plot", 4, height=270, method=_QUANTILES),
-        card("memory", "Autocorrelation", height=270, controls=series, below=slider, method=_MEMORY),
-        card("close-up", "Autocorrelation, close up", 6, height=270),
-        card("pairs", "Now against then", 6, height=270),
+class SelectedBars(Control[Ranges]):
+    """Ranges of mg/dL, written as 70-90_200-220."""
+
+    def parse(self, text: str, view: View) -> Ranges:
+        try:
+            ranges = [(float(low), float(high)) for low, high in (part.split("-") for part in text.split("_"))]
+        except ValueError:
+            return []
+        return [(low, high) for low, high in ranges if math.isfinite(low + high)]
+
+
+BARS = SelectedBars("bars", cleared_by=(PERSON,))
+OVER = Choices("overlays", "Lay over the trace", OVERLAYS)
+SERIES = Choice("series", "Series", {Series.LEVELS: "Levels", Series.LOGS: "Logs", Series.CHANGES: "Changes"})
+LAG = Slider("lag", "Lag", lowest=1, highest=lambda view: view.review.lags.count, default=6, shows_value=False)
+
+
+def _notes(view: View) -> h.Node:
+    notes = view.review.notes
+    return h.details[
+        h.summary[f"Notes and tags ({len(notes)})" if notes else "Add a note or a tag"],
+        h.div(".stack")[note_list(view, notes), note_form(view, view.period, "stretch", with_times=True)],
     ]
-    return page("Explore", card("trace", "Trace", height=440, controls=chips), below=below)
 
 
-@panel("trace", Input("overlays", "value"), parameter("bars"), zooms=True, view=VIEW)
-def trace(view: View, chosen: list[str], bars: str | None) -> Panel:
-    record, readings, look, events = view.record, view.readings, view.look, lanes(view.record, view.period, view.look)
-    try:
-        metrics = view.metrics
-        title = f"{metrics.shares(view.target)[2]:.0f}% in range, with a mean of {view.unit.format(metrics.mean)}"
-        over = overlays(by_day(readings), by_week(readings), chosen, look) if chosen else []
-    except TooLittleDataError:
-        if not len(readings) and not events.names:
-            raise
-        title, over = "Readings as they were recorded" if len(readings) else "No glucose readings in this period", []
-    hint = "" if view.narrow else "Drag to zoom; double-click to go back."
-    if view.period.days > FINGERSTICK_DAYS and len(record.meter) and not record.is_log:
-        hint = f"Fingersticks show in shorter periods. {hint}"
-    text: list[object] = [
-        f"{count(len(readings), 'fingerstick' if record.is_log else 'reading')}, {view.period}. "
-        f"{events.caption} {hint} "
-    ]
-    if ranges := _ranges(bars):
-        picked = readings.take(
-            np.any([(readings.mgdl >= low) & (readings.mgdl < high) for low, high in ranges], axis=0)
-        )
+@card("trace", "Trace", height=440, controls=[OVER], settings=_notes, zooms=True)
+def trace(view: View) -> Panel:
+    review = view.review
+    look = view.look
+    timeline = timeline_for(review, look)
+    if not len(review.counted) and timeline.is_empty:
+        review.require_readings()
+
+    answer = text.trace(review, look.notation)
+    hides_fingersticks = view.period.days > FINGERSTICK_DAYS and len(review.fingersticks) > len(
+        review.fingersticks_alone
+    )
+    lead = paragraph(
+        answer.text,
+        lanes_caption(timeline),
+        text.FINGERSTICKS_HIDDEN if hides_fingersticks else "",
+        "" if view.narrow else text.ZOOM_HINT,
+    )
+    words: list[h.Node] = [lead]
+    over = _overlays(view)
+    if ranges := view[BARS]:
+        mgdl = review.readings.mgdl
+        picked = review.readings.take(np.any([(mgdl >= low) & (mgdl < high) for low, high in ranges], axis=0))
         over.append(selected_dots(picked, look))
-        text += [html.Strong(f"{count(len(picked), 'reading')} selected. "), go_button("Clear", bars=None)]
-    return Panel(title, text, trace_figure(record, view.period, look, over, events))
+        words += [" ", h.strong[text.selected(len(picked))], " ", go_button("Clear", bars=None)]
+    return Panel(answer.title, words, trace_plot(review, look, over=over))
 
 
-def _distribution(view: View, logarithmic: bool) -> Distribution:
-    return view.remember(
-        f"distribution:{logarithmic}", lambda: distribution(view.readings, logarithmic, view.record.source_unit)
-    )
+def _overlays(view: View) -> list[Trace]:
+    """Readings that have no honest mean are still drawn, without it."""
+    try:
+        return overlays(view.review, view[OVER], view.look)
+    except Unavailable:
+        return []
 
 
-def _shape(skewness: float) -> str:
-    return "about symmetric" if abs(skewness) < 0.3 else f"skewed towards {'highs' if skewness > 0 else 'lows'}"
+@card("raw", "Distribution", 4, height=270, method=text.RAW_METHOD, selects=BARS)
+def raw(view: View) -> Panel:
+    return _histogram(view, Scale.RAW)
 
 
-@panel("raw", parameter("bars"))
-def raw(view: View, bars: str | None) -> Panel:
-    found = _distribution(view, False)
-    text = f"Skewness {found.skewness:.2f}, over {count(found.count, 'reading')}. Select bars to see them on the trace."
-    return Panel(f"Readings are {_shape(found.skewness)}", text, histogram(found, view.look, _ranges(bars)))
+@card("logs", "Distribution of logarithms", 4, height=270, method=text.LOGS_METHOD, selects=BARS)
+def logs(view: View) -> Panel:
+    return _histogram(view, Scale.LOG)
 
 
-@panel("logs", parameter("bars"))
-def logs(view: View, bars: str | None) -> Panel:
-    found = _distribution(view, True)
-    text = f"Skewness {found.skewness:.2f}, over {count(found.count, 'reading')}. Select bars to see them on the trace."
-    return Panel(f"Their logs are {_shape(found.skewness)}", text, histogram(found, view.look, _ranges(bars)))
+def _histogram(view: View, scale: Scale) -> Panel:
+    distribution = view.review.distribution(scale)
+    answer = text.shape(distribution)
+    return Panel(answer.title, answer.text, histogram(distribution, view.look, view[BARS]))
 
 
-@panel("quantiles")
+@card("quantiles", "Q-Q plot", 4, height=270, method=text.QUANTILES_METHOD)
 def quantiles(view: View) -> Panel:
-    both = _distribution(view, False), _distribution(view, True)
-    raw_miss, log_miss = (each.misfit_mgdl for each in both)
-    text = (
-        f"The percentiles are off a normal's by {view.unit.format(raw_miss)} on average when raw, and by "
-        f"{view.unit.number(log_miss)} as logs."
-    )
-    title = f"{'Logs' if log_miss < raw_miss else 'Raw values'} are closer to normal"
-    alike = view.unit.number(raw_miss) == view.unit.number(log_miss)
-    return Panel("Raw values and logs fit a normal alike" if alike else title, text, quantile_plot(*both, view.look))
+    as_read = view.review.distribution(Scale.RAW)
+    as_logs = view.review.distribution(Scale.LOG)
+    answer = text.closer_to_normal(as_read, as_logs, view.look.notation)
+    return Panel(answer.title, answer.text, quantile_plot(as_read, as_logs, view.look))
 
 
-def _lags(view: View) -> Lags:
-    return Lags.suiting(view.record.glucose, view.record.is_log)
+@card("memory", "Autocorrelation", height=270, controls=[SERIES], method=text.MEMORY_METHOD)
+def memory(view: View) -> Panel:
+    series = Series(view[SERIES])
+    correlation = view.review.autocorrelation(series)
+    answer = text.memory(correlation, series)
+    return Panel(answer.title, answer.text, curve(correlation, int(view[LAG]), close_up=False), LAG.widget(view))
 
 
-def _curve(view: View, series: str) -> Autocorrelation:
-    return view.remember(f"autocorrelation:{series}", lambda: autocorrelation(view.readings, _lags(view), series))
+@card("close-up", "Autocorrelation, close up", 6, height=270)
+def close_up(view: View) -> Panel:
+    correlation = view.review.autocorrelation(Series(view[SERIES]))
+    answer = text.close_up(correlation)
+    return Panel(answer.title, answer.text, curve(correlation, int(view[LAG]), close_up=True))
 
 
-@panel("memory", Input("series", "value"), State("lag", "value"))
-def memory(view: View, series: str, lag: int) -> Panel:
-    found, what = _curve(view, series), "Changes" if series == "changes" else "Readings"
-    until = found.related_for_min
-    if until is None:
-        title = f"{what} stay related at every lag that this period can show"
-    elif until == found.lag_min[0]:
-        title = f"{what} {duration(until)} apart are hardly related"
-    else:
-        title = f"{what} stay related for about {duration(until)}"
-    text = (
-        f"Lags 1 to {len(found.r)}, of {duration(found.lag_min[0])} each, with up to "
-        f"{count(found.pairs.max(), 'pair')}. Move the slider along the curve."
-    )
-    lag = min(lag, len(found.r))
-    return Panel(title, text, curve(found, lag, close_up=False), others={"lag": {"max": len(found.r), "value": lag}})
+@card("pairs", "Now against then", 6, height=270)
+def pairs(view: View) -> Panel:
+    series = Series(view[SERIES])
+    paired = view.review.pairs(int(view[LAG]), series)
+    answer = text.now_against_then(paired)
+    return Panel(answer.title, answer.text, lag_scatter(paired, series, view.look))
 
 
-@panel("close-up", Input("series", "value"), State("lag", "value"))
-def close_up(view: View, series: str, lag: int) -> Panel:
-    found = _curve(view, series)
-    first, day = found.r[0], found.at_one_day
-    title = (
-        f"r is {first:.2f} after {duration(found.lag_min[0])}"
-        if math.isfinite(first)
-        else "The shortest lag has too few pairs"
-    )
-    text = (
-        f"One day apart it is {day:.2f}. A peak there shows a daily rhythm."
-        if math.isfinite(day)
-        else "Too few pairs are one day apart."
-    )
-    return Panel(title, text, curve(found, lag, close_up=True))
-
-
-@panel("pairs", Input("series", "value"), Input("lag", "value"), clicks=True)
-def pairs(view: View, series: str, lag: int) -> Panel:
-    lags = _lags(view)
-    found = pairs_at(view.readings, lags, min(lag, lags.count), series)
-    text = f"Lag {min(lag, lags.count)}, from {count(len(found.now), 'pair')}. Click a point to see it on the trace."
-    return Panel(f"{duration(found.lag_min)} apart, r = {found.r:.2f}", text, lag_scatter(found, series, view.look))
-
-
-def _ranges(bars: str | None) -> list[tuple[float, float]]:
-    with suppress(ValueError):
-        return [(float(low), float(high)) for low, high in (part.split("-") for part in (bars or "").split("_"))]
-    return []
-
-
-for _name in ("raw", "logs"):
-    in_browser("followBars", Input(f"{_name}-graph", "selectedData"))
-    in_browser("followBars", Input(f"{_name}-graph", "clickData"))
-for _name in ("memory", "close-up"):
-    in_browser("followCurve", Input(f"{_name}-graph", "clickData"))
-in_browser("moveLagMarker", Input("lag", "value"))
+PAGE = Page("/explore", "Explore", [trace, raw, logs, quantiles, memory, close_up, pairs])

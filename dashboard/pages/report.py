@@ -1,35 +1,107 @@
-"""Report: one page to print for a visit."""
+"""Report: what to print, save or paste for a visit."""
 
-from typing import Any
+import htpy as h
 
-from dash import Input, Output, callback, dcc, html
+from dashboard.kit import (
+    Choices,
+    Done,
+    Fields,
+    File,
+    Page,
+    Panel,
+    View,
+    action,
+    block,
+    card,
+    download,
+    download_button,
+    form,
+)
+from dashboard.pages.shared import other_dates, other_dates_fields
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.report.options import Part, ReportOptions
+from glucoscope.report.visit import report_document, report_sheets, report_text
 
-from dashboard.pages.panels import Panel, card, in_browser, markup, panel
-from dashboard.pages.view import VIEW, VIEW_STATE, View
-from dashboard.pages.widgets import page
-from glucoscope.report.visit import report, report_file
+PARTS = Choices(
+    "with",
+    "Further pages",
+    {
+        Part.INSULIN: "Insulin",
+        Part.DAYS: "Daily pages",
+        Part.LOWS: "Lows",
+        Part.SETTINGS: "Pump settings",
+        Part.COMPARISON: "Two periods",
+    },
+)
+
+# These are stored with the person and not in the URL, which gets logged.
+_NAME = "report:name"
+_QUESTIONS = "report:questions"
+_LONGEST_NAME = 80
+_LONGEST_QUESTIONS = 2000
 
 
-def layout(**_: str) -> html.Div:
-    controls = [
-        html.Button("Save as a file", id="save-report", className="button"),
-        html.Button("Print", className="button primary", **{"data-print": ""}),
-        dcc.Download(id="report-file"),
+def _options(view: View) -> ReportOptions:
+    stored = view.workspace.library.settings(view.person.id)
+    return ReportOptions(
+        parts=tuple(Part(part) for part in view[PARTS]),
+        name=stored.get(_NAME, ""),
+        questions=tuple(line.strip() for line in stored.get(_QUESTIONS, "").splitlines() if line.strip()),
+        compared_with=other_dates(view),
+    )
+
+
+@action
+def keep_words(view: View, fields: Fields) -> Done:
+    person_id = view.workspace.entry(fields["person"]).id
+    with view.workspace.library.changing() as change:
+        change.set(person_id, _NAME, fields.get("name", "").strip()[:_LONGEST_NAME])
+        change.set(person_id, _QUESTIONS, fields.get("questions", "")[:_LONGEST_QUESTIONS])
+    return Done(say="The report is updated.")
+
+
+def _words_form(view: View, options: ReportOptions) -> h.Node:
+    name = h.input(name="name", value=options.name, placeholder=view.person.name, maxlength=_LONGEST_NAME)
+    questions = h.textarea(name="questions", rows=2, maxlength=_LONGEST_QUESTIONS)["\n".join(options.questions)]
+    inputs = h.div(".fields")[
+        h.label(".field")["Name on the report", name],
+        h.label(".field.grows")["My questions, one a line", questions],
+        h.button(".button")["Put on the report"],
     ]
-    return page("Report", card("printing", "Visit report", controls=controls), markup("report"))
+    return h.details[h.summary["Name and questions"], h.div[form(keep_words, inputs, person=view.person.id)]]
 
 
-@panel("printing", graph=False, blank={"report": {"data": ""}}, view=VIEW)
+@card("printing", "Visit report")
 def printing(view: View) -> Panel:
-    sheet = {"report": {"data": report(view.person, view.period, view.look)}}
-    return Panel("One page to take along", "It fits A4 and Letter. To get a PDF, choose Print.", others=sheet)
+    options = _options(view)
+    buttons = [
+        h.button(".button", type="button", data_copy=report_text(view.review, view.look, options))["Copy as text"],
+        download_button("report", "Save as a file", "button"),
+        h.button(".button.primary", type="button", data_print=True)["Print"],
+    ]
+    body: list[h.Node] = [PARTS.widget(view)]
+    if Part.COMPARISON in options.parts:
+        body += [other_dates_fields(view), h.p(".note")["With no dates, it is compared with the period before."]]
+    body.append(_words_form(view, options))
+    return Panel(
+        "One page to take along, and more if you like",
+        "It covers the period chosen above, and fits A4 and Letter. To get a PDF, choose Print.",
+        body=h.div(".stack")[body],
+        controls=buttons,
+    )
 
 
-@callback(Output("report-file", "data"), Input("save-report", "n_clicks"), VIEW_STATE, prevent_initial_call=True)
-def save(_: int, parameters: dict[str, Any]) -> dict[str, str]:
-    view = View(parameters)
-    content = report_file(view.person, view.period, view.look)
-    return {"content": content, "filename": "glucoscope-report.html", "type": "text/html"}
+@block("sheets")
+def sheets(view: View) -> h.Node:
+    try:
+        return report_sheets(view.review, view.look, _options(view))
+    except GlucoscopeError:
+        return None  # the card above gives the reason
 
 
-in_browser("showMarkup", Input("report", "data"))
+@download("report")
+def saved_report(view: View) -> File:
+    return File("html", report_document(view.review, view.look, _options(view)).encode())
+
+
+PAGE = Page("/report", "Report", [printing, sheets])

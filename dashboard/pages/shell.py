@@ -17,7 +17,7 @@ def _pages_on_the_kit() -> list[Page]:  # TRANSITIONAL
     import traceback
 
     pages = []
-    for name in ("overview", "insulin", "explore", "forecast", "outliers", "report", "people", "trial", "distraction", "data"):
+    for name in ("overview", "insulin", "trends", "explore", "forecast", "outliers", "report", "people", "trial", "distraction", "data"):
         spec = importlib.util.find_spec(f"dashboard.pages.{name}")
         if spec and "PAGE = " in open(spec.origin).read():
             try:

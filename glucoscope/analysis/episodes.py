@@ -1,87 +1,117 @@
 """Low and high episodes by the 2023 consensus rules."""
 
+from enum import StrEnum
+
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array, runs
+from glucoscope.model.arrays import Array, cover, runs
 from glucoscope.model.limits import GAP_MIN, STANDARD, VERY_HIGH, VERY_LOW, Target
 from glucoscope.model.readings import Readings
-from glucoscope.model.record import Record
 
-_QUALIFYING_MIN = 15 - 0.75  # three five-minute readings, whose times wobble by seconds
-_EXTENDED_MIN = 120
-DOSE_BEFORE_MIN, MEAL_BEFORE_MIN, LONG_ACTING_BEFORE_MIN = 360, 360, 1440
+EPISODE_MIN = 15
+EXTENDED_MIN = 120
+
+_WOBBLE_MIN = 0.75  # a sensor's times stray by seconds
+
+
+class Side(StrEnum):
+    LOW = "low"
+    HIGH = "high"
+
+    def out_of_range(self, mgdl: Array, target: Target) -> Array:
+        return mgdl < target.low if self is Side.LOW else mgdl > target.high
+
+    def far_out(self, mgdl: Array) -> Array:
+        return mgdl < VERY_LOW if self is Side.LOW else mgdl > VERY_HIGH
 
 
 def episode_spans(readings: Readings, beyond: Array) -> tuple[Array, Array]:
-    """First and last reading of each episode.
+    """The first and the last reading of each episode.
 
     It starts with 15 minutes past the limit and ends before 15 minutes back inside it, or at a gap of over 20 minutes.
     """
-    piece = np.r_[0, np.cumsum(np.diff(readings.elapsed_min) > GAP_MIN)][: len(readings)]
+    piece = np.cumsum(np.diff(readings.elapsed_min, prepend=-np.inf) > GAP_MIN)
     starts, stops = runs(beyond, piece)
     if not len(starts):
         return starts, stops
-    recovered = _minutes(readings, stops[:-1], starts[1:]) >= _QUALIFYING_MIN
-    group = np.r_[0, np.cumsum(recovered | (piece[starts[1:]] != piece[stops[:-1] - 1]))]
-    qualifying = np.flatnonzero(_minutes(readings, starts, stops) >= _QUALIFYING_MIN)
-    groups, first = np.unique(group[qualifying], return_index=True)
-    return starts[qualifying[first]], stops[np.searchsorted(group, groups, "right") - 1] - 1
+
+    # Runs past the limit form one group until a recovery or a gap parts them.
+    recovered = _minutes(readings, stops[:-1], starts[1:]) >= EPISODE_MIN - _WOBBLE_MIN
+    after_gap = piece[starts[1:]] != piece[starts[:-1]]
+    group = np.r_[0, np.cumsum(recovered | after_gap)]
+
+    long_runs = np.flatnonzero(_minutes(readings, starts, stops) >= EPISODE_MIN - _WOBBLE_MIN)
+    groups, first_long = np.unique(group[long_runs], return_index=True)
+    last_run = np.searchsorted(group, groups, "right") - 1
+    return starts[long_runs[first_long]], stops[last_run] - 1
 
 
-def episodes(readings: Readings, target: Target = STANDARD) -> pd.DataFrame:
+def inside_episodes(readings: Readings, beyond: Array) -> Array:
+    first, last = episode_spans(readings, beyond)
+    return cover(len(readings), first, last + 1)
+
+
+def count_brief_dips(readings: Readings, target: Target) -> int:
+    """Spells under the range that were too short to be an episode."""
+    is_low = Side.LOW.out_of_range(readings.mgdl, target)
+    starts, _ = runs(is_low & ~inside_episodes(readings, is_low), readings.segment)
+    return len(starts)
+
+
+def find_episodes(readings: Readings, side: Side, target: Target = STANDARD) -> pd.DataFrame:
     """Level 1 episodes in time order. `level` is 2 where one holds a level 2 episode."""
-    mgdl = readings.mgdl
-    sides = (
-        ("low", mgdl < target.low, mgdl < VERY_LOW, np.minimum),
-        ("high", mgdl > target.high, mgdl > VERY_HIGH, np.maximum),
-    )
-    found = []
-    for side, beyond, far_beyond, extreme in sides:
-        first, last = episode_spans(readings, beyond)
-        severe, _ = episode_spans(readings, far_beyond)
-        starts, stops = runs(beyond if side == "low" else far_beyond, readings.segment)
-        lengths = _minutes(readings, starts, stops)
-        long = starts[lengths > _EXTENDED_MIN + 0.75 if side == "low" else lengths >= _EXTENDED_MIN - 0.75]
-        edges = np.column_stack([first, last + 1]).ravel()
-        columns = {
-            "side": side,
-            "start": readings.time[first],
-            "end": readings.time[last],
-            "start_min": readings.elapsed_min[first],
-            "length_min": _minutes(readings, first, last + 1),
-            "extreme_mgdl": extreme.reduceat(np.r_[mgdl, 0], edges)[::2] if len(first) else mgdl[:0],
-            "level": 1 + (np.searchsorted(severe, last, "right") > np.searchsorted(severe, first)),
-            "extended": np.searchsorted(long, last, "right") > np.searchsorted(long, first),
-        }
-        found.append(pd.DataFrame(columns))
-    return pd.concat(found).sort_values("start_min", ignore_index=True)
-
-
-def low_fingersticks(readings: Readings, target: Target) -> pd.DataFrame:
-    """A log cannot show how long a low lasted, so each low reading stands for one."""
-    low = readings.take(readings.mgdl < target.low)
-    return pd.DataFrame({"side": "low", "start": low.time, "start_min": low.elapsed_min, "extreme_mgdl": low.mgdl})
-
-
-def with_what_came_before(found: pd.DataFrame, record: Record) -> pd.DataFrame:
-    """Add the latest dose, long-acting dose and meal before each episode, and how long before; NaN where none."""
-    doses = record.events("bolus", "insulin")
-    lookups = {
-        "dose": (doses[doses.detail != "automatic"], DOSE_BEFORE_MIN),
-        "long_acting": (record.events("long_acting"), LONG_ACTING_BEFORE_MIN),
-        "meal": (record.events("carbs"), MEAL_BEFORE_MIN),
+    first, last = episode_spans(readings, side.out_of_range(readings.mgdl, target))
+    level_2_starts, _ = episode_spans(readings, side.far_out(readings.mgdl))
+    columns = {
+        "side": side.value,
+        "start": readings.time[first],
+        "end": readings.time[last],
+        "start_min": readings.elapsed_min[first],
+        "length_min": _minutes(readings, first, last + 1),
+        "extreme_mgdl": _extremes(readings.mgdl, first, last, side),
+        "level": np.where(_hold_any(first, last, level_2_starts), 2, 1),
+        "extended": _hold_any(first, last, _extended_starts(readings, side, target)),
     }
-    found = found.copy()
-    for name, (events, window_min) in lookups.items():
-        # Entries in the same minute, such as a meal bolus and its correction, are one.
-        amounts = events.value.groupby(np.floor(events.elapsed_min)).sum()
-        latest = np.searchsorted(amounts.index, np.floor(found.start_min))  # not one logged with the reading itself
-        ago = found.start_min - np.r_[-np.inf, amounts.index][latest]
-        found[name] = np.where(ago <= window_min, np.r_[np.nan, amounts][latest], np.nan)
-        found[f"{name}_ago_min"] = ago.where(ago <= window_min)
-    return found
+    return pd.DataFrame(columns)
+
+
+def low_fingersticks(log: Readings, target: Target) -> pd.DataFrame:
+    """In the columns of episodes. A fingerstick cannot show how long a low lasted, and a meter's Lo has no value."""
+    lows = log.take(Side.LOW.out_of_range(log.mgdl, target))
+    columns = {
+        "side": Side.LOW.value,
+        "start": lows.time,
+        "end": lows.time,
+        "start_min": lows.elapsed_min,
+        "length_min": np.nan,
+        "extreme_mgdl": np.where(np.isfinite(lows.mgdl), lows.mgdl, np.nan),
+        "level": np.where(Side.LOW.far_out(lows.mgdl), 2, 1),
+        "extended": False,
+    }
+    return pd.DataFrame(columns)
+
+
+def _extended_starts(readings: Readings, side: Side, target: Target) -> Array:
+    """An extended low is more than two hours low, and an extended high at least two hours very high."""
+    if side is Side.LOW:
+        starts, stops = runs(side.out_of_range(readings.mgdl, target), readings.segment)
+        return starts[_minutes(readings, starts, stops) > EXTENDED_MIN + _WOBBLE_MIN]
+    starts, stops = runs(side.far_out(readings.mgdl), readings.segment)
+    return starts[_minutes(readings, starts, stops) >= EXTENDED_MIN - _WOBBLE_MIN]
+
+
+def _extremes(mgdl: Array, first: Array, last: Array, side: Side) -> Array:
+    further = np.minimum if side is Side.LOW else np.maximum
+    edges = np.column_stack([first, last + 1]).ravel()
+    padded = np.r_[mgdl, 0]  # the last edge may lie just past the end
+    return further.reduceat(padded, edges)[::2]
+
+
+def _hold_any(first: Array, last: Array, indices: Array) -> Array:
+    return np.searchsorted(indices, last, "right") > np.searchsorted(indices, first)
 
 
 def _minutes(readings: Readings, starts: Array, stops: Array) -> Array:
-    return readings.elapsed_min[stops - 1] + readings.weight_min[stops - 1] - readings.elapsed_min[starts]
+    ends_min = readings.elapsed_min[stops - 1] + readings.weight_min[stops - 1]
+    return ends_min - readings.elapsed_min[starts]

@@ -1,20 +1,24 @@
-"""The summary metrics. The page, the report and the command all take them from here."""
+"""The summary metrics. The pages, the report and the commands all take them from here."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.episodes import episodes
-from glucoscope.analysis.ranges import band_shares
+from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
+from glucoscope.analysis.episodes import Side, episode_spans, find_episodes
+from glucoscope.analysis.fingersticks import counted_readings, with_values
+from glucoscope.analysis.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
+from glucoscope.analysis.reasons import Reason
 from glucoscope.analysis.soundness import require_one_trace
-from glucoscope.analysis.variability import day_to_day, mage, weighted_sd
-from glucoscope.model.arrays import DAY_MIN, Array
-from glucoscope.model.errors import TooLittleDataError
+from glucoscope.analysis.variability import DayToDay, day_to_day, mage, weighted_sd
+from glucoscope.model.arrays import Array
+from glucoscope.model.errors import Unavailable
 from glucoscope.model.limits import ENOUGH_DAYS, ENOUGH_WEAR, LOW, STANDARD, TIGHT_HIGH, Target
 from glucoscope.model.period import Period
-from glucoscope.model.readings import Readings
+from glucoscope.model.readings import Readings, SensorTrace
 from glucoscope.model.record import Record
 
 SUMMARY_KEYS = (
@@ -22,156 +26,181 @@ SUMMARY_KEYS = (
     *("lbgi", "hbgi", "mage", "modd", "conga_24", "low_episodes", "high_episodes", "wear", "meets_standard"),
 )
 
+_TIGHT = Target("Tight", LOW, TIGHT_HIGH)
+_GRI_WEIGHTS = {Band.VERY_LOW: 3.0, Band.LOW: 2.4, Band.HIGH: 0.8, Band.VERY_HIGH: 1.6}
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Metrics:
-    """Sensor readings are weighted by the time they stand for; fingersticks count once each.
-
-    Low and High sensor readings enter at 40 and 400. What is defined only for a sensor is None for a log.
-    """
+    """What sensors and fingersticks both give. A sensor's Low and High enter at its limits."""
 
     period: Period
-    readings: Readings
-    is_log: bool
-    unvalued: Array  # a meter's Lo and Hi, as -inf and inf: in the outer bands, and in no other figure
+    part: DayPart
+    all_day: Readings
 
-    @classmethod
-    def of(cls, record: Record, period: Period) -> "Metrics":
-        readings = record.glucose.within(period)
-        if not len(readings):
-            raise TooLittleDataError(f"There are no glucose readings in {period}.")
-        require_one_trace(readings)
-        marks = record.events("meter", period=period).query("value.isna()").mark if record.is_log else pd.Series([])
-        return cls(period, readings, record.is_log, np.where(marks == "low", -np.inf, np.inf))
+    @staticmethod
+    def of(record: Record, period: Period, part: DayPart = WHOLE_DAY) -> "Metrics":
+        all_day = counted_readings(record, period)
+        if isinstance(all_day, SensorTrace):
+            require_one_trace(all_day)
+            metrics: Metrics = SensorMetrics(period, part, all_day)
+        else:
+            metrics = FingerstickMetrics(period, part, all_day)
+        if not metrics.count:
+            raise Unavailable(Reason.NO_READINGS, period=period)
+        return metrics
 
-    def shares(self, target: Target = STANDARD) -> Array:
-        if not len(self.unvalued):
-            return band_shares(self.readings.mgdl, self.readings.weight_min, target)
-        weights = np.r_[self.readings.weight_min, np.ones(len(self.unvalued))]
-        return band_shares(np.r_[self.readings.mgdl, self.unvalued], weights, target)
+    def figure(self, key: str) -> float | None:
+        """One figure by its name, or None where this kind or amount of data cannot give it."""
+        value = getattr(self, key, None)
+        return None if value is None or math.isnan(value) else value
+
+    @cached_property
+    def counted(self) -> Readings:
+        return self.part.select(self.all_day)
+
+    @cached_property
+    def readings(self) -> Readings:
+        """A meter's Lo and Hi count in the outer bands, and are left out of these."""
+        return with_values(self.counted)
 
     @property
     def count(self) -> int:
-        return len(self.readings) + len(self.unvalued)
+        return len(self.counted)
+
+    @cached_property
+    def weight(self) -> float:
+        """Minutes of a sensor's readings, or the number of fingersticks."""
+        return float(self.counted.weight_min.sum())
+
+    def shares(self, target: Target = STANDARD) -> Shares:
+        return self._standard if target == STANDARD else Shares.of(self.counted, target)
+
+    @cached_property
+    def _standard(self) -> Shares:
+        return Shares.of(self.counted)
 
     @cached_property
     def mean(self) -> float:
-        return float(self.readings.mgdl @ self.readings.weight_min / self.readings.weight_min.sum())
+        if not len(self.readings):
+            return math.nan
+        return float(np.average(self.readings.mgdl, weights=self.readings.weight_min))
 
     @cached_property
     def sd(self) -> float | None:
-        return weighted_sd(self.readings.mgdl, self.readings.weight_min) if len(self.readings) > 1 else None
+        if len(self.readings) < 2:
+            return None
+        return weighted_sd(self.readings.mgdl, self.readings.weight_min)
 
     @property
     def cv(self) -> float | None:
         return None if self.sd is None else 100 * self.sd / self.mean
 
     @property
-    def gmi(self) -> float | None:
-        """3.31 + 0.02392 × mean (Bergenstal 2018)."""
-        return None if self.is_log else 3.31 + 0.02392 * self.mean
-
-    @cached_property
-    def _standard(self) -> list[float]:
-        return self.shares().tolist()
-
-    @property
     def below_54(self) -> float:
-        return self._standard[0]
+        return self._standard.exact(Band.VERY_LOW)
 
     @property
     def below_70(self) -> float:
-        return sum(self._standard[:2])
+        return self._standard.exact(*BELOW_RANGE)
 
     @property
     def in_70_180(self) -> float:
-        return self._standard[2]
+        return self._standard.exact(Band.IN_RANGE)
 
     @property
     def above_180(self) -> float:
-        return sum(self._standard[3:])
+        return self._standard.exact(*ABOVE_RANGE)
 
     @property
     def above_250(self) -> float:
-        return self._standard[4]
+        return self._standard.exact(Band.VERY_HIGH)
 
     @cached_property
     def in_70_140(self) -> float:
-        return float(self.shares(Target("Tight", LOW, TIGHT_HIGH))[2])
+        return self.shares(_TIGHT).exact(Band.IN_RANGE)
 
     @property
-    def gri(self) -> float | None:
-        """3 × very low + 2.4 × low + 0.8 × high + 1.6 × very high, at most 100 (Klonoff 2022)."""
-        return None if self.is_log else min(100.0, float(np.dot([3, 2.4, 0, 0.8, 1.6], self._standard)))
+    def meets_standard(self) -> bool:
+        return False
 
-    @cached_property
-    def _risks(self) -> tuple[float | None, float | None]:
-        """10 f² with f = 1.509 ((ln g)^1.084 − 5.381), each side averaged over all readings (Kovatchev 1997)."""
-        if self.is_log:
-            return None, None
-        f = 1.509 * (np.log(self.readings.mgdl) ** 1.084 - 5.381)
-        low, high = (float(np.average(10 * f**2 * side, weights=self.readings.weight_min)) for side in (f < 0, f > 0))
-        return low, high
 
-    @property
-    def lbgi(self) -> float | None:
-        return self._risks[0]
-
-    @property
-    def hbgi(self) -> float | None:
-        return self._risks[1]
-
-    @cached_property
-    def mage(self) -> float | None:
-        return None if self.is_log else mage(self.readings)
-
-    @cached_property
-    def _day_to_day(self) -> tuple[float | None, float | None]:
-        return (None, None) if self.is_log else day_to_day(self.readings)
-
-    @property
-    def modd(self) -> float | None:
-        return self._day_to_day[0]
-
-    @property
-    def conga_24(self) -> float | None:
-        return self._day_to_day[1]
-
-    @cached_property
-    def _episode_sides(self) -> pd.Series:
-        return episodes(self.readings).side
-
-    @property
-    def low_episodes(self) -> int | None:
-        return None if self.is_log else int((self._episode_sides == "low").sum())
-
-    @property
-    def high_episodes(self) -> int | None:
-        return None if self.is_log else int((self._episode_sides == "high").sum())
-
-    @property
-    def wear(self) -> float | None:
-        covered_days = float(self.readings.weight_min.sum()) / DAY_MIN
-        return None if self.is_log else min(100.0, 100 * covered_days / self.period.days)
+class FingerstickMetrics(Metrics):
+    """Each test counts once."""
 
     @property
     def per_day(self) -> float:
         return self.count / max(self.period.days, 1)
 
+
+class SensorMetrics(Metrics):
+    """Each reading is weighted by the time that it stands for."""
+
+    @property
+    def gmi(self) -> float:
+        """3.31 + 0.02392 × mean (Bergenstal 2018)."""
+        return 3.31 + 0.02392 * self.mean
+
+    @property
+    def gri(self) -> float:
+        """3 × very low + 2.4 × low + 0.8 × high + 1.6 × very high, at most 100 (Klonoff 2022)."""
+        return min(100.0, sum(weight * self._standard.exact(band) for band, weight in _GRI_WEIGHTS.items()))
+
+    @cached_property
+    def lbgi(self) -> float:
+        return self._mean_risk(np.minimum(self._symmetric_scale(), 0))
+
+    @cached_property
+    def hbgi(self) -> float:
+        return self._mean_risk(np.maximum(self._symmetric_scale(), 0))
+
+    def _symmetric_scale(self) -> Array:
+        """f = 1.509 ((ln g)^1.084 − 5.381), which is negative on the low side (Kovatchev 1997)."""
+        return 1.509 * (np.log(self.readings.mgdl) ** 1.084 - 5.381)
+
+    def _mean_risk(self, f: Array) -> float:
+        return float(np.average(10 * f**2, weights=self.readings.weight_min))
+
+    @cached_property
+    def mage(self) -> float | None:
+        return mage(self.readings)
+
+    @cached_property
+    def _day_to_day(self) -> DayToDay:
+        return day_to_day(self.readings)
+
+    @property
+    def modd(self) -> float | None:
+        return self._day_to_day.modd
+
+    @property
+    def conga_24(self) -> float | None:
+        return self._day_to_day.conga
+
+    def episodes(self, side: Side, target: Target = STANDARD) -> pd.DataFrame:
+        """Found on whole days and placed by their start, so that the edge of a part of the day cuts none in two."""
+        episodes = find_episodes(self.all_day, side, target)
+        return episodes[self.part.holds(episodes.start.to_numpy())]
+
+    @cached_property
+    def low_episodes(self) -> int:
+        return self._count_episodes(Side.LOW)
+
+    @cached_property
+    def high_episodes(self) -> int:
+        return self._count_episodes(Side.HIGH)
+
+    def _count_episodes(self, side: Side) -> int:
+        first, _ = episode_spans(self.all_day, side.out_of_range(self.all_day.mgdl, STANDARD))
+        return int(self.part.holds(self.all_day.time[first]).sum())
+
+    @property
+    def wear(self) -> float:
+        """Percent of this part's own minutes."""
+        return min(100.0, 100 * self.weight / self.part.minutes_in(self.period))
+
     @property
     def meets_standard(self) -> bool:
-        return self.period.days >= ENOUGH_DAYS and (self.wear or 0) >= ENOUGH_WEAR
-
-
-def summary(record: Record) -> dict[str, object]:
-    """Over the whole record. Where there can be no figures, `withheld` says why."""
-    head = {
-        "person": record.name,
-        "data": "fingersticks" if record.is_log else "sensor",
-        "readings": len(record.glucose),
-    }
-    try:
-        metrics = Metrics.of(record, record.span)
-    except TooLittleDataError as error:
-        return {**head, **dict.fromkeys(SUMMARY_KEYS), "withheld": str(error)}
-    return {**head, "days": round(record.span.days), **{key: getattr(metrics, key) for key in SUMMARY_KEYS}}
+        """Judged on the whole day, whatever the part."""
+        wear = 100 * self.all_day.weight_min.sum() / WHOLE_DAY.minutes_in(self.period)
+        return bool(self.period.days >= ENOUGH_DAYS and wear >= ENOUGH_WEAR)

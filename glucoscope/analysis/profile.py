@@ -1,20 +1,32 @@
 """The 24-hour percentile profile."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
-from glucoscope.analysis.soundness import require_one_trace
+from glucoscope.analysis.reasons import Reason
 from glucoscope.model.arrays import DAY_MIN, Array, is_weekend, minute_of_day
-from glucoscope.model.errors import TooLittleDataError
+from glucoscope.model.errors import Unavailable
 from glucoscope.model.readings import Readings
 
 PERCENTILES = (5, 25, 50, 75, 95)
-DAY_CHOICES = {"all": "All days", "weekdays": "Weekdays", "weekends": "Weekends"}
 
 _BIN_MIN = 30
+_BINS = DAY_MIN // _BIN_MIN
 _FEWEST_DAYS = 2
-_LEVELS = 1501  # whole mg/dL
+
+
+class Days(StrEnum):
+    ALL = "all"
+    WEEKDAYS = "weekdays"
+    WEEKENDS = "weekends"
+
+
+@dataclass(frozen=True)
+class Point:
+    minute: float
+    mgdl: float
 
 
 @dataclass(frozen=True)
@@ -23,34 +35,59 @@ class Profile:
     mgdl: Array  # percentiles × minutes; NaN where no day has data
     days: int
 
-    def at_extreme(self, highest: bool) -> tuple[float, float]:
-        """The time and the value of the median's peak or trough."""
-        index = (np.nanargmax if highest else np.nanargmin)(self.mgdl[2])
-        return float(self.minute[index]), float(self.mgdl[2, index])
+    def percentile(self, percent: int) -> Array:
+        return self.mgdl[PERCENTILES.index(percent)]
+
+    @property
+    def trough(self) -> Point:
+        return self._median_at(int(np.nanargmin(self.percentile(50))))
+
+    @property
+    def peak(self) -> Point:
+        return self._median_at(int(np.nanargmax(self.percentile(50))))
+
+    @property
+    def top_mgdl(self) -> float:
+        return float(np.nanmax(self.mgdl))
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.mgdl).any())
+
+    def _median_at(self, index: int) -> Point:
+        return Point(float(self.minute[index]), float(self.percentile(50)[index]))
 
 
-def profile(readings: Readings, days: str = "all") -> Profile:
+def profile(readings: Readings, days: Days = Days.ALL) -> Profile:
     """Time-weighted percentiles in half-hour bins, smoothed 1-4-1 with their neighbours, across midnight too."""
-    require_one_trace(readings)
-    if days != "all":
-        readings = readings.take(is_weekend(readings.time) == (days == "weekends"))
-    count = int((np.diff(readings.day.astype(int), prepend=0) > 0).sum())
-    if count < _FEWEST_DAYS:
-        raise TooLittleDataError(
-            f"A daily profile needs at least {_FEWEST_DAYS} days of readings, and this has {count}."
-        )
-    bins = DAY_MIN // _BIN_MIN
-    cell = (minute_of_day(readings.time) // _BIN_MIN).astype(int) * _LEVELS + readings.mgdl.round().astype(int)
-    below = np.bincount(cell, readings.weight_min, bins * _LEVELS).reshape(bins, _LEVELS).cumsum(axis=1)
-    total = below[:, -1:]
-    raw = np.array([(below < total * percentile / 100).sum(axis=1) for percentile in PERCENTILES], float)
-    present = total[:, 0] > 0
+    if days is not Days.ALL:
+        readings = readings.take(is_weekend(readings.time) == (days is Days.WEEKENDS))
+    day_count = len(np.unique(readings.day.view(np.int64)))
+    if day_count < _FEWEST_DAYS:
+        raise Unavailable(Reason.FEW_DAYS_FOR_PROFILE, needed=_FEWEST_DAYS, days=day_count)
 
-    def smoothed(values: Array) -> Array:
-        return np.roll(values, 1, -1) + 4 * values + np.roll(values, -1, -1)
+    smooth = _smoothed(_binned_percentiles(readings))
+    at_midnight = (smooth[:, :1] + smooth[:, -1:]) / 2
+    bin_middles = (np.arange(_BINS) + 0.5) * _BIN_MIN
+    return Profile(np.r_[0, bin_middles, DAY_MIN], np.hstack([at_midnight, smooth, at_midnight]), day_count)
 
-    smooth = smoothed(raw * present) / np.where(present, smoothed(1.0 * present), np.nan)
-    midnight = (smooth[:, :1] + smooth[:, -1:]) / 2
-    return Profile(
-        np.r_[0, (np.arange(bins) + 0.5) * _BIN_MIN, DAY_MIN], np.hstack([midnight, smooth, midnight]), count
-    )
+
+def _binned_percentiles(readings: Readings) -> Array:
+    """From a histogram in whole mg/dL, which spares sorting."""
+    level = readings.mgdl.round().astype(int)
+    levels = level.max() + 1
+    time_bin = (minute_of_day(readings.time) // _BIN_MIN).astype(int)
+    histogram = np.bincount(time_bin * levels + level, readings.weight_min, _BINS * levels).reshape(_BINS, levels)
+    weight_up_to = histogram.cumsum(axis=1)
+    total = weight_up_to[:, -1:]
+    percentiles = [(weight_up_to < total * percent / 100).sum(axis=1) for percent in PERCENTILES]
+    return np.where(total[:, 0] > 0, percentiles, np.nan)
+
+
+def _smoothed(percentiles: Array) -> Array:
+    def with_neighbours(values: Array) -> Array:
+        return np.roll(values, 1, axis=1) + 4 * values + np.roll(values, -1, axis=1)
+
+    is_known = np.isfinite(percentiles)
+    weights = np.where(is_known, with_neighbours(is_known.astype(float)), np.nan)
+    return with_neighbours(np.nan_to_num(percentiles)) / weights

@@ -1,73 +1,78 @@
-"""Time in the five glucose bands."""
+"""Time in the five glucose bands, and the goals for it."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
-from glucoscope.model.arrays import DAY_MIN, Array
+from glucoscope.model.arrays import Array
 from glucoscope.model.limits import STANDARD, VERY_HIGH, VERY_LOW, Target
-from glucoscope.model.units import Unit
+from glucoscope.model.readings import Readings
 
-BAND_NAMES = ("Very low", "Low", "In range", "High", "Very high")
+
+class Band(IntEnum):
+    VERY_LOW = 0
+    LOW = 1
+    IN_RANGE = 2
+    HIGH = 3
+    VERY_HIGH = 4
+
+
+BELOW_RANGE = (Band.VERY_LOW, Band.LOW)
+ABOVE_RANGE = (Band.HIGH, Band.VERY_HIGH)
+
+# The goals below and above range include their outer band.
+_JUDGED_TOGETHER = {Band.LOW: BELOW_RANGE, Band.HIGH: ABOVE_RANGE}
 
 
 @dataclass(frozen=True)
-class Band:
-    name: str
-    limits: str
-    percent: float
-    whole_percent: int  # the five add up to 100
-    goal: str
-    met: bool | None
+class Goal:
+    band: Band
+    limit: float
+    reached: float
 
     @property
-    def minutes_a_day(self) -> float:
-        return self.percent / 100 * DAY_MIN
+    def met(self) -> bool:
+        if self.band is Band.IN_RANGE:
+            return self.reached > self.limit
+        return self.reached < self.limit
 
-    @property
-    def shown(self) -> str:
-        return "<1%" if self.percent > 0 and not self.whole_percent else f"{self.whole_percent}%"
+
+@dataclass(frozen=True)
+class Shares:
+    """Percent in each band, from very low to very high."""
+
+    percents: tuple[float, ...]
+
+    @classmethod
+    def of(cls, readings: Readings, target: Target = STANDARD) -> "Shares":
+        totals = np.bincount(band_of(readings.mgdl, target), readings.weight_min, minlength=len(Band))
+        return cls(tuple((100 * totals / totals.sum()).tolist()))
+
+    def exact(self, *bands: Band) -> float:
+        return sum(self.percents[band] for band in bands)
+
+    def whole(self, *bands: Band) -> int:
+        """As it is shown everywhere: the five bands' whole percents add up to 100."""
+        return sum(self._whole_percents[band] for band in bands)
+
+    def goal(self, band: Band, target: Target) -> Goal | None:
+        limit = target.goals[band]
+        if limit is None:
+            return None
+        return Goal(band, limit, self.exact(*_JUDGED_TOGETHER.get(band, (band,))))
+
+    @cached_property
+    def _whole_percents(self) -> list[int]:
+        """The largest remainders round up."""
+        percents = np.round(self.percents, 9)  # or the order of a sum could decide a tie
+        whole = np.floor(percents).astype(int)
+        by_remainder = np.argsort(np.round(whole - percents, 9), kind="stable")
+        whole[by_remainder[: 100 - whole.sum()]] += 1
+        return whole.tolist()
 
 
 def band_of(mgdl: Array, target: Target = STANDARD) -> Array:
-    """0 to 4. Both ends of the range are in range; 54 is low and 250 is high, not very (Battelino 2019)."""
+    """Each value's Band. Both ends of the range are in range; 54 is low and 250 is high, not very (Battelino 2019)."""
     return (mgdl >= VERY_LOW).astype(np.int8) + (mgdl >= target.low) + (mgdl > target.high) + (mgdl > VERY_HIGH)
-
-
-def band_shares(mgdl: Array, weights: Array, target: Target = STANDARD) -> Array:
-    totals = np.bincount(band_of(mgdl, target), weights, minlength=5)
-    return 100 * totals / totals.sum()
-
-
-def whole_percents(shares: Array) -> Array:
-    """Round so that the total stays 100: the largest remainders round up."""
-    whole = np.floor(shares).astype(int)
-    whole[np.argsort(whole - shares, kind="stable")[: 100 - whole.sum()]] += 1
-    return whole
-
-
-def describe_bands(shares: Array, target: Target, unit: Unit) -> list[Band]:
-    """From very low to very high."""
-    very_low, low, high, very_high = (unit.number(edge) for edge in (VERY_LOW, target.low, target.high, VERY_HIGH))
-    step = 10**-unit.decimals
-
-    def beside(edge: str, steps: int) -> str:
-        return f"{float(edge) + steps * step:.{unit.decimals}f}"
-
-    limits = (
-        f"under {very_low}",
-        f"{very_low}–{beside(low, -1)}",
-        f"{low}–{high}",
-        f"{beside(high, 1)}–{very_high}",
-        f"over {very_high}",
-    )
-    judged = (shares[0], shares[:2].sum(), shares[2], shares[3:].sum(), shares[4])
-    wording = ("under {:g}%", "under {:g}% with very low", "over {:g}%", "under {:g}% with very high", "under {:g}%")
-    bands = []
-    for index, (goal, whole) in enumerate(zip(target.goals, whole_percents(shares), strict=True)):
-        met = None if goal is None else bool(judged[index] > goal if index == 2 else judged[index] < goal)
-        text = "" if goal is None else wording[index].format(goal)
-        # Rounded, 69.6% would seem to meet a goal of 70%.
-        text += f"; it is {judged[index]:.2f}%" if goal is not None and abs(judged[index] - goal) < 0.6 else ""
-        bands.append(Band(BAND_NAMES[index], limits[index], float(shares[index]), int(whole), text, met))
-    return bands

@@ -1,19 +1,35 @@
 """How sure a rate is: a prior on a grid, times the likelihood of k in n, normalised."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.daily import full_days
-from glucoscope.analysis.episodes import episode_spans
-from glucoscope.model.arrays import Array, cover, minute_of_day
-from glucoscope.model.limits import NIGHT_ENDS_MIN, Target
+from glucoscope.analysis.daily import comparable_days
+from glucoscope.analysis.day_part import NIGHT, WHOLE_DAY
+from glucoscope.analysis.episodes import Side, inside_episodes
+from glucoscope.model.arrays import Array
+from glucoscope.model.limits import ENOUGH_WEAR, Target
 from glucoscope.model.readings import Readings
 
-RATES = {"night-low": "Nights with a low", "day-low": "Days with a low", "day-in-range": "Days over 70% in range"}
+GOOD_DAY_PERCENT = 70
 
 _GRID = np.linspace(0, 1, 501)
+_TAILS = (0.025, 0.975)
+
+
+class Rate(StrEnum):
+    NIGHT_LOW = "night-low"
+    DAY_LOW = "day-low"
+    DAY_IN_RANGE = "day-in-range"
+
+
+@dataclass(frozen=True)
+class Tally:
+    hits: int
+    tries: int
+    uncounted_hits: int = 0  # lows that were seen on nights or days with too few readings to count
 
 
 @dataclass(frozen=True)
@@ -34,30 +50,37 @@ class Belief:
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% credible interval, with equal tails."""
-        low, high = self.grid[np.searchsorted(np.cumsum(self.posterior), [0.025, 0.975])]
+        low, high = self.grid[np.searchsorted(np.cumsum(self.posterior), _TAILS)]
         return float(low), float(high)
 
 
 def update(hits: int, tries: int, prior: Array | None = None, grid: Array = _GRID) -> Belief:
-    prior = np.full(len(grid), 1 / len(grid)) if prior is None else prior
+    if prior is None:
+        prior = np.full(len(grid), 1 / len(grid))
+    log_likelihood = np.zeros(len(grid))
     with np.errstate(divide="ignore"):
-        log_likelihood = np.log(grid if hits else 1) * hits + np.log(1 - grid if tries > hits else 1) * (tries - hits)
-        log_likelihood = log_likelihood + np.zeros(len(grid))
-        return Belief(
-            hits, tries, grid, prior, _normalised(log_likelihood), _normalised(log_likelihood + np.log(prior))
-        )
+        if hits:
+            log_likelihood += hits * np.log(grid)
+        if tries > hits:
+            log_likelihood += (tries - hits) * np.log(1 - grid)
+        log_posterior = log_likelihood + np.log(prior)
+    return Belief(hits, tries, grid, prior, _normalised(log_likelihood), _normalised(log_posterior))
 
 
-def occasions(readings: Readings, rate: str, target: Target) -> pd.Series:
-    """By date, whether it happened. Nights and days with under 70% of their readings do not count."""
-    if rate == "day-in-range":
-        return full_days(readings, target).in_range > 70
-    first, last = episode_spans(readings, readings.mgdl < target.low)
-    until_min = NIGHT_ENDS_MIN if rate == "night-low" else 1440
-    inside = minute_of_day(readings.time) < until_min
-    columns = {"low": cover(len(readings), first, last + 1)[inside], "weight": readings.weight_min[inside]}
-    days = pd.DataFrame(columns).groupby(readings.day[inside]).sum()
-    return days.low[days.weight >= 0.7 * until_min] > 0
+def tally(readings: Readings, rate: Rate, target: Target) -> Tally:
+    """Nights and days with under 70% of their readings do not count."""
+    if rate is Rate.DAY_IN_RANGE:
+        days = comparable_days(readings, target)
+        return Tally(int((days.in_range > GOOD_DAY_PERCENT).sum()), len(days))
+
+    part = NIGHT if rate is Rate.NIGHT_LOW else WHOLE_DAY
+    in_part = part.holds(readings.time)
+    in_episode = inside_episodes(readings, Side.LOW.out_of_range(readings.mgdl, target))
+    columns = {"low": in_episode[in_part], "weight": readings.weight_min[in_part]}
+    dates = pd.DataFrame(columns).groupby(readings.day[in_part]).sum()
+    had_low = dates.low > 0
+    counts = dates.weight >= ENOUGH_WEAR / 100 * part.length_min
+    return Tally(int((had_low & counts).sum()), int(counts.sum()), int((had_low & ~counts).sum()))
 
 
 def _normalised(logs: Array) -> Array:

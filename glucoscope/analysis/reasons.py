@@ -6,6 +6,7 @@ from enum import Enum, auto
 class Reason(Enum):
     NO_READINGS = auto()
     NEEDS_SENSOR = auto()
+    UNLIKE_READINGS = auto()
     NO_FINGERSTICKS = auto()
     FEW_DAYS_FOR_PROFILE = auto()
     FEW_READINGS_FOR_DISTRIBUTION = auto()
@@ -16,6 +17,7 @@ class Reason(Enum):
     FEW_MEALS = auto()
     NO_FULL_NIGHTS = auto()
     NO_FULL_DAYS = auto()
+    NO_WHOLE_DAY = auto()
     NO_INSULIN = auto()
     NO_BASAL = auto()
     NO_CARBS = auto()

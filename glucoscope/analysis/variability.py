@@ -1,34 +1,48 @@
 """MAGE, MODD and CONGA. Each is None where the data cannot give it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from glucoscope.model.arrays import DAY_MIN, Array, running_total, runs
-from glucoscope.model.readings import Readings
+from glucoscope.model.arrays import DAY_MIN, Array, running_total
+from glucoscope.model.readings import SAME_MOMENT_MIN, Readings
 
-_MAGE_STEP_MIN, _MAGE_SPLIT_MIN = 5, 180
-_SHORT_AVERAGE, _LONG_AVERAGE = 5, 32
+_MAGE_STEP_MIN = 5
+_MAGE_SPLIT_MIN = 180
+_SHORT_AVERAGE_POINTS = 5
+_LONG_AVERAGE_POINTS = 32
 _FEWEST_PAIRS = 12
 
 
-def day_to_day(readings: Readings) -> tuple[float | None, float | None]:
+@dataclass(frozen=True)
+class DayToDay:
+    modd: float | None = None
+    conga: float | None = None
+
+
+def day_to_day(readings: Readings) -> DayToDay:
     """MODD and CONGA(24): the mean size and the sample SD of differences between readings 24 hours apart.
 
     A reading is paired with the nearest real one within half the sensor's interval, or else skipped.
     """
-    later = readings.mgdl_at(readings.elapsed_min + DAY_MIN, max(2.5, readings.interval_min / 2))
-    paired = np.isfinite(later)
+    tolerance_min = max(SAME_MOMENT_MIN, readings.interval_min / 2)
+    a_day_later = readings.mgdl_at(readings.elapsed_min + DAY_MIN, tolerance_min)
+    paired = np.isfinite(a_day_later)
     if paired.sum() < _FEWEST_PAIRS:
-        return None, None
-    differences, weights = (later - readings.mgdl)[paired], readings.weight_min[paired]
-    return float(np.average(np.abs(differences), weights=weights)), weighted_sd(differences, weights)
+        return DayToDay()
+    differences = (a_day_later - readings.mgdl)[paired]
+    weights = readings.weight_min[paired]
+    modd = float(np.average(np.abs(differences), weights=weights))
+    return DayToDay(modd, weighted_sd(differences, weights))
 
 
 def weighted_sd(values: Array, weights: Array) -> float:
     """With equal weights this is the sample SD (n − 1)."""
     total = weights.sum()
-    spread = weights @ (values - weights @ values / total) ** 2
-    room = total - weights @ weights / total
-    return float(np.sqrt(spread / room)) if room > 0 else 0.0
+    mean = weights @ values / total
+    squares = weights @ (values - mean) ** 2
+    freedom = total - weights @ weights / total
+    return float(np.sqrt(squares / freedom)) if freedom > 0 else 0.0
 
 
 def mage(readings: Readings) -> float | None:
@@ -37,41 +51,47 @@ def mage(readings: Readings) -> float | None:
     Turning points are the extremes between crossings of a 5-point and a 32-point moving average on a 5-minute grid
     (Fernandes 2022). The trace is split at gaps of over three hours, and each piece is judged by its own SD.
     """
-    starts, stops = runs(
-        np.ones(len(readings), bool), np.r_[0, np.cumsum(np.diff(readings.elapsed_min) > _MAGE_SPLIT_MIN)]
-    )
+    splits = np.flatnonzero(np.diff(readings.elapsed_min) > _MAGE_SPLIT_MIN) + 1
     heights: list[float] = []
-    for start, stop in zip(starts, stops, strict=True):
-        minutes = readings.elapsed_min[start:stop]
-        trace = np.interp(np.arange(minutes[0], minutes[-1], _MAGE_STEP_MIN), minutes, readings.mgdl[start:stop])
-        if len(trace) > _LONG_AVERAGE:
-            heights += _swings(_turning_points(trace), trace.std(ddof=1))
+    for minutes, mgdl in zip(np.split(readings.elapsed_min, splits), np.split(readings.mgdl, splits), strict=True):
+        trace = np.interp(np.arange(minutes[0], minutes[-1], _MAGE_STEP_MIN), minutes, mgdl)
+        if len(trace) > _LONG_AVERAGE_POINTS:
+            heights += _swing_heights(_turning_points(trace), trace.std(ddof=1))
     return float(np.mean(heights)) if heights else None
 
 
-def _turning_points(trace: Array) -> Array:
-    total, count = running_total(trace), np.arange(1, len(trace) + 1)
-    short, long = (
-        (total[1:] - total[np.maximum(count - width, 0)]) / np.minimum(count, width)
-        for width in (_SHORT_AVERAGE, _LONG_AVERAGE)
-    )
-    above = short > long
-    crossings = np.flatnonzero(np.r_[True, above[1:] != above[:-1]])
-    return np.where(above[crossings], np.maximum.reduceat(trace, crossings), np.minimum.reduceat(trace, crossings))
+def _turning_points(trace: Array) -> list[float]:
+    is_above = _trailing_mean(trace, _SHORT_AVERAGE_POINTS) > _trailing_mean(trace, _LONG_AVERAGE_POINTS)
+    crossings = np.flatnonzero(np.r_[True, is_above[1:] != is_above[:-1]])
+    peaks = np.maximum.reduceat(trace, crossings)
+    nadirs = np.minimum.reduceat(trace, crossings)
+    return np.where(is_above[crossings], peaks, nadirs).tolist()
 
 
-def _swings(points: Array, threshold: float) -> list[float]:
+def _trailing_mean(trace: Array, points: int) -> Array:
+    total = running_total(trace)
+    so_far = np.arange(1, len(trace) + 1)
+    return (total[so_far] - total[np.maximum(so_far - points, 0)]) / np.minimum(so_far, points)
+
+
+def _swing_heights(points: list[float], threshold: float) -> list[float]:
     """A swing goes on until the trace has come back by more than the threshold."""
-    heights, direction = [], 0
-    lowest = highest = origin = extreme = points[0]
-    for point in points[1:].tolist():
-        if not direction:
-            lowest, highest = min(lowest, point), max(highest, point)
-            if highest - lowest > threshold:
-                direction, origin, extreme = (1, lowest, point) if point == highest else (-1, highest, point)
-        elif (point - extreme) * direction > 0:
+    lowest = np.minimum.accumulate(points)
+    highest = np.maximum.accumulate(points)
+    swung = np.flatnonzero(highest - lowest > threshold)
+    if not len(swung):
+        return []
+
+    first = swung[0]
+    extreme = points[first]
+    origin = lowest[first] if extreme == highest[first] else highest[first]
+    heights = []
+    for point in points[first + 1 :]:
+        goes_further = (point > extreme) == (extreme > origin)
+        if goes_further:
             extreme = point
         elif abs(point - extreme) > threshold:
             heights.append(abs(extreme - origin))
-            direction, origin, extreme = -direction, extreme, point
-    return [*heights, abs(extreme - origin)] if direction else heights
+            origin = extreme
+            extreme = point
+    return [*heights, abs(extreme - origin)]

@@ -1,14 +1,9 @@
 """The autocorrelation curve, and the pairs behind one of its points."""
 
-import numpy as np
-
-from glucoscope.analysis.autocorrelation import Autocorrelation, Pairs
 from glucoscope.figures.theme import (
-    GLUCOSE,
-    VERY_HIGH,
+    Colour,
     Figure,
     Look,
-    Trace,
     axis,
     dots,
     faded,
@@ -20,54 +15,67 @@ from glucoscope.figures.theme import (
     line,
     upright,
 )
-from glucoscope.model.arrays import DAY_MIN, thin
-from glucoscope.text.words import duration
+from glucoscope.model.arrays import thin
+from glucoscope.review import Autocorrelation, Pairs, Series
+from glucoscope.text.review.explore import pair_axes
 
+_HEIGHT_PX = 270
 _CLOSE_UP_LAGS = 48
 _MOST_PAIRS = 350
+_DAY_H = 24
 
 
-def curve(found: Autocorrelation, lag: int, close_up: bool) -> Figure:
-    """The first shape is the slider's place, which the browser moves by `meta.lag_hours` a lag."""
-    count = min(_CLOSE_UP_LAGS, len(found.r) // 3) if close_up else len(found.r)
-    hours, step_h = found.lag_min[:count] / 60, found.lag_min[0] / 60
-    style: Trace = {"mode": "lines+markers", "marker": {"size": 4}} if count <= _CLOSE_UP_LAGS else {}
-    hover = "%{x:.2~f} h: r = %{y:.2f}<br>%{text:,} pairs"
+def curve(correlation: Autocorrelation, lag: int, close_up: bool) -> Figure:
+    """The first shape marks the chosen lag, and a click on a point chooses its lag."""
+    lags = min(_CLOSE_UP_LAGS, len(correlation.r) // 3) if close_up else len(correlation.r)
+    hours = correlation.lag_min[:lags] / 60
     trace = line(
         hours,
-        found.r[:count],
-        GLUCOSE,
-        text=found.pairs[:count].tolist(),
-        customdata=list(range(1, count + 1)),
-        hover=hover,
-        **style,
+        correlation.r[:lags],
+        Colour.GLUCOSE,
+        text=correlation.pairs[:lags].tolist(),
+        customdata=list(range(1, lags + 1)),
+        hover="%{x:.2~f} h: r = %{y:.2f}<br>%{text:,} pairs",
     )
-    marked = hours[-1] >= DAY_MIN / 60
+    if lags <= _CLOSE_UP_LAGS:
+        trace |= {"mode": "lines+markers", "marker": {"size": 4}}
+
+    xaxis = axis("Hours apart", range=[0, float(hours[-1]) * 1.01])
+    shapes = [upright(lag * float(hours[0]), Colour.CHOSEN, "solid"), level(0, dash="solid")]
+    annotations = []
+    if hours[-1] >= _DAY_H:
+        xaxis["dtick"] = _DAY_H if hours[-1] > 4 * _DAY_H else _DAY_H / 2
+        shapes.append(upright(_DAY_H))
+        annotations.append(label("one day", _DAY_H, 1, yref="y domain", yanchor="bottom"))
     return figure(
         [trace],
-        xaxis=axis(
-            "Hours apart", range=[0, hours[-1] * 1.01], **({"dtick": 24 if hours[-1] > 100 else 12} if marked else {})
-        ),
-        yaxis=axis("Correlation r", range=[min(-0.15, float(np.nanmin(found.r)) - 0.05), 1.03]),
-        shapes=[upright(lag * step_h, VERY_HIGH, "solid"), level(0, dash="solid"), *([upright(24)] if marked else [])],
-        annotations=[label("one day", 24, 1, yref="y domain", yanchor="bottom")] if marked else [],
+        xaxis=xaxis,
+        yaxis=axis("Correlation r", range=[min(-0.15, correlation.lowest_r - 0.05), 1.03]),
+        shapes=shapes,
+        annotations=annotations,
         margin={"t": 22},
-        meta={"lag_hours": step_h},
+        meta=leads_to("lag"),
         hovermode="x",
-        height=270,
+        height=_HEIGHT_PX,
     )
 
 
-def lag_scatter(pairs: Pairs, series: str, look: Look) -> Figure:
+def lag_scatter(pairs: Pairs, series: Series, look: Look) -> Figure:
     shown = thin(len(pairs.now), _MOST_PAIRS)
-    logs = series == "logs"
-    then, now = (look.values(np.exp(values[shown]) if logs else values[shown]) for values in (pairs.then, pairs.now))
-    hover = f"{look.hover('x')}, then {look.hover()}<br>%{{customdata|%a %-d %b, %H:%M}}"
-    what, scale = "Change " * (series == "changes"), {"type": "log", "dtick": "D2", "tickformat": "~g"} if logs else {}
+    points = dots(
+        look.values(pairs.then[shown]),
+        look.values(pairs.now[shown]),
+        faded(Colour.GLUCOSE, 0.4),
+        size=5,
+        customdata=iso(pairs.time[shown]),
+        hover=f"{look.hover('x')}, then {look.hover()}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
+    )
+    scale = {"type": "log", "dtick": "D2", "tickformat": "~g"} if series is Series.LOGS else {}
+    then_title, now_title = pair_axes(pairs, series, look.notation)
     return figure(
-        [dots(then, now, faded(GLUCOSE, 0.4), size=5, customdata=iso(pairs.time[shown]), hover=hover)],
-        xaxis=axis(f"{what}{duration(pairs.lag_min)} earlier, {look.unit}", **scale),
-        yaxis=axis(f"{what}now, ".capitalize() + look.unit.value, **scale),
+        [points],
+        xaxis=axis(then_title, **scale),
+        yaxis=axis(now_title, **scale),
         meta=leads_to("around", "trace"),
-        height=270,
+        height=_HEIGHT_PX,
     )

@@ -1,104 +1,196 @@
-"""Insulin, carbs and notes in lanes under the trace: one by one when there is room, else as amounts a day."""
+"""Insulin, carbs, basal and events in lanes under the trace. No mark is ever moved, or added to its neighbour."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.figures.theme import BOLUS, CARBS, MUTED, SLOW, Look, Trace, dots, plain
-from glucoscope.model.arrays import Array
+from glucoscope.figures.theme import Colour, Look, Trace, dots, faded, line, plain
+from glucoscope.model.arrays import MINUTE, Array
+from glucoscope.model.kinds import Kind
 from glucoscope.model.period import Period
-from glucoscope.model.record import Record
+from glucoscope.review import BasalSteps, Intake, Lane, Review, Timeline
+from glucoscope.text.review import days as day_text
+from glucoscope.text.review import insulin as text
+from glucoscope.text.review.notation import amount
 
-# Kind, name, colour, symbol and unit, from the top lane down.
-_LANES = (
-    ("carbs", "Carbs", CARBS, "circle", "g"),
-    ("bolus", "Bolus", BOLUS, "triangle-down", "U"),
-    ("insulin", "Insulin", BOLUS, "diamond", "U"),
-    ("long_acting", "Long-acting", SLOW, "square", "U"),
-)
-_OTHER_KINDS = ("meal", "exercise", "symptom", "note")
-_TYPES = {"regular": "Regular", "NPH": "NPH", "ultralente": "Ultralente"}
-_LABELLED = {
-    "mode": "markers+text",
-    "textposition": "top center",
-    "textfont": {"size": 11},
-    "cliponaxis": False,
-    "yaxis": "y2",
+INTAKE_COLOURS = {
+    Intake.CARBS: Colour.CARBS,
+    Intake.BOLUS: Colour.BOLUS,
+    Intake.AUTOMATIC: Colour.AUTOMATIC,
+    Intake.UNTYPED: Colour.METER,
+    Intake.LONG_ACTING: Colour.GLUCOSE,
+    Intake.BASAL: Colour.SLOW,
 }
-_MOST_OTHERS = 200
+LANE_AXIS = "y2"
+BASAL_AXIS = "y3"
 
-
-class _Bucket(NamedTuple):
-    name: str
-    days: int
-    step: str  # as NumPy spells it
-
-
-_BUCKETS = (
-    _Bucket("day", 1, "D"),
-    _Bucket("week", 7, "W"),
-    _Bucket("month", 30, "M"),
-    _Bucket("quarter", 91, "3M"),
-    _Bucket("year", 365, "Y"),
-)
+_SYMBOLS = {
+    Intake.CARBS: "circle",
+    Intake.BOLUS: "triangle-down",
+    Intake.AUTOMATIC: "triangle-down-open",
+    Intake.UNTYPED: "diamond",
+    Intake.LONG_ACTING: "square",
+    Intake.BASAL: "square",
+}
+_EVENT_SYMBOLS = {
+    Kind.SITE_CHANGE: "cross",
+    Kind.RESERVOIR_CHANGE: "cross-open",
+    Kind.SENSOR_CHANGE: "hexagon",
+    Kind.TEMPORARY_TARGET: "circle-open-dot",
+    Kind.ALARM: "x",
+}
+_LABELS_ACROSS = 24
+_LABELS_ACROSS_A_PHONE = 7
+_MOST_EVENTS = 200
+_SMALLEST_PX = 5
+_LARGEST_PX = 17
+_LARGE_DOSE_U = 15
+_LARGE_MEAL_G = 120
 
 
 @dataclass(frozen=True)
 class Lanes:
-    names: list[str]
+    names: list[str]  # from the top lane down
     traces: list[Trace]
-    caption: str
+    basal_top: float | None  # in U/h; None without a basal lane
+    labels_below_too: bool
 
 
-def lanes(record: Record, period: Period, look: Look) -> Lanes:
-    room = 7 if look.narrow else 24  # labels that fit across
-    bucket = next((each for each in _BUCKETS if period.days / each.days <= room), _BUCKETS[-1])
-    one_by_one = period.days <= room / 6
-    when = "%{x}" if one_by_one else f"a day, in the {bucket.name} around %{{x|%-d %b %Y}}"
+def timeline_for(review: Review, look: Look) -> Timeline:
+    return review.insulin.timeline(_labels_across(look))
+
+
+def draw_lanes(review: Review, look: Look) -> Lanes:
+    timeline = timeline_for(review, look)
     names: list[str] = []
     traces = []
-    for kind, name, colour, symbol, unit in _LANES:
-        for title, time, values in _by_type(record.events(kind, period=period), name):
-            time, values = _singly(time, values, period, room) if one_by_one else _per_day(time, values, period, bucket)
-            text = [f"{amount:.{int(amount < 10)}f}".removesuffix(".0") + f" {unit}" for amount in values]
-            marks = dots(time, [len(names)] * len(time), colour, "", 8, symbol, hover=f"{title}: %{{text}}<br>{when}")
-            traces.append(marks | _LABELLED | {"text": text})
-            names.append(title if one_by_one else f"{title}/day")
-    caption = "Insulin and carbs are amounts a day" + f", averaged over each {bucket.name}" * (bucket.days > 1) + "."
-    caption *= bool(names) and not one_by_one
-    others = record.events(*_OTHER_KINDS, period=period)
-    if 0 < len(others) <= _MOST_OTHERS:
-        text = [plain(row.note or row.detail or row.kind, 80) for row in others.itertuples()]
-        marks = dots(others.time, [len(names)] * len(others), MUTED, "", 8, "star", hover="%{text}<br>%{x}")
-        traces.append(marks | {"text": text, "yaxis": "y2"})
-        names.append("Notes")
-    return Lanes(names, traces, caption)
+    for lane in timeline.lanes:
+        traces += _lane_traces(lane, len(names), timeline, review.period, look)
+        names.append(text.lane_name(lane, timeline))
+
+    events = timeline.events
+    if timeline.step is not None:
+        events = events[events.kind != Kind.ALARM]
+    if 0 < len(events) <= _MOST_EVENTS:
+        traces.append(_event_marks(events, len(names), look))
+        names.append("Events")
+
+    basal_top = None
+    if timeline.basal is not None:
+        traces += _basal_traces(timeline.basal, look)
+        basal_top = float(np.nanmax(np.r_[timeline.basal.rate, timeline.basal.scheduled_rate, 0.5]))
+    return Lanes(names, traces, basal_top, timeline.step is None)
 
 
-def _by_type(events: pd.DataFrame, name: str) -> list[tuple[str, Array, Array]]:
-    """NPH and ultralente act very differently, so each type that the file names gets its own lane."""
-    time, values = events.time.to_numpy(), events.value.to_numpy()
-    masks = {title: (events.detail == detail).to_numpy() for detail, title in _TYPES.items()}
-    masks[name] = ~np.any(list(masks.values()), axis=0)
-    return [(title, time[mask], values[mask]) for title, mask in masks.items() if mask.any()]
+def label_rows(time: Array, amounts: Array, apart: Any, rows: int) -> Array:
+    """For each mark, the row of labels that has room for it, or -1. The larger amounts choose first."""
+    row_of = np.full(len(time), -1)
+    for mark in np.argsort(-amounts, kind="stable"):
+        taken = set(row_of[np.abs(time - time[mark]) < apart].tolist())
+        row_of[mark] = next((row for row in range(rows) if row not in taken), -1)
+    return row_of
 
 
-def _singly(time: Array, values: Array, period: Period, room: int) -> tuple[Array, Array]:
-    """Entries too close for two labels are added up at the time of the largest."""
-    closest, starts = ((period.end - period.start) / (room * 1.25)).to_timedelta64(), [0]
-    for index, moment in enumerate(time):
-        if abs(moment - time[starts[-1]]) > closest:
-            starts.append(index)
-    largest = [start + group.argmax() for start, group in zip(starts, np.split(values, starts[1:]), strict=True)]
-    return time[largest], np.add.reduceat(values, starts)
+def _labels_across(look: Look) -> int:
+    return _LABELS_ACROSS_A_PHONE if look.narrow else _LABELS_ACROSS
 
 
-def _per_day(time: Array, values: Array, period: Period, bucket: _Bucket) -> tuple[Array, Array]:
-    """Averaged over the days that have an entry: a day with none is not recorded, which is not zero."""
-    days, day = np.unique(time.astype("datetime64[D]"), return_inverse=True)
-    shift = np.timedelta64(3 * (bucket.step == "W"), "D")  # NumPy's weeks start on Thursday
-    starts, place = np.unique((days + shift).astype(f"datetime64[{bucket.step}]"), return_inverse=True)
-    first, last = (np.clip(edge.astype("datetime64[s]") - shift, *period.edges) for edge in (starts, starts + 1))
-    return first + (last - first) // 2, np.bincount(place[day], values) / np.bincount(place)
+def _lane_traces(lane: Lane, place: int, timeline: Timeline, period: Period, look: Look) -> list[Trace]:
+    is_carbs = lane.intake is Intake.CARBS
+    unit = "g" if is_carbs else "U"
+    colour = INTAKE_COLOURS[lane.intake]
+    large = _LARGE_MEAL_G if is_carbs else _LARGE_DOSE_U
+    if timeline.step is None:
+        labels = [f"{amount(value)} {unit}" for value in lane.amount]
+        tips = [text.entry_tip(lane, index) for index in range(len(lane.time))]
+        when = "%{x}"
+    else:
+        labels = [f"{value:.0f} {unit}" if value >= 10 else f"{amount(value)} {unit}" for value in lane.amount]
+        tips = [text.amount_a_day_tip(lane, label) for label in labels]
+        when = "%{x|%-d %b %Y}"
+        large = lane.amount.max()
+
+    apart = ((period.end - period.start) / (1.1 * _labels_across(look))).to_timedelta64()
+    has_two_rows = timeline.step is None and lane.intake is not Intake.AUTOMATIC
+    rows = label_rows(lane.time, lane.amount, apart, 2 if has_two_rows else 1)
+    sizes = _SMALLEST_PX + (_LARGEST_PX - _SMALLEST_PX) * np.sqrt(np.minimum(lane.amount / large, 1))
+    if timeline.step is not None:
+        sizes *= 0.65
+    marks = dots(
+        lane.time,
+        [place] * len(lane.time),
+        colour,
+        size=sizes.round(1).tolist(),
+        symbol=_SYMBOLS[lane.intake],
+        mode="markers+text",
+        text=np.where(rows >= 0, labels, "").tolist(),
+        textposition=np.where(rows == 1, "bottom center", "top center").tolist(),
+        textfont={"size": 11},
+        hovertext=tips,
+        hover=f"%{{hovertext}}<br>{when}",
+        cliponaxis=False,
+        yaxis=LANE_AXIS,
+    )
+    marks["marker"] |= {"opacity": 0.8, "line": {"width": 1, "color": colour}}
+
+    is_extended = lane.length_min > 0
+    if not is_extended.any():
+        return [marks]
+    starts = lane.time[is_extended]
+    ends = starts + lane.length_min[is_extended].round().astype(int) * MINUTE
+    running = line(*_dashes(starts, ends, np.full(len(starts), place)), faded(colour, 0.45), width=5, yaxis=LANE_AXIS)
+    return [marks, running]
+
+
+def _event_marks(events: pd.DataFrame, place: int, look: Look) -> Trace:
+    tips = [plain(day_text.entry_line(event, look.notation), 90) for event in events.itertuples()]
+    symbols = [_EVENT_SYMBOLS.get(kind, "star") for kind in events.kind]
+    marks = dots(events.time, [place] * len(events), Colour.MUTED, size=9, symbol=symbols, hover="%{text}<br>%{x}")
+    marks["marker"]["line"] = {"width": 1, "color": Colour.MUTED}
+    return marks | {"text": tips, "yaxis": LANE_AXIS, "cliponaxis": False}
+
+
+def _basal_traces(steps: BasalSteps, look: Look) -> list[Trace]:
+    traces = []
+    areas = (("Basal", ~steps.automated, Colour.SLOW), ("Automated basal", steps.automated, Colour.AUTOMATIC))
+    for name, belongs, colour in areas:
+        shown = belongs & (steps.rate > 0)
+        if shown.any():
+            x, y = _blocks(steps.start[shown], steps.end[shown], steps.rate[shown])
+            traces.append(line(x, y, colour, name, 0, fill="tozeroy", fillcolor=faded(colour, 0.55)))
+
+    differs = np.abs(steps.scheduled_rate - steps.rate) > 1e-6
+    if differs.any():
+        x, y = _dashes(*_joined(steps.start[differs], steps.end[differs], steps.scheduled_rate[differs]))
+        traces.append(line(x, y, Colour.MUTED, "Schedule", 1.2, "dot"))
+    if steps.suspended.any():
+        stopped = steps.suspended
+        x, y = _dashes(*_joined(steps.start[stopped], steps.end[stopped], np.zeros(stopped.sum())))
+        traces.append(line(x, y, Colour.METER, "Suspended", 7))
+
+    middles = steps.start + (steps.end - steps.start) // 2
+    tips = [text.basal_tip(steps, index, look.notation) for index in range(len(middles))]
+    traces.append(line(middles, steps.rate, Colour.SLOW, width=0, text=tips, hover="%{text}"))
+    return [trace | {"yaxis": BASAL_AXIS} for trace in traces]
+
+
+def _blocks(starts: Array, ends: Array, heights: Array) -> tuple[Array, Array]:
+    ground = np.zeros(len(heights))
+    x = np.column_stack([starts, starts, ends, ends])
+    y = np.column_stack([ground, heights, heights, ground])
+    return x.ravel(), y.ravel()
+
+
+def _joined(starts: Array, ends: Array, heights: Array) -> tuple[Array, Array, Array]:
+    """Steps that touch at one height become one."""
+    goes_on = (np.abs(starts[1:] - ends[:-1]) < MINUTE) & (heights[1:] == heights[:-1])
+    is_first = np.r_[True, ~goes_on]
+    return starts[is_first], ends[np.r_[~goes_on, True]], heights[is_first]
+
+
+def _dashes(starts: Array, ends: Array, heights: Array) -> tuple[Array, Array]:
+    x = np.column_stack([starts, ends, ends])
+    y = np.column_stack([heights, heights, np.full(len(heights), np.nan)])
+    return x.ravel(), y.ravel()

@@ -3,22 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
-from glucoscope.analysis.meals import OFFSETS_MIN, Meals
-from glucoscope.analysis.profile import Profile, profile
-from glucoscope.analysis.rates import Belief
+from glucoscope.figures.downsample import broken, outline
 from glucoscope.figures.multiples import SmallPanel, small_multiples
 from glucoscope.figures.theme import (
-    BOLUS,
-    CARBS,
-    GLUCOSE,
-    MUTED,
-    VERY_HIGH,
+    Colour,
     Figure,
     Look,
+    Trace,
     axis,
-    day_axis,
     dots,
     faded,
     figure,
@@ -26,72 +19,83 @@ from glucoscope.figures.theme import (
     level,
     line,
     ribbon,
-    time_axis,
 )
 from glucoscope.model.arrays import Array
-from glucoscope.review import Review
-from glucoscope.text.words import clock, count, duration
+from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.model.period import Period
+from glucoscope.review import OFFSETS_MIN, Belief, Logbook, Meals, OnBoard, Profile, Review
+from glucoscope.text.review import patterns as text
+
+_MOST_SLOT_DOTS = 1500
+_JITTER = 0.22
+_EVERY_FOURTH = slice(None, None, 4)
 
 
-def profiles(named: Sequence[tuple[str, Profile]], look: Look) -> Figure:
+def typical_day_plot(review: Review, look: Look) -> Figure:
+    return profiles_plot([(review.period, review.typical_day())], look)
+
+
+def profiles_plot(profiles: Sequence[tuple[Period, Profile]], look: Look) -> Figure:
+    xaxis = look.day_axis()
+    if len(profiles) > 1:
+        # Side by side, one panel's last label would run into the next one's first.
+        xaxis = look.day_axis(6)
+        xaxis["tickvals"] = xaxis["tickvals"][:-1]
     panels = []
-    for name, found in named:
-        hours, (p5, p25, p50, p75, p95) = (found.minute / 60).tolist(), look.values(found.mgdl)
-        number = look.unit.number
-        text = [
-            f"{clock(minute)}<br>half: {number(b)}–{number(d)}<br>nine in ten: {number(a)}–{number(e)}"
-            for minute, (a, b, _, d, e) in zip(found.minute, found.mgdl.T, strict=True)
-        ]
-        traces = [
-            ribbon(hours, p5, p95, faded(GLUCOSE, 0.16), "5–95%"),
-            ribbon(hours, p25, p75, faded(GLUCOSE, 0.34), "25–75%"),
-            line(hours, p50, GLUCOSE, "Median", 3, text=text, hover=f"Median {look.hover()} at %{{text}}"),
-        ]
-        every_h = 6 if look.narrow or len(named) > 1 else 3
-        ends = {"tickvals": [*range(0, 24, every_h)]} if len(named) > 1 else {}
-        panels.append(
-            SmallPanel(
-                f"<b>{name}</b> · {count(found.days, 'day')}", traces, [look.target_band()], day_axis(every_h, **ends)
-            )
-        )
-    highest = max(np.nanmax(found.mgdl) for _, found in named)
-    return small_multiples(
-        panels,
-        1 if look.narrow else len(panels),
-        200 if look.narrow else 250,
-        look.glucose_axis(highest),
-        hovermode="x",
-    )
+    for period, profile in profiles:
+        heading = text.profile_heading(period, profile, look.notation)
+        panels.append(SmallPanel(heading, _profile_traces(profile, look), [look.target_band()], xaxis))
+    yaxis = look.glucose_axis(max(profile.top_mgdl for _, profile in profiles))
+    if look.narrow:
+        return small_multiples(panels, 1, 200, yaxis, hovermode="x")
+    return small_multiples(panels, len(panels), 270, yaxis, hovermode="x")
+
+
+def _profile_traces(profile: Profile, look: Look) -> list[Trace]:
+    hours = (profile.minute / 60).tolist()
+
+    def percentile(percent: int) -> list[float]:
+        return look.values(profile.percentile(percent))
+
+    tips = [text.profile_tip(profile, index, look.notation) for index in range(len(hours))]
+    return [
+        ribbon(hours, percentile(5), percentile(95), faded(Colour.GLUCOSE, 0.16), "5–95%"),
+        ribbon(hours, percentile(25), percentile(75), faded(Colour.GLUCOSE, 0.34), "25–75%"),
+        line(hours, percentile(50), Colour.GLUCOSE, "Median", 3, text=tips, hover="%{text}"),
+    ]
 
 
 def meal_curves(meals: Meals, look: Look) -> Figure:
-    hours, panels = (OFFSETS_MIN / 60).tolist(), []
-    for meal in meals.responses:
-        low, middle, high = look.values(meal.quartiles)
+    hours = (OFFSETS_MIN / 60).tolist()
+    xaxis = {"tickvals": [0, 1, 2, 3], "ticksuffix": " h", "tickangle": 0}
+    panels = []
+    for response in meals.responses:
+        lower, median, upper = look.values(response.quartiles)
         traces = [
-            ribbon(hours, low, high, faded(CARBS, 0.22), "25–75%"),
-            line(hours, middle, CARBS, "Median", 2.5, hover=f"{look.hover()} after %{{x:.1f}} h"),
+            ribbon(hours, lower, upper, faded(Colour.CARBS, 0.22), "25–75%"),
+            line(hours, median, Colour.CARBS, "Median", 2.5, hover=f"{look.hover()} after %{{x:.1f}} h"),
         ]
-        number = count(meal.count, "dose" if meals.from_doses else "meal")
-        rise = f"{look.unit.number(meal.rise_mgdl, signed=True)} after {duration(meal.peak_min)}"
-        title = f"<b>{meal.name}</b> · {number}<br>{rise}"
-        panels.append(
-            SmallPanel(title, traces, [level(0)], {"tickvals": [0, 1, 2, 3], "ticksuffix": " h", "tickangle": 0})
-        )
-    values = np.array([meal.quartiles for meal in meals.responses])
-    yaxis = axis(f"Change, {look.unit}", range=look.values([values.min() - 8, values.max() + 8]))
-    return small_multiples(panels, 1 if look.narrow else len(panels), 130 if look.narrow else 200, yaxis)
+        heading = text.meal_heading(response, meals.from_doses, look.notation)
+        panels.append(SmallPanel(heading, traces, [level(0)], xaxis))
+    changes = np.array([response.quartiles for response in meals.responses])
+    yaxis = axis(f"Change, {look.unit}", range=look.values([changes.min() - 8, changes.max() + 8]))
+    if look.narrow:
+        return small_multiples(panels, 1, 130, yaxis)
+    return small_multiples(panels, len(panels), 200, yaxis)
 
 
 def belief_curves(belief: Belief) -> Figure:
-    shown = slice(None, None, 4)
-    percent, (low, high) = 100 * belief.grid[shown], belief.interval
-    inside = np.where((belief.grid >= low) & (belief.grid <= high), belief.posterior, np.nan)[shown] * 1000
+    def drawn(curve: Array) -> Array:
+        return 1000 * curve[_EVERY_FOURTH]
+
+    percent = 100 * belief.grid[_EVERY_FOURTH]
+    low, high = belief.interval
+    inside = drawn(np.where((belief.grid >= low) & (belief.grid <= high), belief.posterior, np.nan))
     traces = [
-        ribbon(percent.tolist(), 0 * inside, inside, faded(GLUCOSE, 0.2)),
-        line(percent, belief.prior[shown] * 1000, MUTED, "Prior", dash="dot"),
-        line(percent, belief.posterior[shown] * 1000, GLUCOSE, "Posterior", 3, hover="%{x:.0f}%"),
-        line(percent, belief.likelihood[shown] * 1000, VERY_HIGH, "Likelihood", 1.5, "dash"),
+        ribbon(percent.tolist(), np.zeros(len(inside)), inside, faded(Colour.GLUCOSE, 0.2)),
+        line(percent, drawn(belief.prior), Colour.MUTED, "Prior", dash="dot"),
+        line(percent, drawn(belief.posterior), Colour.GLUCOSE, "Posterior", 3, hover="%{x:.0f}%"),
+        line(percent, drawn(belief.likelihood), Colour.CHOSEN, "Likelihood", 1.5, "dash"),
     ]
     return figure(
         traces,
@@ -102,62 +106,59 @@ def belief_curves(belief: Belief) -> Figure:
     )
 
 
-def on_board_curves(time: Array, insulin: Array | None, carbs: Array | None, look: Look) -> Figure:
+def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | None:
+    drawn = outline(np.zeros(len(curves.time)), curves.segment)
+    time = broken(curves.time, drawn)
+
+    def curve(amounts: Array, colour: str, name: str, unit: str, filled: bool = True) -> Trace:
+        hover = f"%{{y:.1f}} {unit} at %{{x|{look.clock_format}}}"
+        trace = line(time, broken(amounts, drawn), colour, name, hover=hover)
+        return trace | {"fill": "tozeroy", "fillcolor": faded(colour, 0.18)} if filled else trace
+
+    insulin = []
+    if curves.boluses is not None:
+        insulin.append(curve(curves.boluses, Colour.BOLUS, "Boluses", "U"))
+    if curves.with_basal is not None:
+        insulin.append(curve(curves.with_basal, Colour.SLOW, "With basal", "U", filled=False))
+
+    edges = [period.start.isoformat(), period.end.isoformat()]
+    xaxis = look.time_axis(
+        range=edges, tickformat=look.clock_format, tickformatstops=[], nticks=4 if look.narrow else 12
+    )
     panels = []
-    for name, values, colour, unit in (("Insulin", insulin, BOLUS, "U"), ("Carbs", carbs, CARBS, "g")):
-        if values is not None:
-            trace = line(
-                time,
-                values,
-                colour,
-                fill="tozeroy",
-                fillcolor=faded(colour, 0.18),
-                hover=f"%{{y:.1f}} {unit} at %{{x|%H:%M}}",
-            )
-            panels.append(
-                SmallPanel(
-                    f"{name} on board, {unit}",
-                    [trace],
-                    xaxis=time_axis(tickformat="%H:%M", tickformatstops=[], nticks=7),
-                )
-            )
-    return small_multiples(panels, 1, 60, {"rangemode": "tozero", "nticks": 3}, margin={"l": 46 if look.narrow else 78})
+    if insulin:
+        panels.append(SmallPanel("Insulin on board, U", insulin, xaxis=xaxis))
+    if curves.carbs is not None:
+        panels.append(SmallPanel("Carbs on board, g", [curve(curves.carbs, Colour.CARBS, "", "g")], xaxis=xaxis))
+    if not panels:
+        return None
+    placing = {"margin": {"l": 54, "r": 18, "t": 24}, "legend": {"x": 1, "xanchor": "right", "y": 0.92}}
+    return small_multiples(panels, 1, 70, {"rangemode": "tozero", "nticks": 3}, **placing)
 
 
-def slot_dots(sticks: pd.DataFrame, medians: pd.Series, look: Look) -> Figure:
-    sticks = sticks.tail(1500)
-    places = {slot: index for index, slot in enumerate(medians.index)}
-    x = sticks.slot.map(places).to_numpy(float) + np.random.default_rng(0).uniform(-0.22, 0.22, len(sticks))
-    hover = f"{look.hover()}<br>%{{customdata|%a %-d %b}}"
-    traces = [
-        dots(
-            x,
-            look.values(sticks.value),
-            faded(GLUCOSE, 0.55),
-            "Fingerstick",
-            customdata=sticks.day.dt.strftime("%Y-%m-%d").tolist(),
-            hover=hover,
-        ),
-        dots(
-            list(places.values()),
-            look.values(medians),
-            VERY_HIGH,
-            "Median",
-            13,
-            "diamond",
-            hover=f"Median {look.hover()}",
-        ),
-    ]
-    xaxis = {"tickvals": list(places.values()), "ticktext": list(places), "showgrid": False}
+def slot_dots(logbook: Logbook, look: Look) -> Figure:
+    """A meter's Lo and Hi are drawn at the ends of the axis."""
+    tests = logbook.tests.tail(_MOST_SLOT_DOTS)
+    places = {figures.slot: place for place, figures in enumerate(logbook.slots)}
+    jitter = np.random.default_rng(0).uniform(-_JITTER, _JITTER, len(tests))
+    mgdl = np.nan_to_num(tests.mgdl.to_numpy(), neginf=SENSOR_FLOOR / 2, posinf=SENSOR_CEILING)
+    readings = dots(
+        tests.slot.map(places).to_numpy(float) + jitter,
+        look.values(mgdl),
+        faded(Colour.GLUCOSE, 0.55),
+        "Fingerstick",
+        text=[look.notation.glucose(value) for value in tests.mgdl],
+        customdata=tests.day.dt.strftime("%Y-%m-%d").tolist(),
+        hover="%{text}<br>%{customdata|%a %-d %b}",
+    )
+    medians = look.values([figures.median_mgdl for figures in logbook.slots])
+    names = [text.SLOT_NAMES[slot] for slot in places]
     return figure(
-        traces,
-        xaxis=xaxis,
-        yaxis=look.glucose_axis(sticks.value.max(), sticks.value.min()),
+        # A median stands for no day, so it takes no pointer and no click.
+        [readings, dots(list(places.values()), medians, Colour.CHOSEN, "Median", 13, "diamond")],
+        xaxis={"tickvals": list(places.values()), "ticktext": names, "showgrid": False},
+        yaxis=look.glucose_axis(mgdl.max(), mgdl.min()),
         shapes=[look.target_band()],
         meta=leads_to("day"),
         height=300,
     )
-
-
-def typical_day_plot(review: Review, look: Look) -> Figure:
-    return profiles([(str(review.period), profile(review.readings))], look)

@@ -1,96 +1,74 @@
-"""The one-page visit report, as HTML."""
+"""The visit report: one page, with any further parts, as HTML or as a note."""
 
-from contextlib import suppress
-from importlib.resources import files
-
-import numpy as np
+from markupsafe import Markup
 
 from glucoscope import __version__
-from glucoscope.analysis.episodes import episodes
-from glucoscope.analysis.findings import findings
-from glucoscope.analysis.headline import MAIN, MAIN_FOR_LOGS, headlines, length_of, metrics_before, shortfall
-from glucoscope.analysis.logbook import by_slot, slotted
-from glucoscope.analysis.metrics import Metrics
-from glucoscope.analysis.profile import Profile, profile
-from glucoscope.analysis.ranges import describe_bands
-from glucoscope.analysis.treatment import daily_amounts
-from glucoscope.figures.sketches import TEMPLATES, TOP_MGDL, day_sketches, path
+from glucoscope.figures.sketches import TEMPLATES, day_sketch
 from glucoscope.figures.theme import Look
-from glucoscope.model.arrays import DAY_MIN, runs
-from glucoscope.model.errors import TooLittleDataError
-from glucoscope.model.limits import VERY_HIGH
-from glucoscope.model.period import Period
-from glucoscope.model.person import Person
-from glucoscope.review import Review
-from glucoscope.text.quality.cautions import disclosure, doubt
-from glucoscope.text.words import count, duration
+from glucoscope.report import drawings
+from glucoscope.report.options import FIRST_PAGE_ONLY, Part, ReportOptions
+from glucoscope.report.parts import Content, content_of, or_its_reason
+from glucoscope.review import Review, Side
+from glucoscope.text.review import findings, insulin, lows, metrics, note, ranges
+from glucoscope.text.review.notation import length_of
+from glucoscope.text.review.patterns import SLOT_NAMES
+from glucoscope.text.words import count
 
 _SKETCHED_DAYS = 14
-_LEFT, _WIDTH, _TOP, _HEIGHT = 30, 670, 6, 170
 
 
-def report(person: Person, period: Period, look: Look) -> str:
-    record, target, unit = person.record, look.target, look.unit
-    metrics = Metrics.of(record, period)
-    before = metrics_before(record, metrics)
-    drawn = None
-    if not record.is_log:
-        with suppress(TooLittleDataError):
-            drawn = _profile(profile(metrics.readings), look)
-    return TEMPLATES.get_template("report.html").render(
-        person=person,
-        period=period,
-        length=length_of(period),
-        target=target,
-        unit=unit,
-        metrics=metrics,
-        compared=before and before.period,
-        bands_before=before and describe_bands(before.shares(target), target, unit),
-        cautions=[text for text in (shortfall(metrics), disclosure(person, period), doubt(person, period)) if text],
-        bands=describe_bands(metrics.shares(target), target, unit),
-        headlines=headlines(MAIN_FOR_LOGS if record.is_log else MAIN, metrics, before, unit),
-        episodes=None if record.is_log else episodes(metrics.readings, target).side.value_counts(),
-        amounts=daily_amounts(record, period),
-        profile=drawn,
-        slots=by_slot(slotted(record, period), target) if record.is_log else None,
-        findings=findings(record, period, target, unit),
-        days=day_sketches(metrics.readings, period.last_days(_SKETCHED_DAYS), target, record.is_log)[-_SKETCHED_DAYS:],
-        top=TOP_MGDL,
+def report_sheets(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> Markup:
+    """With their styles, to be put in a page."""
+    sheets = TEMPLATES.get_template("report.html").render(
+        name=options.name or review.person.name,
+        period=look.notation.period(review.period),
+        questions=options.questions,
+        first=_first_page(review, look),
+        parts={part.value: content_of(part, review, look, options) for part in Part if part in options.parts},
+        notation=look.notation,
+        unit=look.unit,
+        drawings=drawings,
         version=__version__,
+        disclaimer=note.DISCLAIMER,
         count=count,
-        duration=duration,
     )
+    return Markup(sheets)
 
 
-def report_file(person: Person, period: Period, look: Look) -> str:
+def report_document(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
     """A whole document, which asks for nothing outside itself."""
-    styles = (files("dashboard.assets") / "report.css").read_text(encoding="utf-8")
-    return TEMPLATES.get_template("document.html").render(styles=styles, report=report(person, period, look))
+    return TEMPLATES.get_template("document.html").render(report=report_sheets(review, look, options))
 
 
-def _profile(found: Profile, look: Look) -> dict[str, object]:
-    highest = max(300, 1.03 * float(np.nanmax(found.mgdl)))
+def report_text(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
+    return note.visit_note(review, look.notation, options.name or review.person.name, options.questions)
 
-    def y(mgdl: float) -> float:
-        return _TOP + _HEIGHT * (1 - (mgdl - 20) / (highest - 20))
 
-    x, lines = _LEFT + _WIDTH * found.minute / DAY_MIN, np.vectorize(y)(found.mgdl)
-    pieces = [slice(start, stop) for start, stop in zip(*runs(np.isfinite(lines[2])), strict=True)]
+def _first_page(review: Review, look: Look) -> Content:
+    def typical_day() -> Content:
+        profile = review.typical_day()
+        return {"chart": drawings.profile_chart(profile, look), "days": profile.days}
 
-    def band(low: int, high: int) -> str:
-        return "".join(path(np.r_[x[p], x[p][::-1]], np.r_[lines[low, p], lines[high, p][::-1]]) for p in pieces)
-
-    limits = (look.target.low, look.target.high)
-    ticks = [tick for tick in (*limits, VERY_HIGH, 350) if tick < highest]
+    notation = look.notation
+    has_sensor = review.has_sensor
+    recent = review.over(review.period.last_days(_SKETCHED_DAYS))
     return {
-        "days": found.days,
-        "outer": band(0, 4),
-        "inner": band(1, 3),
-        "median": path(x, lines[2]),
-        "levels": [(round(y(tick), 1), look.unit.number(tick), tick in limits) for tick in ticks],
-        "hours": [(round(_LEFT + _WIDTH * hour / 24), f"{hour:02}:00") for hour in range(0, 25, 3)],
+        "has_sensor": has_sensor,
+        "length": length_of(review.period),
+        "behind": metrics.readings_behind(review),
+        "cautions": note.cautions(review),
+        "target": review.target.label,
+        "bands": ranges.band_lines(review, look.unit),
+        "totals": ranges.totals(review, look.unit),
+        "against_before": ranges.against_before(review, notation) if review.before else "",
+        "compared": notation.period(review.before.metrics.period) if review.before else "",
+        "headlines": metrics.headlines(review, metrics.main_keys(review), look.unit),
+        "lows": lows.summary(review, notation).title,
+        "highs": len(review.episodes(Side.HIGH)) if has_sensor else None,
+        "amounts": insulin.amounts(review.insulin.daily),
+        "profile": or_its_reason(typical_day),
+        "slots": [] if has_sensor else [(SLOT_NAMES[slot.slot], slot) for slot in review.logbook.slots],
+        "findings": note.finding_lines(review, notation),
+        "blind_spots": findings.blind_spots(review.findings) if review.findings.found else "",
+        "days": [day_sketch(day, review.target) for day in recent.days[-_SKETCHED_DAYS:]],
     }
-
-
-def report_document(review: Review, look: Look) -> str:
-    return report_file(review.person, review.period, look)

@@ -1,64 +1,238 @@
 """One person over one period: every guard and every cached answer."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from glucoscope.analysis.autocorrelation import Autocorrelation, Lags, Series, autocorrelation
-from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
-from glucoscope.analysis.metrics import SUMMARY_KEYS, Metrics
+import pandas as pd
+
+from glucoscope.analysis.autocorrelation import Autocorrelation, Lags, Pairs, Series, autocorrelation, pairs_at
+from glucoscope.analysis.comparison import Difference, day_difference
+from glucoscope.analysis.daily import Step, by_day, by_step, comparable_days, shares_by_row
+from glucoscope.analysis.distribution import Distribution, Scale, distribution
+from glucoscope.analysis.episodes import Side
+from glucoscope.analysis.findings.results import Findings
+from glucoscope.analysis.findings.rules import findings
+from glucoscope.analysis.fingersticks import every_fingerstick, on_days_without_sensor
+from glucoscope.analysis.insulin.lead_up import LEAD_UP_MIN
+from glucoscope.analysis.logbook import Logbook, logbook
+from glucoscope.analysis.lows import Episodes, Lows, episodes_of, lows
+from glucoscope.analysis.meals import Meals, meal_responses
+from glucoscope.analysis.metrics import SUMMARY_KEYS
+from glucoscope.analysis.profile import Days, Profile, profile
+from glucoscope.analysis.ranges import Shares
+from glucoscope.analysis.rates import Rate, Tally, tally, update
 from glucoscope.analysis.reasons import Reason
-from glucoscope.model.caching import Cache, remembered
-from glucoscope.model.errors import GlucoscopeError, Unavailable
+from glucoscope.analysis.tags import TagComparison, compare_tags
+from glucoscope.analysis.trends import HourMap, Stage, hour_map, stages
+from glucoscope.model.caching import remembered
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.limits import ENOUGH_WEAR
 from glucoscope.model.period import Period
-from glucoscope.model.person import Person
-from glucoscope.model.readings import FingerstickLog, Readings
-from glucoscope.model.record import Record
+from glucoscope.model.person import Note
+from glucoscope.model.readings import FingerstickLog
+from glucoscope.review.inspection import Inspection
+from glucoscope.review.insulin import InsulinReview
+from glucoscope.review.results import Before, Day, RateEstimate
+from glucoscope.review.scope import Scope
+
+LEAST_COMPARED_SHARE = 0.25  # of this period's data; with less, the period before says too little
+
+_LEAD_UP = pd.Timedelta(minutes=LEAD_UP_MIN)
 
 
-@dataclass(frozen=True, init=False)
-class Review:
-    person: Person
-    period: Period
-    part: DayPart
-
-    def __init__(self, person: Person, period: Period | None = None, part: DayPart = WHOLE_DAY) -> None:
-        object.__setattr__(self, "person", person)
-        object.__setattr__(self, "period", period or person.original.span)
-        object.__setattr__(self, "part", part)
-
-    @property
-    def cache(self) -> Cache:
-        return self.person.cache
-
-    @property
-    def record(self) -> Record:
-        return self.person.record
+class Review(Scope):
+    """`Review(person, period=None, part=WHOLE_DAY)`. Where there is no honest answer, it raises Unavailable."""
 
     def over(self, period: Period) -> "Review":
         return Review(self.person, period, self.part)
 
-    @cached_property
-    def readings(self) -> Readings:
-        return self.part.select(self.record.glucose_in(self.period))
+    @property
+    def insulin(self) -> InsulinReview:
+        return InsulinReview(self.person, self.period, self.part)
+
+    @property
+    def inspection(self) -> Inspection:
+        return Inspection(self.person, self.period)
+
+    def summary(self) -> dict[str, Any]:
+        """The `summary` command's row. Where there can be no glucose figures, `withheld` holds the Unavailable."""
+        row: dict[str, Any] = {
+            "person": self.person.name,
+            "data": "fingersticks" if isinstance(self.counted, FingerstickLog) else "sensor",
+            "readings": len(self.readings),
+            "days": round(self.period.days),
+        }
+        insulin = self.insulin.summary()
+        try:
+            metrics = self.metrics
+        except Unavailable as refusal:
+            return row | dict.fromkeys(SUMMARY_KEYS) | insulin | {"withheld": refusal}
+        return row | {key: metrics.figure(key) for key in SUMMARY_KEYS} | insulin
 
     @property
     @remembered
-    def metrics(self) -> Metrics:
-        if not len(self.readings):
-            raise Unavailable(Reason.NO_READINGS, period=self.period)
-        return Metrics.of(self.record, self.period)
+    def shares(self) -> Shares:
+        """Against the person's own target."""
+        return self.metrics.shares(self.target)
+
+    @property
+    @remembered
+    def before(self) -> Before | None:
+        now = self.metrics
+        earlier = self.over(self.period.previous())
+        try:
+            difference = self.against(earlier)
+        except Unavailable:
+            return None
+        if earlier.metrics.weight < LEAST_COMPARED_SHARE * now.weight:
+            return None
+        return Before(earlier.metrics, difference)
+
+    def against(self, other: "Review") -> Difference | None:
+        """In each day's share in range; None with too few days. Time and fingersticks are never compared."""
+        if type(other.metrics) is not type(self.metrics):
+            raise Unavailable(Reason.UNLIKE_READINGS, period=other.period)
+        return day_difference(self._in_range_by_day, other._in_range_by_day)
+
+    @property
+    @remembered
+    def _in_range_by_day(self) -> pd.Series:
+        """Of the days that are full enough to compare, whatever the part."""
+        full_days = comparable_days(self.metrics.all_day, self.target)
+        days = by_day(self.metrics.counted, self.target)
+        return days.in_range[days.index.isin(full_days.index)]
+
+    @property
+    @remembered
+    def findings(self) -> Findings:
+        """A pattern sets one time of day against the others, so this looks at whole days whatever the part."""
+        self.require_readings()
+        return findings(self.record, self.period, self.target)
+
+    @remembered
+    def episodes(self, side: Side) -> Episodes:
+        metrics = self.metrics if side is Side.LOW else self.require_sensor()
+        return episodes_of(self.record, metrics, side, self.target)
+
+    @property
+    @remembered
+    def lows(self) -> Lows:
+        return lows(self.person, self.metrics, self.episodes(Side.LOW))
+
+    def with_lead_up(self) -> "Review":
+        """Begins earlier where it must, to hold the hours before a low reading near its start."""
+        both = (self.record.sensor.within(self.period), self.fingersticks)
+        low_times = [time for some in both for time in some.time[Side.LOW.out_of_range(some.mgdl, self.target)][:1]]
+        starts = [(pd.Timestamp(time) - _LEAD_UP).floor("h") for time in low_times]
+        return self.over(Period(min([self.period.start, *starts]), self.period.end))
+
+    @remembered
+    def typical_day(self, days: Days = Days.ALL) -> Profile:
+        return profile(self.require_sensor().readings, days)
+
+    @property
+    @remembered
+    def meals(self) -> Meals:
+        self.require_sensor()
+        return meal_responses(self.record, self.period, self.part)
+
+    @remembered
+    def tally(self, rate: Rate) -> Tally:
+        return tally(self.metrics.all_day, rate, self.target)
+
+    def estimate(self, rate: Rate, with_period_before: bool = False) -> RateEstimate:
+        self.require_sensor()
+        now = self.tally(rate)
+        if not now.tries:
+            raise Unavailable(
+                Reason.NO_FULL_NIGHTS if rate is Rate.NIGHT_LOW else Reason.NO_FULL_DAYS, wear=ENOUGH_WEAR
+            )
+        if not with_period_before:
+            return RateEstimate(rate, now, None, update(now.hits, now.tries))
+        earlier = self.over(self.period.previous())
+        then = earlier.tally(rate) if earlier.has_sensor else Tally(0, 0)
+        prior = update(then.hits, then.tries).posterior
+        return RateEstimate(rate, now, then, update(now.hits, now.tries, prior))
+
+    @property
+    def fingersticks(self) -> FingerstickLog:
+        """Every test, with Lo and Hi as minus and plus infinity."""
+        return self.part.select(every_fingerstick(self.record, self.period))
+
+    @property
+    @remembered
+    def fingersticks_alone(self) -> FingerstickLog:
+        """Those of the days on which no sensor was worn."""
+        return self.part.select(on_days_without_sensor(self.record, self.period))
+
+    @property
+    @remembered
+    def logbook(self) -> Logbook:
+        if not len(self.fingersticks_alone):
+            raise Unavailable(Reason.NO_FINGERSTICKS, period=self.period)
+        return logbook(self.record, self.period, self.fingersticks_alone, self.target)
+
+    @property
+    @remembered
+    def days(self) -> tuple[Day, ...]:
+        """Every date that the period touches, whole, with or without readings."""
+        dates = pd.date_range(self.period.start.floor("D"), self.period.end.ceil("D"), unit="s")
+        whole_days = self.over(Period(dates[0], dates[-1]))
+        days = {date: Day(date, self.counted.take(slice(0)), None) for date in dates[:-1]}
+        if len(whole_days.counted):
+            for readings in (whole_days.fingersticks_alone, whole_days.metrics.counted):
+                table = by_day(readings, self.target)
+                for date, shares in zip(table.index, shares_by_row(table), strict=True):
+                    days[date] = Day(date, readings.within(Period.day_of(date)), shares)
+        return tuple(days.values())
+
+    @remembered
+    def by_step(self, step: Step) -> pd.DataFrame:
+        return by_step(self.metrics.counted, step, self.target)
+
+    @remembered
+    def stages(self, step: Step) -> tuple[Stage, ...]:
+        return stages(
+            step,
+            self.part,
+            self.target,
+            low_starts=self.episodes(Side.LOW).table.start,
+            trace=self.part.select(self.record.sensor.within(self.period)),
+            log=self.fingersticks,
+            daily_totals=self.insulin.daily.by_date.total,
+        )
+
+    @property
+    @remembered
+    def hour_map(self) -> HourMap:
+        return hour_map(self.require_sensor().readings, self.target)
+
+    @property
+    def notes(self) -> list[Note]:
+        """The person's own, which touch the period."""
+        notes = [note for note in self.person.notes if note.period.start < self.period.end]
+        return sorted(
+            (note for note in notes if note.period.end > self.period.start), key=lambda note: note.period.start
+        )
+
+    @property
+    @remembered
+    def tags(self) -> tuple[TagComparison, ...]:
+        comparisons = compare_tags(self.metrics.all_day, self.notes, self.target)
+        if not comparisons:
+            raise Unavailable(Reason.NO_TAGS, period=self.period)
+        return comparisons
+
+    @remembered
+    def distribution(self, scale: Scale = Scale.RAW) -> Distribution:
+        return distribution(self.metrics.readings, scale, self.record.source_unit)
+
+    @property
+    def lags(self) -> Lags:
+        return Lags.suiting(self.readings)
 
     @remembered
     def autocorrelation(self, series: Series = Series.LEVELS) -> Autocorrelation:
-        lags = Lags.suiting(self.readings, isinstance(self.readings, FingerstickLog))
-        return autocorrelation(self.readings, lags, series)
+        return autocorrelation(self.metrics.readings, series)
 
-    def summary(self) -> dict[str, Any]:
-        data = "fingersticks" if isinstance(self.readings, FingerstickLog) else "sensor"
-        row = {"person": self.person.name, "data": data, "readings": len(self.readings)}
-        try:
-            metrics = self.metrics
-        except GlucoscopeError as refusal:
-            return row | dict.fromkeys(SUMMARY_KEYS) | {"withheld": refusal}
-        return row | {"days": round(self.period.days)} | {key: getattr(metrics, key) for key in SUMMARY_KEYS}
+    def pairs(self, lag: int, series: Series = Series.LEVELS) -> Pairs:
+        return pairs_at(self.metrics.readings, lag, series)

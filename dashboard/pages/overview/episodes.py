@@ -1,128 +1,111 @@
-"""Low and high episodes, with the dose and the meal before each."""
+"""Lows and highs, with all the insulin and carbs before each."""
 
 from typing import Any
 
+import htpy as h
 import pandas as pd
-from dash import Input, html
 
-from dashboard.pages.downloads import Table, download, download_button, view_settings
-from dashboard.pages.panels import HIDDEN, Panel, card, in_browser, panel
-from dashboard.pages.view import VIEW, View
-from dashboard.pages.widgets import MOST_ROWS, column, go_button, grid, segmented
-from glucoscope.analysis.episodes import episodes, low_fingersticks, with_what_came_before
-from glucoscope.analysis.headline import length_of
-from glucoscope.model.limits import VERY_LOW
-from glucoscope.model.period import moment_label
-from glucoscope.text.words import count, duration
+from dashboard.kit import (
+    HIDDEN,
+    MOST_ROWS,
+    Choice,
+    Column,
+    Grid,
+    Panel,
+    Table,
+    View,
+    card,
+    download,
+    download_button,
+    go_button,
+    view_settings,
+)
+from glucoscope.review import Episode, Side
+from glucoscope.text.review import lows as text
+from glucoscope.text.review.notation import NOTHING, Notation
 
-_LATEST = 4
-_SIDES = {"low": "Lows", "high": "Highs"}
-
-
-def lows_card() -> html.Section:
-    return card("lows", "Lows", 4)
-
-
-def list_card() -> html.Section:
-    columns = [
-        column("start", "Start", "when", minWidth=150),
-        column("length", "Length", "lasted", number=True),
-        column("extreme", "Extreme", number=True),
-        column("grade", "Grade"),
-        column("dose", "Dose before", "dosed", number=True, minWidth=190),
-        column("slow", "Long-acting before", "slowed", number=True, minWidth=190),
-        column("meal", "Carbs before", "ate", number=True, minWidth=190),
-    ]
-    method = (
-        "An episode starts with 15 minutes past the limit, and ends with 15 minutes back inside it or at a "
-        "gap. Level 2 "
-        "holds 15 minutes very low or very high; an extended one lasts over two hours. Doses and carbs are the latest "
-        "within 6 hours, and long-acting doses within 24."
-    )
-    controls = segmented("episode-side", "Lows or highs", _SIDES)
-    below = grid("episodes-grid", columns, 280)
-    return card(
-        "episodes", "Episodes", controls=controls, below=below, method=method, actions=[download_button("episodes")]
-    )
+_LATEST = 3
+_LEAD_UP_COLUMNS = {
+    "dose": ("Doses", 215),
+    "automatic": ("Automatic boluses", 160),
+    "basal": ("Basal", 120),
+    "long_acting": ("Long-acting, 24 h", 215),
+    "meal": ("Carbs", 215),
+}
 
 
-def _episodes(view: View, side: str) -> pd.DataFrame:
-    def find() -> pd.DataFrame:
-        found = (low_fingersticks if view.record.is_log else episodes)(view.metrics.readings, view.target)
-        return with_what_came_before(found, view.record)
-
-    found = view.remember(f"episodes:{view.target}", find)
-    return found[found.side == side]
+def _sides(view: View) -> dict[str, str]:
+    """Fingersticks cannot show how long a high lasted."""
+    return {Side.LOW: "Lows", Side.HIGH: "Highs"} if view.review.has_sensor else {Side.LOW: "Lows"}
 
 
-def _before(amount: float, ago_min: float, unit: str, what: str = "") -> str:
-    return "" if pd.isna(amount) else f"{round(amount, 1):g} {unit}{what}, {duration(ago_min)} earlier"
+SIDE = Choice("episode-side", "Lows or highs", _sides)
 
 
-@panel("lows", graph=False, view=VIEW)
+@card("lows", "Lows", 7)
 def lows(view: View) -> Panel:
-    found, unit, is_log = _episodes(view, "low"), view.unit, view.record.is_log
-    title = f"{count(len(found), 'low') if len(found) else 'No lows'} in {length_of(view.period)}"
-    text = f"{'Fingersticks' if is_log else 'Spells of 15 minutes or more'} under {unit.format(view.target.low)}."
-    if not len(found):
-        return Panel(title, text)
-    text = f"{text[:-1]}, {(found.extreme_mgdl < VERY_LOW).sum() or 'none'} of them under {unit.number(VERY_LOW)}."
-    if doses := found.dose.count():
-        size = f"{'typically ' * bool(doses > 1)}{round(found.dose.median(), 1):g} U"
-        text += f" In the 6 hours before {doses} of them there was a bolus ({size})."
-    items = [_low(view, low) for low in found.tail(_LATEST)[::-1].itertuples()]
-    body = [html.Ul(items, className="items")]
-    if len(found) > _LATEST and not is_log:
-        body.append(go_button(f"All {len(found):,} lows", scroll="episodes"))
-    return Panel(title, text, body=html.Div(body, className="stack"))
+    notation = view.look.notation
+    answer = text.summary(view.review, notation)
+    episodes = view.review.lows.episodes
+    if not len(episodes):
+        return Panel(answer.title, answer.text)
+    body: list[h.Node] = [h.ul(".items")[[_low(low, notation) for low in episodes.latest(_LATEST)]]]
+    if len(episodes) > _LATEST:
+        body.append(h.p[go_button(text.see_all(episodes), to={SIDE.name: None}, scroll="episodes")])
+    return Panel(answer.title, answer.text, body=h.div(".stack")[body])
 
 
-def _low(view: View, low: Any) -> html.Li:
-    depth = view.unit.format(low.extreme_mgdl) + ("" if view.record.is_log else f" · {duration(low.length_min)}")
-    insulin = _before(low.dose, low.dose_ago_min, "U") or _before(
-        low.long_acting, low.long_acting_ago_min, "U", " long-acting"
-    )
-    head = html.Div([go_button(moment_label(low.start), day=str(low.start.date())), depth], className="row ends")
-    note = f"Insulin: {insulin}" if insulin else "No recent insulin is recorded"
-    return html.Li([head, html.P(note, className="note")], className="low")
-
-
-@panel("episodes", Input("episode-side", "value"), graph=False)
-def episode_list(view: View, side: str) -> Panel:
-    if view.record.is_log:
-        return HIDDEN
-    found = _episodes(view, side)
-    rows = [
-        {
-            "id": str(each.Index),
-            "go": {"day": str(each.start.date())},
-            "start": each.start.isoformat(),
-            "when": moment_label(each.start),
-            "length": round(each.length_min),
-            "lasted": duration(each.length_min),
-            "extreme": float(view.unit.number(each.extreme_mgdl)),
-            "grade": f"Level {each.level}" + ", extended" * each.extended,
-            "dose": each.dose,
-            "dosed": _before(each.dose, each.dose_ago_min, "U") or "–",
-            "slow": each.long_acting,
-            "slowed": _before(each.long_acting, each.long_acting_ago_min, "U") or "–",
-            "meal": each.meal,
-            "ate": _before(each.meal, each.meal_ago_min, "g") or "–",
-        }
-        for each in found.tail(MOST_ROWS)[::-1].itertuples()
+def _low(low: Episode, notation: Notation) -> h.Element:
+    opening = go_button(notation.moment(low.start), day=f"{low.start:%Y-%m-%d}")
+    return h.li(".low")[
+        h.div(".row.ends")[opening, h.span[text.depth(low, notation)]],
+        h.p(".note")[text.insulin_before(low)],
     ]
-    if not rows:
-        return Panel(f"No {side} episode in this period", empty=True)
-    title = f"{count(len(found), f'{side} episode')}, typically {duration(found.length_min.median())} long"
-    text = f"Extremes are in {view.unit}. Choose a row to open its day."
-    text += f" The latest {MOST_ROWS} are listed; the CSV has them all." * (len(found) > MOST_ROWS)
-    return Panel(title, text, others={"episodes-grid": {"rowData": rows}})
+
+
+@card("episodes", "Every low and high", controls=[SIDE], method=text.METHOD, downloads=[download_button("episodes")])
+def episode_list(view: View) -> Panel:
+    episodes = view.review.episodes(Side(view[SIDE]))
+    if not len(episodes):
+        return Panel(text.list_title(episodes), empty=True) if view.review.has_sensor else HIDDEN
+    notation = view.look.notation
+    rows = [_row(str(number), episode, notation) for number, episode in enumerate(episodes.latest(MOST_ROWS))]
+    columns = [
+        Column("start", "Start", "when", width=175),
+        Column("length", "Length", "lasted", number=True),
+        Column("extreme", "Lowest" if episodes.side is Side.LOW else "Highest", "reached", number=True),
+        Column("grade", "Grade", width=140),
+    ]
+    for name, (title, width) in _LEAD_UP_COLUMNS.items():
+        if any(row[f"{name}_text"] != NOTHING for row in rows):
+            columns.append(Column(name, title, f"{name}_text", number=True, width=width))
+    height = min(330, 58 + 34 * len(rows))
+    return Panel(
+        text.list_title(episodes), text.list_note(episodes, len(rows), notation), grid=Grid(columns, rows, height)
+    )
+
+
+def _row(row_id: str, episode: Episode, notation: Notation) -> dict[str, Any]:
+    row = {
+        "id": row_id,
+        "go": {"day": f"{episode.start:%Y-%m-%d}"},
+        "start": episode.start.isoformat(),
+        "when": notation.moment(episode.start),
+        "length": episode.length_min,
+        "lasted": text.length(episode),
+        "extreme": round(notation.unit.convert(episode.extreme_mgdl), notation.unit.decimals),
+        "reached": notation.number(text.extreme_mgdl(episode)),
+        "grade": text.grade(episode),
+    }
+    for name, shown in text.cells(episode).items():
+        row[name] = getattr(episode, name)
+        row[f"{name}_text"] = shown
+    return row
 
 
 @download("episodes")
 def episode_table(view: View) -> Table:
-    both = pd.concat([_episodes(view, side) for side in _SIDES]).sort_index().drop(columns="start_min")
-    return both, view_settings(view, target=f"{view.target.low:g} to {view.target.high:g}")
-
-
-in_browser("followRow", Input("episodes-grid", "selectedRows"))
+    both = pd.concat([view.review.episodes(Side(side)).table for side in _sides(view)])
+    target = view.person.target
+    rows = both.sort_values("start_min").drop(columns="start_min")
+    return Table(rows, view_settings(view, target=f"{target.low:g} to {target.high:g}"))

@@ -1,81 +1,76 @@
-"""For fingerstick logs: readings by meal slot, and the logbook."""
+"""For days with fingersticks and no sensor: readings by meal slot, and the logbook."""
 
 from typing import Any
 
+import htpy as h
 import pandas as pd
-from dash import Input, html
 
-from dashboard.pages.panels import HIDDEN, Panel, card, panel
-from dashboard.pages.view import View
-from dashboard.pages.widgets import go_button, page_of, pager, table
-from glucoscope.analysis.logbook import SLOTS, by_slot, slotted
+from dashboard.kit import HIDDEN, Pager, Panel, View, card, go_button, table
 from glucoscope.figures.review import slot_dots
-from glucoscope.model.kinds import UNIT_OF_KIND
 from glucoscope.model.period import day_label
-from glucoscope.text.words import count
+from glucoscope.review import ABOVE_RANGE, BELOW_RANGE, Slot
+from glucoscope.text.review import days as text
+from glucoscope.text.review.notation import Notation
+from glucoscope.text.review.patterns import SLOT_NAMES
+
+PAGES = Pager("logbook-page", "Logbook pages")
 
 _DAYS_A_PAGE = 14
 
 
-def cards() -> list[html.Section]:
-    method = "A reading belongs to the meal that the log names, or else to the one whose hours it falls in."
-    return [
-        card("slots", "By time of day", 5, height=300, method=method, hidden=True),
-        card("logbook", "Logbook", 7, controls=pager("logbook-page"), hidden=True),
-    ]
+@card("slots", "By time of day", 8, height=300, method=text.SLOTS_METHOD, hidden=True)
+def slots_first(view: View) -> Panel:
+    """A log's counterpart of the typical day."""
+    return HIDDEN if view.review.has_sensor else _slots(view)
 
 
-def _rows(view: View) -> pd.DataFrame:
-    return view.remember(f"slotted:{view.metrics.count}", lambda: slotted(view.record, view.period))
+@card("other-slots", "Days without a sensor, by time of day", height=300, method=text.SLOTS_METHOD, hidden=True)
+def slots_beside_sensor(view: View) -> Panel:
+    return _slots(view) if view.review.has_sensor else HIDDEN
 
 
-@panel("slots", clicks=True)
-def slots(view: View) -> Panel:
-    if not view.record.is_log:
+def _slots(view: View) -> Panel:
+    if not len(view.review.fingersticks_alone):
         return HIDDEN
-    rows = _rows(view)
-    found = by_slot(rows, view.target)
-    usual = found["median"][found.readings >= found.readings.max() / 4]
-    lowest, highest = (
-        f"{view.unit.number(usual[slot])} at {slot.lower()}" for slot in (usual.idxmin(), usual.idxmax())
-    )
-    title = f"The median runs from {lowest} to {highest}" if len(usual) > 1 else f"The median is {lowest}"
-    text = "That leaves out slots with few readings. " * (len(usual) < len(found)) + "Click a reading to open its day."
-    lines = [
-        (slot.Index, slot.readings, view.unit.number(slot.median), slot.low, slot.high) for slot in found.itertuples()
+    book = view.review.logbook
+    notation = view.look.notation
+    answer = text.slots(book, notation)
+    rows = [
+        (SLOT_NAMES[slot.slot], slot.readings, notation.number(slot.median_mgdl), slot.low, slot.high)
+        for slot in book.slots
     ]
-    body = table(("Slot", "Readings", "Median", "Low", "High"), lines, "Readings by slot")
-    drawn = slot_dots(rows[rows.kind == "meter"], found["median"], view.look)
-    return Panel(title, text, drawn, body)
+    by_slot = table(("Slot", "Readings", "Median", "Low", "High"), rows, "Readings by slot")
+    return Panel(answer.title, answer.text, slot_dots(book, view.look), h.details[h.summary["As a table"], by_slot])
 
 
-@panel("logbook", Input("logbook-page", "value"), graph=False)
-def logbook(view: View, page: int) -> Panel:
-    if not view.record.is_log:
+@card("logbook", "Logbook", hidden=True)
+def logbook(view: View) -> Panel:
+    if not len(view.review.fingersticks_alone):
         return HIDDEN
-    rows = _rows(view)
-    dates = sorted(set(rows.day), reverse=True)
-    shown, paging = page_of(dates, page, _DAYS_A_PAGE)
-    used = [slot for slot in SLOTS if (rows.slot == slot).any()]
-    cells: dict[tuple[pd.Timestamp, str], list[Any]] = {}
-    for entry in rows[rows.day.isin(shown)].itertuples():
-        cells.setdefault((entry.day, entry.slot), []).append(entry)
-    lines = [
-        [go_button(day_label(date), day=str(date.date())), *(_cell(view, cells.get((date, slot), [])) for slot in used)]
-        for date in shown
+    book = view.review.logbook
+    notation = view.look.notation
+    dates = sorted({*book.tests.day, *book.entries.day}, reverse=True)
+    shown, pager = PAGES.turn(view, dates, _DAYS_A_PAGE)
+    slots = [slot for slot in Slot if slot in {*book.tests.slot, *book.entries.slot}]
+
+    cells: dict[tuple[pd.Timestamp, str], list[h.Node]] = {(date, slot): [] for date in shown for slot in slots}
+    for test in book.tests[book.tests.day.isin(shown)].itertuples():
+        cells[test.day, test.slot].append(_reading(test, notation))
+    for entry in book.entries[book.entries.day.isin(shown)].itertuples():
+        cells[entry.day, entry.slot].append(h.p(".note")[text.logbook_entry(entry)])
+
+    rows = [
+        [go_button(day_label(date), day=f"{date:%Y-%m-%d}"), *(cells[date, slot] for slot in slots)] for date in shown
     ]
-    text = f"Glucose in {view.unit}, marked ▼ if low and ▲ if high, over insulin and carbs."
-    body = table(("Day", *used), lines, "Logbook", 1 + len(used))
-    return Panel(f"{count(len(dates), 'day')} with entries", text, body=body, others={"logbook-page": paging})
+    header = ["Day", *(SLOT_NAMES[slot] for slot in slots)]
+    answer = text.logbook(view.review, len(dates), notation)
+    return Panel(answer.title, answer.text, body=table(header, rows, "Logbook", len(header)), controls=pager)
 
 
-def _cell(view: View, entries: list[Any]) -> list[Any]:
-    readings = []
-    for stick in (entry for entry in entries if entry.kind == "meter"):
-        side = stick.mark or (
-            "low" if stick.value < view.target.low else "high" if stick.value > view.target.high else ""
-        )
-        value = side[:2].capitalize() if pd.isna(stick.value) else view.unit.number(stick.value)
-        readings.append(html.Span(value + {"low": "▼ ", "high": "▲ ", "": " "}[side], className=f"is-{side}"))
-    taken = [f"{round(entry.value, 1):g} {UNIT_OF_KIND[entry.kind]}" for entry in entries if entry.kind != "meter"]
-    return [*readings, html.P(" + ".join(taken), className="note")] if taken else readings
+def _reading(test: Any, notation: Notation) -> h.Element:
+    value = notation.number(test.mgdl)
+    if test.band in BELOW_RANGE:
+        return h.span(".is-low")[f"{value}▼ "]
+    if test.band in ABOVE_RANGE:
+        return h.span(".is-high")[f"{value}▲ "]
+    return h.span[f"{value} "]

@@ -1,118 +1,93 @@
 """Time in range against the chosen target, and the summary metrics."""
 
-from typing import Any
+import htpy as h
 
-import dash_mantine_components as dmc
-from dash import Input, State, callback, dcc, html
-
-from dashboard.pages.panels import Panel, Props, card, panel
-from dashboard.pages.view import VIEW, VIEW_STATE, View
-from dashboard.pages.widgets import action_button, go, tile
-from glucoscope.analysis.findings import CHANCE, change_in_range
-from glucoscope.analysis.headline import MAIN, MAIN_FOR_LOGS, MORE, Headline, headlines, metrics_before, shortfall
-from glucoscope.analysis.metrics import Metrics
-from glucoscope.analysis.ranges import Band, describe_bands, whole_percents
-from glucoscope.analysis.treatment import daily_amounts
-from glucoscope.model.limits import ENOUGH_WEAR, TARGETS
+from dashboard.kit import Fields, Panel, View, action, action_button, card, form, go_button, tile
+from dashboard.pages.shared import amount_tiles
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.limits import TARGETS
 from glucoscope.store.settings import CUSTOM, set_target
-from glucoscope.text.words import count, duration
+from glucoscope.text.review import insulin as insulin_text
+from glucoscope.text.review import metrics as metrics_text
+from glucoscope.text.review import ranges as text
 
-_EDGES = {"target-low": "From", "target-high": "To"}
+
+@action
+def choose_target(view: View, fields: Fields) -> None:
+    name = fields["name"]
+    if name != CUSTOM and name not in TARGETS:
+        raise GlucoscopeError("There is no such target.")
+    low = fields.get("low", 0.0, type=float)
+    high = fields.get("high", 0.0, type=float)
+    set_target(view.workspace.library, view.person.id, name, low, high, view.unit)
 
 
-def ranges_card() -> html.Section:
-    presets = [action_button(target.label, "target-choice", name=name) for name, target in TARGETS.items()]
-    edges = [
-        dmc.NumberInput(id=name, label=label, size="xs", w=78, hideControls=True) for name, label in _EDGES.items()
+def _target_settings(view: View) -> h.Node:
+    target = view.person.target
+
+    def edge(label: str, name: str, mgdl: float) -> h.Element:
+        return h.label(".field")[label, h.input(type="number", step="any", name=name, value=view.unit.number(mgdl))]
+
+    presets = [action_button(choose_target, preset.label, name=name) for name, preset in TARGETS.items()]
+    custom = h.div(".fields")[
+        edge("From", "low", target.low),
+        edge("To", "high", target.high),
+        h.button(".button")["Use this range"],
     ]
-    custom = html.Div([*edges, action_button("Use this range", "target-choice", name=CUSTOM)], className="fields")
-    choices = html.Div([html.Div(presets, className="row"), custom, dcc.Store(id="target-choice")], className="stack")
-    return card("ranges", "Time in range", 4, below=html.Details([html.Summary(id="target-name"), choices]))
+    name = text.target_name(target, view.unit)
+    return h.details(".target")[
+        h.summary(id="target-name")[name],
+        h.div(".stack")[h.div(".row")[presets], form(choose_target, custom, name=CUSTOM, shown=name)],
+    ]
 
 
-def metrics_card() -> html.Section:
-    return card("metrics", "Metrics")
+@card("ranges", "Time in range", 4, settings=_target_settings)
+def in_range(view: View) -> Panel:
+    answer = text.in_range(view.review, view.look.notation)
+    lines = text.band_lines(view.review, view.unit)
+    bar = [h.div(style=f"flex: {line.percent:.2f}; background: {_colour(line)}") for line in lines if line.percent]
+    bands = h.div(".bands")[h.div(".bar")[bar], h.ul(".items")[[_band(line) for line in lines]]]
+    totals = [
+        tile(total.label, total.shown, f"{total.time_a_day} a day" if total.time_a_day else "")
+        for total in text.totals(view.review, view.unit)
+    ]
+    return Panel(answer.title, answer.text, body=h.div(".stack")[bands, h.div(".totals")[totals]])
 
 
-def _before(view: View) -> Metrics | None:
-    return view.remember("metrics before", lambda: metrics_before(view.record, view.metrics))
+def _colour(line: text.BandLine) -> str:
+    return f"var(--band-{line.band.value})"
 
 
-@panel("ranges", graph=False, view=VIEW)
-def ranges(view: View) -> Panel:
-    target, unit, is_log = view.target, view.unit, view.record.is_log
-    bands = describe_bands(view.metrics.shares(target), target, unit)
-    colours = [f"var(--band-{index})" for index in range(len(bands))]
-    pairs = list(zip(bands, colours, strict=True))[::-1]
-    bar = [html.Div(style={"flex": band.percent, "background": colour}) for band, colour in pairs if band.percent]
-    rows = html.Ul([_band(band, colour, is_log) for band, colour in pairs], className="items")
-    others: Props = {
-        name: {"value": float(unit.number(edge))} for name, edge in zip(_EDGES, (target.low, target.high), strict=True)
-    }
-    others["target-name"] = {"children": f"Target: {target.label}, {bands[2].limits} {unit}"}
-    title = f"{bands[2].shown} of {'readings' if is_log else 'the time'} in range"
-    body = html.Div([html.Div(bar, className="bar"), rows], className="bands")
-    return Panel(title, _against_before(view, bands[2].whole_percent), body=body, others=others)
+def _band(line: text.BandLine) -> h.Element:
+    parts = [h.span[line.name, h.span(".note")[f" {line.limits}"]], h.strong[line.shown]]
+    if line.time_a_day:
+        parts += [_goal(line), h.span(".note")[f"{line.time_a_day} a day"]]
+    return h.li(style=f"border-color: {_colour(line)}")[parts]
 
 
-def _band(band: Band, colour: str, is_log: bool) -> html.Li:
-    parts = [html.Span([band.name, html.Span(f" {band.limits}", className="note")]), html.Strong(band.shown)]
-    if not is_log:  # the goals are for time, which fingersticks cannot measure
-        goal = f"{'✓' if band.met else '✗'} Goal {band.goal}" if band.goal else ""
-        parts += [
-            html.Span(goal, className="note good" if band.met else "note bad"),
-            html.Span(f"{duration(band.minutes_a_day)} a day", className="note"),
-        ]
-    return html.Li(parts, style={"borderColor": colour})
+def _goal(line: text.BandLine) -> h.Element:
+    if line.met is None:
+        return h.span
+    return h.span(".note.good")[f"✓ Goal {line.goal}"] if line.met else h.span(".note.bad")[f"✗ Goal {line.goal}"]
 
 
-def _against_before(view: View, now: int) -> list[Any]:
-    if not (before := _before(view)):
-        return ["There is too little data before this period to compare it with."]
-    earlier = int(whole_percents(before.shares(view.target))[2])
-    if earlier == now:
-        return [html.Strong("The same"), f" as in {before.period}."]
-    text = [html.Strong(f"{'Up' if now > earlier else 'Down'} from {earlier}%"), f" in {before.period}"]
-    if before.wear is not None and before.wear < ENOUGH_WEAR:
-        text.append(f" (only {before.wear:.0f}% worn)")
-    if difference := change_in_range(view.record, view.period, view.target):
-        text.append(", more than days usually differ" if difference.p_value <= CHANCE else ", which may be chance")
-    else:
-        text.append(", over too few days to tell from chance")
-    return [*text, "."]
-
-
-@panel("metrics", graph=False, view=VIEW)
+@card("metrics", "Metrics")
 def metrics(view: View) -> Panel:
-    now, before, is_log = view.metrics, _before(view), view.record.is_log
-    main = headlines(MAIN_FOR_LOGS if is_log else MAIN, now, before, view.unit)
-    amounts = [
-        tile(each.label, each.shown, f"{each.unit} a day", f"On the {count(each.days, 'day')} with entries.")
-        for each in daily_amounts(view.record, view.period)
-    ]
-    body = [
-        _tiles(main),
-        html.Div(amounts or html.P("No insulin or carbs are recorded.", className="note"), className="tiles few"),
-    ]
-    if not is_log:
-        body.append(html.Details([html.Summary("More"), _tiles(headlines(MORE, now, before, view.unit))]))
-    text = f"From {count(now.count, 'reading')}. " + (f"Changes are from {before.period}. " if before else "")
-    title = f"Glucose averaged {view.unit.format(now.mean)}"
-    return Panel(title, [text, html.Strong(shortfall(now))], body=html.Div(body, className="stack"))
+    review = view.review
+    answer = metrics_text.average(review, view.look.notation)
+    amounts = insulin_text.amounts(review.insulin.daily)
+    body = [_tiles(metrics_text.headlines(review, metrics_text.main_keys(review), view.unit))]
+    if amounts:
+        body += [amount_tiles(amounts), h.p[go_button("More on insulin", path="/insulin")]]
+    else:
+        body.append(h.p(".note")[insulin_text.no_amounts(review)])
+    if review.has_sensor:
+        expert = metrics_text.headlines(review, metrics_text.EXPERT_KEYS, view.unit)
+        body.append(h.details[h.summary["More metrics"], _tiles(expert)])
+    words = [f"{answer.text} ", h.strong[metrics_text.shortfall(review)]]
+    return Panel(answer.title, words, body=h.div(".stack")[body])
 
 
-def _tiles(shown: list[Headline]) -> html.Div:
-    tiles = [
-        tile(each.label, each.value, each.unit, each.change and f"{each.change} from before", each.meaning)
-        for each in shown
-    ]
-    return html.Div(tiles, className="tiles")
-
-
-@callback(
-    Input("target-choice", "data"), VIEW_STATE, *(State(name, "value") for name in _EDGES), prevent_initial_call=True
-)
-def choose_target(choice: dict[str, str], parameters: dict[str, Any], low: float | str, high: float | str) -> None:
-    view = View(parameters)
-    set_target(view.workspace.library, view.person.id, choice["name"], float(low or 0), float(high or 0), view.unit)
-    go()
+def _tiles(headlines: list[metrics_text.Headline]) -> h.Element:
+    tiles = [tile(line.label, line.value, line.unit, line.change_note, line.meaning) for line in headlines]
+    return h.div(".tiles")[tiles]

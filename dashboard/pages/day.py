@@ -1,0 +1,101 @@
+"""One day in full, as a dialog that any page can open."""
+
+import htpy as h
+
+from dashboard.kit import (
+    HIDDEN,
+    MOST_ROWS,
+    PERSON,
+    Dialog,
+    Moment,
+    Panel,
+    View,
+    card,
+    go_button,
+    step_buttons,
+    table,
+    zoom_to,
+)
+from dashboard.pages.notes import note_form, note_list
+from glucoscope.figures.lanes import timeline_for
+from glucoscope.figures.review import on_board_curves
+from glucoscope.figures.trace import trace_plot
+from glucoscope.model.period import DAY, Period
+from glucoscope.review import Review
+from glucoscope.text.review import days as text
+from glucoscope.text.review.insulin import lanes_caption
+from glucoscope.text.review.notation import paragraph
+
+DATE = Moment("day", cleared_by=(PERSON,))
+
+
+def _chosen_day(view: View) -> Review | None:
+    date = view[DATE]
+    return None if date is None else view.review.over(Period.day_of(date))
+
+
+@card("one-day", "Glucose", height=400)
+def glucose(view: View) -> Panel:
+    day = _chosen_day(view)
+    if day is None:
+        return HIDDEN
+    look = view.look
+    shown = day.with_lead_up()
+    words = paragraph(
+        text.day_figures(day, look.notation),
+        text.evening_note(shown.period, look.notation) if shown.period != day.period else "",
+    )
+    explore = go_button("Explore this day", to=zoom_to(shown.period), path="/explore", day=None)
+    caption = lanes_caption(timeline_for(shown, look))
+
+    span = view.person.original.span
+    before, after = (
+        {DATE.name: f"{date:%Y-%m-%d}"} if span.start <= date < span.end else None
+        for date in (day.period.start - DAY, day.period.end)
+    )
+    return Panel(
+        text.full_date(day.period.start),
+        [f"{words} ", explore],
+        trace_plot(shown, look, height=300, zooms=False),
+        caption and h.p(".note")[caption],
+        controls=step_buttons("day", before, after),
+    )
+
+
+@card("on-board", "Still acting", height=220, by_period=False)
+def on_board(view: View) -> Panel:
+    day = _chosen_day(view)
+    if day is None:
+        return HIDDEN
+    shown = day.with_lead_up()
+    curves = shown.insulin.on_board
+    answer = text.on_board(curves)
+    drawn = on_board_curves(curves, shown.period, view.look)
+    return Panel(answer.title, answer.text, drawn, empty=drawn is None)
+
+
+@card("entries", "Entries and notes", by_period=False)
+def entries(view: View) -> Panel:
+    day = _chosen_day(view)
+    if day is None:
+        return HIDDEN
+    notation = view.look.notation
+    recorded = day.record.events(*text.ENTRY_NAMES, period=day.with_lead_up().period)
+    rows = [
+        (
+            notation.time(entry.time) if entry.time >= day.period.start else notation.moment(entry.time),
+            text.entry_name(entry),
+            text.entry_amount(entry, notation),
+            text.entry_note(entry),
+        )
+        for entry in recorded.head(MOST_ROWS).itertuples()
+    ]
+    body = h.div(".stack")[
+        note_list(view, day.notes),
+        note_form(view, day.period, "day", with_times=False),
+        table(("Time", "Entry", "Amount", "Note"), rows, "The day's entries", 4) if rows else None,
+    ]
+    return Panel(text.entries_title(len(recorded), len(rows)), body=body)
+
+
+DAY_DIALOG = Dialog(DATE, "One day", [glucose, on_board, entries], wide=True)

@@ -1,0 +1,140 @@
+"""Insulin: what was taken, and what the pump did. The page describes, and never advises."""
+
+import htpy as h
+
+from dashboard.kit import (
+    HIDDEN,
+    Page,
+    Pager,
+    Panel,
+    Table,
+    View,
+    card,
+    download,
+    download_button,
+    go_button,
+    table,
+    view_settings,
+    zoom_to,
+)
+from dashboard.pages.day import DAY_DIALOG
+from dashboard.pages.shared import BESIDE, PERIOD_BEFORE, amount_tiles
+from glucoscope.figures import insulin as figures
+from glucoscope.model.kinds import Kind
+from glucoscope.review import Intake, SettingChange, Step, Timing
+from glucoscope.text.review import insulin as text
+from glucoscope.text.review.notation import paragraph
+
+CHANGE_PAGES = Pager("changes-page", "Pages of changes")
+
+_CHANGES_A_PAGE = 4
+_LATEST_MEALS = 6
+
+
+def _lacks(view: View, *kinds: Kind) -> bool:
+    """One card says all that the files do not hold, so the cards that would be empty for it stay away."""
+    return any(kind in view.review.insulin.not_recorded for kind in kinds)
+
+
+def _has_no_pump(view: View) -> bool:
+    return not view.review.insulin.has_pump
+
+
+@card("doses", "Total daily dose", height=300, method=text.TOTAL_METHOD, downloads=[download_button("insulin")])
+def doses(view: View) -> Panel:
+    daily = view.review.insulin.require_insulin()
+    answer = text.daily_dose(daily)
+    step = figures.dose_step(view.period, view.look)
+    hint = "Click a bar to open its day." if step is Step.DAY else text.bars_are_means(step)
+    tiles = amount_tiles([*text.amounts(daily), *text.pump_amounts(daily)])
+    return Panel(answer.title, paragraph(answer.text, hint), figures.daily_doses(daily, view.period, view.look), tiles)
+
+
+@download("insulin")
+def insulin_table(view: View) -> Table:
+    by_date = view.review.insulin.daily.by_date
+    columns = ["complete", "total", *Intake, "basal_known_min", "automated_min", "suspended_min"]
+    rows = by_date[columns].round(3).rename_axis("date").reset_index()
+    return Table(rows, view_settings(view, insulin="U", carbs="g"))
+
+
+@card("basal", "Basal through the day", 7, height=290, method=text.BASAL_METHOD)
+def basal(view: View) -> Panel:
+    if _has_no_pump(view):
+        return HIDDEN
+    insulin = view.review.insulin
+    answer = text.basal(insulin.basal_profile, insulin.daily, view.look.notation)
+    return Panel(answer.title, answer.text, figures.basal_day(insulin.basal_profile, view.look))
+
+
+@card("suspensions", "Suspensions", 5, height=220)
+def suspensions(view: View) -> Panel:
+    if _has_no_pump(view):
+        return HIDDEN
+    stops = view.review.insulin.suspensions
+    answer = text.suspensions(stops)
+    if stops.table.empty:
+        return Panel(answer.title, answer.text, empty=True)
+    causes = table(("Stopped", "Times", "In all", "A day"), text.suspension_rows(stops), "Suspensions by cause")
+    return Panel(answer.title, answer.text, figures.suspension_dots(stops, view.look), causes)
+
+
+@card("timing", "Meals and doses", 6, method=text.TIMING_METHOD)
+def timing(view: View) -> Panel:
+    if _lacks(view, Kind.CARBS, Kind.BOLUS):
+        return HIDDEN
+    result = view.review.insulin.meal_timing
+    answer = text.meal_timing(result)
+    rows = [text.timing_row(result, when) for when in Timing]
+    body: list[h.Node] = [table(("Dose", "Meals", "Typically by"), rows, "When the dose was taken")]
+    undosed = result.meals[result.meals.timing == Timing.NO_DOSE].tail(_LATEST_MEALS)[::-1]
+    if len(undosed):
+        links = [go_button(view.look.notation.moment(time), day=f"{time:%Y-%m-%d}") for time in undosed.time]
+        body += [h.p(".note")["The latest meals with no dose recorded:"], h.div(".row")[links]]
+    return Panel(answer.title, answer.text, body=h.div(".stack")[body])
+
+
+@card("sites", "Site wear", 6, height=280, method=text.SITE_METHOD)
+def sites(view: View) -> Panel:
+    if _has_no_pump(view) or _lacks(view, Kind.SITE_CHANGE):
+        return HIDDEN
+    days = view.review.insulin.site_wear
+    answer = text.site_wear(days)
+    return Panel(answer.title, answer.text, figures.site_days(days))
+
+
+@card("settings", "Pump settings", by_period=False)
+def settings(view: View) -> Panel:
+    if not view.review.insulin.has_settings:
+        return HIDDEN
+    result = view.review.insulin.settings
+    answer = text.settings(result)
+    header, rows = text.settings_table(result, view.look.notation)
+    changes, pager = CHANGE_PAGES.turn(view, result.changes, _CHANGES_A_PAGE)
+    body = [
+        table(header, rows, "Settings by time of day"),
+        h.ul(".items")[[_change(view, change) for change in changes]] if changes else None,
+        pager,
+    ]
+    return Panel(answer.title, answer.text, body=h.div(".stack")[body])
+
+
+def _change(view: View, change: SettingChange) -> h.Element:
+    answer = text.setting_change(change, view.look.notation)
+    link: h.Node = "There is not a day of data on both sides to compare."
+    if change.compared:
+        destination = {**zoom_to(change.compared), BESIDE.name: PERIOD_BEFORE}
+        link = go_button(text.compare_change(round(change.compared.days)), to=destination, path="/")
+    return h.li[h.h3[answer.title], h.p(".note")[f"{answer.text} ", link]]
+
+
+@card("not-held", "What is missing", hidden=True)
+def not_held(view: View) -> Panel:
+    missing = view.review.insulin.not_recorded
+    if not missing:
+        return HIDDEN
+    answer = text.not_held(missing)
+    return Panel(answer.title, answer.text, empty=True)
+
+
+PAGE = Page("/insulin", "Insulin", [doses, basal, suspensions, timing, sites, settings, not_held, DAY_DIALOG])

@@ -1,0 +1,35 @@
+"""What the pages about one person's review have in common."""
+
+import htpy as h
+
+from dashboard.kit import PERSON, Choice, Day, View, field, tile
+from glucoscope.model.period import DAY, Period
+from glucoscope.text.review.insulin import Amount
+
+OTHER_DATES = "dates"
+PERIOD_BEFORE = "before"
+
+BESIDE = Choice(
+    "beside",
+    "Compare with",
+    {"alone": "This period alone", PERIOD_BEFORE: "Beside the period before", OTHER_DATES: "Beside other dates"},
+    dropdown=True,
+)
+BESIDE_FROM = Day("beside-from", "First date to compare with", cleared_by=(PERSON,))
+BESIDE_TO = Day("beside-to", "Last date to compare with", cleared_by=(PERSON,))
+
+
+def other_dates(view: View) -> Period | None:
+    first = view[BESIDE_FROM]
+    last = view[BESIDE_TO]
+    if first is None or last is None:
+        return None
+    return Period(min(first, last).normalize(), max(first, last).normalize() + DAY)
+
+
+def other_dates_fields(view: View) -> h.Node:
+    return h.div(".fields")[field("Compare from", BESIDE_FROM.widget(view)), field("To", BESIDE_TO.widget(view))]
+
+
+def amount_tiles(amounts: list[Amount]) -> h.Element:
+    return h.div(".tiles.few")[[tile(amount.label, amount.value, amount.unit, amount.basis) for amount in amounts]]

@@ -1,0 +1,128 @@
+"""Trends: the weeks and months, the days laid over each other, and tagged days."""
+
+import htpy as h
+import pandas as pd
+
+from dashboard.kit import (
+    HIDDEN,
+    Choice,
+    Page,
+    Panel,
+    Table,
+    View,
+    card,
+    download,
+    download_button,
+    table,
+    view_settings,
+)
+from dashboard.pages.day import DAY_DIALOG
+from dashboard.pages.notes import note_form, note_list
+from glucoscope.figures import trends as figures
+from glucoscope.model.errors import Unavailable
+from glucoscope.review import BELOW_RANGE, Band, DayGroup, Review, Stage, Step, TagComparison
+from glucoscope.text.review import trends as text
+from glucoscope.text.review.notation import NOTHING, Notation, percent
+
+_WEEKS_UP_TO_DAYS = 400
+_OVERLAID_DAYS = 14
+_MAPPED_DAYS = 366
+
+
+def _usual_step(view: View) -> str:
+    return Step.WEEK if view.person.original.span.days <= _WEEKS_UP_TO_DAYS else Step.MONTH
+
+
+STEP = Choice("by", "By week or by month", {Step.WEEK: "Weeks", Step.MONTH: "Months"}, default=_usual_step)
+
+
+def _stages(view: View) -> tuple[Stage, ...]:
+    return Review(view.person).stages(Step(view[STEP]))
+
+
+@card(
+    "long-view",
+    "The long view",
+    height=480,
+    controls=[STEP],
+    method=text.STAGES_METHOD,
+    downloads=[download_button("trends")],
+    by_period=False,
+)
+def long_view(view: View) -> Panel:
+    step = Step(view[STEP])
+    answer = text.long_view(_stages(view), step)
+    return Panel(answer.title, answer.text, figures.long_view(_stages(view), step, view.period, view.look))
+
+
+@download("trends")
+def stage_table(view: View) -> Table:
+    rows = [
+        {
+            "start": f"{stage.period.start:%Y-%m-%d}",
+            "thin": stage.is_thin,
+            "wear": stage.wear,
+            "fingersticks": stage.fingersticks,
+            **{band.name.lower(): stage.shares.exact(band) for band in Band},
+            "mean": stage.mean_mgdl,
+            "lows": stage.lows,
+            "total_per_day": stage.dose,
+        }
+        for stage in _stages(view)
+    ]
+    return Table(pd.DataFrame(rows).round(2), view_settings(view, period="the whole record", by=view[STEP]))
+
+
+@card("overlay", "Days on top of each other", 6, height=340)
+def overlay(view: View) -> Panel:
+    if not len(view.person.record.sensor):
+        return HIDDEN
+    recent = view.review.over(view.period.last_days(_OVERLAID_DAYS))
+    recent.require_sensor()
+    days = [day for day in recent.days[-_OVERLAID_DAYS:] if day.has_sensor]
+    answer = text.overlay(len(days), recent.period, view.look.notation)
+    return Panel(answer.title, answer.text, figures.overlaid_days(days, view.look))
+
+
+@card("hours", "Day by hour", 6, height=340, method=text.HOURS_METHOD)
+def hours(view: View) -> Panel:
+    if not len(view.person.record.sensor):
+        return HIDDEN
+    recent = view.review.over(view.period.last_days(_MAPPED_DAYS))
+    answer = text.hour_map(recent.period, view.look.notation)
+    return Panel(answer.title, answer.text, figures.hour_heat(recent.hour_map, view.look))
+
+
+@card("tags", "Tagged days", method=text.TAGS_METHOD)
+def tags(view: View) -> Panel:
+    notes = h.div(".stack")[
+        note_list(view, view.review.notes), note_form(view, view.period, "stretch", with_times=True)
+    ]
+    try:
+        comparisons = view.review.tags
+    except Unavailable:
+        return Panel(text.NO_TAGGED_DAYS, text.HOW_TO_TAG, body=notes)
+    answer = text.tags(comparisons)
+    rows = [_tag_row(comparison, view.look.notation) for comparison in comparisons]
+    header = ("Tag, against the other days", "Days", "In range", "Low", f"Mean, {view.unit}", "In range differs")
+    return Panel(answer.title, answer.text, body=h.div(".stack")[table(header, rows, "Tagged days"), notes])
+
+
+def _tag_row(comparison: TagComparison, notation: Notation) -> list[h.Node]:
+    def figures_of(group: DayGroup | None) -> list[str]:
+        if group is None:
+            return [NOTHING] * 4
+        shares = group.shares
+        return [
+            str(group.days),
+            percent(shares, Band.IN_RANGE),
+            percent(shares, *BELOW_RANGE),
+            notation.number(group.mean_mgdl),
+        ]
+
+    both = zip(figures_of(comparison.tagged), figures_of(comparison.others), strict=True)
+    cells = [[h.strong[tagged], h.span(".note")[f" against {others}"]] for tagged, others in both]
+    return [comparison.tag, *cells, text.chance(comparison)]
+
+
+PAGE = Page("/trends", "Trends", [long_view, overlay, hours, tags, DAY_DIALOG])

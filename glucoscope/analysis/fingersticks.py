@@ -1,0 +1,39 @@
+"""Fingersticks, with the tests that a meter gave only as "Lo" or "Hi"."""
+
+import numpy as np
+
+from glucoscope.model.kinds import Kind, Mark
+from glucoscope.model.period import Period
+from glucoscope.model.readings import FingerstickLog, Readings, SensorTrace, separate_readings
+from glucoscope.model.record import Record
+
+
+def every_fingerstick(record: Record, period: Period) -> FingerstickLog:
+    """Lo and Hi are minus and plus infinity here, which puts them in the outer bands and in no average."""
+    tests = record.events(Kind.METER, period=period)
+    beyond_range = np.select([tests.mark == Mark.LOW, tests.mark == Mark.HIGH], [-np.inf, np.inf], np.nan)
+    mgdl = np.where(tests.value.isna(), beyond_range, tests.value)
+    log = separate_readings(tests.time.to_numpy(), tests.elapsed_min.to_numpy(), mgdl, tests.index.to_numpy())
+    return log.take(~np.isnan(mgdl))
+
+
+def counted_readings(record: Record, period: Period) -> Readings:
+    """What a period's shares are made of: the sensor's trace, or every fingerstick where it has none."""
+    readings = record.glucose_in(period)
+    if isinstance(readings, SensorTrace) and len(readings):
+        return readings
+    log = every_fingerstick(record, period)
+    return log if len(log) else readings
+
+
+def on_days_without_sensor(record: Record, period: Period) -> FingerstickLog:
+    log = every_fingerstick(record, period)
+    if not len(log):
+        return log
+    return log.take(~np.isin(log.day.view(np.int64), record.sensor.within(period).day.view(np.int64)))
+
+
+def with_values(readings: Readings) -> Readings:
+    if isinstance(readings, SensorTrace):
+        return readings
+    return readings.take(np.isfinite(readings.mgdl))

@@ -1,0 +1,131 @@
+"""A pump's basal: as it ran, through the typical day, and where it stopped."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.analysis.reasons import Reason
+from glucoscope.model.arrays import DAY_MIN, MINUTE, Array
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.limits import COMPLETE_DAY_SHARE
+from glucoscope.model.period import Period
+from glucoscope.model.record import Record
+
+_BIN_MIN = 30
+
+
+@dataclass(frozen=True)
+class BasalSteps:
+    """Each holds from its start to its end on the local clock. Where the basal is not known, there is none."""
+
+    start: Array
+    end: Array
+    rate: Array
+    scheduled_rate: Array
+    automated: Array
+    suspended: Array
+
+
+@dataclass(frozen=True)
+class BasalProfile:
+    """In U/h for each half hour, over the days on which it is known then."""
+
+    minute: Array  # where each half hour starts
+    mean: Array
+    lower_quartile: Array
+    upper_quartile: Array
+    scheduled: Array
+    days: int
+
+    @property
+    def lowest(self) -> int:
+        return int(np.nanargmin(self.mean.round(3)))
+
+    @property
+    def highest(self) -> int:
+        return int(np.nanargmax(self.mean.round(3)))
+
+
+@dataclass(frozen=True)
+class Suspensions:
+    table: pd.DataFrame  # start, length_min inside the period, and by_pump
+    basal_known_min: float
+
+    def count(self, by_pump: bool) -> int:
+        return int((self.table.by_pump == by_pump).sum())
+
+    def minutes(self, by_pump: bool) -> float:
+        return float(self.table.length_min[self.table.by_pump == by_pump].sum())
+
+    @property
+    def total_min(self) -> float:
+        return float(self.table.length_min.sum())
+
+    def minutes_a_day(self, by_pump: bool) -> float:
+        """Of known basal."""
+        return self.minutes(by_pump) / max(1, self.basal_known_min / DAY_MIN)
+
+
+def basal_steps(record: Record, period: Period) -> BasalSteps:
+    basal = record.basal
+    clock = record.clock
+    start_min, end_min = clock.elapsed_at(period.edges)
+    edges_min = np.r_[start_min, basal.start_min, clock.changes_min, end_min]
+    edges_min = np.unique(edges_min[(edges_min >= start_min) & (edges_min <= end_min)])
+    middles_min = (edges_min[:-1] + edges_min[1:]) / 2
+    is_known = np.isfinite(basal.rate_at(middles_min))
+    middles_min = middles_min[is_known]
+
+    # Placed by their middles, so that a step which starts at a clock change starts on the new clock.
+    middles = clock.time_at(middles_min)
+    halves = (np.diff(edges_min)[is_known] * 30).round().astype("timedelta64[s]")
+    step = np.searchsorted(basal.start_min, middles_min, "right") - 1
+    return BasalSteps(
+        start=middles - halves,
+        end=middles + halves,
+        rate=basal.rate[step],
+        scheduled_rate=basal.scheduled_rate[step],
+        automated=basal.automated[step],
+        suspended=basal.suspended[step],
+    )
+
+
+def basal_profile(record: Record, period: Period) -> BasalProfile:
+    basal = record.basal
+    dates = pd.date_range(period.start.floor("D"), period.end, unit="s").to_numpy()
+    minute = np.arange(0, DAY_MIN, _BIN_MIN)
+    starts = dates[:, None] + minute * MINUTE
+    start_min = record.clock.elapsed_at(starts)
+    known_min = basal.known_min_by(start_min + _BIN_MIN) - basal.known_min_by(start_min)
+    is_known = period.holds(starts) & (known_min >= COMPLETE_DAY_SHARE * _BIN_MIN)
+    if not is_known.any():
+        raise Unavailable(Reason.NO_BASAL, period=period)
+
+    units = basal.units_by(start_min + _BIN_MIN) - basal.units_by(start_min)
+    rates = pd.DataFrame(60 * units / np.where(is_known, known_min, np.nan))
+    step = np.searchsorted(basal.start_min, start_min + _BIN_MIN / 2, "right") - 1
+    scheduled = pd.DataFrame(np.where(is_known, basal.scheduled_rate[step], np.nan))
+    return BasalProfile(
+        minute=minute,
+        mean=rates.mean().to_numpy(),
+        lower_quartile=rates.quantile(0.25).to_numpy(),
+        upper_quartile=rates.quantile(0.75).to_numpy(),
+        scheduled=scheduled.mean().to_numpy(),
+        days=int(is_known.any(axis=1).sum()),
+    )
+
+
+def suspensions(record: Record, period: Period) -> Suspensions:
+    start_min, end_min = record.clock.elapsed_at(period.edges)
+    known_min = float(record.basal.known_min_by(end_min) - record.basal.known_min_by(start_min))
+    if known_min <= 0:
+        raise Unavailable(Reason.NO_BASAL, period=period)
+    stops = record.basal.suspensions
+    stops = stops[(stops.end_min > start_min) & (stops.start_min < end_min)]
+    columns = {
+        "start": record.clock.time_at(stops.start_min.to_numpy()),
+        "length_min": (stops.end_min.clip(upper=end_min) - stops.start_min.clip(lower=start_min)).to_numpy(),
+        "by_pump": stops.by_pump.to_numpy(bool),
+    }
+    return Suspensions(pd.DataFrame(columns), known_min)

@@ -1,0 +1,162 @@
+"""Insulin and carbohydrate a day."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.analysis.daily import Step
+from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
+from glucoscope.analysis.insulin.doses import ENTERED, INSULINS, Intake, entries_of
+from glucoscope.model.arrays import MINUTE, Array
+from glucoscope.model.kinds import Kind
+from glucoscope.model.limits import COMPLETE_DAY_SHARE
+from glucoscope.model.period import Period
+from glucoscope.model.record import Record
+
+# A bedtime dose strays across midnight, which would give one date two and the next none.
+LATE_DOSE_UNTIL_MIN = 240
+
+INSULIN_KEYS = (
+    "total_per_day",
+    *(f"{intake}_per_day" for intake in INSULINS),
+    *("insulin_days", "suspended_min_per_day", "automated_share", "site_changes"),
+)
+
+_MEALTIME = [Intake.BOLUS, Intake.AUTOMATIC, Intake.UNTYPED]
+
+
+@dataclass(frozen=True)
+class DailyInsulin:
+    """Averages a day. Whatever the files do not record is left out or None, never zero."""
+
+    by_date: pd.DataFrame  # see `amounts_by_date`
+    days: int  # behind the insulin figures
+    parts: dict[Intake, float]
+    total: float | None  # without complete days, the parts are over the days that have a dose
+    carbs: float | None
+    carb_days: int
+    suspended_min: float | None
+    automated_share: float | None
+    total_only_days: int  # on which the file gives the basal as one sum
+    site_changes: int | None
+
+    @property
+    def incomplete_days(self) -> int:
+        """Those that have some insulin, and are left out of the total."""
+        by_date = self.by_date
+        return int((~by_date.complete & (by_date.has_dose | (by_date.basal_known_min > 0))).sum())
+
+    def averaged(self, step: Step) -> pd.DataFrame:
+        """Each part a day, by the first date of each step. A step with complete days is made of those alone."""
+        by_date = self.by_date.assign(basal=self.by_date[Intake.BASAL].fillna(self.by_date.known_basal))
+        by_date = by_date[by_date.has_dose | (by_date[Intake.BASAL] > 0)]
+        by_date = by_date.assign(start=step.start_of(by_date.index.to_numpy("datetime64[D]")))
+        counts = by_date.complete == by_date.groupby("start").complete.transform("any")
+        return by_date[counts].groupby("start")[[*INSULINS, "complete"]].mean().astype({"complete": bool})
+
+    def summary(self) -> dict[str, float | None]:
+        parts = [self.parts.get(intake) for intake in INSULINS]
+        figures = [self.total, *parts, self.days or None, self.suspended_min, self.automated_share, self.site_changes]
+        return dict(zip(INSULIN_KEYS, figures, strict=True))
+
+
+def daily_insulin(record: Record, period: Period, part: DayPart = WHOLE_DAY) -> DailyInsulin:
+    """Over the dates that lie wholly in the period."""
+    dates = pd.date_range(period.start.ceil("D"), period.end.floor("D"), unit="s")[:-1]
+    by_date = amounts_by_date(record, dates, part)
+    complete = by_date[by_date.complete]
+    if len(complete):
+        counted = complete
+        insulins = [intake for intake in INSULINS if _is_recorded(intake, by_date, complete)]
+    else:
+        counted = by_date[by_date.has_dose]
+        insulins = [intake for intake in INSULINS if intake is not Intake.BASAL and counted[intake].any()]
+    with_rates = complete[complete.has_rates]
+    with_carbs = by_date[Intake.CARBS][by_date[Intake.CARBS] > 0]
+
+    suspended_min = automated_share = None
+    if len(with_rates) and record.basal.suspended.any():
+        suspended_min = float(with_rates.suspended_min.mean())
+    if with_rates.basal_known_min.any() and record.basal.automated.any():
+        automated_share = float(100 * with_rates.automated_min.sum() / with_rates.basal_known_min.sum())
+    return DailyInsulin(
+        by_date=by_date,
+        days=len(counted),
+        parts={intake: float(counted[intake].fillna(0).mean()) for intake in insulins},
+        total=float(complete.total.mean()) if len(complete) else None,
+        carbs=float(with_carbs.mean()) if len(with_carbs) else None,
+        carb_days=len(with_carbs),
+        suspended_min=suspended_min,
+        automated_share=automated_share,
+        total_only_days=int((complete[Intake.BASAL].notna() & ~complete.has_rates).sum()),
+        site_changes=_site_changes(record, period),
+    )
+
+
+def amounts_by_date(record: Record, dates: pd.DatetimeIndex, part: DayPart = WHOLE_DAY) -> pd.DataFrame:
+    """A column for each Intake, the pump's minutes, and the `total` of each `complete` day.
+
+    A pump's day is complete when its basal is known for 90% of it, or as a total. A day on pens is complete when it
+    has a long-acting dose and, for someone who records any, a mealtime dose.
+    """
+    whole_days = _measured(record, dates, WHOLE_DAY)
+    table = whole_days if part == WHOLE_DAY else _measured(record, dates, part)
+
+    has_rates = whole_days.basal_known_min >= COMPLETE_DAY_SHARE * whole_days.length_min
+    basal = table[Intake.BASAL].where(has_rates)
+    if part == WHOLE_DAY:
+        basal = basal.fillna(record.basal.day_totals.reindex(dates).astype(float))
+
+    has_mealtime_dose = whole_days[_MEALTIME].any(axis=1)
+    has_long_acting = whole_days[Intake.LONG_ACTING] > 0
+    is_pen_day = has_long_acting & (whole_days.basal_known_min == 0)
+    if len(entries_of(record, *_MEALTIME)):
+        is_pen_day &= has_mealtime_dose
+
+    table = table.assign(
+        known_basal=table[Intake.BASAL],
+        basal=basal,
+        has_rates=has_rates,
+        has_dose=has_mealtime_dose | has_long_acting,
+        complete=basal.notna() | is_pen_day,
+    )
+    return table.assign(total=table[list(INSULINS)].sum(axis=1).where(table.complete))
+
+
+def _measured(record: Record, dates: pd.DatetimeIndex, part: DayPart) -> pd.DataFrame:
+    def edges_min(minute: int) -> Array:
+        return record.clock.elapsed_at(dates.to_numpy() + minute * MINUTE)
+
+    spans = [(edges_min(start), edges_min(end)) for start, end in part.spans]
+
+    def taken(intake: Intake) -> Array:
+        entries = entries_of(record, intake)
+        is_late = intake is Intake.LONG_ACTING and part == WHOLE_DAY
+        delay_min = LATE_DOSE_UNTIL_MIN if is_late else 0
+        return np.sum([entries.amount_between(start + delay_min, end + delay_min) for start, end in spans], axis=0)
+
+    def growth(running_total: Callable[[Array], Array]) -> Array:
+        return np.sum([running_total(end) - running_total(start) for start, end in spans], axis=0).round(6)
+
+    columns = {intake.value: taken(intake) for intake in ENTERED} | {
+        Intake.BASAL.value: growth(record.basal.units_by),
+        "basal_known_min": growth(record.basal.known_min_by),
+        "automated_min": growth(record.basal.automated_min_by),
+        "suspended_min": growth(record.basal.suspended_min_by),
+        "length_min": growth(np.asarray),
+    }
+    return pd.DataFrame(columns, index=dates)
+
+
+def _is_recorded(intake: Intake, by_date: pd.DataFrame, complete: pd.DataFrame) -> bool:
+    """None on the complete days is a true zero if other days of the period show that the files hold this kind."""
+    if intake is Intake.BASAL:
+        return bool(complete[intake].notna().any())
+    return bool(by_date[intake].any())
+
+
+def _site_changes(record: Record, period: Period) -> int | None:
+    times = record.events(Kind.SITE_CHANGE).time.to_numpy()
+    return int(period.holds(times).sum()) if len(times) else None

@@ -1,0 +1,38 @@
+"""Answers that a Review puts together from several analyses."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from glucoscope.analysis.comparison import Difference
+from glucoscope.analysis.metrics import Metrics
+from glucoscope.analysis.ranges import Shares
+from glucoscope.analysis.rates import Belief, Rate, Tally
+from glucoscope.model.readings import Readings, SensorTrace
+
+
+@dataclass(frozen=True)
+class Before:
+    """The period before, where it has the same kind of readings and enough of them."""
+
+    metrics: Metrics
+    in_range: Difference | None  # None with too few days to tell from chance
+
+
+@dataclass(frozen=True)
+class Day:
+    date: pd.Timestamp
+    readings: Readings  # the sensor's or, on a day without any, the fingersticks
+    shares: Shares | None
+
+    @property
+    def has_sensor(self) -> bool:
+        return isinstance(self.readings, SensorTrace) and len(self.readings) > 0
+
+
+@dataclass(frozen=True)
+class RateEstimate:
+    rate: Rate
+    tally: Tally
+    prior_tally: Tally | None
+    belief: Belief

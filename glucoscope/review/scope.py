@@ -1,0 +1,74 @@
+"""Whom, when and which hours an answer is about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
+from glucoscope.analysis.fingersticks import counted_readings, with_values
+from glucoscope.analysis.metrics import Metrics, SensorMetrics
+from glucoscope.analysis.reasons import Reason
+from glucoscope.model.caching import Cache, remembered
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.limits import Target
+from glucoscope.model.period import Period
+from glucoscope.model.person import Person
+from glucoscope.model.readings import Readings, SensorTrace
+from glucoscope.model.record import Record
+
+
+@dataclass(frozen=True, init=False)
+class Scope:
+    person: Person
+    period: Period
+    part: DayPart
+
+    def __init__(self, person: Person, period: Period | None = None, part: DayPart = WHOLE_DAY) -> None:
+        """With no period, it is the whole record."""
+        object.__setattr__(self, "person", person)
+        object.__setattr__(self, "period", period or person.original.span)
+        object.__setattr__(self, "part", part)
+
+    @property
+    def cache(self) -> Cache:
+        return self.person.cache
+
+    @property
+    def record(self) -> Record:
+        return self.person.record
+
+    @property
+    def target(self) -> Target:
+        return self.person.target
+
+    @cached_property
+    def counted(self) -> Readings:
+        """The sensor's readings or, where the period has none, every fingerstick. Nothing guards them."""
+        return self.part.select(counted_readings(self.record, self.period))
+
+    @cached_property
+    def readings(self) -> Readings:
+        """The same without a meter's Lo and Hi."""
+        return with_values(self.counted)
+
+    @property
+    def has_sensor(self) -> bool:
+        return isinstance(self.counted, SensorTrace) and len(self.counted) > 0
+
+    @property
+    def metrics(self) -> Metrics:
+        """Refused where there is no reading, or where two traces are mixed. Every statistic starts from here."""
+        return _metrics(Scope(self.person, self.period, self.part))
+
+    def require_readings(self) -> Metrics:
+        return self.metrics
+
+    def require_sensor(self) -> SensorMetrics:
+        metrics = self.metrics
+        if not isinstance(metrics, SensorMetrics):
+            raise Unavailable(Reason.NEEDS_SENSOR, period=self.period)
+        return metrics
+
+
+@remembered
+def _metrics(scope: Scope) -> Metrics:
+    return Metrics.of(scope.record, scope.period, scope.part)

@@ -1,0 +1,193 @@
+"""Patterns in plain words, and what can honestly be said where there is none."""
+
+import pandas as pd
+
+from glucoscope.model.limits import Target
+from glucoscope.model.period import day_label
+from glucoscope.review import (
+    AT_DAWN,
+    BEFORE_DAWN,
+    BELOW_RANGE,
+    DAWN_RISE_MGDL,
+    DAYS_TO_LOOK,
+    REBOUND_MIN,
+    WINDOW_H,
+    Band,
+    BestDay,
+    DawnRise,
+    DayPart,
+    Finding,
+    Findings,
+    RangeChange,
+    Rebounds,
+    Recurring,
+    Review,
+    Rule,
+    Side,
+    Slot,
+    WeekendShift,
+)
+from glucoscope.text.review.notation import Answer, Notation, hours, listed, paragraph, percent
+from glucoscope.text.words import count
+
+_SOUGHT = {
+    Rule.RECURRING_LOWS: "lows at a time of day",
+    Rule.LOW_FINGERSTICKS: "low fingersticks at a time of day",
+    Rule.REBOUNDS: "highs after lows",
+    Rule.RECURRING_HIGHS: "highs at a time of day",
+    Rule.HIGH_FINGERSTICKS: "high fingersticks at a time of day",
+    Rule.DAWN: "a rise at dawn",
+    Rule.CHANGE: "a change from the period before",
+    Rule.WEEKENDS: "different weekends",
+}
+_AT_SLOT = {
+    Slot.NIGHT: "at night",
+    Slot.BREAKFAST: "around breakfast",
+    Slot.LUNCH: "around lunch",
+    Slot.DINNER: "around dinner",
+    Slot.BEDTIME: "at bedtime",
+}
+_NIGHT_STARTS_H = (22, 23, 0, 1, 2, 3, 4)
+
+
+def describe(finding: Finding, review: Review, notation: Notation) -> Answer:
+    match finding:
+        case Recurring(when=Slot() as slot):
+            return _in_slot(finding, slot)
+        case Recurring(when=int() as start_h):
+            return _in_window(finding, start_h, notation)
+        case Rebounds():
+            return _rebounds(finding, review.target, notation)
+        case DawnRise():
+            return _dawn(finding, notation)
+        case WeekendShift():
+            return _weekends(finding, notation)
+        case RangeChange():
+            return _change(finding, review, notation)
+        case BestDay():
+            return _best_day(finding)
+    raise TypeError(f"{type(finding).__name__} has no wording.")
+
+
+def silence(findings: Findings) -> Answer:
+    """For a period with no finding. An all-clear needs every hour of the day to have been looked at."""
+    if Rule.RECURRING_LOWS in findings.nothing_there:
+        title = "No pattern stands out"
+    elif Rule.LOW_FINGERSTICKS in findings.nothing_there:
+        title = "No time of day stands out among these fingersticks"
+    else:
+        return Answer("Too little data to tell whether there is a pattern", blind_spots(findings))
+
+    sentences = []
+    if findings.nothing_there:
+        sentences.append(f"Not seen beyond chance: {_sought(findings.nothing_there)}.")
+    if findings.untold:
+        sentences.append(f"Too few days or lows to tell: {_sought(findings.untold)}.")
+    return Answer(title, paragraph(*sentences, blind_spots(findings)))
+
+
+def blind_spots(findings: Findings) -> str:
+    """The times of day of which nothing can be said."""
+    sentences = []
+    if findings.thin_hours:
+        sentences.append(
+            f"The sensor has readings on fewer than {DAYS_TO_LOOK} days for {findings.thin_hours} of the 24 hours."
+        )
+    if findings.thin_slots and Rule.RECURRING_LOWS not in findings.nothing_there:
+        times = listed([_AT_SLOT[slot] for slot in findings.thin_slots])
+        sentences.append(f"There are fingersticks on fewer than {DAYS_TO_LOOK} days {times}.")
+    return paragraph(*sentences)
+
+
+def outlined(finding: Finding) -> str:
+    return f"Outlined: the {count(len(finding.days), 'day')} behind this finding."
+
+
+def _sought(rules: tuple[Rule, ...]) -> str:
+    return listed([_SOUGHT[rule] for rule in rules])
+
+
+def _in_window(finding: Recurring, start_h: int, notation: Notation) -> Answer:
+    start = notation.hour(start_h)
+    end = notation.hour(start_h + WINDOW_H)
+    shares = {"inside": f"{finding.share:.0%}", "elsewhere": f"{finding.share_elsewhere:.0%}"}
+    if finding.side is Side.LOW:
+        title = f"Lows keep coming between {start} and {end}"
+        contrast = "{inside} of that time is low, against {elsewhere} of the rest of the day."
+    else:
+        title = f"Highs keep coming between {start} and {end}"
+        contrast = "{inside} of that time is high, against {elsewhere} of the rest of the day."
+    occasion = "night" if start_h in _NIGHT_STARTS_H else "day"
+    return Answer(title, paragraph(_how_often(finding, occasion), contrast.format(**shares)))
+
+
+def _in_slot(finding: Recurring, slot: Slot) -> Answer:
+    shares = {"inside": f"{finding.share:.0%}", "elsewhere": f"{finding.share_elsewhere:.0%}"}
+    if finding.side is Side.LOW:
+        title = f"Fingersticks are low more often {_AT_SLOT[slot]}"
+        contrast = "{inside} of the readings then are low, against {elsewhere} at other times."
+    else:
+        title = f"Fingersticks are high more often {_AT_SLOT[slot]}"
+        contrast = "{inside} of the readings then are high, against {elsewhere} at other times."
+    occasion = "tested night" if slot is Slot.NIGHT else "tested day"
+    return Answer(title, paragraph(_how_often(finding, occasion), contrast.format(**shares)))
+
+
+def _how_often(finding: Recurring, occasion: str) -> str:
+    seen = count(finding.days_seen, occasion)
+    if finding.since is None:
+        return f"On {finding.days_hit} of {seen}."
+    return (
+        f"On {finding.days_hit} of {seen} since {day_label(finding.since)}, {len(finding.days)} of them in this period."
+    )
+
+
+def _rebounds(finding: Rebounds, target: Target, notation: Notation) -> Answer:
+    text = (
+        f"{finding.rebounds} of {finding.lows} lows were followed by a reading over {notation.glucose(target.high)} "
+        f"within {hours(REBOUND_MIN)}, against {finding.usual_share:.0%} of other times in the lower half of the range."
+    )
+    return Answer("Lows are often followed by a high", text)
+
+
+def _dawn(finding: DawnRise, notation: Notation) -> Answer:
+    def about(part: DayPart) -> str:
+        return notation.hour((part.start_min + part.end_min) // 120)
+
+    text = (
+        f"By {notation.glucose(DAWN_RISE_MGDL)} or more on {len(finding.days)} of {finding.mornings} mornings with no "
+        f"low and no recorded food; typically by {notation.glucose(finding.typical_mgdl)} between about "
+        f"{about(BEFORE_DAWN)} and {about(AT_DAWN)}."
+    )
+    return Answer("Glucose rises towards dawn", text)
+
+
+def _weekends(finding: WeekendShift, notation: Notation) -> Answer:
+    text = (
+        f"The mean is {notation.glucose(finding.weekend_mgdl)} on {len(finding.days)} weekend days and "
+        f"{notation.glucose(finding.weekday_mgdl)} on {finding.weekdays} weekdays."
+    )
+    if finding.weekend_mgdl > finding.weekday_mgdl:
+        return Answer("Weekends run higher than weekdays", text)
+    return Answer("Weekends run lower than weekdays", text)
+
+
+def _change(finding: RangeChange, review: Review, notation: Notation) -> Answer:
+    before = notation.period(finding.before)
+    if finding.better:
+        text = f"{len(finding.days)} of {finding.compared_days} days were above the typical day of {before}."
+        if review.has_sensor:
+            return Answer("More time in range than in the period before", text)
+        return Answer("More readings in range than in the period before", text)
+    text = f"{len(finding.days)} of {finding.compared_days} days were below the typical day of {before}."
+    if review.has_sensor:
+        return Answer("Less time in range than in the period before", text)
+    return Answer("Fewer readings in range than in the period before", text)
+
+
+def _best_day(finding: BestDay) -> Answer:
+    text = (
+        f"{percent(finding.shares, Band.IN_RANGE)} in range and {percent(finding.shares, *BELOW_RANGE)} low, "
+        f"out of {finding.full_days} full days."
+    )
+    return Answer(f"The best day was {day_label(pd.Timestamp(finding.days[0]))}", text)

@@ -1,0 +1,158 @@
+import numpy as np
+import pytest
+
+from glucoscope.figures.theme import Look
+from glucoscope.model.kinds import Kind, Mark
+from glucoscope.report.visit import report_document, report_text
+from glucoscope.review import Rule
+from glucoscope.text.review import findings as text
+from glucoscope.text.review.notation import Notation
+from tests.making import record, rows, trace, wander
+from tests.review.making import DAY, NAN, calm, days, review_of
+
+ALL_CLEAR = "No pattern stands out"
+CANNOT_TELL = "Too little data to tell whether there is a pattern"
+
+
+def said_of(review):
+    return {finding.rule: text.describe(finding, review, Notation()) for finding in review.findings.found}
+
+
+def of_days(glucose, last=None):
+    return review_of(trace(np.ravel(glucose)), days(len(glucose) - (last or len(glucose)), len(glucose)))
+
+
+def log_of(values_by_hour):
+    """For each hour of the day, a value a day."""
+    parts = [
+        rows(Kind.METER, 60 * hour + DAY * np.arange(len(values)), values) for hour, values in values_by_hour.items()
+    ]
+    return record(*parts)
+
+
+@pytest.mark.parametrize("hours_worn", [24, 12])
+def test_patternless_data_stay_quiet(hours_worn):
+    with_findings = 0
+    for seed in range(40):
+        glucose = wander(28, seed, spread=0.35).reshape(28, 288)
+        glucose[:, 12 * hours_worn :] = NAN
+        with_findings += bool(of_days(glucose, 14).findings.found)
+    assert with_findings <= 4  # six rules, each allowed one false finding in a hundred
+
+
+def test_recurring_lows_come_first_with_their_nights():
+    glucose = calm(14)
+    glucose[:9, 48:84] = 60
+    glucose[:, 240:276] = 220
+    review = of_days(glucose)
+    first, *rest = said_of(review).values()
+    assert first.title == "Lows keep coming between 04:00 and 07:00"
+    assert first.text.startswith("On 9 of 14 nights. 64% of that time is low")
+    assert [str(day) for day in review.findings.found[0].days[[0, -1]]] == ["2024-03-18", "2024-03-26"]
+    assert "Highs keep coming between 20:00 and 23:00" in [answer.title for answer in rest]
+    assert len(rest) <= 3
+
+
+def test_a_low_every_night_is_found_at_half_wear():
+    glucose = calm(14)
+    glucose[:, 36:72] = 62
+    glucose[:, 150:] = NAN
+    review = of_days(glucose)
+    assert said_of(review)[Rule.RECURRING_LOWS].text.startswith("On 14 of 14 nights. 100% of that time is low")
+    for document in (report_document(review, Look()), report_text(review, Look())):
+        assert "Lows keep coming between 03:00 and 06:00" in document
+
+
+def test_earlier_weeks_vouch_for_lows_that_go_on():
+    glucose = calm(60)
+    glucose[::5, 24:48] = 60
+    assert "since Mon 18 Mar, 2 of them in this period" in said_of(of_days(glucose, 14))[Rule.RECURRING_LOWS].text
+    glucose[55, 24:48] = 100
+    assert Rule.RECURRING_LOWS not in said_of(of_days(glucose, 14))
+
+
+def test_an_all_clear_names_what_was_looked_for_and_what_could_not_be():
+    answer = text.silence(of_days(calm(7)).findings)
+    assert answer.title == ALL_CLEAR
+    assert "Not seen beyond chance: lows at a time of day, highs at a time of day and a rise at dawn." in answer.text
+    assert "to tell: highs after lows, a change from the period before and different weekends." in answer.text
+
+
+@pytest.mark.parametrize(("day_count", "unworn", "thin_hours"), [(4, slice(0), 24), (14, slice(0, 72), 6)])
+def test_there_is_no_all_clear_for_hours_that_were_hardly_seen(day_count, unworn, thin_hours):
+    glucose = calm(day_count)
+    glucose[:, unworn] = NAN
+    review = of_days(glucose)
+    answer = text.silence(review.findings)
+    assert answer.title == CANNOT_TELL
+    assert f"for {thin_hours} of the 24 hours" in answer.text
+    assert ALL_CLEAR not in report_document(review, Look()) + report_text(review, Look())
+
+
+def test_night_lows_are_found_in_a_fingerstick_log():
+    night = [60, 100, 100] * 10
+    review = review_of(log_of({2: night, 8: [100] * 30, 13: [100] * 29 + [60], 19: [100] * 30}))
+    answer = said_of(review)[Rule.LOW_FINGERSTICKS]
+    assert answer.title == "Fingersticks are low more often at night"
+    assert answer.text == "On 10 of 30 tested nights. 33% of the readings then are low, against 1% at other times."
+
+
+def test_a_meters_hi_counts_towards_highs_at_a_time_of_day():
+    mornings = rows(Kind.METER, 480 + DAY * np.arange(10), [NAN] * 10, mark=Mark.HIGH)
+    evenings = rows(Kind.METER, 1140 + DAY * np.arange(10), [120] * 10)
+    answer = said_of(review_of(record(mornings, evenings)))[Rule.HIGH_FINGERSTICKS]
+    assert answer.title == "Fingersticks are high more often around breakfast"
+
+
+def test_one_low_tested_again_and_again_is_no_pattern():
+    retests = rows(Kind.METER, 120 + 10 * np.arange(9), [55] * 9)
+    others = log_of({2: [100] * 20, 8: [100] * 20, 19: [100] * 20}).rows.drop(
+        columns=["elapsed_min", "clock", "counted"]
+    )
+    assert not review_of(record(retests, others)).findings.found
+
+
+def test_a_quiet_log_says_which_times_it_cannot_speak_for():
+    answer = text.silence(review_of(log_of({8: [100] * 14, 19: [110] * 14})).findings)
+    assert answer.title == "No time of day stands out among these fingersticks"
+    assert "fewer than 5 days at night, around lunch and at bedtime" in answer.text
+    assert text.silence(review_of(log_of({8: [100, 60] * 7})).findings).title == CANNOT_TELL
+
+
+def test_rebounds_after_lows():
+    glucose = calm(14)
+    for day, start in enumerate(range(10, 250, 30)):
+        glucose[day, start : start + 6] = 60
+        glucose[day, start + 14 : start + 22] = 230
+    assert said_of(of_days(glucose))[Rule.REBOUNDS].text.startswith("8 of 8 lows")
+
+
+def test_a_rise_at_dawn_but_not_after_an_early_breakfast():
+    glucose = calm(14) + np.interp(np.arange(288), [45, 70, 90, 200], [0, 35, 35, 0])
+    assert "between about 03:00 and 06:00" in said_of(of_days(glucose))[Rule.DAWN].text
+    breakfasts = rows(Kind.CARBS, 270 + DAY * np.arange(14), [40] * 14)
+    assert Rule.DAWN in review_of(trace(glucose.ravel(), breakfasts)).findings.untold
+
+
+@pytest.mark.parametrize(("shift", "word"), [(30, "higher"), (-25, "lower")])
+def test_weekends(shift, word):
+    glucose = calm(28)
+    glucose[np.arange(28) % 7 >= 5] += shift
+    assert said_of(of_days(glucose))[Rule.WEEKENDS].title == f"Weekends run {word} than weekdays"
+
+
+def test_a_better_fortnight_and_its_best_day():
+    glucose = wander(28, 3, 150, 0.15).reshape(28, 288)
+    glucose[:14] += 60
+    glucose[14:, :3] = 190
+    glucose[20] = 120
+    said = said_of(of_days(glucose, 14))
+    assert said[Rule.CHANGE].title == "More time in range than in the period before"
+    assert said[Rule.BEST_DAY].title == "The best day was Sun 7 Apr"
+    assert said_of(of_days(glucose[::-1], 14))[Rule.CHANGE].title == "Less time in range than in the period before"
+
+
+@pytest.mark.parametrize(("values", "word"), [([200] * 7 + [100] * 7, "More"), ([100] * 7 + [200] * 7, "Fewer")])
+def test_a_logs_change_is_in_readings(values, word):
+    review = review_of(log_of({8: values}), days(7, 14))
+    assert said_of(review)[Rule.CHANGE].title == f"{word} readings in range than in the period before"

@@ -1,0 +1,208 @@
+import html
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from werkzeug.datastructures import MultiDict
+
+from dashboard.kit import HIDDEN, Card, View
+from dashboard.pages import day, explore, insulin, notes, overview, report, trends
+from dashboard.pages.overview import calendar, episodes, logbook, patterns, ranges
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.kinds import Kind, Mark
+from glucoscope.store.workspace import open_in_place
+from tests.making import record, rows, trace, wander
+from tests.review.making import DAY, NAN, calm, pump_user, view_of
+
+PUMP = pump_user()
+LOG = record(
+    rows(Kind.METER, 480 + DAY * np.arange(20), [60, 120, 200, 130] * 5),
+    rows(Kind.METER, 1140 + DAY * np.arange(20), [NAN] + [150] * 19, mark=[Mark.LOW] + [""] * 19),
+    rows(Kind.LONG_ACTING, 485 + DAY * np.arange(20), [12] * 20, detail="NPH"),
+    rows(Kind.BOLUS, 485 + DAY * np.arange(20), [4] * 20),
+)
+BOTH = record(
+    rows(Kind.METER, 480 + DAY * np.arange(20), [60, 120] * 10),
+    rows(Kind.SENSOR, 20 * DAY + 5 * np.arange(864), wander(3, 1)),
+)
+MINUTES = 5 * np.arange(864)
+TWO_TRACES = record(rows(Kind.SENSOR, MINUTES, wander(3, 5)), rows(Kind.SENSOR, MINUTES + 2, wander(3, 5) + 80))
+RECORDS = {
+    "pump": PUMP,
+    "log": LOG,
+    "both": BOTH,
+    "one reading": trace([100]),
+    "only doses": record(rows(Kind.BOLUS, [60, 2000], [3, 4])),
+    "two traces": TWO_TRACES,
+}
+PARTS = {part.name: part for page in (overview, insulin, trends, explore, report) for part in page.PAGE.parts}
+EVERY_CONTROL = {
+    "day": "2024-03-18",
+    "with_": "insulin,days,lows,settings,comparison",
+    "overlays": "daily,weekly,sd",
+    "bars": "100-150",
+    "beside": "before",
+    "rate_curves": "1",
+    "rate_prior": "1",
+}
+
+
+@pytest.mark.parametrize("name", RECORDS)
+@pytest.mark.parametrize(
+    "shell",
+    [
+        {"period": "7"},
+        {"from": "2024-03-18T01:00", "to": "2024-03-18T20:00", "narrow": "1", "hour12": "1", "unit": "mmol"},
+    ],
+)
+def test_every_card_answers_or_says_why_not(name, shell):
+    view = view_of(RECORDS[name], **EVERY_CONTROL, **shell)
+    for part in PARTS.values():
+        markup = str(part.draw(view))
+        assert "This view failed" not in markup, part.name
+        assert "went wrong" not in markup, part.name
+        assert not re.search(r"\b(nan|inf|None)\b", re.sub("<[^>]*>", " ", markup)), part.name
+
+
+def test_every_figure_is_valid_plotly():
+    for data in (PUMP, LOG):
+        view = view_of(data, **EVERY_CONTROL)
+        figures = [part(view).figure for part in PARTS.values() if isinstance(part, Card)]
+        assert all(go.Figure(figure).data for figure in figures if figure)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(0, 55), min_size=5, max_size=5).filter(any), st.sampled_from([Kind.SENSOR, Kind.METER]))
+def test_every_page_shows_the_same_share_and_mean(counts, kind):
+    values = np.repeat([50, 60, 100, 200, 300], counts)
+    view = view_of(record(rows(kind, 5 * np.arange(len(values)), values)), day="2024-03-18")
+    share = ranges.in_range(view).title.split()[0]
+    mean = ranges.metrics(view).title.removeprefix("Glucose averaged ")
+    assert explore.trace(view).title == f"{share} in range, with a mean of {mean}"
+    assert f"{share} in range" in day.glucose(view).words
+    assert f"18 Mar {share}" in calendar.calendar(view).words
+    assert re.search(rf"In range \(70–180\): {share}", html.unescape(str(report.printing.draw(view))))
+
+
+def test_the_overview_leads_with_time_in_range_and_the_typical_day():
+    def first_two(data):
+        view = view_of(data)
+        return [part.topic for part in overview.PAGE.parts if part(view) is not HIDDEN][:2]
+
+    assert first_two(PUMP) == ["Time in range", "The typical day"]
+    assert first_two(LOG) == ["Time in range", "By time of day"]
+
+
+def test_the_logbook_names_the_insulin_and_every_low_is_listed():
+    view = view_of(LOG, period="all", logbook_page="2")
+    assert "Mon 18 Mar 60▼ 12 U NPH 4 U bolus Lo▼" in logbook.logbook(view).words
+    assert [row["reached"] for row in episodes.episode_list(view).grid.rows] == ["60"] * 4 + ["Lo", "60"]
+    assert len(episodes.episode_table(view).rows) == 6
+
+
+def test_fingerstick_months_keep_their_logbook_beside_a_sensor():
+    assert logbook.logbook(view_of(BOTH, period="all")).title == "20 days with entries and no sensor"
+    early = view_of(BOTH, to="2024-03-28", from_="2024-03-18")
+    assert ranges.in_range(early).title == "50% of readings in range"
+    assert patterns.typical_day(early) is HIDDEN
+
+
+def test_a_finding_outlines_its_days():
+    glucose = calm(14)
+    glucose[:9, 48:84] = 60
+    panel = calendar.calendar(view_of(trace(glucose.ravel()), days="recurring-lows"))
+    assert panel.title == "Lows keep coming between 04:00 and 07:00"
+    assert str(panel.body).count("day marked") == 9
+
+
+def test_the_calendar_pages_from_the_latest_day_back():
+    view = view_of(record(rows(Kind.METER, DAY * np.arange(120), [100] * 120)), period="all", calendar_page="9")
+    assert "Showing 18 Mar – 8 Apr 2024." in calendar.calendar(view).words
+
+
+def test_the_comparison_period_comes_from_the_address():
+    view = view_of(PUMP, period="7", beside="dates", beside_from="2024-03-20", beside_to="2024-03-18")
+    headings = [label["text"] for label in patterns.typical_day(view).figure["layout"]["annotations"]]
+    assert headings == ["<b>27 Mar – 2 Apr 2024</b> · 7 days", "<b>18 Mar – 20 Mar 2024</b> · 3 days"]
+    assert "cannot be shown beside it" in patterns.typical_day(view_of(PUMP, period="all", beside="before")).text
+
+
+def test_the_series_and_the_lag_come_from_the_address():
+    view = view_of(PUMP, series="changes", lag="12")
+    r = view.review.autocorrelation("changes").r[11]
+    assert explore.memory(view).title.startswith("Changes")
+    assert explore.pairs(view).title.replace("−", "-") == f"1 h apart, r = {r:z.2f}"
+    assert explore.close_up(view).figure["layout"]["shapes"][0]["x0"] == pytest.approx(1)
+    assert explore.pairs(view_of(LOG, period="all", lag="900")).text.startswith("Lag 42,")
+
+
+def test_the_day_of_an_early_low_lists_the_evenings_doses():
+    data = trace([100] * 292 + [55] * 6 + [100] * 278, rows(Kind.BOLUS, [1320], [9]))
+    view = view_of(data, day="2024-03-19")
+    assert day.glucose(view).figure["layout"]["xaxis"]["range"][0] == "2024-03-18T18:00:00"
+    assert "Mon 18 Mar 22:00 Bolus 9 U" in day.entries(view).words
+    assert max(day.on_board(view).figure["data"][0]["y"]) == 9
+
+
+def test_the_insulin_page_serves_pens_and_says_what_is_missing():
+    view = view_of(LOG)
+    shown = {part.name: part(view) for part in insulin.PAGE.parts if part(view) is not HIDDEN}
+    assert {name: panel.title for name, panel in shown.items()} == {
+        "doses": "16.0 U of insulin a day",
+        "not-held": "Not in these files: carbs",
+    }
+
+
+def test_a_change_of_settings_links_to_its_comparison():
+    markup = html.unescape(str(insulin.settings.draw(view_of(PUMP))))
+    assert '"from": "2024-03-28T00:00:00", "to": "2024-04-03T00:00:00", "beside": "before"' in markup
+
+
+def test_the_tables_download():
+    view = view_of(PUMP)
+    assert insulin.insulin_table(view).rows.total.tolist() == [29] * 14
+    assert trends.stage_table(view).rows.lows.tolist() == [7, 7, 2]
+
+
+@pytest.fixture
+def demo():
+    workspace = open_in_place()
+    return lambda **parameters: View(workspace, parameters)
+
+
+def test_a_note_is_stored_shown_compared_and_removed(demo):
+    person = demo().person.id
+    fields = {"person": person, "start": "2025-03-30T00:00", "end": "2025-04-01T00:00", "tag": " Ill ", "text": "<flu>"}
+    notes.add_note(demo(), MultiDict(fields))
+    assert trends.tags(demo()).title.startswith("Days tagged “ill” were")
+    assert "&lt;flu&gt;" in str(day.entries.draw(demo(day="2025-03-31")))
+    assert explore.trace(demo()).figure["layout"]["annotations"][0]["text"] == "ill"
+    notes.remove_note(demo(), MultiDict({"note": demo().person.notes[0].id}))
+    assert demo().person.notes == ()
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"start": "2025-03-30", "end": "2025-03-29", "tag": "ill"}, {"start": "2025-03-30", "end": "2025-03-31"}, {}],
+)
+def test_a_note_needs_its_times_and_some_words(demo, fields):
+    with pytest.raises(GlucoscopeError):
+        notes.add_note(demo(), MultiDict(fields))
+
+
+def test_a_target_is_kept_and_a_senseless_one_is_refused(demo):
+    ranges.choose_target(demo(unit="mmol"), MultiDict({"name": "custom", "low": "3.5", "high": "9"}))
+    assert "In range 3.5–9.0" in ranges.in_range(demo(unit="mmol")).words
+    for fields in ({"name": "custom", "low": "x", "high": "9"}, {"name": "custom:1:2"}):
+        with pytest.raises(GlucoscopeError):
+            ranges.choose_target(demo(), MultiDict(fields))
+
+
+def test_the_name_and_questions_reach_the_saved_report(demo):
+    report.keep_words(demo(), MultiDict({"person": demo().person.id, "name": "Sam", "questions": "One?\r\n\r\nTwo?"}))
+    saved = report.saved_report(demo()).content.decode()
+    assert "<h2>Sam</h2>" in saved
+    assert "<li>One?</li><li>Two?</li>" in saved
