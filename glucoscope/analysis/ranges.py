@@ -1,5 +1,6 @@
 """Time in the five glucose bands, and the goals for it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -49,6 +50,9 @@ class Shares:
     def of(cls, readings: Readings, target: Target = STANDARD) -> "Shares":
         totals = np.bincount(band_of(readings.mgdl, target), readings.weight_min, minlength=len(Band))
         return cls(tuple((100 * totals / totals.sum()).tolist()))
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self.percents)
 
     def exact(self, *bands: Band) -> float:
         return sum(self.percents[band] for band in bands)

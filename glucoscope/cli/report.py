@@ -1,14 +1,21 @@
 """glucoscope report"""
 
 from pathlib import Path
+from typing import Any
 
-from glucoscope.cli.console import warn
+from glucoscope.cli.console import printable, warn
 from glucoscope.cli.sources import Source
+from glucoscope.public.visits import report_period
 
 
-def run(source: Source, output: Path, days: int, target: str, show_in: str) -> None:
+def run(source: Source, output: Path | None, choices: dict[str, Any]) -> None:
+    """`choices` are the keywords of `People.report`."""
     source.refuse_to_overwrite(output)
     source.finish()  # a report that lacks one of its files would mislead
-    output.write_text(source.one.report(days, target, show_in), encoding="utf-8")
-    period = source.one.only_person.original.span.last_days(days)
+    report = source.one.report(**choices)
+    if output is None:
+        print(printable(report), end="")
+        return
+    output.write_text(report, encoding="utf-8")
+    period = report_period(source.one.only_person, choices["days"], choices["start"], choices["end"])
     warn(f"The report on {period} is in {output}.")

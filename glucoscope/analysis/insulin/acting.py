@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from glucoscope.analysis.absorption import INSULIN_CURVES, Action, on_board, still_to_act
 from glucoscope.analysis.insulin.doses import PORTION_MIN

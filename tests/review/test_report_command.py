@@ -1,0 +1,52 @@
+import pytest
+from click.testing import CliRunner
+
+import glucoscope
+from glucoscope.cli.commands.reports import report
+from tests.making import table_text
+
+
+@pytest.fixture
+def export(tmp_path):
+    path = tmp_path / "sam.csv"
+    path.write_text(table_text([200] * 96 * 10 + [100] * 96 * 10, step=15))
+    return str(path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(report, arguments, catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    ("dates", "period"),
+    [
+        ((), "24 Mar – 6 Apr 2024"),
+        (("--end", "2024-03-27", "--days", "3"), "25 Mar – 27 Mar 2024"),
+        (("--start", "2024-03-19"), "19 Mar – 6 Apr 2024"),
+    ],
+)
+def test_the_note_goes_to_standard_output_for_any_dates(export, dates, period):
+    assert run(export, "--text", *dates).stdout.startswith(f"Glucose review: sam\nPeriod: {period} ")
+
+
+def test_the_parts_name_and_questions_reach_the_file(export, tmp_path):
+    output = tmp_path / "visit.html"
+    further = ("--with", "lows", "--compare-with", "2024-03-18", "2024-03-20", "--name", "Sam", "--question", "Why?")
+    run(export, "-o", str(output), "--days", "3", *further)
+    document = output.read_text(encoding="utf-8")
+    assert all(words in document for words in ("<h2>Sam</h2>", "<li>Why?</li>", 'id="report-lows"'))
+    assert "<tr><th>In range</th><td>0%</td><td>100%</td><td>+100</td></tr>" in document
+
+
+def test_a_report_needs_somewhere_to_go(export):
+    result = run(export)
+    assert result.exit_code == 2
+    assert "-o FILE.html" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"parts": "everything"}, {"days": 0}, {"start": "2030-01-01"}, {"end": "2020-01-01"}]
+)
+def test_senseless_keywords_are_refused(export, keywords):
+    with pytest.raises(glucoscope.GlucoscopeError):
+        glucoscope.read(export).report(**keywords)
