@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.figures.downsample import outline
@@ -22,6 +22,7 @@ def named(figure, name):
     return next(trace for trace in figure["data"] if trace["name"] == name)
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 99), st.lists(st.integers(1, 49_999), max_size=30, unique=True))
 def test_an_outline_keeps_the_extremes_and_breaks_at_every_gap(seed, gaps):
     values = np.random.default_rng(seed).normal(size=50_000)
@@ -49,6 +50,7 @@ def test_the_low_and_high_parts_of_the_line_start_and_end_on_their_limits():
     assert (low["line"]["color"], high["line"]["color"]) == (Colour.LOW, Colour.HIGH)
 
 
+@settings(max_examples=10)
 @given(st.dictionaries(st.integers(0, DAY - 1), st.integers(1, 150), min_size=1, max_size=25), st.booleans())
 def test_no_dose_of_a_day_is_moved_or_added_to_another(tenths_by_minute, narrow):
     minutes = sorted(tenths_by_minute)

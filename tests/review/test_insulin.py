@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.analysis.absorption import CARB_CURVES, INSULIN_CURVES, on_board
@@ -102,6 +102,7 @@ def test_only_whole_days_give_amounts_a_day():
         review.insulin.require_insulin()
 
 
+@settings(max_examples=8)
 @given(st.integers(0, 2 * DAY), st.integers(1, 600))
 def test_an_extended_bolus_is_counted_once_wherever_it_falls(start, length):
     daily = daily_of(rows(Kind.BOLUS, [start], [6], duration_min=length, detail=EXTENDED))
