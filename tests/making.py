@@ -8,7 +8,9 @@ import pandas as pd
 
 from glucoscope.model.record import Record
 from glucoscope.model.rows import join_rows, make_rows
-from glucoscope.simulator.wearer import Habits, simulate
+from glucoscope.readers.paths import assemble
+from glucoscope.simulator.habits import Habits
+from glucoscope.simulator.wearer import simulate
 
 MONDAY = pd.Timestamp("2024-03-18")
 
@@ -35,7 +37,9 @@ def trace(values, *events, step=5):
 def wander(days, seed, level=140, spread=0.25):
     """Five-minute glucose with no time of day in it."""
     noise = np.random.default_rng(seed).normal(size=days * 288 + 99)
-    smooth = np.convolve(noise, np.exp(-np.arange(100) / 25) * np.minimum(np.arange(100) / 6, 1), "valid")
+    steps = np.arange(100)
+    rise_and_decay = np.exp(-steps / 25) * np.minimum(steps / 6, 1)
+    smooth = np.convolve(noise, rise_and_decay, "valid")
     return np.round(level * np.exp(spread * smooth / smooth.std())).clip(41, 399)
 
 
@@ -50,8 +54,14 @@ def table_text(values, step=5, start=0):
 
 def entries(contents):
     """(time, kind, value) for each row that was read, in true order."""
-    found = Record.of("", contents.subjects[0].rows).rows
-    return [(f"{r.time:%Y-%m-%d %H:%M}", r.kind, None if np.isnan(r.value) else r.value) for r in found.itertuples()]
+    table = record_in(contents).rows
+    values = [None if np.isnan(value) else value for value in table.value]
+    return list(zip(table.time.dt.strftime("%Y-%m-%d %H:%M"), table.kind, values, strict=True))
+
+
+def record_in(*files):
+    """The record of the first person in each of the files that were read."""
+    return assemble("Test", [contents.subjects[0] for contents in files])
 
 
 def zipped(members):

@@ -9,8 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from glucoscope.model.units import Unit
-from glucoscope.simulator.logs import fingerstick_log, symbol_test
-from glucoscope.simulator.wearer import Habits, simulate
+from glucoscope.simulator.automated_pump import automated_pump_user
+from glucoscope.simulator.habits import Habits
+from glucoscope.simulator.logs import fingerstick_log
+from glucoscope.simulator.symbol_test import symbol_test
+from glucoscope.simulator.wearer import simulate
 
 
 @dataclass(frozen=True)
@@ -25,17 +28,27 @@ class DemoFile:
         return f"simulated-{self.key}.csv.gz"
 
 
-_PENS = Habits("Pen user (simulated)", 1, level_mgdl=160, night_low_share=0.5, last_fortnight_mgdl=-26)
-_PUMP = Habits("Pump user (simulated)", 2, level_mgdl=108, unit=Unit.MMOL, pump=True, dawn_mgdl=110, weekend_mgdl=45)
-_FLASH = Habits("15-minute sensor (simulated)", 3, level_mgdl=135, interval_min=15, dinner_dose_share=0.55)
-_LOG = Habits("Fingerstick log (simulated)", 4, days=120, level_mgdl=140, dawn_mgdl=140, dinner_dose_share=0.7)
+_PENS = Habits("Pen user (simulated)", seed=1, level_mgdl=160, night_low_share=0.5, last_fortnight_mgdl=-26)
+_PUMP = Habits(
+    "Pump user (simulated)",
+    seed=2,
+    level_mgdl=108,
+    unit=Unit.MMOL,
+    pump=True,
+    dawn_mgdl=110,
+    weekend_mgdl=45,
+)
+_AUTOMATED = Habits("Automated pump (simulated)", seed=6, level_mgdl=140, pump=True, dawn_mgdl=70, night_low_share=0.2)
+_FLASH = Habits("15-minute sensor (simulated)", seed=3, level_mgdl=135, interval_min=15, dinner_dose_share=0.55)
+_LOG = Habits("Fingerstick log (simulated)", seed=4, days=120, level_mgdl=140, dawn_mgdl=140, dinner_dose_share=0.7)
 
 DEMO = (
     DemoFile("pens", _PENS.name, partial(simulate, _PENS)),
     DemoFile("pump", _PUMP.name, partial(simulate, _PUMP)),
+    DemoFile("automated-pump", _AUTOMATED.name, partial(automated_pump_user, _AUTOMATED)),
     DemoFile("15-minute", _FLASH.name, partial(simulate, _FLASH)),
     DemoFile("fingersticks", _LOG.name, partial(fingerstick_log, _LOG)),
-    DemoFile("symbol-test", "Symbol test (simulated)", partial(symbol_test, 5), is_study=True),
+    DemoFile("symbol-test", "Symbol test (simulated)", partial(symbol_test, seed=5), is_study=True),
 )
 
 

@@ -3,9 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glucoscope.model.merge import merge_rows
 from glucoscope.model.period import Period, Stretch
-from glucoscope.model.rows import join_rows
+from glucoscope.model.readings import FingerstickLog, SensorTrace
 from glucoscope.model.units import Unit
 from tests.making import at, record, rows, trace
 
@@ -49,16 +48,58 @@ def test_an_exclusion_takes_only_its_own_kind_and_leaves_the_record_alone():
     assert less.digest != whole.digest
 
 
-@given(st.integers(0, 40), st.integers(0, 40))
-def test_overlapping_exports_merge_without_doubling(end, overlap):
-    whole = rows("sensor", 5 * np.arange(40), 100 + np.arange(40) % 3)
-    merged = merge_rows([whole[:end], whole[max(0, end - overlap) :], whole])
-    assert sorted(merged.time) == list(whole.time)
+@pytest.mark.parametrize(("fold", "left"), [(0, [2]), (1, [1]), (None, [])])
+def test_an_exclusion_takes_only_its_own_pass_of_a_repeated_hour(fold, left):
+    both = record(rows("sensor", [70], [1]), rows("clock_change", [115], [-60]), rows("sensor", [70], [2], fold=1))
+    assert both.without([Stretch(at(60), at(120), "sensor", fold)]).sensor.mgdl.tolist() == left
 
 
-def test_two_equal_doses_in_one_minute_both_survive_a_merge():
-    doses = join_rows([rows("bolus", [0, 0], [2, 2])])
-    assert merge_rows([doses[:1], doses, doses]).value.sum() == 4
+def test_the_clock_turns_local_time_into_elapsed_time_and_back():
+    changes = rows("clock_change", [115, 1440 + 115], [-60, 60])
+    clock = record(rows("sensor", [0], [100]), changes).clock
+    local = at(np.array([30, 90, 90, 180, 1440 + 118, 1440 + 180]))
+    elapsed = clock.elapsed_at(local, np.array([0, 0, 1, 0, 0, 0]))
+    assert elapsed.tolist() == [30, 90, 150, 240, 1440 + 178, 1440 + 180]
+    shown = [0, 1, 2, 3, 5]
+    assert list(clock.time_at(elapsed[shown])) == list(local[shown])
+    assert clock.fold_at(elapsed[shown]).tolist() == [0, 0, 1, 0, 0]
+    assert clock.elapsed_at(at(90), 1) == 150
+
+
+def test_the_clock_is_the_same_after_the_first_rows_are_excluded():
+    whole = record(rows("sensor", [0, 5000], [100, 100]), rows("clock_change", [115], [-60]))
+    assert whole.without([Stretch(at(0), at(1))]).clock.elapsed_at(at(5000)) == 5060
+
+
+def test_months_with_only_fingersticks_are_a_log_beside_a_sensor():
+    both = trace([100] * 12, rows("meter", [10, 3000], [90, 140]))
+    assert isinstance(both.glucose_in(Period(at(0), at(1440))), SensorTrace)
+    assert isinstance(both.glucose_in(Period(at(1440), at(4320))), FingerstickLog)
+    assert both.glucose_in(Period(at(1440), at(4320))).mgdl.tolist() == [140]
+
+
+def test_an_old_setting_does_not_stretch_the_span():
+    treated = record(rows("basal_schedule", [-900_000], [1], from_min=0), rows("bolus", [600], [2]))
+    assert treated.span == Period(at(0), at(1440))
+
+
+def test_an_empty_record_has_nothing_and_fails_nowhere():
+    empty = record()
+    assert (len(empty.sensor), len(empty.meter), empty.streams, empty.span.days) == (0, 0, (), 1)
+    assert empty.basal.known_min_by(empty.clock.elapsed_at(at(0))) == 0
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "label"),
+    [
+        (0, 1440, "Mon 18 Mar 2024"),
+        (0, 4320, "18 Mar – 20 Mar 2024"),
+        (60, 90, "Mon 18 Mar 01:00 – Mon 18 Mar 01:30"),
+        (-144_000, 1440, "9 Dec 2023 – 18 Mar 2024"),
+    ],
+)
+def test_a_period_is_named_as_briefly_as_is_clear(start, end, label):
+    assert str(Period(at(start), at(end))) == label
 
 
 @pytest.mark.parametrize(("mmol", "mgdl"), [(10.0, 180), (13.9, 250), (7.8, 140), (3.9, 70.26), (5.5, 99.09)])

@@ -1,0 +1,66 @@
+"""A person's sensor streams on a timeline, and the choice of which one counts."""
+
+import htpy as h
+
+from dashboard.kit import Done, Fields, View, action, action_button, notice
+from glucoscope.model.period import DAY, Period
+from glucoscope.model.person import Person
+from glucoscope.model.stream_timeline import StreamTimeline, StreamUse
+from glucoscope.readers.stream_question import check_stream, stream_question
+from glucoscope.text.streams import choice_text, stream_text, timeline_text
+
+
+@action
+def choose_stream(view: View, fields: Fields) -> Done:
+    entry = view.workspace.entry(fields["entry"])
+    stream = fields["stream"]
+    if stream:
+        check_stream(stream, [view.workspace.person(entry).original])
+    view.workspace.choose_stream(entry, stream)
+    return Done(say=choice_text(stream))
+
+
+def streams_section(person: Person) -> h.Node:
+    """Nothing for someone with no sensor."""
+    record = person.original
+    if not record.streams:
+        return None
+    timeline = StreamTimeline.of(record)
+    chosen = record.preferred_stream
+    question = stream_question(record)
+    lanes = []
+    for stream in timeline.streams:
+        # While the question is open, the leader too can be the answer.
+        can_be_chosen = timeline.overlaps and (question is not None or stream is not timeline.streams[0])
+        lanes.append(_lane(stream, _button(person, "Count this first", stream.name) if can_be_chosen else None))
+    return h.section(".streams", aria_label="Sensor streams")[
+        h.div(".row.ends")[h.h3["Sensor streams"], chosen and _button(person, "Undo my choice", "")],
+        notice("", question.text, tone="warning") if question else h.p(".note")[timeline_text(timeline, bool(chosen))],
+        h.ul[lanes],
+        _axis(timeline),
+    ]
+
+
+def _button(person: Person, text: str, stream: str) -> h.Element:
+    label = f"{text}: {stream}" if stream else None
+    return action_button(choose_stream, text, "button", label, entry=person.id, stream=stream)
+
+
+def _lane(stream: StreamUse, button: h.Node) -> h.Element:
+    return h.li[
+        h.div(".row.ends")[h.p[h.strong[stream.name], " ", h.span(".note")[stream_text(stream)]], button],
+        h.div(".stream-track", aria_hidden="true")[_bars(stream.worn, "worn"), _bars(stream.counted, "counted")],
+    ]
+
+
+def _bars(stretches: list[tuple[float, float]], look: str) -> list[h.Element]:
+    return [h.i(class_=look, style=f"left: {start:.2%}; width: {end - start:.2%}") for start, end in stretches]
+
+
+def _axis(timeline: StreamTimeline) -> h.Element:
+    key = h.span(".stream-key")[h.i(".counted"), "Counted", h.i(".worn"), "Set aside"]
+    return h.div(".stream-axis.note", aria_hidden="true")[
+        h.span[str(Period.day_of(timeline.days.start))],
+        key if timeline.overlaps else None,
+        h.span[str(Period.day_of(timeline.days.end - DAY))],
+    ]
