@@ -26,7 +26,7 @@ LOOP_SILENCE_MIN = 120  # a loop writes nothing while it is content with the sch
 _BASAL_KINDS = (Kind.BASAL_RATE, Kind.BASAL_PERCENT, Kind.BASAL_RESUME, Kind.AUTO_BASAL)
 _SUSPENSIONS = (Delivery.SUSPENDED, Delivery.SUSPENDED_BY_PUMP)
 _COLUMNS = ["time", "elapsed_min", "kind", "value", "detail", "duration_min", "file"]
-_DECIMALS_OF_MINUTES = 4
+_DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,12 @@ def _overlay(log: _PumpLog, profile: _Layer, total_only: _Layer) -> Basal:
     scalings = _Layer.of(log.scalings, log.scalings.elapsed_min.to_numpy() + _or_endless(log.scalings.duration_min))
     timed = _timed_rates(log)
     micro_doses = _micro_doses(log)
-    suspensions = _suspensions(log)
-    layers = (profile, standing, scalings, timed, micro_doses, suspensions, total_only)
+    # A file may give a suspension twice: as a stopped basal, and as the pump's own decision.
+    suspensions = _suspensions(log, Delivery.SUSPENDED)
+    suspensions_by_pump = _suspensions(log, Delivery.SUSPENDED_BY_PUMP)
+    layers = (profile, standing, scalings, timed, micro_doses, suspensions, suspensions_by_pump, total_only)
     edges_min = np.concatenate([edges for layer in layers for edges in (layer.start_min, layer.end_min)])
-    start_min = np.unique(edges_min[np.isfinite(edges_min)].round(_DECIMALS_OF_MINUTES))
+    start_min = np.unique(edges_min[np.isfinite(edges_min)].round(_DECIMALS))
     # Looking just inside each step keeps rounding from deciding which side of an edge it is on.
     inside_min = start_min + np.diff(start_min, append=start_min[-1:] + 1) / 2
 
@@ -120,7 +122,8 @@ def _overlay(log: _PumpLog, profile: _Layer, total_only: _Layer) -> Basal:
     rate = np.where(has_timed_rate, timed_rate, scheduled_rate)
     rate = np.where(is_percent, _share_of(scheduled_rate, timed_rate), rate)
     micro_dose_rate = micro_doses.at(inside_min)
-    suspended = ~np.isnan(suspensions.at(inside_min))
+    suspended_by_pump = ~np.isnan(suspensions_by_pump.at(inside_min))
+    suspended = suspended_by_pump | ~np.isnan(suspensions.at(inside_min))
     rate = np.where(suspended, 0.0, _first_known(micro_dose_rate, rate))
     rate[~np.isnan(total_only.at(inside_min))] = np.nan
 
@@ -134,7 +137,7 @@ def _overlay(log: _PumpLog, profile: _Layer, total_only: _Layer) -> Basal:
         scheduled_rate=_first_known(scheduled_rate, np.where(is_timed_schedule, timed_rate, np.nan)),
         automated=automated,
         suspended=suspended,
-        suspended_by_pump=suspensions.at(inside_min, log.suspensions.detail == Delivery.SUSPENDED_BY_PUMP) == 1,
+        suspended_by_pump=suspended_by_pump,
         day_totals=pd.Series(dtype=float),
     )
 
@@ -150,17 +153,18 @@ def _timed_rates(log: _PumpLog) -> _Layer:
     return _Layer.of(log.timed, np.minimum(end_min, first_after(cancels_min, start_min)))
 
 
-def _suspensions(log: _PumpLog) -> _Layer:
+def _suspensions(log: _PumpLog, cause: Delivery) -> _Layer:
+    suspensions = log.suspensions[log.suspensions.detail == cause]
     resumes_min = log.resumes_min(Delivery.SCHEDULED, *_SUSPENSIONS)
     delivering_min = log.rates.elapsed_min[log.rates.value > 0].to_numpy()
-    end_min = log.ends_min(log.suspensions, np.r_[resumes_min, delivering_min, log.micro_doses.elapsed_min])
+    end_min = log.ends_min(suspensions, np.r_[resumes_min, delivering_min, log.micro_doses.elapsed_min])
     # Where times have lost their seconds, a short suspension starts and ends at one moment.
-    start_min = log.suspensions.elapsed_min.to_numpy()
+    start_min = suspensions.elapsed_min.to_numpy()
     next_resume_min = first_after(resumes_min, start_min)
-    is_at_once = np.isin(start_min, resumes_min) & (next_resume_min > end_min) & log.suspensions.duration_min.isna()
+    is_at_once = np.isin(start_min, resumes_min) & (next_resume_min > end_min) & suspensions.duration_min.isna()
     end_min = np.minimum(end_min, np.where(is_at_once, start_min, next_resume_min))
     # A pump that states how long it will be stopped can still be started again sooner.
-    return _Layer.of(log.suspensions, np.minimum(end_min, first_after(delivering_min, start_min)))
+    return _Layer.of(suspensions, np.minimum(end_min, first_after(delivering_min, start_min)))
 
 
 def _micro_doses(log: _PumpLog) -> _Layer:
@@ -185,7 +189,8 @@ def _micro_doses(log: _PumpLog) -> _Layer:
 def _profile(schedules: list[Schedule], log: _PumpLog, clock: Clock) -> _Layer:
     """The schedule counts only while a pump shows itself: people on pens have a profile too."""
     schedules = [schedule for schedule in schedules if not schedule.is_snapshot]
-    pump_rows = pd.concat([log.basal, log.automatic_boluses, log.of_kind(Kind.SITE_CHANGE, Kind.RESERVOIR_CHANGE)])
+    changes = log.of_kind(Kind.SITE_CHANGE, Kind.RESERVOIR_CHANGE)
+    pump_rows = pd.concat([log.rates, log.suspensions, log.automatic_boluses, changes])
     if not schedules or not len(pump_rows):
         return _Layer(np.empty(0), np.empty(0), np.empty(0))
     pump_rows = pd.concat([pump_rows, _near(log.of_kind(Kind.BOLUS), pump_rows)])
@@ -235,12 +240,12 @@ def _day_totals(log: _PumpLog, basal: Basal, clock: Clock) -> pd.Series:
     if not len(log.of_kind(*DAY_TOTAL_KINDS)):
         return basal.day_totals
 
-    def total_less(kind: Kind, boluses: pd.DataFrame) -> pd.Series:
+    def total_less(kind: Kind, doses: pd.DataFrame) -> pd.Series:
         # Of two exports' totals for one day, the larger is the finished one.
         totals = _by_day(log.of_kind(kind), "max")
-        return totals - _by_day(boluses, "sum").reindex(totals.index, fill_value=0)
+        return totals - _by_day(doses, "sum").reindex(totals.index, fill_value=0).round(_DECIMALS)
 
-    totals = _by_day(log.of_kind(Kind.BASAL_TOTAL), "max")
+    totals = total_less(Kind.BASAL_TOTAL, log.of_kind(Kind.LONG_ACTING))
     totals = totals.combine_first(total_less(Kind.INSULIN_TOTAL, log.of_kind(Kind.BOLUS)))
     totals = totals.combine_first(total_less(Kind.AUTO_TOTAL, log.automatic_boluses))
     start_min, end_min = _day_edges_min(totals, clock)

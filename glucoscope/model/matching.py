@@ -57,12 +57,17 @@ class EntryMatcher:
         twin = np.full(len(source), -1)
         known = self._ledger.around(source, _WIDEST_MIN)
         if len(known):
-            # Equal entries are paired first, so that a near one cannot take another's own twin.
+            # A device's own entries are many, and mostly equal to the minute, so those are paired all at once.
             position = pd.Index(self._keys(known)).get_indexer(self._keys(source))
-            twin[position >= 0] = known[position[position >= 0]]
+            is_paired = (position >= 0) & ~self._is_entered_by_hand(source)
+            twin[is_paired] = known[position[is_paired]]
             twin[twin < 0] = self._near_twins(source[twin < 0], known[~np.isin(known, twin)])
         self._ledger.add(source[twin < 0])
         return twin
+
+    def _is_entered_by_hand(self, numbers: Array) -> Array:
+        is_automatic = self._rows.detail.take(numbers) == AUTOMATIC
+        return (self._rows.kind.take(numbers).isin([*DOSE_KINDS, Kind.CARBS, Kind.METER]) & ~is_automatic).to_numpy()
 
     def _keys(self, numbers: Array) -> Array:
         """Two equal doses in one minute get different keys, so that each needs a twin of its own."""

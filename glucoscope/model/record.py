@@ -1,5 +1,6 @@
 """One person's readings and events."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -37,6 +38,8 @@ class Record:
     name: str
     rows: pd.DataFrame
     preferred_stream: str = ""
+    # For each file that it was merged from, by kind: the rows that an earlier file already had.
+    known_before: tuple[Counter[str], ...] = ()
 
     @classmethod
     def of(cls, name: str, rows: pd.DataFrame) -> "Record":
@@ -127,7 +130,7 @@ class Record:
             return self
         if stream not in self._by_preference:
             rows = self.rows.assign(counted=counted_rows(self.rows, stream))
-            self._by_preference[stream] = Record(self.name, rows, stream)
+            self._by_preference[stream] = replace(self, rows=rows, preferred_stream=stream)
         return self._by_preference[stream]
 
     @cached_property

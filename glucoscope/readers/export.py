@@ -11,15 +11,25 @@ from glucoscope.model.record import Record
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SHEET_ROWS = 1_000_000
+_TIME_COLUMN_WIDTH = 20
 
 
 def plain_table(record: Record) -> pd.DataFrame:
+    """Every row of every stream. Read again, it gives the same record."""
     rows = record.rows
-    columns = {"person": record.name, "time": rows.time, "kind": rows.kind, "value": rows.value}
-    table = pd.DataFrame(columns | {"unit": rows.kind.map(UNIT_OF_KIND)})
-    table[["source_value", "source_unit"]] = rows[["source_value", "source_unit"]]
-    table["fold"] = rows.fold.astype("Int8").where(rows.fold > 0)
-    return table.join(rows[["detail", "mark", "duration_min", "isig", "note"]])
+    table = pd.DataFrame(
+        {
+            "person": record.name,
+            "time": rows.time,
+            "kind": rows.kind,
+            "value": rows.value,
+            "unit": rows.kind.map(UNIT_OF_KIND),
+            "source_value": rows.source_value,
+            "source_unit": rows.source_unit,
+            "fold": rows.fold.astype("Int8").where(rows.fold > 0),
+        },
+    )
+    return table.join(rows[["detail", "mark", "duration_min", "isig", "note", "from_min", "stream"]])
 
 
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:
@@ -42,19 +52,26 @@ def to_workbook(table: pd.DataFrame) -> bytes:
         return None if pd.isna(value) else value
 
     book = openpyxl.Workbook(write_only=True)
-    for start in range(0, max(len(table), 1), _SHEET_ROWS):
-        sheet = book.create_sheet(f"Glucoscope {start // _SHEET_ROWS + 1}")
-        sheet.column_dimensions["B"].width = 20
+    # An empty table still gets one sheet, with its header.
+    for number, start in enumerate(range(0, max(len(table), 1), _SHEET_ROWS), 1):
+        sheet = book.create_sheet(f"Glucoscope {number}")
+        sheet.column_dimensions["B"].width = _TIME_COLUMN_WIDTH
         sheet.append(list(table.columns))
-        for row in table.iloc[start : start + _SHEET_ROWS].astype(object).itertuples(index=False):
+        rows = table.iloc[start : start + _SHEET_ROWS].astype(object)
+        for row in rows.itertuples(index=False):
             sheet.append([cell(value) for value in row])
-    book.save(target := io.BytesIO())
-    return target.getvalue()
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
 
 
 def escape_formula(text: object) -> object:
-    return f"'{text}" if isinstance(text, str) and _FORMULA.match(text) else text
+    if isinstance(text, str) and _FORMULA.match(text):
+        return f"'{text}"
+    return text
 
 
 def unescape_formula(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    if text.startswith("'") and _FORMULA.match(text):
+        return text[1:]
+    return text

@@ -54,7 +54,8 @@ def group_subjects(subjects: Iterable[SubjectInFile]) -> list[list[SubjectInFile
 def assemble(name: str, subjects: Sequence[Subject]) -> Record | Trials:
     if subjects[0].is_study:
         return Trials(name, subjects[0].rows)
-    return Record.of(name, merge_subjects(subjects).rows)
+    merged = merge_subjects(subjects)
+    return replace(Record.of(name, merged.rows), known_before=tuple(merged.known_before))
 
 
 def merge_subjects(subjects: Sequence[Subject]) -> Merged:

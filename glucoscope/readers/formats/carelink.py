@@ -2,48 +2,139 @@
 
 from typing import Any
 
+import numpy as np
+
+from glucoscope.model.arrays import MINUTE, Array, minute_of_day
+from glucoscope.model.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
+from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, labelled, minutes_in
 from glucoscope.readers.table import Table, has_names
 
-SAME_FINGERSTICK_S = 600
+_INDEX, _DATE, _TIME = range(3)
+_SAME_FINGERSTICK_S = 600
+_LONGEST_SQUARE_MIN = 9 * 60
+_SCHEDULE_STEP_MIN = 30
+_RESUMES = "normal_pumping|resume|restart"
+_STOPPED_BY_PUMP = "low|lgs|plgm|predict|threshold|alarm"
+
+
+def is_header(cells: list[str]) -> bool:
+    return has_names(cells, "bolusvolumedelivered.*", "sensorglucose.*", "index")
 
 
 def read(table: Table, draft: Draft) -> None:
-    rows = draft.collect(table, table[1], table[2])
-    rows.skip(table[0].matches("^---"), "Section divider")
-    rows.glucose("sensor", table["sensorglucose.*"], isig=table["isigvalue"].numbers)
+    draft.repeats_s |= SAME_CHANGE_S
+    table.ignore("linkedbgmeterid")
+    rows = draft.collect(table, table[_DATE], table[_TIME])
+    rows.skip(table[_INDEX].matches("^---"), "Section divider")
+    rows.glucose(Kind.SENSOR, table["sensorglucose.*"], isig=table["isigvalue"].numbers)
     read_fingersticks(rows, table["bgreading.*"], table["sensorcalibrationbg.*"])
-    source, delivered = table["bolussource"], table["bolusvolumedelivered.*"]
-    micro_dose, daily = source.matches("AUTO_BASAL|MICRO_BOLUS"), source.matches("AUTO_INSULIN")
-    automatic = source.rewrite(lambda text: "automatic" if "AUTO_BOLUS" in text.upper() else "")
-    rows.amount("bolus", delivered, ~micro_dose & ~daily, detail=automatic)
-    rows.amount("auto_basal", delivered, micro_dose)
-    rows.amount("auto_total", delivered, daily)
-    rows.amount("carbs", table["bwzcarbinput(g|grams)?"])
-    rows.event("meal", table["bwzcarbinputexch.*"].numbers > 0)
-    rows.amount("basal_rate", table["basalrate.*"])
-    read_suspensions(rows, table["suspend"])
+    _read_boluses(rows, table)
+    rows.amount(Kind.CARBS, table["bwzcarbinput(g|grams)?"])
+    rows.event(Kind.MEAL, table["bwzcarbinputexch.*"].numbers > 0)
+    _read_basal(rows, table)
+    rows.event(Kind.SITE_CHANGE, table["primetype"].matches("cannula|fixed"))
+    rows.event(Kind.RESERVOIR_CHANGE, table["rewind"].filled)
+    alarm = table["alarm|alert"].rewrite(_alarm_name)
+    is_new_sensor = alarm.matches("^sensor connected")
+    rows.event(Kind.SENSOR_CHANGE, is_new_sensor)
+    rows.event(Kind.ALARM, alarm.filled & ~is_new_sensor, detail=alarm)
     rows.clock_changes(table["newdevicetime"])
-    marker = table["eventmarker"]
-    if marker.matches(r"^(Insulin|Meal):").any():  # Guardian Connect writes some of its markers twice
-        draft.repeats_s |= {"insulin": 0, "carbs": 0}
-    rows.amount("insulin", marker.extract(r"^Insulin: *([\d.,]+)"))
-    rows.amount("carbs", marker.extract(r"^Meal: *([\d.,]+)"))
-    rows.event("exercise", marker.matches("^Exercise"))
+    _read_markers(rows, table["eventmarker"])
 
 
 def read_fingersticks(rows: Collector, *columns: Column) -> None:
     """One test is written on up to three rows, as a reading and as a calibration."""
-    rows.draft.repeats_s["meter"] = SAME_FINGERSTICK_S
+    rows.draft.repeats_s[Kind.METER] = _SAME_FINGERSTICK_S
     for column in columns:
-        rows.glucose("meter", column)
+        rows.glucose(Kind.METER, column)
 
 
 def read_suspensions(rows: Collector, state: Column, where: Any = True) -> None:
-    rows.event("basal_rate", where & state.matches("suspend"), value=0.0, detail="suspended")
-    rows.event("basal_resume", where & state.matches("normal_pumping"))
+    resumes = state.matches(_RESUMES)
+    by_pump = state.matches(_STOPPED_BY_PUMP)
+    detail = labelled(len(state), {Delivery.SUSPENDED_BY_PUMP: by_pump, Delivery.SUSPENDED: ~by_pump})
+    stops = (by_pump | state.matches("suspend")) & ~resumes
+    rows.event(Kind.BASAL_RATE, where & stops, value=0.0, detail=detail)
+    rows.event(Kind.BASAL_RESUME, where & resumes, detail=Delivery.SUSPENDED)
 
 
-FORMAT = Format("CareLink", read, lambda cells: has_names(cells, "bolusvolumedelivered.*", "sensorglucose.*", "index"))
+def read_temporary_rates(rows: Collector, amount: Column, is_percent: Array, duration_min: Array) -> None:
+    """One of no length cancels the one before."""
+    is_set = amount.numbers >= 0
+    is_running = is_set & (duration_min > 0)
+    fields: dict[str, Any] = {"value": amount.numbers, "duration_min": duration_min, "detail": Delivery.TEMPORARY}
+    rows.event(Kind.BASAL_PERCENT, is_running & is_percent, **fields)
+    rows.event(Kind.BASAL_RATE, is_running & ~is_percent, **fields)
+    rows.event(Kind.BASAL_RESUME, is_set & (duration_min == 0), detail=Delivery.TEMPORARY)
+
+
+def _read_boluses(rows: Collector, table: Table) -> None:
+    """The column of delivered insulin also holds micro-doses and whole days' totals."""
+    source = table["bolussource"]
+    delivered = table["bolusvolumedelivered.*"]
+    is_micro_dose = source.matches("AUTO_BASAL|MICRO_BOLUS")
+    is_day_total = source.matches("AUTO_INSULIN")
+    is_square = table["bolustype"].matches("square")
+    detail = labelled(len(table), {AUTOMATIC: source.matches("AUTO_BOLUS")})
+    rows.amount(Kind.BOLUS, delivered, ~is_micro_dose & ~is_day_total & ~is_square, detail=detail)
+    rows.amount(Kind.AUTO_BASAL, delivered, is_micro_dose)
+    rows.amount(Kind.AUTO_TOTAL, delivered, is_day_total)
+    if is_square.any():
+        _read_square_boluses(rows, table, is_square)
+
+
+def _read_square_boluses(rows: Collector, table: Table, is_square: Array) -> None:
+    """Newer pumps write the amount on a row of its own at the end, under the same number as the start."""
+    delivered = table["bolusvolumedelivered.*"]
+    number = table["bolusnumber"].numbers
+    time = rows.stamps.day_first
+    units = np.full(len(table), np.nan)
+    duration_min = table["(programmed)?bolusduration.*"].map(minutes_in, float)
+    is_paired_end = np.zeros(len(table), bool)
+    for end in np.flatnonzero(is_square & (delivered.numbers > 0)):
+        length_min = (time[end] - time) / MINUTE
+        is_start = is_square & ~delivered.filled & (number == number[end])
+        for start in np.flatnonzero(is_start & (length_min > 0) & (length_min <= _LONGEST_SQUARE_MIN))[:1]:
+            units[start] = delivered.numbers[end]
+            duration_min[start] = round(length_min[start], 2)
+            is_paired_end[end] = True
+    rows.event(Kind.BOLUS, units > 0, value=units, detail=EXTENDED, duration_min=duration_min)
+    rows.amount(Kind.BOLUS, delivered, is_square & ~is_paired_end, detail=EXTENDED, duration_min=duration_min)
+    rows.used |= is_paired_end
+
+
+def _read_basal(rows: Collector, table: Table) -> None:
+    state = table["suspend"]
+    rate = table["basalrate.*"]
+    # The zero beside a suspension or a rewind is no new schedule.
+    is_scheduled = rate.filled & ~((rate.numbers == 0) & (state.filled | table["rewind"].filled))
+    rows.amount(Kind.BASAL_RATE, rate, is_scheduled)
+    duration_min = table["tempbasalduration.*"].map(minutes_in, float)
+    read_temporary_rates(rows, table["tempbasalamount.*"], table["tempbasaltype"].matches("percent|%"), duration_min)
+    read_suspensions(rows, state)
+    if table["bolussource"].matches("AUTO_BASAL|MICRO_BOLUS").any():
+        # In automation the pump still logs its schedule at each step and on resuming. At any other time it has left.
+        time = rows.stamps.day_first
+        is_routine = (minute_of_day(time) % _SCHEDULE_STEP_MIN == 0) | np.isin(time, time[state.filled])
+        has_left = (is_scheduled & ~is_routine) | table["alarm|alert"].matches("(smartguard|auto mode) exit")
+        rows.event(Kind.BASAL_RESUME, has_left, detail=Delivery.AUTOMATIC)
+
+
+def _read_markers(rows: Collector, marker: Column) -> None:
+    if marker.matches("^(Insulin|Meal):").any():
+        # Guardian Connect writes some of its markers twice.
+        rows.draft.repeats_s |= {Kind.INSULIN: 0, Kind.CARBS: 0}
+    rows.amount(Kind.INSULIN, marker.extract(r"^Insulin: *([\d.,]+)"))
+    rows.amount(Kind.CARBS, marker.extract(r"^Meal: *([\d.,]+)"))
+    rows.event(Kind.EXERCISE, marker.matches("^Exercise"))
+
+
+def _alarm_name(text: str) -> str:
+    """Without how it sounded, as in "ALERT ON HIGH: tone and vibration"."""
+    return text.partition(":")[0].capitalize()
+
+
+FORMAT = Format("CareLink", read, is_header)

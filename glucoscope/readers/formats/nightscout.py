@@ -1,73 +1,86 @@
-"""Nightscout's entries and treatments. Everything is UTC, and glucose is mg/dL whatever the site shows."""
+"""Nightscout's entries, treatments and profiles. All times are UTC, and entries are mg/dL whatever the site shows."""
 
 import re
-from dataclasses import replace
 
-from glucoscope.model.kinds import UNIT_OF_KIND
+from glucoscope.model.kinds import Kind
+from glucoscope.model.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
+from glucoscope.readers.formats import nightscout_profiles, nightscout_treatments
 from glucoscope.readers.table import Table, has_names
 
 FIELDS = (
-    *("type", "date", "sgv", "mbg", "isValid", "eventType", "created_at", "insulin", "carbs"),
-    *("absolute", "rate", "duration", "notes", "glucose", "glucoseType", "units"),
+    *("type", "date", "sgv", "mbg", "device", "isValid"),
+    *nightscout_treatments.FIELDS,
+    *nightscout_profiles.FIELDS,
 )
-PARTS = r"entries|treatments|sgv|mbg"
-HIGHEST_ERROR_CODE, LOW_CODE, HIGH_CODE = 12, 39, 401
-TWO_UPLOADERS_S = 20
+PARTS = r"entries|treatments|profiles?|devicestatus|sgv|mbg"
 
-
-def read(table: Table, draft: Draft) -> None:
-    is_treatment = table["eventtype"].filled | ~table["date"].map(bool, bool)
-    for part, time, take in ((~is_treatment, "date", _entries), (is_treatment, "createdat", _treatments)):
-        if part.any():
-            own = table if part.all() else table.take(part)
-            rows = draft.collect(own, own[time])
-            rows.skip(own["isvalid"].matches("^false$"), "Deleted in Nightscout")
-            take(rows, own)
-
-
-def _entries(rows: Collector, table: Table) -> None:
-    _sensor(rows, table["sgv"])
-    rows.glucose("meter", replace(table["mbg"], title="mg/dL"))
-
-
-def _sensor(rows: Collector, sgv: Column) -> None:
-    rows.draft.repeats_s |= dict.fromkeys(("sensor", "meter"), TWO_UPLOADERS_S)
-    values = sgv.numbers
-    rows.skip(values <= HIGHEST_ERROR_CODE, "Sensor error code")
-    rows.glucose("sensor", replace(sgv, title="mg/dL"), low=values == LOW_CODE, high=values == HIGH_CODE)
-
-
-def _treatments(rows: Collector, table: Table) -> None:
-    rows.draft.repeats_s = dict.fromkeys(UNIT_OF_KIND, 2) | rows.draft.repeats_s
-    # An uploader's own offset cannot be relied on, so the zone is always the person's answer.
-    rows.assume_utc()
-    event = table["eventtype"]
-    rows.amount("bolus", table["insulin"], detail=event.rewrite(lambda name: "automatic" * (name == "SMB")))
-    rows.amount("carbs", table["carbs"])
-    rate = table["absolute"].or_else(table["rate"])
-    rows.amount("basal_rate", rate, event.matches("^Temp Basal$"), duration_min=table["duration"].numbers)
-    rows.glucose("meter", table["glucose"], table["glucosetype"].matches("^Finger$"), table["units"])
-    rows.event("exercise", event.matches("^Exercise$"), duration_min=table["duration"].numbers)
-    rows.notes(table["notes"])
+_HIGHEST_ERROR_CODE = 12
+_XDRIP_ERROR_CODE = 38
+_LOW_CODE = 39
+_HIGH_CODE = 401
+_TWO_UPLOADERS_S = 20
+_EPOCH_MILLISECONDS = re.compile(r"\d{13}(\.\d+)?|1[.,]\d+E\+12")
+_CSV_ISO_TIME, _CSV_MILLISECONDS, _CSV_VALUE, _CSV_DIRECTION, _CSV_DEVICE = range(5)
 
 
 def is_header(keys: list[str]) -> bool:
-    return has_names(keys, "date", "type", "sgv|mbg|slope") or has_names(keys, "eventtype", "createdat")
+    is_entry = has_names(keys, "date", "type", "sgv|mbg|slope")
+    is_treatment = has_names(keys, "eventtype", "createdat") or has_names(keys, "enteredby", "insulin|carbs")
+    return is_entry or is_treatment or has_names(keys, "store", "defaultprofile")
+
+
+def read(table: Table, draft: Draft) -> None:
+    table.ignore("mills|utcoffset|srvcreated|srvmodified|pumpid|endid")
+    is_profile = table["store"].filled
+    is_entry = ~table["eventtype"].filled & ~is_profile & table["date"].filled & ~table["insulin"].filled
+    is_entry &= ~table["carbs"].filled
+    readers = (
+        (is_entry, _read_entries),
+        (is_profile, nightscout_profiles.read),
+        (~is_entry & ~is_profile, nightscout_treatments.read),
+    )
+    for where, read_part in readers:
+        if where.any():
+            read_part(table if where.all() else table.take(where), draft)
+
+
+def _read_entries(table: Table, draft: Draft) -> None:
+    rows = draft.collect(table, table["date"], device=table["device"])
+    rows.name_rest_by(table["type"])
+    nightscout_treatments.skip_deleted(rows)
+    _read_sensor(rows, table["sgv"], table["device"])
+    rows.glucose(Kind.METER, table["mbg"], unit=Unit.MGDL)
+
+
+def _read_sensor(rows: Collector, sgv: Column, device: Column) -> None:
+    rows.draft.repeats_s |= {Kind.SENSOR: _TWO_UPLOADERS_S, Kind.METER: _TWO_UPLOADERS_S}
+    mgdl = sgv.numbers
+    is_error = (mgdl <= _HIGHEST_ERROR_CODE) | ((mgdl == _XDRIP_ERROR_CODE) & device.matches("xdrip"))
+    rows.skip(is_error, "Sensor error code")
+    rows.glucose(Kind.SENSOR, sgv, unit=Unit.MGDL, low=mgdl == _LOW_CODE, high=mgdl == _HIGH_CODE)
 
 
 def is_csv_row(cells: list[str]) -> bool:
-    return 3 <= len(cells) <= 5 and is_date(cells[0]) and bool(re.fullmatch(r"\d{13}(\.\d+)?|1[.,]\d+E\+12", cells[1]))
+    """Entries from AndroidAPS have no ISO time."""
+    if not _CSV_VALUE < len(cells) <= _CSV_DEVICE + 1:
+        return False
+    iso_time = cells[_CSV_ISO_TIME]
+    return (not iso_time or is_date(iso_time)) and bool(_EPOCH_MILLISECONDS.fullmatch(cells[_CSV_MILLISECONDS]))
 
 
 def read_csv(table: Table, draft: Draft) -> None:
     # A spreadsheet rounds the millisecond count to 1.77542E+12, and leaves the ISO time alone.
-    rows = draft.collect(table, table[0] if table[1].matches("E").any() else table[1])
+    was_rounded = table[_CSV_MILLISECONDS].matches("E").any()
+    time = table[_CSV_ISO_TIME] if was_rounded else table[_CSV_MILLISECONDS]
+    rows = draft.collect(table, time, device=table[_CSV_DEVICE])
+    if was_rounded:
+        rows.skip(~time.filled, "A spreadsheet has rounded its time away. Use the file as it was exported", fault=True)
     rows.assume_utc()
-    _sensor(rows, table[2])
+    _read_sensor(rows, table[_CSV_VALUE], table[_CSV_DEVICE])
 
 
 JSON = Format("Nightscout", read, is_header, json_fields=FIELDS, part_names=PARTS)

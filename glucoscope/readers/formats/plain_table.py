@@ -2,37 +2,83 @@
 
 import numpy as np
 
-from glucoscope.model.kinds import GLUCOSE_KINDS, UNIT_OF_KIND
-from glucoscope.model.units import Unit
-from glucoscope.readers.draft import Draft
+from glucoscope.model.arrays import Array
+from glucoscope.model.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Kind, Mark
+from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.model.units import Unit, mmol_to_mgdl
+from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.export import unescape_formula
 from glucoscope.readers.format import Format
+from glucoscope.readers.formats.pump_rows import setting_in_mgdl
 from glucoscope.readers.table import Table, has_names
+
+_TEXT_COLUMNS = ("person", "detail", "note", "stream")
+_NUMBER_COLUMNS = ("duration_min", "from_min", "isig")
+_MAY_BE_ZERO = (Kind.BASAL_PERCENT, Kind.BASAL_SCHEDULE)
+_MAY_BE_NEGATIVE = (Kind.CLOCK_CHANGE, Kind.FORECAST)
+_LARGEST_NUMBER = 10**7
+
+
+def is_header(cells: list[str]) -> bool:
+    return has_names(cells, "time", "kind", "value")
 
 
 def read(table: Table, draft: Draft) -> None:
-    text = {name: table[name].rewrite(unescape_formula) for name in ("person", "detail", "note")}
-    numbers = {"duration_min": table["durationmin"].numbers, "isig": table["isig"].numbers}
-    rows = draft.collect(table, table["time"], None, fold=table["fold"].numbers == 1, **text, **numbers)
-    kinds = table["kind"].rewrite(lambda kind: kind.lower().replace(" ", "_").replace("-", "_")).category
-    value, unit, mark = table["value"], table["unit"], table["mark"]
-    rows.skip(~kinds.isin(list(UNIT_OF_KIND)), "Unknown kind", fault=True)
-    is_glucose = kinds.isin(GLUCOSE_KINDS)
-    rows.skip(is_glucose & unit.filled & ~unit.map(Unit.named_in, bool), "Unknown glucose unit", fault=True)
-    low, high = mark.matches("^low$"), mark.matches("^high$")
-    for kind in (kind for kind in UNIT_OF_KIND if kind in kinds.categories):
-        own = np.asarray(kinds == kind)
-        if UNIT_OF_KIND[kind]:
-            rows.skip(own & ~value.filled & ~(is_glucose & (low | high)), "The value is missing", fault=True)
-        if kind in GLUCOSE_KINDS:
-            source = np.where(table["sourceunit"].matches("mmol"), table["sourcevalue"].numbers, np.nan)
-            rows.glucose(kind, value, own, unit, low=low, high=high & ~low, source_value=source)
-        elif kind == "clock_change":
-            rows.event(kind, own & (np.abs(value.numbers) < 10**7), value=value.numbers)
-        elif UNIT_OF_KIND[kind]:
-            rows.amount(kind, value, own)
-        else:
-            rows.event(kind, own)
+    texts = {name: table[name].rewrite(unescape_formula) for name in _TEXT_COLUMNS}
+    numbers = {name: table[name.replace("_", "")].numbers for name in _NUMBER_COLUMNS}
+    rows = draft.collect(table, table["time"], None, fold=table["fold"].numbers == 1, **texts, **numbers)
+    kinds = table["kind"].rewrite(_kind_name).category
+    rows.skip(~kinds.isin(list(Kind)), "Unknown kind", fault=True)
+    for kind in Kind:
+        if kind in kinds.categories:
+            read_kind = _read_glucose if kind in GLUCOSE_KINDS else _read_event
+            read_kind(rows, table, kind, np.asarray(kinds == kind))
 
 
-FORMAT = Format("Plain table", read, is_header=lambda cells: has_names(cells, "time", "kind", "value"))
+def _kind_name(text: str) -> str:
+    return text.lower().replace(" ", "_").replace("-", "_")
+
+
+def _read_glucose(rows: Collector, table: Table, kind: Kind, where: Array) -> None:
+    value = table["value"]
+    unit = table["unit"]
+    low = table["mark"].matches(f"^{Mark.LOW}$")
+    high = table["mark"].matches(f"^{Mark.HIGH}$")
+    rows.skip(where & unit.filled & ~unit.map(Unit.named_in, bool), "Unknown glucose unit", fault=True)
+    rows.skip(where & ~value.filled & ~low & ~high, "The value is missing", fault=True)
+    # A marked reading holds its own device's limit.
+    is_limit = (low | high) & unit.filled & (value.numbers > 0)
+    is_mmol = is_limit & unit.matches("mmol")
+    limit_mgdl = value.numbers
+    limit_mgdl[is_mmol] = mmol_to_mgdl(limit_mgdl[is_mmol])
+    limits = (np.where(is_limit, limit_mgdl, SENSOR_FLOOR), np.where(is_limit, limit_mgdl, SENSOR_CEILING))
+    source_value = np.where(table["sourceunit"].matches("mmol"), table["sourcevalue"].numbers, np.nan)
+    rows.glucose(kind, value, where, unit, low=low, high=high, limits=limits, source_value=source_value)
+
+
+def _read_event(rows: Collector, table: Table, kind: Kind, where: Array) -> None:
+    value = table["value"]
+    unit = table["unit"]
+    if not UNIT_OF_KIND[kind]:
+        rows.event(kind, where)
+        return
+    if kind is Kind.TEMPORARY_TARGET:
+        rows.event(kind, where & ~value.filled)
+    else:
+        rows.skip(where & ~value.filled, "The value is missing", fault=True)
+    if kind is Kind.CARBS and not rows.draft.answers.settled:
+        rows.skip(where & unit.filled & ~unit.matches("^(g|gr|gram.*|г)$"), "Carbs that are not in grams", fault=True)
+    numbers = value.numbers
+    if UNIT_OF_KIND[kind].startswith(Unit.MGDL.value):
+        is_mmol = unit.matches("mmol")
+        numbers = np.where(is_mmol, setting_in_mgdl(numbers, is_mmol), numbers)
+    elif kind not in (*_MAY_BE_ZERO, *_MAY_BE_NEGATIVE):
+        rows.amount(kind, value, where)
+        return
+    lowest = -_LARGEST_NUMBER if kind in _MAY_BE_NEGATIVE else 0
+    is_usable = (numbers >= lowest) & (numbers < _LARGEST_NUMBER)
+    rows.skip(where & value.filled & ~is_usable, "The value is not a usable number", fault=True)
+    rows.event(kind, where & is_usable, value=numbers)
+
+
+FORMAT = Format("Plain table", read, is_header)

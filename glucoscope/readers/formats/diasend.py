@@ -1,0 +1,69 @@
+"""Diasend's workbook, with a sheet each for fingersticks, sensor, insulin and settings. Columns go by position."""
+
+import re
+
+import numpy as np
+
+from glucoscope.model.kinds import Kind
+from glucoscope.model.units import Unit
+from glucoscope.readers.dates import dates_in
+from glucoscope.readers.draft import Collector, Draft
+from glucoscope.readers.format import Format
+from glucoscope.readers.formats.pump_rows import first_number, read_split_bolus
+from glucoscope.readers.table import Table
+
+_FIRST_SHEET = re.compile(r"(name|namn|navn|naam|nom|nimi)\w* \w+ (gl[uyi][ck]|blood)", re.IGNORECASE)
+_SENSOR_SHEET = re.compile(r"cgm|mcg|sensor", re.IGNORECASE)
+_HOURLY_RATE = re.compile(r"\(\w+/[htu]\)$", re.IGNORECASE)
+_MOST_TITLE_ROWS = 10
+_TIME, _BASAL, _BOLUS_TYPE, _BOLUS, _IMMEDIATE, _EXTENDED, _DURATION, _CARBS, _NOTES = range(9)
+
+
+def is_workbook(sheets: list[str]) -> bool:
+    return any(_FIRST_SHEET.match(name) or name == "Insulin use and carbs" for name in sheets)
+
+
+def read(sheet: Table, draft: Draft) -> None:
+    for index in range(min(len(sheet), _MOST_TITLE_ROWS)):
+        cells = sheet.row(index)
+        if _is_glucose_header(cells) or _is_insulin_header(cells):
+            draft.mark_read(sheet.lines[:index])
+            table = sheet.below(index)
+            rows = draft.collect(table, table[_TIME])
+            if _is_insulin_header(cells):
+                _read_insulin(rows, table)
+            else:
+                rows.glucose(Kind.SENSOR if _SENSOR_SHEET.search(sheet.sheet) else Kind.METER, table[1])
+            return
+        draft.title_dates += [day for cell in cells for day in dates_in(cell)]
+    draft.skip_table(sheet, "Pump settings, which have no date, or another sheet with no readings or doses")
+
+
+def _is_glucose_header(cells: list[str]) -> bool:
+    """Such as "Time, mmol/L". A setting's unit comes with a number or a longer name."""
+    return len(cells) > 1 and cells[0].isalpha() and bool(Unit.named_in(cells[1])) and not cells[1][0].isdigit()
+
+
+def _is_insulin_header(cells: list[str]) -> bool:
+    return len(cells) > _CARBS and bool(_HOURLY_RATE.search(cells[_BASAL]))
+
+
+def _read_insulin(rows: Collector, table: Table) -> None:
+    rows.amount(Kind.BASAL_RATE, table[_BASAL])
+    whole = table[_BOLUS].numbers
+    duration_min = table[_DURATION].numbers
+    # Of some combination boluses the two parts are not known, and these are taken as given at once.
+    is_all_extended = (duration_min > 0) & ~table[_BOLUS_TYPE].matches("[ck]omb|dual|multi")
+    extended = first_number(
+        whole - table[_IMMEDIATE].numbers,
+        np.minimum(table[_EXTENDED].numbers, whole),
+        np.where(is_all_extended, whole, 0),
+    )
+    is_split = extended > 0
+    rows.amount(Kind.BOLUS, table[_BOLUS], ~is_split)
+    read_split_bolus(rows, is_split, whole - extended, extended, duration_min)
+    rows.amount(Kind.CARBS, table[_CARBS])
+    rows.notes(table[_NOTES], ~table[_NOTES].matches("^Combination unknown$"))
+
+
+FORMAT = Format("Diasend", read, is_workbook=is_workbook, reads_settled=False)
