@@ -35,7 +35,6 @@ _TOLERANCES = {
     Kind.SITE_CHANGE: _Tolerance(60),
     Kind.RESERVOIR_CHANGE: _Tolerance(60),
     Kind.SENSOR_CHANGE: _Tolerance(180),  # one source notes the insertion, and another the end of the warm-up
-    Kind.CLOCK_CHANGE: _Tolerance(12 * 60, 5),
 }
 _WIDEST_MIN = max(tolerance.minutes for tolerance in _TOLERANCES.values())
 _TOLD_BY_THEIR_DETAILS = (
@@ -45,7 +44,7 @@ _TOLD_BY_THEIR_DETAILS = (
 
 
 class EntryMatcher:
-    """For rows of every kind but sensor readings."""
+    """For rows of every kind but sensor readings and clock changes."""
 
     def __init__(self, rows: pd.DataFrame) -> None:
         self._rows = rows

@@ -1,13 +1,14 @@
 """Several exports of one person become one table, in which nothing counts twice."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import Array
+from glucoscope.model.clock_merging import repeated_clock_changes
 from glucoscope.model.kinds import Kind
 from glucoscope.model.matching import EntryMatcher
 from glucoscope.model.rows import join_rows
@@ -32,34 +33,33 @@ def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged
     rows = join_rows(exports)
     sorter = StreamSorter(rows)
     matcher = EntryMatcher(rows)
-    is_reading = (rows.kind == Kind.SENSOR).to_numpy()
     twin = np.full(len(rows), -1)
+    for row, standing_for_it in repeated_clock_changes(exports).items():
+        twin[row] = standing_for_it
     known_before = []
     doubled_within = []
     first = 0
     for number, export in enumerate(exports):
         route = routes[number] if routes else ""
-        for source in _sources(export, ["device", "stream"], is_reading[first : first + len(export)]):
+        is_reading = (export.kind == Kind.SENSOR).to_numpy()
+        is_entry = ~is_reading & (export.kind != Kind.CLOCK_CHANGE).to_numpy()
+        for source in _sources(export, ["device", "stream"], is_reading):
             twin[first + source] = sorter.add(first + source, route)
-        for source in _sources(export, ["device"], ~is_reading[first : first + len(export)]):
+        for source in _sources(export, ["device"], is_entry):
             twin[first + source] = matcher.add(first + source)
         twins = twin[first : first + len(export)]
-        known_before.append(Counter(export.kind[(twins >= 0) & (twins < first)]))
-        doubled_within.append(Counter(export.kind[twins >= first]))
+        known_before.append(_by_kind(export, (twins >= 0) & (twins < first)))
+        doubled_within.append(_by_kind(export, (twins >= first) & (is_reading | is_entry)))
         first += len(export)
     rows = _with_what_twins_add(rows, twin).assign(stream=sorter.names())
-    return Merged(rows[twin < 0].reset_index(drop=True), known_before, doubled_within)
+    if (twin >= 0).any():
+        rows = rows[twin < 0].reset_index(drop=True)
+    return Merged(rows, known_before, doubled_within)
 
 
-def merge_rows(exports: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    return merge(list(exports)).rows
-
-
-def already_in(known: pd.DataFrame, entries: pd.DataFrame) -> Array:
-    """Which of the entries, none of them a sensor reading, the known rows already have."""
-    matcher = EntryMatcher(join_rows([known, entries]))
-    matcher.add(np.arange(len(known)))
-    return matcher.add(len(known) + np.arange(len(entries))) >= 0
+def _by_kind(export: pd.DataFrame, where: Array) -> Counter[str]:
+    numbers = export.kind[where].value_counts()
+    return Counter(numbers[numbers > 0].to_dict())
 
 
 def _sources(export: pd.DataFrame, told_apart_by: list[str], wanted: Array) -> list[Array]:

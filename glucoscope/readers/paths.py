@@ -59,7 +59,7 @@ def assemble(name: str, subjects: Sequence[Subject]) -> Record | Trials:
 
 
 def merge_subjects(subjects: Sequence[Subject]) -> Merged:
-    return merge([subject.rows for subject in subjects], [getattr(subject, "route", "") for subject in subjects])
+    return merge([subject.rows for subject in subjects], [subject.route for subject in subjects])
 
 
 def _without_default_ids(subjects: list[SubjectInFile]) -> list[SubjectInFile]:

@@ -1,18 +1,30 @@
 """What is said about a person's streams."""
 
+from glucoscope.model.limits import GAP_MIN
 from glucoscope.model.stream_timeline import StreamTimeline, StreamUse
 from glucoscope.text.words import count
 
+METHOD = (
+    "A stream is the readings of one sensor by one route. Where streams overlap, every figure uses one of them: the "
+    f"one you choose, or else the denser and then the longer. The others only fill its gaps of over {GAP_MIN} minutes. "
+    "An export still holds every stream."
+)
+
+
+def timeline_title(timeline: StreamTimeline) -> str:
+    if len(timeline.streams) == 1:
+        return "One stream of sensor readings"
+    if not timeline.overlaps:
+        return f"{len(timeline.streams)} streams, one after another"
+    return f"Of {len(timeline.streams)} streams, “{timeline.streams[0].name}” counts first"
+
 
 def timeline_text(timeline: StreamTimeline, is_chosen: bool) -> str:
-    leader = timeline.streams[0].name
-    if len(timeline.streams) == 1:
-        return "All the sensor readings are one stream."
     if not timeline.overlaps:
-        return "These streams do not overlap, so every reading counts."
+        return "Nothing overlaps, so every reading counts."
     if is_chosen:
-        return f"Where streams overlap, only one counts. You chose “{leader}” to count first."
-    return f"Where streams overlap, only one counts. “{leader}” counts first, as the densest and then the longest."
+        return "Where streams overlap, only one counts. You chose which."
+    return "Where streams overlap, only one counts: the denser and then the longer, unless you choose."
 
 
 def stream_text(stream: StreamUse) -> str:

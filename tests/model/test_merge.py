@@ -82,6 +82,15 @@ def test_the_second_pass_of_an_hour_is_not_a_copy_of_the_first():
     assert merged(first, second).sensor.mgdl.tolist() == [100] * 24 + [130] * 12
 
 
+@pytest.mark.parametrize("last_dose_min", [-5 * DAY, -120])
+def test_a_clock_change_in_two_exports_is_placed_by_the_denser(last_dose_min):
+    doses = join_rows([rows("bolus", [last_dose_min, 480], [1, 1]), rows("clock_change", [last_dose_min], [60])])
+    sensor = join_rows([rows("sensor", [110, 115, 180], [100] * 3), rows("clock_change", [115], [60])])
+    record = merged(doses, sensor)
+    assert record.events("clock_change").time.tolist() == [at(115)]
+    assert np.diff(record.sensor.elapsed_min).tolist() == [5, 5]
+
+
 def test_the_chosen_stream_counts_and_changes_the_digest():
     person = Person.of(merged(DENSE, SPARSE, routes=["Dexcom", "Libre"]))
     chose = replace(person, stream="Libre")

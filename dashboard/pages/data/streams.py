@@ -2,12 +2,13 @@
 
 import htpy as h
 
-from dashboard.kit import Done, Fields, View, action, action_button, notice
+from dashboard.kit import HIDDEN, Done, Fields, Panel, View, action, action_button, card, notice
+from dashboard.pages.data.chosen import chosen_entry
 from glucoscope.model.period import DAY, Period
 from glucoscope.model.person import Person
 from glucoscope.model.stream_timeline import StreamTimeline, StreamUse
 from glucoscope.readers.stream_question import check_stream, stream_question
-from glucoscope.text.streams import choice_text, stream_text, timeline_text
+from glucoscope.text.streams import METHOD, choice_text, stream_text, timeline_text, timeline_title
 
 
 @action
@@ -20,25 +21,27 @@ def choose_stream(view: View, fields: Fields) -> Done:
     return Done(say=choice_text(stream))
 
 
-def streams_section(person: Person) -> h.Node:
-    """Nothing for someone with no sensor."""
+@card("streams", "Sensor streams", method=METHOD, by_period=False, hidden=True)
+def streams_card(view: View) -> Panel:
+    entry = chosen_entry(view)
+    if entry.is_study or not entry.has_files:
+        return HIDDEN
+    person = view.workspace.person(entry)
     record = person.original
     if not record.streams:
-        return None
+        return HIDDEN
     timeline = StreamTimeline.of(record)
-    chosen = record.preferred_stream
     question = stream_question(record)
     lanes = []
     for stream in timeline.streams:
         # While the question is open, the leader too can be the answer.
         can_be_chosen = timeline.overlaps and (question is not None or stream is not timeline.streams[0])
-        lanes.append(_lane(stream, _button(person, "Count this first", stream.name) if can_be_chosen else None))
-    return h.section(".streams", aria_label="Sensor streams")[
-        h.div(".row.ends")[h.h3["Sensor streams"], chosen and _button(person, "Undo my choice", "")],
-        notice("", question.text, tone="warning") if question else h.p(".note")[timeline_text(timeline, bool(chosen))],
-        h.ul[lanes],
-        _axis(timeline),
-    ]
+        button = _button(person, "Count this first", stream.name) if can_be_chosen else None
+        lanes.append(_lane(stream, button))
+    body = h.div(".streams")[question and notice("", question.text, tone="warning"), h.ul[lanes], _axis(timeline)]
+    is_chosen = bool(record.preferred_stream)
+    undo = _button(person, "Undo my choice", "") if is_chosen else None
+    return Panel(timeline_title(timeline), timeline_text(timeline, is_chosen), body=body, controls=undo)
 
 
 def _button(person: Person, text: str, stream: str) -> h.Element:
