@@ -61,7 +61,6 @@ class _PumpLog:
     def __init__(self, rows: pd.DataFrame) -> None:
         self.events = rows.loc[~rows.kind.isin([Kind.SENSOR, Kind.FORECAST, *SETTING_KINDS]), _COLUMNS]
         self.last_min_by_file = rows.elapsed_min.groupby(rows.file, observed=True).max()
-        self.last_min = rows.elapsed_min.max()
         # Of two exports' versions of one rate, the longer is the finished one.
         basal = self.of_kind(*_BASAL_KINDS).sort_values(["elapsed_min", "duration_min"], na_position="first")
         is_rate = basal.kind == Kind.BASAL_RATE
@@ -82,6 +81,13 @@ class _PumpLog:
 
     def of_kind(self, *kinds: Kind) -> pd.DataFrame:
         return self.events[self.events.kind.isin(kinds)]
+
+    def of_whole_days(self, kind: Kind) -> pd.DataFrame:
+        """The totals but for that of a day on which their file ends early."""
+        totals = self.of_kind(kind)
+        midnight_min = totals.elapsed_min.to_numpy() - minute_of_day(totals.time.to_numpy())
+        file_end_min = self.last_min_by_file.reindex(totals.file).to_numpy()
+        return totals[file_end_min - midnight_min >= COMPLETE_DAY_SHARE * DAY_MIN]
 
     def resumes_min(self, *ending: Delivery) -> Array:
         resumes = self.basal[self.basal.kind == Kind.BASAL_RESUME]
@@ -242,7 +248,7 @@ def _day_totals(log: _PumpLog, basal: Basal, clock: Clock) -> pd.Series:
 
     def total_less(kind: Kind, doses: pd.DataFrame) -> pd.Series:
         # Of two exports' totals for one day, the larger is the finished one.
-        totals = _by_day(log.of_kind(kind), "max")
+        totals = _by_day(log.of_whole_days(kind), "max")
         return totals - _by_day(doses, "sum").reindex(totals.index, fill_value=0).round(_DECIMALS)
 
     totals = total_less(Kind.BASAL_TOTAL, log.of_kind(Kind.LONG_ACTING))
@@ -251,8 +257,7 @@ def _day_totals(log: _PumpLog, basal: Basal, clock: Clock) -> pd.Series:
     start_min, end_min = _day_edges_min(totals, clock)
     needed_min = COMPLETE_DAY_SHARE * (end_min - start_min)
     has_rates = basal.known_min_by(end_min) - basal.known_min_by(start_min) >= needed_min
-    is_over = log.last_min >= start_min + needed_min
-    return totals[is_over & ~has_rates & (totals > 0)]
+    return totals[~has_rates & (totals > 0)]
 
 
 def _by_day(rows: pd.DataFrame, how: str) -> pd.Series:

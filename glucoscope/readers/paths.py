@@ -14,6 +14,7 @@ from glucoscope.readers.archives import is_hidden
 from glucoscope.readers.files import Subject, stem
 
 _NAMED = "person:"
+_NAMED_IN_ANY_FOLDER = f"{_NAMED}UoM "  # the T1D-UOM study keeps glucose, doses and meals in separate folders
 _FOLDERS_INSIDE_AN_EXPORT = ("insulin data", "manual data")
 # What a program writes when nobody has named the person.
 _DEFAULT_ID = re.compile(
@@ -38,6 +39,8 @@ def files_in(path: Path) -> list[Path]:
 
 def identity(path: Path, key: str, belongs_to: str) -> tuple[str, str]:
     """Equal for subjects that are one person: named alike in one folder, or parts of one export."""
+    if belongs_to.startswith(_NAMED_IN_ANY_FOLDER):
+        return "", belongs_to
     if belongs_to:
         return str(_folder_of(path)), belongs_to
     return str(path), key

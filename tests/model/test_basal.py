@@ -96,7 +96,7 @@ def test_a_profile_fills_in_between_a_loops_rates():
 
 
 def test_a_profile_switch_scales_the_schedule_under_temporary_rates():
-    events = [percent(0, 150, 240, detail=""), rate(60, 0, 60), rate(1380, 2, 60)]
+    events = [percent(0, 150, 240, detail=""), rate(0, 0, 60), rate(1380, 2, 60)]
     assert first_day(record(PROFILE, *events).basal.units_by) == pytest.approx(4.5 + 8 + 24)
 
 

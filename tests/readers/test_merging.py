@@ -54,7 +54,7 @@ def test_a_receipt_says_what_an_earlier_file_already_had(read):
 
 def test_streams_that_clash_are_a_question_until_one_is_chosen(read):
     record = record_in(read(DENSE), read(STRANGER))
-    with pytest.raises(OpenQuestionError, match=r"48 hours.*--stream"):
+    with pytest.raises(OpenQuestionError, match=r"48 hours.*stream"):
         require_one_person(record)
     chosen = record.preferring(record.streams[1].name)
     require_one_person(chosen)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from glucoscope.model.errors import OpenQuestionError
-from glucoscope.model.kinds import Kind
+from glucoscope.model.kinds import SETTING_KINDS
 from glucoscope.readers.export import plain_table, to_csv
 from tests.making import at, entries, record_in, zipped
 
@@ -31,8 +31,8 @@ def doses(record):
 
 
 def settings(record):
-    kinds = (Kind.BASAL_SCHEDULE, Kind.CARB_RATIO, Kind.SENSITIVITY, Kind.TARGET_LOW, Kind.TARGET_HIGH)
-    return [dict(zip(last.from_min, last.values, strict=True)) for kind in kinds for last in record.schedules(kind)[-1:]]
+    latest = [schedule for kind in SETTING_KINDS for schedule in record.schedules(kind)[-1:]]
+    return [dict(zip(schedule.from_min, schedule.values, strict=True)) for schedule in latest]
 
 
 def times(record, kind):
@@ -189,7 +189,7 @@ def test_tidepools_workbook_is_whole_only_if_its_error_sheet_is_hidden(read, hid
 def test_a_workbooks_local_time_is_utc_without_an_offset(read):
     header = [*TIMES, "Tidepool Data Type", "Value", "Units", "Timezone Offset"]
     phone = workbook({"CGM": [header, [at(300), at(300), None, "cbg", 100, "mg/dL"]]})
-    with pytest.raises(OpenQuestionError, match="--timezone"):
+    with pytest.raises(OpenQuestionError, match="time zone"):
         read(phone)
     assert entries(read(phone, timezone="America/New_York"))[0][0] == "2024-03-18 01:00"
     assert entries(read(phone, settled=True))[0][0] == "2024-03-18 05:00"

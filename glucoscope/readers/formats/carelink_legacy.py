@@ -22,6 +22,7 @@ _ALARM = 28
 _CALIBRATION = 29
 _SENSOR = 30
 _ISIG = 31
+_DAY_TOTAL = 32
 _RAW_TYPE = 33
 _RAW_VALUES = 34
 _RAW_ID = 35
@@ -81,7 +82,8 @@ def _read_insulin(rows: Collector, table: Table) -> None:
     read_temporary_rates(rows, table[_TEMPORARY_AMOUNT], raw_type.matches("Percent$"), temporary_min)
     read_suspensions(rows, _raw(table, "ENABLE"), raw_type.matches("^ChangeSuspendEnable$"))
     # The oldest pumps log no scheduled rate, so this is all that they say of their basal.
-    rows.amount(Kind.INSULIN_TOTAL, _raw(table, "AMOUNT"), raw_type.matches("^ResultDailyTotal$"))
+    day_total = _raw(table, "AMOUNT").or_else(table[_DAY_TOTAL])
+    rows.amount(Kind.INSULIN_TOTAL, day_total, raw_type.matches("^ResultDailyTotal$"))
 
 
 def _setting_parts(table: Table) -> list[SettingPart]:
@@ -89,8 +91,9 @@ def _setting_parts(table: Table) -> list[SettingPart]:
     current = table.take(listed)
     raw_type = current[_RAW_TYPE].text
     from_min = _raw(current, "START_TIME").numbers / MS_PER_MIN
-    is_usable = ~current[_RAW_VALUES].matches("UNITS=exch")
-    is_usable &= (raw_type != "CurrentBasalProfile") | np.isin(_raw(current, "PATTERN_DATUM").text, _active_ids(current))
+    in_exchanges = current[_RAW_VALUES].matches("UNITS=exch")
+    is_active = np.isin(_raw(current, "PATTERN_DATUM").text, _active_ids(current))
+    is_usable = ~in_exchanges & (is_active | (raw_type != "CurrentBasalProfile"))
     parts = []
     for kind, (name, key) in _SETTINGS.items():
         values = _raw(current, key).numbers

@@ -67,7 +67,7 @@ def _read_event(rows: Collector, table: Table, kind: Kind, where: Array) -> None
     else:
         rows.skip(where & ~value.filled, "The value is missing", fault=True)
     if kind is Kind.CARBS and not rows.draft.answers.settled:
-        rows.skip(where & unit.filled & ~unit.matches("^(g|gr|gram.*|г)$"), "Carbs that are not in grams", fault=True)
+        rows.skip(where & unit.filled & ~unit.matches("^(g|gr|gram.*)$"), "Carbs that are not in grams", fault=True)
     numbers = value.numbers
     if UNIT_OF_KIND[kind].startswith(Unit.MGDL.value):
         is_mmol = unit.matches("mmol")
