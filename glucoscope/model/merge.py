@@ -31,53 +31,62 @@ def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged
     business. A source is compared only with the rows of its own dates, so the work grows with the input's size.
     """
     rows = join_rows(exports)
-    sorter = StreamSorter(rows)
-    matcher = EntryMatcher(rows)
+    sizes = [len(export) for export in exports]
+    export = np.repeat(np.arange(len(exports), dtype=np.int32), sizes)
+    is_reading = (rows.kind == Kind.SENSOR).to_numpy()
+    is_clock_change = (rows.kind == Kind.CLOCK_CHANGE).to_numpy()
     twin = np.full(len(rows), -1)
+
+    sorter = StreamSorter(rows)
+    for source in _sources(rows, export, np.flatnonzero(is_reading)):
+        route = routes[export[source[0]]] if routes else ""
+        twin[source] = sorter.add(source, route)
+    entries = np.flatnonzero(~is_reading & ~is_clock_change)
+    twin[entries] = _entry_twins(rows, export, entries)
     for row, standing_for_it in repeated_clock_changes(exports).items():
         twin[row] = standing_for_it
-    known_before = []
-    doubled_within = []
-    first = 0
-    for number, export in enumerate(exports):
-        route = routes[number] if routes else ""
-        is_reading = (export.kind == Kind.SENSOR).to_numpy()
-        is_entry = ~is_reading & (export.kind != Kind.CLOCK_CHANGE).to_numpy()
-        for source in _sources(export, ["device", "stream"], is_reading):
-            twin[first + source] = sorter.add(first + source, route)
-        for source in _sources(export, ["device"], is_entry):
-            twin[first + source] = matcher.add(first + source)
-        twins = twin[first : first + len(export)]
-        known_before.append(_by_kind(export, (twins >= 0) & (twins < first)))
-        doubled_within.append(_by_kind(export, (twins >= first) & (is_reading | is_entry)))
-        first += len(export)
-    rows = _with_what_twins_add(rows, twin).assign(stream=sorter.names())
-    if (twin >= 0).any():
-        rows = rows[twin < 0].reset_index(drop=True)
+
+    dropped = np.flatnonzero(twin >= 0)
+    known_before = _counts(rows, export, dropped[export[twin[dropped]] < export[dropped]], len(exports))
+    doubled_within = _counts(rows, export, dropped[export[twin[dropped]] == export[dropped]], len(exports))
+    rows = rows.assign(stream=sorter.names())
+    if len(dropped):
+        rows = _with_what_twins_add(rows, twin)[twin < 0].reset_index(drop=True)
     return Merged(rows, known_before, doubled_within)
 
 
-def _by_kind(export: pd.DataFrame, where: Array) -> Counter[str]:
-    numbers = export.kind[where].value_counts()
-    return Counter(numbers[numbers > 0].to_dict())
+def _entry_twins(rows: pd.DataFrame, export: Array, entries: Array) -> Array:
+    twin = np.full(len(entries), -1)
+    sources = _sources(rows, export, entries)
+    if len(sources) > 1:
+        matcher = EntryMatcher(rows.take(entries))
+        for source in sources:
+            among_entries = np.searchsorted(entries, source)
+            twin[among_entries] = matcher.add(among_entries)
+    return np.r_[entries, -1][twin]
 
 
-def _sources(export: pd.DataFrame, told_apart_by: list[str], wanted: Array) -> list[Array]:
-    """The positions of each source's wanted rows, the largest source first."""
-    positions = np.flatnonzero(wanted)
-    if not len(positions):
+def _sources(rows: pd.DataFrame, export: Array, wanted: Array) -> list[Array]:
+    """The wanted rows of each source: export by export, and in each the largest first."""
+    if not len(wanted):
         return []
-    if all(len(export[name].cat.categories) == 1 for name in told_apart_by):
-        return [positions]
-    groups = export[told_apart_by].take(positions).groupby(told_apart_by, observed=True).indices
-    return sorted((positions[members] for members in groups.values()), key=len, reverse=True)
+    keys = np.array([rows.stream.array.codes[wanted], rows.device.array.codes[wanted], export[wanted]])
+    order = np.lexsort(keys)
+    starts = np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1
+    return sorted(np.split(wanted[order], starts), key=lambda source: (export[source[0]], -len(source)))
+
+
+def _counts(rows: pd.DataFrame, export: Array, counted: Array, exports: int) -> list[Counter[str]]:
+    kinds = rows.kind.array
+    numbers = np.zeros((exports, len(kinds.categories)), int)
+    np.add.at(numbers, (export[counted], kinds.codes[counted]), 1)
+    # Adding to a Counter drops its zeros.
+    return [Counter() + Counter(dict(zip(kinds.categories, row, strict=True))) for row in numbers.tolist()]
 
 
 def _with_what_twins_add(rows: pd.DataFrame, twin: Array) -> pd.DataFrame:
     """One source may know a dose's type, or that it was automatic, where the source that came first does not."""
     dropped = np.flatnonzero((twin >= 0) & rows.kind.isin([Kind.BOLUS, Kind.LONG_ACTING]).to_numpy())
-    if not len(dropped):
-        return rows
     kept = twin[dropped]
     completed = {}
     for name, unknown in (("kind", Kind.INSULIN), ("detail", "")):

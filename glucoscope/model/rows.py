@@ -16,7 +16,7 @@ BLANKS: dict[str, Any] = {
     "detail": "",  # insulin type, meal slot or the like
     "mark": "",  # "low" or "high" at the device's limit
     "duration_min": np.nan,
-    "from_min": np.float32("nan"),  # the minute of the day from which a setting holds
+    "from_min": np.nan,  # the minute of the day from which a setting holds
     "isig": np.nan,
     "note": "",
     "device": "",  # tells the devices and apps in one file apart; may be a serial number, so is never shown
@@ -26,18 +26,26 @@ BLANKS: dict[str, Any] = {
     "place": "",  # what `line` counts where it is not lines: "record" or "row"
 }
 _TEXT_COLUMNS = ["kind", *(name for name, blank in BLANKS.items() if isinstance(blank, str))]
-_NUMBER_TYPES = {"value": float, "fold": np.int8, "from_min": np.float32, "line": np.int32}
+_BLANK_TYPE = pd.CategoricalDtype([""])
+_NUMBER_TYPES = {
+    **dict.fromkeys(("value", "source_value", "duration_min", "isig"), np.float64),
+    "from_min": np.float32,
+    "fold": np.int8,
+    "line": np.int32,
+}
 
 
 def make_rows(columns: Mapping[str, Any]) -> pd.DataFrame:
     """Complete some columns, or single values, to the full table."""
-    time = np.asarray(columns["time"], dtype="datetime64[s]")
-    filled = {"time": time, "kind": columns["kind"]}
+    time = np.array(columns["time"], dtype="datetime64[s]")
+    filled: dict[str, Any] = {"time": time, "kind": columns["kind"]}
     for name, blank in BLANKS.items():
         filled[name] = columns.get(name, blank)
     for name in _TEXT_COLUMNS:
         filled[name] = _category(filled[name], len(time))
-    return pd.DataFrame(filled).astype(_NUMBER_TYPES).reset_index(drop=True)
+    for name, number_type in _NUMBER_TYPES.items():
+        filled[name] = np.broadcast_to(filled[name], len(time)).astype(number_type)
+    return pd.DataFrame(filled, copy=False)
 
 
 def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
@@ -47,11 +55,14 @@ def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
         return make_rows({"time": [], "kind": ""})
     if len(frames) == 1:
         return frames[0].reset_index(drop=True)
-    shared_types = {}
-    for name in frames[0].select_dtypes("category"):
-        texts = {text for frame in frames for text in frame[name].cat.categories}
-        shared_types[name] = pd.CategoricalDtype(sorted(texts))
-    return pd.concat([frame.astype(shared_types) for frame in frames], ignore_index=True)
+    joined = {}
+    for name in frames[0].columns:
+        columns = [frame[name].array for frame in frames]
+        if isinstance(columns[0], pd.Categorical):
+            joined[name] = _join_categories(columns)
+        else:
+            joined[name] = np.concatenate(columns)
+    return pd.DataFrame(joined, copy=False)
 
 
 def digest_of(table: pd.DataFrame) -> str:
@@ -61,5 +72,23 @@ def digest_of(table: pd.DataFrame) -> str:
 
 def _category(text: Any, size: int) -> pd.Categorical:
     if isinstance(text, str):
-        return pd.Categorical.from_codes(np.zeros(size, np.int8), [str(text)])
+        dtype = _category_type(str(text)) if text else _BLANK_TYPE
+        return pd.Categorical.from_codes(np.zeros(size, np.int8), dtype=dtype, validate=False)
     return pd.Categorical(text)
+
+
+def _join_categories(columns: list[pd.Categorical]) -> pd.Categorical:
+    names_by_column = [column.categories.tolist() for column in columns]
+    names = sorted({name for column_names in names_by_column for name in column_names})
+    code_by_name = {name: code for code, name in enumerate(names)}
+    code_type = np.min_scalar_type(-len(names) - 1)
+    codes = []
+    for column, column_names in zip(columns, names_by_column, strict=True):
+        # The last entry keeps -1, a missing value, as it is.
+        renumbered = np.array([*(code_by_name[name] for name in column_names), -1], code_type)
+        codes.append(renumbered[column.codes])
+    return pd.Categorical.from_codes(np.concatenate(codes), dtype=_category_type(*names), validate=False)
+
+
+def _category_type(*names: str) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(names, dtype=str))

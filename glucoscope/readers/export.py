@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,13 @@ def to_csv(table: pd.DataFrame, header: bool = True) -> str:
 
 
 def to_workbook(table: pd.DataFrame) -> bytes:
+    # An empty table still gets one sheet, with its header.
+    starts = range(0, max(len(table), 1), _SHEET_ROWS)
+    parts = [table.iloc[start : start + _SHEET_ROWS] for start in starts]
+    return sheets_to_workbook({f"Glucoscope {number}": part for number, part in enumerate(parts, 1)})
+
+
+def sheets_to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
@@ -52,13 +60,11 @@ def to_workbook(table: pd.DataFrame) -> bytes:
         return None if pd.isna(value) else value
 
     book = openpyxl.Workbook(write_only=True)
-    # An empty table still gets one sheet, with its header.
-    for number, start in enumerate(range(0, max(len(table), 1), _SHEET_ROWS), 1):
-        sheet = book.create_sheet(f"Glucoscope {number}")
+    for name, table in sheets.items():
+        sheet = book.create_sheet(name)
         sheet.column_dimensions["B"].width = _TIME_COLUMN_WIDTH
-        sheet.append(list(table.columns))
-        rows = table.iloc[start : start + _SHEET_ROWS].astype(object)
-        for row in rows.itertuples(index=False):
+        sheet.append([cell(title) for title in table.columns])
+        for row in table.astype(object).itertuples(index=False):
             sheet.append([cell(value) for value in row])
     saved = io.BytesIO()
     book.save(saved)
