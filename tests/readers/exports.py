@@ -154,7 +154,10 @@ EXPORTS = TABLES | {
         + on_the_18th(("12:00", "meter", None)),
     ),
     "Nightscout": (NIGHTSCOUT, on_the_18th(("13:00", "sensor", 110), ("13:01", "bolus", 2), ("13:10", "sensor", 40))),
-    "Tidepool": (TIDEPOOL, on_the_18th(("13:00", "sensor", 70), ("13:01", "bolus", 3), ("13:02", "carbs", 25))),
+    "Tidepool": (
+        TIDEPOOL,
+        on_the_18th(("13:00", "sensor", 70), ("13:01", "bolus", 1), ("13:01", "bolus", 2), ("13:02", "carbs", 25)),
+    ),
     "Glooko": (GLOOKO, on_the_18th(("13:00", "sensor", 400), ("13:05", "sensor", 40))),
     "Apple Health": (APPLE, on_the_18th(("13:00", "sensor", 99.09), ("13:05", "sensor", 101), ("13:06", "bolus", 3))),
 }

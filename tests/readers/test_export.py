@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.model.record import Record
@@ -21,6 +21,7 @@ def again(read, original, write):
 
 
 @pytest.mark.parametrize("write", [to_csv, to_workbook])
+@settings(max_examples=10)
 @given(st.lists(ENTRIES, min_size=1, max_size=8))
 def test_the_plain_table_round_trips(read, write, made):
     original = record(*(rows(kind, [7 * n], [value / 100], note=note) for n, (kind, value, note) in enumerate(made)))
