@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from glucoscope.model.arrays import Array
+from glucoscope.model.kinds import Kind
+
 # Every column after time and kind, with the value that means "nothing here".
 BLANKS: dict[str, Any] = {
     "value": np.nan,
@@ -25,27 +28,21 @@ BLANKS: dict[str, Any] = {
     "line": 0,
     "place": "",  # what `line` counts where it is not lines: "record" or "row"
 }
-_TEXT_COLUMNS = ["kind", *(name for name, blank in BLANKS.items() if isinstance(blank, str))]
-_BLANK_TYPE = pd.CategoricalDtype([""])
-_NUMBER_TYPES = {
-    **dict.fromkeys(("value", "source_value", "duration_min", "isig"), np.float64),
-    "from_min": np.float32,
-    "fold": np.int8,
-    "line": np.int32,
-}
+_SMALL_TYPES = {"from_min": np.float32, "fold": np.int8, "line": np.int32}
+_TYPES_OF_ONE_WORD = {word: pd.CategoricalDtype([str(word)]) for word in ("", *Kind)}
 
 
-def make_rows(columns: Mapping[str, Any]) -> pd.DataFrame:
-    """Complete some columns, or single values, to the full table."""
-    time = np.array(columns["time"], dtype="datetime64[s]")
-    filled: dict[str, Any] = {"time": time, "kind": columns["kind"]}
+def make_rows(columns: Mapping[str, Any], extra: Mapping[str, Any] | None = None) -> pd.DataFrame:
+    """Complete some columns, or single values, to the full table. Arrays are not copied, so must not be changed."""
+    time = np.asarray(columns["time"], dtype="datetime64[s]")
+    filled: dict[str, Any] = {"time": time, "kind": _category(columns["kind"], len(time))}
     for name, blank in BLANKS.items():
-        filled[name] = columns.get(name, blank)
-    for name in _TEXT_COLUMNS:
-        filled[name] = _category(filled[name], len(time))
-    for name, number_type in _NUMBER_TYPES.items():
-        filled[name] = np.broadcast_to(filled[name], len(time)).astype(number_type)
-    return pd.DataFrame(filled, copy=False)
+        given = columns.get(name, blank)
+        if isinstance(blank, str):
+            filled[name] = _category(given, len(time))
+        else:
+            filled[name] = _numbers(given, len(time), _SMALL_TYPES.get(name, np.float64))
+    return pd.DataFrame({**filled, **(extra or {})}, copy=False)
 
 
 def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
@@ -70,11 +67,17 @@ def digest_of(table: pd.DataFrame) -> str:
     return hashlib.sha256(row_hashes.to_numpy().tobytes()).hexdigest()
 
 
-def _category(text: Any, size: int) -> pd.Categorical:
-    if isinstance(text, str):
-        dtype = _category_type(str(text)) if text else _BLANK_TYPE
+def _numbers(given: Any, size: int, number_type: type) -> Array:
+    if np.ndim(given):
+        return np.asarray(given, number_type)
+    return np.full(size, given, number_type)
+
+
+def _category(given: Any, size: int) -> pd.Categorical:
+    if isinstance(given, str):
+        dtype = _TYPES_OF_ONE_WORD.get(given) or _category_type(str(given))
         return pd.Categorical.from_codes(np.zeros(size, np.int8), dtype=dtype, validate=False)
-    return pd.Categorical(text)
+    return given if isinstance(given, pd.Categorical) else pd.Categorical(given)
 
 
 def _join_categories(columns: list[pd.Categorical]) -> pd.Categorical:
