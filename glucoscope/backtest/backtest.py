@@ -1,81 +1,274 @@
 """Any models on the same moments of one person's record."""
 
 from collections.abc import Sequence
-from copy import deepcopy
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
+import numpy as np
 import pandas as pd
 
-from glucoscope.forecast.backtest import Result, backtest, predictions
-from glucoscope.forecast.ladder import LADDER, model_named, models_for
-from glucoscope.forecast.models.any_regressor import from_regressor
-from glucoscope.forecast.regression import Regressor
-from glucoscope.forecast.scores import score_table, withheld
-from glucoscope.forecast.task import Model, Task
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.jobs import Job
+from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
+from glucoscope.analysis.soundness import Fault, find_faults, refuse_to_score
+from glucoscope.backtest.choosing import ModelChoice, resolve_models
+from glucoscope.backtest.running import ModelJob, job_for
+from glucoscope.backtest.tables import prediction_table, score_table
+from glucoscope.forecast import slices
+from glucoscope.forecast.agreement import Distributions, Zoning
+from glucoscope.forecast.day_ahead import Components, DayAhead
+from glucoscope.forecast.grids import GRIDS
+from glucoscope.forecast.ladder import DEFAULT, LADDER, PROPHET, is_ours
+from glucoscope.forecast.low_warnings import LowRisk
+from glucoscope.forecast.model import Model
+from glucoscope.forecast.moments import Moments
+from glucoscope.forecast.reasons import Reason
+from glucoscope.forecast.replay import Moment, Said
+from glucoscope.forecast.results import Failure, Result
+from glucoscope.forecast.rhythm import Rhythm
+from glucoscope.forecast.scores import Score, leaderboard, score_of
+from glucoscope.forecast.slices import Cut, Miss, SituationScore, SlicedErrors
+from glucoscope.forecast.split import SensorSplit, Split, split_of
+from glucoscope.forecast.verdict import Verdict, verdict
+from glucoscope.model.arrays import Array
+from glucoscope.model.caching import Cache, remembered
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.kinds import Kind
+from glucoscope.model.period import Period
 from glucoscope.model.person import Person
-from glucoscope.model.record import Record
+from glucoscope.model.readings import FingerstickLog
 
-ModelChoice = str | Model | Regressor
+USUAL_HORIZON_MIN = 30
 
-
-def resolve_models(choices: Sequence[ModelChoice]) -> tuple[Model, ...]:
-    models = []
-    for choice in choices:
-        if isinstance(choice, str):
-            models.append(model_named(choice))
-        elif isinstance(choice, Model):
-            models.append(choice)
-        else:
-            models.append(from_regressor(type(choice).__name__, partial(deepcopy, choice)))
-    return tuple({model.name: model for model in models}.values())
+_FEWEST_TO_JUDGE_ALONE = 500  # readings; in fewer, a calm stretch of a real trace can look interpolated
 
 
 @dataclass(frozen=True)
 class Backtest:
+    """Models learn from the record's training part. The period and the part of the day only choose what is scored.
+
+    With no `models`, all of ours that suit the readings are run. A horizon stands for the nearest that the sensor has.
+    """
+
     person: Person
     models: Sequence[ModelChoice] | None = None
     test_from: pd.Timestamp | None = None
+    period: Period | None = None
+    part: DayPart = WHOLE_DAY
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "models", resolve_models(self.models or ()))
+
+    @property
+    def cache(self) -> Cache:
+        return self.person.cache
 
     @cached_property
-    def _task(self) -> Task:
-        return Task.of(self.person.record, self.test_from)
+    def digest(self) -> str:
+        """All that an answer depends on. The jobs' keys stand for the record, the test part and the models."""
+        return ascii(([job.key for job in self._jobs.values()], self.period, self.part))
 
     @cached_property
-    def _models(self) -> Sequence[Model]:
-        return resolve_models(self.models) if self.models else models_for(self.person.record)
-
-    def jobs(self) -> list[Job[Result]]:
-        return [self._job(model) for model in self._models if model in LADDER]
-
-    def _job(self, model: Model) -> Job[Result]:
-        return Job(model.label, self.person.cache, _run, (self.person.record, self._task.split, model.name))
+    def split(self) -> Split:
+        """Of the sensor's trace, unless the period has only fingersticks."""
+        record = self.person.record
+        readings = record.glucose_in(self.period) if self.period else record.glucose
+        kind = Kind.METER if isinstance(readings, FingerstickLog) else Kind.SENSOR
+        return _split(self.person, kind, self.test_from)
 
     @cached_property
-    def _results(self) -> list[Result]:
-        return [self._job(model).run() if model in LADDER else backtest(self._task, model) for model in self._models]
+    def compared_models(self) -> tuple[Model, ...]:
+        if self.models:
+            return resolve_models(self.models)
+        return tuple(model for model in LADDER if isinstance(self.split.readings, model.suits))
 
-    def _working(self) -> list[Result]:
-        working = [result for result in self._results if not result.failure]
-        if not working:
-            raise GlucoscopeError("No forecast could be made.")
-        return working
+    # Running
 
-    def failures(self) -> dict[str, GlucoscopeError]:
-        return {result.name: GlucoscopeError(result.failure) for result in self._results if result.failure}
+    def jobs(self) -> list[ModelJob]:
+        """One for each of our models. A caller's own may not pickle, so it runs in their process when it is needed."""
+        return [self._jobs[model.name] for model in self.compared_models if is_ours(model)]
+
+    def waiting(self) -> list[Model]:
+        """The models whose jobs have no answer yet."""
+        return [model for model in self.compared_models if is_ours(model) and self._jobs[model.name].finished() is None]
+
+    def ready(self) -> Self:
+        """The same with only the models that have run, so that no answer from it has to wait."""
+        waiting = self.waiting()
+        ready = [model for model in self.compared_models if model not in waiting]
+        if not ready:
+            raise Unavailable(Reason.NONE_READY)
+        return replace(self, models=ready)
+
+    @cached_property
+    def runs(self) -> list[Result | Failure]:
+        """One for each model, after running what is not ready."""
+        return [job.run() for job in self._jobs.values()]
+
+    @property
+    def results(self) -> list[Result]:
+        results = [run for run in self.runs if isinstance(run, Result)]
+        if not results:
+            raise Unavailable(Reason.NONE_WORKED)
+        return results
+
+    def failures(self) -> dict[str, Unavailable]:
+        return {run.name: run.error for run in self.runs if isinstance(run, Failure)}
+
+    def result(self, name: str) -> Result:
+        if name not in self._jobs:
+            raise Unavailable(Reason.NOT_RUN, name=name)
+        run = self._jobs[name].run()
+        if isinstance(run, Failure):
+            raise Unavailable(run.error.reason, **run.error.facts)
+        return run
+
+    # Tables
 
     def scores(self) -> pd.DataFrame:
-        if reason := withheld(self.person.record):
-            raise GlucoscopeError(reason)
-        table = score_table(self._task, self._working()).drop(columns="label")
-        table.insert(0, "person", self.person.name)
-        return table
+        """A row for each model at each horizon that has moments enough, the best first."""
+        return score_table(self.person.name, self._leaderboards())
 
     def predictions(self) -> pd.DataFrame:
-        return pd.concat([predictions(self._task, result) for result in self._working()], ignore_index=True)
+        """Every forecast, whether or not its outcome is known."""
+        tables = [prediction_table(self.person.name, self.split, result, self._chosen) for result in self.results]
+        return pd.concat(tables, ignore_index=True)
+
+    @property
+    def origin_count(self) -> int:
+        return int(self._chosen.sum())
+
+    # Scores. Every one goes through `require_measured`.
+
+    def require_measured(self) -> None:
+        """A filled-in value reveals the next reading, so neither the trace nor what is scored of it may have many."""
+        if isinstance(self.split, SensorSplit):
+            refuse_to_score(_faults(self.person, self.split, self.period))
+
+    def moments(self, horizon_min: int) -> Moments:
+        self.require_measured()
+        return Moments.shared_by(self.results, self.split, self._column(horizon_min), self._chosen)
+
+    @remembered
+    def leaderboard(self, horizon_min: int = USUAL_HORIZON_MIN) -> list[Score]:
+        return leaderboard(self.moments(horizon_min))
+
+    @remembered
+    def score(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Score:
+        return score_of(*self._scored(name, horizon_min))
+
+    @remembered
+    def verdict(self, horizon_min: int = USUAL_HORIZON_MIN) -> Verdict:
+        return verdict(self.moments(horizon_min))
+
+    @remembered
+    def errors_by(self, cut: Cut, horizon_min: int = USUAL_HORIZON_MIN) -> SlicedErrors:
+        if cut is not Cut.HORIZON:
+            return slices.by_slice(self.moments(horizon_min), cut)
+        self._sensor_split()
+        return slices.by_horizon(self._moments_by_horizon())
+
+    @remembered
+    def band_by_situation(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> list[SituationScore]:
+        return slices.band_by_situation(*self._scored(name, horizon_min))
+
+    @remembered
+    def worst_misses(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> list[Miss]:
+        return slices.worst_misses(*self._scored(name, horizon_min))
+
+    @remembered
+    def zoning(self, name: str, grid: str, horizon_min: int = USUAL_HORIZON_MIN) -> Zoning:
+        return Zoning.of(*self._scored(name, horizon_min), GRIDS[grid])
+
+    @remembered
+    def distributions(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Distributions:
+        return Distributions.of(*self._scored(name, horizon_min))
+
+    @remembered
+    def low_risk(self, horizon_min: int = USUAL_HORIZON_MIN) -> LowRisk:
+        """From the default's chance of a low."""
+        split = self._sensor_split()
+        self.require_measured()
+        p_low = self.result(DEFAULT).p_low
+        assert p_low is not None
+        return LowRisk.of(split, p_low, self._column(horizon_min), self._chosen)
+
+    # One moment
+
+    def moment(self, time: pd.Timestamp | None = None) -> Moment:
+        """The tested moment nearest to that time, or else the period's latest."""
+        if time is None:
+            return Moment.opening(self.split, self._chosen)
+        return Moment.nearest(self.split, time)
+
+    def said(self, name: str, moment: Moment, horizon_min: int = USUAL_HORIZON_MIN) -> Said:
+        return moment.said_by(self.result(name), self._column(horizon_min))
+
+    def day_ahead(self, moment: Moment) -> DayAhead:
+        return DayAhead.of(moment, self._rhythm())
+
+    def components(self) -> Components:
+        return Components.of(self.split, self._rhythm())
+
+    @cached_property
+    def _jobs(self) -> dict[str, ModelJob]:
+        return {model.name: job_for(self.split, model, self.cache) for model in self.compared_models}
+
+    @cached_property
+    def _chosen(self) -> Array:
+        """Which of the tested origins lie in the period and the part of the day."""
+        time = self.split.tested.time
+        chosen = self.part.holds(time)
+        return chosen & self.period.holds(time) if self.period else chosen
+
+    def _column(self, horizon_min: int) -> int:
+        if not isinstance(self.split, SensorSplit):
+            return 0
+        return int(np.abs(np.array(self.split.horizons_min) - horizon_min).argmin())
+
+    def _scored(self, name: str, horizon_min: int) -> tuple[Moments, Result]:
+        moments = self.moments(horizon_min)
+        return moments, moments.compared(self.result(name))
+
+    def _moments_by_horizon(self) -> list[Moments]:
+        """Only if no horizon can be scored is that a refusal."""
+        scorable = []
+        refusals = []
+        for horizon_min in self.split.horizons_min:
+            try:
+                scorable.append(self.moments(horizon_min or 0))
+            except Unavailable as refusal:
+                refusals.append(refusal)
+        if not scorable:
+            raise refusals[0]
+        return scorable
+
+    @remembered
+    def _leaderboards(self) -> dict[int | None, list[Score]]:
+        return {moments.horizon_min: leaderboard(moments) for moments in self._moments_by_horizon()}
+
+    def _sensor_split(self) -> SensorSplit:
+        if not isinstance(self.split, SensorSplit):
+            raise Unavailable(Reason.SENSORS_ONLY)
+        return self.split
+
+    def _rhythm(self) -> Rhythm:
+        rhythm = self.result(PROPHET).rhythm
+        assert rhythm is not None
+        return rhythm
 
 
-def _run(record: Record, split: int, name: str) -> Result:
-    return backtest(Task(record, split), model_named(name))
+@remembered
+def _split(person: Person, kind: Kind, test_from: pd.Timestamp | None) -> Split:
+    return split_of(person.record, kind, test_from)
+
+
+@remembered
+def _faults(person: Person, split: Split, period: Period | None) -> list[Fault]:
+    """The test part and the period are judged alone too, since a long real past would hide what is wrong with them."""
+    tested = split.readings.take(slice(split.training_count, None))
+    stretches = [tested, tested.within(period)] if period else [tested]
+    faults = find_faults(split.readings)
+    for stretch in stretches:
+        if len(stretch) >= _FEWEST_TO_JUDGE_ALONE:
+            faults += find_faults(stretch)
+    return faults

@@ -7,47 +7,28 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from glucoscope.analysis.soundness import file_findings
+from glucoscope.backtest import MEMBERS, course_for
 from glucoscope.cli.console import warn, with_progress
 from glucoscope.cli.sources import Source
-from glucoscope.forecast import network
-from glucoscope.forecast.population import MEMBERS, SCHEDULE, cohort_examples, train_member
-from glucoscope.model.arrays import DAY_MIN
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.record import Record
-
-_HELD_OUT_MIN = 15 * DAY_MIN
+from glucoscope.text.backtest import training as said
 
 
 def run(source: Source, hold_out: Sequence[Path], output: Path, quick: bool) -> None:
-    source.refuse_to_overwrite(output)
+    held_out_source = replace(source, paths=hold_out, names=())
+    source.refuse_to_overwrite(output, *hold_out)
     if not output.absolute().parent.is_dir():
         raise GlucoscopeError(f"There is no folder {output.parent} to write the model to.")
-    cohort = [(record, len(record.sensor)) for record in _usable(source)] if source.paths or not hold_out else []
-    if hold_out:
-        cohort += [(record, _before_test(record)) for record in _usable(replace(source, paths=hold_out, names=()))]
-    examples, odds = cohort_examples(cohort)
-    schedule = replace(SCHEDULE, steps=SCHEDULE.steps // 10) if quick else SCHEDULE
+    only_held_out = hold_out and not (source.paths or source.names)
+    whole = [] if only_held_out else source.people()
+    held_out = held_out_source.people() if hold_out else []
+    course, left_out = course_for(whole, held_out)
+    for person, fault in left_out:
+        warn(said.left_out(person.name, fault))
     # Threads share the examples, and NumPy lets go of the interpreter while it multiplies.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        members = pool.map(partial(train_member, examples, odds, schedule=schedule), range(MEMBERS))
-        network.save(list(with_progress(members, MEMBERS, "Training")), output)
-    warn(f"Trained on {len(odds):,} readings of {len(cohort)} people. Set GLUCOSCOPE_MODEL={output} to use it.")
+        members = pool.map(partial(course.train_member, quick=quick), range(MEMBERS))
+        course.population(list(with_progress(members, MEMBERS, "Training"))).save(output)
+    warn(said.trained(course.readings, course.people, output))
     source.finish()
-
-
-def _usable(source: Source) -> list[Record]:
-    records = []
-    for record in (person.record for person in source.people() if not person.record.is_log):
-        if findings := file_findings(record.sensor):
-            warn(f"{record.name} is left out: {findings[0].title.lower()}.")
-        else:
-            records.append(record)
-    return records
-
-
-def _before_test(record: Record) -> int:
-    minutes = record.sensor.elapsed_min
-    return min(len(minutes) * 2 // 3, int(np.searchsorted(minutes, minutes[-1] - _HELD_OUT_MIN)))
+    held_out_source.finish()

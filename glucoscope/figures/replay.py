@@ -3,19 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
-from glucoscope.figures.lanes import lanes
+from glucoscope.backtest import DEFAULT, Backtest, Components, DayAhead, ModelLook, Moment, Part, Result
 from glucoscope.figures.multiples import SmallPanel, small_multiples
 from glucoscope.figures.theme import (
-    BOLUS,
-    CARBS,
-    GLUCOSE,
-    METER,
-    MUTED,
-    SERIES,
-    SLOW,
-    SYMBOLS,
-    VERY_HIGH,
+    Colour,
     Figure,
     Look,
     Trace,
@@ -29,78 +22,74 @@ from glucoscope.figures.theme import (
     leads_to,
     level,
     line,
+    plain,
     ribbon,
     time_axis,
     upright,
 )
-from glucoscope.figures.trace import trace_figure
-from glucoscope.forecast.backtest import Result
-from glucoscope.forecast.ladder import BASELINE, DEFAULT, LADDER
-from glucoscope.forecast.models.prophet_curve import DAILY, TREND, WEEKLY
-from glucoscope.forecast.replay import Moment
-from glucoscope.model.arrays import Array
+from glucoscope.figures.trace import trace_plot
+from glucoscope.model.arrays import DAY_MIN, Array
 from glucoscope.model.period import DAY, Period
+from glucoscope.model.person import Person
+from glucoscope.review import Review
+from glucoscope.text.backtest.replay import PART_NAMES
 
-_OTHERS = [model.name for model in LADDER if model not in (BASELINE, DEFAULT)]
-MODEL_COLOURS = {DEFAULT.name: VERY_HIGH, BASELINE.name: MUTED} | dict(
-    zip(_OTHERS, (*SERIES[6:9], *SERIES[2:6], SERIES[10]), strict=True)
-)
-MODEL_SYMBOLS = dict(zip((model.name for model in LADDER), SYMBOLS, strict=False))
+MOMENT_PARAMETER = "at"
+OVERVIEW_HEIGHT = 130
 
-_PART_COLOURS = {"Momentum": GLUCOSE, "Insulin": BOLUS, "Carbs": CARBS, "Time of day": SLOW}
+_PART_COLOURS = {
+    Part.MOMENTUM: Colour.GLUCOSE,
+    Part.INSULIN: Colour.BOLUS,
+    Part.CARBS: Colour.CARBS,
+    Part.TIME_OF_DAY: Colour.SLOW,
+}
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_HOURLY = slice(None, None, 4)  # of a curve with a point every quarter of an hour
+_PLAIN_LOOK = Look()
 
 
-def replay_figure(moment: Moment, results: Sequence[Result], banded: str, look: Look) -> Figure:
-    """Every chosen model has its line, and the one called `banded` its bands too, since overlapping bands hide all."""
-    over, highest = [], 0.0
-    time = iso(np.r_[moment.time.to_datetime64().astype("datetime64[s]"), moment.due])
-    for result in sorted(results, key=lambda result: result.name != banded):
-        colour, path = MODEL_COLOURS[result.name], np.r_[moment.mgdl, result.mgdl[moment.place]]
-        bands = np.column_stack([np.full(4, moment.mgdl), result.bands(moment.place)])
+def forecast_figure(backtest: Backtest, at: pd.Timestamp | None = None, look: Look = _PLAIN_LOOK) -> Figure:
+    """Every model's forecast from one moment, with the bands of the default or else of the first."""
+    names = [result.name for result in backtest.results]
+    banded = DEFAULT if DEFAULT in names else names[0]
+    return replay_figure(backtest.person, backtest.moment(at), backtest.results, banded, look)
+
+
+def replay_figure(person: Person, moment: Moment, results: Sequence[Result], banded: str, look: Look) -> Figure:
+    """Every model has its line, and the one called `banded` its bands too, since overlapping bands hide all."""
+    ribbons = []
+    lines = []
+    highest = moment.mgdl
+    for result in results:
+        time, mgdl, bands = _path(moment, result)
+        lines.append(_forecast_line(time, mgdl, bands, result.look, look))
+        highest = max(highest, mgdl.max())
         if result.name == banded:
-            over += band_ribbons(time, bands, colour, look)
-        highest = max(highest, path.max(), bands.max() * (result.name == banded))
-        text = [
-            f"80%: {look.unit.number(a)}–{look.unit.number(b)}, 95%: {look.unit.number(c)}–{look.unit.number(d)}"
-            for a, b, c, d in bands.T
-        ]
-        style = {"mode": "lines+markers", "marker": {"size": 6, "symbol": MODEL_SYMBOLS[result.name]}, "text": text}
-        over.append(
-            line(
-                time,
-                look.values(path),
-                colour,
-                result.label,
-                2,
-                "dash",
-                hover=f"{result.label}: {look.hover()}<br>%{{text}}",
-                **style,
-            )
-        )
-    record, window = moment.task.record, moment.window
-    drawn = _clickable(
-        trace_figure(record, window, look, over, lanes(record, window, look), zooms=False, reaching=highest), moment
-    )
+            ribbons = _band_ribbons(time, bands, result.look.colour, look)
+            highest = max(highest, bands.max())
+    drawn = trace_plot(Review(person, moment.window), look, over=[*ribbons, *lines], zooms=False, reaching=highest)
     drawn["data"][0]["name"] = "What happened"
-    return drawn
+    return _clickable(drawn, moment)
 
 
-def test_part(moment: Moment, period: Period, look: Look) -> Figure:
-    drawn = _clickable(trace_figure(moment.task.record, period, look, height=130), moment)
+def overview_figure(person: Person, moment: Moment, period: Period, look: Look) -> Figure:
+    """The period's test part, small, to pick a moment from."""
+    review = Review(person, moment.tested_within(period))
+    drawn = trace_plot(review, look, with_lanes=False, height=OVERVIEW_HEIGHT)
     drawn["layout"] |= {"showlegend": False, "hovermode": "x"}
-    drawn["data"] = drawn["data"][:1]
-    return drawn
+    return _clickable(drawn, moment)
 
 
 def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
-    horizons = [f"{horizon} min" for horizon in moment.task.horizons_min]
+    horizons = [f"{horizon} min" for horizon in moment.split.horizons_min]
     hover = f"%{{x}}: {look.hover()}"
-    traces = [
-        bars(horizons, look.values(part[moment.place]), _PART_COLOURS[name], name, hover=f"{name}, {hover}")
-        for name, part in result.parts.items()
-    ]
-    total = sum(part[moment.place] for part in result.parts.values())
-    traces.append(dots(horizons, look.values(total), METER, "Together", 10, "diamond", hover=f"Together, {hover}"))
+    traces = []
+    for part, mgdl in result.parts.items():
+        name = PART_NAMES[part]
+        values = look.values(mgdl[moment.place])
+        traces.append(bars(horizons, values, _PART_COLOURS[part], name, hover=f"{name}, {hover}"))
+    change = look.values(result.mgdl[moment.place] - moment.mgdl)
+    traces.append(dots(horizons, change, Colour.METER, "Together", 10, "diamond", hover=f"Together, {hover}"))
     return figure(
         traces,
         barmode="relative",
@@ -110,52 +99,82 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
     )
 
 
-def day_ahead_figure(moment: Moment, time: Array, mgdl: Array, bands: Array, colour: str, look: Look) -> Figure:
-    over = [
-        *band_ribbons(iso(time), bands, colour, look),
-        line(time, look.values(mgdl), colour, "Prophet", 2.5, "dash", hover=look.hover()),
-    ]
-    day = Period(moment.time, moment.time + DAY)
-    drawn = trace_figure(moment.task.record, day, look, over, height=290, zooms=False, reaching=np.nanmax(bands))
+def day_ahead_figure(person: Person, day: DayAhead, model: ModelLook, look: Look) -> Figure:
+    curve = line(day.time, look.values(day.mgdl), model.colour, model.label, 2.5, "dash", hover=look.hover())
+    drawn = trace_plot(
+        Review(person, Period(day.start, day.start + DAY)),
+        look,
+        over=[*_band_ribbons(day.time, day.bands, model.colour, look), curve],
+        with_lanes=False,
+        height=290,
+        zooms=False,
+        reaching=np.nanmax(day.bands),
+    )
     drawn["layout"]["xaxis"]["nticks"] = 4 if look.narrow else 5
     return drawn
 
 
-def components_figure(result: Result, look: Look) -> Figure:
-    (trend_time, trend), (day_min, daily), (week_min, weekly) = (result.curves[name] for name in (TREND, DAILY, WEEKLY))
-    days = {
-        "tickvals": [day + 0.5 for day in range(7)],
-        "ticktext": ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"],
-        "tickangle": 0,
-    }
-    curves = (
-        (TREND, trend_time, trend, time_axis(nticks=5)),
-        (DAILY, day_min / 60, daily, day_axis(6)),
-        (WEEKLY, week_min[::4] / 1440, weekly[::4], days),
-    )
-    colour = MODEL_COLOURS[result.name]
+def components_figure(components: Components, model: ModelLook, look: Look) -> Figure:
+    def panel(name: str, x: Array, mgdl: Array, xaxis: dict[str, object]) -> SmallPanel:
+        curve = line(x, look.values(mgdl), model.colour, hover=look.hover())
+        return SmallPanel(f"<b>{name}</b>, {look.unit}", [curve], xaxis=xaxis)
+
     panels = [
-        SmallPanel(f"<b>{name}</b>, {look.unit}", [line(x, look.values(y), colour, hover=look.hover())], xaxis=xaxis)
-        for name, x, y, xaxis in curves
+        panel("Trend", components.trend_time, components.trend, time_axis(nticks=4)),
+        panel("Time of day", components.day_min / 60, components.daily, day_axis(6)),
     ]
-    drawn = small_multiples(panels, 1 if look.narrow else 3, 110 if look.narrow else 230, {})
-    for name in ("2", "3"):  # each component has its own scale
-        drawn["layout"][f"yaxis{name}"]["showticklabels"] = True
-        drawn["layout"][f"xaxis{name}"]["domain"][0] += 0 if look.narrow else 0.02
+    if components.weekly is not None:
+        middays = [day + 0.5 for day in range(len(_WEEKDAYS))]
+        weekdays = {"tickvals": middays, "ticktext": _WEEKDAYS, "tickangle": 0}
+        panels.append(
+            panel("Day of week", components.week_min[_HOURLY] / DAY_MIN, components.weekly[_HOURLY], weekdays)
+        )
+    if look.narrow:
+        return small_multiples(panels, columns=1, row_px=110, yaxis={})
+    drawn = small_multiples(panels, columns=len(panels), row_px=230, yaxis={})
+    for number in range(2, len(panels) + 1):  # each component has its own scale, which needs room for its ticks
+        drawn["layout"][f"yaxis{number}"]["showticklabels"] = True
+        drawn["layout"][f"xaxis{number}"]["domain"][0] += 0.02
     return drawn
 
 
-def band_ribbons(time: list[str | None], bands: Array, colour: str, look: Look) -> list[Trace]:
+def _path(moment: Moment, result: Result) -> tuple[Array, Array, Array]:
+    """From the moment's own reading through each forecast: the times, the values and the bands' four edges."""
+    time = np.r_[moment.task.time, moment.due]
+    mgdl = np.r_[moment.mgdl, result.mgdl[moment.place]]
+    bands = np.insert(result.bands(moment.place), 0, moment.mgdl, axis=1)
+    made = np.isfinite(mgdl)
+    return time[made], mgdl[made], bands[:, made]
+
+
+def _forecast_line(time: Array, mgdl: Array, bands: Array, model: ModelLook, look: Look) -> Trace:
+    name = plain(model.label)
+    edges = ["80%: {}–{}, 95%: {}–{}".format(*map(look.unit.number, at_time)) for at_time in bands.T]
+    return line(
+        time,
+        look.values(mgdl),
+        model.colour,
+        name,
+        dash="dash",
+        hover=f"{name}: {look.hover()}<br>%{{text}}",
+        mode="lines+markers",
+        marker={"size": 6, "symbol": model.symbol},
+        text=edges,
+    )
+
+
+def _band_ribbons(time: Array, bands: Array, colour: str, look: Look) -> list[Trace]:
     low80, high80, low95, high95 = look.values(bands)
     return [
-        ribbon(time, low95, high95, faded(colour, 0.17), "95% band"),
-        ribbon(time, low80, high80, faded(colour, 0.27), "80% band"),
+        ribbon(iso(time), low95, high95, faded(colour, 0.15), "95% band"),
+        ribbon(iso(time), low80, high80, faded(colour, 0.25), "80% band"),
     ]
 
 
 def _clickable(drawn: Figure, moment: Moment) -> Figure:
+    """A click on a point then stands for its time, and not for its row."""
     for trace in drawn["data"]:
         trace.pop("customdata", None)
-    drawn["layout"]["shapes"].append(upright(moment.time.isoformat(), VERY_HIGH, "solid"))
-    drawn["layout"]["meta"] = leads_to("at")
+    drawn["layout"]["shapes"].append(upright(moment.time.isoformat(), Colour.CHOSEN, "solid"))
+    drawn["layout"]["meta"] = leads_to(MOMENT_PARAMETER)
     return drawn

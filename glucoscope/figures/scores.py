@@ -3,20 +3,27 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
-from glucoscope.figures.replay import MODEL_COLOURS, MODEL_SYMBOLS
+from glucoscope.backtest import (
+    LEVELS,
+    ZONES,
+    Backtest,
+    ChanceBin,
+    Cut,
+    Distributions,
+    ModelLook,
+    Result,
+    Score,
+    SensorSplit,
+    SlicedErrors,
+    Zoning,
+)
+from glucoscope.figures.replay import MOMENT_PARAMETER
 from glucoscope.figures.theme import (
-    GLUCOSE,
-    HIGH,
-    IN_RANGE,
-    LOW,
-    MUTED,
-    SLOW,
-    VERY_HIGH,
-    VERY_LOW,
+    Colour,
     Figure,
     Look,
+    Trace,
     axis,
     bars,
     dots,
@@ -26,105 +33,126 @@ from glucoscope.figures.theme import (
     label,
     leads_to,
     line,
+    plain,
     upright,
 )
-from glucoscope.forecast.backtest import Result
-from glucoscope.forecast.bands import LEVELS
-from glucoscope.forecast.grids import ZONES, Grid
-from glucoscope.forecast.scores import Moments
 from glucoscope.model.arrays import thin
+from glucoscope.text.backtest.errors import AXIS_TITLES, slice_name
 
-_ZONE_COLOURS = (faded(IN_RANGE, 0.45), faded(HIGH, 0.7), VERY_HIGH, LOW, VERY_LOW)
+# From harmless to harmful. They are not the colours of the glucose ranges, which mean only those.
+_ZONE_COLOURS = (faded(Colour.MUTED, 0.5), faded(Colour.GLUCOSE, 0.6), Colour.BOLUS, Colour.METER, Colour.CHOSEN)
 _MOST_A_ZONE = 300
+_BAND_MARKS = ((Colour.GLUCOSE, "circle"), (Colour.SLOW, "diamond"))
+_PLAIN_LOOK = Look()
 
 
-def error_lines(table: pd.DataFrame, results: Sequence[Result], title: str, look: Look) -> Figure:
-    traces = [
-        line(
-            table.index.tolist(),
-            look.values(table[r.name]),
-            MODEL_COLOURS[r.name],
-            r.label,
+def error_figure(backtest: Backtest, look: Look = _PLAIN_LOOK) -> Figure:
+    """Every model's error by horizon or, for fingersticks, by time of day."""
+    cut = Cut.HORIZON if isinstance(backtest.split, SensorSplit) else Cut.HOUR
+    return error_lines(backtest.errors_by(cut), backtest.results, look)
+
+
+def error_lines(errors: SlicedErrors, results: Sequence[Result], look: Look) -> Figure:
+    traces = []
+    for result in results:
+        rmse = errors.rmse.get(result.name, {})
+        name = plain(result.label)
+        trace = line(
+            [slice_name(errors.cut, key) for key in rmse],
+            look.values(list(rmse.values())),
+            result.look.colour,
+            name,
             mode="lines+markers",
-            marker={"size": 8, "symbol": MODEL_SYMBOLS[r.name]},
-            hover=f"{r.label}, %{{x}}: {look.hover()}",
+            marker={"size": 8, "symbol": result.look.symbol},
+            hover=f"{name}, %{{x}}: {look.hover()}",
         )
-        for r in results
-    ]
+        traces.append(trace)
+    keys = sorted({key for by_slice in errors.rmse.values() for key in by_slice})
+    order = [slice_name(errors.cut, key) for key in keys]
     return figure(
-        traces, xaxis=axis(title, type="category"), yaxis=axis(f"RMSE, {look.unit}", rangemode="tozero"), height=330
+        traces,
+        xaxis=axis(AXIS_TITLES[errors.cut], type="category", categoryarray=order),
+        yaxis=axis(f"RMSE, {look.unit}", rangemode="tozero"),
+        height=330,
     )
 
 
-def error_grid(grid: Grid, moments: Moments, forecast: np.ndarray, zones: np.ndarray, look: Look) -> Figure:
-    """Crowded zones are thinned on their own, so that the rare and risky points all show."""
-    edges = np.array([point for border in grid.lines for point in (*border, (np.nan, np.nan))])
-    traces = [line(look.values(edges[:, 0]), look.values(edges[:, 1]), MUTED, width=1)]
-    for zone, colour in enumerate(_ZONE_COLOURS):
-        own = np.flatnonzero(zones == zone)
-        own = own[thin(len(own), _MOST_A_ZONE)]
-        hover = (
-            f"Zone {ZONES[zone]}: forecast {look.hover()}, real {look.hover('x')}<br>%{{customdata|%a %-d %b, %H:%M}}"
-        )
-        traces.append(
-            dots(
-                look.values(moments.actual[own]),
-                look.values(forecast[own]),
-                colour,
-                size=5,
-                customdata=iso(moments.time[own]),
-                hover=hover,
-            )
-        )
-    places = np.array(grid.labels, float)
-    letters = [
-        label(f"<b>{ZONES[zone]}</b>", *look.values(place))
-        for zone, place in zip(grid.zones(*places.T), places, strict=True)
-    ]
-    span = look.values([0, max(grid.top, moments.actual.max() + 5)])
-    xaxis, yaxis = (axis(f"{name}, {look.unit}", range=span, showgrid=False) for name in ("Real", "Forecast"))
-    return figure(traces, xaxis=xaxis, yaxis=yaxis, annotations=letters, meta=leads_to("at", "replay"), height=380)
+def error_grid(zoning: Zoning, look: Look) -> Figure:
+    grid = zoning.grid
+    pen_up = (np.nan, np.nan)
+    real, forecast = np.array([point for border in grid.lines for point in (*border, pen_up)]).T
+    borders = line(look.values(real), look.values(forecast), Colour.MUTED, width=1)
+    letters = [label(f"<b>{letter}</b>", *look.values(place)) for letter, *place in grid.letters]
+    span = look.values([0, max(grid.top_mgdl, zoning.real.max() + 5, zoning.forecast.max() + 5)])
+    return figure(
+        [borders, *(_zone_dots(zoning, zone, look) for zone in range(len(ZONES)))],
+        xaxis=axis(f"Real, {look.unit}", range=span, showgrid=False),
+        yaxis=axis(f"Forecast, {look.unit}", range=span, showgrid=False),
+        annotations=letters,
+        meta=leads_to(MOMENT_PARAMETER, scroll="replay"),
+        height=380,
+    )
 
 
-def coverage_dots(board: pd.DataFrame) -> Figure:
-    names = board.label.tolist()[::-1]
-    traces = [
-        dots(board[f"held{level}"][::-1], names, colour, f"{level}% band", 10, symbol, hover="%{y}: held %{x:.1f}%")
-        for level, colour, symbol in zip(LEVELS, (GLUCOSE, SLOW), ("circle", "diamond"), strict=True)
-    ]
-    xaxis = axis("Real values inside the band", ticksuffix="%", range=[min(68, board.held80.min() - 3), 101])
+def coverage_dots(board: Sequence[Score]) -> Figure:
+    worst_first = board[::-1]  # Plotly draws the first category at the bottom
+    names = [plain(score.label) for score in worst_first]
+    traces = []
+    for index, (colour, symbol) in enumerate(_BAND_MARKS):
+        held = [round(score.bands[index].held, 1) for score in worst_first]
+        traces.append(dots(held, names, colour, f"{LEVELS[index]}% band", 10, symbol, hover="%{y}: held %{x:.1f}%"))
+    lowest = min(score.bands[0].held for score in board)
     return figure(
         traces,
-        xaxis=xaxis,
+        xaxis=axis("Real values inside the band", ticksuffix="%", range=[min(68, lowest - 3), 101]),
         yaxis={"type": "category"},
         shapes=[upright(level) for level in LEVELS],
         height=max(220, 90 + 26 * len(names)),
     )
 
 
-def reliability(table: pd.DataFrame) -> Figure:
-    top = min(100, max(table.said.max(), table.seen.max(), 10) * 1.15)
-    hover = "Said %{x:.0f}%, a low followed %{y:.0f}%<br>%{text:,} moments"
-    traces = [
-        line([0, top], [0, top], MUTED, "Perfect", 1, "dot"),
-        line(table.said, table.seen, LOW, "Seen", mode="lines+markers", text=table.moments.tolist(), hover=hover),
-    ]
+def reliability(bins: Sequence[ChanceBin], counted: str = "moments") -> Figure:
+    said = [round(chances.said, 1) for chances in bins]
+    seen = [round(chances.seen, 1) for chances in bins]
+    top = min(100, max(*said, *seen, 10) * 1.15)
+    perfect = line([0, top], [0, top], Colour.MUTED, "Perfect", 1, "dot")
+    checked = line(
+        said,
+        seen,
+        Colour.LOW,
+        "Seen",
+        mode="lines+markers",
+        text=[chances.count for chances in bins],
+        hover=f"Said %{{x:.0f}}%, a low followed %{{y:.0f}}%<br>%{{text:,}} {counted}",
+    )
     return figure(
-        traces,
+        [perfect, checked],
         xaxis=axis("Stated chance of a low", ticksuffix="%"),
         yaxis=axis("A low followed", ticksuffix="%"),
         height=250,
     )
 
 
-def paired_histograms(moments: Moments, result: Result, look: Look) -> Figure:
-    values = {"Real": (moments.actual, GLUCOSE), result.label: (moments.forecast(result), VERY_HIGH)}
-    edges = np.histogram_bin_edges(
-        np.r_[moments.actual, moments.forecast(result)], min(24, 6 + len(moments.actual) // 10)
-    )
-    middles = look.values((edges[:-1] + edges[1:]) / 2)
+def paired_histograms(distributions: Distributions, model: ModelLook, look: Look) -> Figure:
+    middles = look.values(distributions.bin_middles)
+    hover = f"%{{y}} around {look.hover('x')}"
     traces = [
-        bars(middles, np.histogram(own, edges)[0], colour, name, hover=f"%{{y}} around {look.hover('x')}")
-        for name, (own, colour) in values.items()
+        bars(middles, distributions.real_counts, Colour.GLUCOSE, "Real", hover=hover),
+        bars(middles, distributions.forecast_counts, model.colour, plain(model.label), hover=hover),
     ]
     return figure(traces, xaxis=axis(look.unit.value, showgrid=False), yaxis=axis("Moments"), bargap=0.15, height=280)
+
+
+def _zone_dots(zoning: Zoning, zone: int, look: Look) -> Trace:
+    """Crowded zones are thinned on their own, so that the rare and risky points all show."""
+    inside = np.flatnonzero(zoning.zone == zone)
+    shown = inside[thin(len(inside), _MOST_A_ZONE)]
+    values = f"forecast {look.hover()}, real {look.hover('x')}"
+    return dots(
+        look.values(zoning.real[shown]),
+        look.values(zoning.forecast[shown]),
+        _ZONE_COLOURS[zone],
+        size=5,
+        customdata=iso(zoning.time[shown]),
+        hover=f"Zone {ZONES[zone]}: {values}<br>%{{customdata|%a %-d %b, %H:%M}}",
+    )

@@ -4,73 +4,122 @@ Errors are divided by the model's scale. Their recent quantiles give the band's 
 each miss and shrinks with each hit pulls the share inside towards the promised one.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from glucoscope.forecast.task import Task
+from glucoscope.forecast.split import SensorSplit, Split
 from glucoscope.model.arrays import DAY_MIN, Array
 from glucoscope.model.readings import SAME_MOMENT_MIN
 
 LEVELS = (80, 95)
+WINDOW_DAYS = 14
+QUANTILES = (0.1, 0.9, 0.025, 0.975)  # the low and the high edge of each level
 
 _MISS_RATES = 1 - np.array(LEVELS)[:, None] / 100
-_QUANTILES = [0.1, 0.9, 0.025, 0.975]
-_STEP_PER_MIN = np.array([[0.0016], [0.003]])  # how far one minute of misses moves the log of the width
-_STEP_PER_FINGERSTICK = np.array([[0.03], [0.06]])
+_STEP_A_MINUTE = np.array([[0.0016], [0.003]])  # how far one minute of misses moves the log of each level's width
+_STEP_A_FINGERSTICK = np.array([[0.03], [0.06]])
 _WIDEST = np.log(4)
-_UPDATE_MIN = 120
-_WINDOW_MIN, _WINDOW_FINGERSTICKS = 14 * DAY_MIN, 200
+_UPDATE_EVERY_MIN = 120
+_WINDOW_FINGERSTICKS = 200
 _FEWEST_ERRORS = 5
 _UNKNOWN_SPREAD_MGDL = np.array([-40, 40, -80, 80])
 
 
-def band_offsets(task: Task, errors: Array, scale: Array) -> Array:
-    """Distances from the forecast, as (low80, high80, low95, high95) × test origins × horizons.
+@dataclass(frozen=True)
+class _Update:
+    """Origins that get the same bands. All are places among the task's origins."""
+
+    origins: slice
+    arrived: slice  # the recent origins whose outcomes had all arrived by the first of them
+    reshapes: bool  # whether their quantiles are taken anew
+
+
+def band_offsets(split: Split, errors: Array, scale: Array) -> Array:
+    """Distances from the forecast, as (low80, high80, low95, high95) × tested origins × horizons.
 
     `errors` is outcome minus forecast for all of the task's origins. Each is used only once its outcome has arrived.
     """
     scores = errors / scale
-    starts, known, oldest, reshaped = _updates(task)
-    step = _STEP_PER_FINGERSTICK if task.is_log else _STEP_PER_MIN * task.interval_min
-    offsets = np.full((4, *scores.shape), np.nan, np.float32)
-    log_width, counted = np.zeros((len(LEVELS), scores.shape[1])), task.first_test
-    for start, stop, upto, since, reshape in zip(
-        starts, [*starts[1:], len(scores)], known, oldest, reshaped, strict=True
-    ):
-        if upto > counted:
-            fresh, promised = scores[counted:upto], offsets[:, counted:upto]
-            misses = ((fresh < promised[0::2]) | (fresh > promised[1::2])).sum(axis=1)
-            log_width = np.clip(
-                log_width + step * (misses - _MISS_RATES * np.isfinite(fresh).sum(axis=0)), -_WIDEST, _WIDEST
-            )
-            counted = upto
-        if reshape:
-            shape = _shape(scores[since:upto], scale[start]).reshape(len(LEVELS), 2, -1)
-            middle, half = shape.mean(axis=1), np.diff(shape, axis=1)[:, 0] / 2
-        lows, highs = middle - half * np.exp(log_width), middle + half * np.exp(log_width)
-        edges = [lows[0], highs[0], lows.min(axis=0), highs.max(axis=0)]
-        offsets[:, start:stop] = np.array(edges)[:, None]
-    return (offsets * scale)[:, task.first_test :]
+    updates, step = _schedule(split)
+    edges = np.full((len(QUANTILES), *scores.shape), np.nan, np.float32)
+    log_width = np.zeros((len(LEVELS), scores.shape[1]))
+    judged = split.warm_up
+    for update in updates:
+        if update.arrived.stop > judged:
+            fresh = slice(judged, update.arrived.stop)
+            log_width += step * _excess_misses(scores[fresh], edges[:, fresh])
+            log_width = np.clip(log_width, -_WIDEST, _WIDEST)
+            judged = fresh.stop
+        if update.reshapes:
+            shape = _shape(scores[update.arrived], scale[update.origins.start])
+        edges[:, update.origins] = _widened(shape, np.exp(log_width))[:, None]
+    offsets = (edges * scale)[:, split.warm_up :]
+    # A band always holds its own forecast.
+    offsets[0::2] = np.minimum(offsets[0::2], 0)
+    offsets[1::2] = np.maximum(offsets[1::2], 0)
+    return offsets
 
 
-def _updates(task: Task) -> tuple[Array, Array, Array, Array]:
-    """Where the bands are updated; and for each, the range of errors known by then and whether to re-sort them."""
-    if task.is_log:
-        starts = np.arange(task.first_test, len(task.origins))
-        return starts, starts, np.maximum(starts - _WINDOW_FINGERSTICKS, 0), np.ones(len(starts), bool)
-    minutes = task.readings.elapsed_min[task.origins]
-    starts = task.first_test + np.flatnonzero(np.diff(minutes[task.first_test :] // _UPDATE_MIN, prepend=-1))
-    known = np.searchsorted(minutes, minutes[starts] - task.horizons_min[-1] - SAME_MOMENT_MIN - 0.01)
-    oldest = np.maximum(known - _WINDOW_MIN // task.interval_min, 0)
-    return starts, known, oldest, np.diff(minutes[starts] // DAY_MIN, prepend=-1) > 0
+def arrived_by(split: SensorSplit, places: Array) -> Array:
+    """For each of these places among the task's origins, how many origins have had all their outcomes by then."""
+    minutes = split.task.elapsed_min
+    return np.searchsorted(minutes, minutes[places] - split.horizons_min[-1] - SAME_MOMENT_MIN - 0.01)
+
+
+def tested_blocks(split: SensorSplit, length_min: int) -> list[slice]:
+    """The tested places among the task's origins, cut at every multiple of so many minutes."""
+    minutes = split.task.elapsed_min
+    block = minutes[split.warm_up :] // length_min
+    starts = split.warm_up + np.flatnonzero(np.diff(block, prepend=-1))
+    return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(minutes)], strict=True)]
+
+
+def _schedule(split: Split) -> tuple[list[_Update], Array]:
+    """The updates, and how far one miss moves the width."""
+    if isinstance(split, SensorSplit):
+        return _sensor_updates(split), _STEP_A_MINUTE * split.interval_min
+    places = range(split.warm_up, len(split.task.origins))
+    updates = [
+        _Update(slice(place, place + 1), slice(max(place - _WINDOW_FINGERSTICKS, 0), place), reshapes=True)
+        for place in places
+    ]
+    return updates, _STEP_A_FINGERSTICK
+
+
+def _sensor_updates(split: SensorSplit) -> list[_Update]:
+    blocks = tested_blocks(split, _UPDATE_EVERY_MIN)
+    starts = np.array([block.start for block in blocks])
+    starts_a_day = np.diff(split.task.elapsed_min[starts] // DAY_MIN, prepend=-1) > 0
+    window = WINDOW_DAYS * DAY_MIN // split.interval_min
+    return [
+        _Update(block, slice(max(arrived - window, 0), arrived), reshapes)
+        for block, arrived, reshapes in zip(blocks, arrived_by(split, starts), starts_a_day, strict=True)
+    ]
+
+
+def _excess_misses(scores: Array, edges: Array) -> Array:
+    """How many more fell outside than was promised, as levels × horizons."""
+    outside = (scores < edges[0::2]) | (scores > edges[1::2])
+    return outside.sum(axis=1) - _MISS_RATES * np.isfinite(scores).sum(axis=0)
 
 
 def _shape(scores: Array, scale: Array) -> Array:
-    columns = [column[np.isfinite(column)] for column in scores.T]
-    return np.column_stack(
-        [
-            np.quantile(column, _QUANTILES, method="weibull")
-            if len(column) >= _FEWEST_ERRORS
-            else _UNKNOWN_SPREAD_MGDL / size
-            for column, size in zip(columns, scale, strict=True)
-        ]
-    )
+    """The quantiles of the scores, as edges × horizons."""
+    columns = []
+    for at_horizon, size in zip(scores.T, scale, strict=True):
+        known = at_horizon[np.isfinite(at_horizon)]
+        if len(known) >= _FEWEST_ERRORS:
+            columns.append(np.quantile(known, QUANTILES, method="weibull"))
+        else:
+            columns.append(_UNKNOWN_SPREAD_MGDL / size)
+    return np.column_stack(columns)
+
+
+def _widened(shape: Array, factor: Array) -> Array:
+    """Each band stretched about its middle. The 95% band always holds the 80% one."""
+    middle = (shape[1::2] + shape[0::2]) / 2
+    half = (shape[1::2] - shape[0::2]) / 2 * factor
+    lows = middle - half
+    highs = middle + half
+    return np.array([lows[0], highs[0], lows.min(axis=0), highs.max(axis=0)])

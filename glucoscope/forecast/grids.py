@@ -32,52 +32,100 @@ _CLARKE_LINES: tuple[Line, ...] = (
     ((180, 0), (180, 70), (400, 70)),
     ((240, 70), (240, 180), (400, 180)),
 )
+# Klonoff 2024, in the same form as Parkes. Its vertices serve for counting too, so that points lie where they count.
+_DTS_UPPER: tuple[Line, ...] = (
+    ((0, 60), (50, 60), (500, 600)),
+    ((0, 86.5), (50, 86.5), (347, 600)),
+    ((0, 124), (50, 124), (241, 600)),
+    ((0, 179), (50, 179), (167, 600)),
+)
+_DTS_LOWER: tuple[Line, ...] = (
+    ((62.5, 0), (62.5, 50), (600, 480)),
+    ((97.5, 0), (97.5, 50), (600, 307)),
+    ((153, 0), (153, 50), (600, 197)),
+    ((238, 0), (238, 50), (600, 126)),
+)
 
 
 @dataclass(frozen=True)
 class Grid:
     name: str
-    top: int
-    zones: Callable[[Array, Array], Array]  # 0 for A to 4 for E
+    top_mgdl: int
+    zones: Callable[[Array, Array], Array]  # from real values and forecasts: 0 for A to 4 for E
     lines: tuple[Line, ...]
-    labels: tuple[tuple[float, float], ...]  # where to write each zone's letter
+    letter_places: Line
+    headline_zones: str  # those whose share it is usual to quote
+
+    @property
+    def letters(self) -> list[tuple[str, float, float]]:
+        """Each zone's letter, and where to write it."""
+        zones = self.zones(*np.array(self.letter_places).T)
+        return [(ZONES[zone], *place) for zone, place in zip(zones, self.letter_places, strict=True)]
 
 
 def clarke(real: Array, forecast: Array) -> Array:
     """Clarke 1987. The rules apply in order, and the first that matches wins."""
-    r, p = real, forecast
-    a = ((r <= 70) & (p <= 70)) | (5 * np.abs(p - r) <= r)
-    e = ((r >= 180) & (p <= 70)) | ((r <= 70) & (p >= 180))
-    c = ((r >= 70) & (r <= 290) & (p >= r + 110)) | ((r >= 130) & (r <= 180) & (p <= 1.4 * r - 182))
-    d = (p >= 70) & (p <= 180) & ((r >= 240) | (r <= 70))
-    return np.select([a, e, c, d], [0, 4, 2, 3], 1)
+    both_low = (real <= 70) & (forecast <= 70)
+    within_a_fifth = 5 * np.abs(forecast - real) <= real
+    opposite = ((real >= 180) & (forecast <= 70)) | ((real <= 70) & (forecast >= 180))
+    far_over = (real >= 70) & (real <= 290) & (forecast >= real + 110)
+    far_under = (real >= 130) & (real <= 180) & (forecast <= 1.4 * real - 182)
+    undetected = (forecast >= 70) & (forecast <= 180) & ((real >= 240) | (real <= 70))
+    rules = {"A": both_low | within_a_fifth, "E": opposite, "C": far_over | far_under, "D": undetected}
+    return np.select(list(rules.values()), [ZONES.index(zone) for zone in rules], ZONES.index("B"))
 
 
 def parkes(real: Array, forecast: Array) -> Array:
-    """A point exactly on a line takes the safer zone. Lines go on straight beyond 550."""
-    above = sum(forecast > _along(line, real) for line in _PARKES_UPPER)
-    below = sum((real > line[0][0]) & (forecast < _along(line[1:], real)) for line in _PARKES_LOWER)
+    return _borders_crossed(real, forecast, _PARKES_UPPER, _PARKES_LOWER)
+
+
+def dts(real: Array, forecast: Array) -> Array:
+    return _borders_crossed(real, forecast, _DTS_UPPER, _DTS_LOWER)
+
+
+def _borders_crossed(real: Array, forecast: Array, upper: tuple[Line, ...], lower: tuple[Line, ...]) -> Array:
+    """A point exactly on a border takes the safer zone. Each lower border starts with an upright piece."""
+    above = sum(forecast > _height(line, real) for line in upper)
+    below = sum((real > line[0][0]) & (forecast < _height(line[1:], real)) for line in lower)
     return np.maximum(above, below)
 
 
-def _along(line: Line, x: Array) -> Array:
+def _height(line: Line, real: Array) -> Array:
+    """A line goes on straight beyond its last point."""
     xs, ys = np.array(line).T
-    return np.interp(x, xs, ys) + np.maximum(x - xs[-1], 0) * (ys[-1] - ys[-2]) / (xs[-1] - xs[-2])
+    last_slope = (ys[-1] - ys[-2]) / (xs[-1] - xs[-2])
+    return np.interp(real, xs, ys) + last_slope * np.maximum(real - xs[-1], 0)
 
 
 GRIDS = {
     "clarke": Grid(
-        "Clarke",
-        400,
-        clarke,
-        _CLARKE_LINES,
-        ((25, 25), (280, 365), (370, 250), (150, 365), (162, 18), (30, 125), (370, 125), (30, 365), (370, 30)),
+        name="Clarke",
+        top_mgdl=400,
+        zones=clarke,
+        lines=_CLARKE_LINES,
+        letter_places=(
+            *((25, 25), (280, 365), (370, 250), (150, 365), (162, 18)),
+            *((30, 125), (370, 125), (30, 365), (370, 30)),
+        ),
+        headline_zones="AB",
     ),
     "parkes": Grid(
-        "Parkes",
-        550,
-        parkes,
-        _PARKES_UPPER + _PARKES_LOWER,
-        ((500, 520), (320, 520), (510, 330), (180, 520), (510, 190), (82, 520), (510, 60), (22, 520)),
+        name="Parkes",
+        top_mgdl=550,
+        zones=parkes,
+        lines=_PARKES_UPPER + _PARKES_LOWER,
+        letter_places=((500, 520), (320, 520), (510, 330), (180, 520), (510, 190), (82, 520), (510, 60), (22, 520)),
+        headline_zones="AB",
+    ),
+    "dts": Grid(
+        name="DTS",
+        top_mgdl=600,
+        zones=dts,
+        lines=_DTS_UPPER + _DTS_LOWER,
+        letter_places=(
+            *((560, 560), (390, 560), (560, 365), (275, 560), (560, 235)),
+            *((190, 560), (560, 150), (70, 560), (560, 55)),
+        ),
+        headline_zones="A",  # its authors advise against quoting A and B together
     ),
 }

@@ -1,7 +1,9 @@
-"""Every model, in the order in which they run: the quick ones first, so that they can show first."""
+"""Every model, in the order in which they run: the quick ones and the default first, so that they can show first."""
 
+from dataclasses import replace
+
+from glucoscope.forecast.model import Model
 from glucoscope.forecast.models import (
-    any_regressor,
     arima,
     boosted_trees,
     default,
@@ -13,36 +15,33 @@ from glucoscope.forecast.models import (
     smooth_ar,
     window_trees,
 )
-from glucoscope.forecast.task import Model
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.record import Record
 
-BASELINE, DEFAULT, EXPLAINABLE, PROPHET = last_value.MODEL, default.MODEL, insulin_carbs.MODEL, prophet_curve.MODEL
-LADDER = (
-    BASELINE,
+_OURS = "ours"
+
+
+def is_ours(model: Model) -> bool:
+    return model.version == _OURS
+
+
+def _ours(*models: Model) -> tuple[Model, ...]:
+    """These change only with our code, so their results can be kept from one run to the next."""
+    return tuple(replace(model, version=_OURS) for model in models)
+
+
+LADDER = _ours(
+    last_value.MODEL,
+    default.MODEL,
     running_median.MODEL,
     nightscout_ar2.MODEL,
     smooth_ar.MODEL,
-    DEFAULT,
-    EXPLAINABLE,
+    insulin_carbs.MODEL,
     arima.MODEL,
-    PROPHET,
+    prophet_curve.MODEL,
     boosted_trees.MODEL,
     window_trees.MODEL,
 )
 
-
-def models_for(record: Record) -> list[Model]:
-    return [model for model in LADDER if model.suits(record)]
-
-
-def model_named(name: str) -> Model:
-    """A name on the ladder, or the import path of a regressor. For the command line only: it can import anything."""
-    for model in LADDER:
-        if model.name == name:
-            return model
-    if "." in name:
-        return any_regressor.from_import_path(name)
-    raise GlucoscopeError(
-        f"There is no model called “{name}”. Choose from: {', '.join(model.name for model in LADDER)}."
-    )
+BASELINE = last_value.MODEL.name
+DEFAULT = default.MODEL.name
+EXPLAINABLE = insulin_carbs.MODEL.name
+PROPHET = prophet_curve.MODEL.name

@@ -1,25 +1,39 @@
 """How warnings from the probability of a low would have fared."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from glucoscope.analysis.episodes import episode_spans
-from glucoscope.forecast.task import Task, went_low
-from glucoscope.model.arrays import DAY_MIN, Array, running_total
-from glucoscope.model.errors import TooLittleDataError
+from glucoscope.forecast.reasons import Reason
+from glucoscope.forecast.split import SensorSplit
+from glucoscope.model.arrays import DAY_MIN, Array
+from glucoscope.model.errors import Unavailable
 from glucoscope.model.limits import LOW
-from glucoscope.model.period import Period
 from glucoscope.model.readings import SAME_MOMENT_MIN
 
-_SAME_WARNING_MIN = 30
-_CHANCE_BINS = (0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 1.01)
+SAME_WARNING_MIN = 30
+USUAL_THRESHOLD_PERCENT = 25
+
+_CHANCE_EDGES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7)
 _FEWEST_IN_BIN = 10
 
 
 @dataclass(frozen=True)
+class ChanceBin:
+    """Occasions with a like chance of a low: the mean of that chance and how often one followed, in percent."""
+
+    said: float
+    seen: float
+    count: int
+
+
+@dataclass(frozen=True)
 class Warnings:
+    threshold_percent: float
+    horizon_min: int
+    days: float
     lows: int
     warned: int
     median_lead_min: float | None
@@ -28,52 +42,67 @@ class Warnings:
 
 @dataclass(frozen=True)
 class LowRisk:
-    """The test moments of a period at which glucose was not yet low."""
+    """The tested moments at which glucose was not yet low, and the lows that began at the chosen ones."""
 
     minutes: Array
     chance: Array
     happened: Array
-    onsets_min: Array  # of the period's low episodes
+    chosen: Array  # the others matter only as warnings of a low that began at a chosen moment
+    onsets_min: Array
     horizon_min: int
     days: float
 
     @classmethod
-    def of(cls, task: Task, p_low: Array, column: int, period: Period) -> "LowRisk":
-        readings, inside = task.readings, period.holds(task.tested_time)
-        if not inside.any():
-            raise TooLittleDataError("This period holds none of the test part.")
-        tested = readings.take(task.tested[inside])
+    def of(cls, split: SensorSplit, p_low: Array, column: int, chosen: Array) -> Self:
+        if not chosen.any():
+            raise Unavailable(Reason.OUTSIDE_TEST_PART, since=split.test_from)
+        tested = split.readings.take(split.tested.origins)
         onsets, _ = episode_spans(tested, tested.mgdl < LOW)
-        asked = tested.mgdl >= LOW
-        happened = went_low(readings, task.tested[inside][asked], task.horizons_min[[column]])[:, 0]
-        arrays = (
-            tested.elapsed_min[asked],
-            p_low[inside, column][asked],
-            happened,
-            tested.elapsed_min[onsets[onsets > 0]],
+        onsets = onsets[(onsets > 0) & chosen[onsets]]  # one at the very start began before any forecast
+        not_low = tested.mgdl >= LOW
+        return cls(
+            minutes=tested.elapsed_min[not_low],
+            chance=p_low[not_low, column],
+            happened=split.lows[split.warm_up :, column][not_low],
+            chosen=chosen[not_low],
+            onsets_min=tested.elapsed_min[onsets],
+            horizon_min=split.horizons_min[column],
+            days=float(tested.weight_min[chosen].sum() / DAY_MIN),
         )
-        return cls(*arrays, int(task.horizons_min[column]), tested.weight_min.sum() / DAY_MIN)
 
-    def warnings(self, threshold: float) -> Warnings:
-        """A low is warned of if the chance reached the threshold within the horizon before it began.
-
-        Moments over the threshold less than 30 minutes apart are one warning, false if no low followed any of them.
-        """
-        raised = self.chance >= threshold
-        minutes = self.minutes[raised]
-        earliest = np.searchsorted(minutes, self.onsets_min - self.horizon_min - SAME_MOMENT_MIN)
-        leads = self.onsets_min - np.r_[minutes, np.inf][earliest]
-        leads = leads[leads > 0]
-        edges = np.r_[np.flatnonzero(np.diff(minutes, prepend=-np.inf) > _SAME_WARNING_MIN), len(minutes)]
-        false = int((np.diff(running_total(self.happened[raised])[edges]) == 0).sum())
+    def warnings(self, threshold_percent: float) -> Warnings:
+        """A low is warned of if the chance reached the threshold within the horizon before it began."""
+        raised = self.chance >= threshold_percent / 100
+        raised_min = self.minutes[raised]
+        earliest = np.searchsorted(raised_min, self.onsets_min - self.horizon_min - SAME_MOMENT_MIN)
+        leads_min = self.onsets_min - np.r_[raised_min, np.inf][earliest]
+        leads_min = leads_min[leads_min > 0]
         return Warnings(
-            len(self.onsets_min), len(leads), float(np.median(leads)) if len(leads) else None, false / self.days
+            threshold_percent=threshold_percent,
+            horizon_min=self.horizon_min,
+            days=self.days,
+            lows=len(self.onsets_min),
+            warned=len(leads_min),
+            median_lead_min=float(np.median(leads_min)) if len(leads_min) else None,
+            false_a_day=self._false_warnings(raised) / self.days,
         )
 
-    def reliability(self) -> pd.DataFrame:
-        """For each range of stated chances: the mean chance, how often a low followed, and the number of moments."""
-        groups = pd.DataFrame({"said": self.chance, "seen": self.happened}).groupby(
-            np.digitize(self.chance, _CHANCE_BINS)
-        )
-        table = (100 * groups.mean()).assign(moments=groups.size())
-        return table[table.moments >= _FEWEST_IN_BIN]
+    def reliability(self) -> list[ChanceBin]:
+        return chance_bins(self.chance[self.chosen], self.happened[self.chosen], _CHANCE_EDGES, _FEWEST_IN_BIN)
+
+    def _false_warnings(self, raised: Array) -> int:
+        """Moments over the threshold that lie close together are one warning, false if no low followed any of them."""
+        begins = np.diff(self.minutes[raised], prepend=-np.inf) > SAME_WARNING_MIN
+        followed = np.bincount(np.cumsum(begins) - 1, self.happened[raised]) > 0
+        return int((self.chosen[raised][begins] & ~followed).sum())
+
+
+def chance_bins(chance: Array, happened: Array, edges: tuple[float, ...], fewest: int) -> list[ChanceBin]:
+    bin_of_chance = np.digitize(chance, edges)
+    bins = []
+    for number in range(len(edges) + 1):
+        inside = bin_of_chance == number
+        if inside.sum() >= fewest:
+            said = 100 * float(chance[inside].mean())
+            bins.append(ChanceBin(said, 100 * float(happened[inside].mean()), int(inside.sum())))
+    return bins

@@ -1,33 +1,55 @@
 """A small neural network in NumPy. For each horizon: the change, the size of its error and the odds of a low."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from glucoscope.forecast.task import HORIZONS_MIN
 from glucoscope.model.arrays import Array
 
-# The usual size of a change at each horizon, in mg/dL, so that every output is of about unit size.
-CHANGE_SIZE = (2.1 * HORIZONS_MIN**0.7).astype(np.float32)
+HIDDEN = (160, 80)
 
-_HIDDEN = (160, 80)
-_SIDE_LOSS = 0.15  # how much the error's size and the odds of a low count beside the change
+# How much each counts in the loss, beside the change.
+SIZE_LOSS = 0.15
+LOW_LOSS = 0.6
+
+_STEEPEST_SIZE_SLOPE = -5  # so that one wild error does not throw the weights
+_RARE_LOG_ODDS = -3
+_WARM_UP_STEPS = 20
+_MEAN_KEPT = 0.9  # Adam's two memories
+_SQUARE_KEPT = 0.99
 
 Weights = list[Array]  # a matrix and a bias for each layer, in turn
+
+
+class Outputs(NamedTuple):
+    """Each is rows × horizons."""
+
+    change: Array
+    log_size: Array
+    log_odds: Array
 
 
 @dataclass(frozen=True)
 class Examples:
     features: Array
-    change: Array  # over CHANGE_SIZE; 0 where unknown
+    change: Array  # in the network's unit; 0 where unknown
     weight: Array  # 0 where unknown
     low: Array
 
-    def take(self, which: Array) -> "Examples":
-        return Examples(self.features[which], self.change[which], self.weight[which], self.low[which])
+    def take(self, rows: Array) -> Self:
+        return type(self)(self.features[rows], self.change[rows], self.weight[rows], self.low[rows])
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        return cls(
+            np.concatenate([part.features for part in parts]),
+            np.concatenate([part.change for part in parts]),
+            np.concatenate([part.weight for part in parts]),
+            np.concatenate([part.low for part in parts]),
+        )
 
 
 @dataclass(frozen=True)
@@ -35,93 +57,105 @@ class Schedule:
     steps: int
     batch: int
     rate: float
-    decay: float = 0.0
-    dropout: float = 0.0
+    decay: float
+    dropout: float
+
+    def rate_at(self, step: int) -> float:
+        """It rises over the first steps, and then falls to zero."""
+        return self.rate * min(1, step / _WARM_UP_STEPS) * (1 - step / (self.steps + 1))
 
 
 def random_weights(inputs: int, rng: np.random.Generator) -> Weights:
     weights: Weights = []
-    for wide, narrow in pairwise((inputs, *_HIDDEN, 3 * len(HORIZONS_MIN))):
-        weights += [rng.normal(0, wide**-0.5, (wide, narrow)).astype(np.float32), np.zeros(narrow, np.float32)]
-    weights[-2] *= 0.1
-    weights[-1][-len(HORIZONS_MIN) :] = -3
+    for wide, narrow in pairwise((inputs, *HIDDEN, len(Outputs._fields) * len(HORIZONS_MIN))):
+        weights.append(rng.normal(0, wide**-0.5, (wide, narrow)).astype(np.float32))
+        weights.append(np.zeros(narrow, np.float32))
+    # It starts out saying that little will change, and that lows are rare.
+    last_matrix, last_bias = weights[-2:]
+    last_matrix *= 0.1
+    last_bias[-len(HORIZONS_MIN) :] = _RARE_LOG_ODDS
     return weights
 
 
-def run(weights: Weights, features: Array) -> Array:
-    """Outputs as 3 × rows × horizons: the change over CHANGE_SIZE, the log of its error's size, a low's log odds."""
-    return _heads(_forward(weights, features)[-1])
+def run(weights: Weights, features: Array) -> Outputs:
+    return _outputs(_layers(weights, features)[-1])
 
 
 def train(
-    start: Weights, examples: Examples, schedule: Schedule, rng: np.random.Generator, odds: Array | None = None
+    start: Weights,
+    examples: Examples,
+    schedule: Schedule,
+    rng: np.random.Generator,
+    odds: Array | None = None,
 ) -> Weights:
-    """Adam with decoupled weight decay and a rate that falls to zero. `odds` weights how rows are drawn."""
+    """Adam with decoupled weight decay. `odds` weights how rows are drawn."""
     weights = [array.copy() for array in start]
-    means, squares = [np.zeros_like(array) for array in start], [np.zeros_like(array) for array in start]
+    means = [np.zeros_like(array) for array in start]
+    squares = [np.zeros_like(array) for array in start]
     draws = rng.choice(len(examples.features), (schedule.steps, schedule.batch), p=odds)
     for step, rows in enumerate(draws, 1):
-        rate = schedule.rate * min(1, step / 20) * (1 - step / (schedule.steps + 1))
-        size = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        slopes = gradients(weights, examples.take(rows), schedule.dropout, rng)
+        rate = schedule.rate_at(step)
+        unbiased_rate = rate * (1 - _SQUARE_KEPT**step) ** 0.5 / (1 - _MEAN_KEPT**step)
+        kept = _dropout(schedule, len(start[1]), rng)
+        slopes = gradients(weights, examples.take(rows), kept)
         for array, slope, mean, square in zip(weights, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
-            array *= 1 - rate * schedule.decay * (array.ndim == 2)
-            array -= size * mean / (np.sqrt(square) + 1e-7)
+            mean += (1 - _MEAN_KEPT) * (slope - mean)
+            square += (1 - _SQUARE_KEPT) * (slope * slope - square)
+            if array.ndim == 2:  # biases do not decay
+                array *= 1 - rate * schedule.decay
+            array -= unbiased_rate * mean / (np.sqrt(square) + 1e-7)
     return weights
 
 
-def gradients(weights: Weights, batch: Examples, dropout: float, rng: np.random.Generator) -> Weights:
-    """Of squared error for the change, Laplace likelihood for its size, and cross-entropy for the low."""
-    keep = (
-        (rng.random((len(batch.features), _HIDDEN[0]), np.float32) >= dropout) / np.float32(1 - dropout)
-        if dropout
-        else None
-    )
-    layers = _forward(weights, batch.features, keep)
-    change, log_size, log_odds = _heads(layers[-1])
-    error, known = change - batch.change, np.float32(_SIDE_LOSS) * (batch.weight > 0)
-    sized = np.maximum(1 - np.abs(error) * np.exp(-log_size), -5)
-    slope = np.hstack([error * batch.weight, sized * known, 4 * (chance(log_odds) - batch.low) * known]) / len(error)
+def gradients(weights: Weights, batch: Examples, kept: Array | None = None) -> Weights:
+    """`kept` multiplies the first hidden layer, for dropout."""
+    layers = _layers(weights, batch.features, kept)
+    slope = _loss_slope(_outputs(layers[-1]), batch)
     slopes: Weights = []
-    for index in range(len(layers) - 2, -1, -1):
-        slopes = [layers[index].T @ slope, slope.sum(axis=0), *slopes]
-        if index:
-            slope = (slope @ weights[2 * index].T) * (layers[index] > 0)
-            slope *= keep if index == 1 and keep is not None else 1
+    for depth in reversed(range(len(layers) - 1)):
+        slopes = [layers[depth].T @ slope, slope.sum(axis=0), *slopes]
+        if depth > 0:
+            slope = (slope @ weights[2 * depth].T) * (layers[depth] > 0)
+        if depth == 1 and kept is not None:
+            slope *= kept
     return slopes
 
 
 def chance(log_odds: Array) -> Array:
+    """The logistic function, in a form that cannot overflow."""
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def save(members: Sequence[Weights], path: Path) -> None:
-    layers = {
-        f"layer_{index}": np.stack(arrays).astype(np.float16) for index, arrays in enumerate(zip(*members, strict=True))
-    }
-    with path.open("wb") as target:
-        np.savez_compressed(target, allow_pickle=False, **layers)
+def _loss_slope(outputs: Outputs, batch: Examples) -> Array:
+    """Of squared error for the change, Laplace likelihood for its size, and cross-entropy for the low."""
+    known = batch.weight > 0
+    error = outputs.change - batch.change
+    size_slope = np.maximum(1 - np.abs(error) * np.exp(-outputs.log_size), _STEEPEST_SIZE_SLOPE)
+    low_slope = chance(outputs.log_odds) - batch.low
+    slopes = [
+        error * batch.weight,
+        np.where(known, SIZE_LOSS * size_slope, 0),
+        np.where(known, LOW_LOSS * low_slope, 0),
+    ]
+    return np.hstack(slopes) / len(error)
 
 
-def load(path: Path) -> list[Weights]:
-    with np.load(path, allow_pickle=False) as stored:
-        layers = [stored[f"layer_{index}"].astype(np.float32) for index in range(len(stored.files))]
-    return [list(member) for member in zip(*layers, strict=True)]
+def _dropout(schedule: Schedule, width: int, rng: np.random.Generator) -> Array:
+    stays = rng.random((schedule.batch, width), np.float32) >= schedule.dropout
+    return stays / np.float32(1 - schedule.dropout)
 
 
-def _forward(weights: Weights, features: Array, keep: Array | None = None) -> list[Array]:
-    layers = [features]
-    for index in range(0, len(weights), 2):
-        layer = layers[-1] @ weights[index] + weights[index + 1]
-        if index < len(weights) - 2:
-            np.maximum(layer, 0, out=layer)
-        if index == 0 and keep is not None:
-            layer *= keep
+def _layers(weights: Weights, features: Array, kept: Array | None = None) -> list[Array]:
+    """The inputs, each hidden layer and the outputs."""
+    *hidden, (last_matrix, last_bias) = zip(weights[0::2], weights[1::2], strict=True)
+    layers = [features.astype(last_matrix.dtype, copy=False)]
+    for matrix, bias in hidden:
+        layer = np.maximum(layers[-1] @ matrix + bias, 0)
+        if len(layers) == 1 and kept is not None:
+            layer *= kept
         layers.append(layer)
-    return layers
+    return [*layers, layers[-1] @ last_matrix + last_bias]
 
 
-def _heads(outputs: Array) -> Array:
-    return outputs.reshape(len(outputs), 3, -1).transpose(1, 0, 2)
+def _outputs(last_layer: Array) -> Outputs:
+    return Outputs(*np.hsplit(last_layer, len(Outputs._fields)))

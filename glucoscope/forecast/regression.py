@@ -1,13 +1,24 @@
 """Running anything that has scikit-learn's fit and predict as a forecaster."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
 
 import numpy as np
 
-from glucoscope.forecast.features import Features
-from glucoscope.forecast.task import Task
+from glucoscope.forecast.features import Features, in_chunks
+from glucoscope.forecast.model import Fitted, Forecast
+from glucoscope.forecast.task import LogTask, Task, Training
 from glucoscope.model.arrays import Array
+from glucoscope.model.readings import Readings
+
+WINDOW = 3
+# A log is refitted at every test reading. Past this many, one more changes little, so then at every tenth.
+REFITTED_EVERY_TIME = 150
+THEN_REFITTED_EVERY = 10
+
+_FEWEST_FOR_FEATURES = 100
+_FEWEST_FOR_WINDOWS = 10
 
 
 class Regressor(Protocol):
@@ -15,41 +26,92 @@ class Regressor(Protocol):
     def predict(self, inputs: Array, /) -> Array: ...
 
 
-class Trees:
-    """XGBoost as a Regressor. Its own wrapper would need scikit-learn to be installed."""
+MakeRegressor = Callable[[], Regressor]
 
-    def __init__(self, rounds: int, **settings: Any) -> None:
-        self.rounds, self.settings = rounds, {"nthread": 1, "seed": 0, "max_bin": 64, **settings}
 
-    def fit(self, inputs: Array, targets: Array) -> "Trees":
-        import xgboost
+@dataclass(frozen=True)
+class ByHorizon:
+    """One regressor for each column of the targets, fitted on the rows where that column is known."""
 
-        examples = xgboost.QuantileDMatrix(inputs, targets, max_bin=self.settings["max_bin"], nthread=1)
-        self.booster = xgboost.train(self.settings, examples, self.rounds)
-        return self
+    regressors: list[Regressor]
+
+    @classmethod
+    def fit(cls, make: MakeRegressor, inputs: Array, targets: Array) -> Self:
+        regressors = []
+        for target in targets.T:
+            known = np.isfinite(target)
+            regressor = make()
+            regressor.fit(inputs[known], target[known])
+            regressors.append(regressor)
+        return cls(regressors)
 
     def predict(self, inputs: Array) -> Array:
-        return self.booster.inplace_predict(inputs)
+        return np.column_stack([regressor.predict(inputs) for regressor in self.regressors])
 
 
-def fit_each_horizon(task: Task, make: Callable[[], Regressor], inputs: Array, targets: Array) -> list[Regressor]:
-    fitted = []
-    for column, target in enumerate(targets.T):
-        known = np.isfinite(target)
-        fitted.append(make())
-        fitted[-1].fit(inputs[known], target[known])
-        task.report((column + 1) / targets.shape[1])
-    return fitted
+@dataclass(frozen=True)
+class OnFeatures:
+    """From all the features of sensor data to the change in mg/dL."""
+
+    changes: ByHorizon
+
+    @classmethod
+    def fit(cls, make: MakeRegressor, training: Training) -> Self:
+        training.require(_FEWEST_FOR_FEATURES)
+        inputs = Features(training.task.record).at(training.task.origins)
+        return cls(ByHorizon.fit(make, inputs, training.changes))
+
+    def predict(self, task: Task) -> Forecast:
+        features = Features(task.record)
+        changes = [self.changes.predict(features.at(origins)) for origins in in_chunks(task.origins)]
+        return Forecast(task.now + np.vstack(changes))
 
 
-def predict_each_horizon(fitted: list[Regressor], inputs: Array) -> Array:
-    return np.column_stack([regressor.predict(inputs) for regressor in fitted])
+@dataclass(frozen=True)
+class OnWindows:
+    """From the last three readings of a sensor to the reading ahead."""
+
+    levels: ByHorizon
+
+    def predict(self, task: Task) -> Forecast:
+        return Forecast(self.levels.predict(_windows(task.readings, task.origins)))
 
 
-def on_full_features(task: Task, make: Callable[[], Regressor]) -> Array:
-    """One regressor a horizon, from all the features to the change in mg/dL."""
-    task.require(100)
-    features = Features(task.record)
-    changes = task.training_outcomes - task.readings.mgdl[task.training, None]
-    fitted = fit_each_horizon(task, make, features.at(task.training), changes)
-    return task.now + np.vstack([predict_each_horizon(fitted, chunk) for chunk in features.chunks(task.origins)])
+@dataclass(frozen=True)
+class WalkingForward:
+    """From the last three readings of a log to the next. The method is to fit again as each reading arrives."""
+
+    make: MakeRegressor
+    first_tested: int
+
+    def predict(self, task: Task) -> Forecast:
+        regressor = None
+        forecasts = []
+        for origin in task.origins:
+            if regressor is None or self._refits_at(origin):
+                regressor = self._fitted_up_to(task.readings, origin)
+            forecasts.append(regressor.predict(_windows(task.readings, np.array([origin]))))
+        return Forecast(np.reshape(forecasts, (-1, 1)))
+
+    def _refits_at(self, origin: int) -> bool:
+        tested = origin - self.first_tested
+        return 0 <= tested < REFITTED_EVERY_TIME or tested % THEN_REFITTED_EVERY == 0
+
+    def _fitted_up_to(self, readings: Readings, origin: int) -> Regressor:
+        earlier = np.arange(WINDOW - 1, origin)
+        regressor = self.make()
+        regressor.fit(_windows(readings, earlier), readings.mgdl[earlier + 1])
+        return regressor
+
+
+def fit_on_windows(make: MakeRegressor, training: Training) -> Fitted:
+    task = training.task
+    if isinstance(task, LogTask):
+        return WalkingForward(make, first_tested=len(training.known) - 1)
+    training.require(_FEWEST_FOR_WINDOWS)
+    return OnWindows(ByHorizon.fit(make, _windows(task.readings, task.origins), training.outcomes))
+
+
+def _windows(readings: Readings, origins: Array) -> Array:
+    places = origins[:, None] + np.arange(1 - WINDOW, 1)
+    return readings.mgdl[np.maximum(places, 0)]

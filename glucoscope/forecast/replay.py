@@ -1,93 +1,119 @@
 """One moment of the test part, as it looked then and as it turned out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from glucoscope.analysis.absorption import on_board
-from glucoscope.forecast.backtest import Result
-from glucoscope.forecast.models.prophet_curve import curve_at
+from glucoscope.forecast.model import Part
+from glucoscope.forecast.results import Result
+from glucoscope.forecast.split import SensorSplit, Split
 from glucoscope.forecast.task import Task
-from glucoscope.model.arrays import DAY_MIN, Array, minute_of_day
-from glucoscope.model.errors import TooLittleDataError
+from glucoscope.model.arrays import Array
 from glucoscope.model.period import Period
 
-_BAND_DAYS = 14
-_LEAST_SEEN = 0.04
+_STEP_MIN = 15
+# How much is shown before the moment, and after its last forecast.
+_SENSOR_MARGINS = (pd.Timedelta(hours=4), pd.Timedelta(minutes=15))
+_LOG_MARGINS = (pd.Timedelta(days=3), pd.Timedelta(hours=4))
+
+
+@dataclass(frozen=True)
+class Said:
+    """What one model said at one moment for one horizon. NaN where it said nothing, or no reading followed."""
+
+    horizon_min: int | None
+    mgdl: float
+    low80: float
+    high80: float
+    p_low: float | None
+    parts: dict[Part, float]
+    real: float
+
+    @property
+    def change(self) -> float:
+        return sum(self.parts.values())
+
+    @property
+    def largest_part(self) -> Part:
+        return max(self.parts, key=lambda part: abs(self.parts[part]))
 
 
 @dataclass(frozen=True)
 class Moment:
-    task: Task
-    place: int  # among the task's tested origins
+    split: Split
+    place: int  # among the tested origins
 
     @classmethod
-    def nearest(cls, task: Task, time: pd.Timestamp) -> "Moment":
-        return cls(task, int(np.abs(task.tested_time - time.to_datetime64().astype("datetime64[s]")).argmin()))
+    def nearest(cls, split: Split, time: pd.Timestamp) -> Self:
+        wanted = time.to_datetime64().astype("datetime64[s]")
+        return cls(split, int(np.abs(split.tested.time - wanted).argmin()))
 
     @classmethod
-    def opening(cls, task: Task, period: Period) -> "Moment":
-        """The latest moment of the period at which every outcome is known."""
-        complete = np.isfinite(task.tested_outcomes).all(axis=1)
-        inside = period.holds(task.tested_time)
-        return cls(task, len(inside) - 1 - int((complete + 2 * inside)[::-1].argmax()))
+    def opening(cls, split: Split, chosen: Array) -> Self:
+        """The latest of the chosen moments, if possible one at which every outcome is known."""
+        complete = np.isfinite(split.outcomes).all(axis=1)
+        for candidates in (chosen & complete, chosen, complete):
+            if candidates.any():
+                return cls(split, int(np.flatnonzero(candidates)[-1]))
+        return cls(split, len(chosen) - 1)
 
-    def stepped(self, steps: int) -> "Moment":
-        """A step is a quarter of an hour of sensor readings, or one fingerstick."""
-        stride = 1 if self.task.is_log else max(1, 15 // self.task.interval_min)
-        return Moment(self.task, int(np.clip(self.place + steps * stride, 0, len(self.task.tested) - 1)))
+    def stepped(self, steps: int) -> Self | None:
+        """A step is a quarter of an hour of sensor readings, or one fingerstick. None beyond either end."""
+        stride = max(1, _STEP_MIN // self.split.interval_min) if isinstance(self.split, SensorSplit) else 1
+        place = int(np.clip(self.place + steps * stride, 0, len(self.split.tested.origins) - 1))
+        return None if place == self.place else replace(self, place=place)
 
-    @property
-    def origin(self) -> int:
-        return int(self.task.tested[self.place])
+    @cached_property
+    def task(self) -> Task:
+        return self.split.tested.take(slice(self.place, self.place + 1))
 
     @property
     def time(self) -> pd.Timestamp:
-        return pd.Timestamp(self.task.readings.time[self.origin])
+        return pd.Timestamp(self.task.time[0])
 
     @property
     def mgdl(self) -> float:
-        return float(self.task.readings.mgdl[self.origin])
+        return float(self.task.now[0, 0])
 
     @property
     def due(self) -> Array:
         """The times that were forecast."""
-        ahead_min = self.task.ahead_min(np.array([self.origin]))[0]
-        return self.task.readings.time[self.origin] + (60 * ahead_min).astype("timedelta64[s]")
+        return self.task.due[0]
 
     @property
     def window(self) -> Period:
-        before, after = (72, 4) if self.task.is_log else (4, 0.25)
-        return Period(self.time - pd.Timedelta(hours=before), pd.Timestamp(self.due[-1]) + pd.Timedelta(hours=after))
+        before, after = _SENSOR_MARGINS if isinstance(self.split, SensorSplit) else _LOG_MARGINS
+        return Period(self.time - before, pd.Timestamp(self.due[-1]) + after)
 
     def tested_within(self, period: Period) -> Period:
         """What the period holds of the test part; all of it, if that leaves this moment out."""
-        first = pd.Timestamp(self.task.readings.time[self.task.tested[0]])
+        first = pd.Timestamp(self.split.tested.time[0])
         if period.start <= self.time < period.end:
             return Period(max(first, period.start), period.end)
-        return Period(first, self.task.record.span.end)
+        return Period(first, Period.day_of(pd.Timestamp(self.split.readings.time[-1])).end)
+
+    def said_by(self, result: Result, column: int) -> Said:
+        where = (self.place, column)
+        low80, high80, _, _ = result.bands(*where)
+        return Said(
+            horizon_min=self.split.horizons_min[column],
+            mgdl=float(result.mgdl[where]),
+            low80=low80,
+            high80=high80,
+            p_low=None if result.p_low is None else float(result.p_low[where]),
+            parts={part: float(mgdl[where]) for part, mgdl in result.parts.items()},
+            real=float(self.split.outcomes[where]),
+        )
 
     def on_board(self) -> tuple[float | None, float | None]:
-        insulin, carbs = on_board(self.task.record, self.task.readings.elapsed_min[[self.origin]])
-        return None if insulin is None else float(insulin[0]), None if carbs is None else float(carbs[0])
+        """Mealtime insulin (U) and carbs (g) still to act. None where the record has no such entries."""
+        insulin, carbs = on_board(self.split.record, self.task.elapsed_min)
+        return _only(insulin), _only(carbs)
 
 
-def day_ahead(moment: Moment, prophet: Result) -> tuple[Array, Array, Array]:
-    """Prophet's next 24 hours, and their 80% and 95% bands from its errors in the 14 days up to the moment."""
-    readings = moment.task.readings
-    since = np.searchsorted(readings.elapsed_min, readings.elapsed_min[moment.origin] - _BAND_DAYS * DAY_MIN)
-    past = readings.take(slice(int(since), moment.origin + 1))
-    if len(past) < 10:
-        raise TooLittleDataError("The two weeks before this moment hold too few readings for a band.")
-    spread = np.quantile(past.mgdl - curve_at(prophet.curves, past.time), [0.1, 0.9, 0.025, 0.975])
-    time = readings.time[moment.origin] + np.arange(0, DAY_MIN + 1, 15) * np.timedelta64(60, "s")
-    mgdl = np.where(well_seen(moment.task, minute_of_day(time)), curve_at(prophet.curves, time), np.nan)
-    return time, np.maximum(mgdl, 20), np.maximum(mgdl + spread[:, None], 20)
-
-
-def well_seen(task: Task, minute: Array) -> Array:
-    """Times of day with enough training readings in that hour and its neighbours. Elsewhere a fitted wave runs free."""
-    by_hour = np.bincount(minute_of_day(task.readings.time[task.training]).astype(int) // 60, minlength=24)
-    nearby = by_hour + np.roll(by_hour, 1) + np.roll(by_hour, -1)
-    return nearby[minute.astype(int) // 60 % 24] >= _LEAST_SEEN * by_hour.sum()
+def _only(amounts: Array | None) -> float | None:
+    return None if amounts is None else float(amounts[0])

@@ -1,160 +1,138 @@
-"""What every model is asked, and what it answers."""
+"""What every model is asked, and what it may learn from."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-import pandas as pd
 
-from glucoscope.model.arrays import DAY_MIN, Array, running_total
-from glucoscope.model.errors import TooLittleDataError
-from glucoscope.model.limits import LOW
-from glucoscope.model.readings import SAME_MOMENT_MIN, Readings
+from glucoscope.forecast.reasons import Reason
+from glucoscope.model.arrays import Array, running_total
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.limits import LOW, SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.model.readings import SAME_MOMENT_MIN, FingerstickLog, Readings, SensorTrace
 from glucoscope.model.record import Record
 
 HORIZONS_MIN = np.array([5, 15, 30, 45, 60, 90, 120])
-
-_FEWEST_TRAINING = 12
-_MOST_TRAINING = 30_000  # the latest; about 100 days at five minutes
-_WARM_UP_MIN = 4 * DAY_MIN
-_WARM_UP_FINGERSTICKS = 30
+METER_RANGE_MGDL = (20, 600)
 
 
 @dataclass(frozen=True)
-class Task:
-    """Forecast from each of `origins`, fitting only on the readings before `split`.
-
-    Sensor data are forecast at fixed horizons. A fingerstick log has one horizon: its next reading.
-    """
+class Task(ABC):
+    """Forecast from each of these readings, using no row of the record that comes after it."""
 
     record: Record
-    split: int
-    report: Callable[[float], None] = field(default=lambda share: None, compare=False)
-
-    @classmethod
-    def of(cls, record: Record, test_from: pd.Timestamp | None = None) -> "Task":
-        readings = record.glucose
-        split = len(readings) * 2 // 3
-        if test_from is not None:
-            split = int(np.argmax(np.r_[readings.time >= test_from.to_datetime64(), True]))
-        if split < _FEWEST_TRAINING:
-            raise TooLittleDataError(
-                f"Forecasts need {_FEWEST_TRAINING} readings to learn from, and there are {split}."
-            )
-        if split >= len(readings):
-            raise TooLittleDataError("No reading is left to test on: the test part starts after the last one.")
-        return cls(record, split)
+    origins: Array  # places among `readings`
 
     @property
-    def readings(self) -> Readings:
-        return self.record.glucose
+    @abstractmethod
+    def readings(self) -> Readings: ...
 
     @property
-    def is_log(self) -> bool:
-        return self.record.is_log
-
-    @cached_property
-    def interval_min(self) -> int:
-        return self.readings.take(slice(self.split)).interval_min
-
-    @cached_property
-    def horizons_min(self) -> Array:
-        """A 15-minute sensor has no reading 5 minutes on to be scored against."""
-        return np.array([0]) if self.is_log else HORIZONS_MIN[self.interval_min <= HORIZONS_MIN]
-
-    @cached_property
-    def origins(self) -> Array:
-        """The test moments, after a warm-up from the training part whose errors start the bands."""
-        if self.is_log:
-            return np.arange(max(self.split // 2, self.split - 1 - _WARM_UP_FINGERSTICKS), len(self.readings) - 1)
-        warm_up = round(_WARM_UP_MIN / self.interval_min)
-        return np.arange(max(0, self.split - warm_up), len(self.readings))
+    @abstractmethod
+    def ahead_min(self) -> Array:
+        """How far ahead each forecast is, as origins × horizons."""
 
     @property
-    def first_test(self) -> int:
-        """The place in `origins` of the first forecast that is reported."""
-        return self.split - self.is_log - int(self.origins[0])
+    @abstractmethod
+    def possible_mgdl(self) -> tuple[float, float]:
+        """The lowest and highest value that such a device reports."""
 
-    @property
-    def tested(self) -> Array:
-        return self.origins[self.first_test :]
-
-    @cached_property
-    def tested_outcomes(self) -> Array:
-        """For scoring; no model may look."""
-        return outcomes(self.readings, self.tested, self.horizons_min)
-
-    @cached_property
-    def training(self) -> Array:
-        """The readings to fit on. One-minute data are thinned, since their neighbours say the same."""
-        return np.arange(self.split - 1, -1, -max(1, 5 // self.interval_min))[:_MOST_TRAINING][::-1]
-
-    @cached_property
-    def training_outcomes(self) -> Array:
-        """What followed each training reading, as far as the training part shows."""
-        return outcomes(self.readings.take(slice(self.split)), self.training, self.horizons_min)
-
-    @cached_property
-    def tested_time(self) -> Array:
-        return self.readings.time[self.tested[0] : self.tested[-1] + 1]
+    @abstractmethod
+    def outcomes_in(self, known: Readings) -> Array:
+        """The real reading that each forecast is for; NaN where these first readings do not hold it."""
 
     @property
     def now(self) -> Array:
         """The reading at each origin, as a column."""
         return self.readings.mgdl[self.origins, None]
 
+    @cached_property
+    def time(self) -> Array:
+        return self.readings.time[self.origins]
+
+    @cached_property
+    def elapsed_min(self) -> Array:
+        return self.readings.elapsed_min[self.origins]
+
+    @property
+    def due(self) -> Array:
+        """The time that each forecast is for, on the origin's clock."""
+        return self.time[:, None] + (self.ahead_min * 60).astype("timedelta64[s]")
+
     def at_every_horizon(self, mgdl: Array) -> Array:
-        return np.repeat(mgdl.reshape(-1, 1), len(self.horizons_min), axis=1)
+        return np.broadcast_to(mgdl.reshape(-1, 1), self.ahead_min.shape)
+
+    def take(self, which: Array | slice) -> Self:
+        return replace(self, origins=self.origins[which])
+
+
+@dataclass(frozen=True)
+class SensorTask(Task):
+    """A sensor is forecast at fixed horizons."""
+
+    horizons_min: Array
+
+    @property
+    def readings(self) -> SensorTrace:
+        return self.record.sensor
+
+    @property
+    def ahead_min(self) -> Array:
+        return np.broadcast_to(self.horizons_min, (len(self.origins), len(self.horizons_min)))
+
+    @property
+    def possible_mgdl(self) -> tuple[float, float]:
+        return SENSOR_FLOOR - 1, SENSOR_CEILING + 100  # some sensors read to 500
+
+    def outcomes_in(self, known: Readings) -> Array:
+        return known.mgdl_at(self.elapsed_min[:, None] + self.horizons_min)
+
+    def lows_in(self, known: Readings) -> Array:
+        """Whether any of these first readings is low after each origin, up to each horizon."""
+        lows = running_total(known.mgdl < LOW)
+        until_min = self.elapsed_min[:, None] + self.horizons_min + SAME_MOMENT_MIN
+        return lows[np.searchsorted(known.elapsed_min, until_min, "right")] > lows[self.origins + 1, None]
+
+
+@dataclass(frozen=True)
+class LogTask(Task):
+    """A fingerstick log has one horizon: its next reading, whose time is taken as known."""
+
+    @property
+    def readings(self) -> FingerstickLog:
+        return self.record.meter
+
+    @property
+    def ahead_min(self) -> Array:
+        return (self.readings.elapsed_min[self.origins + 1] - self.elapsed_min)[:, None]
+
+    @property
+    def possible_mgdl(self) -> tuple[float, float]:
+        return METER_RANGE_MGDL
+
+    def outcomes_in(self, known: Readings) -> Array:
+        return np.r_[known.mgdl, np.nan][self.origins + 1, None]
+
+
+@dataclass(frozen=True)
+class Training:
+    """A task from the training part, with its answers as far as that part shows them."""
+
+    task: Task
+    known: Readings  # all the readings of the training part
+
+    @cached_property
+    def outcomes(self) -> Array:
+        return self.task.outcomes_in(self.known)
+
+    @property
+    def changes(self) -> Array:
+        return self.outcomes - self.task.now
 
     def require(self, examples: int) -> None:
-        found = int(np.isfinite(self.training_outcomes).sum(axis=0).min())
-        if found < examples:
-            raise TooLittleDataError(f"It needs {examples} examples at each horizon to learn from, and has {found}.")
-
-    def ahead_min(self, origins: Array) -> Array:
-        """How far ahead each forecast is, as origins × horizons."""
-        if self.is_log:
-            return (self.readings.elapsed_min[origins + 1] - self.readings.elapsed_min[origins])[:, None]
-        return np.broadcast_to(self.horizons_min, (len(origins), len(self.horizons_min)))
-
-
-@dataclass(frozen=True)
-class Forecast:
-    """Arrays are origins × horizons."""
-
-    mgdl: Array
-    scale: Array | None = None  # the expected size of the error, up to a factor that the bands learn
-    p_low: Array | None = None
-    parts: dict[str, Array] = field(default_factory=dict)  # in mg/dL; they add up to the forecast change
-    curves: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # components to plot, as x and y
-    note: str = ""
-
-
-@dataclass(frozen=True)
-class Model:
-    name: str
-    label: str
-    about: str
-    forecast: Callable[[Task], Forecast]
-    for_sensors: bool = True
-    for_logs: bool = False
-
-    def suits(self, record: Record) -> bool:
-        return self.for_logs if record.is_log else self.for_sensors
-
-
-def outcomes(readings: Readings, origins: Array, horizons_min: Array) -> Array:
-    """The real reading at each horizon, or NaN. A horizon of 0 means the next reading."""
-    if horizons_min[0] == 0:
-        return np.r_[readings.mgdl, np.nan][origins + 1][:, None]
-    return readings.mgdl_at(readings.elapsed_min[origins, None] + horizons_min)
-
-
-def went_low(readings: Readings, origins: Array, horizons_min: Array) -> Array:
-    """Whether any reading after the origin, up to the horizon, is under 70."""
-    lows = running_total(readings.mgdl < LOW)
-    until = np.searchsorted(
-        readings.elapsed_min, readings.elapsed_min[origins, None] + horizons_min + SAME_MOMENT_MIN, "right"
-    )
-    return lows[until] > lows[origins + 1, None]
+        """So many known outcomes at every horizon."""
+        fewest = int(np.isfinite(self.outcomes).sum(axis=0).min())
+        if fewest < examples:
+            raise Unavailable(Reason.TOO_FEW_EXAMPLES, needed=examples, examples=fewest)

@@ -1,23 +1,23 @@
 """Which model is best, by how much, and whether that is more than chance."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from glucoscope.forecast.backtest import Result
-from glucoscope.forecast.scores import Moments
+from glucoscope.forecast.moments import Moments
 from glucoscope.model.arrays import Array
 
+FEWEST_DAYS = 5
+
 _RESAMPLES = 2_000
-_FEWEST_DAYS = 5
+_TINY = 1e-9  # so that two models with no error at all are level
 
 
 @dataclass(frozen=True)
 class Lead:
     """How much smaller one model's RMSE is than another's, in percent, with a 95% interval if there are days enough."""
 
-    over: str
     percent: float
     interval: tuple[float, float] | None
 
@@ -28,27 +28,52 @@ class Lead:
 
 @dataclass(frozen=True)
 class Verdict:
-    best: Result
+    best: str  # its name
+    label: str
     rmse: float
-    days: int
-    over_baseline: Lead
+    over_last_value: Lead
+    runner_up: str | None
+    runner_up_label: str
     over_runner_up: Lead | None
+    horizon_min: int | None
+    moments: int
+    unshared: int
+    days: int
+    test_from: pd.Timestamp
 
 
-def verdict(moments: Moments, results: Sequence[Result], baseline: str) -> Verdict:
+def verdict(moments: Moments) -> Verdict:
     """Whole days are resampled, because errors minutes apart are far from independent."""
-    _, day = np.unique(moments.time.astype("datetime64[D]"), return_inverse=True)
-    ranked = sorted(((np.bincount(day, moments.errors(r) ** 2), r) for r in results), key=lambda pair: pair[0].sum())
-    squares, best = ranked[0]
-    over_baseline = _lead(baseline, squares, np.bincount(day, (moments.now - moments.actual) ** 2))
-    runner_up = _lead(ranked[1][1].label, squares, ranked[1][0]) if len(ranked) > 1 else None
-    return Verdict(best, float(np.sqrt(squares.sum() / len(day))), len(squares), over_baseline, runner_up)
+    days, day = np.unique(moments.task.time.astype("datetime64[D]"), return_inverse=True)
+    squares = {result.name: np.bincount(day, moments.errors(result) ** 2) for result in moments.results}
+    last_value = np.bincount(day, (moments.now - moments.real) ** 2)
+    best, *others = sorted(moments.results, key=lambda result: squares[result.name].sum())
+    runner_up = others[0] if others else None
+    return Verdict(
+        best=best.name,
+        label=best.label,
+        rmse=float(np.sqrt(squares[best.name].sum() / len(moments))),
+        over_last_value=_lead(squares[best.name], last_value),
+        runner_up=runner_up.name if runner_up else None,
+        runner_up_label=runner_up.label if runner_up else "",
+        over_runner_up=_lead(squares[best.name], squares[runner_up.name]) if runner_up else None,
+        horizon_min=moments.horizon_min,
+        moments=len(moments),
+        unshared=moments.unshared,
+        days=len(days),
+        test_from=moments.split.test_from,
+    )
 
 
-def _lead(over: str, ours: Array, theirs: Array) -> Lead:
-    def percent(mine: Array, other: Array) -> Array:
-        return 100 * (1 - np.sqrt((mine + 1e-9) / (other + 1e-9)))
-
+def _lead(ours: Array, theirs: Array) -> Lead:
+    """From each day's sum of squared errors."""
+    percent = float(_percent_less(ours.sum(), theirs.sum()))
+    if len(ours) < FEWEST_DAYS:
+        return Lead(percent, None)
     draws = np.random.default_rng(0).integers(len(ours), size=(_RESAMPLES, len(ours)))
-    low, high = np.percentile(percent(ours[draws].sum(axis=1), theirs[draws].sum(axis=1)), [2.5, 97.5])
-    return Lead(over, float(percent(ours.sum(), theirs.sum())), (low, high) if len(ours) >= _FEWEST_DAYS else None)
+    low, high = np.percentile(_percent_less(ours[draws].sum(axis=1), theirs[draws].sum(axis=1)), [2.5, 97.5])
+    return Lead(percent, (float(low), float(high)))
+
+
+def _percent_less(ours: Array, theirs: Array) -> Array:
+    return 100 * (1 - np.sqrt((ours + _TINY) / (theirs + _TINY)))

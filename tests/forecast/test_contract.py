@@ -1,71 +1,91 @@
 """What every model must do."""
 
+import pickle
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from glucoscope.forecast.backtest import backtest
-from glucoscope.forecast.ladder import DEFAULT, LADDER, model_named
-from glucoscope.forecast.task import Model, Task
+from glucoscope.backtest import LADDER, Model, Reason, Result, resolve_models
+from glucoscope.forecast.features import Features
+from glucoscope.forecast.results import run_model
+from glucoscope.model.kinds import Kind
 from glucoscope.model.record import Record
-from tests.making import record, rows, simulated, trace, wander
+from glucoscope.text.refusals import explain
+from tests.forecast.given import fingersticks, pump_days, rule, run, split
+from tests.making import trace, wander
 
-MODELS = [*LADDER, model_named("sklearn.linear_model.Ridge")]
-
-
-@pytest.fixture(scope="module")
-def records():
-    minutes = np.cumsum(np.random.default_rng(0).integers(200, 600, 45))
-    return {"sensor": simulated(6, pump=True), "log": record(rows("meter", minutes, wander(20, 1)[minutes // 5]))}
+MODELS = [*LADDER, *resolve_models(["sklearn.linear_model.Ridge"])]
+SPLITS = {"sensor": lambda: split(pump_days(5)), "log": lambda: split(fingersticks(24), Kind.METER)}
+CASES = [(model, kind) for model in MODELS for kind in list(SPLITS)[: len(model.suits)]]
 
 
 def with_another_future(whole, after_min):
     """Every later reading, dose and meal is different, and the record ends sooner."""
-    changed = whole.rows.assign(
-        value=whole.rows.value.where(whole.rows.elapsed_min <= after_min, whole.rows.value * 1.4)
-    )
+    rows = whole.rows
+    changed = rows.assign(value=rows.value.where(rows.elapsed_min <= after_min, rows.value * 1.4))
     return Record(whole.name, changed[: -len(changed) // 12])
 
 
-@pytest.mark.parametrize(
-    ("model", "kind"),
-    [
-        (model, kind)
-        for model in MODELS
-        for kind, suits in (("sensor", model.for_sensors), ("log", model.for_logs))
-        if suits
-    ],
-    ids=lambda each: getattr(each, "name", each),
-)
-def test_a_model_answers_everywhere_and_never_uses_the_future(records, model, kind):
-    task = Task.of(records[kind])
-    kept = len(task.tested) // 2
-    changed = with_another_future(task.record, task.readings.elapsed_min[task.tested[kept - 1]])
-    ours, theirs = backtest(task, model), backtest(Task(changed, task.split), model)
-    assert not ours.failure
-    assert ours.mgdl.shape == (len(task.tested), len(task.horizons_min))
+@pytest.mark.parametrize(("model", "kind"), CASES, ids=lambda case: getattr(case, "name", case))
+def test_a_model_is_fitted_once_answers_everywhere_and_never_uses_the_future(model, kind):
+    whole = SPLITS[kind]()
+    fitted = model.fit(whole.training)
+    ours = run_model(whole, replace(model, fit=lambda training: fitted))
+    assert isinstance(ours, Result)
+    assert ours.mgdl.shape == (len(whole.tested.origins), len(whole.horizons_min))
     low80, high80, low95, high95 = ours.bands()
     assert (np.diff([low95, low80, ours.mgdl, high80, high95], axis=0) >= 0).all()
+
+    kept = len(whole.tested.origins) // 2
+    changed = replace(whole, record=with_another_future(whole.record, whole.tested.elapsed_min[kept - 1]))
+    theirs = run_model(changed, pickle.loads(pickle.dumps(model)))
     np.testing.assert_allclose(ours.mgdl[:kept], theirs.mgdl[:kept], atol=0.011)
     np.testing.assert_allclose(ours.bands(slice(kept)), theirs.bands(slice(kept)), atol=0.15)
     if ours.p_low is not None:
         np.testing.assert_allclose(ours.p_low[:kept], theirs.p_low[:kept], atol=1e-5)
 
+    asked_again = fitted.predict(changed.task).mgdl[changed.warm_up :]
+    np.testing.assert_allclose(asked_again[:kept].clip(45, 390), ours.mgdl[:kept].clip(45, 390), atol=0.011)
+
+
+def test_no_feature_changes_when_the_record_is_cut_at_its_origin():
+    whole = pump_days(5)
+    origins = np.random.default_rng(0).choice(len(whole.sensor), 12)
+    for origin, expected in zip(origins, Features(whole).at(origins), strict=True):
+        cut = Record(whole.name, whole.rows[whole.rows.elapsed_min <= whole.sensor.elapsed_min[origin]])
+        np.testing.assert_allclose(Features(cut).at(np.array([origin]))[0], expected, atol=2e-3)
+
 
 @pytest.mark.parametrize(("step", "first_horizon"), [(1, 5), (15, 15)])
 def test_the_default_beats_the_last_value_on_other_sensors(step, first_horizon):
-    values = simulated(5).sensor
-    task = Task.of(trace(np.interp(np.arange(0, 7200, step), values.elapsed_min, values.mgdl).round(), step=step))
-    column, result = list(task.horizons_min).index(30), backtest(task, DEFAULT)
-    errors = task.tested_outcomes[:, column] - [result.mgdl[:, column], task.readings.mgdl[task.tested]]
-    assert task.horizons_min[0] == first_horizon
-    assert np.nanmean(errors[0] ** 2) < np.nanmean(errors[1] ** 2)
+    values = pump_days(5).sensor
+    other = split(trace(np.interp(np.arange(0, 5000, step), values.elapsed_min, values.mgdl).round(), step=step))
+    column = other.horizons_min.index(30)
+    real = other.outcomes[:, column]
+    ours = np.nanmean((run(other, "default").mgdl[:, column] - real) ** 2)
+    assert other.horizons_min[0] == first_horizon
+    assert ours < np.nanmean((other.tested.now[:, 0] - real) ** 2)
 
 
 def test_a_model_that_fails_says_why_under_its_own_name_and_quotes_no_data():
-    def broken(task):
+    def broken(training):
         raise ValueError("reading 123")
 
-    task = Task.of(trace(wander(1, 0)[:60]))
-    result = backtest(task, Model("broken", "Broken", "", broken))
-    assert (result.name, result.failure) == ("broken", "It could not be fitted to these data (ValueError).")
-    assert "needs 100 examples" in backtest(task, model_named("arima")).failure
+    failure = run_model(split(trace(wander(1, 0))), Model("broken", "Broken", "", broken))
+    assert (failure.name, explain(failure.error)) == ("broken", "It could not be fitted to these data (ValueError).")
+
+
+def test_a_model_with_too_little_to_learn_from_says_how_much_it_has():
+    # Of 40 training readings, the last 24 have no outcome at two hours.
+    failure = run(split(trace(wander(1, 0)[:60])), "arima")
+    assert failure.error.facts == {"needed": 100, "examples": 16}
+
+
+@pytest.mark.parametrize("forecast", [lambda task: task.now, lambda task: task.at_every_horizon(task.now * np.nan)])
+def test_a_forecast_that_is_not_a_number_everywhere_is_refused(forecast):
+    assert run_model(split(trace(wander(1, 0))), rule("odd", forecast)).error.reason is Reason.NOT_NUMBERS
+
+
+def test_a_sensor_model_says_that_it_is_not_for_fingersticks():
+    assert explain(run(SPLITS["log"](), "ar2").error) == "It is not made for fingerstick logs."

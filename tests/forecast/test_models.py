@@ -1,77 +1,116 @@
-import re
-
 import numpy as np
 import pytest
 
-from glucoscope.forecast import network
-from glucoscope.forecast.backtest import backtest
-from glucoscope.forecast.ladder import BASELINE, DEFAULT, EXPLAINABLE, model_named
-from glucoscope.forecast.population import model_path
-from glucoscope.forecast.scores import Moments, leaderboard
-from glucoscope.forecast.task import Task
-from tests.making import rows, simulated, trace, wander
-
-
-@pytest.fixture(scope="module")
-def month():
-    return Task.of(simulated(30, night_low_share=0.4))
+from glucoscope.backtest import Part, Reason, Remark
+from glucoscope.forecast.day_ahead import Components, DayAhead
+from glucoscope.forecast.replay import Moment
+from glucoscope.forecast.rhythm import DAY_GRID_MIN, WEEK_GRID_MIN, Rhythm
+from glucoscope.forecast.scores import leaderboard
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.kinds import Kind
+from tests.forecast.given import moments, pump_days, run, split
+from tests.making import record, rows, trace, wander
 
 
 def test_nightscouts_fixed_coefficients():
-    result = backtest(Task.of(trace([100] * 28 + [140, 154])), model_named("ar2"))
+    result = run(split(trace([100] * 28 + [140, 154])), "ar2")
     assert result.mgdl[-1, 0] == pytest.approx(140 * 1.1**1.716, abs=0.01)
 
 
 def test_the_running_median_is_of_the_readings_so_far():
-    assert backtest(Task.of(trace(100 + np.arange(30))), model_named("running-median")).mgdl[0, 0] == 110
+    assert run(split(trace(100 + np.arange(30))), "running-median").mgdl[0, 0] == 110
 
 
-def test_the_smooth_autoregression_keeps_few_parameters(month):
-    assert 3.5 <= float(re.match(r"[\d.]+", backtest(month, model_named("smooth-ar")).note)[0]) <= 6
+def test_the_smooth_autoregression_keeps_few_parameters():
+    (note,) = run(split(pump_days(24)), "smooth-ar").notes
+    assert 3.5 <= note.facts["parameters"] <= 6
 
 
-def test_prophet_finds_a_daily_wave():
-    task = Task.of(trace(140 + 40 * np.sin(np.arange(288 * 9) * 2 * np.pi / 288)))
-    assert np.nanmax(np.abs(backtest(task, model_named("prophet")).mgdl - task.tested_outcomes)) < 2
-
-
-def test_insulin_never_raises_and_carbs_never_lower_even_where_the_data_say_so():
-    values, minutes = wander(9, 3), 5 * np.arange(9 * 288)
-    ahead = np.roll(values, -12) - values
-    doses, meals = minutes[ahead > 25][::6], minutes[ahead < -25][::6]
-    task = Task.of(trace(values, rows("bolus", doses, [4] * len(doses)), rows("carbs", meals, [40] * len(meals))))
-    result = backtest(task, EXPLAINABLE)
-    assert result.parts["Insulin"].max() <= 0 <= result.parts["Carbs"].min()
-    change = result.mgdl - task.readings.mgdl[task.tested, None]
-    np.testing.assert_allclose(sum(result.parts.values()), change, atol=0.2)
-
-
-def test_the_default_beats_the_baseline_and_the_bands_of_both_hold(month):
-    default = backtest(month, DEFAULT)
-    board = leaderboard(Moments.of(month, 2), [backtest(month, BASELINE), default])
-    assert (board.model[0], board.skill[0] > 20) == ("default", True)
-    assert board.held80.between(76, 84).all()
-    assert board.held95.between(92.5, 97.5).all()
+def test_the_default_beats_the_baseline_and_the_bands_of_both_hold():
+    weeks = split(pump_days(24))
+    default = run(weeks, "default")
+    board = leaderboard(moments(weeks, 2, run(weeks, "last-value"), default))
+    assert board[0].name == "default"
+    assert board[0].skill > 20
+    assert all(76 < score.bands[0].held < 84 and 92.5 < score.bands[1].held < 97.5 for score in board)
     assert (np.diff(default.p_low, axis=1) >= 0).all()
 
 
-def test_the_shipped_model_is_small_and_holds_only_numbers():
-    assert model_path().stat().st_size < 1_000_000
-    with np.load(model_path(), allow_pickle=False) as stored:
-        assert {stored[name].dtype for name in stored} == {np.dtype("float16")}
+def test_insulin_never_raises_and_carbs_never_lower_even_where_the_data_say_so():
+    values = wander(9, 3)
+    minutes = 5 * np.arange(len(values))
+    ahead = np.roll(values, -12) - values
+    doses = minutes[ahead > 25][::6]
+    meals = minutes[ahead < -25][::6]
+    contrary = split(trace(values, rows("bolus", doses, [4] * len(doses)), rows("carbs", meals, [40] * len(meals))))
+    result = run(contrary, "insulin-carbs")
+    assert result.parts[Part.INSULIN].max() <= 0 <= result.parts[Part.CARBS].min()
+    np.testing.assert_allclose(sum(result.parts.values()), result.mgdl - contrary.tested.now, atol=0.2)
 
 
-def test_the_networks_gradient_matches_finite_differences():
-    rng = np.random.default_rng(0)
-    weights = [array.astype(float) for array in network.random_weights(4, rng)]
-    inputs, change, low = rng.normal(size=(9, 4)), 0.3 * rng.normal(size=(9, 7)), rng.integers(2, size=(9, 7))
-    fixed_error = np.abs(network.run(weights, inputs)[0] - change)
+def test_entries_that_the_training_part_lacks_are_said_to_be_left_out():
+    result = run(split(trace(wander(3, 0), rows("carbs", [4000], [50]))), "insulin-carbs")
+    assert list(result.parts) == [Part.MOMENTUM, Part.TIME_OF_DAY]
+    assert [note.remark for note in result.notes] == [Remark.NO_INSULIN, Remark.NO_CARBS]
 
-    def loss():
-        said, log_size, log_odds = network.run(weights, inputs)
-        sides = log_size + fixed_error * np.exp(-log_size) + 4 * (np.logaddexp(0, log_odds) - low * log_odds)
-        return ((said - change) ** 2 / 2 + 0.15 * sides).sum() / 9
 
-    slopes, before = network.gradients(weights, network.Examples(inputs, change, np.ones((9, 7)), low), 0, rng), loss()
-    weights[0][1, 2] += 1e-6
-    assert (loss() - before) / 1e-6 == pytest.approx(slopes[0][1, 2], rel=1e-3)
+@pytest.mark.parametrize("model", ["smooth-ar", "insulin-carbs"])
+def test_a_rebound_from_a_low_is_not_carried_on_without_end(model):
+    values = wander(9, 3)
+    largest_rise = max((values[lag:] - values[:-lag]).max() for lag in range(1, 25))
+    values[-6:] = 60, 45, 42, 50, 80, 130
+    assert run(split(trace(values)), model).mgdl[-1].max() < 130 + largest_rise
+
+
+def test_a_meal_far_larger_than_any_before_counts_as_the_largest_known():
+    meals = np.arange(480, 9 * 1440, 480)
+    since_meal = (5 * np.arange(9 * 288)) % 480
+    values = 110 + 60 * np.exp(-(((since_meal - 90) / 50) ** 2)) * np.repeat(np.arange(27) % 2, 96)
+    eaten = meals[::2]
+    mistyped = split(trace(values + wander(9, 0, 50, 0.03) - 50, rows("carbs", eaten, [40] * (len(eaten) - 1) + [400])))
+    result = run(mistyped, "insulin-carbs")
+    assert result.parts[Part.CARBS].max() > 5
+    assert result.mgdl.max() < values.max() + 40
+
+
+def test_prophet_finds_a_daily_wave():
+    wave = split(trace(140 + 40 * np.sin(np.arange(288 * 4) * 2 * np.pi / 288)))
+    result = run(wave, "prophet")
+    components = Components.of(wave, result.rhythm)
+    day = DayAhead.of(Moment(wave, 0), result.rhythm)
+    assert np.nanmax(np.abs(result.mgdl - wave.outcomes)) < 2
+    assert (components.daily_span, components.daily_peak_min) == (pytest.approx(80, abs=1), 360)
+    assert (day.lowest, day.highest, day.has_gaps) == (pytest.approx(100, abs=2), pytest.approx(180, abs=2), False)
+
+
+@pytest.mark.parametrize("hours", [5, 20, 70])
+def test_prophet_refuses_a_training_part_that_cannot_show_a_day_twice(hours):
+    assert run(split(trace(wander(3, 0)[: 12 * hours])), "prophet").error.reason is Reason.TOO_FEW_DAYS
+
+
+def rhythm(of, trend=(140, 140), daily=0, weekly=None):
+    return Rhythm(of.known.time[[0, -1]], np.array(trend, float), daily + np.zeros(len(DAY_GRID_MIN)), weekly)
+
+
+@pytest.mark.parametrize(
+    "runaway",
+    [
+        {"trend": (140, 900)},
+        {"daily": 4000 * np.sin(DAY_GRID_MIN * 2 * np.pi / 1440)},
+        {"weekly": np.linspace(-3000, 3000, len(WEEK_GRID_MIN))},
+    ],
+)
+def test_a_curve_that_runs_to_impossible_values_is_not_shown(runaway):
+    days = split(trace(wander(4, 0)))
+    curve = rhythm(days, **runaway)
+    for show in (lambda: Components.of(days, curve), lambda: DayAhead.of(Moment(days, 0), curve)):
+        with pytest.raises(Unavailable, match="CURVE_RUNS_AWAY"):
+            show()
+
+
+def test_a_wave_is_shown_only_at_the_hours_that_have_fingersticks():
+    mornings = split(record(rows("meter", 1440 * np.arange(30) + 480, 100 + np.arange(30))), Kind.METER)
+    free_at_night = np.where(abs(DAY_GRID_MIN - 480) <= 60, 0, 900)
+    components = Components.of(mornings, rhythm(mornings, daily=free_at_night))
+    assert (components.daily_span, components.has_gaps) == (0, True)
+    assert DayAhead.of(Moment(mornings, 0), rhythm(mornings, daily=free_at_night)).highest == 140

@@ -1,154 +1,127 @@
 """The horizon and the models that the page's cards share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import dash_mantine_components as dmc
-import numpy as np
-import pandas as pd
-from dash import Input, Output, State, callback, dcc, html, no_update
+import htpy as h
 
-from dashboard.pages.forecast.job import RESULTS
-from dashboard.pages.panels import HIDDEN, Panel, hold_back, in_browser, panel
-from dashboard.pages.view import LATER_VIEW, VIEW, View
-from dashboard.pages.widgets import KEPT, choices, field, segmented, select
-from glucoscope.forecast.backtest import Result
-from glucoscope.forecast.ladder import BASELINE, DEFAULT, LADDER, models_for
-from glucoscope.forecast.scores import Moments, leaderboard, withheld
-from glucoscope.forecast.task import HORIZONS_MIN, Model, Task
+from dashboard.kit import (
+    HIDDEN,
+    Card,
+    Choice,
+    Choices,
+    Panel,
+    Switch,
+    View,
+    block,
+    field,
+    go_button,
+    job_status,
+)
+from glucoscope.backtest import BASELINE, DEFAULT, USUAL_HORIZON_MIN, Backtest, Result
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store.forecasts import finished, task_of
-from glucoscope.text.words import duration
 
-CHOICES = Input("choices", "data")
+
+def backtest_of(view: View) -> Backtest:
+    """With every model, whether or not it has run. A card asks only its `ready()` for answers."""
+    return Backtest(view.person, period=view.period)
+
+
+def working_models(view: View) -> dict[str, str]:
+    return {result.name: result.label for result in backtest_of(view).ready().results}
+
+
+def _horizons(view: View) -> dict[str, str]:
+    return {str(minutes): str(minutes) for minutes in backtest_of(view).split.horizons_min if minutes}
+
+
+HORIZON = Choice("horizon", "Minutes ahead", _horizons, default=str(USUAL_HORIZON_MIN))
+FOCUS = Choice("focus", "Model in focus", working_models, default=DEFAULT, dropdown=True)
+BESIDE = Choices("models", "Drawn beside it", working_models, default=(BASELINE, DEFAULT))
+MORE = Switch("more")
 
 
 @dataclass(frozen=True)
-class Backtests:
-    """The models that have run so far, at the chosen horizon."""
+class Shown:
+    """The models that have run so far, as the page's controls show them."""
 
     view: View
-    horizon: str = "30"
-    beside: Sequence[str] = ()
-    focus_name: str = DEFAULT.name
-
-    @property
-    def task(self) -> Task:
-        return task_of(self.view.person)
+    backtest: Backtest
 
     @cached_property
-    def ready(self) -> list[Result]:
-        return finished(self.view.person)[0]
+    def horizon(self) -> int:
+        """To ask the backtest with. A fingerstick log has no choice, and takes any."""
+        return int(self.view[HORIZON] or USUAL_HORIZON_MIN)
 
     @property
-    def working(self) -> list[Result]:
-        return [result for result in self.ready if not result.failure]
-
-    @property
-    def column(self) -> int:
-        return int(np.abs(self.task.horizons_min - int(self.horizon)).argmin())
-
-    @property
-    def ahead(self) -> str:
-        return "at the next reading" if self.task.is_log else f"{duration(self.task.horizons_min[self.column])} ahead"
-
-    def require_scores(self) -> None:
-        record = self.view.record
-        if reason := self.view.person.cache.remember(f"withheld:{record.digest}", lambda: withheld(record)):
-            raise GlucoscopeError(reason)
+    def horizon_min(self) -> int | None:
+        """To speak of."""
+        return self.horizon if self.view[HORIZON] else None
 
     @cached_property
-    def moments(self) -> Moments:
-        self.require_scores()
-        return self.view.remember(
-            f"moments:{self.column}", lambda: Moments.of(self.task, self.column, self.view.period)
-        )
-
-    @property
-    def board(self) -> pd.DataFrame:
-        key = f"board:{self.column}:{[result.name for result in self.working]}"
-        return self.view.remember(key, lambda: leaderboard(self.moments, self.working))
-
-    def of(self, model: Model) -> Result | None:
-        return next((result for result in self.working if result.name == model.name), None)
-
-    def named(self, name: str) -> Result:
-        """Where that one has not run, another that has; every card names the model that it shows."""
-        return next((result for result in self.working if result.name == name), self.of(DEFAULT) or self.working[0])
-
-    @property
     def focus(self) -> Result:
-        return self.named(self.focus_name)
+        return self.backtest.result(self.view[FOCUS])
 
     @property
     def drawn(self) -> list[Result]:
-        return [result for result in self.working if result.name in (*self.beside, self.focus.name)]
+        names = {*self.view[BESIDE], self.focus.name}
+        return [result for result in self.backtest.results if result.name in names]
+
+    def has(self, name: str) -> bool:
+        return any(result.name == name for result in self.backtest.results)
 
 
-def controls() -> html.Div:
-    horizons = segmented(
-        "horizon", "Minutes ahead", {str(horizon): str(horizon) for horizon in HORIZONS_MIN}, "30", **KEPT
-    )
-    chips = dmc.ChipGroup(_chips(list(LADDER)), id="models", multiple=True, value=[BASELINE.name, DEFAULT.name], **KEPT)
-    focus = select("focus", "Model in focus", {model.name: model.label for model in LADDER}, DEFAULT.name, **KEPT)
-    fields = [
-        html.Div(field("Minutes ahead", horizons), id="horizon-field"),
-        field("Model in focus", focus),
-        field(
-            "Drawn beside it", html.Div(chips, className="controls", role="group", **{"aria-label": "Models to draw"})
-        ),
-    ]
-    return html.Div([*fields, dcc.Store(id="choices"), dcc.Store(id="choices-later")], className="fields")
-
-
-def _chips(models: list[Model]) -> list[dmc.Chip]:
-    return [dmc.Chip(model.label, value=model.name, size="xs", variant="outline") for model in models]
-
-
-@callback(
-    Output("models", "children"),
-    Output("focus", "data"),
-    Output("horizon-field", "hidden"),
-    VIEW,
-    State("focus", "data"),
-)
-def offer_what_suits(parameters: dict[str, Any] | None, offered: list[dict[str, str]]) -> tuple[Any, Any, Any]:
-    try:
-        record = View(parameters or {}).record
-    except GlucoscopeError:
-        return no_update, no_update, no_update
-    models = models_for(record)
-    options = choices({model.name: model.label for model in models})
-    return (no_update, no_update, no_update) if options == offered else (_chips(models), options, record.is_log)
-
-
-def forecast_panel(
-    name: str, *dependencies: Any, scored: bool = True, on_top: bool = False, **options: Any
-) -> Callable[[Callable[..., Panel]], None]:
+def forecast_card(
+    name: str,
+    topic: str,
+    span: int = 12,
+    scored: bool = True,
+    folded: bool = False,
+    **options: Any,
+) -> Callable[[Callable[[Shown], Panel]], Card]:
     """A card that waits unseen while there is nothing to show. The verdict's card says why, once for all."""
 
-    def register(make: Callable[..., Panel]) -> None:
-        @panel(
-            name,
-            CHOICES if on_top else Input("choices-later", "data"),
-            *dependencies,
-            view=VIEW if on_top else LATER_VIEW,
-            **options,
-        )
-        def fill(view: View, chosen: list[Any], *values: Any) -> Panel:
-            tests = Backtests(view, *chosen[:3])
-            try:
-                if not tests.working or (scored and not tests.moments):
-                    return HIDDEN
-            except GlucoscopeError:
+    def as_card(make: Callable[[Shown], Panel]) -> Card:
+        def panel(view: View) -> Panel:
+            if folded and not view[MORE]:
                 return HIDDEN
-            return make(tests, *values)
+            shown = _shown(view, scored)
+            return HIDDEN if shown is None else make(shown)
 
-    return register
+        return Card(name, topic, panel, span, hidden=True, **options)
+
+    return as_card
 
 
-_CONTROLS = [Input(name, "value") for name in ("horizon", "models", "focus")]
-in_browser("gather", Output("choices", "data"), *_CONTROLS, RESULTS, at_start=True)
-hold_back("choices", until=("verdict", "replay"))
+def controls(view: View) -> h.Node:
+    return h.div(".fields")[[field(control.label, control.widget(view)) for control in (HORIZON, FOCUS, BESIDE)]]
+
+
+@block("job")
+def status(view: View) -> h.Node:
+    try:
+        jobs = backtest_of(view).jobs()
+    except GlucoscopeError:  # the verdict's card gives the reason
+        return None
+    return job_status(view, jobs, "Fitting the models")
+
+
+@block("fold")
+def fold(view: View) -> h.Node:
+    if _shown(view, scored=False) is None:
+        return None
+    if view[MORE]:
+        return go_button("Hide the details", "button", to={MORE.name: None})
+    return go_button("Show the details: bands, error grids, worst misses, the day ahead", "button wraps", more=1)
+
+
+def _shown(view: View, scored: bool) -> Shown | None:
+    try:
+        shown = Shown(view, backtest_of(view).ready())
+        if scored:
+            shown.backtest.leaderboard(shown.horizon)
+    except GlucoscopeError:
+        return None
+    return shown if len(shown.backtest.failures()) < len(shown.backtest.runs) else None

@@ -1,122 +1,66 @@
 """Where the errors lie: by slice, on the clinical grids, at their worst, and as a distribution."""
 
-import numpy as np
-from dash import Input, html
+import htpy as h
 
-from dashboard.pages.forecast.choices import Backtests, forecast_panel
-from dashboard.pages.panels import Panel, Props, card
-from dashboard.pages.widgets import choices, go_button, segmented, select, table
+from dashboard.kit import Choice, Panel, View, go_button, table
+from dashboard.pages.forecast.choices import Shown, backtest_of, forecast_card, working_models
+from dashboard.pages.forecast.replay import AT
+from glucoscope.backtest import GRIDS, Cut, Miss, SensorSplit
 from glucoscope.figures.scores import error_grid, error_lines, paired_histograms
-from glucoscope.forecast import scores
-from glucoscope.forecast.grids import GRIDS, ZONES
-from glucoscope.forecast.ladder import LADDER
-from glucoscope.forecast.models import window_trees
 from glucoscope.model.period import moment_label
-from glucoscope.text.words import count
+from glucoscope.model.units import Unit
+from glucoscope.text.backtest import errors as said
 
-_SLICES = {"horizon": "Horizon", "hour": "Time of day", "meal": "After meals", "range": "Range"}
-# How each is cut, its axis, and how its worst slice is said.
-_CUTS = {
-    "hour": (scores.by_time_of_day, "Hour of the forecast", "from {} h"),
-    "meal": (scores.after_meals, "Time since a meal", "{} after a meal"),
-    "range": (scores.by_range, "Where glucose really went", "when glucose goes {}"),
-}
+_CUTS = {Cut.HORIZON: "Horizon", Cut.HOUR: "Time of day", Cut.MEAL: "After meals", Cut.RANGE: "Range"}
+_MISS_COLUMNS = ("Forecast made", "Then", "Said", "Real", "Miss")
 
 
-def cards() -> list[html.Section]:
-    grids = {key: grid.name for key, grid in GRIDS.items()}
-    zones = (
-        "The zones grade what acting on a wrong value would do: A and B are harmless, and C, D and E ever less so. "
-        "Parkes is the type 1 grid."
-    )
-    models = select("spread-of", "Model", {model.name: model.label for model in LADDER}, window_trees.MODEL.name)
+def _cuts(view: View) -> dict[str, str]:
+    has_horizons = isinstance(backtest_of(view).split, SensorSplit)
+    return {cut.value: label for cut, label in _CUTS.items() if has_horizons or cut is not Cut.HORIZON}
+
+
+CUT = Choice("slice", "Error by", _cuts)
+GRID = Choice("grid-kind", "Grid", {key: grid.name for key, grid in GRIDS.items()})
+SPREAD_OF = Choice("spread-of", "Model", working_models, default="window-trees", dropdown=True)
+
+
+@forecast_card("slices", "Error by", 6, folded=True, height=330, controls=[CUT])
+def slices(shown: Shown) -> Panel:
+    view = shown.view
+    errors = shown.backtest.errors_by(Cut(view[CUT]), shown.horizon)
+    finding = said.slices_finding(errors, shown.focus, shown.horizon_min, view.unit)
+    return Panel(*finding, figure=error_lines(errors, shown.drawn, view.look))
+
+
+@forecast_card("grid", "Error grid", 6, folded=True, height=380, controls=[GRID], method=said.GRID_METHOD)
+def grid(shown: Shown) -> Panel:
+    zoning = shown.backtest.zoning(shown.focus.name, shown.view[GRID], shown.horizon)
+    finding = said.zoning_finding(zoning, shown.focus.label, shown.horizon_min)
+    return Panel(*finding, figure=error_grid(zoning, shown.view.look))
+
+
+@forecast_card("misses", "Worst misses", 6, folded=True)
+def misses(shown: Shown) -> Panel:
+    unit = shown.view.unit
+    worst = shown.backtest.worst_misses(shown.focus.name, shown.horizon)
+    body = table(_MISS_COLUMNS, [_miss_row(miss, unit) for miss in worst], "Worst misses")
+    return Panel(*said.misses_finding(worst, shown.focus.label, shown.horizon_min, unit), body=body)
+
+
+@forecast_card("spread", "Forecast against real values", folded=True, height=280, controls=[SPREAD_OF])
+def spread(shown: Shown) -> Panel:
+    result = shown.backtest.result(shown.view[SPREAD_OF])
+    distributions = shown.backtest.distributions(result.name, shown.horizon)
+    drawn = paired_histograms(distributions, result.look, shown.view.look)
+    return Panel(*said.distributions_finding(distributions, result.label), figure=drawn)
+
+
+def _miss_row(miss: Miss, unit: Unit) -> list[h.Node]:
     return [
-        card("slices", "Error by", 6, height=330, controls=segmented("slice", "Error by", _SLICES), hidden=True),
-        card(
-            "grid",
-            "Error grid",
-            6,
-            height=380,
-            controls=segmented("grid-kind", "Grid", grids),
-            method=zones,
-            hidden=True,
-        ),
-        card("misses", "Worst misses", 6, hidden=True),
-        card("spread", "Forecast against real values", 6, height=280, controls=models, hidden=True),
+        go_button(moment_label(miss.time), to={AT.name: miss.time.isoformat()}, scroll="replay"),
+        unit.number(miss.now),
+        unit.number(miss.forecast),
+        unit.number(miss.real),
+        unit.number(miss.error, signed=True),
     ]
-
-
-@forecast_panel("slices", Input("slice", "value"))
-def slices(tests: Backtests, by: str) -> Panel:
-    main, unit = tests.focus, tests.view.unit
-    results = tests.drawn
-    offered = {key: label for key, label in _SLICES.items() if key != "horizon" or not tests.task.is_log}
-    others: Props = {"slice": {"data": choices(offered)}}
-    if by not in offered:
-        others["slice"]["value"] = by = "hour"
-    if by == "horizon":
-        found, axis = scores.by_horizon(tests.task, results, tests.view.period), "How far ahead"
-        own = found[main.name]
-        title = (
-            f"Error grows from {unit.number(own.iloc[0])} at {own.index[0]} to {unit.format(own.iloc[-1])} at "
-            f"{own.index[-1]}"
-        )
-        return Panel(
-            title, f"The RMSE of {main.label}.", error_lines(found, results, axis, tests.view.look), others=others
-        )
-    cut, axis, said = _CUTS[by]
-    found = cut(tests.moments, results)
-    worst = found[main.name].idxmax().lower()
-    title = f"Error is largest {'long after meals' if worst == 'later' else said.format(worst)}"
-    text = (
-        f"There the RMSE of {main.label} is {unit.format(found[main.name].max())}, {tests.ahead}. "
-        "Slices with under 10 moments are left out."
-    )
-    return Panel(title, text, error_lines(found, results, axis, tests.view.look), others=others)
-
-
-@forecast_panel("grid", Input("grid-kind", "value"), clicks=True)
-def zones(tests: Backtests, kind: str) -> Panel:
-    grid, result, moments = GRIDS[kind], tests.focus, tests.moments
-    forecast = moments.forecast(result)
-    found = grid.zones(moments.actual, forecast)
-    shares = np.bincount(found, minlength=len(ZONES)) / len(found)
-    listed = ", ".join(f"{zone} {share:.1%}" for zone, share in zip(ZONES, shares, strict=True))
-    text = f"{result.label}, {tests.ahead}: {listed}. Click a point to replay it."
-    return Panel(
-        f"{shares[:2].sum():.1%} fall in zones A and B",
-        text,
-        error_grid(grid, moments, forecast, found, tests.view.look),
-    )
-
-
-@forecast_panel("misses", graph=False)
-def misses(tests: Backtests) -> Panel:
-    result, unit = tests.focus, tests.view.unit
-    found = scores.worst_misses(tests.moments, result)
-    rows = [
-        (
-            go_button(moment_label(miss.time), at=miss.time.isoformat(), scroll="replay"),
-            *map(unit.number, (miss.now, miss.forecast, miss.actual)),
-            unit.number(miss.forecast - miss.actual, signed=True),
-        )
-        for miss in found.itertuples()
-    ]
-    title = f"The worst miss was {unit.format(abs(found.forecast[0] - found.actual[0]))}"
-    body = table(("Forecast made", "Then", "Said", "Real", "Miss"), rows, "Worst misses")
-    return Panel(title, f"{result.label}, {tests.ahead}. Choose a moment to replay it.", body=body)
-
-
-@forecast_panel("spread", Input("spread-of", "value"))
-def spread(tests: Backtests, name: str) -> Panel:
-    result, moments = tests.named(name), tests.moments
-    p_value = scores.same_distribution_p(moments, result)
-    title = (
-        f"{result.label}: values {'sit higher or lower than' if p_value < 0.05 else 'are centred like'} the real ones"
-    )
-    text = (
-        f"Mann-Whitney p {'< 0.001' if p_value < 0.001 else f'= {p_value:.3f}'}, over "
-        f"{count(len(moments.places), 'moment')}. "
-        "This is no evidence of accuracy: the real values in a shuffled order would match perfectly."
-    )
-    return Panel(title, text, paired_histograms(moments, result, tests.view.look))

@@ -1,62 +1,55 @@
 """Whether the bands and the chances of a low mean what they say."""
 
-from dash import Input, html
+import htpy as h
 
-from dashboard.pages.forecast.choices import Backtests, forecast_panel
-from dashboard.pages.panels import HIDDEN, Panel, card
-from dashboard.pages.widgets import slider
+from dashboard.kit import HIDDEN, Panel, Slider, View, field, table
+from dashboard.pages.forecast.choices import Shown, forecast_card
+from glucoscope.backtest import DEFAULT, USUAL_THRESHOLD_PERCENT, SensorSplit
 from glucoscope.figures.scores import coverage_dots, reliability
-from glucoscope.forecast.ladder import DEFAULT
-from glucoscope.forecast.low_warnings import LowRisk
-from glucoscope.model.limits import LOW
-from glucoscope.text.words import count
+from glucoscope.text.backtest import trust as said
+
+THRESHOLD = Slider(
+    "threshold",
+    "Warn at this chance of a low, in percent",
+    lowest=5,
+    highest=90,
+    step=5,
+    default=USUAL_THRESHOLD_PERCENT,
+)
+
+_SITUATION_COLUMNS = ("Forecast made", "Moments", "80% band held", "Width", "Interval score")
 
 
-def cards() -> list[html.Section]:
-    bands = (
-        "Bands come from each model's own earlier errors, and widen or narrow as outcomes arrive. None uses the future."
-    )
-    lows = (
-        "A low counts as warned of if the default's chance of a low reached the threshold within the horizon before it "
-        "began. Moments over the threshold less than 30 minutes apart are one warning, false if no low followed."
-    )
-    threshold = slider("threshold", "Warn at this chance of a low, in percent", 5, 90, 5, 25, (5, 25, 50, 75, 90))
-    return [
-        card("calibration", "Calibration", 6, height=350, method=bands, hidden=True),
-        card("warnings", "Lows", 6, height=250, below=threshold, method=lows, hidden=True),
-    ]
+def _threshold(view: View) -> h.Node:
+    return field(THRESHOLD.label, THRESHOLD.widget(view))
 
 
-@forecast_panel("calibration")
-def calibration(tests: Backtests) -> Panel:
-    row = tests.board.set_index("model").loc[tests.focus.name]
-    title = f"{row.label}’s 80% band held {row.held80:.0f}% of the time, and its 95% band {row.held95:.0f}%"
-    return Panel(
-        title,
-        f"Honest bands sit on the dotted lines. Over {count(row.moments, 'moment')}, {tests.ahead}.",
-        coverage_dots(tests.board),
-    )
-
-
-@forecast_panel("warnings", Input("threshold", "value"))
-def warnings(tests: Backtests, threshold: int) -> Panel:
-    result, view = tests.of(DEFAULT), tests.view
-    if tests.task.is_log or not result or result.p_low is None:
+@forecast_card("warnings", "Lows", 6, height=250, settings=_threshold, method=said.WARNINGS_METHOD)
+def warnings(shown: Shown) -> Panel:
+    if not (isinstance(shown.backtest.split, SensorSplit) and shown.has(DEFAULT)):
         return HIDDEN
-    chances = result.p_low
-    risk = view.remember(f"risk:{tests.column}", lambda: LowRisk.of(tests.task, chances, tests.column, view.period))
-    found = risk.warnings(threshold / 100)
-    title = f"Warned of {found.warned} of {count(found.lows, 'low')}" if found.lows else "No lows to warn of"
-    if found.median_lead_min is not None:
-        title += f", a median {found.median_lead_min:.0f} minutes ahead"
-    text = (
-        f"Had the default warned at a {threshold}% chance of going under {view.unit.format(LOW)} within "
-        f"{risk.horizon_min} minutes, over {risk.days:.0f} days. "
-        "The plot sets its stated chances against what followed."
-    )
-    checked = risk.reliability()
+    risk = shown.backtest.low_risk(shown.horizon)
+    bins = risk.reliability()
+    finding = said.warnings_finding(risk.warnings(shown.view[THRESHOLD]), shown.view.unit)
+    return Panel(*finding, figure=reliability(bins) if bins else None)
+
+
+@forecast_card("calibration", "Calibration", 6, folded=True, height=350, method=said.BANDS_METHOD)
+def calibration(shown: Shown) -> Panel:
+    backtest = shown.backtest
+    unit = shown.view.unit
+    rows = [
+        (
+            said.situation_name(score.situation, unit),
+            f"{score.moments:,}",
+            f"{score.band.held:.0f}%",
+            unit.number(score.band.width),
+            unit.number(score.band.interval_score),
+        )
+        for score in backtest.band_by_situation(shown.focus.name, shown.horizon)
+    ]
     return Panel(
-        f"{title}, with {found.false_a_day:.1f} false warnings a day",
-        text,
-        reliability(checked) if len(checked) else None,
+        *said.calibration_finding(backtest.score(shown.focus.name, shown.horizon), shown.horizon_min),
+        figure=coverage_dots(backtest.leaderboard(shown.horizon)),
+        body=table(_SITUATION_COLUMNS, rows, "Bands by kind of moment") if rows else None,
     )

@@ -1,28 +1,38 @@
-"""Any regressor with scikit-learn's fit and predict, as a model on the ladder."""
+"""Any regressor with scikit-learn's fit and predict, as a model."""
 
 import pkgutil
-from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
 
-from glucoscope.forecast.models.window_trees import on_windows
-from glucoscope.forecast.regression import Regressor, on_full_features
-from glucoscope.forecast.task import Forecast, Model, Task
-from glucoscope.model.errors import GlucoscopeError
+from glucoscope.forecast.model import SENSORS_AND_LOGS, Fitted, Model
+from glucoscope.forecast.reasons import Reason
+from glucoscope.forecast.regression import MakeRegressor, OnFeatures, fit_on_windows
+from glucoscope.forecast.task import LogTask, Training
+from glucoscope.model.errors import Unavailable
 
 
-def from_regressor(name: str, make: Callable[[], Regressor]) -> Model:
-    """It gets all the features of sensor data, or the last three readings of a fingerstick log."""
-
-    def forecast(task: Task) -> Forecast:
-        return Forecast((on_windows if task.is_log else on_full_features)(task, make))
-
-    return Model(name, name.rpartition(".")[2], "A regressor of your own.", forecast, for_logs=True)
+def from_regressor(regressor: object, name: str = "") -> Model:
+    """A regressor or its class. Only copies are fitted, so the caller's own object stays as it is."""
+    kind = regressor if isinstance(regressor, type) else type(regressor)
+    name = name or kind.__name__
+    if not (hasattr(regressor, "fit") and hasattr(regressor, "predict")):
+        raise Unavailable(Reason.NOT_A_REGRESSOR, name=name)
+    make = regressor if isinstance(regressor, type) else partial(deepcopy, regressor)
+    label = name.rpartition(".")[2]
+    return Model(name, label, "A regressor of your own.", partial(_fit, make), SENSORS_AND_LOGS)
 
 
 def from_import_path(path: str) -> Model:
+    """This can import anything, so the path must come from the user's own command or program."""
     try:
-        make = pkgutil.resolve_name(path)
+        regressor = pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
-        raise GlucoscopeError(f"The regressor {path} cannot be imported: {error}.") from None
-    if not (hasattr(make, "fit") and hasattr(make, "predict")):
-        raise GlucoscopeError(f"{path} is not a regressor: it has no fit and predict.")
-    return from_regressor(path, make)
+        raise Unavailable(Reason.NOT_IMPORTABLE, name=path, cause=str(error)) from None
+    return from_regressor(regressor, path)
+
+
+def _fit(make: MakeRegressor, training: Training) -> Fitted:
+    """It gets all the features of sensor data, or the last three readings of a fingerstick log."""
+    if isinstance(training.task, LogTask):
+        return fit_on_windows(make, training)
+    return OnFeatures.fit(make, training)

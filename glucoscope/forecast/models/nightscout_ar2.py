@@ -2,21 +2,33 @@
 
 import numpy as np
 
-from glucoscope.forecast.features import lagged
-from glucoscope.forecast.task import Forecast, Model, Task
+from glucoscope.forecast.features.history import lagged
+from glucoscope.forecast.model import Forecast, Model, Rule
+from glucoscope.forecast.task import Task
 
-_CENTRE_MGDL, _STEP_MIN = 140, 5
+_CENTRE_MGDL = 140
+_STEP_MIN = 5
+_WEIGHT_NOW = 1.716
+_WEIGHT_BEFORE = -0.723
 _RANGE_MGDL = (36, 400)
 
 
 def forecast(task: Task) -> Forecast:
-    now, before = np.log(lagged(task.readings, task.origins, np.array([0, _STEP_MIN])) / _CENTRE_MGDL).T
-    steps = []
-    for _ in range(task.horizons_min[-1] // _STEP_MIN):
-        before, now = now, 1.716 * now - 0.723 * before
-        steps.append(now)
-    logs = np.column_stack([steps[horizon // _STEP_MIN - 1] for horizon in task.horizons_min])
-    return Forecast(np.clip(_CENTRE_MGDL * np.exp(logs), *_RANGE_MGDL))
+    horizons_min = task.ahead_min[0]
+    path = list(np.log(lagged(task.readings, task.origins, (_STEP_MIN, 0)) / _CENTRE_MGDL).T)
+    for _ in range(horizons_min[-1] // _STEP_MIN):
+        path.append(_WEIGHT_NOW * path[-1] + _WEIGHT_BEFORE * path[-2])
+    from_now = np.column_stack(path[1:])
+    mgdl = _CENTRE_MGDL * np.exp(from_now[:, horizons_min // _STEP_MIN])
+    return Forecast(np.clip(mgdl, *_RANGE_MGDL))
 
 
-MODEL = Model("ar2", "Nightscout AR(2)", "The last two readings, with Nightscout's fixed coefficients.", forecast)
+MODEL = Model(
+    name="ar2",
+    label="Nightscout AR(2)",
+    about="The last two readings, with Nightscout's fixed coefficients.",
+    fit=Rule(forecast).fit,
+    colour="#4aa8e8",
+    symbol="diamond",
+    seconds=0.1,
+)

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from glucoscope.forecast.task import Forecast, Model, Task
+from glucoscope.forecast.model import SENSORS_AND_LOGS, Forecast, Model, Rule
+from glucoscope.forecast.task import Task
 
 
 def forecast(task: Task) -> Forecast:
@@ -10,4 +11,13 @@ def forecast(task: Task) -> Forecast:
     return Forecast(task.at_every_horizon(medians[task.origins]))
 
 
-MODEL = Model("running-median", "Running median", "The median of all readings so far.", forecast, for_logs=True)
+MODEL = Model(
+    name="running-median",
+    label="Running median",
+    about="The median of all readings so far.",
+    fit=Rule(forecast).fit,
+    suits=SENSORS_AND_LOGS,
+    colour="#b0703c",
+    symbol="square",
+    seconds=0.1,
+)

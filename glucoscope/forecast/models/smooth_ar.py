@@ -1,21 +1,50 @@
 """The smooth 30-lag autoregression of log glucose."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
-from glucoscope.forecast.smoothing import log_changes, log_lags, smooth_design
-from glucoscope.forecast.task import Forecast, Model, Task
+from glucoscope.forecast.model import Forecast, Model
+from glucoscope.forecast.reasons import Note, Remark
+from glucoscope.forecast.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
+from glucoscope.forecast.task import Task, Training
+from glucoscope.model.arrays import Array
+
+_FEWEST_EXAMPLES = 40
 
 
-def forecast(task: Task) -> Forecast:
-    task.require(40)
-    design = smooth_design(task)
-    coefficients = []
-    for target in log_changes(task).T:
-        inputs = design.inputs[np.isfinite(target)]
-        coefficients.append(np.linalg.solve(inputs.T @ inputs + design.penalty, inputs.T @ target[np.isfinite(target)]))
-    mgdl = task.now * np.exp(log_lags(task, task.origins) @ np.column_stack(coefficients))
-    return Forecast(mgdl, note=f"{design.effective_parameters:.1f} effective parameters.")
+@dataclass(frozen=True)
+class SmoothAutoregression:
+    coefficients: Array  # inputs × horizons
+    effective_parameters: float
+    limits: ChangeLimits
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        training.require(_FEWEST_EXAMPLES)
+        inputs = log_lags(training.task)
+        prior = SmoothPrior.for_inputs(inputs)
+        fits = []
+        for target in log_changes(training).T:
+            known = np.isfinite(target)
+            gram = inputs[known].T @ inputs[known]
+            fits.append(np.linalg.solve(gram + prior.penalty, inputs[known].T @ target[known]))
+        coefficients = np.column_stack(fits)
+        return cls(coefficients, prior.effective_parameters, ChangeLimits.of(training, inputs @ coefficients))
+
+    def predict(self, task: Task) -> Forecast:
+        change = self.limits.change_mgdl(task, log_lags(task) @ self.coefficients)
+        note = Note(Remark.EFFECTIVE_PARAMETERS, {"parameters": self.effective_parameters})
+        return Forecast(task.now + change, notes=(note,))
 
 
-ABOUT = "The last 2.5 hours of log glucose and the latest slope, with coefficients kept smooth."
-MODEL = Model("smooth-ar", "Smooth autoregression", ABOUT, forecast)
+MODEL = Model(
+    name="smooth-ar",
+    label="Smooth autoregression",
+    about="The last 2.5 hours of log glucose and the latest slope, with coefficients kept smooth.",
+    fit=SmoothAutoregression.fit,
+    colour="#6b7bd6",
+    symbol="triangle-up",
+    seconds=0.1,
+)

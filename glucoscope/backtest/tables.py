@@ -1,0 +1,42 @@
+"""Scores and forecasts with the command's columns."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.forecast.results import BAND_NAMES, Result
+from glucoscope.forecast.scores import Score
+from glucoscope.forecast.split import Split
+from glucoscope.model.arrays import Array
+
+NEXT_READING = "next"
+
+
+def score_table(person: str, boards: Mapping[int | None, Sequence[Score]]) -> pd.DataFrame:
+    rows = [
+        {"person": person, "model": score.name, "horizon_min": horizon_min or NEXT_READING} | score.columns()
+        for horizon_min, board in boards.items()
+        for score in board
+    ]
+    return pd.DataFrame(rows)
+
+
+def prediction_table(person: str, split: Split, result: Result, chosen: Array) -> pd.DataFrame:
+    task = split.tested.take(chosen)
+
+    def column(values: Array, decimals: int = 2) -> Array:
+        return values.ravel().astype(float).round(decimals)
+
+    table = pd.DataFrame(
+        {
+            "person": person,
+            "model": result.name,
+            "origin": np.repeat(task.time, len(split.horizons_min)),
+            "horizon_min": task.ahead_min.ravel().round(4),
+            "forecast": column(result.mgdl[chosen]),
+            **{name: column(edge) for name, edge in zip(BAND_NAMES, result.bands(chosen), strict=True)},
+            "p_low": np.nan if result.p_low is None else column(result.p_low[chosen], decimals=4),
+        }
+    )
+    return table[table.forecast.notna()]

@@ -1,0 +1,90 @@
+"""What happened around this time on earlier days. The record is cut into slots of five minutes."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.forecast.features.doses import meal_doses
+from glucoscope.forecast.features.history import STEP_MIN, Columns, History
+from glucoscope.model.arrays import DAY_MIN, Array
+from glucoscope.model.kinds import AUTOMATIC, Kind
+from glucoscope.model.record import Record
+
+_SLOTS_A_DAY = DAY_MIN // STEP_MIN
+_GLUCOSE_HALF_LIVES_DAYS = (3, 21)
+_LEVELS_AHEAD_MIN = (0, 60, 120)
+_RISE_EDGES_MIN = (-60, -30, 0, 15, 30, 60, 90, 120)
+_HABIT_HALF_LIFE_DAYS = 14
+_HABITS_AHEAD_MIN = (0, 30, 60)
+_HABIT_SLOTS = 6
+_EMPTY_DAYS = 2  # added to every count of days, so that one day is not taken for a pattern
+
+
+class GlucoseProfile:
+    """By slot: the mean level of earlier days, their mean rise as a running total, and how far to trust them."""
+
+    def __init__(self, history: History, half_life_days: int) -> None:
+        grid_min = np.arange(slot_count(history)) * float(STEP_MIN)
+        covered = np.r_[history.joined, False][np.searchsorted(history.minutes, grid_min)]
+        level = np.interp(grid_min, history.minutes, history.mgdl)
+        rise = np.where(covered & np.roll(covered, 1), np.diff(level, prepend=0), 0)
+        days = sum_of_earlier_days(covered, half_life_days)
+        self.half_life_days = half_life_days
+        self.level = sum_of_earlier_days(np.where(covered, level, 0), half_life_days) / np.maximum(days, 1e-6)
+        self.risen = np.cumsum(sum_of_earlier_days(rise, half_life_days) / (days + _EMPTY_DAYS))
+        self.trust = days / (days + 1)
+
+    def columns(self, slot: Array, now: Array) -> Columns:
+        prefix = f"usual_{self.half_life_days}d"
+        for ahead in _LEVELS_AHEAD_MIN:
+            yield f"{prefix}_level_{ahead}m", (self.level[_shifted(slot, ahead)] - now) / 50 * self.trust[slot]
+        for start, end in pairwise(_RISE_EDGES_MIN):
+            rise = self.risen[_shifted(slot, end)] - self.risen[_shifted(slot, start)]
+            yield f"{prefix}_rise_{start}_{end}m", rise / 8
+
+
+class EarlierDayFeatures:
+    def __init__(self, history: History, record: Record) -> None:
+        self.history = history
+        self._profiles = [GlucoseProfile(history, half_life) for half_life in _GLUCOSE_HALF_LIVES_DAYS]
+        self._habits = {
+            "dose": _habit(meal_doses(record), slot_count(history)),
+            "meal": _habit(record.events(Kind.CARBS), slot_count(history)),
+        }
+
+    def columns(self, origins: Array) -> Columns:
+        slot = (self.history.minutes[origins] // STEP_MIN).astype(int)
+        for profile in self._profiles:
+            yield from profile.columns(slot, self.history.mgdl[origins])
+        for name, habit in self._habits.items():
+            for ahead in _HABITS_AHEAD_MIN:
+                yield f"{name}_habit_{ahead}m", 6 * habit[_shifted(slot, ahead)]
+
+
+def _habit(events: pd.DataFrame, slots: int) -> Array:
+    """By slot: on what share of earlier days the person made such an entry in the next half hour."""
+    entered_min = events.elapsed_min[events.detail != AUTOMATIC].to_numpy()
+    counts = np.bincount((entered_min // STEP_MIN).astype(int), minlength=slots)[:slots]
+    soon = np.convolve(counts, np.ones(_HABIT_SLOTS))[_HABIT_SLOTS - 1 :] > 0
+    days = sum_of_earlier_days(np.ones(slots), _HABIT_HALF_LIFE_DAYS) + _EMPTY_DAYS
+    return sum_of_earlier_days(soon, _HABIT_HALF_LIFE_DAYS) / days
+
+
+def sum_of_earlier_days(by_slot: Array, half_life_days: float) -> Array:
+    """For each slot, the fading sum of the same slot on the days before."""
+    days = by_slot.reshape(-1, _SLOTS_A_DAY)
+    kept_a_day = 0.5 ** (1 / half_life_days)
+    sums = np.zeros(days.shape)
+    for day in range(1, len(days)):
+        sums[day] = days[day - 1] + sums[day - 1] * kept_a_day
+    return sums.ravel()
+
+
+def slot_count(history: History) -> int:
+    """To the end of the day after the last reading, which the last forecasts reach into."""
+    return (int(history.minutes[-1] // DAY_MIN) + 2) * _SLOTS_A_DAY
+
+
+def _shifted(slot: Array, minutes: int) -> Array:
+    return np.maximum(slot + minutes // STEP_MIN, 0)

@@ -1,0 +1,156 @@
+"""Where the errors lie: by kind of moment, and at their worst."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.analysis.ranges import band_of
+from glucoscope.forecast.bands import LEVELS
+from glucoscope.forecast.features.history import since_latest
+from glucoscope.forecast.moments import Moments
+from glucoscope.forecast.reasons import Reason
+from glucoscope.forecast.results import Result
+from glucoscope.forecast.scores import BandScore, band_score, rmse
+from glucoscope.forecast.task import Task
+from glucoscope.model.arrays import Array, minute_of_day
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.kinds import Kind
+from glucoscope.model.limits import LOW, NIGHT_ENDS_MIN, VERY_HIGH
+
+FEWEST_IN_SLICE = 10
+HOURS_A_SLICE = 3
+MEAL_EDGES_MIN = (60, 120, 240)
+AFTER_MEAL_MIN = 120
+SAME_MISS_MIN = 180
+
+_WORST_MISSES = 8
+
+
+class Cut(StrEnum):
+    """What errors can be sliced by, and what then stands for each slice."""
+
+    HORIZON = "horizon"  # its minutes
+    HOUR = "hour"  # its first hour
+    MEAL = "meal"  # how many of MEAL_EDGES_MIN have passed since a meal
+    RANGE = "range"  # where glucose really went: 0 low, 1 in range, 2 high, 3 very high
+
+
+class Situation(Enum):
+    """Kinds of moment that are known when the forecast is made."""
+
+    NIGHT = auto()
+    AFTER_MEAL = auto()
+    LOW = auto()
+    VERY_HIGH = auto()
+
+
+@dataclass(frozen=True)
+class SlicedErrors:
+    cut: Cut
+    rmse: dict[str, dict[int, float]]  # by model, then by slice, in the slices' order
+
+    def worst(self, name: str) -> tuple[int, float]:
+        return max(self.rmse[name].items(), key=lambda item: item[1])
+
+
+@dataclass(frozen=True)
+class SituationScore:
+    situation: Situation
+    moments: int
+    band: BandScore
+
+
+@dataclass(frozen=True)
+class Miss:
+    time: pd.Timestamp
+    now: float
+    forecast: float
+    real: float
+
+    @property
+    def error(self) -> float:
+        return self.forecast - self.real
+
+
+def by_horizon(moments_by_horizon: Sequence[Moments]) -> SlicedErrors:
+    errors: dict[str, dict[int, float]] = {}
+    for moments in moments_by_horizon:
+        for result in moments.results:
+            errors.setdefault(result.name, {})[moments.horizon_min or 0] = rmse(moments.errors(result))
+    return SlicedErrors(Cut.HORIZON, errors)
+
+
+def by_slice(moments: Moments, cut: Cut) -> SlicedErrors:
+    slice_of_moment = _SLICERS[cut](moments)
+    slices, counts = np.unique(slice_of_moment, return_counts=True)
+    large = slices[counts >= FEWEST_IN_SLICE].tolist()
+    if not large:
+        raise Unavailable(Reason.NO_LARGE_SLICE, needed=FEWEST_IN_SLICE)
+    errors = {}
+    for result in moments.results:
+        all_errors = moments.errors(result)
+        errors[result.name] = {key: rmse(all_errors[slice_of_moment == key]) for key in large}
+    return SlicedErrors(cut, errors)
+
+
+def situations(task: Task) -> dict[Situation, Array]:
+    """Which origins are in each."""
+    return {
+        Situation.NIGHT: minute_of_day(task.time) < NIGHT_ENDS_MIN,
+        Situation.AFTER_MEAL: _since_meal_min(task) < AFTER_MEAL_MIN,
+        Situation.LOW: task.now[:, 0] < LOW,
+        Situation.VERY_HIGH: task.now[:, 0] > VERY_HIGH,
+    }
+
+
+def band_by_situation(moments: Moments, result: Result) -> list[SituationScore]:
+    """The narrower band, in each situation that has moments enough."""
+    low, high = moments.bands(result)[:2]
+    scores = []
+    for situation, inside in situations(moments.task).items():
+        if inside.sum() >= FEWEST_IN_SLICE:
+            band = band_score(LEVELS[0], low[inside], high[inside], moments.real[inside])
+            scores.append(SituationScore(situation, int(inside.sum()), band))
+    return scores
+
+
+def worst_misses(moments: Moments, result: Result) -> list[Miss]:
+    """The largest errors, hours apart, so that one bad meal does not fill the list."""
+    forecast = moments.forecast(result)
+    sizes = np.abs(moments.errors(result))
+    minutes = moments.task.elapsed_min
+    free = np.ones(len(moments), bool)
+    misses: list[Miss] = []
+    while free.any() and len(misses) < _WORST_MISSES:
+        worst = np.where(free, sizes, -1).argmax()
+        time = pd.Timestamp(moments.task.time[worst])
+        misses.append(Miss(time, moments.now[worst], forecast[worst], moments.real[worst]))
+        free &= np.abs(minutes - minutes[worst]) >= SAME_MISS_MIN
+    return misses
+
+
+def _since_meal_min(task: Task) -> Array:
+    meals = task.record.events(Kind.CARBS, Kind.MEAL)
+    return since_latest(meals.elapsed_min.to_numpy(), task.elapsed_min)
+
+
+def _hour_slices(moments: Moments) -> Array:
+    hour = minute_of_day(moments.task.time).astype(int) // 60
+    return hour - hour % HOURS_A_SLICE
+
+
+def _meal_slices(moments: Moments) -> Array:
+    since_min = _since_meal_min(moments.task)
+    if np.isinf(since_min).all():
+        raise Unavailable(Reason.NO_MEALS)
+    return np.searchsorted(MEAL_EDGES_MIN, since_min, "right")
+
+
+def _range_slices(moments: Moments) -> Array:
+    return np.maximum(band_of(moments.real) - 1, 0)  # very low counts as low
+
+
+_SLICERS = {Cut.HOUR: _hour_slices, Cut.MEAL: _meal_slices, Cut.RANGE: _range_slices}

@@ -1,0 +1,112 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from dashboard.kit import HIDDEN, Card
+from dashboard.pages.forecast import PAGE, errors, ranking, replay, trust
+from dashboard.pages.forecast.choices import backtest_of
+from glucoscope.backtest import LADDER
+from glucoscope.figures.replay import forecast_figure
+from glucoscope.figures.scores import error_figure
+from glucoscope.readers.export import plain_table, to_csv
+from tests.forecast.given import backtest, fingersticks, pump_days
+from tests.making import table_text, trace, wander
+
+CARDS = [part for part in PAGE.parts if isinstance(part, Card)]
+VALUES = wander(3, 0)
+
+
+def panels(view):
+    """A card that fails raises here."""
+    made = {card.name: card.make(view) for card in CARDS}
+    return {name: panel for name, panel in made.items() if panel is not HIDDEN}
+
+
+def test_every_card_answers_for_a_pump_and_the_details_are_folded(view_of):
+    view = view_of(to_csv(plain_table(pump_days(5))), "last-value", "default", "insulin-carbs", "prophet")
+    assert list(panels(view())) == [card.name for card in CARDS]
+    assert list(panels(view(more="")))[:3] == ["verdict", "replay", "parts"]
+    assert "grid" not in panels(view(more=""))
+    assert ranking.verdict(view()).title.startswith("So far, with 4 of 10 models run: Glucoscope default is best")
+    for cut in ("hour", "meal", "range"):
+        assert errors.slices(view(slice=cut)).title.startswith("Error is largest")
+    assert "at a 90% chance of going under 3.9 mmol/L" in trust.warnings(view(threshold="90", unit="mmol")).text
+
+
+def test_a_log_is_forecast_at_its_next_reading(view_of):
+    view = view_of(to_csv(plain_table(fingersticks(90))), "last-value", "default")(horizon="60", slice="range")
+    shown = panels(view)
+    assert "at the next reading" in shown["verdict"].title
+    assert "at the next reading" in shown["replay"].title
+    assert "warnings" not in shown
+    assert 'id="horizon"' not in str(ranking.verdict.draw(view))
+
+
+def test_the_cards_follow_the_horizon_the_focus_and_the_moment_in_the_address(view_of):
+    view = view_of(table_text(VALUES), "last-value", "ar2")(horizon="60", focus="last-value", at="2024-03-20T02:00")
+    then, real = VALUES[600], VALUES[612]
+    shown = panels(view)
+    assert (
+        shown["replay"].title == f"On Wed 20 Mar 02:00, Stays the same said {then:g} mg/dL 1 h ahead; it was {real:g}"
+    )
+    rmse = np.sqrt(np.mean((VALUES[588:] - VALUES[576:-12]) ** 2))
+    assert f'<td class="text">Stays the same</td><td>{rmse:.1f}</td>' in str(ranking.leaderboard.draw(view))
+    assert shown["misses"].title == f"The worst miss was {np.abs(VALUES[588:] - VALUES[576:-12]).max():g} mg/dL"
+
+
+def test_a_control_shows_what_its_card_shows_when_the_address_asks_for_something_else(view_of):
+    view = view_of(table_text(VALUES[::3], step=15), "last-value", "ar2")(horizon="5", focus="arima")
+    drawn = str(ranking.verdict.draw(view))
+    assert re.search(r'value="(\d+)" checked', drawn)[1] == "30"
+    assert re.search(r'value="([\w-]+)" selected', drawn)[1] == "last-value"
+    assert re.search("Stays the same said .* 30 min ahead", replay.replay(view).title)
+
+
+def test_nothing_is_computed_for_a_model_that_has_not_run(view_of):
+    view = view_of(table_text(VALUES))()
+    assert [panel.title for panel in panels(view).values()] == ["No forecasts to compare yet"]
+    assert len(backtest_of(view).waiting()) == len(LADDER)
+
+
+def test_interpolated_data_are_replayed_but_never_scored(view_of):
+    filled_in = np.interp(np.arange(864), np.arange(0, 864, 6), VALUES[::6]).round(2)
+    view = view_of(table_text(filled_in), "last-value", "default")()
+    assert [card.name for card in CARDS if card(view) is not HIDDEN] == ["verdict", "replay"]
+    assert "forecast scores are withheld" in ranking.verdict(view).text
+    with pytest.raises(Exception, match="INTERPOLATED"):
+        ranking.scores(view)
+
+
+def test_downloads_and_the_leaderboard_say_which_models_are_missing(view_of):
+    view = view_of(table_text(VALUES[:90]), "last-value", "ar2")()
+    backtest_of(view).jobs()[6].run()
+    for download in (ranking.scores(view), ranking.predictions(view)):
+        assert set(download.rows.model) == {"last-value", "ar2"}
+        assert download.settings["glucose"] == "mg/dL"
+        assert download.settings["missing_models"].startswith("default (not run yet), ")
+        assert download.settings["missing_models"].endswith("arima (gave no forecast)")
+    assert "ARIMA gave no forecast. It needs 100 readings" in ranking.leaderboard(view).words
+
+
+def test_the_manuals_own_model_works_on_the_page(view_of, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/models.md").read_text()
+    example = {"__name__": __name__}
+    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[-1], example)
+    monkeypatch.setattr("glucoscope.backtest.backtest.LADDER", (LADDER[0], replace(example["MODEL"], version="ours")))
+    shown = panels(view_of(table_text(VALUES), "last-value", "drift")(focus="drift", at="2024-03-20T02:00"))
+    expected = VALUES[600] + (VALUES[:576].mean() - VALUES[600]) / 8
+    assert f"Drift said {expected:.0f} mg/dL" in shown["replay"].title
+    for card in ("replay", "slices"):
+        assert "Drift" in [line["name"] for line in shown[card].figure["data"]]
+
+
+def test_the_figures_for_notebooks_draw_each_model():
+    tested = backtest(trace(VALUES), "last-value", "ar2")
+    lines = {line["name"]: line for line in forecast_figure(tested, tested.split.test_from)["data"]}
+    assert lines["Stays the same"]["y"] == [VALUES[576]] * 8
+    assert {"Nightscout AR(2)", "80% band"} <= set(lines)
+    baseline, _ = error_figure(tested)["data"]
+    assert baseline["y"][0] == round(np.sqrt(np.mean(np.diff(VALUES[576:]) ** 2)), 1)

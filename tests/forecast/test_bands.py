@@ -1,0 +1,52 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from glucoscope.forecast.bands import band_offsets
+from glucoscope.model.kinds import Kind
+from glucoscope.model.record import Record
+from tests.forecast.given import fingersticks, run, split
+from tests.making import record, rows, trace, wander
+
+
+def uneven_trace():
+    """Readings that wander off the five-minute grid, so that an outcome can come after its nominal time."""
+    minutes = 5 * np.arange(6 * 288) + np.random.default_rng(0).integers(0, 3, 6 * 288)
+    return record(rows("sensor", minutes, wander(6, 2)))
+
+
+def test_no_band_uses_an_outcome_that_has_not_arrived_wherever_the_record_is_cut():
+    whole = split(uneven_trace())
+    expected = run(whole, "last-value").bands()
+    # The bands change every two hours, so the cuts fall on, just after and between those moments.
+    for last in [*range(0, 52), *range(285, 292), *range(300, 570, 23)]:
+        cut = Record("Test", whole.record.rows[: whole.training_count + last + 1])
+        bands = run(replace(whole, record=cut), "last-value").bands()
+        np.testing.assert_array_equal(bands, expected[:, : last + 1], err_msg=f"cut after test reading {last}")
+
+
+def test_no_fingersticks_band_knows_its_own_outcome():
+    whole = split(fingersticks(45), Kind.METER)
+    expected = run(whole, "last-value").bands()
+    for tested in range(1, 15):
+        known = whole.record.rows[: whole.training_count + tested].copy()
+        known.loc[known.index[-1], "value"] = 590
+        bands = run(replace(whole, record=Record("Test", known)), "last-value").bands()
+        np.testing.assert_array_equal(bands, expected[:, :tested])
+
+
+def test_bands_are_the_quantiles_of_known_errors():
+    flat = split(trace([100] * 288 * 12))
+    errors = np.random.default_rng(0).normal(0, 10, flat.task.ahead_min.shape)
+    offsets = band_offsets(flat, errors, np.ones(errors.shape))
+    assert offsets.mean(axis=(1, 2)) == pytest.approx([-12.8, 12.8, -19.6, 19.6], rel=0.05)
+
+
+def test_bands_widen_when_errors_grow():
+    flat = split(trace([100] * 288 * 24))
+    errors = np.random.default_rng(0).normal(0, 10, flat.task.ahead_min.shape)
+    errors[flat.warm_up :] *= 2
+    low80, high80, _, _ = band_offsets(flat, errors, np.ones(errors.shape))
+    tested = errors[flat.warm_up :]
+    assert 0.77 < ((low80 <= tested) & (tested <= high80)).mean() < 0.83
