@@ -53,6 +53,15 @@
     }
   }
 
+  // Any other click, or Escape, closes the menu of further pages.
+  function toggleMenu({ target, key }) {
+    const opener = document.querySelector("[data-menu]");
+    const wasOpen = opener?.getAttribute("aria-expanded") === "true";
+    opener?.setAttribute("aria-expanded", !key && target === opener && !wasOpen);
+  }
+
+  document.addEventListener("click", toggleMenu);
+  document.addEventListener("keydown", (event) => event.key === "Escape" && toggleMenu(event));
   addEventListener("popstate", () => app.show());
   narrow.addEventListener("change", () => app.show());
 

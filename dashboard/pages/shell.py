@@ -6,28 +6,19 @@ from dash import html
 
 from dashboard.kit import Page, View, block, go_button, notice
 from dashboard.kit.serving import Contents
-from dashboard.pages import toolbar
+from dashboard.pages import data, distraction, explore, forecast, insulin, outliers, overview, report, toolbar, trends
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.stream_question import stream_question
 from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
 
-
-def _pages_on_the_kit() -> list[Page]:  # TRANSITIONAL
-    import importlib
-    import traceback
-
-    pages = []
-    for name in ("overview", "insulin", "trends", "explore", "forecast", "outliers", "report", "people", "trial", "distraction", "data"):
-        spec = importlib.util.find_spec(f"dashboard.pages.{name}")
-        if spec and "PAGE = " in open(spec.origin).read():
-            try:
-                pages.append(importlib.import_module(spec.name).PAGE)
-            except Exception:
-                traceback.print_exc()
-    return pages
-
-
-PAGES = tuple(_pages_on_the_kit())
+# A patient's pages come first. On a narrow screen, the other groups are behind "More".
+PAGE_GROUPS = {
+    "For patients": (overview.PAGE, insulin.PAGE, trends.PAGE, explore.PAGE, report.PAGE),
+    "For clinicians": (forecast.PAGE,),
+    "For researchers": (outliers.PAGE, distraction.PAGE),
+    "Files and people": (data.PAGE,),
+}
+PAGES = tuple(page for pages in PAGE_GROUPS.values() for page in pages)
 
 _THEME = {
     "primaryColor": "blue",
@@ -96,7 +87,6 @@ def layout(hosted: bool) -> dmc.MantineProvider:
 def _header() -> html.Header:
     logo = html.Img(src="/assets/logo.svg", alt="")
     brand = html.A([logo, "Glucoscope"], href="/", className="brand", **{"data-to": "/"})
-    links = [html.A(page.name, href=page.path, **{"data-to": page.path}) for page in PAGES]
     add_data = html.Button("Add data", className="button primary", **{"data-pick": ""})
     light_or_dark = dmc.ColorSchemeToggle(
         lightIcon=html.Span(className="icon sun"),
@@ -104,4 +94,15 @@ def _header() -> html.Header:
         color="gray",
         **{"aria-label": "Switch between light and dark"},
     )
-    return html.Header([brand, html.Nav(links, **{"aria-label": "Pages"}), add_data, light_or_dark], className="top")
+    return html.Header([brand, _navigation(), add_data, light_or_dark], className="top")
+
+
+def _navigation() -> html.Nav:
+    first, *others = (_links(title, pages) for title, pages in PAGE_GROUPS.items())
+    opener = html.Button("More", **{"data-menu": "", "aria-expanded": "false", "aria-controls": "more-pages"})
+    return html.Nav([first, opener, html.Div(others, id="more-pages")], **{"aria-label": "Pages"})
+
+
+def _links(title: str, pages: tuple[Page, ...]) -> html.Div:
+    links = [html.A(page.name, href=page.path, **{"data-to": page.path}) for page in pages]
+    return html.Div(links, role="group", **{"aria-label": title})

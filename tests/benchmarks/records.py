@@ -1,7 +1,8 @@
 """Simulated records of the benchmarked sizes, made once and kept in the build folder."""
 
 from glucoscope.simulator.demo import write_table
-from glucoscope.simulator.wearer import Habits, simulate
+from glucoscope.simulator.habits import Habits
+from glucoscope.simulator.wearer import simulate
 from tests.servers import ROOT
 
 SIZES = {"14 days": 14, "90 days": 90, "10 years": 3650}
