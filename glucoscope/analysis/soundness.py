@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 import numpy as np
 
 from glucoscope.model.arrays import Array, cover
-from glucoscope.model.errors import TooLittleDataError, Unavailable
+from glucoscope.model.errors import Unavailable
 from glucoscope.model.readings import FingerstickLog, Readings
 
 INTERPOLATED_SHARE = 0.55  # of the moving readings, exactly on the line between their neighbours
@@ -67,7 +66,7 @@ def refuse_to_score(faults: list[Fault]) -> None:
 def require_one_trace(readings: Readings) -> None:
     """An average over two people's traces would describe neither."""
     if has_two_traces(readings):
-        raise _Mixed(FaultKind.INTERLEAVED, share=float(interleaved(readings).mean()))
+        raise Unavailable(FaultKind.INTERLEAVED, share=float(interleaved(readings).mean()))
 
 
 def has_two_traces(readings: Readings) -> bool:
@@ -111,27 +110,3 @@ def _share_repeated(trace: Readings) -> float:
     is_early = spacing < min(0.75 * own_rhythm_min, _REPEAT_WITHIN_MIN)
     is_same = np.abs(np.diff(trace.mgdl)) < _SAME_VALUE_MGDL
     return float((is_early & is_same).mean())
-
-
-# TRANSITIONAL from here on.
-INTERPOLATED, RECORDED_TWICE, INTERLEAVED = FaultKind
-NOTABLE_SHARE = TWO_TRACES_SHARE
-
-
-class _Mixed(Unavailable, TooLittleDataError):
-    def __str__(self) -> str:
-        return "Two different traces are mixed here, and are never averaged into one."
-
-
-@dataclass(frozen=True)
-class FileFinding:
-    kind: str
-    title: str
-    text: str
-
-
-def file_findings(readings: Readings) -> list[Any]:
-    from glucoscope.text.quality.cautions import fault_caution
-
-    cautions = [(fault.kind, fault_caution(fault)) for fault in find_faults(readings)]
-    return [FileFinding(kind, caution.title, caution.text) for kind, caution in cautions]

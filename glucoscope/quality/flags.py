@@ -162,11 +162,3 @@ def _entry_flags(record: Record) -> list[pd.DataFrame]:
         )
         for reason, entries in entries_by_reason.items()
     ]
-
-
-# TRANSITIONAL from here on.
-from glucoscope.quality.reasons import ARTEFACTS  # noqa: E402, F401
-
-
-def doubt_about(entries: pd.DataFrame) -> str:
-    return f"The totals include implausible entries: {len(entries)}." if len(entries) else ""

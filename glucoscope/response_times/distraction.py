@@ -111,6 +111,3 @@ def _spread(times: pd.Series, pool: pd.Series, robust: bool) -> pd.Series:
         return times.groupby(pool).transform("std")
     deviation = (times - times.groupby(pool).transform("median")).abs()
     return MAD_TO_SD * deviation.groupby(pool).transform("median")
-
-
-TRIAL_COLUMNS = [*TEST, "trial", "response_ms", "median", "lower", "upper", "distraction"]  # TRANSITIONAL
