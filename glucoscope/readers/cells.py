@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -13,7 +15,7 @@ import pyarrow as pa
 
 from glucoscope.model.arrays import Array
 from glucoscope.readers import limits
-from glucoscope.readers.column import Column
+from glucoscope.readers.column import Column, is_all_empty
 from glucoscope.readers.places import Place
 from glucoscope.readers.refusals import too_large_table
 from glucoscope.readers.table import Table
@@ -48,7 +50,7 @@ class TableBuilder:
         self.width = max(self.width, len(columns))
         if self.size > limits.ROWS or self.width > limits.COLUMNS or self.size * self.width > limits.CELLS:
             raise too_large_table()
-        self.chunks.append(columns)
+        self.chunks.append([blanks(len(lines)) if is_all_empty(column) else column for column in columns])
         self.lines.append(lines.astype(np.int32))
         self.cell_counts.append(np.full(len(lines), len(columns), np.int16) if cell_counts is None else cell_counts)
 
@@ -64,8 +66,7 @@ class TableBuilder:
 
     def _pop_column(self) -> Column:
         parts = [
-            chunk.pop(0) if chunk else pa.repeat("", len(lines))
-            for chunk, lines in zip(self.chunks, self.lines, strict=True)
+            chunk.pop(0) if chunk else blanks(len(lines)) for chunk, lines in zip(self.chunks, self.lines, strict=True)
         ]
         return Column.from_arrow(pa.chunked_array(parts, pa.string()))
 
@@ -82,9 +83,12 @@ def as_texts(cells: Sequence[Any]) -> pa.Array:
     """`cell_text` for many cells, of which each distinct one is converted once."""
     types = set(map(type, cells))
     if types <= {type(None)}:
-        return pa.repeat("", len(cells))
+        return blanks(len(cells))
     if types <= {str, type(None)}:
         return pa.array(cells, pa.string()).fill_null("")
+    if types <= {int, type(None)}:
+        with suppress(OverflowError):
+            return pa.array(cells, pa.int64()).cast(pa.string()).fill_null("")
     if types & {dict, list, bool}:  # the first two cannot be hashed, and True would pass for 1
         return pa.array(list(map(cell_text, cells)), pa.string())
     codes, distinct = pd.factorize(np.fromiter(cells, object, len(cells)))
@@ -108,6 +112,12 @@ def cell_text(cell: Any) -> str:
         case time():
             return (datetime.combine(date.min, cell) + _HALF_SECOND).time().isoformat(timespec="seconds")
     return str(cell)
+
+
+@lru_cache(maxsize=8)
+def blanks(size: int) -> pa.Array:
+    """Most columns of a pump's export are empty, and they all share this."""
+    return pa.repeat("", size)
 
 
 def _not_too_wide(row: NumberedRow) -> NumberedRow:

@@ -46,6 +46,8 @@ class Column:
     @classmethod
     def from_arrow(cls, cells: pa.ChunkedArray) -> "Column":
         """Cells as a file has them, which are rid of their padding here."""
+        if is_all_empty(cells):
+            return cls.blank(len(cells))
         texts = cells.combine_chunks()
         probe = texts[:_PROBE_CELLS]
         if len(texts) > _PROBE_CELLS and len(probe.unique()) > 0.9 * _PROBE_CELLS:
@@ -71,7 +73,7 @@ class Column:
 
     def map(self, function: Callable[[str], Any], dtype: Any = object) -> Array:
         results = np.fromiter(map(function, self.texts.to_pylist()), dtype, len(self.texts))
-        return results[self.codes]
+        return self._by_row(results)
 
     def rewrite(self, function: Callable[[str], str]) -> "Column":
         texts = [function(text) for text in self.texts.to_pylist()]
@@ -89,7 +91,7 @@ class Column:
 
     def matches(self, pattern: str) -> Array:
         """Whether the pattern is anywhere in each cell, in any letter case. It is RE2, which has no lookaround."""
-        return to_numpy(pc.match_substring_regex(self.texts, pattern, ignore_case=True))[self.codes]
+        return self._by_row(to_numpy(pc.match_substring_regex(self.texts, pattern, ignore_case=True)))
 
     def or_else(self, other: "Column") -> "Column":
         filled = self.filled
@@ -118,15 +120,15 @@ class Column:
     @property
     def filled(self) -> Array:
         """Whether each cell holds something, which "NA" and the like do not."""
-        return self._text_is_filled[self.codes]
+        return self._by_row(self._text_is_filled)
 
     @property
     def empty(self) -> Array:
-        return (to_numpy(pc.binary_length(self.texts)) == 0)[self.codes]
+        return self._by_row(to_numpy(pc.binary_length(self.texts)) == 0)
 
     @property
     def numbers(self) -> Array:
-        return self._text_numbers[self.codes]
+        return self._by_row(self._text_numbers)
 
     @property
     def holds_numbers(self) -> bool:
@@ -148,6 +150,11 @@ class Column:
     def examples(self) -> str:
         return ", ".join(text[:24] for text in self.sample()[:3])
 
+    def _by_row(self, by_text: Array) -> Array:
+        if len(by_text) == 1:
+            return np.repeat(by_text, len(self))
+        return by_text.take(self.codes)
+
     @cached_property
     def _sample(self) -> list[str]:
         first = np.flatnonzero(self.filled)[:_SAMPLE_CELLS]
@@ -163,6 +170,10 @@ class Column:
         short = pc.ascii_lower(self.texts.filter(~filled))
         filled[~filled] = ~to_numpy(pc.is_in(short, pa.array(_MISSING)))
         return filled
+
+
+def is_all_empty(cells: pa.Array | pa.ChunkedArray) -> bool:
+    return not pc.max(pc.binary_length(cells)).as_py()
 
 
 def _without_padding(texts: pa.Array) -> pa.Array:

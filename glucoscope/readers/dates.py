@@ -1,10 +1,9 @@
 """Reading one date or one clock time, however it is spelled."""
 
+import math
 import re
 from datetime import date
 from typing import NamedTuple
-
-import numpy as np
 
 # The starts of each month's name, in the languages that exports come in.
 _MONTHS = [
@@ -59,7 +58,7 @@ class Day(NamedTuple):
 
 def is_date(text: str) -> bool:
     day = parse_day(split_stamp(text)[0])
-    return not (np.isnan(day.day_first) and np.isnan(day.month_first))
+    return not (math.isnan(day.day_first) and math.isnan(day.month_first))
 
 
 def has_clock(text: str) -> bool:
@@ -94,13 +93,13 @@ def parse_day(text: str) -> Day:
         return _certain(_days(year, month, day))
     if match := _DAY_NAME_YEAR.fullmatch(text) or _NAME_DAY_YEAR.fullmatch(text):
         return _certain(_days(match["year"], _month_number(match["month"]), match["day"]))
-    return _certain(np.nan)
+    return _certain(math.nan)
 
 
 def parse_short_year_first(text: str) -> float:
     """A date such as 24-03-18, taken as year, month, day."""
     match = _SHORT_YEAR_FIRST.fullmatch(text)
-    return _days(*match.groups()) if match else np.nan
+    return _days(*match.groups()) if match else math.nan
 
 
 def _numeric_day(first: str, mark: str, second: str, third: str) -> Day:
@@ -108,7 +107,7 @@ def _numeric_day(first: str, mark: str, second: str, third: str) -> Day:
         return _certain(_days(year=first, month=second, day=third))
     day_first = _days(year=third, month=second, day=first)
     # Dots mean day-first wherever they are used, unless the date cannot be read that way.
-    if mark == "." and not np.isnan(day_first):
+    if mark == "." and not math.isnan(day_first):
         return _certain(day_first)
     return Day(day_first, _days(year=third, month=first, day=second))
 
@@ -129,8 +128,8 @@ def _days(year: str, month: str | int, day: str) -> float:
     if len(year) == 2:
         full_year += 1900 if full_year >= YEARS.start % 100 else 2000
     if full_year not in YEARS:
-        return np.nan
+        return math.nan
     try:
         return (date(full_year, int(month), int(day)) - _EPOCH).days
     except ValueError:
-        return np.nan
+        return math.nan

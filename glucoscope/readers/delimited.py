@@ -33,6 +33,7 @@ _QUOTED_TEXT = re.compile(r'"[^"]*"')
 _LINE_END = r"\r\n|\r|\n"
 _PROBES = 20
 _PROBE_BYTES = 4_000
+_LEAST_PROBE_STEP = 30_000
 _BLOCK_BYTES = 4 * limits.MB
 _ROWS_BEFORE_LAST = 50
 
@@ -120,7 +121,7 @@ class DelimitedText:
 
     def _usual_width(self) -> int:
         widths: Counter[int] = Counter()
-        for start in np.linspace(0, len(self._data), _PROBES, endpoint=False, dtype=int):
+        for start in range(0, len(self._data), max(len(self._data) // _PROBES, _LEAST_PROBE_STEP)):
             probe = self._data[start : start + _PROBE_BYTES].decode(errors="ignore")
             whole_lines = re.split(_LINE_END, probe)[1:-1]
             widths.update(_QUOTED_TEXT.sub("", line).count(self._separator) + 1 for line in whole_lines if line)

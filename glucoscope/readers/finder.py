@@ -1,5 +1,6 @@
 """Finding a format's tables among a sheet's rows."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -21,6 +22,7 @@ from glucoscope.readers.table import Table, clean_cells, squeeze
 _HEAD_ROWS = 80
 _MOST_STACKED = 2_000
 _COLUMNS_PROBED = 4
+_STARTS_WITH_A_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
 _TITLE = "Above the table"
 
 
@@ -79,8 +81,10 @@ def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: L
 
 
 def _format_and_start(rows: list[list[str]], answers: Answers) -> tuple[Format, header.Start]:
+    # No header holds a date, which spares nearly every row the formats' tests.
+    undated = [index for index, cells in enumerate(rows) if not any(map(_STARTS_WITH_A_DATE.match, cells))]
     for format in formats_for(answers):
-        if start := _start_of(format, rows):
+        if start := _start_of(format, rows, undated):
             return format, start
     response_name = answers.response_column.casefold()
     is_named_here = any(cell.casefold() == response_name for cells in rows for cell in cells)
@@ -94,14 +98,14 @@ def _format_and_start(rows: list[list[str]], answers: Answers) -> tuple[Format, 
     raise UnreadableError("No table with a date, a time and a glucose column was found in the first rows.")
 
 
-def _start_of(format: Format, rows: list[list[str]]) -> header.Start | None:
+def _start_of(format: Format, rows: list[list[str]], undated: list[int]) -> header.Start | None:
     if format.is_row and (start := header.headerless_start([format.is_row(cells) for cells in rows])):
         return start
     if format.is_header is None:
         return None
     header_below = 1 if format.titled else 0
-    for index in range(len(rows) - header_below):
-        if format.is_header(rows[index]):
+    for index in undated:
+        if index + header_below < len(rows) and format.is_header(rows[index]):
             return header.Start(index + header_below, True)
     return None
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import IO, Any
 
 import ijson
 import numpy as np
+import pyarrow as pa
 
 from glucoscope.model.errors import UnreadableError
 from glucoscope.readers import limits
-from glucoscope.readers.cells import CHUNK_ROWS, TableBuilder, as_texts
+from glucoscope.readers.cells import CHUNK_ROWS, TableBuilder, as_texts, blanks
 from glucoscope.readers.places import Place
 from glucoscope.readers.table import Table
 
@@ -43,24 +44,28 @@ def records_table(source: str, records: Iterable[JsonRecord], fields: Sequence[s
     records = iter(records)
     while chunk := list(islice(records, CHUNK_ROWS)):
         keys: set[str] = set().union(*chunk)
-        columns = [as_texts(_values(chunk, name, keys)) for name in fields]
+        columns = [_texts(chunk, name, keys) for name in fields]
         builder.add_columns(columns, builder.size + 1 + np.arange(len(chunk)))
         other_numbers |= {key for key in keys - wanted_keys - other_numbers if _holds_numbers(chunk, key)}
     return replace(builder.table(source, fields, Place.RECORD), other_numbers=tuple(sorted(other_numbers)))
 
 
-def _values(records: list[JsonRecord], name: str, keys: set[str]) -> list[Any]:
+def _texts(records: list[JsonRecord], name: str, keys: set[str]) -> pa.Array:
     key, *inner_keys = name.split(".")
-    values: list[Any] = [None] * len(records)
-    if key in keys:
-        values = [record.get(key) for record in records]
-        for inner_key in inner_keys:
-            values = [value.get(inner_key) if isinstance(value, dict) else None for value in values]
+    if key not in keys and name not in keys:
+        return blanks(len(records))
+    values = _under(key, records)
+    for inner_key in inner_keys:
+        values = [value.get(inner_key) if isinstance(value, dict) else None for value in values]
     if inner_keys and name in keys:  # some exports flatten their objects to keys with dots
         values = [record.get(name, value) for record, value in zip(records, values, strict=True)]
     if dict in set(map(type, values)):
-        return list(map(_unwrapped, values))
-    return values
+        values = list(map(_unwrapped, values))
+    return as_texts(values)
+
+
+def _under(key: str, records: list[JsonRecord]) -> list[Any]:
+    return list(map(dict.get, records, repeat(key)))
 
 
 def _unwrapped(value: Any) -> Any:
@@ -71,7 +76,7 @@ def _unwrapped(value: Any) -> Any:
 
 
 def _holds_numbers(records: list[JsonRecord], key: str) -> bool:
-    return not {type(record.get(key)) for record in records}.isdisjoint((int, float))
+    return not {int, float}.isdisjoint(map(type, _under(key, records)))
 
 
 def _lists_inside(wrapper: JsonRecord, path: tuple[str, ...]) -> Iterator[tuple[str, Iterator[JsonRecord]]]:

@@ -1,5 +1,6 @@
 """The one way in which numbers are read from text."""
 
+import math
 import re
 
 import numpy as np
@@ -16,7 +17,7 @@ _LONGEST_NUMBER = 40
 
 
 def is_number(text: str) -> bool:
-    return not np.isnan(parse_number(text))
+    return not math.isnan(parse_number(text))
 
 
 def parse_number(text: str) -> float:
@@ -46,6 +47,8 @@ def parse_numbers(texts: pa.Array) -> Array:
     numbers[is_whole] = to_numpy(texts.filter(is_whole).cast(pa.float64()))
 
     rest = np.flatnonzero(~is_whole & (lengths > 0) & (lengths <= _LONGEST_NUMBER))
+    if not len(rest):
+        return numbers
     others = texts.take(rest)
     is_plain = to_numpy(pc.match_substring_regex(others, f"^{_PLAIN}$"))
     with_points = pc.replace_substring(others.filter(is_plain), ",", ".")

@@ -70,49 +70,44 @@ def _split(stamps: Column) -> tuple[Column, Column]:
     clocks = _Halves(len(texts))
     is_cut = np.zeros(len(texts), bool)
     cuts = to_numpy(pc.find_substring(texts, ":")) - _HOUR_DIGITS
-    for cut in np.unique(cuts[(cuts > 0) & (cuts < _LONGEST_HALF)]):
-        alike = np.flatnonzero(cuts == cut)
+    can_be_cut = (cuts > 0) & (cuts < _LONGEST_HALF) & to_numpy(pc.string_is_ascii(texts))
+    for cut in np.flatnonzero(np.bincount(cuts[can_be_cut])):
+        alike = np.flatnonzero(can_be_cut & (cuts == cut))
         cells = texts if len(alike) == len(texts) else texts.take(alike)
-        heads, head_codes = _slices(cells, 0, cut)
-        tails, tail_codes = _slices(cells, cut, cut + _LONGEST_HALF)
-        day_texts = [head.rstrip(_JOINTS) for head in heads]
-        clock_texts = [tail.lstrip(_JOINTS) for tail in tails]
-        days.put(alike, day_texts, head_codes)
-        clocks.put(alike, clock_texts, tail_codes)
-        is_day = np.array([is_date(day) for day in day_texts])[head_codes]
-        joint_in_head = np.array([head[-1] in _JOINTS for head in heads])[head_codes]
-        joint_in_tail = np.array([tail[0] in _JOINTS for tail in tails])[tail_codes]
-        is_cut[alike] = is_day & (joint_in_head | joint_in_tail)
+        heads = _slices(cells, 0, cut)
+        tails = _slices(cells, cut, cut + _LONGEST_HALF)
+        day_half = Column("", heads.codes, pc.ascii_rtrim(heads.texts, _JOINTS))
+        clock_half = Column("", tails.codes, pc.ascii_ltrim(tails.texts, _JOINTS))
+        days.put(alike, day_half)
+        clocks.put(alike, clock_half)
+        has_joint = heads.matches(f"[{_JOINTS}]$") | tails.matches(f"^[{_JOINTS}]")
+        is_cut[alike] = has_joint & day_half.map(is_date, bool)
 
     others = np.flatnonzero(~is_cut)
     pairs = [split_stamp(text) for text in texts.take(others).to_pylist()]
-    other_days = Column.of(day for day, _ in pairs)
-    other_clocks = Column.of(clock or _MIDNIGHT for _, clock in pairs)
-    days.put(others, other_days.texts.to_pylist(), other_days.codes)
-    clocks.put(others, other_clocks.texts.to_pylist(), other_clocks.codes)
+    days.put(others, Column.of(day for day, _ in pairs))
+    clocks.put(others, Column.of(clock or _MIDNIGHT for _, clock in pairs))
     return days.column(stamps.codes), clocks.column(stamps.codes)
 
 
-def _slices(texts: pa.Array, start: int, stop: int) -> tuple[list[str], Array]:
-    """The distinct slices of some texts, and each text's index among them."""
-    encoded = pc.binary_slice(texts.view(pa.binary()), start, stop).dictionary_encode()
-    distinct = [piece.decode(errors="replace") for piece in encoded.dictionary.to_pylist()]
-    return distinct, to_numpy(encoded.indices)
+def _slices(ascii_texts: pa.Array, start: int, stop: int) -> Column:
+    encoded = pc.binary_slice(ascii_texts.view(pa.binary()), start, stop).dictionary_encode()
+    return Column("", to_numpy(encoded.indices), encoded.dictionary.view(pa.string()))
 
 
 class _Halves:
     """The day half, or the clock half, of each of a column's texts."""
 
     def __init__(self, size: int) -> None:
-        self._texts: list[str] = []
+        self._texts: list[pa.Array] = []
         self._codes = np.zeros(size, np.int32)
 
-    def put(self, where: Array, texts: list[str], codes: Array) -> None:
-        self._codes[where] = len(self._texts) + codes
-        self._texts += texts
+    def put(self, where: Array, halves: Column) -> None:
+        self._codes[where] = sum(map(len, self._texts)) + halves.codes
+        self._texts.append(halves.texts)
 
     def column(self, row_codes: Array) -> Column:
-        return Column("", self._codes[row_codes], pa.array(self._texts, pa.string()))
+        return Column("", self._codes[row_codes], pa.concat_arrays(self._texts))
 
 
 def _read_days(column: Column, finds_year_first: bool) -> tuple[Array, Array]:

@@ -42,7 +42,7 @@ _WANTED_TYPES = {
     b"HKQuantityTypeIdentifierDietaryCarbohydrates",
 }
 _RECORD_START = b"<Record"
-_TYPE = re.compile(rb"""\stype=["'](\w*)""")
+_TYPE = re.compile(rb"""<Record\b[^<]*?\stype=["'](\w*)""")
 _EXPORT_DATE = re.compile(rb"""<ExportDate value=["']([-+: \d]*)""")
 _CONTROL_CHARACTERS = bytes(range(9)) + bytes([11, 12]) + bytes(range(14, 32))
 _TYPES_NAMED = 5
@@ -148,16 +148,30 @@ class _Scanner:
 
     def _rows(self, pieces: list[bytes]) -> Iterator[NumberedRow]:
         """Each piece runs from the start of one record to that of the next."""
+        wanted = []
         for piece in pieces:
-            match = _TYPE.search(piece) if piece.startswith(_RECORD_START) else None
+            match = _TYPE.match(piece)
             if match and match[1] in _WANTED_TYPES:
-                try:
-                    yield self._line, _cells(piece)
-                except ElementTree.ParseError:
-                    self.damaged_lines.append(self._line)
+                wanted.append((self._line, _first_element(piece)))
             elif match:
                 self.other_types[match[1]] += 1
             self._line += piece.count(b"\n")
+        return self._parse(wanted)
+
+    def _parse(self, records: list[tuple[int, bytes]]) -> Iterator[NumberedRow]:
+        """All at once, or if that fails, one at a time."""
+        xml = b"".join(text for _, text in records).translate(None, _CONTROL_CHARACTERS).decode(errors="replace")
+        try:
+            elements = list(ElementTree.fromstring(f"<Records>{xml}</Records>"))
+        except ElementTree.ParseError:
+            elements = []
+        if len(elements) == len(records):
+            yield from zip((line for line, _ in records), map(_cells, elements), strict=True)
+        elif len(records) == 1:
+            self.damaged_lines.append(records[0][0])
+        else:
+            for record in records:
+                yield from self._parse([record])
 
 
 def _cut_before_records(xml: bytes) -> list[bytes]:
@@ -165,10 +179,14 @@ def _cut_before_records(xml: bytes) -> list[bytes]:
     return [before, *(_RECORD_START + record for record in records)]
 
 
-def _cells(piece: bytes) -> list[str | None]:
+def _first_element(piece: bytes) -> bytes:
     content, end_tag, _ = piece.partition(b"</Record>")
-    xml = content + end_tag if end_tag else b"<" + piece.split(b"<", 2)[1]
-    record = ElementTree.fromstring(xml.translate(None, _CONTROL_CHARACTERS).decode(errors="replace"))
+    if end_tag:
+        return content + end_tag
+    return b"<" + piece.split(b"<", 2)[1]
+
+
+def _cells(record: ElementTree.Element) -> list[str | None]:
     metadata = {entry.get("key"): entry.get("value") for entry in record}
     return [*map(record.get, ATTRIBUTES), *map(metadata.get, METADATA)]
 
