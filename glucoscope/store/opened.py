@@ -63,8 +63,9 @@ def resumable(caches: Iterable[Cache], label: str) -> Iterator[None]:
         cache.disk = Disk(folder, kept_for_s=RESUMABLE_FOR_S)
     try:
         yield
-    except _INTERRUPTIONS:
-        folders.clear()
+    except BaseException as error:
+        if isinstance(error, _INTERRUPTIONS) or isinstance(error.__context__, BrokenExecutor):
+            folders.clear()
         raise
     finally:
         for cache in cohort:

@@ -71,9 +71,8 @@ def answer(workspace: Workspace, batch_id: str, number: int, question: Question,
 
 def leave_out(workspace: Workspace, batch_id: str, number: int) -> Batch:
     with Batches(workspace).editing(batch_id) as batch:
-        batch.refuse(
-            [upload for upload in batch.in_state(State.WAITING) if upload.number == number], "You left it out."
-        )
+        chosen = [upload for upload in batch.in_state(State.WAITING) if upload.number == number]
+        batch.refuse(chosen, "You left it out.")
         _settle(workspace, batch)
     return batch
 

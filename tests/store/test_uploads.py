@@ -1,54 +1,200 @@
 import io
-import os
-import time
-from dataclasses import replace
+import shutil
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from dashboard.web.site import IDLE_S, Site
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store import staging
-from glucoscope.store.uploads import EVERY_FILE, LEAVE_OUT, settle
-from glucoscope.store.workspace import Workspace, owners_workspace
-from tests.making import table_text
-from tests.readers.exports import NIGHTSCOUT
+from glucoscope.store import uploads
+from glucoscope.store.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State
+from glucoscope.store.erasing import delete_person
+from glucoscope.store.importing import Outcome
+from glucoscope.store.recognising import are_among, find_matches, readings_in
+from tests.making import at, table_text, wander
+from tests.store.shelving import (
+    AMBIGUOUS_DATES,
+    everything_in,
+    make_old,
+    several_people,
+    utc_doses,
+    utc_entries,
+    varied,
+)
 
 BATCH = "0123abcd"
 
 
-def upload(workspace, **files):
-    for name, text in files.items():
-        staging.stage(workspace, BATCH, name, io.BytesIO(text.encode()), len(text.encode()))
+def reply(workspace, value, for_all=False, batch_id=BATCH):
+    upload, question = uploads.standing_of(workspace, Batches(workspace).get(batch_id)).asking[0]
+    return uploads.answer(workspace, batch_id, upload.number, question, value, for_all)
 
 
-def test_nothing_is_added_until_the_question_is_answered_and_the_answer_moves_no_other_clock(own_home):
-    workspace = owners_workspace(own_home)
-    upload(workspace, local="time,glucose\n2024-03-18T08:00:00+01:00,100\n", utc=NIGHTSCOUT, bad="")
-    assert (settle(workspace, BATCH, [], "").name, workspace.library.people()) == ("utc", [])
-    outcome = settle(workspace, BATCH, [{"file": EVERY_FILE, "topic": "timezone", "value": "Asia/Tokyo"}], "")
-    hours = [workspace.data(workspace.named(name)).rows.time[0].hour for name in ("local", "utc")]
-    assert (hours, outcome.refused) == ([8, 21], [("bad", "The file is empty.")])
-    assert staging.staged(workspace, BATCH) == []
+def fates(batch):
+    return {upload.name: upload.refusal or upload.state for upload in batch.uploads}
 
 
-def test_a_file_can_be_left_out(own_home):
-    upload(workspace := owners_workspace(own_home), utc=NIGHTSCOUT)
-    assert settle(workspace, BATCH, [{"file": 0, "topic": "timezone", "value": LEAVE_OUT}], "").added == []
+def test_nothing_is_added_until_the_question_is_answered_and_the_answer_moves_no_other_clock(shelf, workspace):
+    local = "time,glucose (mg/dL)\n2024-03-18T08:00:00+01:00,100\n"
+    batch = shelf.drop({"local": local, "utc": utc_entries(720), "more": utc_doses(720), "bad": ""})
+    assert fates(batch) == {"local": "waiting", "utc": "waiting", "more": "waiting", "bad": "The file is empty."}
+    assert shelf.names() == []
+    assert reply(workspace, "Asia/Tokyo", for_all=True).is_over
+    assert [shelf.person(name).record.rows.time[0].hour for name in ("local", "utc", "more")] == [8, 21, 21]
+    assert b"glucose" not in everything_in(workspace.folder / "uploads")
 
 
-def test_the_quota_counts_what_is_waiting_too(own_home):
-    workspace = replace(owners_workspace(own_home), quota_bytes=1_500)
-    upload(workspace, first="x" * 1_000)
-    with pytest.raises(GlucoscopeError, match="space here"):
-        upload(workspace, second="x" * 1_000)
+def test_an_answer_for_one_file_leaves_the_next_to_ask(shelf, workspace):
+    shelf.drop({"a": AMBIGUOUS_DATES, "b": AMBIGUOUS_DATES.replace("110", "111")})
+    assert not reply(workspace, "day-first").is_over
+    reply(workspace, "month-first")
+    assert [shelf.person(name).record.rows.time[0].month for name in "ab"] == [4, 3]
 
 
-def test_a_visitor_is_erased_after_24_idle_hours_and_no_sooner(own_home):
-    site = Site(own_home, hosted=True)
-    for name, idle_s in {"idle": IDLE_S + 60, "recent": IDLE_S - 60}.items():
-        workspace = Workspace(site.folder / "visitors" / name, site.folder / "cache")
-        upload(workspace, data=table_text([100, 110]))
-        settle(workspace, BATCH, [], "")
-        os.utime(workspace.folder, (time.time() - idle_s,) * 2)
-    site.tidy()
-    assert [folder.name for folder in (site.folder / "visitors").iterdir()] == ["recent"]
+def test_an_impossible_answer_is_refused_and_the_file_still_waits(shelf, workspace):
+    shelf.drop({"utc": utc_entries(720)})
+    with pytest.raises(GlucoscopeError, match="Atlantis"):
+        reply(workspace, "Atlantis")
+    assert reply(workspace, "UTC").is_over
+
+
+def test_a_file_can_be_left_out(shelf, workspace):
+    shelf.drop({"utc": utc_entries(720), "good": table_text([100])})
+    assert fates(uploads.leave_out(workspace, BATCH, 0)) == {"utc": "You left it out.", "good": "added"}
+
+
+def test_the_parts_of_one_export_are_one_person_whatever_the_browser_called_them(shelf, workspace):
+    shelf.drop({"entries (1).json": utc_entries(720), "treatments.json": utc_doses(720)})
+    reply(workspace, "UTC", for_all=True)
+    assert len(shelf.names()) == 1
+
+
+def test_files_wait_for_their_person_through_a_second_drop_a_deletion_and_a_renaming(shelf, workspace):
+    shelf.add(table_text([100]), to="Kim")
+    shelf.drop({"log": AMBIGUOUS_DATES}, to="kim")
+    shelf.drop({"other": table_text([200])}, batch_id="4567abcd")
+    other = shelf.id_of("other")
+    delete_person(workspace, other)
+    Batches(workspace).forget_person(other)
+    with workspace.library.changing() as change:
+        change.rename_person(change.named("Kim").id, "Kim Lee")
+    assert [batch.id for batch in Batches(workspace).all()] == [BATCH]
+    reply(workspace, "day-first")
+    assert (shelf.names(), len(shelf.person("Kim Lee").record.rows)) == (["Kim Lee"], 4)
+
+
+def test_files_for_someone_who_is_deleted_are_refused_and_erased(shelf, workspace, own_home):
+    shelf.add(table_text([100]), to="Secretname")
+    shelf.drop({"log": AMBIGUOUS_DATES}, to="Secretname")
+    person_id = shelf.id_of("Secretname")
+    delete_person(workspace, person_id)
+    Batches(workspace).forget_person(person_id)
+    assert "has been deleted" in fates(Batches(workspace).get(BATCH))["log"]
+    assert b"Secret" not in everything_in(own_home)
+    assert b"07:05" not in everything_in(own_home)
+
+
+def test_files_that_cannot_join_one_person_are_refused_with_the_cause(shelf):
+    assert "several people" in fates(shelf.drop({"all": several_people(a=[100], b=[110])}, to="Kim"))["all"]
+
+
+def test_a_file_that_never_arrives_or_is_cut_short_is_accounted_for(workspace):
+    batches = Batches(workspace)
+    files = [("cut", 50), ("lost", 50), ("huge", LARGEST_UPLOAD_BYTES + 1)]
+    assert batches.announce(BATCH, files, "") == [0, 1]
+    with pytest.raises(GlucoscopeError, match="cut short"):
+        batches.receive(BATCH, "cut", io.BytesIO(b"time"), 50)
+    said = fates(uploads.go_on(workspace, BATCH))
+    assert ("cut short" in said["cut"], "not arrive" in said["lost"], "import" in said["huge"]) == (True, True, True)
+    with pytest.raises(GlucoscopeError, match="no more files"):
+        batches.receive(BATCH, "late", io.BytesIO(b"time"), 4)
+
+
+def test_too_many_files_and_unknown_batches_are_refused(workspace, own_home):
+    with pytest.raises(GlucoscopeError, match="at most"):
+        Batches(workspace).announce(BATCH, [("a", 1)] * (MOST_FILES + 1), "")
+    for batch_id in (BATCH, "../library"):
+        with pytest.raises(GlucoscopeError, match="no longer waiting|no such upload"):
+            uploads.go_on(workspace, batch_id)
+    assert not own_home.exists()
+
+
+def test_an_expired_file_is_erased_and_says_so(shelf, workspace):
+    batches = Batches(workspace)
+    shelf.drop({"log": AMBIGUOUS_DATES})
+    theirs = workspace.folder / "uploads" / "20240101"
+    theirs.mkdir()
+    make_old(theirs, 2 * TOLD_FOR_S)
+    batches.expire()
+    assert batches.get(BATCH).in_state(State.WAITING)
+    make_old(batches.folder(BATCH) / "batch.json", WAITS_FOR_S + 60)
+    batches.expire()
+    assert "waited for a day" in fates(batches.get(BATCH))["log"]
+    assert b"07:05" not in everything_in(workspace.folder)
+    make_old(batches.folder(BATCH) / "batch.json", TOLD_FOR_S + 60)
+    batches.expire()
+    assert list((workspace.folder / "uploads").iterdir()) == [theirs]
+
+
+def test_the_next_drop_clears_good_news_and_keeps_refusals(shelf, workspace):
+    for batch_id, text in {"aaaaaaaa": "", "bbbbbbbb": table_text([100]), "cccccccc": table_text([110])}.items():
+        shelf.drop({"file": text}, batch_id=batch_id)
+    assert [batch.id for batch in Batches(workspace).all()] == ["cccccccc", "aaaaaaaa"]
+
+
+def test_a_file_that_breaks_its_reader_is_refused_without_quoting_it(shelf, monkeypatch):
+    monkeypatch.setattr(uploads, "read_file", lambda *_: int("Secret"))
+    refusal = fates(shelf.drop({"odd": "text"}))["odd"]
+    assert ("ValueError" in refusal, "Secret" in refusal) == (True, False)
+
+
+def test_dropping_a_file_again_mends_it_with_no_new_question(shelf, workspace):
+    (added,) = shelf.add(AMBIGUOUS_DATES, date_order="day-first")
+    workspace.library.originals.path(added.file.original).write_text("time")
+    shutil.rmtree(workspace.caches)
+    assert shelf.drop({"again": AMBIGUOUS_DATES}).arrivals[0].outcome == Outcome.MENDED
+    assert shelf.values("first") == [110, 112, 120]
+
+
+@pytest.mark.parametrize(("confirmed", "names"), [(True, ["Kim"]), (False, ["Kim", "next"])])
+def test_the_next_export_is_recognised_and_the_user_decides(shelf, workspace, confirmed, names):
+    shelf.add(varied(0, 300), to="Kim")
+    batch = shelf.drop({"next": varied(280, 400)})
+    (match,) = uploads.standing_of(workspace, batch).matches
+    assert (match.person.name, match.shared, match.readings, shelf.names()) == ("Kim", 20, 120, ["Kim"])
+    assert str(match.period) == "18 Mar – 19 Mar 2024"
+    uploads.choose_owners(workspace, BATCH, {match.key: match.person.id if confirmed else ""})
+    assert shelf.names() == names
+
+
+def in_mmol(values):
+    return table_text([round(value / 18.016, 1) for value in values]).replace("mg/dL", "mmol/L")
+
+
+@pytest.mark.parametrize(
+    ("stored", "dropped", "is_match"),
+    [
+        (table_text(wander(1, 1)), in_mmol(wander(1, 1)), True),
+        (table_text(wander(1, 1)), table_text(wander(1, 2)), False),
+        (table_text([400] * 50), table_text([400] * 60), False),
+        (varied(0, 50), varied(45, 90), False),
+        (varied(0, 50), varied(50, 90), False),
+    ],
+    ids=["other unit", "other person", "both at the limit", "too few", "no overlap"],
+)
+def test_only_real_evidence_is_a_match(shelf, workspace, stored, dropped, is_match):
+    shelf.add(stored)
+    assert bool(find_matches(workspace, [shelf.read(dropped, "next.csv")])) is is_match
+
+
+def test_a_studys_next_export_matches_each_person(shelf, workspace):
+    shelf.add(several_people(a=wander(1, 1)[:50], b=wander(1, 2)[:50]))
+    later = shelf.read(several_people(a=wander(1, 1), b=wander(1, 2), c=wander(1, 3)), "next.csv")
+    assert [(match.person.name, match.shared) for match in find_matches(workspace, [later])] == [("a", 50), ("b", 50)]
+
+
+@given(st.integers(40, 400), st.integers(-3, 3), st.integers(0, 1))
+def test_a_reading_is_known_by_its_minute_and_its_value_within_one(read, value, apart_mgdl, apart_min):
+    known = readings_in(read(f"time,glucose (mg/dL)\n{at(0.5)},{value}\n").subjects)
+    other = readings_in(read(f"time,glucose (mg/dL)\n{at(apart_min)},{value + apart_mgdl}\n").subjects)
+    assert are_among(other, known).tolist() == [abs(apart_mgdl) <= 1 and not apart_min]

@@ -1,12 +1,15 @@
 import gzip
 import logging
+import mimetypes
 from http.client import HTTPConnection
 
 import psutil
 import pytest
 
 from dashboard.web.guards import message_for
-from tests.servers import local_server
+from dashboard.web.site import Site
+from tests.servers import TOKEN, local_server
+from tests.web.serving import server_for
 
 
 @pytest.fixture(scope="module")
@@ -16,18 +19,29 @@ def server(tmp_path_factory):
 
 
 def ask(server, method, path, **headers):
+    sent = {name.replace("_", "-"): value for name, value in headers.items()} | {"Authorization": f"token {TOKEN}"}
     connection = HTTPConnection(server.url.removeprefix("http://"))
-    connection.request(
-        method, path, b"x" if method == "POST" else None, {k.replace("_", "-"): v for k, v in headers.items()}
-    )
+    connection.request(method, path, b"x" if method == "POST" else None, sent)
     return connection.getresponse()
 
 
 def test_it_listens_on_loopback_only(server):
-    listening = [
-        each.laddr.ip for each in psutil.Process(server.process.pid).net_connections() if each.status == "LISTEN"
-    ]
-    assert listening == ["127.0.0.1"]
+    connections = psutil.Process(server.process.pid).net_connections()
+    assert [connection.laddr.ip for connection in connections if connection.status == "LISTEN"] == ["127.0.0.1"]
+
+
+def test_the_printed_address_has_the_token_and_nothing_else_gets_in(server):
+    assert f"{server.url}/?token={TOKEN} " in server.log.read_text()
+    for path in ("/", "/_dash-layout", "/assets/upload.js"):
+        connection = HTTPConnection(server.url.removeprefix("http://"))
+        connection.request("GET", path)
+        assert connection.getresponse().status == 401
+
+
+def test_scripts_are_scripts_whatever_the_registry_says(own_home):
+    mimetypes.add_type("text/plain", ".js")
+    server_for(Site(own_home))
+    assert mimetypes.guess_type("upload.js")[0] == "text/javascript"
 
 
 @pytest.mark.parametrize(

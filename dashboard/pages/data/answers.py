@@ -18,9 +18,8 @@ def answer_facts(file: StoredFile) -> list[Fact]:
     facts: list[Fact] = []
     for topic, (label, answer) in words.answers_shown(file.answers).items():
         spoken = f"Change the {label.lower()} of {file.name}"
-        facts.append(
-            (label, [answer, " ", go_button("Change", "link", spoken, to={ANSWER.name: f"{file.id}:{topic}"})])
-        )
+        change = go_button("Change", "link", spoken, to={ANSWER.name: f"{file.id}:{topic}"})
+        facts.append((label, [answer, " ", change]))
     return facts
 
 
