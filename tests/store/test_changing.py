@@ -64,7 +64,12 @@ def test_a_person_and_their_exclusions_outlast_their_last_file(shelf, workspace)
     "content",
     [
         THREE_PEOPLE,
-        zipped({f"{name}.csv": table_text([first, first + 1]) for name, first in [("Ann", 100), ("Secretname", 333), ("Cy", 120)]}),
+        zipped(
+            {
+                f"{name}.csv": table_text([first, first + 1])
+                for name, first in [("Ann", 100), ("Secretname", 333), ("Cy", 120)]
+            }
+        ),
     ],
     ids=["table", "zip"],
 )

@@ -1,0 +1,1 @@
+"""Connected Nightscout sites: the only thing outside this computer that Glucoscope ever contacts."""

@@ -1,0 +1,98 @@
+"""Connecting and disconnecting. Nothing is stored until the site has answered."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+
+from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Question
+from glucoscope.readers.zones import check_zone
+from glucoscope.store.change import clean_name
+from glucoscope.store.corrections import TIMEZONE, earlier_zone
+from glucoscope.store.sites.address import Address, SiteError
+from glucoscope.store.sites.client import Client, client_for
+from glucoscope.store.sites.connection import Connection, Progress, connection_of, store_token
+from glucoscope.store.sites.parts import PROFILES
+from glucoscope.store.workspace import Workspace
+
+HOSTED_CONNECTS_TO_NOTHING = (
+    "This server connects to nothing: it would have to hold your token, and could be made to fetch any address. "
+    "Run Glucoscope on your own computer to connect a site."
+)
+
+
+def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str = "") -> Connection:
+    """To the person of that name, made if need be. Connecting the same site again changes only the token."""
+    if workspace.is_hosted:
+        raise SiteError(HOSTED_CONNECTS_TO_NOTHING)
+    address = Address.parse(url)
+    token = token.strip() or address.token
+    name = clean_name(name)
+    zone = check_zone(timezone).key if timezone.strip() else ""
+    _check_person(workspace, name, address)
+    with client_for(address, token) as client:
+        client.check_is_nightscout()
+        zone = zone or _earlier_zone(workspace, name) or _zone_of_profile(client)
+    with workspace.library.changing() as change:
+        person = change.named(name)
+        person_id = person.id if person else change.add_person(name)
+        earlier = connection_of(change, person_id)
+        progress = replace(earlier.progress, problem="", is_refused=False) if earlier else Progress()
+        connection = Connection(person_id, address.url, zone, progress)
+        connection.save(change)
+        store_token(workspace, person_id, token)
+    return connection
+
+
+def disconnect(workspace: Workspace, person_id: str) -> None:
+    """The token is erased. What was fetched stays."""
+    with workspace.library.changing() as change:
+        if connection_of(change, person_id):
+            store_token(workspace, person_id, "")
+            change.execute("DELETE FROM sites WHERE person_id = ?", person_id)
+
+
+def local_now(workspace: Workspace, person_id: str) -> pd.Timestamp | None:
+    """This moment on a connected person's own clock. None for anyone else."""
+    connection = connection_of(workspace.library, person_id)
+    if connection is None:
+        return None
+    parts = [file for file in workspace.library.files(person_id) if file.site == connection.key]
+    return pd.Timestamp.now(earlier_zone(parts) or connection.timezone).tz_localize(None).floor("s")
+
+
+def _check_person(workspace: Workspace, name: str, address: Address) -> None:
+    entry = workspace.named(name)
+    if entry is None:
+        return
+    if entry.is_study or workspace.library.named(name) is None:
+        raise SiteError("A site cannot be connected to the demo or to a study. Choose another name.")
+    earlier = connection_of(workspace.library, entry.id)
+    if earlier and earlier.url != address.url:
+        raise SiteError(f"{entry.name} is connected to another site. Disconnect that one first, on the Data page.")
+
+
+def _earlier_zone(workspace: Workspace, name: str) -> str:
+    person = workspace.library.named(name)
+    return earlier_zone(workspace.library.files(person.id)) if person else ""
+
+
+def _zone_of_profile(client: Client) -> str:
+    """Only a place's zone will do. A fixed offset knows no summer time, and UTC is what a new profile starts with."""
+    stated = ""
+    with suppress(LookupError, TypeError):
+        newest = client.documents(PROFILES, {"count": 1})[0]
+        stated = str(newest["store"][newest["defaultProfile"]]["timezone"])
+    if "/" in stated and not stated.casefold().startswith("etc/"):
+        with suppress(GlucoscopeError):
+            return check_zone(stated).key
+    text = "Which time zone does this person live in? The site holds only UTC times, and its profile names no place."
+    raise OpenQuestionError(Question(TIMEZONE, f"{text}{_offset_hint(stated)}", "--timezone ZONE, such as Europe/London", ()))
+
+
+def _offset_hint(stated: str) -> str:
+    """The sign in such a name is the reverse of the usual one."""
+    _, found, hours = stated.upper().partition("ETC/GMT")
+    if not found or not hours.lstrip("+-").isdigit():
+        return ""
+    return f" It says UTC{-int(hours):+d}."

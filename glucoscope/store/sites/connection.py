@@ -1,0 +1,63 @@
+"""What is stored about a connected site. The token is in a file of its own, which only its owner can read."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+
+from glucoscope.store.change import Change
+from glucoscope.store.folders import private, replacing
+from glucoscope.store.queries import Queries
+from glucoscope.store.workspace import Workspace
+
+
+@dataclass
+class Progress:
+    # For each collection: the place of its newest document so far, and the stretches that have yet to be fetched.
+    newest_s: dict[str, int] = field(default_factory=dict)
+    unfetched: dict[str, list[list[int]]] = field(default_factory=dict)
+    tried_at: float = 0
+    succeeded_at: float = 0
+    problem: str = ""  # of the last try
+    is_refused: bool = False  # nothing more is asked until there is a new token
+    is_paused: bool = False  # the owner cancelled, so nothing starts by itself
+
+
+@dataclass(frozen=True)
+class Connection:
+    person_id: str
+    url: str
+    timezone: str
+    progress: Progress
+
+    @property
+    def key(self) -> str:
+        """Tells this site's stored parts from those of one that was connected before."""
+        return hashlib.sha256(self.url.encode()).hexdigest()[:12]
+
+    def save(self, change: Change) -> None:
+        values = (self.person_id, self.url, self.timezone, json.dumps(asdict(self.progress)))
+        change.execute("INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?)", *values)
+
+
+def connections(library: Queries) -> list[Connection]:
+    rows = library.select("SELECT * FROM sites ORDER BY person_id")
+    return [Connection(**dict(row) | {"progress": Progress(**json.loads(row["progress"]))}) for row in rows]
+
+
+def connection_of(library: Queries, person_id: str) -> Connection | None:
+    return next((connection for connection in connections(library) if connection.person_id == person_id), None)
+
+
+def token_of(workspace: Workspace, person_id: str) -> str:
+    path = workspace.token_path(person_id)
+    return path.read_text(encoding="ascii") if path.exists() else ""
+
+
+def store_token(workspace: Workspace, person_id: str, token: str) -> None:
+    path = workspace.token_path(person_id)
+    if not token:
+        path.unlink(missing_ok=True)
+        return
+    private(path.parent)
+    with replacing(path) as file:
+        file.write(token.encode("ascii"))
