@@ -2,17 +2,19 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from dashboard.web.guards import log
+from glucoscope.store.watching import add_new_exports
 from pathlib import Path
 
 import flask
 
 from dashboard.web.access import TokenGuard, owners_token
 from dashboard.web.visitors import Visitors
-from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.errors import GlucoscopeError, describe_fault
 from glucoscope.store.batches import Batches
 from glucoscope.store.opened import Opened
 from glucoscope.store.space import Allowance
@@ -20,6 +22,7 @@ from glucoscope.store.tidying import erase_leftovers
 from glucoscope.store.workspace import Workspace, owners_workspace
 
 _TIDY_EVERY_S = 300
+_WATCH_EVERY_S = 5
 
 
 @dataclass(frozen=True)
@@ -53,18 +56,16 @@ class Site:
         """Erase idle visitors, and whatever a killed upload, import or run left behind."""
         erase_leftovers(self.folder)
         for workspace in self._visitors.workspaces() if self.hosted else [self._owners_workspace]:
-            with suppress(OSError, GlucoscopeError):  # a page says what is wrong with a library
+            with suppress(OSError, GlucoscopeError):  # one workspace must not hold up the others
                 erase_leftovers(workspace.folder)
                 Batches(workspace).expire()
                 workspace.library.recover()
 
     def keep_tidy(self) -> None:
-        def repeat() -> None:
-            while True:
-                self.tidy()
-                time.sleep(_TIDY_EVERY_S)
-
-        threading.Thread(target=repeat, daemon=True).start()
+        """In the background, where the owner's watched folders are looked into as well."""
+        _repeat(self.tidy, _TIDY_EVERY_S)
+        if not self.hosted:
+            _repeat(partial(add_new_exports, self._owners_workspace), _WATCH_EVERY_S)
 
     @cached_property
     def _owners_workspace(self) -> Workspace:
@@ -73,6 +74,20 @@ class Site:
     @property
     def _visitors(self) -> Visitors:
         return Visitors(self.folder, self.allowance)
+
+
+def _repeat(chore: Callable[[], None], every_s: float) -> None:
+    def run() -> None:
+        while True:
+            try:
+                chore()
+            except GlucoscopeError:  # a page says what is wrong with a library
+                pass
+            except Exception as error:  # a thread's own traceback could quote health data
+                log.error("Unexpected %s", describe_fault(error))
+            time.sleep(every_s)
+
+    threading.Thread(target=run, daemon=True).start()
 
 
 def current_site() -> Site:

@@ -40,11 +40,25 @@ def change_answer(workspace: Workspace, file: StoredFile, question: Question, va
     with workspace.library.changing() as change:
         for part in change.files_of_original(file.original):
             if part.answers == file.answers:
-                reread(workspace.parsed, change, {part: answers})
-                rezoned += share_zone(workspace.parsed, change, replace(part, answers=answers))
+                rezoned += give_answers(workspace.parsed, change, part, answers)
         if question.layout:
             change.remember_layout(question.layout, question.topic, value)
     return rezoned
+
+
+def give_answers(parsed: ParsedFiles, change: Change, file: StoredFile, answers: Answers) -> list[StoredFile]:
+    """Gives the person's other files that took its zone."""
+    followers = _followers(parsed, change, replace(file, answers=answers))
+    _reread(parsed, change, {file: answers, **followers})
+    return list(followers)
+
+
+def share_zone(parsed: ParsedFiles, change: Change, file: StoredFile) -> list[StoredFile]:
+    """For a file that has just joined a person. Gives their other files that took its zone."""
+    followers = _followers(parsed, change, file)
+    if followers:
+        _reread(parsed, change, followers)
+    return list(followers)
 
 
 def earlier_zone(files: Sequence[StoredFile]) -> str:
@@ -52,34 +66,28 @@ def earlier_zone(files: Sequence[StoredFile]) -> str:
     return zones[-1] if zones else ""
 
 
-def share_zone(parsed: ParsedFiles, change: Change, file: StoredFile) -> list[StoredFile]:
+def _followers(parsed: ParsedFiles, change: Change, file: StoredFile) -> dict[StoredFile, Answers]:
     """Nobody is in two zones at once, and the same dose read in two would count twice.
 
     So the person's files that overlap this one, and those that overlap them in turn, take its zone.
     """
     zone = file.answers.timezone
-    elsewhere = [other for other in change.files(file.person_id) if other.answers.timezone not in ("", zone)]
+    others = [other for other in change.files(file.person_id) if other.id != file.id]
+    elsewhere = [other for other in others if other.answers.timezone not in ("", zone)]
     if not zone or not elsewhere:
-        return []
-    spans = {}
-    for other in elsewhere:
-        with suppress(DamagedOriginalError):
-            spans[other] = _span(parsed, other)
-    reached = [_span(parsed, file)]
-    moved: dict[StoredFile, Answers] = {}
-    for span in reached:  # it grows as files are reached
-        for other, other_span in spans.items():
-            if other not in moved and _overlap(span, other_span):
-                moved[other] = replace(other.answers, timezone=zone)
-                reached.append(other_span)
-    reread(parsed, change, moved)
-    return [replace(other, answers=answers) for other, answers in moved.items()]
+        return {}
+    spans = {one: _span(parsed, one) for one in (file, *elsewhere)}
+    reached = [file]
+    for leader in reached:  # it grows as files are reached
+        for other in elsewhere:
+            is_same_site = bool(other.site) and other.site == leader.site
+            if other not in reached and (is_same_site or _overlap(spans[leader], spans[other])):
+                reached.append(other)
+    return {other: replace(other.answers, timezone=zone) for other in reached[1:]}
 
 
-def reread(parsed: ParsedFiles, change: Change, new_answers: Mapping[StoredFile, Answers]) -> None:
+def _reread(parsed: ParsedFiles, change: Change, new_answers: Mapping[StoredFile, Answers]) -> None:
     """Files of one person. Raises, and so changes nothing, if one cannot be read with its new answers."""
-    if not new_answers:
-        return
     person_id = next(iter(new_answers)).person_id
     rows_after = {file: parsed.read(replace(file, answers=answers))[1].rows for file, answers in new_answers.items()}
     if change.exclusions(person_id):
@@ -123,13 +131,21 @@ def _stretches_over(rows: pd.DataFrame) -> list[Stretch]:
     return stretches
 
 
-def _span(parsed: ParsedFiles, file: StoredFile) -> Period:
+def _span(parsed: ParsedFiles, file: StoredFile) -> Period | None:
     """In UTC, so that files in different zones can be compared."""
-    times = parsed.read(file)[1].rows.time
+    try:
+        subject = parsed.read(file)[1]
+    except DamagedOriginalError:
+        return None
+    if subject.is_study or subject.rows.empty:
+        return None
+    times = subject.rows.time
     zone = ZoneInfo(file.answers.timezone)
     start, end = (pd.Timestamp(time.to_pydatetime().replace(tzinfo=zone)) for time in (times.min(), times.max()))
     return Period(start, end)
 
 
-def _overlap(first: Period, second: Period) -> bool:
+def _overlap(first: Period | None, second: Period | None) -> bool:
+    if first is None or second is None:
+        return False
     return first.start <= second.end and second.start <= first.end

@@ -14,7 +14,8 @@ from glucoscope.readers.files import Subject, read_file
 from glucoscope.store.cache import erase_cache
 from glucoscope.store.change import Change
 from glucoscope.store.index import StorageError
-from glucoscope.store.parsed import subject_in
+from glucoscope.store.parsed import sources_of, subject_in
+from glucoscope.store.sites.connection import connection_of, drop_connection
 from glucoscope.store.queries import StoredFile
 from glucoscope.store.workspace import Workspace
 
@@ -26,6 +27,7 @@ def delete_person(workspace: Workspace, person_id: str) -> None:
         files = change.files(person_id)
         if not any(person.id == person_id for person in change.people()):
             return
+        workspace.token_path(person_id).unlink(missing_ok=True)
         change.delete_person(person_id)
         _erase_rows_of(workspace, change, files)
         forget(workspace, [person_id], files)
@@ -33,19 +35,28 @@ def delete_person(workspace: Workspace, person_id: str) -> None:
 
 
 def delete_file(workspace: Workspace, file_id: str) -> None:
-    """The person stays, with their exclusions and settings, even if it was their last file."""
+    """The person stays, with their exclusions and settings, even if it was their last file.
+
+    A part of a site stands for all that came from that site, which is disconnected too.
+    """
     with workspace.library.changing() as change:
         file = change.file(file_id)
         if file is None:
             return
-        change.delete_file(file)
-        _erase_rows_of(workspace, change, [file])
-        forget(workspace, [file.person_id], [file])
-    forget(workspace, [file.person_id], [file])
+        files = next(source for source in sources_of(change.files(file.person_id)) if file in source)
+        for part in files:
+            change.delete_file(part)
+        connection = connection_of(change, file.person_id)
+        if connection and connection.key == file.site:
+            drop_connection(workspace, change, file.person_id)
+        _erase_rows_of(workspace, change, files)
+        forget(workspace, [file.person_id], files)
+    forget(workspace, [file.person_id], files)
 
 
 def forget(workspace: Workspace, person_ids: Iterable[str], files: Iterable[StoredFile]) -> None:
     """Call it before the change is committed, in case of a kill, and after, in case of an answer in between."""
+    erase_cache(workspace.caches / "people")  # everyone's answers in one bundle
     for person_id in person_ids:
         erase_cache(workspace.caches / person_id)
     for file in files:

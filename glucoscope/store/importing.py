@@ -7,9 +7,9 @@ from enum import StrEnum, auto
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.files import Subject
 from glucoscope.store.change import Change, clean_file_name, clean_name, new_id
-from glucoscope.store.corrections import reread, share_zone
+from glucoscope.store.corrections import give_answers, share_zone
 from glucoscope.store.originals import digest_of
-from glucoscope.store.queries import StoredFile, given
+from glucoscope.store.queries import StoredFile, answered
 from glucoscope.store.reading import ReadFile, group_key, groups_of
 from glucoscope.store.recognising import are_among, stored_readings
 from glucoscope.store.workspace import Workspace
@@ -146,14 +146,12 @@ def _add_part(workspace: Workspace, change: Change, person_id: str, original: _O
         outcome = Outcome.ALREADY_THERE
         file = replace(file, id=earlier.id)
         change.save_file(file)
-    elif given(answers).items() <= given(earlier.answers).items():
+    elif answered(answers).items() <= answered(earlier.answers).items():
         return Added(earlier, Outcome.ALREADY_THERE if original.was_whole else Outcome.MENDED)
     else:
-        outcome = Outcome.READ_AGAIN
-        file = replace(earlier, answers=replace(earlier.answers, **given(answers)))
-        reread(workspace.parsed, change, {earlier: file.answers})
-    rezoned = [] if subject.is_study else share_zone(workspace.parsed, change, file)
-    return Added(file, outcome, rezoned)
+        file = replace(earlier, answers=replace(earlier.answers, **answered(answers)))
+        return Added(file, Outcome.READ_AGAIN, give_answers(workspace.parsed, change, earlier, file.answers))
+    return Added(file, outcome, share_zone(workspace.parsed, change, file))
 
 
 def _cache_parsed(workspace: Workspace, originals: Iterable[_Original], added: Sequence[Added]) -> None:

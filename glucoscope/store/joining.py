@@ -11,6 +11,7 @@ from glucoscope.store.change import DECISION_TABLES, Change
 from glucoscope.store.corrections import share_zone
 from glucoscope.store.erasing import forget
 from glucoscope.store.queries import StoredFile
+from glucoscope.store.sites.connection import Progress, connections, store_token, token_of
 from glucoscope.store.workspace import Workspace
 
 
@@ -21,18 +22,22 @@ def merge_people(workspace: Workspace, source_id: str, target_id: str) -> None:
         for table, what in (("sites", "a connected site"), ("watched_folders", "a watched folder")):
             if len(change.select(f"SELECT 1 FROM {table} WHERE person_id IN (?, ?)", source_id, target_id)) > 1:
                 raise GlucoscopeError(f"Both have {what}, and a person can have only one. Remove one first.")
+        _drop_doubled_sites(workspace, change, source_id, target_id)
+        if token := token_of(workspace, source_id):
+            store_token(workspace, target_id, token)
         for table in (*DECISION_TABLES, "sites", "watched_folders"):
             change.execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", target_id, source_id)
         _hand_over(workspace, change, change.files(source_id), target_id)
         change.delete_person(source_id)
         forget(workspace, [source_id], [])
+    store_token(workspace, source_id, "")
     forget(workspace, [source_id], [])
 
 
 def move_file(workspace: Workspace, file_id: str, target_id: str) -> None:
     with workspace.library.changing() as change:
         file = change.file(file_id)
-        if file is None or file.site_part:
+        if file is None or file.site:
             raise GlucoscopeError("This file cannot be moved. It may have been deleted.")
         _check_pair(change, file.person_id, target_id)
         going = _records(workspace, [file])
@@ -47,6 +52,19 @@ def _check_pair(change: Change, source_id: str, target_id: str) -> None:
     people = {person.id for person in change.people() if not person.is_study}
     if source_id == target_id or not {source_id, target_id} <= people:
         raise GlucoscopeError("Choose another person in the library.")
+
+
+def _drop_doubled_sites(workspace: Workspace, change: Change, source_id: str, target_id: str) -> None:
+    """Where both have the same stretch of one site, the fuller copy stays. A connected site is then fetched anew."""
+    own_parts = {file.site_part: file for file in change.files(target_id) if file.site}
+    pairs = [(file, own_parts[file.site_part]) for file in change.files(source_id) if file.site_part in own_parts]
+    for pair in pairs:
+        smaller = min(pair, key=lambda file: len(workspace.parsed.read(file)[1].rows))
+        change.delete_file(smaller)
+        forget(workspace, [], [smaller])
+    for connection in connections(change):
+        if pairs and connection.person_id in (source_id, target_id):
+            replace(connection, progress=Progress()).save(change)
 
 
 def _hand_over(workspace: Workspace, change: Change, files: Sequence[StoredFile], target_id: str) -> None:

@@ -34,6 +34,7 @@ class Opened:
     id: str  # the same for the same path, so that bookmarks and exclusions are found again
     data: Record | Trials
     files: list[tuple[FileContents, Subject]]
+    paths: list[Path]  # of the files, in the same order
     cache: OpenedCache
 
 
@@ -46,7 +47,7 @@ def open_people(read: Iterable[tuple[Path, FileContents]]) -> list[Opened]:
         person_id = f"o{_short_hash(identity(first_path, first.key, first.belongs_to))}"
         data = assemble(first.name, [subject for _, subject in group])
         files = [(contents_at[path], subject) for path, subject in group]
-        people.append(Opened(person_id, data, files, OpenedCache(person_id)))
+        people.append(Opened(person_id, data, files, [path for path, _ in group], OpenedCache(person_id)))
     return people
 
 

@@ -1,5 +1,8 @@
 """What stored files hold. Each new version reads the originals again, so nothing depends on how an old one did."""
 
+from collections.abc import Sequence
+from glucoscope.model.rows import join_rows
+from glucoscope.readers.left_out import LeftOut
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +14,8 @@ from glucoscope.store.library import Library
 from glucoscope.store.queries import StoredFile, given
 
 Part = tuple[FileContents, Subject]  # a file, and one person in it
+
+_SITE_FORMAT = "Nightscout"
 
 
 class DamagedOriginalError(UnreadableError):
@@ -34,15 +39,28 @@ class ParsedFiles:
             subject = subject_in(contents, file)
         return replace(contents, subjects=[subject]), subject
 
+    def read_source(self, source: Sequence[StoredFile]) -> Part:
+        """A site's parts become one source, or two like doses on either side of a part's edge would count once."""
+        if not source[0].site:
+            return self.read(source[0])
+        left_out = LeftOut()
+        subjects = []
+        for contents, subject in map(self.read, source):
+            left_out.absorb(contents.left_out)
+            subjects.append(subject)
+        name = source[0].name.partition(" ")[0]
+        joined = Subject("", name, join_rows(subject.rows for subject in subjects), route=_SITE_FORMAT)
+        return FileContents(name, [_SITE_FORMAT], [joined], left_out), joined
+
     def parse(self, file: StoredFile) -> FileContents:
         self.check(file)
-        return read_file(self.library.originals.path(file.original), file.answers, file.name)
+        path = self.library.originals.path(file.original)
+        return _parse_site_part(path, file) if file.site else read_file(path, file.answers, file.name)
 
     def check(self, file: StoredFile) -> None:
         if not self.library.originals.is_whole(file.original):
-            raise DamagedOriginalError(
-                f"The stored copy of {file.name} is damaged or missing. Add the file again to mend it."
-            )
+            remedy = "Connect the site again to mend it." if file.site else "Add the file again to mend it."
+            raise DamagedOriginalError(f"The stored copy of {file.name} is damaged or missing. {remedy}")
 
     def keep(self, file: StoredFile, contents: FileContents) -> None:
         subjects = {_key(file, subject.key): subject for subject in contents.subjects}
@@ -53,6 +71,25 @@ class ParsedFiles:
 
     def _cache(self, digest: str) -> ResultCache:
         return ResultCache.on(Disk(self.folder(digest), partial(self.library.has_original, digest), self.library.space))
+
+
+def sources_of(files: Sequence[StoredFile]) -> list[list[StoredFile]]:
+    """Each file on its own, and all the parts of a site together."""
+    sources: dict[str, list[StoredFile]] = {}
+    for file in files:
+        sources.setdefault(file.site or file.id, []).append(file)
+    return list(sources.values())
+
+
+def _parse_site_part(path: Path, file: StoredFile) -> FileContents:
+    """A stretch in which a site has nothing that we use must not keep the others from being read."""
+    try:
+        contents = read_file(path, file.answers, file.name)
+    except UnreadableError as error:
+        contents = FileContents(file.name)
+        contents.left_out.add_whole(file.name, f"Not read. {error}")
+    rows = join_rows(subject.rows for subject in contents.subjects)
+    return replace(contents, subjects=[Subject(file.subject, file.name, rows)])
 
 
 def subject_in(contents: FileContents, file: StoredFile) -> Subject:

@@ -33,7 +33,11 @@ class StoredFile:
     subject: str
     answers: Answers
     taken_from: str = ""
-    site_part: str = ""
+    site_part: str = ""  # for what was fetched from a site: the site's key, a colon and which part this is
+
+    @property
+    def site(self) -> str:
+        return self.site_part.partition(":")[0]
 
 
 class Queries(ABC):
@@ -106,6 +110,11 @@ def is_same_name(first: str, second: str) -> bool:
 
 def given(answers: Answers) -> dict[str, Any]:
     return {topic: answer for topic, answer in asdict(answers).items() if answer}
+
+
+def answered(answers: Answers) -> dict[str, Any]:
+    """What the user said, without the switches that say how it applies."""
+    return {topic: answer for topic, answer in given(answers).items() if isinstance(answer, str)}
 
 
 def stretches_to_text(stretches: Sequence[Stretch]) -> str:

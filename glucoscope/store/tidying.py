@@ -11,7 +11,7 @@ from glucoscope.store.opened import RESUMABLE_FOR_S
 
 # For each parent folder: the names that we give to caches in it, and how long such a cache may lie unused.
 _LIFETIMES = (
-    ("cache", r"p[0-9a-f]{12}|f[0-9a-f]{24}|demo-[a-z0-9-]+", KEPT_FOR_S),
+    ("cache", r"p[0-9a-f]{12}|f[0-9a-f]{24}|(demo|clinic)-[a-z0-9-]+|people", KEPT_FOR_S),
     ("cache", r"o[0-9a-f]{12}", 0),  # the first release left these behind for files that were only opened
     ("runs", r"r[0-9a-f]{12}", RESUMABLE_FOR_S),
 )

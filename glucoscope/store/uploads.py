@@ -11,6 +11,7 @@ from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, read_file
 from glucoscope.store import memory
 from glucoscope.store.batches import Batch, Batches, State, Upload
+from glucoscope.store.corrections import TIMEZONE
 from glucoscope.store.importing import add_files, arrivals_of
 from glucoscope.store.index import StorageError
 from glucoscope.store.originals import digest_of
@@ -18,6 +19,8 @@ from glucoscope.store.queries import given
 from glucoscope.store.reading import ReadFile, read_asking, remembered_answer
 from glucoscope.store.recognising import Match, find_matches
 from glucoscope.store.workspace import Workspace
+
+ZONE_ASKED = f"{TIMEZONE}:"
 
 
 @dataclass

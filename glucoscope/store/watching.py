@@ -15,7 +15,7 @@ from glucoscope.store.folders import idle_s
 from glucoscope.store.queries import Queries
 from glucoscope.store.workspace import Workspace
 
-QUIET_FOR_S = 10  # a file that changed more lately may still be being written
+QUIET_FOR_S = 5  # a file that changed more lately may still be being written
 
 _EXPORT_ENDINGS = {".csv", ".tsv", ".txt", ".json", ".xml", ".xls", ".xlsx", ".zip", ".gz"}
 

@@ -19,7 +19,7 @@ from glucoscope.store.cache import Disk, ResultCache
 from glucoscope.store.folders import home
 from glucoscope.store.library import Library
 from glucoscope.store.opened import Opened, open_people
-from glucoscope.store.parsed import ParsedFiles, Part
+from glucoscope.store.parsed import ParsedFiles, Part, sources_of
 from glucoscope.store.queries import is_same_name
 from glucoscope.store.settings import STREAM, target_in
 from glucoscope.store.space import UNLIMITED, Space
@@ -54,6 +54,11 @@ class Workspace:
     space: Space = UNLIMITED
 
     @property
+    def is_hosted(self) -> bool:
+        """A visitor's, for which no address is fetched and no folder is read."""
+        return self.space is not UNLIMITED
+
+    @property
     def library(self) -> Library:
         return Library(self.folder / "library", self.space)
 
@@ -64,6 +69,10 @@ class Workspace:
     @property
     def parsed(self) -> ParsedFiles:
         return ParsedFiles(self.library, self.caches)
+
+    def token_path(self, person_id: str) -> Path:
+        """Outside the library, so that a backup of that holds no secret."""
+        return self.folder / "secrets" / f"site-{person_id}"
 
     def entries(self) -> list[Entry]:
         """Those who have data."""
@@ -138,7 +147,7 @@ class Workspace:
         if entry.origin == OPENED:
             return self._opened[entry.id].files
         if entry.origin == LIBRARY:
-            return [self.parsed.read(file) for file in self.library.files(entry.id)]
+            return [self.parsed.read_source(source) for source in sources_of(self.library.files(entry.id))]
         path = Path(str(files("glucoscope.data") / _DEMO[entry.id].file))
         contents = self.cache(entry.id).remember("file", lambda: read_file(path, Answers()))
         return [(contents, contents.subjects[0])]

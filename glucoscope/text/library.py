@@ -1,8 +1,8 @@
 """What is said about files on their way into the library, and about the answers that they were read with."""
 
-from glucoscope.readers.answers import Answers
+from glucoscope.readers.answers import LAYOUTS, Answers
 from glucoscope.store.importing import Arrival, Outcome
-from glucoscope.store.queries import given
+from glucoscope.store.queries import answered
 from glucoscope.store.recognising import Match
 from glucoscope.text.words import count
 
@@ -23,9 +23,8 @@ _TOPICS = {
     "timezone": "Time zone",
     "unit": "Glucose unit",
     "response_unit": "Response unit",
-    "layouts": "Columns",
+    LAYOUTS: "Columns",
 }
-_NOT_AN_ANSWER = "settled"
 
 
 def headline(arrival: Arrival, name: str) -> str:
@@ -66,9 +65,7 @@ def evidence(match: Match) -> str:
 def answers_shown(answers: Answers) -> dict[str, tuple[str, str]]:
     """For each topic that was answered, its name and the answer."""
     shown = {}
-    for topic, answer in given(answers).items():
-        if topic != _NOT_AN_ANSWER:
-            label = _TOPICS.get(topic) or topic.replace("_", " ").capitalize()
-            is_structured = answer.startswith(("{", "["))
-            shown[topic] = (label, "as you chose" if is_structured else answer)
+    for topic, answer in answered(answers).items():
+        label = _TOPICS.get(topic) or topic.replace("_", " ").capitalize()
+        shown[topic] = (label, "as you chose" if topic == LAYOUTS else answer)
     return shown

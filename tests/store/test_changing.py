@@ -14,7 +14,9 @@ from glucoscope.store.joining import merge_people, move_file
 from tests.making import at, table_text, zipped
 from tests.store.shelving import AMBIGUOUS_DATES, everything_in, several_people, utc_doses, utc_entries
 
-THREE_PEOPLE = several_people(Ann=[100, 101], Secretname=[333, 333], Cy=[120, 121])
+VALUES = {"Ann": [100, 101], "Secretname": [333, 333], "Cy": [120, 121]}
+THREE_PEOPLE = several_people(**VALUES)
+THREE_FILES = zipped({f"{name}.csv": table_text(values) for name, values in VALUES.items()})
 DAY_MIN = 1440
 
 
@@ -60,19 +62,7 @@ def test_a_person_and_their_exclusions_outlast_their_last_file(shelf, workspace)
     assert shelf.values("first") == [110, 120]
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        THREE_PEOPLE,
-        zipped(
-            {
-                f"{name}.csv": table_text([first, first + 1])
-                for name, first in [("Ann", 100), ("Secretname", 333), ("Cy", 120)]
-            }
-        ),
-    ],
-    ids=["table", "zip"],
-)
+@pytest.mark.parametrize("content", [THREE_PEOPLE, THREE_FILES], ids=["table", "zip"])
 def test_deleting_one_of_many_erases_their_rows_and_keeps_the_others_whole(shelf, workspace, own_home, content):
     shelf.add(content, "Secretname and others")
     shelf.exclude(shelf.id_of("Cy"), Stretch(at(0), at(1)))
@@ -172,7 +162,7 @@ def test_merging_people_who_were_read_in_two_zones_does_not_double_insulin(shelf
 def test_a_moved_file_takes_only_its_own_exclusions_and_notes(shelf, workspace, own_home):
     shelf.add(table_text([100, 110]), to="Ann")
     (wrong,) = shelf.add(table_text([200, 210, 220], start=DAY_MIN), "wrong.csv", to="Ann")
-    shelf.add(table_text([150], start=2 * DAY_MIN), "own.csv", to="Cy")
+    shelf.add(table_text([150], start=2 * DAY_MIN + 30), "own.csv", to="Cy")
     ann = shelf.id_of("Ann")
     shelf.exclude(ann, Stretch(at(0), at(1)), Stretch(at(DAY_MIN), at(DAY_MIN + 1)))
     shelf.exclude(ann, Stretch(at(DAY_MIN + 5), at(DAY_MIN + 6)))

@@ -49,7 +49,7 @@ def test_an_arrival_counts_the_readings_that_are_new(shelf, workspace):
 
 
 def test_imports_side_by_side_make_one_person(shelf, workspace):
-    files = [shelf.read(table_text([100 + day], start=1440 * day), f"{day}.csv") for day in range(4)]
+    files = [shelf.read(table_text([100 + day], start=1440 * day + 30), f"{day}.csv") for day in range(4)]
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda file: add_files(workspace, [file], "P"), files))
     assert (shelf.names(), shelf.values("P")) == (["P"], [100, 101, 102, 103])
@@ -58,11 +58,11 @@ def test_imports_side_by_side_make_one_person(shelf, workspace):
 @pytest.mark.parametrize(
     ("content", "to", "cause"),
     [
-        (several_people(a=[100], b=[110]), "first", "several people"),
+        (several_people(a=[100, 101], b=[110, 111]), "first", "several people"),
         (STUDY, "first", "stands on its own"),
-        (table_text([120]), "study", "demo or to a study"),
-        (table_text([120]), "Pen user (simulated)", "demo or to a study"),
-        (table_text([120]), " \n", "cannot be empty"),
+        (table_text([120], start=30), "study", "demo or to a study"),
+        (table_text([120], start=30), "Pen user (simulated)", "demo or to a study"),
+        (table_text([120], start=30), " \n", "cannot be empty"),
     ],
 )
 def test_what_cannot_join_one_person_is_refused(shelf, content, to, cause):
@@ -85,7 +85,7 @@ def test_a_file_of_many_people_is_parsed_once(shelf, own_home, monkeypatch):
 
 def test_renaming(shelf, workspace):
     (added,) = shelf.add(table_text([100, 110]))
-    shelf.add(table_text([120]), "second.csv")
+    shelf.add(table_text([120], start=30), "second.csv")
     with workspace.library.changing() as change:
         change.rename_person(added.file.person_id, " Kim\x00  Lee ")
         change.rename_file(added.file.id, "March.csv")
@@ -161,12 +161,12 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(shelf, workspace, monkeyp
     assert len(list(workspace.library.originals.folder.iterdir())) == 1
 
 
-@pytest.mark.parametrize("harm", [lambda path: path.write_text(table_text([100])), Path.unlink], ids=["cut", "lost"])
+@pytest.mark.parametrize("harm", [lambda path: path.write_text(table_text([100], start=30)), Path.unlink], ids=["cut", "lost"])
 def test_a_damaged_original_is_noticed_and_adding_it_again_mends_it(shelf, workspace, own_home, harm):
     (added,) = shelf.add(table_text([100, 110]))
     harm(workspace.library.originals.path(added.file.original))
     shutil.rmtree(own_home / "cache")
-    with pytest.raises(GlucoscopeError, match="damaged or missing. Add the file again"):
+    with pytest.raises(GlucoscopeError, match=r"damaged or missing\. Add the file again"):
         shelf.values("first")
     assert shelf.add(table_text([100, 110]))[0].outcome is Outcome.MENDED
     assert (shelf.names(), shelf.values("first")) == (["first"], [100, 110])
@@ -200,7 +200,7 @@ def test_with_the_spare_lost_too_nothing_is_touched_and_the_way_back_works(shelf
     library = workspace.library
     for path in (library.index_path, library.spare_path):
         INDEX_HARMS[harm](path)
-    for attempt in (shelf.names, lambda: shelf.add(table_text([120]))):
+    for attempt in (shelf.names, lambda: shelf.add(table_text([120], start=30))):
         with pytest.raises(GlucoscopeError, match="rename that folder"):
             attempt()
     (original,) = (library.folder.rename(tmp_path / "aside") / "originals").iterdir()

@@ -59,7 +59,7 @@ def test_an_impossible_answer_is_refused_and_the_file_still_waits(shelf, workspa
 
 
 def test_a_file_can_be_left_out(shelf, workspace):
-    shelf.drop({"utc": utc_entries(720), "good": table_text([100])})
+    shelf.drop({"utc": utc_entries(720), "good": table_text([100], start=30)})
     assert fates(uploads.leave_out(workspace, BATCH, 0)) == {"utc": "You left it out.", "good": "added"}
 
 
@@ -70,9 +70,9 @@ def test_the_parts_of_one_export_are_one_person_whatever_the_browser_called_them
 
 
 def test_files_wait_for_their_person_through_a_second_drop_a_deletion_and_a_renaming(shelf, workspace):
-    shelf.add(table_text([100]), to="Kim")
+    shelf.add(table_text([100], start=30), to="Kim")
     shelf.drop({"log": AMBIGUOUS_DATES}, to="kim")
-    shelf.drop({"other": table_text([200])}, batch_id="4567abcd")
+    shelf.drop({"other": table_text([200], start=30)}, batch_id="4567abcd")
     other = shelf.id_of("other")
     delete_person(workspace, other)
     Batches(workspace).forget_person(other)
@@ -84,7 +84,7 @@ def test_files_wait_for_their_person_through_a_second_drop_a_deletion_and_a_rena
 
 
 def test_files_for_someone_who_is_deleted_are_refused_and_erased(shelf, workspace, own_home):
-    shelf.add(table_text([100]), to="Secretname")
+    shelf.add(table_text([100], start=30), to="Secretname")
     shelf.drop({"log": AMBIGUOUS_DATES}, to="Secretname")
     person_id = shelf.id_of("Secretname")
     delete_person(workspace, person_id)
@@ -95,7 +95,7 @@ def test_files_for_someone_who_is_deleted_are_refused_and_erased(shelf, workspac
 
 
 def test_files_that_cannot_join_one_person_are_refused_with_the_cause(shelf):
-    assert "several people" in fates(shelf.drop({"all": several_people(a=[100], b=[110])}, to="Kim"))["all"]
+    assert "several people" in fates(shelf.drop({"all": several_people(a=[100, 101], b=[110, 111])}, to="Kim"))["all"]
 
 
 def test_a_file_that_never_arrives_or_is_cut_short_is_accounted_for(workspace):
@@ -114,7 +114,7 @@ def test_too_many_files_and_unknown_batches_are_refused(workspace, own_home):
     with pytest.raises(GlucoscopeError, match="at most"):
         Batches(workspace).announce(BATCH, [("a", 1)] * (MOST_FILES + 1), "")
     for batch_id in (BATCH, "../library"):
-        with pytest.raises(GlucoscopeError, match="no longer waiting|no such upload"):
+        with pytest.raises(GlucoscopeError, match=r"no longer waiting|no such upload"):
             uploads.go_on(workspace, batch_id)
     assert not own_home.exists()
 
@@ -137,7 +137,7 @@ def test_an_expired_file_is_erased_and_says_so(shelf, workspace):
 
 
 def test_the_next_drop_clears_good_news_and_keeps_refusals(shelf, workspace):
-    for batch_id, text in {"aaaaaaaa": "", "bbbbbbbb": table_text([100]), "cccccccc": table_text([110])}.items():
+    for batch_id, text in {"aaaaaaaa": "", "bbbbbbbb": table_text([100], start=30), "cccccccc": table_text([110], start=30)}.items():
         shelf.drop({"file": text}, batch_id=batch_id)
     assert [batch.id for batch in Batches(workspace).all()] == ["cccccccc", "aaaaaaaa"]
 
@@ -195,6 +195,6 @@ def test_a_studys_next_export_matches_each_person(shelf, workspace):
 
 @given(st.integers(40, 400), st.integers(-3, 3), st.integers(0, 1))
 def test_a_reading_is_known_by_its_minute_and_its_value_within_one(read, value, apart_mgdl, apart_min):
-    known = readings_in(read(f"time,glucose (mg/dL)\n{at(0.5)},{value}\n").subjects)
-    other = readings_in(read(f"time,glucose (mg/dL)\n{at(apart_min)},{value + apart_mgdl}\n").subjects)
+    known = readings_in(read(f"time,glucose (mg/dL)\n{at(30.5)},{value}\n").subjects)
+    other = readings_in(read(f"time,glucose (mg/dL)\n{at(30 + apart_min)},{value + apart_mgdl}\n").subjects)
     assert are_among(other, known).tolist() == [abs(apart_mgdl) <= 1 and not apart_min]

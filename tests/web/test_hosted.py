@@ -34,7 +34,7 @@ def folders_of(site):
 def test_without_a_cookie_there_is_the_demo_and_nothing_is_stored(own_home):
     site = Site(own_home, hosted=True)
     client = server_for(site).test_client(use_cookies=False)
-    assert "needs a cookie" in drop(client, table_text([100])).text
+    assert "needs a cookie" in drop(client, table_text([100], start=30)).text
     assert client.post("/upload/0123abcd", data="x").status_code == 400
     with pytest.raises(NoRoomError), workspace_of(client).library.changing():
         pass
@@ -88,8 +88,8 @@ def test_the_cache_counts_towards_the_quota_and_gives_way_to_files(own_home):
 def test_there_is_a_cap_in_all(own_home, allowance):
     site = Site(own_home, hosted=True, allowance=allowance)
     server = server_for(site)
-    assert drop(visitor(server), table_text([100])).status_code == 200
-    assert "server is full" in drop(visitor(server), table_text([100])).text
+    assert drop(visitor(server), table_text([100], start=30)).status_code == 200
+    assert "server is full" in drop(visitor(server), table_text([100], start=30)).text
     assert len(folders_of(site)) == 1
 
 

@@ -7,11 +7,11 @@ import pandas as pd
 
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Question
 from glucoscope.readers.zones import check_zone
-from glucoscope.store.change import clean_name
-from glucoscope.store.corrections import TIMEZONE, earlier_zone
+from glucoscope.store.change import Change, clean_name
+from glucoscope.store.corrections import TIMEZONE, earlier_zone, give_answers
 from glucoscope.store.sites.address import Address, SiteError
 from glucoscope.store.sites.client import Client, client_for
-from glucoscope.store.sites.connection import Connection, Progress, connection_of, store_token
+from glucoscope.store.sites.connection import Connection, Progress, connection_of, drop_connection, store_token
 from glucoscope.store.sites.parts import PROFILES
 from glucoscope.store.workspace import Workspace
 
@@ -22,7 +22,10 @@ HOSTED_CONNECTS_TO_NOTHING = (
 
 
 def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str = "") -> Connection:
-    """To the person of that name, made if need be. Connecting the same site again changes only the token."""
+    """To the person of that name, made if need be.
+
+    Connecting the same site again takes the new token and zone, and has what is damaged fetched again.
+    """
     if workspace.is_hosted:
         raise SiteError(HOSTED_CONNECTS_TO_NOTHING)
     address = Address.parse(url)
@@ -36,9 +39,15 @@ def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str
     with workspace.library.changing() as change:
         person = change.named(name)
         person_id = person.id if person else change.add_person(name)
+        connection = Connection(person_id, address.url, zone, Progress())
+        damaged = [part for part in connection.parts(change) if not change.originals.is_whole(part.original)]
+        for part in damaged:
+            change.delete_file(part)
         earlier = connection_of(change, person_id)
-        progress = replace(earlier.progress, problem="", is_refused=False) if earlier else Progress()
-        connection = Connection(person_id, address.url, zone, progress)
+        if earlier and not damaged:
+            connection = replace(connection, progress=replace(earlier.progress, problem="", is_refused=False))
+        if timezone.strip():
+            _correct_zone(workspace, change, connection)
         connection.save(change)
         store_token(workspace, person_id, token)
     return connection
@@ -48,8 +57,7 @@ def disconnect(workspace: Workspace, person_id: str) -> None:
     """The token is erased. What was fetched stays."""
     with workspace.library.changing() as change:
         if connection_of(change, person_id):
-            store_token(workspace, person_id, "")
-            change.execute("DELETE FROM sites WHERE person_id = ?", person_id)
+            drop_connection(workspace, change, person_id)
 
 
 def local_now(workspace: Workspace, person_id: str) -> pd.Timestamp | None:
@@ -57,8 +65,15 @@ def local_now(workspace: Workspace, person_id: str) -> pd.Timestamp | None:
     connection = connection_of(workspace.library, person_id)
     if connection is None:
         return None
-    parts = [file for file in workspace.library.files(person_id) if file.site == connection.key]
-    return pd.Timestamp.now(earlier_zone(parts) or connection.timezone).tz_localize(None).floor("s")
+    return pd.Timestamp.now(connection.current_zone(workspace.library)).tz_localize(None).floor("s")
+
+
+def _correct_zone(workspace: Workspace, change: Change, connection: Connection) -> None:
+    """The other parts follow the first."""
+    for part in connection.parts(change)[:1]:
+        answers = replace(part.answers, timezone=connection.timezone)
+        if answers != part.answers:
+            give_answers(workspace.parsed, change, part, answers)
 
 
 def _check_person(workspace: Workspace, name: str, address: Address) -> None:
@@ -87,12 +102,13 @@ def _zone_of_profile(client: Client) -> str:
         with suppress(GlucoscopeError):
             return check_zone(stated).key
     text = "Which time zone does this person live in? The site holds only UTC times, and its profile names no place."
-    raise OpenQuestionError(Question(TIMEZONE, f"{text}{_offset_hint(stated)}", "--timezone ZONE, such as Europe/London", ()))
+    option = "--timezone ZONE, such as Europe/London"
+    raise OpenQuestionError(Question(TIMEZONE, text + _offset_hint(stated), option, ()))
 
 
 def _offset_hint(stated: str) -> str:
     """The sign in such a name is the reverse of the usual one."""
-    _, found, hours = stated.upper().partition("ETC/GMT")
-    if not found or not hours.lstrip("+-").isdigit():
+    _, prefix, hours = stated.upper().partition("ETC/GMT")
+    if not prefix or not hours.lstrip("+-").isdigit():
         return ""
     return f" It says UTC{-int(hours):+d}."

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field
 
 from glucoscope.store.change import Change
 from glucoscope.store.folders import private, replacing
-from glucoscope.store.queries import Queries
+from glucoscope.store.queries import Queries, StoredFile
+from glucoscope.store.corrections import earlier_zone
 from glucoscope.store.workspace import Workspace
 
 
@@ -34,6 +35,13 @@ class Connection:
         """Tells this site's stored parts from those of one that was connected before."""
         return hashlib.sha256(self.url.encode()).hexdigest()[:12]
 
+    def parts(self, library: Queries) -> list[StoredFile]:
+        return [file for file in library.files(self.person_id) if file.site == self.key]
+
+    def current_zone(self, library: Queries) -> str:
+        """It may have been corrected since the site was connected."""
+        return earlier_zone(self.parts(library)) or self.timezone
+
     def save(self, change: Change) -> None:
         values = (self.person_id, self.url, self.timezone, json.dumps(asdict(self.progress)))
         change.execute("INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?)", *values)
@@ -46,6 +54,11 @@ def connections(library: Queries) -> list[Connection]:
 
 def connection_of(library: Queries, person_id: str) -> Connection | None:
     return next((connection for connection in connections(library) if connection.person_id == person_id), None)
+
+
+def drop_connection(workspace: Workspace, change: Change, person_id: str) -> None:
+    store_token(workspace, person_id, "")
+    change.execute("DELETE FROM sites WHERE person_id = ?", person_id)
 
 
 def token_of(workspace: Workspace, person_id: str) -> str:

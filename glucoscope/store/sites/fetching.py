@@ -1,5 +1,6 @@
 """Bringing a connected person up to date. The first time, and after a break, that includes their history."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -59,8 +60,9 @@ def refresh(workspace: Workspace, person_id: str, fetching: Fetching | None = No
         if progress.is_refused:
             raise TokenRefusedError(progress.problem)
         run = _Run(workspace, connection, fetching)
+        token = token_of(workspace, person_id)
         try:
-            with client_for(Address(connection.url), token_of(workspace, person_id), fetching.check_cancelled) as client:
+            with client_for(Address(connection.url), token, fetching.check_cancelled) as client:
                 run.fetch_all(client)
         except GlucoscopeError as error:
             with suppress(CancelledError):
@@ -111,7 +113,7 @@ class _Run:
             stored.save(change)
 
     def _stretches_to_fetch(self, collection: Collection) -> list[list[int]]:
-        """The recent one first. A stored part that is damaged is fetched again, and so mended."""
+        """The recent one first."""
         newest_s = self.progress.newest_s.get(collection.name)
         recent = [BEGINNING_S if newest_s is None else newest_s - REPLACED_S, END_S]
         return [recent, *self.progress.unfetched.get(collection.name, [])]
@@ -124,7 +126,7 @@ class _Run:
             held += page
             self._report(collection, page)
             is_last = reached_s <= start_s
-            whole_from_s = start_s if is_last else -(-reached_s // collection.part_s) * collection.part_s
+            whole_from_s = start_s if is_last else math.ceil(reached_s / collection.part_s) * collection.part_s
             whole = [(place_s, document) for place_s, document in held if place_s >= whole_from_s]
             if not whole and not is_last:
                 continue

@@ -68,8 +68,6 @@ def pages(client: Client, collection: Collection, start_s: int, end_s: int) -> I
     for _ in range(MOST_PAGES):
         documents = client.documents(collection.name, _query(collection, start_s, upper_s, size))
         placed = place_all(collection, documents, upper_s)
-        if any(place_s > upper_s for place_s, _ in placed):
-            break
         fresh = [(place_s, document) for place_s, document in placed if id_of(document) not in known]
         known.update(id_of(document) for document in documents)
         wanted = [(place_s, document) for place_s, document in fresh if start_s <= place_s < end_s]
@@ -90,12 +88,14 @@ def pages(client: Client, collection: Collection, start_s: int, end_s: int) -> I
     raise SiteError(_NO_END)
 
 
-def place_all(collection: Collection, documents: list[Document], first_s: int) -> list[Placed]:
-    """One with no usable time stays beside the one before it, so that its reader can account for it."""
+def place_all(collection: Collection, documents: list[Document], upper_s: int) -> list[Placed]:
+    """One whose time is unusable or too late stays beside the one before it, so that its reader can account for it."""
     placed = []
-    place_s = first_s - 1
+    place_s = upper_s - 1
     for document in documents:
-        place_s = collection.place_of(document) or place_s
+        own_place_s = collection.place_of(document)
+        if own_place_s is not None and own_place_s <= upper_s:
+            place_s = own_place_s
         placed.append((place_s, document))
     return placed
 

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 
 from glucoscope.readers.answers import Answers
 from glucoscope.store.change import Change, new_id
-from glucoscope.store.corrections import earlier_zone, share_zone
-from glucoscope.store.erasing import forget
+from glucoscope.store.corrections import share_zone
+from glucoscope.store.cache import erase_cache
 from glucoscope.store.queries import Queries, StoredFile
 from glucoscope.store.sites.address import Address
 from glucoscope.store.sites.client import Document
@@ -30,8 +30,7 @@ class Parts:
 
     def stored(self, library: Queries) -> dict[str, StoredFile]:
         """By collection, or by collection, a colon and the stretch's number."""
-        files = [file for file in library.files(self.connection.person_id) if file.site == self.connection.key]
-        return {file.site_part.partition(":")[2]: file for file in files}
+        return {file.site_part.partition(":")[2]: file for file in self.connection.parts(library)}
 
     def documents(self, file: StoredFile | None) -> list[Document]:
         if file is None:
@@ -58,8 +57,7 @@ class Parts:
             part = f"{collection.name}:{number}"
             if part not in stored and number not in by_number:
                 continue
-            is_lost = keeps_deleted and part in stored and not change.originals.is_whole(stored[part].original)
-            before = [] if is_lost else self.documents(stored.get(part))
+            before = self.documents(stored.get(part))
             staying = [
                 (place_s, document)
                 for place_s, document in place_all(collection, before, (number + 1) * collection.part_s)
@@ -73,10 +71,9 @@ class Parts:
         return has_changed
 
     def write(self, change: Change, part: str, title: str, documents: Sequence[Document]) -> None:
-        stored = self.stored(change)
-        earlier = stored.get(part)
+        earlier = self.stored(change).get(part)
         if earlier:
-            forget(self.workspace, [], [earlier])
+            erase_cache(self.workspace.parsed.folder(earlier.original))
         if not documents:
             if earlier:
                 change.delete_file(earlier)
@@ -86,8 +83,7 @@ class Parts:
         if earlier:
             change.save_file(replace(earlier, original=digest))
             return
-        # The zone may have been corrected since the site was connected.
-        answers = Answers(timezone=earlier_zone(list(stored.values())) or self.connection.timezone)
+        answers = Answers(timezone=self.connection.current_zone(change))
         name = f"{Address(self.connection.url).host} {title}.json"
         file = StoredFile(new_id(), self.connection.person_id, name, digest, "", answers, site_part=site_part)
         change.save_file(file)

@@ -1,0 +1,47 @@
+"""Fetching connected sites in the background of the owner's server, which is one process."""
+
+import threading
+import time
+
+from dashboard.web.guards import log
+from glucoscope.model.errors import GlucoscopeError, describe_fault
+from glucoscope.store.sites.connection import connection_of
+from glucoscope.store.sites.fetching import Fetching, refresh
+from glucoscope.store.workspace import Workspace
+
+EVERY_S = 180
+
+_under_way: dict[str, Fetching] = {}
+_last_started: dict[str, float] = {}
+
+
+def under_way(person_id: str) -> Fetching | None:
+    return _under_way.get(person_id)
+
+
+def start(workspace: Workspace, person_id: str) -> None:
+    """Unless it is under way."""
+    fetching = Fetching()
+    if _under_way.setdefault(person_id, fetching) is fetching:
+        _last_started[person_id] = time.time()
+        threading.Thread(target=_run, args=(workspace, person_id, fetching), daemon=True).start()
+
+
+def start_if_due(workspace: Workspace, person_id: str) -> None:
+    connection = connection_of(workspace.library, person_id)
+    if connection is None or connection.progress.is_refused or connection.progress.is_paused:
+        return
+    last_try = max(connection.progress.tried_at, _last_started.get(person_id, 0))
+    if time.time() - last_try >= EVERY_S:
+        start(workspace, person_id)
+
+
+def _run(workspace: Workspace, person_id: str, fetching: Fetching) -> None:
+    try:
+        refresh(workspace, person_id, fetching)
+    except GlucoscopeError:  # it is stored with the connection, and the Data page shows it
+        pass
+    except Exception as error:
+        log.error("Unexpected %s", describe_fault(error))
+    finally:
+        del _under_way[person_id]

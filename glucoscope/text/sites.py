@@ -1,0 +1,35 @@
+"""What is said about connected sites."""
+
+import time
+from datetime import UTC, datetime
+
+from glucoscope.store.sites.connection import Progress
+from glucoscope.store.sites.fetching import Fetching
+from glucoscope.text.words import count, duration
+
+NOT_ENCRYPTED = "This address is plain HTTP, so others on your network could read the data and the token on their way."
+
+_COLLECTIONS = {"entries": "readings", "treatments": "treatments", "devicestatus": "device statuses"}
+
+
+def how_far(fetching: Fetching) -> str:
+    if not fetching.documents:
+        return "Asking the site…"
+    reached = datetime.fromtimestamp(fetching.reached_s, UTC)
+    records = count(fetching.documents, "record")
+    return f"{records} so far. Fetching {_COLLECTIONS[fetching.collection]}, now at {reached:%B %Y}…"
+
+
+def how_it_ended(fetching: Fetching, name: str) -> str:
+    if not fetching.has_changed:
+        return f"{name} is up to date. Nothing was new."
+    return f"{name} is up to date. {count(fetching.documents, 'record')} came from the site."
+
+
+def last_refreshed(progress: Progress) -> str:
+    if not progress.succeeded_at:
+        return "Its history has not all been fetched yet."
+    minutes = (time.time() - progress.succeeded_at) / 60
+    if minutes < 1:
+        return "Refreshed just now."
+    return f"Refreshed {duration(minutes)} ago."
