@@ -10,6 +10,7 @@ from glucoscope.store.sites.fetching import Fetching, refresh
 from glucoscope.store.workspace import Workspace
 
 EVERY_S = 180
+THREAD_NAME = "refresh"
 
 _under_way: dict[str, Fetching] = {}
 _last_started: dict[str, float] = {}
@@ -24,7 +25,7 @@ def start(workspace: Workspace, person_id: str) -> None:
     fetching = Fetching()
     if _under_way.setdefault(person_id, fetching) is fetching:
         _last_started[person_id] = time.time()
-        threading.Thread(target=_run, args=(workspace, person_id, fetching), daemon=True).start()
+        threading.Thread(target=_run, name=THREAD_NAME, args=(workspace, person_id, fetching), daemon=True).start()
 
 
 def start_if_due(workspace: Workspace, person_id: str) -> None:
