@@ -1,6 +1,8 @@
 """glucoscope import"""
 
 import sys
+from collections import Counter
+from glucoscope.store.parsed import sources_of
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,12 +12,13 @@ from glucoscope.cli.console import printable, warn
 from glucoscope.cli.sources import Source
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.model.record import Record
-from glucoscope.readers.receipt import receipt_of
+from glucoscope.readers.stream_question import stream_question
+from glucoscope.text.receipts import receipt_of
 from glucoscope.store.corrections import TIMEZONE, earlier_zone
 from glucoscope.store.importing import Added, add_files, arrivals_of
 from glucoscope.store.reading import ReadFile
 from glucoscope.store.recognising import find_matches
-from glucoscope.store.workspace import Workspace, open_in_place
+from glucoscope.store.workspace import Entry, Workspace, open_in_place
 from glucoscope.text import library as words
 from glucoscope.text.quality.cautions import receipt_cautions
 
@@ -27,17 +30,12 @@ def run(source: Source, to: str) -> None:
         raise GlucoscopeError("Name the files or folders to import. The demo is always there.")
     workspace = open_in_place()
     try:
-        files = [ReadFile(path, source.answers, contents) for path, contents in source.read_files()]
+        files = [ReadFile(path, contents.answers, contents) for path, contents in source.read_files()]
     except OpenQuestionError as error:
         raise _with_earlier_zone(error, workspace, to) from None
     owners = {} if to else _confirmed_owners(workspace, files)
     added = add_files(workspace, files, to, owners)
-    names = {person.id: person.name for person in workspace.library.people()}
-    for one in added:
-        print(printable("\n".join(_receipt_lines(workspace, one, names[one.file.person_id]))))
-    for arrival in arrivals_of(workspace, added):
-        for sentence in words.news(arrival):
-            print(printable(f"{names[arrival.person_id]}: {sentence}"))
+    _print_receipts(workspace, added)
     source.finish()
 
 
@@ -62,14 +60,39 @@ def _confirmed_owners(workspace: Workspace, files: Sequence[ReadFile]) -> dict[s
     return owners
 
 
-def _receipt_lines(workspace: Workspace, added: Added, name: str) -> list[str]:
+def _print_receipts(workspace: Workspace, added: Sequence[Added]) -> None:
+    entries = {entry.id: entry for entry in workspace.all_entries()}
+    for arrival in arrivals_of(workspace, added):
+        entry = entries[arrival.person_id]
+        record = _record(workspace, entry)
+        first_ids = [source[0].id for source in sources_of(workspace.library.files(entry.id))]
+        known_before = dict(zip(first_ids, record.known_before, strict=False)) if record else {}
+        for one in added:
+            if one.file.person_id == entry.id:
+                print(printable("\n".join(_receipt_lines(workspace, one, entry.name, known_before.get(one.file.id)))))
+        for sentence in words.news(arrival):
+            print(printable(f"{entry.name}: {sentence}"))
+        if record and (question := stream_question(record)):
+            warn(f"{question.text} Choose on the Data page, or move the file that is not theirs.")
+
+
+def _record(workspace: Workspace, entry: Entry) -> Record | None:
+    try:
+        return None if entry.is_study else workspace.person(entry).original
+    except GlucoscopeError as error:  # one of their earlier files is at fault
+        warn(str(error))
+        return None
+
+
+def _receipt_lines(workspace: Workspace, added: Added, name: str, known_before: Counter[str] | None) -> list[str]:
     contents, subject = workspace.parsed.read(added.file)
-    receipt = receipt_of(contents, subject)
-    facts = [*receipt.facts.items(), *words.answers_shown(added.file.answers).values()]
+    receipt = receipt_of(contents, subject, known_before)
+    facts = [*receipt.facts.items(), *words.answers_shown(contents).values()]
     facts += [("Left out", f"{rows:,} × {reason}") for reason, rows in receipt.left_out.items()]
     cautions = [] if subject.is_study else receipt_cautions(Record.of(subject.name, subject.rows))
     return [
         words.file_line(added.outcome, receipt.file, name),
         *(f"  {f'{label}: ':<{_LABEL_WIDTH}}{value}" for label, value in facts),
+        *(f"  {note}" for note in receipt.notes),
         *(f"  {caution.title}. {caution.text}" for caution in cautions),
     ]

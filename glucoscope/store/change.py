@@ -77,9 +77,6 @@ class Change(Queries):
             file.site_part,
         )
 
-    def rename_file(self, file_id: str, name: str) -> None:
-        self.execute("UPDATE files SET name = ? WHERE id = ?", clean_file_name(name), file_id)
-
     def delete_file(self, file: StoredFile) -> None:
         self.originals.doubt(file.original)
         self.execute("DELETE FROM files WHERE id = ?", file.id)

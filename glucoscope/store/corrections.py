@@ -1,4 +1,4 @@
-"""Changing the answer about a stored file. Exclusions stay on the readings that they were made for."""
+"""Changing a stored file's answers or name. Exclusions stay on the readings that they were made for."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -8,11 +8,13 @@ from zoneinfo import ZoneInfo
 
 import pandas as pd
 
-from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Question
+from glucoscope.model.errors import Choice, GlucoscopeError, OpenQuestionError, Question
 from glucoscope.model.period import Period, Stretch
 from glucoscope.model.record import Record
 from glucoscope.readers.answers import Answers
-from glucoscope.store.change import Change
+from glucoscope.readers.zones import zone_options
+from glucoscope.store.change import Change, clean_file_name
+from glucoscope.store.cache import erase_cache
 from glucoscope.store.parsed import DamagedOriginalError, ParsedFiles
 from glucoscope.store.queries import StoredFile
 from glucoscope.store.workspace import Workspace
@@ -24,13 +26,17 @@ _SECOND = pd.Timedelta(seconds=1)
 
 
 def question_behind(workspace: Workspace, file: StoredFile, topic: str) -> Question | None:
-    """What the file asks without this answer, if anything."""
+    """What the file asks without this answer, if anything. A zone can be given whether it is asked for or not."""
     unanswered: dict[str, Any] = {topic: ""}
     try:
         workspace.parsed.parse(replace(file, answers=replace(file.answers, **unanswered)))
     except OpenQuestionError as error:
-        return error.question
-    return None
+        if error.question.topic == topic:
+            return error.question
+    if topic != TIMEZONE:
+        return None
+    choices = tuple(Choice(zone.name, zone.label) for zone in zone_options())
+    return Question(TIMEZONE, "Which time zone was this recorded in?", "", choices)
 
 
 def change_answer(workspace: Workspace, file: StoredFile, question: Question, value: str) -> list[StoredFile]:
@@ -44,6 +50,22 @@ def change_answer(workspace: Workspace, file: StoredFile, question: Question, va
         if question.layout:
             change.remember_layout(question.layout, question.topic, value)
     return rezoned
+
+
+def rename_file(workspace: Workspace, file: StoredFile, name: str) -> None:
+    """Some studies say whose a file is, or what it holds, only in its name."""
+    renamed = replace(file, name=clean_file_name(name))
+    rows = len(workspace.parsed.read(file)[1].rows)
+    erase_cache(workspace.parsed.folder(file.original))  # cached rows carry the name
+    try:
+        reads_alike = len(workspace.parsed.read(renamed)[1].rows) == rows
+    except GlucoscopeError:
+        reads_alike = False
+    if not reads_alike:
+        raise GlucoscopeError(f"{file.name} is recognised by its name, so it has to keep it.")
+    with workspace.library.changing() as change:
+        if change.file(file.id) == file:
+            change.save_file(renamed)
 
 
 def give_answers(parsed: ParsedFiles, change: Change, file: StoredFile, answers: Answers) -> list[StoredFile]:

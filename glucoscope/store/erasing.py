@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import pandas as pd
 
@@ -77,11 +77,11 @@ def _erase_rows_of(workspace: Workspace, change: Change, deleted: Sequence[Store
 
 def _take_out(workspace: Workspace, change: Change, files: Sequence[StoredFile]) -> None:
     path = change.originals.path(files[0].original)
-    read_with = cache(lambda answers: read_file(path, answers))
+    read_with = cache(partial(read_file, path))
     names = {person.id: person.name for person in change.people()}
     for file in files:
         name = names[file.person_id]
-        subject = subject_in(read_with(file.answers), file)
+        subject = subject_in(read_with(file.answers, file.name), file)
         digest = change.originals.keep(io.BytesIO(to_csv(_own_table(name, subject)).encode()))
         copy = read_file(change.originals.path(digest), Answers()).subjects[0]
         if len(copy.rows) != len(subject.rows):

@@ -91,7 +91,7 @@ def _arrival(workspace: Workspace, person_id: str, added: Sequence[Added]) -> Ar
     new_files = [one.file for one in added if one.outcome is Outcome.ADDED]
     earlier_files = [file for file in workspace.library.files(person_id) if file not in new_files]
     outcome = min((one.outcome for one in added), key=list(Outcome).index)
-    rezoned = [file.name for one in added for file in one.rezoned]
+    rezoned = [file.source_name for one in added for file in one.rezoned]
     arrival = Arrival(person_id, outcome, is_first=not earlier_files, rezoned=rezoned)
     if not new_files or not earlier_files:
         return arrival

@@ -48,9 +48,10 @@ class ParsedFiles:
         for contents, subject in map(self.read, source):
             left_out.absorb(contents.left_out)
             subjects.append(subject)
-        name = source[0].name.partition(" ")[0]
+        name = source[0].source_name
         joined = Subject("", name, join_rows(subject.rows for subject in subjects), route=_SITE_FORMAT)
-        return FileContents(name, [_SITE_FORMAT], [joined], left_out), joined
+        contents = FileContents(name, [_SITE_FORMAT], [joined], left_out, source[0].answers, frozenset({"timezone"}))
+        return contents, joined
 
     def parse(self, file: StoredFile) -> FileContents:
         self.check(file)

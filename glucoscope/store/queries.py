@@ -39,6 +39,11 @@ class StoredFile:
     def site(self) -> str:
         return self.site_part.partition(":")[0]
 
+    @property
+    def source_name(self) -> str:
+        """A site's parts are shown as one, under the site's host, with which their names begin."""
+        return self.name.partition(" ")[0] if self.site else self.name
+
 
 class Queries(ABC):
     """Asked of the library as it stands, or of a change that is under way."""

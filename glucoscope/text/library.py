@@ -1,6 +1,7 @@
 """What is said about files on their way into the library, and about the answers that they were read with."""
 
-from glucoscope.readers.answers import LAYOUTS, Answers
+from glucoscope.readers.answers import LAYOUTS
+from glucoscope.readers.files import FileContents
 from glucoscope.store.importing import Arrival, Outcome
 from glucoscope.store.queries import answered
 from glucoscope.store.recognising import Match
@@ -62,10 +63,11 @@ def evidence(match: Match) -> str:
     )
 
 
-def answers_shown(answers: Answers) -> dict[str, tuple[str, str]]:
-    """For each topic that was answered, its name and the answer."""
+def answers_shown(contents: FileContents) -> dict[str, tuple[str, str]]:
+    """For each answer that decided something about the file, by topic: its name and the answer."""
     shown = {}
-    for topic, answer in answered(answers).items():
-        label = _TOPICS.get(topic) or topic.replace("_", " ").capitalize()
-        shown[topic] = (label, "as you chose" if topic == LAYOUTS else answer)
+    for topic, answer in answered(contents.answers).items():
+        if topic in contents.used:
+            label = _TOPICS.get(topic) or topic.replace("_", " ").capitalize()
+            shown[topic] = (label, "as you chose" if topic == LAYOUTS else answer)
     return shown

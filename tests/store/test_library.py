@@ -17,6 +17,7 @@ from glucoscope.model.period import Period, Stretch
 from glucoscope.model.units import Unit
 from glucoscope.readers.answers import Answers
 from glucoscope.store import parsed
+from glucoscope.store.corrections import rename_file
 from glucoscope.store.importing import Outcome, add_files, arrivals_of
 from glucoscope.store.index import MIGRATIONS
 from glucoscope.store.originals import digest_of
@@ -88,7 +89,7 @@ def test_renaming(shelf, workspace):
     shelf.add(table_text([120], start=30), "second.csv")
     with workspace.library.changing() as change:
         change.rename_person(added.file.person_id, " Kim\x00  Lee ")
-        change.rename_file(added.file.id, "March.csv")
+    rename_file(workspace, added.file, "March.csv")
     assert set(shelf.person("Kim Lee").record.rows.file) == {"March.csv"}
     with pytest.raises(GlucoscopeError, match="already called"), workspace.library.changing() as change:
         change.rename_person(added.file.person_id, "SECOND")

@@ -6,6 +6,7 @@ from dashboard.kit import PERSON, Dialog, Done, Fields, Panel, Parameter, View, 
 from dashboard.kit.controls import option_list
 from dashboard.pages.data.chosen import ENTRY, stored_file
 from glucoscope.store.batches import Batches
+from glucoscope.store.corrections import rename_file
 from glucoscope.store.erasing import delete_file, delete_person
 from glucoscope.store.joining import merge_people, move_file
 from glucoscope.store.queries import StoredFile
@@ -19,6 +20,7 @@ MOVE = Parameter("move")
 
 _PERSON_GOES = "Their stored files, settings, notes, exclusions and cached results will be erased."
 _FILE_GOES = "The stored copy of this file will be erased. The person stays, with their notes and exclusions."
+_SITE_GOES = "All that was fetched from this site will be erased, and it will be disconnected. The person stays."
 _SHARED_FILE = "The others in the same file keep their rows, each as a table of their own."
 
 
@@ -36,10 +38,10 @@ def renaming(view: View) -> Panel:
 
 @action
 def rename(view: View, fields: Fields) -> Done:
-    with view.workspace.library.changing() as change:
-        if change.file(fields["which"]):
-            change.rename_file(fields["which"], fields["name"])
-        else:
+    if file := view.workspace.library.file(fields["which"]):
+        rename_file(view.workspace, file, fields["name"])
+    else:
+        with view.workspace.library.changing() as change:
             change.rename_person(fields["which"], fields["name"])
     return Done(go={RENAME.name: None})
 
@@ -49,7 +51,7 @@ def deleting(view: View) -> Panel:
     which = view[DELETE]
     library = view.workspace.library
     file = library.file(which)
-    sentences = [_FILE_GOES if file else _PERSON_GOES]
+    sentences = [_what_goes(file)]
     if any(_holds_others(view, part) for part in ([file] if file else library.files(which))):
         sentences.append(_SHARED_FILE)
     text = " ".join([*sentences, "This cannot be undone."])
@@ -100,7 +102,13 @@ def _name_of(view: View, which: str) -> str:
     for entry in view.workspace.all_entries():
         if entry.id == which and entry.origin == LIBRARY:
             return entry.name
-    return stored_file(view, which).name
+    return stored_file(view, which).source_name
+
+
+def _what_goes(file: StoredFile | None) -> str:
+    if file is None:
+        return _PERSON_GOES
+    return _SITE_GOES if file.site else _FILE_GOES
 
 
 def _holds_others(view: View, file: StoredFile) -> bool:

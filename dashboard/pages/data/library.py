@@ -1,6 +1,11 @@
 """One person's or study's files, with their receipts."""
 
+from collections import Counter
+
 import htpy as h
+from dashboard.pages.data.streams import streams_section
+from glucoscope.model.person import Person
+from glucoscope.store.parsed import sources_of
 
 from dashboard.kit import PERSON, Pager, Panel, View, card, go_button, notice
 from dashboard.pages.data.answers import answer_facts
@@ -18,29 +23,38 @@ _FILES_A_PAGE = 10
 _WHERE_KEPT = {
     LIBRARY: "In your library.",
     OPENED: "Read in place, and not in your library.",
-    SIMULATED: "Simulated data, to try Glucoscope with.",
 }
+_SIMULATED = "Simulated data, to try Glucoscope with."
 _EXPORTS = {"csv": "Export as CSV", "xlsx": "Export as a workbook"}
 
 
 @card("library", "People and files", controls=[ENTRY], by_period=False)
 def shelf(view: View) -> Panel:
     entry = chosen_entry(view)
+    person = _person(view, entry)
+    known_before = dict(enumerate(person.original.known_before)) if person else {}
     if entry.origin == LIBRARY:
-        files = [file for file in view.workspace.library.files(entry.id) if not file.site_part]
-        shown, pager = FILES_PAGE.turn(view, files, _FILES_A_PAGE)
+        sources = list(enumerate(sources_of(view.workspace.library.files(entry.id))))
+        shown, pager = FILES_PAGE.turn(view, sources, _FILES_A_PAGE)
         can_move = not entry.is_study and bool(other_people(view, entry.id))
-        receipts = [_stored_receipt(view, file, can_move) for file in shown]
-        total = len(files)
+        receipts = [_stored_receipt(view, source, known_before.get(place), can_move) for place, source in shown]
+        total = len(sources)
     else:
         parts = list(enumerate(view.workspace.files(entry)))
         shown_parts, pager = FILES_PAGE.turn(view, parts, _FILES_A_PAGE)
-        receipts = [receipt(part, str(place)) for place, part in shown_parts]
+        receipts = [receipt(part, str(place), known_before.get(place)) for place, part in shown_parts]
         total = len(parts)
-    body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], receipts, pager]
+    body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], person and streams_section(person), receipts, pager]
     if not entry.has_files:
         return Panel(entry.name, "No files. Their target, notes and exclusions are kept for the next one.", body=body)
-    return Panel(entry.name, f"{count(total, 'file')}. {_WHERE_KEPT[entry.origin]}", body=body)
+    return Panel(entry.name, f"{count(total, 'file')}. {_WHERE_KEPT.get(entry.origin, _SIMULATED)}", body=body)
+
+
+def _person(view: View, entry: Entry) -> Person | None:
+    try:
+        return None if entry.is_study else view.workspace.person(entry)
+    except GlucoscopeError:  # the receipt of the file at fault says why
+        return None
 
 
 def _buttons(view: View, entry: Entry) -> list[h.Node]:
@@ -59,14 +73,18 @@ def _buttons(view: View, entry: Entry) -> list[h.Node]:
     return buttons
 
 
-def _stored_receipt(view: View, file: StoredFile, can_move: bool) -> h.Element:
+def _stored_receipt(view: View, source: list[StoredFile], known_before: Counter[str] | None, can_move: bool) -> h.Node:
+    file = source[0]
+    name = file.source_name
     buttons = [
-        go_button("Rename", "quiet", f"Rename {file.name}", to={RENAME.name: file.id}),
-        can_move and go_button("Move", "quiet", f"Move {file.name}", to={MOVE.name: file.id}),
-        go_button("Delete", "quiet", f"Delete {file.name}", to={DELETE.name: file.id}),
+        not file.site and go_button("Rename", "quiet", f"Rename {name}", to={RENAME.name: file.id}),
+        not file.site and can_move and go_button("Move", "quiet", f"Move {name}", to={MOVE.name: file.id}),
+        go_button("Delete", "quiet", f"Delete {name}", to={DELETE.name: file.id}),
     ]
     try:
-        view.workspace.parsed.check(file)  # a cached reading would hide the damage until it is too late to mend
-        return receipt(view.workspace.parsed.read(file), file.id, buttons, answer_facts(file))
+        for stored in source:
+            view.workspace.parsed.check(stored)  # a cached reading would hide the damage until it is too late to mend
+        part = view.workspace.parsed.read_source(source)
     except GlucoscopeError as error:  # it must still be possible to delete it
-        return h.div(".receipt")[receipt_head(file.name, buttons), notice("", str(error), tone="warning")]
+        return h.div(".receipt")[receipt_head(name, buttons), notice("", str(error), tone="warning")]
+    return receipt(part, file.id, known_before, buttons, answer_facts(file, part[0]))

@@ -1,5 +1,6 @@
 """A file's receipt, and its left-out rows by line."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import htpy as h
@@ -23,8 +24,9 @@ from dashboard.pages.data.chosen import chosen_entry, stored_file
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.record import Record
 from glucoscope.readers.files import FileContents
-from glucoscope.readers.receipt import Receipt, receipt_of
-from glucoscope.store.parsed import Part
+from glucoscope.readers.left_out import WHOLE_SOURCE
+from glucoscope.text.receipts import Receipt, receipt_of
+from glucoscope.store.parsed import Part, sources_of
 from glucoscope.store.workspace import LIBRARY
 from glucoscope.text.quality.cautions import receipt_cautions
 from glucoscope.text.words import count
@@ -36,20 +38,29 @@ Fact = tuple[str, h.Node]
 _MOST_REASONS = 40
 _MOST_LINES = 3 * MOST_ROWS
 _COLUMNS = [
-    Column("line", "Line", number=True, more={"flex": 0}),
+    Column("line", "Place", shown="where", number=True, width=130, more={"flex": 0}),
     Column("reason", "Why it was left out", width=280),
     Column("source", "In", width=200),
 ]
 
 
-def receipt(part: Part, which: str, buttons: h.Node = None, more_facts: Sequence[Fact] = ()) -> h.Element:
+def receipt(
+    part: Part,
+    which: str,
+    known_before: Counter[str] | None,
+    buttons: h.Node = None,
+    more_facts: Sequence[Fact] = (),
+) -> h.Element:
     contents, subject = part
-    taken = receipt_of(contents, subject)
+    if subject.rows.empty:  # a site that has given nothing yet
+        return h.div(".receipt")[receipt_head(contents.name, buttons), h.p(".note")["No data so far."]]
+    taken = receipt_of(contents, subject, known_before)
     cautions = [] if subject.is_study else receipt_cautions(Record.of(subject.name, subject.rows))
     return h.div(".receipt")[
         receipt_head(taken.file, buttons),
         fact_list([*taken.facts.items(), *more_facts]),
         [notice(f"{caution.title}.", caution.text, tone="warning") for caution in cautions],
+        [h.p(".note")[note] for note in taken.notes[:_MOST_REASONS]],
         _left_out(taken, which),
     ]
 
@@ -77,7 +88,7 @@ def left_out_lines(view: View) -> Panel:
     contents = _asked_file(view)
     lines = contents.left_out.by_line()
     shown = lines.head(_MOST_LINES).to_dict("records")
-    rows = [row | {"id": str(number)} for number, row in enumerate(shown)]
+    rows = [row | {"id": str(number), "where": _where(row["place"], row["line"])} for number, row in enumerate(shown)]
     text = "Damaged rows come first."
     if len(rows) < len(lines):
         text += f" These are the first {len(rows):,} of {len(lines):,}; the CSV has them all."
@@ -90,10 +101,15 @@ def every_line(view: View) -> Table:
     return Table(contents.left_out.by_line(), {"file": contents.name})
 
 
+def _where(place: str, line: int) -> str:
+    return "all of it" if line == WHOLE_SOURCE else f"{place} {line:,}"
+
+
 def _asked_file(view: View) -> FileContents:
     entry = chosen_entry(view)
-    if entry.origin == LIBRARY:
-        return view.workspace.parsed.read(stored_file(view, view[LINES_OF]))[0]
+    for source in sources_of(view.workspace.library.files(entry.id)):
+        if source[0].id == view[LINES_OF]:
+            return view.workspace.parsed.read_source(source)[0]
     for place, (contents, _) in enumerate(view.workspace.files(entry)):
         if str(place) == view[LINES_OF]:
             return contents
