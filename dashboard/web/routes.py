@@ -2,13 +2,13 @@
 
 import hashlib
 import io
-from dashboard.web import refreshing
-from glucoscope.model.errors import GlucoscopeError
 from urllib.parse import unquote
 
 import flask
 
+from dashboard.web import refreshing
 from dashboard.web.site import current_workspace
+from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers import limits
 from glucoscope.readers.export import plain_table, to_csv, to_workbook
 from glucoscope.store import uploads

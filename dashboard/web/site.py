@@ -6,19 +6,19 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from dashboard.web.guards import log
-from glucoscope.store.watching import add_new_exports
 from pathlib import Path
 
 import flask
 
 from dashboard.web.access import TokenGuard, owners_token
+from dashboard.web.guards import log
 from dashboard.web.visitors import Visitors
 from glucoscope.model.errors import GlucoscopeError, describe_fault
 from glucoscope.store.batches import Batches
 from glucoscope.store.opened import Opened
 from glucoscope.store.space import Allowance
 from glucoscope.store.tidying import erase_leftovers
+from glucoscope.store.watching import add_new_exports
 from glucoscope.store.workspace import Workspace, owners_workspace
 
 _TIDY_EVERY_S = 300

@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from glucoscope.store.parsed import sources_of
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,14 +12,15 @@ from glucoscope.cli.sources import Source
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.model.record import Record
 from glucoscope.readers.stream_question import stream_question
-from glucoscope.text.receipts import receipt_of
 from glucoscope.store.corrections import TIMEZONE, earlier_zone
 from glucoscope.store.importing import Added, add_files, arrivals_of
+from glucoscope.store.parsed import sources_of
 from glucoscope.store.reading import ReadFile
 from glucoscope.store.recognising import find_matches
 from glucoscope.store.workspace import Entry, Workspace, open_in_place
 from glucoscope.text import library as words
 from glucoscope.text.quality.cautions import receipt_cautions
+from glucoscope.text.receipts import receipt_of
 
 _LABEL_WIDTH = 14
 

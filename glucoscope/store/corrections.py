@@ -13,8 +13,8 @@ from glucoscope.model.period import Period, Stretch
 from glucoscope.model.record import Record
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.zones import zone_options
-from glucoscope.store.change import Change, clean_file_name
 from glucoscope.store.cache import erase_cache
+from glucoscope.store.change import Change, clean_file_name
 from glucoscope.store.parsed import DamagedOriginalError, ParsedFiles
 from glucoscope.store.queries import StoredFile
 from glucoscope.store.workspace import Workspace

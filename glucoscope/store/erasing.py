@@ -15,8 +15,8 @@ from glucoscope.store.cache import erase_cache
 from glucoscope.store.change import Change
 from glucoscope.store.index import StorageError
 from glucoscope.store.parsed import sources_of, subject_in
-from glucoscope.store.sites.connection import connection_of, drop_connection
 from glucoscope.store.queries import StoredFile
+from glucoscope.store.sites.connection import connection_of, drop_connection
 from glucoscope.store.workspace import Workspace
 
 _TRIAL_COLUMNS = ["participant", "group", "test", "trial", "symbol", "response_ms", "score"]

@@ -1,14 +1,14 @@
 """What stored files hold. Each new version reads the originals again, so nothing depends on how an old one did."""
 
 from collections.abc import Sequence
-from glucoscope.model.rows import join_rows
-from glucoscope.readers.left_out import LeftOut
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from glucoscope.model.errors import UnreadableError
+from glucoscope.model.rows import join_rows
 from glucoscope.readers.files import FileContents, Subject, read_file
+from glucoscope.readers.left_out import LeftOut
 from glucoscope.store.cache import Disk, ResultCache
 from glucoscope.store.library import Library
 from glucoscope.store.queries import StoredFile, given

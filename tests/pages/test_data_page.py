@@ -12,8 +12,8 @@ from dashboard.web import refreshing
 from dashboard.web.site import Site
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.store import recognising
-from glucoscope.store.folders import DAY_S
 from glucoscope.store.batches import Batches
+from glucoscope.store.folders import DAY_S
 from glucoscope.store.sites.fetching import REPLACED_S
 from glucoscope.store.space import Allowance, NoSpace, VisitorSpace
 from glucoscope.store.workspace import owners_workspace

@@ -162,7 +162,9 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(shelf, workspace, monkeyp
     assert len(list(workspace.library.originals.folder.iterdir())) == 1
 
 
-@pytest.mark.parametrize("harm", [lambda path: path.write_text(table_text([100], start=30)), Path.unlink], ids=["cut", "lost"])
+@pytest.mark.parametrize(
+    "harm", [lambda path: path.write_text(table_text([100], start=30)), Path.unlink], ids=["cut", "lost"]
+)
 def test_a_damaged_original_is_noticed_and_adding_it_again_mends_it(shelf, workspace, own_home, harm):
     (added,) = shelf.add(table_text([100, 110]))
     harm(workspace.library.originals.path(added.file.original))

@@ -137,7 +137,11 @@ def test_an_expired_file_is_erased_and_says_so(shelf, workspace):
 
 
 def test_the_next_drop_clears_good_news_and_keeps_refusals(shelf, workspace):
-    for batch_id, text in {"aaaaaaaa": "", "bbbbbbbb": table_text([100], start=30), "cccccccc": table_text([110], start=30)}.items():
+    for batch_id, text in {
+        "aaaaaaaa": "",
+        "bbbbbbbb": table_text([100], start=30),
+        "cccccccc": table_text([110], start=30),
+    }.items():
         shelf.drop({"file": text}, batch_id=batch_id)
     assert [batch.id for batch in Batches(workspace).all()] == ["cccccccc", "aaaaaaaa"]
 

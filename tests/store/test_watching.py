@@ -47,7 +47,9 @@ def test_a_deleted_file_does_not_come_back_and_a_question_waits_on_the_page(shel
     for _ in range(2):
         add_new_exports(workspace)
     assert shelf.values("Kim") == [100, 110]
-    assert [upload.name for batch in Batches(workspace).all() for upload in batch.in_state(State.WAITING)] == ["log.csv"]
+    assert [upload.name for batch in Batches(workspace).all() for upload in batch.in_state(State.WAITING)] == [
+        "log.csv"
+    ]
 
 
 def test_nothing_is_added_from_a_folder_that_is_gone_or_no_longer_watched(shelf, workspace, folder):

@@ -7,9 +7,9 @@ from dashboard.pages.data.chosen import stored_file
 from dashboard.pages.data.question import answer_from, question_form_fields
 from dashboard.pages.data.receipts import Fact
 from glucoscope.model.errors import GlucoscopeError, Question
+from glucoscope.readers.files import FileContents
 from glucoscope.store.corrections import change_answer, question_behind
 from glucoscope.store.queries import StoredFile, answered
-from glucoscope.readers.files import FileContents
 from glucoscope.text import library as words
 
 ANSWER = Parameter("reanswer")  # a file's id, a colon and a topic

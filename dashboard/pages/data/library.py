@@ -3,18 +3,18 @@
 from collections import Counter
 
 import htpy as h
-from dashboard.pages.data.streams import streams_section
-from glucoscope.model.person import Person
-from glucoscope.store.parsed import sources_of
 
 from dashboard.kit import PERSON, Pager, Panel, View, card, go_button, notice
 from dashboard.pages.data.answers import answer_facts
 from dashboard.pages.data.changes import DELETE, MERGE, MOVE, RENAME, other_people
 from dashboard.pages.data.chosen import ENTRY, chosen_entry, open_button
 from dashboard.pages.data.receipts import receipt, receipt_head
+from dashboard.pages.data.streams import streams_section
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.person import Person
+from glucoscope.store.parsed import sources_of
 from glucoscope.store.queries import StoredFile
-from glucoscope.store.workspace import LIBRARY, OPENED, SIMULATED, Entry
+from glucoscope.store.workspace import LIBRARY, OPENED, Entry
 from glucoscope.text.words import count
 
 FILES_PAGE = Pager("files-page", "Pages of files", cleared_by=(PERSON, ENTRY.name))

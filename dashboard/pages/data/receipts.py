@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import htpy as h
+from glucoscope.text.receipts import Receipt, receipt_of
 
 from dashboard.kit import (
     MOST_ROWS,
@@ -20,14 +21,12 @@ from dashboard.kit import (
     go_button,
     notice,
 )
-from dashboard.pages.data.chosen import chosen_entry, stored_file
+from dashboard.pages.data.chosen import chosen_entry
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.record import Record
 from glucoscope.readers.files import FileContents
 from glucoscope.readers.left_out import WHOLE_SOURCE
-from glucoscope.text.receipts import Receipt, receipt_of
 from glucoscope.store.parsed import Part, sources_of
-from glucoscope.store.workspace import LIBRARY
 from glucoscope.text.quality.cautions import receipt_cautions
 from glucoscope.text.words import count
 

@@ -5,9 +5,9 @@ import json
 from dataclasses import asdict, dataclass, field
 
 from glucoscope.store.change import Change
+from glucoscope.store.corrections import earlier_zone
 from glucoscope.store.folders import private, replacing
 from glucoscope.store.queries import Queries, StoredFile
-from glucoscope.store.corrections import earlier_zone
 from glucoscope.store.workspace import Workspace
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from glucoscope.readers.answers import Answers
+from glucoscope.store.cache import erase_cache
 from glucoscope.store.change import Change, new_id
 from glucoscope.store.corrections import share_zone
-from glucoscope.store.cache import erase_cache
 from glucoscope.store.queries import Queries, StoredFile
 from glucoscope.store.sites.address import Address
 from glucoscope.store.sites.client import Document
