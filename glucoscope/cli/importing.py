@@ -31,12 +31,11 @@ def run(source: Source, to: str) -> None:
     workspace = open_in_place()
     try:
         files = [ReadFile(path, contents.answers, contents) for path, contents in source.read_files()]
+        owners = {} if to else _confirmed_owners(workspace, files)
+        _print_receipts(workspace, add_files(workspace, files, to, owners))
+        source.finish()
     except OpenQuestionError as error:
         raise _with_earlier_zone(error, workspace, to) from None
-    owners = {} if to else _confirmed_owners(workspace, files)
-    added = add_files(workspace, files, to, owners)
-    _print_receipts(workspace, added)
-    source.finish()
 
 
 def _with_earlier_zone(error: OpenQuestionError, workspace: Workspace, to: str) -> OpenQuestionError:

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 import diskcache
 
+from glucoscope.model.caching import MemoryCache
 from glucoscope.store import memory
 from glucoscope.store.folders import DAY_S, erase, private
 from glucoscope.store.space import UNLIMITED, Space
@@ -116,16 +117,9 @@ class ResultCache:
         """False once the person, or a file of theirs, has been deleted. Work for them can then stop."""
         return self.disk is None or self.disk.is_wanted()
 
-    def get(self, key: str) -> Any:
-        return self.recall(key)
-
-    def put(self, key: str, value: Any) -> bool:
-        self.keep_all({key: value})
-        return True
-
-    @property
-    def folder(self) -> Any:
-        return self.disk and self.disk.folder
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process, which may be on another machine, gets an empty cache that writes nothing."""
+        return MemoryCache, ()
 
     def _read(self, key: str) -> Any:
         return self.disk.read(key) if self.disk else None

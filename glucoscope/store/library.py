@@ -10,14 +10,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from glucoscope.store.change import LONGEST_NOTE, Change
+from glucoscope.store.change import Change
 from glucoscope.store.folders import private, replacing
 from glucoscope.store.index import LostIndexError, StorageError, check_whole, is_blank, transaction
 from glucoscope.store.originals import Originals
 from glucoscope.store.queries import Queries
 from glucoscope.store.space import UNLIMITED, Space
-
-__all__ = ["LONGEST_NOTE", "Library"]
 
 log = logging.getLogger("glucoscope")
 

@@ -14,6 +14,7 @@ from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, read_file
 from glucoscope.readers.limits import MB
 from glucoscope.readers.paths import assemble
+from glucoscope.simulator.clinic import PATIENTS
 from glucoscope.simulator.demo import DEMO
 from glucoscope.store.cache import Disk, ResultCache
 from glucoscope.store.folders import home
@@ -21,7 +22,7 @@ from glucoscope.store.library import Library
 from glucoscope.store.opened import Opened, open_people
 from glucoscope.store.parsed import ParsedFiles, Part, sources_of
 from glucoscope.store.queries import is_same_name
-from glucoscope.store.settings import STREAM, target_in
+from glucoscope.store.settings import STREAM, TARGET, target_in
 from glucoscope.store.space import UNLIMITED, Space
 from glucoscope.store.tidying import erase_leftovers
 from glucoscope.store.witness import foreign_decisions
@@ -30,6 +31,7 @@ from glucoscope.store.witness import foreign_decisions
 OPENED = "Opened files"
 LIBRARY = "Library"
 SIMULATED = "Simulated demo"
+CLINIC = "Simulated clinic"
 
 _DEMO = {f"demo-{demo.key}": demo for demo in DEMO}
 _LARGEST_DEMO_CACHE_BYTES = 200 * MB
@@ -82,7 +84,8 @@ class Workspace:
         opened = [Entry(one.id, one.data.name, OPENED, isinstance(one.data, Trials)) for one in self.opened]
         stored = [Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files) for one in self.library.people()]
         simulated = [Entry(demo_id, demo.name, SIMULATED, demo.is_study) for demo_id, demo in _DEMO.items()]
-        return [*opened, *stored, *simulated]
+        clinic = [Entry(patient_id, patient.name, CLINIC, False) for patient_id, patient in PATIENTS.items()]
+        return [*opened, *stored, *simulated, *clinic]
 
     def entry(self, entry_id: str | None, is_study: bool = False) -> Entry:
         """The first of its kind if no id is given. An id only ever selects among this workspace's own entries."""
@@ -121,7 +124,8 @@ class Workspace:
         exclusions = tuple(exclusion for exclusion in stored if exclusion.id not in foreign)
         notes = tuple(note for note in self.library.notes(entry.id) if note.id not in foreign)
         cache = self.cache(entry.id)
-        if entry.origin == SIMULATED and (exclusions or settings or notes):  # these must not reach the shared cache
+        has_decisions = exclusions or notes or TARGET in settings or STREAM in settings
+        if entry.origin in (SIMULATED, CLINIC) and has_decisions:  # these must not reach the shared cache
             cache = ResultCache.on(Disk(self.caches / entry.id, space=self.space))
         stream = settings.get(STREAM, "")
         return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache, stream, notes)
@@ -134,6 +138,8 @@ class Workspace:
     def data(self, entry: Entry) -> Record | Trials:
         if entry.origin == OPENED:
             return self._opened[entry.id].data
+        if entry.origin == CLINIC:
+            return self.cache(entry.id).keep("record", PATIENTS[entry.id].record)
 
         def assemble_files() -> Record | Trials:
             subjects = [subject for _, subject in self.files(entry)]
@@ -148,6 +154,8 @@ class Workspace:
             return self._opened[entry.id].files
         if entry.origin == LIBRARY:
             return [self.parsed.read_source(source) for source in sources_of(self.library.files(entry.id))]
+        if entry.origin == CLINIC:
+            return []
         path = Path(str(files("glucoscope.data") / _DEMO[entry.id].file))
         contents = self.cache(entry.id).remember("file", lambda: read_file(path, Answers()))
         return [(contents, contents.subjects[0])]
@@ -155,7 +163,7 @@ class Workspace:
     def cache(self, entry_id: str) -> ResultCache:
         if entry_id in self._opened:
             return self._opened[entry_id].cache
-        if entry_id in _DEMO:
+        if entry_id in _DEMO or entry_id in PATIENTS:
             return ResultCache.on(Disk(self.demo_cache / entry_id, largest_bytes=_LARGEST_DEMO_CACHE_BYTES))
         file_ids = [file.id for file in self.library.files(entry_id)]
         is_wanted = partial(self.library.still_has, entry_id, file_ids)

@@ -162,7 +162,7 @@ def test_merging_people_who_were_read_in_two_zones_does_not_double_insulin(shelf
 def test_a_moved_file_takes_only_its_own_exclusions_and_notes(shelf, workspace, own_home):
     shelf.add(table_text([100, 110]), to="Ann")
     (wrong,) = shelf.add(table_text([200, 210, 220], start=DAY_MIN), "wrong.csv", to="Ann")
-    shelf.add(table_text([150], start=2 * DAY_MIN + 30), "own.csv", to="Cy")
+    shelf.add(table_text([150, 160], start=2 * DAY_MIN), "own.csv", to="Cy")
     ann = shelf.id_of("Ann")
     shelf.exclude(ann, Stretch(at(0), at(1)), Stretch(at(DAY_MIN), at(DAY_MIN + 1)))
     shelf.exclude(ann, Stretch(at(DAY_MIN + 5), at(DAY_MIN + 6)))
@@ -171,7 +171,7 @@ def test_a_moved_file_takes_only_its_own_exclusions_and_notes(shelf, workspace, 
             change.add_note(ann, Period(at(start), at(end)), tag, "")
     move_file(workspace, wrong.file.id, shelf.id_of("Cy"))
     shutil.rmtree(own_home / "cache")
-    assert (shelf.values("Ann"), shelf.values("Cy")) == ([110], [220, 150])
+    assert (shelf.values("Ann"), shelf.values("Cy")) == ([110], [220, 150, 160])
     assert [exclusion.stretches for exclusion in shelf.person("Ann").exclusions] == [(Stretch(at(0), at(1)),)]
     assert [[note.tag for note in shelf.person(name).notes] for name in ("Ann", "Cy")] == [
         ["first", "both"],

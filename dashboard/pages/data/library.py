@@ -24,7 +24,6 @@ _WHERE_KEPT = {
     LIBRARY: "In your library.",
     OPENED: "Read in place, and not in your library.",
 }
-_SIMULATED = "Simulated data, to try Glucoscope with."
 _EXPORTS = {"csv": "Export as CSV", "xlsx": "Export as a workbook"}
 
 
@@ -47,7 +46,9 @@ def shelf(view: View) -> Panel:
     body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], person and streams_section(person), receipts, pager]
     if not entry.has_files:
         return Panel(entry.name, "No files. Their target, notes and exclusions are kept for the next one.", body=body)
-    return Panel(entry.name, f"{count(total, 'file')}. {_WHERE_KEPT.get(entry.origin, _SIMULATED)}", body=body)
+    if entry.origin not in _WHERE_KEPT:
+        return Panel(entry.name, "Simulated data, to try Glucoscope with.", body=body)
+    return Panel(entry.name, f"{count(total, 'file')}. {_WHERE_KEPT[entry.origin]}", body=body)
 
 
 def _person(view: View, entry: Entry) -> Person | None:

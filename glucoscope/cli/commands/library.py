@@ -28,4 +28,27 @@ def import_files(to: str, **source: Any) -> None:
     importing.run(sources.Source(**source), to)
 
 
-COMMANDS = (serve, import_files)
+@click.command()
+@click.argument("url")
+@click.option("--name", required=True, metavar="NAME", help="Whose site it is: someone new or in the library.")
+@click.option("--timezone", default="", metavar="ZONE", help="Where they live.  [default: as in the site's profile]")
+def connect(url: str, name: str, timezone: str) -> None:
+    """Add a Nightscout site's history to the library.
+
+    A closed site needs a read-only token, which is asked for, or taken from GLUCOSCOPE_NIGHTSCOUT_TOKEN.
+    """
+    from glucoscope.cli import connect
+
+    connect.connect(url, name, timezone)
+
+
+@click.command()
+@click.option("--person", "names", multiple=True, metavar="NAME", help="[default: everyone who is connected]")
+def refresh(names: tuple[str, ...]) -> None:
+    """Bring connected people up to date."""
+    from glucoscope.cli import connect
+
+    connect.refresh(names)
+
+
+COMMANDS = (serve, import_files, connect, refresh)

@@ -89,9 +89,8 @@ def _bounds(time_field, query):
         low = str((NOW_S - _IMPLICIT_S) * 1000) if time_field == "date" else iso(NOW_S - _IMPLICIT_S)
     if time_field == "date":
         return int(float(low or 0)), int(float(high or 1e15))
-    return tuple(
-        iso(datetime.fromisoformat(bound).timestamp()) for bound in (low or "1971-01-01", high or "2999-01-01")
-    )
+    bounds = (low or "1971-01-01", high or "2999-01-01")
+    return tuple(iso(datetime.fromisoformat(bound).timestamp()) for bound in bounds)
 
 
 class Handler(BaseHTTPRequestHandler):
