@@ -106,7 +106,12 @@ class Queries(ABC):
 
     def _files(self, condition: str, *values: str) -> list[StoredFile]:
         rows = self.select(f"SELECT * FROM files WHERE {condition} ORDER BY rowid", *values)
-        return [StoredFile(**dict(row) | {"answers": Answers(**json.loads(row["answers"]))}) for row in rows]
+        return [_stored_file(dict(row)) for row in rows]
+
+
+def _stored_file(columns: dict[str, Any]) -> StoredFile:
+    answers = Answers(**json.loads(columns.pop("answers")))
+    return StoredFile(**columns, answers=answers)
 
 
 def is_same_name(first: str, second: str) -> bool:

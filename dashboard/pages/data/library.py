@@ -43,7 +43,8 @@ def shelf(view: View) -> Panel:
         shown_parts, pager = FILES_PAGE.turn(view, parts, _FILES_A_PAGE)
         receipts = [receipt(part, str(place), known_before.get(place)) for place, part in shown_parts]
         total = len(parts)
-    body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], person and streams_section(person), receipts, pager]
+    streams = streams_section(person) if person else None
+    body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], streams, receipts, pager]
     if not entry.has_files:
         return Panel(entry.name, "No files. Their target, notes and exclusions are kept for the next one.", body=body)
     if entry.origin not in _WHERE_KEPT:

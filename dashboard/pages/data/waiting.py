@@ -1,5 +1,7 @@
 """Files that wait: for an answer, for a word on whose they are, or for the rest of their upload."""
 
+from typing import Any
+
 import htpy as h
 
 from dashboard.kit import Done, Fields, View, action, action_button, form, notice
@@ -59,7 +61,7 @@ def _question(view: View, batch: Batch, standing: Standing) -> h.Node:
         _offered_zones(view, batch, question),
         action_button(leave_out, "Leave this file out", batch=batch.id, upload=upload.number),
     ]
-    about = {"batch": batch.id, "upload": upload.number, "asked": uploads.asked(question)}
+    about: dict[str, Any] = {"batch": batch.id, "upload": upload.number, "asked": uploads.asked(question)}
     others = [other.name for other in batch.in_state(State.WAITING) if other is not upload]
     return [
         h.h3[f"One question about {upload.name}"],

@@ -48,8 +48,8 @@ class Connection:
 
 
 def connections(library: Queries) -> list[Connection]:
-    rows = library.select("SELECT * FROM sites ORDER BY person_id")
-    return [Connection(**dict(row) | {"progress": Progress(**json.loads(row["progress"]))}) for row in rows]
+    rows = library.select("SELECT person_id, url, timezone, progress FROM sites ORDER BY person_id")
+    return [Connection(person_id, url, zone, Progress(**json.loads(text))) for person_id, url, zone, text in rows]
 
 
 def connection_of(library: Queries, person_id: str) -> Connection | None:
