@@ -39,7 +39,7 @@ def start_if_due(workspace: Workspace, person_id: str) -> None:
 
 def _run(workspace: Workspace, person_id: str, fetching: Fetching) -> None:
     try:
-        refresh(workspace, person_id, fetching)
+        refresh(workspace.library, person_id, fetching)
     except GlucoscopeError:  # it is stored with the connection, and the Data page shows it
         pass
     except Exception as error:

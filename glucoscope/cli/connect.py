@@ -7,39 +7,49 @@ from collections.abc import Sequence
 import click
 from rich.console import Console
 
-from glucoscope.cli.console import printable, warn
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store.sites import connecting, fetching
+from glucoscope.store.change import clean_name
+from glucoscope.store.folders import home
+from glucoscope.store.library import Library
+from glucoscope.store.queries import StoredPerson
+from glucoscope.store.sites import fetching
 from glucoscope.store.sites.address import Address
 from glucoscope.store.sites.connection import connections
-from glucoscope.store.workspace import Workspace, open_in_place
 from glucoscope.text import sites as words
 
 
 def connect(url: str, name: str, timezone: str) -> None:
+    # These need pandas, which `refresh` does without.
+    from glucoscope.store.sites import connecting
+    from glucoscope.store.workspace import open_in_place
+
     workspace = open_in_place()
     address = Address.parse(url)
     address.check()
     if not address.is_encrypted:
-        warn(words.NOT_ENCRYPTED)
+        click.echo(words.NOT_ENCRYPTED, err=True)
     connection = connecting.connect(workspace, url, address.token or _token(), name, timezone)
-    warn(f"Connected. Times are read in {connection.current_zone(workspace.library)}; --timezone gives another zone.")
-    _fetch(workspace, connection.person_id)
+    zone = connection.current_zone(workspace.library)
+    click.echo(f"Connected. Times are read in {zone}; --timezone gives another zone.", err=True)
+    _fetch(workspace.library, _named(workspace.library, clean_name(name)))
 
 
 def refresh(names: Sequence[str]) -> None:
     """A site that fails does not hold up the others."""
-    workspace = open_in_place()
-    person_ids = [_id_of(workspace, name) for name in names]
-    person_ids = person_ids or [connection.person_id for connection in connections(workspace.library)]
-    if not person_ids:
-        warn("Nobody is connected to a site. `glucoscope connect` does that.")
+    library = Library(home() / "library")
+    if names:
+        people = [_named(library, name) for name in names]
+    else:
+        connected = {connection.person_id for connection in connections(library)}
+        people = [person for person in library.people() if person.id in connected]
+    if not people:
+        click.echo("Nobody is connected to a site. `glucoscope connect` does that.", err=True)
     failures = []
-    for person_id in person_ids:
+    for person in people:
         try:
-            _fetch(workspace, person_id)
+            _fetch(library, person)
         except GlucoscopeError as error:
-            failures.append(f"{workspace.entry(person_id).name}: {error}")
+            failures.append(f"{person.name}: {error}")
     if failures:
         raise GlucoscopeError("\n".join(failures))
 
@@ -55,15 +65,15 @@ def _token() -> str:
     return click.prompt(prompt, default="", hide_input=True, show_default=False, err=True)
 
 
-def _id_of(workspace: Workspace, name: str) -> str:
-    person = workspace.library.named(name)
-    if person is None or person.is_study:
+def _named(library: Library, name: str) -> StoredPerson:
+    person = library.named(name)
+    if person is None:
         raise GlucoscopeError(f"Nobody in the library is called “{name}”.")
-    return person.id
+    return person
 
 
-def _fetch(workspace: Workspace, person_id: str) -> None:
+def _fetch(library: Library, person: StoredPerson) -> None:
     with Console(stderr=True).status(words.how_far(fetching.Fetching())) as status:
         progress = fetching.Fetching(on_page=lambda so_far: status.update(words.how_far(so_far)))
-        fetching.refresh(workspace, person_id, progress)
-    print(printable(words.how_it_ended(progress, workspace.entry(person_id).name)))
+        fetching.refresh(library, person.id, progress)
+    click.echo(words.how_it_ended(progress, person.name))

@@ -12,9 +12,10 @@ from glucoscope.cli.sources import Source
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.model.record import Record
 from glucoscope.readers.stream_question import stream_question
-from glucoscope.store.corrections import TIMEZONE, earlier_zone
+from glucoscope.store.corrections import TIMEZONE
 from glucoscope.store.importing import Added, add_files, arrivals_of
 from glucoscope.store.parsed import sources_of
+from glucoscope.store.queries import earlier_zone
 from glucoscope.store.reading import ReadFile
 from glucoscope.store.recognising import find_matches
 from glucoscope.store.workspace import Entry, Workspace, open_in_place

@@ -1,17 +1,22 @@
 """Everything that can be written to the library."""
 
+from __future__ import annotations
+
 import json
 import secrets
 import sqlite3
 from collections.abc import MutableSet, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.period import Period, Stretch
 from glucoscope.store.originals import Originals
 from glucoscope.store.queries import Queries, StoredFile, given, stretches_to_text
 from glucoscope.store.space import Space
+
+if TYPE_CHECKING:
+    from glucoscope.model.period import Period, Stretch
 
 LONGEST_NAME = 80
 LONGEST_FILE_NAME = 200

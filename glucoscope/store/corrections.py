@@ -1,6 +1,6 @@
 """Changing a stored file's answers or name. Exclusions stay on the readings that they were made for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -81,11 +81,6 @@ def share_zone(parsed: ParsedFiles, change: Change, file: StoredFile) -> list[St
     if followers:
         _reread(parsed, change, followers)
     return list(followers)
-
-
-def earlier_zone(files: Sequence[StoredFile]) -> str:
-    zones = [file.answers.timezone for file in files if file.answers.timezone]
-    return zones[-1] if zones else ""
 
 
 def _followers(parsed: ParsedFiles, change: Change, file: StoredFile) -> dict[StoredFile, Answers]:

@@ -27,7 +27,7 @@ def delete_person(workspace: Workspace, person_id: str) -> None:
         files = change.files(person_id)
         if not any(person.id == person_id for person in change.people()):
             return
-        workspace.token_path(person_id).unlink(missing_ok=True)
+        workspace.library.token_path(person_id).unlink(missing_ok=True)
         change.delete_person(person_id)
         _erase_rows_of(workspace, change, files)
         forget(workspace, [person_id], files)
@@ -48,7 +48,7 @@ def delete_file(workspace: Workspace, file_id: str) -> None:
             change.delete_file(part)
         connection = connection_of(change, file.person_id)
         if connection and connection.key == file.site:
-            drop_connection(workspace, change, file.person_id)
+            drop_connection(workspace.library, change, file.person_id)
         _erase_rows_of(workspace, change, files)
         forget(workspace, [file.person_id], files)
     forget(workspace, [file.person_id], files)

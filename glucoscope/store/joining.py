@@ -23,14 +23,14 @@ def merge_people(workspace: Workspace, source_id: str, target_id: str) -> None:
             if len(change.select(f"SELECT 1 FROM {table} WHERE person_id IN (?, ?)", source_id, target_id)) > 1:
                 raise GlucoscopeError(f"Both have {what}, and a person can have only one. Remove one first.")
         _drop_doubled_sites(workspace, change, source_id, target_id)
-        if token := token_of(workspace, source_id):
-            store_token(workspace, target_id, token)
+        if token := token_of(workspace.library, source_id):
+            store_token(workspace.library, target_id, token)
         for table in (*DECISION_TABLES, "sites", "watched_folders"):
             change.execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", target_id, source_id)
         _hand_over(workspace, change, change.files(source_id), target_id)
         change.delete_person(source_id)
         forget(workspace, [source_id], [])
-    store_token(workspace, source_id, "")
+    store_token(workspace.library, source_id, "")
     forget(workspace, [source_id], [])
 
 

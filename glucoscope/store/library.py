@@ -40,6 +40,10 @@ class Library(Queries):
         """A copy of the index as the last change left it."""
         return self.folder / "index.spare"
 
+    def token_path(self, person_id: str) -> Path:
+        """Beside the library and not in it, so that a backup holds no secret."""
+        return self.folder.parent / "secrets" / f"site-{person_id}"
+
     def select(self, query: str, *values: object) -> list[sqlite3.Row]:
         try:
             return self._select(query, values)

@@ -1,17 +1,21 @@
-"""What the index says, as plain values."""
+"""What the index says, as plain values.
+
+Whatever needs pandas is imported on use, so that refreshing a site does not have to wait for it.
+"""
+
+from __future__ import annotations
 
 import json
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from glucoscope.model.period import Period, Stretch
-from glucoscope.model.person import Exclusion, Note
-from glucoscope.readers.answers import Answers
+if TYPE_CHECKING:
+    from glucoscope.model.period import Stretch
+    from glucoscope.model.person import Exclusion, Note
+    from glucoscope.readers.answers import Answers
 
 
 @dataclass(frozen=True)
@@ -89,10 +93,15 @@ class Queries(ABC):
         return {row["name"]: row["value"] for row in rows}
 
     def exclusions(self, person_id: str) -> list[Exclusion]:
+        from glucoscope.model.person import Exclusion
+
         rows = self.select("SELECT * FROM exclusions WHERE person_id = ? ORDER BY rowid", person_id)
         return [Exclusion(row["id"], row["label"], row["note"], stretches_from(row["stretches"])) for row in rows]
 
     def notes(self, person_id: str) -> list[Note]:
+        from glucoscope.model.period import Period
+        from glucoscope.model.person import Note
+
         notes = []
         for row in self.select("SELECT * FROM notes WHERE person_id = ? ORDER BY stretches", person_id):
             (stretch,) = stretches_from(row["stretches"])
@@ -110,8 +119,15 @@ class Queries(ABC):
 
 
 def _stored_file(columns: dict[str, Any]) -> StoredFile:
+    from glucoscope.readers.answers import Answers
+
     answers = Answers(**json.loads(columns.pop("answers")))
     return StoredFile(**columns, answers=answers)
+
+
+def earlier_zone(files: Sequence[StoredFile]) -> str:
+    zones = [file.answers.timezone for file in files if file.answers.timezone]
+    return zones[-1] if zones else ""
 
 
 def is_same_name(first: str, second: str) -> bool:
@@ -136,5 +152,9 @@ def stretches_to_text(stretches: Sequence[Stretch]) -> str:
 
 
 def stretches_from(text: str) -> tuple[Stretch, ...]:
+    import pandas as pd
+
+    from glucoscope.model.period import Stretch
+
     stored = json.loads(text)
     return tuple(Stretch(pd.Timestamp(start), pd.Timestamp(end), *rest) for start, end, *rest in stored)

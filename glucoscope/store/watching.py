@@ -10,9 +10,8 @@ from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.archives import is_hidden
 from glucoscope.store import uploads
 from glucoscope.store.batches import MOST_FILES, Batches
-from glucoscope.store.corrections import earlier_zone
 from glucoscope.store.folders import idle_s
-from glucoscope.store.queries import Queries
+from glucoscope.store.queries import Queries, earlier_zone
 from glucoscope.store.workspace import Workspace
 
 QUIET_FOR_S = 5  # a file that changed more lately may still be being written

@@ -72,10 +72,6 @@ class Workspace:
     def parsed(self) -> ParsedFiles:
         return ParsedFiles(self.library, self.caches)
 
-    def token_path(self, person_id: str) -> Path:
-        """Outside the library, so that a backup of that holds no secret."""
-        return self.folder / "secrets" / f"site-{person_id}"
-
     def entries(self) -> list[Entry]:
         """Those who have data."""
         return [entry for entry in self.all_entries() if entry.has_files]

@@ -11,7 +11,8 @@ from dashboard.web.routes import address_after
 from glucoscope.model.errors import GlucoscopeError, Question
 from glucoscope.store import uploads
 from glucoscope.store.batches import Batch, Batches, State
-from glucoscope.store.corrections import TIMEZONE, earlier_zone
+from glucoscope.store.corrections import TIMEZONE
+from glucoscope.store.queries import earlier_zone
 from glucoscope.store.recognising import Match
 from glucoscope.store.uploads import Standing
 from glucoscope.text import library as words

@@ -8,7 +8,8 @@ import pandas as pd
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Question
 from glucoscope.readers.zones import check_zone
 from glucoscope.store.change import Change, clean_name
-from glucoscope.store.corrections import TIMEZONE, earlier_zone, give_answers
+from glucoscope.store.corrections import TIMEZONE, give_answers
+from glucoscope.store.queries import earlier_zone
 from glucoscope.store.sites.address import Address, SiteError
 from glucoscope.store.sites.client import Client, client_for
 from glucoscope.store.sites.connection import Connection, Progress, connection_of, drop_connection, store_token
@@ -49,7 +50,7 @@ def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str
         if timezone.strip():
             _correct_zone(workspace, change, connection)
         connection.save(change)
-        store_token(workspace, person_id, token)
+        store_token(workspace.library, person_id, token)
     return connection
 
 
@@ -57,7 +58,7 @@ def disconnect(workspace: Workspace, person_id: str) -> None:
     """The token is erased. What was fetched stays."""
     with workspace.library.changing() as change:
         if connection_of(change, person_id):
-            drop_connection(workspace, change, person_id)
+            drop_connection(workspace.library, change, person_id)
 
 
 def local_now(workspace: Workspace, person_id: str) -> pd.Timestamp | None:

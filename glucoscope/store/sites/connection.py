@@ -5,10 +5,9 @@ import json
 from dataclasses import asdict, dataclass, field
 
 from glucoscope.store.change import Change
-from glucoscope.store.corrections import earlier_zone
 from glucoscope.store.folders import private, replacing
-from glucoscope.store.queries import Queries, StoredFile
-from glucoscope.store.workspace import Workspace
+from glucoscope.store.library import Library
+from glucoscope.store.queries import Queries, StoredFile, earlier_zone
 
 
 @dataclass
@@ -56,18 +55,18 @@ def connection_of(library: Queries, person_id: str) -> Connection | None:
     return next((connection for connection in connections(library) if connection.person_id == person_id), None)
 
 
-def drop_connection(workspace: Workspace, change: Change, person_id: str) -> None:
-    store_token(workspace, person_id, "")
+def drop_connection(library: Library, change: Change, person_id: str) -> None:
+    store_token(library, person_id, "")
     change.execute("DELETE FROM sites WHERE person_id = ?", person_id)
 
 
-def token_of(workspace: Workspace, person_id: str) -> str:
-    path = workspace.token_path(person_id)
+def token_of(library: Library, person_id: str) -> str:
+    path = library.token_path(person_id)
     return path.read_text(encoding="ascii") if path.exists() else ""
 
 
-def store_token(workspace: Workspace, person_id: str, token: str) -> None:
-    path = workspace.token_path(person_id)
+def store_token(library: Library, person_id: str, token: str) -> None:
+    path = library.token_path(person_id)
     if not token:
         path.unlink(missing_ok=True)
         return

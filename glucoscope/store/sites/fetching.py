@@ -11,12 +11,12 @@ from filelock import FileLock, Timeout
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.store.change import Change
 from glucoscope.store.folders import DAY_S, private
+from glucoscope.store.library import Library
 from glucoscope.store.sites.address import Address, SiteError
 from glucoscope.store.sites.client import Client, Document, TokenRefusedError, client_for
 from glucoscope.store.sites.connection import Connection, connection_of, token_of
 from glucoscope.store.sites.paging import BEGINNING_S, COLLECTIONS, END_S, Collection, Placed, id_of, pages
 from glucoscope.store.sites.parts import PROFILES, Parts
-from glucoscope.store.workspace import Workspace
 
 # A site marks neither edits nor deletions, so this much before its newest document is fetched again and replaced.
 REPLACED_S = 2 * DAY_S
@@ -50,17 +50,17 @@ class Fetching:
             raise CancelledError
 
 
-def refresh(workspace: Workspace, person_id: str, fetching: Fetching | None = None) -> Fetching:
+def refresh(library: Library, person_id: str, fetching: Fetching | None = None) -> Fetching:
     fetching = fetching or Fetching()
-    with _alone(workspace, person_id):
-        connection = connection_of(workspace.library, person_id)
+    with _alone(library, person_id):
+        connection = connection_of(library, person_id)
         if connection is None:
             raise SiteError("This person has no connected site.")
         progress = connection.progress
         if progress.is_refused:
             raise TokenRefusedError(progress.problem)
-        run = _Run(workspace, connection, fetching)
-        token = token_of(workspace, person_id)
+        run = _Run(library, connection, fetching)
+        token = token_of(library, person_id)
         try:
             with client_for(Address(connection.url), token, fetching.check_cancelled) as client:
                 run.fetch_all(client)
@@ -73,8 +73,8 @@ def refresh(workspace: Workspace, person_id: str, fetching: Fetching | None = No
 
 
 @contextmanager
-def _alone(workspace: Workspace, person_id: str) -> Iterator[None]:
-    path = workspace.token_path(person_id).with_suffix(".lock")
+def _alone(library: Library, person_id: str) -> Iterator[None]:
+    path = library.token_path(person_id).with_suffix(".lock")
     private(path.parent)
     lock = FileLock(path)
     try:
@@ -88,12 +88,12 @@ def _alone(workspace: Workspace, person_id: str) -> Iterator[None]:
 
 
 class _Run:
-    def __init__(self, workspace: Workspace, connection: Connection, fetching: Fetching) -> None:
-        self.workspace = workspace
+    def __init__(self, library: Library, connection: Connection, fetching: Fetching) -> None:
+        self.library = library
         self.connection = connection
         self.progress = connection.progress
         self.fetching = fetching
-        self.parts = Parts(workspace, connection)
+        self.parts = Parts(library, connection)
 
     def fetch_all(self, client: Client) -> None:
         self._fetch_profiles(client)
@@ -154,7 +154,7 @@ class _Run:
 
     def _fetch_profiles(self, client: Client) -> None:
         """They come newest first and cannot be filtered, so more are asked for until a known one is reached."""
-        stored = self.parts.documents(self.parts.stored(self.workspace.library).get(PROFILES))
+        stored = self.parts.documents(self.library, PROFILES)
         known_ids = [id_of(profile) for profile in stored]
         older: list[Document] = []
         for count in _PROFILE_COUNTS:
@@ -178,7 +178,7 @@ class _Run:
 
     @contextmanager
     def _changing(self, keeps_progress: bool = True) -> Iterator[tuple[Change, Connection]]:
-        with self.workspace.library.changing() as change:
+        with self.library.changing() as change:
             stored = connection_of(change, self.connection.person_id)
             if stored is None or stored.url != self.connection.url:  # disconnected or deleted meanwhile
                 raise CancelledError

@@ -2,6 +2,7 @@ import logging
 import socket
 import ssl
 import stat
+import subprocess
 import sys
 import time
 from dataclasses import replace
@@ -69,7 +70,7 @@ WHOLE_HISTORY = [level(hours) for hours in reversed(HOURS)]
 def test_the_whole_history_arrives_on_the_clock_of_the_profile(shelf, workspace, site, kim):
     status = document(created_at=iso(NOW_S - 9 * DAY_S), device="invented", uploader={"battery": 50})
     site.devicestatus.append(status)
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     assert (readings_of(shelf), doses_of(shelf)) == (WHOLE_HISTORY, [41, 2, 1])
     latest = pd.Timestamp(NOW_S + 9 * 3600, unit="s")
     assert shelf.person("Kim").record.sensor.time[-1] == latest
@@ -79,40 +80,46 @@ def test_the_whole_history_arrives_on_the_clock_of_the_profile(shelf, workspace,
 
 
 def test_a_refresh_brings_edits_and_deletions_and_costs_only_the_recent_stretch(shelf, workspace, site, kim):
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     site.treatments[0]["insulin"] = 7
     del site.treatments[1]
     site.entries[0] = reading(NOW_S + 60, 222)
     site.documents_sent = 0
-    assert refresh(workspace, kim).has_changed
+    assert refresh(workspace.library, kim).has_changed
     assert (readings_of(shelf), doses_of(shelf)) == ([*WHOLE_HISTORY[:-1], 222], [41, 7])
     assert site.documents_sent == 9 + 1 + 1  # two days of readings, a dose and the profile
 
 
 def test_a_refresh_with_nothing_new_rewrites_nothing(workspace, kim):
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     before = workspace.library.files(kim)
-    assert not refresh(workspace, kim).has_changed
+    assert not refresh(workspace.library, kim).has_changed
     assert workspace.library.files(kim) == before
 
 
+def test_a_refresh_with_nothing_new_does_not_wait_for_pandas(workspace, kim):
+    refresh(workspace.library, kim)
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "glucoscope", "refresh"], capture_output=True)
+    assert (b"Nothing was new" in done.stdout, b"pandas" in done.stderr) == (True, False)
+
+
 def test_a_site_that_prunes_its_history_does_not_eat_ours(shelf, workspace, site, kim):
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     site.entries.clear()
     for _ in range(3):
-        refresh(workspace, kim)
+        refresh(workspace.library, kim)
     assert readings_of(shelf) == WHOLE_HISTORY[:-9]
     disconnect(workspace, kim)
     connect(workspace, site.url, TOKEN, "Kim")
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     assert readings_of(shelf) == WHOLE_HISTORY[:-9]
 
 
 def test_readings_uploaded_days_late_arrive(shelf, workspace, site, kim):
     late, site.entries = site.entries[:30], site.entries[30:]
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     site.entries += late
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     assert readings_of(shelf) == WHOLE_HISTORY
 
 
@@ -121,12 +128,12 @@ def test_a_cancelled_fetch_keeps_what_came_and_goes_on_from_there(shelf, workspa
         fetching.is_cancelled = fetching.documents > len(HOURS) - 60
 
     with pytest.raises(CancelledError):
-        refresh(workspace, kim, Fetching(on_page=cancel_near_the_end))
+        refresh(workspace.library, kim, Fetching(on_page=cancel_near_the_end))
     kept = readings_of(shelf)
     assert 0 < len(kept) < len(HOURS)
     assert connection_of(workspace.library, kim).progress.is_paused
     site.documents_sent = 0
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     assert readings_of(shelf) == WHOLE_HISTORY
     assert site.documents_sent < len(HOURS) - len(kept) + 30
 
@@ -145,16 +152,16 @@ def test_more_than_a_page_in_one_second_and_times_with_fractions_or_offsets_all_
 def test_like_doses_on_either_side_of_a_stored_parts_edge_both_count(shelf, workspace, site, kim):
     edge_s = NOW_S // paging.TREATMENTS.part_s * paging.TREATMENTS.part_s
     site.treatments = [bolus(edge_s - 120, 0.5), bolus(edge_s + 180, 0.5)]
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     assert doses_of(shelf) == [0.5, 0.5]
 
 
 def test_a_long_list_of_profiles_is_fetched_once(workspace, site, kim):
     site.profile += [profile("Asia/Tokyo", NOW_S - days * DAY_S) for days in range(1, 25)]
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     site.profile.append(profile("Asia/Tokyo", NOW_S))
     site.requests.clear()
-    assert refresh(workspace, kim).has_changed
+    assert refresh(workspace.library, kim).has_changed
     assert [request.path for request in site.requests if "profile" in request.path] == ["/api/v1/profile.json?count=10"]
 
 
@@ -198,7 +205,7 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_gets_a_plain_message_and_loses_nothing(shelf, workspace, site, kim, monkeypatch, fault):
     site.entries = site.entries[:3]
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     before = workspace.library.files(kim)
     answer, words = FAULTS[fault]
     site.fault = lambda handler: "entries" in handler.path and answer(handler)
@@ -207,7 +214,7 @@ def test_a_fault_gets_a_plain_message_and_loses_nothing(shelf, workspace, site, 
         monkeypatch.setattr(client, "SILENCE_S", 0.5)
         monkeypatch.setattr(client, "LONGEST_ANSWER_S", 0.5)
     with pytest.raises(SiteError, match=words):
-        refresh(workspace, kim)
+        refresh(workspace.library, kim)
     assert workspace.library.files(kim) == before
     assert words in connection_of(workspace.library, kim).progress.problem
 
@@ -245,10 +252,10 @@ def test_a_revoked_token_is_never_sent_again_and_a_new_one_goes_on(shelf, worksp
     site.requests.clear()
     for _ in range(3):
         with pytest.raises(SiteError, match="refused the token"):
-            refresh(workspace, kim)
+            refresh(workspace.library, kim)
     assert len(site.requests) == 1
     connect(workspace, site.url, site.token, "kim")
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     assert readings_of(shelf) == WHOLE_HISTORY
 
 
@@ -267,11 +274,11 @@ def test_the_token_is_in_one_private_file_and_goes_with_the_connection(workspace
     site.entries = site.entries[:3]
     with caplog.at_level(logging.DEBUG):
         kim = connect(workspace, f"{site.url}/api/v1/entries.json?token={TOKEN}", "", "Kim").person_id
-        refresh(workspace, kim)
+        refresh(workspace.library, kim)
     assert {(request.method, request.token) for request in site.requests} == {("GET", TOKEN)}
     assert TOKEN not in caplog.text + "".join(unquote(request.path) for request in site.requests)
     assert everything_in(own_home).count(TOKEN.encode()) == 1
-    assert sys.platform == "win32" or stat.S_IMODE(workspace.token_path(kim).stat().st_mode) == 0o600
+    assert sys.platform == "win32" or stat.S_IMODE(workspace.library.token_path(kim).stat().st_mode) == 0o600
     if callable(ending):
         ending(workspace, kim)
     else:
@@ -279,18 +286,18 @@ def test_the_token_is_in_one_private_file_and_goes_with_the_connection(workspace
     assert TOKEN.encode() not in everything_in(own_home)
     assert bool(workspace.library.files(kim)) is (ending is disconnect)
     with pytest.raises(SiteError, match="no connected site"):
-        refresh(workspace, kim)
+        refresh(workspace.library, kim)
 
 
 def test_a_deletion_during_a_fetch_is_not_undone(workspace, own_home, kim):
     with pytest.raises(CancelledError):
-        refresh(workspace, kim, Fetching(on_page=lambda _: delete_person(workspace, kim)))
+        refresh(workspace.library, kim, Fetching(on_page=lambda _: delete_person(workspace, kim)))
     assert (workspace.library.people(), everything_in(own_home / "library" / "originals")) == ([], b"")
 
 
 def test_one_site_is_not_fetched_twice_at_once(workspace, kim):
     with pytest.raises(SiteError, match="being fetched already"):
-        refresh(workspace, kim, Fetching(on_page=lambda _: refresh(workspace, kim)))
+        refresh(workspace.library, kim, Fetching(on_page=lambda _: refresh(workspace.library, kim)))
 
 
 @pytest.mark.parametrize(("stated", "hint"), [("ETC/GMT+7", "UTC-7"), ("UTC", "no place"), ("Not/There", "no place")])
@@ -302,7 +309,7 @@ def test_a_profile_that_names_no_place_leaves_the_zone_open(workspace, site, sta
 
 
 def test_connecting_again_corrects_the_zone_and_exclusions_follow(shelf, workspace, site, kim):
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     first = pd.Timestamp(shelf.person("Kim").record.sensor.time[0])
     shelf.exclude(kim, Stretch(first, first + pd.Timedelta(minutes=1)))
     connect(workspace, site.url, TOKEN, "Kim", "UTC")
@@ -311,28 +318,30 @@ def test_connecting_again_corrects_the_zone_and_exclusions_follow(shelf, workspa
 
 
 def test_connecting_again_mends_a_damaged_part(shelf, workspace, site, kim):
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     for file in workspace.library.files(kim):
         workspace.library.originals.path(file.original).write_bytes(b"")
     with pytest.raises(GlucoscopeError, match="Connect the site again"):
         readings_of(shelf)
+    with pytest.raises(SiteError, match="Connect the site again"):
+        refresh(workspace.library, kim)
     connect(workspace, site.url, TOKEN, "Kim")
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     assert readings_of(shelf) == WHOLE_HISTORY
 
 
 def test_a_connection_goes_along_in_a_merge_and_doubles_nothing(shelf, workspace, site, kim):
-    refresh(workspace, kim)
+    refresh(workspace.library, kim)
     site.treatments.append(bolus(NOW_S - 3600, 9))
     again = connect(workspace, site.url, TOKEN, "Again").person_id
-    refresh(workspace, again)
+    refresh(workspace.library, again)
     with pytest.raises(GlucoscopeError, match="Both have a connected site"):
         merge_people(workspace, again, kim)
     disconnect(workspace, kim)
     merge_people(workspace, again, kim)
     assert doses_of(shelf) == [41, 2, 9, 1]
-    assert not refresh(workspace, kim).has_changed
-    assert not workspace.token_path(again).exists()
+    assert not refresh(workspace.library, kim).has_changed
+    assert not workspace.library.token_path(again).exists()
 
 
 def test_only_a_person_of_the_owners_library_can_be_connected(shelf, workspace, site, kim):
