@@ -154,7 +154,7 @@ class _Run:
 
     def _fetch_profiles(self, client: Client) -> None:
         """They come newest first and cannot be filtered, so more are asked for until a known one is reached."""
-        stored = self.parts.documents(self.library, PROFILES)
+        stored = self.parts.documents(self.parts.digests(self.library).get(PROFILES))
         known_ids = [id_of(profile) for profile in stored]
         older: list[Document] = []
         for count in _PROFILE_COUNTS:

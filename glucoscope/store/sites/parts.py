@@ -24,12 +24,16 @@ class Parts:
     library: Library
     connection: Connection
 
-    def documents(self, index: Queries, part: str) -> list[Document]:
-        query = "SELECT original FROM files WHERE person_id = ? AND site_part = ?"
-        rows = index.select(query, self.connection.person_id, f"{self.connection.key}:{part}")
-        if not rows:
+    def digests(self, index: Queries) -> dict[str, str]:
+        """Of the stored parts, by name."""
+        prefix = f"{self.connection.key}:"
+        query = "SELECT site_part, original FROM files WHERE person_id = ? AND site_part LIKE ?"
+        rows = index.select(query, self.connection.person_id, f"{prefix}%")
+        return {site_part.removeprefix(prefix): digest for site_part, digest in rows}
+
+    def documents(self, digest: str | None) -> list[Document]:
+        if digest is None:
             return []
-        digest = rows[0]["original"]
         if not self.library.originals.is_whole(digest):
             raise SiteError("What was stored from this site is damaged. Connect the site again to mend it.")
         return json.loads(gzip.decompress(self.library.originals.path(digest).read_bytes()))
@@ -47,10 +51,13 @@ class Parts:
         for place_s, document in fetched:
             by_number.setdefault(place_s // collection.part_s, []).append((place_s, document))
         fetched_ids = {id_of(document) for _, document in fetched}
+        digests = self.digests(change)
         has_changed = False
         for number in range(stretch_s.start // collection.part_s, (stretch_s.stop - 1) // collection.part_s + 1):
             part = f"{collection.name}:{number}"
-            before = self.documents(change, part)
+            if part not in digests and number not in by_number:
+                continue
+            before = self.documents(digests.get(part))
             staying = [
                 (place_s, document)
                 for place_s, document in place_all(collection, before, (number + 1) * collection.part_s)
