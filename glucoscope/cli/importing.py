@@ -20,7 +20,6 @@ from glucoscope.store.reading import ReadFile
 from glucoscope.store.recognising import find_matches
 from glucoscope.store.workspace import Entry, Workspace, open_in_place
 from glucoscope.text import library as words
-from glucoscope.text.quality.cautions import receipt_cautions
 from glucoscope.text.receipts import receipt_of
 
 _LABEL_WIDTH = 14
@@ -89,7 +88,7 @@ def _receipt_lines(workspace: Workspace, added: Added, name: str, known_before: 
     receipt = receipt_of(contents, subject, known_before)
     facts = [*receipt.facts.items(), *words.answers_shown(contents).values()]
     facts += [("Left out", f"{rows:,} × {reason}") for reason, rows in receipt.left_out.items()]
-    cautions = [] if subject.is_study else receipt_cautions(Record.of(subject.name, subject.rows))
+    cautions = words.cautions_about(subject)
     return [
         words.file_line(added.outcome, receipt.file, name),
         *(f"  {f'{label}: ':<{_LABEL_WIDTH}}{value}" for label, value in facts),

@@ -37,7 +37,7 @@ class Arrival:
 
     person_id: str
     outcome: str
-    is_first: bool  # they had no file before
+    first_name: str  # the name that they were given, if they had no file before
     rezoned: list[str]
     # Counted only beside earlier files.
     readings: int = 0
@@ -84,15 +84,16 @@ def arrivals_of(workspace: Workspace, added: Sequence[Added]) -> list[Arrival]:
     by_person: dict[str, list[Added]] = {}
     for one in added:
         by_person.setdefault(one.file.person_id, []).append(one)
-    return [_arrival(workspace, person_id, files) for person_id, files in by_person.items()]
+    names = {person.id: person.name for person in workspace.library.people()}
+    return [_arrival(workspace, person_id, names.get(person_id, ""), files) for person_id, files in by_person.items()]
 
 
-def _arrival(workspace: Workspace, person_id: str, added: Sequence[Added]) -> Arrival:
+def _arrival(workspace: Workspace, person_id: str, name: str, added: Sequence[Added]) -> Arrival:
     new_files = [one.file for one in added if one.outcome is Outcome.ADDED]
     earlier_files = [file for file in workspace.library.files(person_id) if file not in new_files]
     outcome = min((one.outcome for one in added), key=list(Outcome).index)
     rezoned = [file.source_name for one in added for file in one.rezoned]
-    arrival = Arrival(person_id, outcome, is_first=not earlier_files, rezoned=rezoned)
+    arrival = Arrival(person_id, outcome, "" if earlier_files else name, rezoned)
     if not new_files or not earlier_files:
         return arrival
     brought = stored_readings(workspace, new_files)

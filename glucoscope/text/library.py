@@ -1,10 +1,13 @@
 """What is said about files on their way into the library, and about the answers that they were read with."""
 
+from glucoscope.model.record import Record
 from glucoscope.readers.answers import LAYOUTS
-from glucoscope.readers.files import FileContents
+from glucoscope.readers.files import FileContents, Subject
+from glucoscope.readers.paths import assemble
 from glucoscope.store.importing import Arrival, Outcome
 from glucoscope.store.queries import answered
 from glucoscope.store.recognising import Match
+from glucoscope.text.quality.cautions import Caution, receipt_cautions
 from glucoscope.text.words import count
 
 _HEADLINES = {
@@ -61,6 +64,12 @@ def evidence(match: Match) -> str:
         f"{match.shared:,} of its {count(match.readings, 'reading')} are the same as {match.person.name}’s, "
         f"in time and value ({match.period})."
     )
+
+
+def cautions_about(subject: Subject) -> list[Caution]:
+    """About one person's part of one file."""
+    data = assemble(subject.name, [subject])
+    return receipt_cautions(data) if isinstance(data, Record) else []
 
 
 def answers_shown(contents: FileContents) -> dict[str, tuple[str, str]]:

@@ -73,6 +73,13 @@ def test_a_match_is_offered_with_its_evidence_and_the_receipt_says_what_was_new(
     assert "Added to Kim. Of 70 readings, 50 are new." in adding.adding(view()).words
 
 
+def test_someone_new_is_asked_for_a_name_once(shelf, view):
+    shelf.drop({"export-0412.csv": table_text([100, 110])})
+    assert "Whose data are these?" in adding.adding(view()).words
+    changes.rename(view(), form_fields(adding.adding, view(), name="Kim"))
+    assert "Added to Kim. See the overview Dismiss" in adding.adding(view()).words
+
+
 def test_many_people_are_summed_up(shelf, view):
     shelf.drop({"all.csv": several_people(**{name: [100, 110] for name in "abcdef"})})
     assert "Added to 6 of the 6 people" in adding.adding(view()).words

@@ -46,7 +46,7 @@ def test_files_are_separate_people_unless_added_to_one(shelf):
 def test_an_arrival_counts_the_readings_that_are_new(shelf, workspace):
     shelf.add(varied(0, 30))
     (arrival,) = arrivals_of(workspace, shelf.add(varied(20, 45), "later.csv", to="first"))
-    assert (arrival.readings, arrival.new_readings, arrival.is_first) == (25, 15, False)
+    assert (arrival.readings, arrival.new_readings, arrival.first_name) == (25, 15, "")
 
 
 def test_imports_side_by_side_make_one_person(shelf, workspace):

@@ -1,7 +1,7 @@
 """Data: add files, see what was read from them, and manage the library."""
 
 from dashboard.kit import Page
-from dashboard.pages.data import adding, answers, changes, current, export_help, library, receipts
+from dashboard.pages.data import adding, answers, changes, current, export_help, library, receipts, streams
 
 PAGE = Page(
     "/data",
@@ -9,6 +9,7 @@ PAGE = Page(
     [
         adding.adding,
         library.shelf,
+        streams.streams_card,
         current.nightscout,
         current.watched_folder,
         export_help.export_help,

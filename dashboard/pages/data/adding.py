@@ -2,15 +2,15 @@
 
 import htpy as h
 
-from dashboard.kit import Panel, View, action_button, card, go_button, notice
-from dashboard.pages.data.changes import RENAME
+from dashboard.kit import Panel, View, action_button, card, form, notice
+from dashboard.pages.data.changes import rename
 from dashboard.pages.data.chosen import open_button
 from dashboard.pages.data.waiting import discard, waiting
 from glucoscope.readers.limits import MB
 from glucoscope.store.batches import Batch, Batches, State
 from glucoscope.store.importing import Outcome
 from glucoscope.store.space import NoSpace, VisitorSpace
-from glucoscope.store.workspace import LIBRARY
+from glucoscope.store.workspace import LIBRARY, Entry
 from glucoscope.text import library as words
 from glucoscope.text.words import count
 
@@ -75,9 +75,14 @@ def _arrivals(view: View, batch: Batch) -> h.Node:
     notices = []
     for arrival in arrivals:
         entry = entries[arrival.person_id]
-        naming = go_button("Give a name", "button", f"Give {entry.name} a name", to={RENAME.name: entry.id})
         said = h.p[h.strong[words.headline(arrival, entry.name)], " ", " ".join(words.news(arrival))]
-        is_named_after_a_file = arrival.is_first and not (batch.new_name or batch.person_id)
-        buttons = h.div(".row")[is_named_after_a_file and naming, open_button(entry, "button primary")]
-        notices.append(h.div(".notice.row.ends")[said, buttons])
+        is_unnamed = entry.name == arrival.first_name and not (batch.new_name or batch.person_id or entry.is_study)
+        parts = [h.div(".row.ends")[said, open_button(entry, "button primary")], is_unnamed and _naming(entry)]
+        notices.append(h.div(".notice.stack")[parts])
     return notices
+
+
+def _naming(entry: Entry) -> h.Element:
+    name = h.input(name="name", required=True, placeholder="A name or initials", autocomplete="off")
+    field = h.label(".field")["Whose data are these?", name]
+    return form(rename, h.div(".fields")[field, h.button(".button")["Save the name"]], which=entry.id)

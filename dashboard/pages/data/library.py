@@ -1,6 +1,7 @@
 """One person's or study's files, with their receipts."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import htpy as h
 
@@ -9,9 +10,8 @@ from dashboard.pages.data.answers import answer_facts
 from dashboard.pages.data.changes import DELETE, MERGE, MOVE, RENAME, other_people
 from dashboard.pages.data.chosen import ENTRY, chosen_entry, open_button
 from dashboard.pages.data.receipts import receipt, receipt_head
-from dashboard.pages.data.streams import streams_section
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.person import Person
+from glucoscope.model.record import Record
 from glucoscope.store.parsed import sources_of
 from glucoscope.store.queries import StoredFile
 from glucoscope.store.workspace import LIBRARY, OPENED, Entry
@@ -30,8 +30,7 @@ _EXPORTS = {"csv": "Export as CSV", "xlsx": "Export as a workbook"}
 @card("library", "People and files", controls=[ENTRY], by_period=False)
 def shelf(view: View) -> Panel:
     entry = chosen_entry(view)
-    person = _person(view, entry)
-    known_before = dict(enumerate(person.original.known_before)) if person else {}
+    known_before = dict(enumerate(_known_before(view, entry)))
     if entry.origin == LIBRARY:
         sources = list(enumerate(sources_of(view.workspace.library.files(entry.id))))
         shown, pager = FILES_PAGE.turn(view, sources, _FILES_A_PAGE)
@@ -43,8 +42,7 @@ def shelf(view: View) -> Panel:
         shown_parts, pager = FILES_PAGE.turn(view, parts, _FILES_A_PAGE)
         receipts = [receipt(part, str(place), known_before.get(place)) for place, part in shown_parts]
         total = len(parts)
-    streams = streams_section(person) if person else None
-    body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], streams, receipts, pager]
+    body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], receipts, pager]
     if not entry.has_files:
         return Panel(entry.name, "No files. Their target, notes and exclusions are kept for the next one.", body=body)
     if entry.origin not in _WHERE_KEPT:
@@ -52,11 +50,13 @@ def shelf(view: View) -> Panel:
     return Panel(entry.name, f"{count(total, 'file')}. {_WHERE_KEPT[entry.origin]}", body=body)
 
 
-def _person(view: View, entry: Entry) -> Person | None:
+def _known_before(view: View, entry: Entry) -> Sequence[Counter[str]]:
+    """For each of their files, what earlier ones already had."""
     try:
-        return None if entry.is_study else view.workspace.person(entry)
+        data = view.workspace.data(entry)
     except GlucoscopeError:  # the receipt of the file at fault says why
-        return None
+        return []
+    return data.known_before if isinstance(data, Record) else []
 
 
 def _buttons(view: View, entry: Entry) -> list[h.Node]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 import htpy as h
-from glucoscope.text.receipts import Receipt, receipt_of
 
 from dashboard.kit import (
     MOST_ROWS,
@@ -23,11 +22,11 @@ from dashboard.kit import (
 )
 from dashboard.pages.data.chosen import chosen_entry
 from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.record import Record
 from glucoscope.readers.files import FileContents
 from glucoscope.readers.left_out import WHOLE_SOURCE
 from glucoscope.store.parsed import Part, sources_of
-from glucoscope.text.quality.cautions import receipt_cautions
+from glucoscope.text.library import cautions_about
+from glucoscope.text.receipts import Receipt, receipt_of
 from glucoscope.text.words import count
 
 LINES_OF = Parameter("lines")  # a stored file's id, or the place of any other file among its person's
@@ -54,7 +53,7 @@ def receipt(
     if subject.rows.empty:  # a site that has given nothing yet
         return h.div(".receipt")[receipt_head(contents.name, buttons), h.p(".note")["No data so far."]]
     taken = receipt_of(contents, subject, known_before)
-    cautions = [] if subject.is_study else receipt_cautions(Record.of(subject.name, subject.rows))
+    cautions = cautions_about(subject)
     return h.div(".receipt")[
         receipt_head(taken.file, buttons),
         fact_list([*taken.facts.items(), *more_facts]),
