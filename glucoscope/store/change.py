@@ -105,6 +105,8 @@ class Change(Queries):
         self.execute("DELETE FROM exclusions WHERE id = ? AND person_id = ?", exclusion_id, person_id)
 
     def add_note(self, person_id: str, period: Period, tag: str, text: str) -> None:
+        from glucoscope.model.period import Stretch  # on use, as in queries.py
+
         tags = json.dumps([clean_name(tag)] if tag.strip() else [])
         stretches = stretches_to_text([Stretch(period.start, period.end)])
         self.space.claim(len(text))

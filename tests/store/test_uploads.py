@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.readers.files import Subject
 from glucoscope.store import uploads
 from glucoscope.store.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State
 from glucoscope.store.erasing import delete_person
 from glucoscope.store.importing import Outcome
 from glucoscope.store.recognising import are_among, find_matches, readings_in
-from tests.making import at, table_text, wander
+from tests.making import rows, table_text, wander
 from tests.store.shelving import (
     AMBIGUOUS_DATES,
     everything_in,
@@ -198,7 +199,7 @@ def test_a_studys_next_export_matches_each_person(shelf, workspace):
 
 
 @given(st.integers(40, 400), st.integers(-3, 3), st.integers(0, 1))
-def test_a_reading_is_known_by_its_minute_and_its_value_within_one(read, value, apart_mgdl, apart_min):
-    known = readings_in(read(f"time,glucose (mg/dL)\n{at(30.5)},{value}\n").subjects)
-    other = readings_in(read(f"time,glucose (mg/dL)\n{at(30 + apart_min)},{value + apart_mgdl}\n").subjects)
+def test_a_reading_is_known_by_its_minute_and_its_value_within_one(value, apart_mgdl, apart_min):
+    known = readings_in([Subject("", "", rows("sensor", [0.5], [value]))])
+    other = readings_in([Subject("", "", rows("meter", [apart_min], [value + apart_mgdl]))])
     assert are_among(other, known).tolist() == [abs(apart_mgdl) <= 1 and not apart_min]

@@ -205,6 +205,7 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_gets_a_plain_message_and_loses_nothing(shelf, workspace, site, kim, monkeypatch, fault):
     site.entries = site.entries[:3]
+    site.treatments.clear()
     refresh(workspace.library, kim)
     before = workspace.library.files(kim)
     answer, words = FAULTS[fault]
