@@ -110,12 +110,14 @@ class Column:
 
     @property
     def category(self) -> pd.Categorical:
-        used = np.flatnonzero(np.bincount(self.codes, minlength=1)) if len(self) else np.zeros(0, int)
+        is_used = np.zeros(len(self.texts), bool)
+        is_used[self.codes] = True
+        used = np.flatnonzero(is_used)
         encoded = self.texts.take(used).dictionary_encode()
         renumbered = np.zeros(len(self.texts), np.min_scalar_type(-len(used) - 1))
         renumbered[used] = to_numpy(encoded.indices)
-        names = pd.Index(encoded.dictionary.to_pylist(), dtype=str)
-        return pd.Categorical.from_codes(renumbered[self.codes], names, validate=False)
+        names = pd.CategoricalDtype(pd.Index(encoded.dictionary.to_pylist(), dtype=str))
+        return pd.Categorical.from_codes(self._by_row(renumbered), dtype=names, validate=False)
 
     @property
     def filled(self) -> Array:

@@ -1,6 +1,6 @@
 """From a text file's bytes to UTF-8."""
 
-import codecs
+import io
 
 from glucoscope.model.errors import UnreadableError
 
@@ -8,27 +8,35 @@ _WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 # What Excel saves in Central Europe, Russia, China and Japan. A short list leaves fewer ways to guess wrong.
 _OTHERS = ("cp1250", "cp1251", "gb18030", "cp932")
 _BLOCK_BYTES = 32_768
+_ENOUGH_LINES = 2_000
 
 
 def as_utf8(data: bytes, western: bool = False) -> bytes:
     import chardet
 
     encodings = _WESTERN if western else _WESTERN + _OTHERS
-    encoding = chardet.detect(data, max_bytes=_telling_length(data), include_encodings=encodings)["encoding"]
-    if encoding is None:
+    evidence = _telling_part(data)
+    guess = chardet.detect(
+        evidence, max_bytes=len(evidence) + 1, include_encodings=encodings, empty_input_encoding="ascii"
+    )
+    if guess["encoding"] is None:
         raise not_text()
-    if codecs.lookup(encoding).name == "ascii":
+    if not evidence:
         return data
     # Files that were pasted together have a byte order mark at the start of each.
-    return data.decode(encoding, "replace").replace("\ufeff", "").encode()
+    return data.decode(guess["encoding"], "replace").replace("\ufeff", "").encode()
 
 
-def _telling_length(data: bytes) -> int:
-    """Up to a little past the last byte that is not ASCII. What follows fits any encoding."""
-    end = len(data)
-    while end > 0 and data[max(end - _BLOCK_BYTES, 0) : end].isascii():
-        end -= _BLOCK_BYTES
-    return max(end, 0) + _BLOCK_BYTES
+def _telling_part(data: bytes) -> bytes:
+    """The first lines that are not plain ASCII. Among a million rows of digits, one note would be drowned."""
+    if b"\0" in data[:_BLOCK_BYTES]:  # UTF-16, or no text at all
+        return data[:_BLOCK_BYTES]
+    lines: list[bytes] = []
+    stream = io.BytesIO(data)
+    while len(lines) < _ENOUGH_LINES and (block := stream.read(_BLOCK_BYTES) + stream.readline()):
+        if not block.isascii():
+            lines += [line for line in block.splitlines() if not line.isascii()]
+    return b"\n".join(lines)
 
 
 def not_text() -> UnreadableError:

@@ -192,6 +192,8 @@ class Collector:
 
     def doses(self, amounts: Column, names: Column, where: Any = True, **fields: Any) -> None:
         """Insulin whose kind is told by a product's name, or by words such as "long-acting"."""
+        if not amounts.filled.any():
+            return
         kinds = names.rewrite(kind_of_insulin).category
         for kind in DOSE_KINDS:
             self.amount(kind, amounts, where & np.asarray(kinds == kind), **fields)
@@ -218,18 +220,17 @@ class Collector:
         chosen = slice(None) if where.all() else np.flatnonzero(where)
         taken = {name: _take(value, chosen) for name, value in (self.shared | fields).items()}
         source = {"file": self.table.source, "line": self.table.lines[chosen], "place": self.table.place.value}
-        rows = make_rows(taken | source | {"time": self.stamps.day_first[chosen], "kind": str(kind)})
-        # These columns serve to settle the export, and go no further.
-        self.draft.parts.append(
-            rows.assign(
-                month_first=self.stamps.month_first[chosen],
-                offset_min=taken.get("offset_min", self.stamps.offset_min[chosen]),
-                stated_offset_min=taken.get("stated_offset_min", np.float32("nan")),
-                device_s=taken.get("device_s", np.float32("nan")),  # a transmitter's own count of seconds
-                origin=np.int16(taken.get("origin", NO_ORIGIN)),  # a general table's column, to find exact repeats
-                person=taken.get("person", Column.blank(len(rows)).category),
-            ).astype({"person": "category"})
-        )
+        time = self.stamps.day_first[chosen]
+        # These serve to settle the export, and go no further.
+        working_columns = {
+            "month_first": self.stamps.month_first[chosen],
+            "offset_min": taken.get("offset_min", self.stamps.offset_min[chosen]),
+            "stated_offset_min": _repeated(taken.get("stated_offset_min", np.float32("nan")), len(time)),
+            "device_s": _repeated(taken.get("device_s", np.float32("nan")), len(time)),  # a transmitter's own count
+            "origin": np.full(len(time), taken.get("origin", NO_ORIGIN), np.int16),  # to find exact repeats
+            "person": _as_category(taken.get("person", ""), len(time)),
+        }
+        self.draft.parts.append(make_rows(taken | source | {"time": time, "kind": str(kind)}, working_columns))
 
     def list_rest(self, where: Array) -> None:
         """Account for rows that nothing was taken from."""
@@ -269,9 +270,17 @@ def _unit_name(text: str) -> str:
     return unit.value if unit else ""
 
 
+def _as_category(text: Any, size: int) -> pd.Categorical:
+    return Column.constant(text, size).category if isinstance(text, str) else pd.Categorical(text)
+
+
+def _repeated(value: Any, size: int) -> Array:
+    return value if np.ndim(value) else np.full(size, value)
+
+
 def _take(value: Any, chosen: Array | slice) -> Any:
     if isinstance(value, Column):
-        return value.take(chosen).category
+        return value.cell(0) if len(value.texts) == 1 else value.take(chosen).category
     if isinstance(value, np.ndarray | pd.Categorical):
         return value[chosen]
     return value

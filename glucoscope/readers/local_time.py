@@ -20,10 +20,12 @@ _SUMMER_TIME_MIN = 60
 def settle_dates(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     if _date_order(rows, draft) == MONTH_FIRST:
         rows = rows.assign(time=rows.month_first)
-    rows = rows.drop(columns="month_first")
     rows = draft.left_out.drop(rows, rows.time.isna().to_numpy(), "Impossible or missing date or time", fault=True)
     rows = _on_local_clock(rows, draft)
-    return rows.assign(offset_min=rows.offset_min.fillna(rows.stated_offset_min)).drop(columns="stated_offset_min")
+    stated_min = rows.stated_offset_min.to_numpy()
+    if np.isnan(stated_min).all():
+        return rows
+    return rows.assign(offset_min=np.where(rows.offset_min.isna(), stated_min, rows.offset_min))
 
 
 def _date_order(rows: pd.DataFrame, draft: Draft) -> str:
@@ -34,7 +36,9 @@ def _date_order(rows: pd.DataFrame, draft: Draft) -> str:
             f"({draft.only_month_first:,} rows). "
             "A spreadsheet may have changed some of them: use the file as it was exported."
         )
-    is_open = (rows.time.notna() & rows.month_first.notna() & (rows.time != rows.month_first)).to_numpy()
+    by_day = rows.time.to_numpy()
+    by_month = rows.month_first.to_numpy()
+    is_open = ~np.isnat(by_day) & ~np.isnat(by_month) & (by_day != by_month)
     told_order = draft.usual_order or draft.answers.date_order
     evidence_is_stray = more <= _STRAY_SHARE * is_open.sum()
     if told_order and (more == fewer or evidence_is_stray):

@@ -7,7 +7,7 @@ from glucoscope.model.arrays import MINUTE
 from glucoscope.model.errors import UnreadableError
 from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import GAP_MIN
-from glucoscope.model.rows import join_rows, make_rows
+from glucoscope.model.rows import BLANKS, join_rows, make_rows
 from glucoscope.model.strays import stray_rows
 from glucoscope.readers import limits
 from glucoscope.readers.clock import find_clock_changes
@@ -49,9 +49,10 @@ def _settle_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     rows = left_out.drop(rows, repeats_on_transmitter(rows) | near_repeats(rows, draft.repeats_s), _REPEAT)
 
     fold, before_changes = find_clock_changes(rows)
-    rows = rows.assign(fold=fold)
+    rows = rows.assign(fold=fold.astype(np.int8))
     # Only now can an equal reading on each pass through a repeated hour be told from a repeat.
-    rows = make_rows(left_out.drop(rows, exact_repeats(rows), _REPEAT).reset_index(drop=True))
+    rows = left_out.drop(rows, exact_repeats(rows), _REPEAT)
+    rows = rows[["time", "kind", *BLANKS]].reset_index(drop=True)
     if before_changes.empty:
         return rows
     changes = before_changes[["time", "value", "file", "line", "place"]].reset_index(drop=True)

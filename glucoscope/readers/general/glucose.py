@@ -10,7 +10,7 @@ from glucoscope.readers.general.layout import MOST_ROW_TYPES, Doubt, Layout
 from glucoscope.readers.general.times import clock_columns
 from glucoscope.readers.numbers import is_number, parse_number
 from glucoscope.readers.roles import AMOUNT_ROLES, DATA_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
-from glucoscope.readers.table import find_names, words_of
+from glucoscope.readers.table import find_names
 
 _WHICH_COLUMN = "Which column holds the glucose readings?"
 _USUAL_MMOL = (3, 25)
@@ -217,7 +217,8 @@ def _names_plain_glucose(row_types: list[str]) -> bool:
 
 def _could_be_glucose(layout: Layout, index: int) -> bool:
     title = layout.title(index)
-    if names.names_something_else(title) or names.amount_role(title) or {"basal", "delivered"} & set(words_of(title)):
+    is_food_diary = bool(find_names(layout.table.header, names.NUTRIENT))
+    if names.names_something_else(title) or names.is_about_treatment(title) or is_food_diary:
         return False
     usual = np.nanmedian([parse_number(text) for text in layout.cells(index).sample()])
     return any(lowest <= usual <= highest for lowest, highest in (_USUAL_MMOL, _USUAL_MGDL))

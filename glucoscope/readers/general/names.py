@@ -30,6 +30,7 @@ NUTRIENT = r"(fructose|sucrose|lactose|galactose|maltose|starch)g?|gi|glyca?emic
 
 _GLUCOSE = re.compile(
     r"glu[ck][oó]|gl[iuy][ck]a?[eé]m|глюкоз|血糖|bgvalue|verensokeri|(blood|blut|bloed|blod)(sugar|zucker|suiker|s[uo][ck]ker)"
+    r"|finger(stick|prick)|^(finger|meter|capillary)(value|reading)?$"
     r"|^(gl|bg|sg|sgv|cgm|cbg|egv|bgl|bz)(value|level|reading)?(mgdl|mmoll?)?$"
 )
 _GLUCOSE_WORDS = {"gl", "bg", "sg", "sgv", "cgm", "cbg", "smbg", "mbg", "egv", "bgl", "bgm", "bz"}
@@ -49,7 +50,7 @@ _OTHER_MEASURE = re.compile(
     r"step|distance|weight|gewicht|height|heart|pulse|pressure|sleep|exercis|activit|workout|calor|energy|temperat"
     r"|protein|^fat|fib(er|re)|sodium|water|^hr$|^bmi$|^age$"
 )
-_COUNTS_ROWS = re.compile(r"|.*id|index|nr|no|number|column\d+")
+_COUNTS_ROWS = re.compile(r"|.*id|index|nr|no|number")
 _GRAMS_PER_LITRE = re.compile(r"(?<![^\W\d_])g ?/ ?l\b", re.IGNORECASE)
 _SENSOR = re.compile(r"cgm|sensor|egv|sgv|^sg|histor|interstit|dexcom|libre")
 _METER = re.compile(r"[ck]alib|finger|manu[ae]l|(?<!i)meter|bgm|mbg|strip|capill|bgcheck")
@@ -57,7 +58,7 @@ _BLOOD = re.compile(r"blood|blut|bloed|blod|^c?bg")
 _TIME_OF_OTHER_THINGS = {"internal", "system", "utc", "gmt", "created", "updated", "modified", "upload", "end", "ended"}
 
 _NOT_AN_AMOUNT = re.compile(
-    r"type|select|request|recommend|suggest|programm|estimat|duration|time$|number|count$|id$|iob|cob$|onboard|active"
+    r"type|select|request|recommend|suggest|programm|estimat|duration|(?<!bed)(?<!lunch)time$|number|count$|iob|cob$|onboard|active"
     r"|ratio|factor|sensitiv|daily|perday|cumul|flag|percent|max|plasma|serum|pmol|iuml|uuml"
 )
 _RATE = re.compile(r"basalrate|basal.*(i?[ue]|units?)(per)?(h|hr|hour)$")
@@ -94,6 +95,14 @@ _ROW_BY_UNIT = {
 
 def is_named(title: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, squeeze(title)))
+
+
+def is_an_id(title: str) -> bool:
+    return words_of(title)[-1:] == ["id"] or is_named(title, "(rec|record|row|bolus|event)id")
+
+
+def is_about_treatment(title: str) -> bool:
+    return bool(_CARBS.search(squeeze(title)) or re.search("bolus|basal|insul|dose|delivered|iob|cob", squeeze(title)))
 
 
 def is_in_grams_per_litre(text: str) -> bool:
@@ -149,7 +158,7 @@ def is_intravenous(title: str) -> bool:
 
 def amount_role(title: str) -> Role | None:
     name = squeeze(title)
-    if _NOT_AN_AMOUNT.search(name):
+    if _NOT_AN_AMOUNT.search(name) or is_an_id(title):
         return None
     if _RATE.search(name):
         return Role.BASAL_RATE

@@ -43,7 +43,7 @@ def _may_be_clock(text: str) -> bool:
 
 def _assign_date(layout: Layout) -> None:
     dated = [index for index in layout.free() if layout.cells(index).mostly(is_date)]
-    dated = [index for index in dated if not names.is_named(layout.title(index), r".*birth.*|dob|.*id")]
+    dated = [index for index in dated if not _is_about_the_person(layout.title(index))]
     stamped = [index for index in dated if _has_clock(layout, index)]
     day_numbers = [index for index in layout.free(names.DAY_NUMBER) if layout.cells(index).mostly(is_number)]
     counted = [index for index in layout.free(names.TIME) if is_counted_time(layout.cells(index))]
@@ -58,6 +58,10 @@ def _assign_date(layout: Layout) -> None:
         layout.doubts.append(Doubt("Which column holds the local time of each reading?", Role.TIME, tuple(candidates)))
     else:
         layout.assign(Role.DAY_NUMBER if candidates[0] in day_numbers else Role.TIME, candidates[0])
+
+
+def _is_about_the_person(title: str) -> bool:
+    return names.is_named(title, r".*(birth|geburt).*|dob") or names.is_an_id(title)
 
 
 def _likeliest(layout: Layout, candidates: list[int]) -> list[int]:
