@@ -32,6 +32,12 @@ class Goal:
     band: Band
     limit: float
     reached: float
+    shown: int
+
+    @property
+    def rounding_misleads(self) -> bool:
+        """As where 69.6% is shown as 70%, beside a goal of 70%."""
+        return self.shown == self.limit or (self.shown > self.limit) != (self.reached > self.limit)
 
     @property
     def met(self) -> bool:
@@ -65,7 +71,8 @@ class Shares:
         limit = target.goals[band]
         if limit is None:
             return None
-        return Goal(band, limit, self.exact(*_JUDGED_TOGETHER.get(band, (band,))))
+        judged = _JUDGED_TOGETHER.get(band, (band,))
+        return Goal(band, limit, self.exact(*judged), self.whole(*judged))
 
     @cached_property
     def _whole_percents(self) -> list[int]:

@@ -61,7 +61,7 @@ TEMPLATE = {
         "plot_bgcolor": _CLEAR,
         "margin": {"l": 46, "r": 12, "t": 8, "b": 30},
         "xaxis": _AXIS,
-        "yaxis": _AXIS,
+        "yaxis": _AXIS | {"ticklabelstandoff": 4},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "bgcolor": _CLEAR},
         "hoverlabel": {"bgcolor": _INK, "bordercolor": _INK, "font": {"color": "#ffffff"}},
         "hovermode": "closest",

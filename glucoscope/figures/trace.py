@@ -266,7 +266,7 @@ def _place_legend(layout: dict[str, Any], traces: list[Trace], is_tall: bool, lo
     if entries <= fit_on_one_line or not is_tall:
         # Margins that Plotly has to find make it draw everything twice.
         ticks = [tick for name in ("yaxis2", "yaxis3") for tick in layout.get(name, {}).get("ticktext", [])]
-        left_px = max([54, *(_CHARACTER_PX * len(tick) + 6 for tick in ticks)])
+        left_px = max([54, *(_CHARACTER_PX * len(tick) + 10 for tick in ticks)])
         layout["margin"] = {"autoexpand": False, "l": left_px, "r": 18, "t": 38 if is_tall else 4, "b": 40}
         layout["showlegend"] = is_tall
     elif look.narrow:

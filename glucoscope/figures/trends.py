@@ -7,6 +7,7 @@ import numpy as np
 from glucoscope.figures.downsample import broken, outline
 from glucoscope.figures.theme import (
     BAND_COLOURS,
+    Axis,
     Colour,
     Figure,
     Look,
@@ -21,7 +22,7 @@ from glucoscope.figures.theme import (
 )
 from glucoscope.model.arrays import minute_of_day
 from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR, VERY_HIGH, VERY_LOW
-from glucoscope.model.period import Period, day_label
+from glucoscope.model.period import DAY, Period, day_label
 from glucoscope.review import Band, Day, HourMap, Stage, Step
 from glucoscope.text.review.notation import percent
 from glucoscope.text.review.ranges import BAND_NAMES
@@ -32,6 +33,7 @@ _ROW_PX = 74
 _GAP_PX = 22
 _MARGINS_PX = 80
 _BAR_FILL = 0.85
+_FEWEST_STAGES = 8
 _GREYS = ("#4d5668", "#6f7a8e", "#c3cad6", "#9aa4b5", "#6f7a8e")
 _POINTS_A_DAY = 288
 _HAIR_MGDL = 0.01
@@ -78,7 +80,7 @@ def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -
         traces.append(column(heights, colour, grey, tips, f"y{number}"))
     return figure(
         traces,
-        xaxis=look.time_axis(anchor=f"y{len(rows) + 1}", showgrid=False, nticks=5 if look.narrow else 14),
+        xaxis=_stage_axis(stages, step, look) | {"anchor": f"y{len(rows) + 1}"},
         shapes=[box(marked.start.isoformat(), marked.end.isoformat(), 0, 1, faded(Colour.GLUCOSE, 0.1), yref="paper")],
         barmode="stack",
         legend={"traceorder": "normal"},
@@ -86,6 +88,13 @@ def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -
         height=plot_px + _MARGINS_PX,
         **layout,
     )
+
+
+def _stage_axis(stages: Sequence[Stage], step: Step, look: Look) -> Axis:
+    """Always room for several, so that a short record does not get a few huge bars."""
+    start = stages[0].period.start
+    end = max(stages[-1].period.end, start + _FEWEST_STAGES * step.about_days * DAY)
+    return look.time_axis(range=[start.isoformat(), end.isoformat()], showgrid=False, nticks=5 if look.narrow else 14)
 
 
 def overlaid_days(days: Sequence[Day], look: Look) -> Figure:
@@ -146,4 +155,6 @@ def _band_scale(limits: list[float]) -> list[tuple[float, str]]:
     very_low, low, high, very_high = limits
     edges = [SENSOR_FLOOR, very_low - _HAIR_MGDL, low - _HAIR_MGDL, high + _HAIR_MGDL, very_high + _HAIR_MGDL]
     places = (np.r_[edges, SENSOR_CEILING] - SENSOR_FLOOR) / (SENSOR_CEILING - SENSOR_FLOOR)
-    return [(float(places[band + end]), BAND_COLOURS[band]) for band in Band for end in (0, 1)]
+    colours: list[str] = [*BAND_COLOURS]
+    colours[Band.IN_RANGE] = faded(Colour.IN_RANGE, 0.3)  # so that the rest stands out
+    return [(float(places[band + end]), colours[band]) for band in Band for end in (0, 1)]

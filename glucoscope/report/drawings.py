@@ -95,9 +95,9 @@ def hour_ticks(look: Look) -> list[Tick]:
     return [Tick(float(_across(60 * hour)), look.notation.hour(hour)) for hour in range(0, 25, 3)]
 
 
-def profile_chart(profile: Profile, look: Look, top_mgdl: float = 0) -> Chart:
+def profile_chart(profile: Profile, look: Look, top_mgdl: float = 0, height: int = _PROFILE_PX) -> Chart:
     highest = max(_LEAST_TOP_MGDL, 1.03 * max(profile.top_mgdl, top_mgdl))
-    scale = _Scale(_LOWEST_MGDL, highest, _PROFILE_PX)
+    scale = _Scale(_LOWEST_MGDL, highest, height)
     x = _across(profile.minute)
     target_limits = (look.target.low, look.target.high)
     ticks = [tick for tick in (*target_limits, VERY_HIGH, _HIGHEST_TICK_MGDL) if tick < highest]

@@ -18,6 +18,8 @@ MOST_DAYS = 92
 MOST_LOWS = 200
 MOST_CHANGES = 20
 
+_COMPARED_PX = 115
+
 Content = dict[str, Any]
 
 
@@ -111,12 +113,12 @@ def _comparison(review: Review, look: Look, options: ReportOptions) -> Content:
     def profiles() -> Content:
         both = [other.typical_day(), review.typical_day()]
         top_mgdl = max(profile.top_mgdl for profile in both)
-        return {"charts": [drawings.profile_chart(profile, look, top_mgdl) for profile in both]}
+        return {"charts": [drawings.profile_chart(profile, look, top_mgdl, _COMPARED_PX) for profile in both]}
 
     return {
         "periods": [look.notation.period(one.period) for one in (other, review)],
         "cautions": [cautions(one) for one in (other, review)],
         "rows": comparison_rows(other, review, look.notation),
-        "verdict": comparison_verdict(difference),
+        "verdict": comparison_verdict(other, review, difference),
         "profiles": or_its_reason(profiles),
     }

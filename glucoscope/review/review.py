@@ -45,6 +45,15 @@ class Review(Scope):
     def over(self, period: Period) -> "Review":
         return Review(self.person, period, self.part)
 
+    def overlaps(self, period: Period) -> bool:
+        return period.start < self.period.end and period.end > self.period.start
+
+    @property
+    def last_reading(self) -> pd.Timestamp | None:
+        """Of the whole record, by sensor or by meter."""
+        latest = [readings.time[-1] for readings in (self.record.sensor, self.record.meter) if len(readings)]
+        return pd.Timestamp(max(latest)) if latest else None
+
     @property
     def insulin(self) -> InsulinReview:
         return InsulinReview(self.person, self.period, self.part)
@@ -88,9 +97,11 @@ class Review(Scope):
         return Before(earlier.metrics, difference)
 
     def against(self, other: "Review") -> Difference | None:
-        """In each day's share in range; None with too few days. Time and fingersticks are never compared."""
+        """In each day's share in range; None with too few or shared days. Time is never set against tests."""
         if type(other.metrics) is not type(self.metrics):
             raise Unavailable(Reason.UNLIKE_READINGS, period=other.period)
+        if self.overlaps(other.period):
+            return None
         return day_difference(self._in_range_by_day, other._in_range_by_day)
 
     @property
@@ -209,10 +220,8 @@ class Review(Scope):
     @property
     def notes(self) -> list[Note]:
         """The person's own, which touch the period."""
-        notes = [note for note in self.person.notes if note.period.start < self.period.end]
-        return sorted(
-            (note for note in notes if note.period.end > self.period.start), key=lambda note: note.period.start
-        )
+        notes = [note for note in self.person.notes if self.overlaps(note.period)]
+        return sorted(notes, key=lambda note: note.period.start)
 
     @property
     @remembered

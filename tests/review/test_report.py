@@ -55,6 +55,8 @@ def test_any_two_periods_can_be_compared_but_not_a_sensor_with_fingersticks():
     _, compared = sheets_of(review, ReportOptions((Part.COMPARISON,), compared_with=days(0, 4)))
     assert "In range 0% 100% +100" in compared
     assert "differs by more than days usually do" in compared
+    _, overlapping = sheets_of(review, ReportOptions((Part.COMPARISON,), compared_with=days(0, 5)))
+    assert "The two periods overlap" in overlapping
     _, refused = sheets_of(review, ReportOptions((Part.COMPARISON,), compared_with=days(20, 21)))
     assert "A sensor and fingersticks cannot be compared" in refused
 

@@ -42,7 +42,7 @@ def _sides(view: View) -> dict[str, str]:
 SIDE = Choice("episode-side", "Lows or highs", _sides)
 
 
-@card("lows", "Lows", 7)
+@card("lows", "Lows", 8)
 def lows(view: View) -> Panel:
     notation = view.look.notation
     answer = text.summary(view.review, notation)

@@ -40,7 +40,7 @@ def _is_a_log(view: View) -> bool:
     return len(view.review.counted) > 0 and not view.review.has_sensor
 
 
-@card("findings", "Findings", 5)
+@card("findings", "Findings")
 def findings(view: View) -> Panel:
     review = view.review
     result = review.findings
@@ -60,7 +60,7 @@ def findings(view: View) -> Panel:
         title, evidence = described(finding)
         items.append(h.li(class_=_TONES.get(finding.rule))[h.h3[title], h.p(".note")[evidence]])
     blind_spots = findings_text.blind_spots(result)
-    body = [h.ul(".items")[items] if items else None, h.p(".note")[blind_spots] if blind_spots else None]
+    body = [h.ul(".items.columns")[items] if items else None, h.p(".note")[blind_spots] if blind_spots else None]
     title, evidence = described(first)
     return Panel(title, evidence, body=h.div(".stack")[body] if items or blind_spots else None)
 
@@ -107,7 +107,7 @@ def typical_day(view: View) -> Panel:
     return Panel(answer.title, paragraph(answer.text, why_not), profiles_plot(shown, view.look))
 
 
-@card("meals", "Meals", 8, height=290, method=text.MEALS_METHOD)
+@card("meals", "Meals", height=290, method=text.MEALS_METHOD)
 def meals(view: View) -> Panel:
     if _is_a_log(view):
         return HIDDEN

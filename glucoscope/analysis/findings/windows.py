@@ -32,8 +32,9 @@ class Window:
 
 
 def count_thin_hours(readings: Readings) -> int:
+    """The hours of the day in which too few days have readings enough to show a low."""
     worn = _by_date_and_hour(readings, readings.weight_min)
-    return int(((worn >= _HALF_HOUR_MIN).sum(axis=0) < DAYS_TO_LOOK).sum())
+    return int(((worn >= _HIT_MIN).sum(axis=0) < DAYS_TO_LOOK).sum())
 
 
 def worst_window(readings: Readings, side: Side, target: Target) -> Window | None:

@@ -22,7 +22,9 @@ def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
     return rows + _amount_rows(then, now)
 
 
-def comparison_verdict(in_range: Difference | None) -> str:
+def comparison_verdict(then: Review, now: Review, in_range: Difference | None) -> str:
+    if now.overlaps(then.period):
+        return "The two periods overlap, so their difference is not tested against chance."
     if in_range is None:
         return "There are too few days to tell a difference in range from chance."
     if in_range.beyond_chance:

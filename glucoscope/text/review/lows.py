@@ -42,12 +42,12 @@ def summary(review: Review, notation: Notation) -> Answer:
 
     episodes = lows.episodes
     if episodes.very_low:
-        sentences.append(f"{episodes.very_low:,} went under {notation.number(VERY_LOW)}.")
+        sentences.append(f"Of the lows, {episodes.very_low:,} went under {notation.number(VERY_LOW)}.")
     if lows.excluded_readings:
         sentences.append(f"Exclusions leave out {count(lows.excluded_readings, 'low reading')}.")
     if episodes.after_a_dose > 1:
         sentences.append(
-            f"{episodes.after_a_dose:,} came within {hours(LEAD_UP_MIN)} of a bolus or injection, "
+            f"A bolus or injection came in the {hours(LEAD_UP_MIN)} before {episodes.after_a_dose:,} of them, "
             f"typically {amount(episodes.typical_dose)} U in all."
         )
     return Answer(title, paragraph(*sentences))
@@ -74,10 +74,10 @@ def _sensor_title(lows: Lows, metrics: SensorMetrics) -> str:
 
 def _sensor_notes(lows: Lows, metrics: SensorMetrics) -> list[str]:
     notes = []
+    if lows.brief_dips and len(lows.episodes):
+        notes.append(f"That leaves out {count(lows.brief_dips, 'briefer dip')}.")
     if metrics.wear < _NEARLY_ALL_PERCENT:
         notes.append(f"The sensor saw {wear(metrics.wear)} of the period.")
-    if lows.brief_dips and len(lows.episodes):
-        notes.append(f"Not counted: {count(lows.brief_dips, 'briefer dip')}.")
     return notes
 
 

@@ -23,7 +23,6 @@ _GOALS = {
     Band.HIGH: "under {limit:g}% with very high",
     Band.VERY_HIGH: "under {limit:g}%",
 }
-_CLOSE_POINTS = 1  # rounded, a share this close could seem to be on the other side of its goal
 
 
 @dataclass(frozen=True)
@@ -132,9 +131,7 @@ def against_before(review: Review, notation: Notation) -> str:
 
 def _goal(goal: Goal) -> str:
     wanted = _GOALS[goal.band].format(limit=goal.limit)
-    if abs(goal.reached - goal.limit) < _CLOSE_POINTS and goal.reached > 0:
-        return f"{wanted}; it is {goal.reached:.2f}%"
-    return wanted
+    return f"{wanted}; it is {goal.reached:.2f}%" if goal.rounding_misleads else wanted
 
 
 def _time_a_day(review: Review, shares: Shares, *bands: Band) -> str:

@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import pytest
+
+from glucoscope import review
+from glucoscope.analysis.autocorrelation import LOG_LAGS, RHYTHM_R, SENSOR_LAGS
+from glucoscope.analysis.comparison import CHANCE
+from glucoscope.analysis.findings import rules
+from glucoscope.figures.trace import FINGERSTICK_DAYS
+from glucoscope.model import limits
+from glucoscope.report.parts import MOST_DAYS
+from glucoscope.review.review import LEAST_COMPARED_SHARE
+from glucoscope.text.review.notation import hours
+from glucoscope.text.review.note import REVIEW_HOURS
+
+DOCS = Path(__file__).parents[2] / "docs"
+LOW_SHARE, HIGH_SHARE = rules.LEAST_SHARE.values()
+PHRASES = {
+    "methods.md": [
+        f"A gap of over {limits.GAP_MIN} minutes",
+        f"at least {LEAST_COMPARED_SHARE:.0%} as much data",
+        f"start with {review.EPISODE_MIN} minutes past a limit, and end with {review.EPISODE_MIN} minutes",
+        f"An extended low is more than {review.EXTENDED_MIN} minutes",
+        f"for the {hours(review.LEAD_UP_MIN)} before: doses",
+        f"long-acting insulin of the {hours(review.LONG_ACTING_MIN)} before",
+        f"known for {limits.COMPLETE_DAY_SHARE:.0%} of it",
+        f"in the {hours(review.LATE_DOSE_UNTIL_MIN)} after midnight",
+        f"meal of {review.SMALLEST_MEAL_G} g or more, with the nearest own dose within {review.DOSE_WITHIN_MIN} minutes",
+        f"up to {review.LONGEST_WEAR_DAYS} days",
+        f"p ≤ {CHANCE}",
+        f"worst {review.WINDOW_H} hours, {LOW_SHARE:.0%} low or {HIGH_SHARE:.0%} high, {rules.TIMES_ELSEWHERE} times",
+        f"the rest of the day, on {rules.FEWEST_OCCASIONS} days",
+        f"A high within {hours(review.REBOUND_MIN)}",
+        f"A median of {review.DAWN_RISE_MGDL},",
+        f"| {rules.WEEKEND_MGDL} in the mean",
+        f"| {rules.CHANGE_POINTS} points in range",
+        f"The {rules.LOOK_BACK_DAYS} days up to its end",
+        f"readings on {review.DAYS_TO_LOOK} days in every hour",
+        f"for {SENSOR_LAGS} lags",
+        f"{LOG_LAGS} lags of {hours(review.LOG_LAG_MIN)}",
+        f"at one day of at least {RHYTHM_R},",
+        f"over at least {review.RHYTHM_DAYS} days",
+    ],
+    "patients.md": [
+        f"less than {limits.ENOUGH_DAYS} days at {limits.ENOUGH_WEAR}% wear",
+        f"up to {FINGERSTICK_DAYS} days",
+        f"up to {MOST_DAYS} days",
+        f"{REVIEW_HOURS} hours of sensor data",
+    ],
+}
+
+
+@pytest.mark.parametrize("name", PHRASES)
+def test_the_manual_has_the_rules_own_numbers(name):
+    manual = " ".join((DOCS / name).read_text(encoding="utf-8").split())
+    assert [phrase for phrase in PHRASES[name] if phrase not in manual] == []
