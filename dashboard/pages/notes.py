@@ -41,6 +41,7 @@ def note_form(view: View, period: Period, name: str, with_times: bool) -> h.Node
     """`name` tells two forms on one page apart."""
     tags = dict.fromkeys([*(note.tag for note in view.person.notes if note.tag), *_SUGGESTED_TAGS])
     edges = {"start": period.start, "end": period.end}
+    when: h.Node
     if with_times:
         when = [_time_field("From", "start", period.start), _time_field("Until", "end", period.end)]
     else:

@@ -1,9 +1,12 @@
 """What the pages about one person's review have in common."""
 
 import htpy as h
+import pandas as pd
 
 from dashboard.kit import PERSON, Choice, Day, View, field, tile
 from glucoscope.model.period import DAY, Period
+from glucoscope.readers.zones import zone_named
+from glucoscope.store.sites.connecting import local_now
 from glucoscope.text.review.insulin import Amount
 
 OTHER_DATES = "dates"
@@ -29,6 +32,14 @@ def other_dates(view: View) -> Period | None:
 
 def other_dates_fields(view: View) -> h.Node:
     return h.div(".fields")[field("Compare from", BESIDE_FROM.widget(view)), field("To", BESIDE_TO.widget(view))]
+
+
+def now_for(view: View) -> pd.Timestamp:
+    """On a connected person's own clock, or else on the browser's."""
+    connected_now = local_now(view.workspace, view.person.id)
+    if connected_now is not None:
+        return connected_now
+    return pd.Timestamp.now(zone_named(view.browser_zone)).tz_localize(None)
 
 
 def amount_tiles(amounts: list[Amount]) -> h.Element:

@@ -60,7 +60,7 @@ def distribution(readings: Readings, scale: Scale, source_unit: Unit = Unit.MGDL
     if len(levels) == 1:
         raise Unavailable(Reason.ALL_READINGS_ALIKE)
 
-    mean = weights @ scale.apply(levels)
+    mean = float(weights @ scale.apply(levels))
     deviations = scale.apply(levels) - mean
     normal = NormalDist(mean, weighted_sd(scale.apply(readings.mgdl), readings.weight_min))
 

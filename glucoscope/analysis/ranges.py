@@ -1,6 +1,6 @@
 """Time in the five glucose bands, and the goals for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -76,12 +76,16 @@ class Shares:
 
     @cached_property
     def _whole_percents(self) -> list[int]:
-        """The largest remainders round up."""
-        percents = np.round(self.percents, 9)  # or the order of a sum could decide a tie
-        whole = np.floor(percents).astype(int)
-        by_remainder = np.argsort(np.round(whole - percents, 9), kind="stable")
-        whole[by_remainder[: 100 - whole.sum()]] += 1
-        return whole.tolist()
+        return whole_percents(self.percents)
+
+
+def whole_percents(percents: Sequence[float]) -> list[int]:
+    """Rounded so that the total stays 100: the largest remainders round up."""
+    exact = np.round(percents, 9)  # or the order of a sum could decide a tie
+    whole = np.floor(exact).astype(int)
+    by_remainder = np.argsort(np.round(whole - exact, 9), kind="stable")
+    whole[by_remainder[: 100 - whole.sum()]] += 1
+    return whole.tolist()
 
 
 def band_of(mgdl: Array, target: Target = STANDARD) -> Array:

@@ -53,6 +53,11 @@ class Belief:
         low, high = self.grid[np.searchsorted(np.cumsum(self.posterior), _TAILS)]
         return float(low), float(high)
 
+    @property
+    def out_of_ten(self) -> tuple[int, int]:
+        low, high = self.interval
+        return round(10 * low), round(10 * high)
+
 
 def update(hits: int, tries: int, prior: Array | None = None, grid: Array = _GRID) -> Belief:
     if prior is None:

@@ -40,8 +40,6 @@ class Colour(StrEnum):
 
 
 BAND_COLOURS = (Colour.VERY_LOW, Colour.LOW, Colour.IN_RANGE, Colour.HIGH, Colour.VERY_HIGH)
-VERY_LOW, LOW, IN_RANGE, HIGH, VERY_HIGH = BAND_COLOURS
-GLUCOSE, METER, BOLUS, SLOW, CARBS, MUTED = "#3b74d9", "#d6409f", "#8b5cf6", "#0e9aa7", "#c77c0a", "#8391a7"
 SERIES = (
     *(Colour.GLUCOSE, Colour.CHOSEN, Colour.SLOW, Colour.BOLUS, Colour.METER, "#7a9a1f"),
     *("#b0703c", "#4aa8e8", "#c99a06", "#6b7bd6", "#3f9e83", Colour.MUTED),

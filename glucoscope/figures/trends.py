@@ -42,7 +42,7 @@ _HAIR_MGDL = 0.01
 def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -> Figure:
     """Each bar's customdata is its start and its end."""
     middles = [(stage.period.start + (stage.period.end - stage.period.start) / 2).isoformat() for stage in stages]
-    shared = {
+    shared: Trace = {
         "width": [_BAR_FILL * (stage.period.end - stage.period.start).total_seconds() * 1000 for stage in stages],
         "customdata": [f"{stage.period.start.isoformat()}/{stage.period.end.isoformat()}" for stage in stages],
     }

@@ -243,3 +243,8 @@ def test_time_in_range_by_day_of_site_wear():
 )
 def test_what_the_files_do_not_hold(entries, missing):
     assert review_of(trace([100], *entries)).insulin.not_recorded == missing
+
+
+def test_the_parts_of_the_total_add_up_to_100_percent():
+    thirds = [rows(Kind.BOLUS, [60, 90], [24, 24], detail=["", "automatic"]), steady_basal(1)]
+    assert sorted(daily_of(*thirds, day_count=1).percent_of_total.values()) == [33, 33, 34]

@@ -14,7 +14,9 @@ from dashboard.pages.overview import calendar, episodes, logbook, patterns, rang
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.kinds import Kind, Mark
 from glucoscope.store.workspace import open_in_place
-from tests.making import record, rows, trace, wander
+from glucoscope.text.review.days import last_reading
+from glucoscope.text.review.notation import Notation
+from tests.making import at, record, rows, trace, wander
 from tests.review.making import DAY, NAN, calm, pump_user, view_of
 
 PUMP = pump_user()
@@ -206,3 +208,22 @@ def test_the_name_and_questions_reach_the_saved_report(demo):
     saved = report.saved_report(demo()).content.decode()
     assert "<h2>Sam</h2>" in saved
     assert "<li>One?</li><li>Two?</li>" in saved
+
+
+@pytest.mark.parametrize(
+    ("age_min", "said"),
+    [
+        (-60, "is from Mon 18 Mar 00:00."),
+        (0, "has just come in."),
+        (95, "was 1 h 35 min ago."),
+        (3 * DAY + 5, "was 3 days ago."),
+        (400 * DAY, "is from 18 March 2024."),
+    ],
+)
+def test_how_old_the_data_are(age_min, said):
+    assert last_reading(at(0), at(age_min), Notation()) == f"The last reading {said}"
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Auckland", "nowhere", ""])
+def test_the_overview_gives_the_last_reading_whatever_the_browsers_zone(zone):
+    assert "The last reading is from 2 April 2024." in ranges.in_range(view_of(PUMP, zone=zone)).words

@@ -59,7 +59,7 @@ def logbook(view: View) -> Panel:
     for entry in book.entries[book.entries.day.isin(shown)].itertuples():
         cells[entry.day, entry.slot].append(h.p(".note")[text.logbook_entry(entry)])
 
-    rows = [
+    rows: list[list[h.Node]] = [
         [go_button(day_label(date), day=f"{date:%Y-%m-%d}"), *(cells[date, slot] for slot in slots)] for date in shown
     ]
     header = ["Day", *(SLOT_NAMES[slot] for slot in slots)]

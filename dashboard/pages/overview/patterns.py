@@ -121,8 +121,16 @@ def rate(view: View) -> Panel:
         return HIDDEN
     estimate = view.review.estimate(Rate(view[WHICH_RATE]), view[WITH_PRIOR])
     answer = text.rate(estimate)
-    body: list[h.Node] = [h.div(".fields")[WITH_PRIOR.widget(view), WITH_CURVES.widget(view)]]
+    body: list[h.Node] = [
+        _ten_dots(*estimate.belief.out_of_ten),
+        h.div(".fields")[WITH_PRIOR.widget(view), WITH_CURVES.widget(view)],
+    ]
     if view[WITH_CURVES]:
         in_full = text.rate_in_full(estimate)
         body += [h.p(".note")[in_full], plot(belief_curves(estimate.belief), in_full, 240)]
     return Panel(answer.title, answer.text, body=h.div(".stack")[body])
+
+
+def _ten_dots(at_least: int, at_most: int) -> h.Element:
+    dots = [h.span(class_={"surely": place < at_least, "perhaps": place < at_most}) for place in range(10)]
+    return h.div(aria_hidden="true")[h.div(".ten-dots")[dots], h.p(".note")[text.DOTS_KEY]]

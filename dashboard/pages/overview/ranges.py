@@ -3,13 +3,14 @@
 import htpy as h
 
 from dashboard.kit import Fields, Panel, View, action, action_button, card, form, go_button, tile
-from dashboard.pages.shared import amount_tiles
+from dashboard.pages.shared import amount_tiles, now_for
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.limits import TARGETS
 from glucoscope.store.settings import CUSTOM, set_target
 from glucoscope.text.review import insulin as insulin_text
 from glucoscope.text.review import metrics as metrics_text
 from glucoscope.text.review import ranges as text
+from glucoscope.text.review.days import last_reading
 
 
 @action
@@ -51,7 +52,14 @@ def in_range(view: View) -> Panel:
         tile(total.label, total.shown, f"{total.time_a_day} a day" if total.time_a_day else "")
         for total in text.totals(view.review, view.unit)
     ]
-    return Panel(answer.title, answer.text, body=h.div(".stack")[bands, h.div(".totals")[totals]])
+    return Panel(answer.title, answer.text, body=h.div(".stack")[bands, h.div(".totals")[totals], _age(view)])
+
+
+def _age(view: View) -> h.Node:
+    last = view.review.last_reading
+    if last is None:
+        return None
+    return h.p(".note", id="age")[last_reading(last, now_for(view), view.look.notation)]
 
 
 def _colour(line: text.BandLine) -> str:

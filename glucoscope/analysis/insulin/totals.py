@@ -9,6 +9,7 @@ import pandas as pd
 from glucoscope.analysis.daily import Step
 from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
 from glucoscope.analysis.insulin.doses import ENTERED, INSULINS, Intake, entries_of
+from glucoscope.analysis.ranges import whole_percents
 from glucoscope.model.arrays import MINUTE, Array
 from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import COMPLETE_DAY_SHARE
@@ -41,6 +42,13 @@ class DailyInsulin:
     automated_share: float | None
     total_only_days: int  # on which the file gives the basal as one sum
     site_changes: int | None
+
+    @property
+    def percent_of_total(self) -> dict[Intake, int]:
+        if not self.total:
+            return {}
+        percents = [100 * units / self.total for units in self.parts.values()]
+        return dict(zip(self.parts, whole_percents(percents), strict=True))
 
     @property
     def incomplete_days(self) -> int:

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from glucoscope.model.arrays import DAY_MIN, MINUTE
 from glucoscope.model.kinds import AUTOMATIC, UNIT_OF_KIND, Kind, Mark
 from glucoscope.model.limits import ENOUGH_WEAR
 from glucoscope.model.period import Period
@@ -32,6 +33,8 @@ ENTRY_NAMES = {
 }
 SLOTS_METHOD = "A reading belongs to the meal that the log names, or else to the one whose hours it falls in."
 
+_CLOCKS_DIFFER_MIN = 5
+_DAYS_TOLD_AS_DAYS = 100
 _BEYOND_RANGE = {Mark.LOW: "Lo", Mark.HIGH: "Hi"}
 _INSULIN_NAMES = {Kind.BOLUS: "bolus", Kind.LONG_ACTING: "long-acting", Kind.INSULIN: "insulin"}
 
@@ -142,3 +145,18 @@ def entries_title(recorded: int, listed: int) -> str:
 
 def showing(period: Period) -> str:
     return f"Showing {period}."
+
+
+def last_reading(time: pd.Timestamp, now: pd.Timestamp, notation: Notation) -> str:
+    """How old the data are. A clock in another zone can be ahead of ours, and then no age is given."""
+    age_min = (now - time) / MINUTE
+    if age_min < -_CLOCKS_DIFFER_MIN:
+        return f"The last reading is from {notation.moment(time)}."
+    if age_min < 1:
+        return "The last reading has just come in."
+    if age_min < 2 * DAY_MIN:
+        return f"The last reading was {duration(age_min)} ago."
+    days = (now.normalize() - time.normalize()).days
+    if days < _DAYS_TOLD_AS_DAYS:
+        return f"The last reading was {days} days ago."
+    return f"The last reading is from {time.day} {time:%B %Y}."

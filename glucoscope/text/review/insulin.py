@@ -118,7 +118,7 @@ def amounts(daily: DailyInsulin) -> list[Amount]:
         basis = f"Over {count(daily.days, 'complete day')}."
         lines = [Amount("Total daily dose", f"{daily.total:.1f}", "U a day", basis)]
     for intake, units in daily.parts.items():
-        share = f"{units / daily.total:.0%} of the total." if daily.total else basis
+        share = f"{daily.percent_of_total[intake]}% of the total." if daily.total else basis
         lines.append(Amount(intake_name(intake, daily), f"{units:.1f}", "U a day", share))
     if daily.carbs is not None:
         lines.append(

@@ -44,7 +44,7 @@ RATE_METHOD = (
     "readings are not counted."
 )
 
-_IN_TEN = 10
+DOTS_KEY = "Out of ten: dark is at least, and pale is at most."
 
 
 def typical_day(profile: Profile, notation: Notation) -> Answer:
@@ -97,15 +97,15 @@ def meal_heading(response: MealResponse, from_doses: bool, notation: Notation) -
 def rate(estimate: RateEstimate) -> Answer:
     tally = estimate.tally
     occasion = "night" if estimate.rate is Rate.NIGHT_LOW else "day"
-    low, high = (round(_IN_TEN * end) for end in estimate.belief.interval)
+    low, high = estimate.belief.out_of_ten
     if high <= 1:
-        outlook = f"If nothing changes, expect it on no more than about 1 {occasion} in {_IN_TEN}."
+        outlook = f"If nothing changes, expect it on no more than about 1 {occasion} in 10."
     elif low == 0:
-        outlook = f"If nothing changes, it could still happen on up to {count(high, occasion)} in {_IN_TEN}."
+        outlook = f"If nothing changes, it could still happen on up to {count(high, occasion)} in 10."
     elif low == high:
-        outlook = f"If nothing changes, expect it on about {count(high, occasion)} in {_IN_TEN}."
+        outlook = f"If nothing changes, expect it on about {count(high, occasion)} in 10."
     else:
-        outlook = f"If nothing changes, expect it on {low} to {count(high, occasion)} in {_IN_TEN}."
+        outlook = f"If nothing changes, expect it on {low} to {count(high, occasion)} in 10."
 
     sentences = [outlook]
     if estimate.prior_tally:
