@@ -123,7 +123,7 @@ def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | Non
 
     edges = [period.start.isoformat(), period.end.isoformat()]
     xaxis = look.time_axis(
-        range=edges, tickformat=look.clock_format, tickformatstops=[], nticks=4 if look.narrow else 12
+        range=edges, tickformat=look.clock_format, tickformatstops=[], nticks=5 if look.narrow else 12
     )
     panels = []
     if insulin:
@@ -132,8 +132,7 @@ def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | Non
         panels.append(SmallPanel("Carbs on board, g", [curve(curves.carbs, Colour.CARBS, "", "g")], xaxis=xaxis))
     if not panels:
         return None
-    placing = {"margin": {"l": 54, "r": 18, "t": 24}, "legend": {"x": 1, "xanchor": "right", "y": 0.92}}
-    return small_multiples(panels, 1, 70, {"rangemode": "tozero", "nticks": 3}, **placing)
+    return small_multiples(panels, 1, 70, {"rangemode": "tozero", "nticks": 3}, margin={"l": 54, "r": 18, "t": 24})
 
 
 def slot_dots(logbook: Logbook, look: Look) -> Figure:

@@ -64,7 +64,7 @@ def test_a_day_whose_basal_is_not_known_is_left_out_with_its_boluses():
 def test_a_days_total_stands_in_for_its_rates_and_says_so():
     daily = daily_of(rows(Kind.BASAL_TOTAL, [0, DAY], [20, 22]), rows(Kind.BOLUS, [60], [4]))
     assert (daily.total, daily.suspended_min, daily.automated_share) == (23, None, None)
-    assert "On 2 days the file gives the basal only as a day's total." in text.daily_dose(daily).text
+    assert "On 2 days the file gives the basal only as a day's total" in text.daily_dose(daily).text
 
 
 def test_a_day_without_entries_is_not_a_day_of_zero():
@@ -207,7 +207,7 @@ def test_settings_are_those_in_force_and_a_change_leads_to_equal_periods():
     assert text.settings_table(before, Notation())[1] == [["00:00", "10", "54"], ["12:00", "12", "54"]]
     assert text.settings_table(after, Notation())[1][1] == ["06:00", "8", "54"]
     (change,) = after.changes
-    assert text.setting_change(change, Notation()).text == "From 06:00, 10 became 8."
+    assert text.setting_change(change, Notation()).text == "From 06:00 to 12:00, 10 became 8."
     assert change.compared == days(10, 16)
 
 

@@ -29,7 +29,7 @@ def test_each_part_holds_its_figures():
     assert "Before the meal 4 15 min" in insulin
     assert daily.count("Carbs 60 Bolus 5 Auto 1") == 4
     assert lows.count("In the 6 hours before: 6 U of basal.") == 4
-    assert "From 06:00, 10 became 8." in settings
+    assert "From 06:00 to 12:00, 10 became 8." in settings
     assert "Total daily dose, U a day 29.0 29.0 ±0" in comparison
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.analysis.reasons import Reason
+from glucoscope.model.arrays import DAY_MIN
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.kinds import SETTING_KINDS, Kind
 from glucoscope.model.limits import ENOUGH_DAYS
@@ -24,8 +25,9 @@ class SettingChange:
 
     @property
     def differences(self) -> pd.DataFrame:
-        """`before` and `after`, by the minute of the day from which they differ in this way."""
+        """`before`, `after` and `until_min`, by the minute of the day from which they differ in this way."""
         table = _by_time_of_day({"before": self.before, "after": self.after})
+        table["until_min"] = np.r_[table.index[1:], DAY_MIN]
         return table[table.before != table.after]
 
 

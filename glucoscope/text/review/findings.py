@@ -110,7 +110,6 @@ def _sought(rules: tuple[Rule, ...]) -> str:
 def _in_window(finding: Recurring, start_h: int, notation: Notation) -> Answer:
     start = notation.hour(start_h)
     end = notation.hour(start_h + WINDOW_H)
-    shares = {"inside": f"{finding.share:.0%}", "elsewhere": f"{finding.share_elsewhere:.0%}"}
     if finding.side is Side.LOW:
         title = f"Lows keep coming between {start} and {end}"
         contrast = "{inside} of that time is low, against {elsewhere} of the rest of the day."
@@ -118,11 +117,10 @@ def _in_window(finding: Recurring, start_h: int, notation: Notation) -> Answer:
         title = f"Highs keep coming between {start} and {end}"
         contrast = "{inside} of that time is high, against {elsewhere} of the rest of the day."
     occasion = "night" if start_h in _NIGHT_STARTS_H else "day"
-    return Answer(title, paragraph(_how_often(finding, occasion), contrast.format(**shares)))
+    return Answer(title, paragraph(_how_often(finding, occasion), _with_shares(contrast, finding)))
 
 
 def _in_slot(finding: Recurring, slot: Slot) -> Answer:
-    shares = {"inside": f"{finding.share:.0%}", "elsewhere": f"{finding.share_elsewhere:.0%}"}
     if finding.side is Side.LOW:
         title = f"Fingersticks are low more often {_AT_SLOT[slot]}"
         contrast = "{inside} of the readings then are low, against {elsewhere} at other times."
@@ -130,7 +128,13 @@ def _in_slot(finding: Recurring, slot: Slot) -> Answer:
         title = f"Fingersticks are high more often {_AT_SLOT[slot]}"
         contrast = "{inside} of the readings then are high, against {elsewhere} at other times."
     occasion = "tested night" if slot is Slot.NIGHT else "tested day"
-    return Answer(title, paragraph(_how_often(finding, occasion), contrast.format(**shares)))
+    return Answer(title, paragraph(_how_often(finding, occasion), _with_shares(contrast, finding)))
+
+
+def _with_shares(sentence: str, finding: Recurring) -> str:
+    is_tiny = 0 < finding.share_elsewhere < 0.01
+    elsewhere = "under 1%" if is_tiny else f"{finding.share_elsewhere:.0%}"
+    return sentence.format(inside=f"{finding.share:.0%}", elsewhere=elsewhere)
 
 
 def _how_often(finding: Recurring, occasion: str) -> str:

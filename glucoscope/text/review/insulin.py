@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from glucoscope.model.arrays import DAY_MIN
 from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import COMPLETE_DAY_SHARE
 from glucoscope.model.period import day_label
@@ -155,7 +156,10 @@ def daily_dose(daily: DailyInsulin) -> Answer:
     if daily.incomplete_days:
         sentences.append(f"Pale and left out: {count(daily.incomplete_days, 'day')} with part of the insulin missing.")
     if daily.total_only_days:
-        sentences.append(f"On {count(daily.total_only_days, 'day')} the file gives the basal only as a day's total.")
+        sentences.append(
+            f"On {count(daily.total_only_days, 'day')} the file gives the basal only as a day's total, "
+            "which may include automatic corrections."
+        )
     return Answer(f"{daily.total:.1f} U of insulin a day", paragraph(*sentences))
 
 
@@ -252,11 +256,16 @@ def setting_change(change: SettingChange, notation: Notation) -> Answer:
     moment = notation.moment(change.after.time)
     title = f"{heading}: changed at some time before {moment}" if change.after.is_snapshot else f"{heading}: {moment}"
     differences = change.differences
-    steps = [
-        f"From {notation.clock(row.Index)}, {setting_value(change.kind, row.before, notation)} became "
-        f"{setting_value(change.kind, row.after, notation)}."
-        for row in differences.head(_MOST_DIFFERENCES).itertuples()
-    ]
+    steps = []
+    for row in differences.head(_MOST_DIFFERENCES).itertuples():
+        before = setting_value(change.kind, row.before, notation)
+        after = setting_value(change.kind, row.after, notation)
+        if row.until_min - row.Index == DAY_MIN:
+            steps.append(f"All day, {before} became {after}.")
+        else:
+            steps.append(
+                f"From {notation.clock(row.Index)} to {notation.clock(row.until_min)}, {before} became {after}."
+            )
     if len(differences) > _MOST_DIFFERENCES:
         steps.append(f"And {len(differences) - _MOST_DIFFERENCES} more.")
     return Answer(title, paragraph(*steps))
