@@ -39,4 +39,4 @@ def _names_people(column: Column) -> bool:
     count = len(column.category.categories)
     if count > 1 and 2 * count > len(column):
         return False
-    return not column.mostly(lambda text: names.names_glucose(text) and names.meaning_of(text) is not None)
+    return not any(map(names.names_glucose, set(column.sample())))

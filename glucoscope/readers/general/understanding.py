@@ -72,8 +72,8 @@ def _unaided(table: Table, answer: LayoutAnswer) -> Layout | None:
 
 def _propose(table: Table, named: dict[int, Role], answer: LayoutAnswer) -> Layout:
     layout = Layout(table, dict(named))
-    assign_times(layout)
     assign_person(layout)
+    assign_times(layout)
     assign_glucose(layout)
     assign_amounts(layout)
     assign_row_types(layout, answer.row_types)
