@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from glucoscope.model.arrays import Array, nearest
+from glucoscope.model.arrays import Array, cover, nearest, runs
 from glucoscope.model.limits import GAP_MIN
 from glucoscope.model.period import Period
 
@@ -15,6 +15,9 @@ SAME_MOMENT_MIN = 2.5
 _SENSOR_INTERVALS_MIN = np.array([1, 2, 3, 5, 10, 15])
 _COMMONEST_INTERVAL_MIN = 5
 _INTERVAL_WINDOW = 11
+_INTERVALS_SEEN_TWICE_MIN = (5, 15)
+_FEWEST_PAIRS = 6
+_JITTER_MIN = 0.5
 _ROUNDING_MIN = 1e-6
 
 
@@ -106,7 +109,24 @@ def _local_intervals(steps_min: Array) -> Array:
     padded = np.pad(steps_min[usable].astype(np.float32), middle, mode="reflect")
     medians = np.partition(sliding_window_view(padded, _INTERVAL_WINDOW), middle, axis=1)[:, middle]
     next_usable = np.searchsorted(usable, np.arange(len(steps_min)))
-    return _nearest_interval(medians)[np.minimum(next_usable, len(usable) - 1)]
+    intervals_min = np.maximum(_nearest_interval(medians), _steps_of_two_routes(steps_min[usable]))
+    return intervals_min[np.minimum(next_usable, len(usable) - 1)]
+
+
+def _steps_of_two_routes(steps_min: Array) -> Array:
+    """Where one file has a sensor by two routes, steps such as 2, 3, 2, 3 add up in pairs to its interval.
+
+    Each of those counts in full. Other steps give zero.
+    """
+    intervals_min = np.zeros(len(steps_min))
+    pairs_min = steps_min[:-1] + steps_min[1:]
+    for interval_min in _INTERVALS_SEEN_TWICE_MIN:
+        fits = np.abs(pairs_min - interval_min) <= _JITTER_MIN
+        starts, stops = runs(fits)
+        is_steady = stops - starts >= _FEWEST_PAIRS
+        doubled = cover(len(steps_min), starts[is_steady], stops[is_steady] + 1)
+        intervals_min[doubled] = steps_min[doubled]
+    return intervals_min
 
 
 def _nearest_interval(minutes: Array) -> Array:

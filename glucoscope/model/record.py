@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array, as_timedelta
+from glucoscope.model.arrays import Array
 from glucoscope.model.basal import Basal
 from glucoscope.model.clock import Clock
 from glucoscope.model.delivery import delivered_basal
@@ -100,7 +100,7 @@ class Record:
             return clock
         first = self.rows.iloc[0]
         origin_min = clock.elapsed_at(first.time, first.fold) - first.elapsed_min
-        return replace(clock, origin=_EPOCH + as_timedelta(origin_min))
+        return replace(clock, origin=np.datetime64(round(60 * float(origin_min)), "s"))
 
     @cached_property
     def basal(self) -> Basal:

@@ -40,6 +40,13 @@ def test_a_reading_stands_for_its_own_interval_and_never_for_a_gap():
     assert weights.max() == 15
 
 
+@pytest.mark.parametrize(("interval", "skew"), [(5, 1), (5, 2), (5, 2.5), (15, 7)])
+def test_one_sensor_twice_in_one_file_covers_all_of_its_time(interval, skew):
+    first = interval * np.arange(50)
+    sensor = record(rows("sensor", np.r_[first, first + skew], [100] * 100)).sensor
+    assert sensor.weight_min[:-2].sum() == 49 * interval
+
+
 def test_an_exclusion_takes_only_its_own_kind_and_leaves_the_record_alone():
     whole = trace([100, 110, 120], rows("bolus", [5], [163]), rows("carbs", [5], [40]))
     less = whole.without([Stretch(at(0), at(5)), Stretch(at(5), at(6), "bolus")])

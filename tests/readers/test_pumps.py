@@ -168,6 +168,7 @@ TIMES = ["Zulu Time", "Local Time", "Device Time"]
 TIDEPOOL_SHEETS = {
     "EXPORT ERROR": [["Due to the size of your export"]],
     "Basal": [
+        ["A title that someone added"],
         [*TIMES, "Tidepool Data Type", "Delivery Type", "Duration (mins)", "Rate", "Timezone Offset"],
         [at(240), at(0), at(0), "basal", "scheduled", 1440, 0.5, -240],
     ],
@@ -466,7 +467,7 @@ def test_diasend(read):
     insulin = ["Time", "Basal Amount (U/h)", "Bolus Type", "Bolus Volume (U)", "Immediate Volume (U)"]
     sheets = {
         "Name and glucose": [*title, ["18/03/2024 07:00", 10]],
-        "CGM": [*title, ["18/03/2024 07:05", 10]],
+        "CGM": [[None, *row] for row in [*title, ["18/03/2024 07:05", 10]]],
         "Insulin use and carbs": [
             [*insulin, "Extended Volume (U)", "Duration (min)", "Carbs(g)", "Notes"],
             ["18/03/2024 00:00", 1],
@@ -481,6 +482,20 @@ def test_diasend(read):
     assert day(record) == [23, 1440, 0, 0]
     assert [dose[2:] for dose in doses(record)] == [(1, "", 0), (2, "extended", 60), (1, "", 0)]
     assert record.events("carbs", "note").value.tolist() == [50]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps([treatment("08:00", "Site Change"), treatment("09:00", "Temp Basal", rate="x", duration=30)]),
+        carelink(("00:00:00", {"rate": 1}), ("02:00:00", {"temp": "#REF!", "temp_length": "2:00:00"})),
+        workbook(TIDEPOOL_SHEETS | {"Bolus": [["Normal"], [4]]}, ["EXPORT ERROR"]),
+        workbook({"Name and glucose": [["Time", "mg/dl"], ["18/03/2024 07:00", 99]], "CGM": [["mg/dl"], [99]]}),
+    ],
+    ids=["Nightscout", "CareLink", "Tidepool", "Diasend"],
+)
+def test_a_rate_or_a_sheet_that_cannot_be_read_is_a_fault(read, content):
+    assert len(read(content, timezone="UTC").left_out.faults) == 1
 
 
 def test_the_plain_table_carries_a_pump_and_two_streams(read):

@@ -38,7 +38,8 @@ def streams_card(view: View) -> Panel:
         can_be_chosen = timeline.overlaps and (question is not None or stream is not timeline.streams[0])
         button = _button(person, "Count this first", stream.name) if can_be_chosen else None
         lanes.append(_lane(stream, button))
-    body = h.div(".streams")[question and notice("", question.text, tone="warning"), h.ul[lanes], _axis(timeline)]
+    asking = notice("", question.text, tone="warning") if question else None
+    body = h.div(".streams")[asking, h.ul[lanes], _axis(timeline)]
     is_chosen = bool(record.preferred_stream)
     undo = _button(person, "Undo my choice", "") if is_chosen else None
     return Panel(timeline_title(timeline), timeline_text(timeline, is_chosen), body=body, controls=undo)

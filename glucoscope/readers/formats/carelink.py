@@ -9,7 +9,7 @@ from glucoscope.model.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, labelled, minutes_in
+from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, UNUSABLE_RATE, labelled, minutes_in
 from glucoscope.readers.table import Table, has_names
 
 _INDEX, _DATE, _TIME = range(3)
@@ -64,6 +64,7 @@ def read_suspensions(rows: Collector, state: Column, where: Any = True) -> None:
 def read_temporary_rates(rows: Collector, amount: Column, is_percent: Array, duration_min: Array) -> None:
     """One of no length cancels the one before."""
     is_set = amount.numbers >= 0
+    rows.skip((duration_min > 0) & ~is_set, UNUSABLE_RATE, fault=True)
     is_running = is_set & (duration_min > 0)
     fields: dict[str, Any] = {"value": amount.numbers, "duration_min": duration_min, "detail": Delivery.TEMPORARY}
     rows.event(Kind.BASAL_PERCENT, is_running & is_percent, **fields)

@@ -107,7 +107,7 @@ def _active_ids(current: Table) -> list[str]:
     raw_type = current[_RAW_TYPE].text
     patterns = list(zip(current[_DATE].text, current[_TIME].text, _raw(current, "PATTERN_NAME").text, strict=True))
     active = {patterns[index] for index in np.flatnonzero(raw_type == "CurrentActiveBasalProfilePattern")}
-    listed = np.flatnonzero(raw_type == "CurrentBasalProfilePattern")
+    listed = np.flatnonzero(raw_type == "CurrentBasalProfilePattern").tolist()
     return [current[_RAW_ID].cell(index) for index in listed if patterns[index] in active]
 
 

@@ -6,16 +6,14 @@ import numpy as np
 
 from glucoscope.model.kinds import Kind
 from glucoscope.model.units import Unit
-from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats.pump_rows import first_number, read_split_bolus
+from glucoscope.readers.formats.pump_rows import below_header, first_number, read_split_bolus
 from glucoscope.readers.table import Table
 
 _FIRST_SHEET = re.compile(r"(name|namn|navn|naam|nom|nimi)\w* \w+ (gl[uyi][ck]|blood)", re.IGNORECASE)
 _SENSOR_SHEET = re.compile(r"cgm|mcg|sensor", re.IGNORECASE)
 _HOURLY_RATE = re.compile(r"\(\w+/[htu]\)$", re.IGNORECASE)
-_MOST_TITLE_ROWS = 10
 _TIME, _BASAL, _BOLUS_TYPE, _BOLUS, _IMMEDIATE, _EXTENDED, _DURATION, _CARBS, _NOTES = range(9)
 
 
@@ -24,19 +22,22 @@ def is_workbook(sheets: list[str]) -> bool:
 
 
 def read(sheet: Table, draft: Draft) -> None:
-    for index in range(min(len(sheet), _MOST_TITLE_ROWS)):
-        cells = sheet.row(index)
-        if _is_glucose_header(cells) or _is_insulin_header(cells):
-            draft.mark_read(sheet.lines[:index])
-            table = sheet.below(index)
-            rows = draft.collect(table, table[_TIME])
-            if _is_insulin_header(cells):
-                _read_insulin(rows, table)
-            else:
-                rows.glucose(Kind.SENSOR if _SENSOR_SHEET.search(sheet.sheet) else Kind.METER, table[1])
-            return
-        draft.title_dates += [day for cell in cells for day in dates_in(cell)]
-    draft.skip_table(sheet, "Pump settings, which have no date, or another sheet with no readings or doses")
+    table = below_header(sheet, lambda cells: _is_glucose_header(cells) or _is_insulin_header(cells), draft)
+    if table is None:
+        if _holds_entries(sheet.sheet):
+            draft.skip_table(sheet, "This sheet's columns are not as Diasend writes them", fault=True)
+        else:
+            draft.skip_table(sheet, "Pump settings, which have no date, or another sheet with no readings or doses")
+        return
+    rows = draft.collect(table, table[_TIME])
+    if _is_insulin_header(table.header):
+        _read_insulin(rows, table)
+    else:
+        rows.glucose(Kind.SENSOR if _SENSOR_SHEET.search(sheet.sheet) else Kind.METER, table[1])
+
+
+def _holds_entries(sheet: str) -> bool:
+    return is_workbook([sheet]) or sheet == "CGM"
 
 
 def _is_glucose_header(cells: list[str]) -> bool:

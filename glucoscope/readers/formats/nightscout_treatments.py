@@ -11,6 +11,7 @@ from glucoscope.readers.formats.pump_rows import (
     HIGHEST_MMOL,
     MS_PER_MIN,
     SAME_CHANGE_S,
+    UNUSABLE_RATE,
     as_number,
     first_number,
     labelled,
@@ -170,6 +171,7 @@ def _read_basal(rows: Collector, table: Table, duration_min: Array) -> None:
     rate = first_number(delivered_rate, table["absolute"].numbers, table["rate"].numbers)
     percent = 100 + table["percent"].numbers
     rows.event(Kind.BASAL_RATE, is_running & (rate >= 0), value=rate, duration_min=duration_min, detail=detail)
+    rows.skip(is_running & ~(rate >= 0) & ~(percent >= 0), UNUSABLE_RATE, fault=True)
     is_relative = is_running & np.isnan(rate) & (percent >= 0)
     rows.event(Kind.BASAL_PERCENT, is_relative, value=percent, duration_min=duration_min, detail=detail)
     cancels = (is_temporary & ~has_length & ~is_suspension) | event.matches("^Temp Basal End$")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,12 @@ from glucoscope.model.arrays import DAY_MIN, Array
 from glucoscope.model.kinds import EXTENDED, SETTING_KINDS, Kind
 from glucoscope.model.units import MGDL_PER_MMOL
 from glucoscope.readers.column import Column
-from glucoscope.readers.draft import Collector
+from glucoscope.readers.dates import dates_in
+from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.table import Table
 
 MS_PER_MIN = 60_000
+UNUSABLE_RATE = "A temporary basal whose rate is not a usable number"
 HIGHEST_MMOL = 35  # no target in mmol/L is above it, and none in mg/dL is below it
 
 # A cannula is often filled twice, and some apps write a sensor's start again and again.
@@ -23,6 +25,7 @@ SAME_CHANGE_S: dict[str, int] = {Kind.SITE_CHANGE: 3600, Kind.RESERVOIR_CHANGE: 
 
 _HOURS_AND_MINUTES = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d))?(?: ?([ap])m)?", re.IGNORECASE)
 _DOSE_DECIMALS = 4
+_MOST_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,18 @@ def minutes_in(text: str) -> float:
         if match[4].lower() == "p":
             hours += 12
     return 60 * hours + int(match[2]) + int(match[3] or 0) / 60
+
+
+def below_header(sheet: Table, is_header: Callable[[list[str]], bool], draft: Draft) -> Table | None:
+    """The table on a sheet that was given whole, without any title rows or empty columns to its left."""
+    for index in range(min(len(sheet), _MOST_TITLE_ROWS)):
+        cells = sheet.row(index)
+        margin = next((column for column, cell in enumerate(cells) if cell), 0)
+        if is_header(cells[margin:]):
+            draft.mark_read(sheet.lines[:index])
+            return replace(sheet, columns=sheet.columns[margin:]).below(index)
+        draft.title_dates += [day for cell in cells for day in dates_in(cell)]
+    return None
 
 
 def first_number(*choices: Array) -> Array:

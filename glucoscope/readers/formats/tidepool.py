@@ -12,6 +12,7 @@ from glucoscope.readers.formats import tidepool_settings
 from glucoscope.readers.formats.pump_rows import (
     MS_PER_MIN,
     SAME_CHANGE_S,
+    below_header,
     first_number,
     labelled,
     read_settings,
@@ -46,11 +47,14 @@ def read(table: Table, draft: Draft) -> None:
         if not table.hidden:
             draft.left_out.add_whole(table.source, _CUT_OFF, fault=True)
         return
-    if not table.header:
-        table = table.below(0)
-    if not is_header(table.header):
-        draft.skip_table(table, "Not one of Tidepool's own sheets")
-        return
+    records = table if table.header else below_header(table, is_header, draft)
+    if records is None:
+        draft.skip_table(table, "A sheet without Tidepool's columns for the time and the type", fault=True)
+    else:
+        _read_records(records, draft)
+
+
+def _read_records(table: Table, draft: Draft) -> None:
     draft.repeats_s |= _EXACT_REPEATS | SAME_CHANGE_S
     table.ignore("jsonrowindex", "id|guid|uploadid|bolus|byuser", "_?schemaversion")
     types = table[_TYPE]
