@@ -70,11 +70,6 @@ class Record:
         )
 
     @property
-    def is_log(self) -> bool:
-        """A fingerstick log: no sensor statistic applies to it."""
-        return not len(self.sensor)
-
-    @property
     def glucose(self) -> Readings:
         """The sensor's trace if there is one at all, or else the fingersticks."""
         return self.sensor if len(self.sensor) else self.meter

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.kinds import Kind
-from glucoscope.simulator.habits import START, STEP_MIN, Habits, wander  # noqa: F401
+from glucoscope.simulator.habits import STEP_MIN, Habits, wander
 from glucoscope.simulator.life import Life, live
 from glucoscope.simulator.sensor import sense
 from glucoscope.simulator.tables import amount_rows, daily_rows, glucose_rows, plain_table
