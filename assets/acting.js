@@ -7,10 +7,15 @@
   const LARGEST_FILE_BYTES = 1_000_000; // in a form; exports go by another route
 
   let isSliding = false;
+  let toastTimer = null;
 
-  function toast(message, color) {
-    const notification = { action: "show", id: `toast-${Date.now()}`, message, color, autoClose: TOAST_MS };
-    dash_clientside.set_props("toasts", { sendNotifications: [notification] });
+  function toast(message, colour = "") {
+    const element = document.getElementById("toast");
+    element.className = colour;
+    element.textContent = message;
+    element.showPopover();
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => element.hidePopover(), TOAST_MS);
   }
 
   function showProblem(source, message) {
@@ -97,6 +102,7 @@
     shift: (steps) => app.shift(Number(steps)),
     close: (_, button) => button.closest("dialog").close(),
     print: () => print(),
+    scheme: () => app.switchScheme(),
     copy: (text) => navigator.clipboard.writeText(text).then(() => toast("Copied.")),
   };
 

@@ -36,7 +36,8 @@
     return grid;
   }
 
-  function drawGrid(place) {
+  async function drawGrid(place) {
+    await app.loadGrid();
     const { columns, rows, chosen } = JSON.parse(place.dataset.grid);
     const grid = grids.get(place) ?? create(place);
     const sameColumns = JSON.stringify(columns) === JSON.stringify(grid.props.columnDefs);
@@ -53,5 +54,5 @@
     event.target.click();
   });
 
-  Object.assign(app, { drawGrid, freeGrid: (place) => grids.get(place).root.unmount() });
+  Object.assign(app, { drawGrid, freeGrid: (place) => grids.get(place)?.root.unmount() });
 })();

@@ -181,16 +181,11 @@
     queueMicrotask(refresh);
   }
 
-  function start(outline) {
-    // Dash may call this before it has put the shell on the page.
-    if (!byId("content")) return setTimeout(start, 0, outline);
-    app.outline = outline;
-    byId("notices-place").replaceChildren(app.parse('<div id="notices" class="block" data-part></div>'));
+  document.addEventListener("DOMContentLoaded", () => {
+    app.outline = JSON.parse(byId("content").dataset.outline);
     show();
     app.loadPlotly();
-  }
+  });
 
   Object.assign(app, { show, changed, isInView });
-  window.dash_clientside ??= {};
-  dash_clientside.glucoscope = { ...dash_clientside.glucoscope, start: (outline) => void start(outline) };
 })();

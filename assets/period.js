@@ -7,7 +7,9 @@
   const START_OF_TIME = "0000-01-01T00:00:00";
   const WAS_A_PRESET = "preset";
 
-  let shown = {};
+  let latest = null; // from the server
+  let shown = {}; // in the toolbar
+  let isToolbarUp = false;
 
   // Times are on the person's clock, so they are read and written as if in UTC and never meet the browser's zone.
   function toMs(time) {
@@ -18,10 +20,23 @@
   const stretch = (fromMs, toMs) => ({ from: toText(fromMs), to: toText(toMs) });
   const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
 
-  function showToolbar(state) {
+  // The cards come first, and the toolbar follows once they are painted.
+  async function showToolbar(state) {
+    latest = state;
+    await app.nextFrame();
+    if (isToolbarUp && state === latest) setToolbar(state);
+  }
+
+  function startToolbar() {
+    isToolbarUp = true;
+    if (latest) showToolbar(latest);
+  }
+
+  function setToolbar(state) {
     const before = shown;
     const set = dash_clientside.set_props;
     shown = state;
+    document.getElementById("toolbar-place").setAttribute("aria-busy", false);
     if (differ(state.people, before.people) || state.person !== before.person) {
       set("person", { data: state.people, value: state.person ?? null });
     }
@@ -44,9 +59,9 @@
   }
 
   function shift(steps) {
-    if (!shown.from) return;
-    const from = toMs(shown.from);
-    const to = toMs(shown.to);
+    if (!latest?.from) return;
+    const from = toMs(app.parameters().from ?? latest.from);
+    const to = toMs(app.parameters().to ?? latest.to);
     const distance = steps * (to - from);
     app.go(stretch(from + distance, to + distance));
   }
@@ -72,6 +87,5 @@
     zoomTo: (from, to) => zoom(toMs(from), toMs(to)),
     zoomAround: (time, scroll) => zoom(toMs(time) - AROUND_A_POINT_MS, toMs(time) + AROUND_A_POINT_MS, scroll),
   });
-  window.dash_clientside ??= {};
-  dash_clientside.glucoscope = { ...dash_clientside.glucoscope, followToolbar: (value) => void followToolbar(value) };
+  window.dash_clientside = { glucoscope: { startToolbar, followToolbar } };
 })();

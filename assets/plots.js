@@ -12,20 +12,10 @@
   };
 
   const drawn = new Map(); // for each element, the description that it shows
-  let plotlyLoaded = null;
   let isDrawing = false;
 
   const descriptionOf = (element) => element.dataset.figure ?? element.dataset.grid;
   const nextFrame = () => new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
-
-  function loadPlotly() {
-    plotlyLoaded ??= new Promise((done, fail) => {
-      const script = Object.assign(document.createElement("script"), { onload: done, onerror: fail });
-      script.src = "/_dash-component-suites/plotly/package_data/plotly.min.js";
-      document.head.append(script);
-    });
-    return plotlyLoaded;
-  }
 
   function followZoom(layout) {
     const [from, to] = layout["xaxis.range"] ?? [layout["xaxis.range[0]"], layout["xaxis.range[1]"]];
@@ -99,14 +89,15 @@
     if (isDrawing) return;
     isDrawing = true;
     try {
-      await loadPlotly();
+      await app.loadPlotly();
       freeTheRemoved();
-      while (waiting().length) {
+      do {
         for (const element of waiting().filter(app.isInView)) await draw(element);
         await nextFrame();
+        app.loadDash();
         const [next] = waiting();
         if (next && !waiting().some(app.isInView)) await draw(next);
-      }
+      } while (waiting().length);
     } finally {
       isDrawing = false;
     }
@@ -117,5 +108,5 @@
     Plotly.downloadImage(card.querySelector(".js-plotly-plot"), options);
   }
 
-  Object.assign(app, { loadPlotly, drawFigures, savePlot });
+  Object.assign(app, { nextFrame, drawFigures, savePlot });
 })();

@@ -1,5 +1,6 @@
 """The Dash application."""
 
+from functools import partial
 from importlib.resources import files
 
 import dash
@@ -7,6 +8,7 @@ import flask
 
 from dashboard.kit import downloads
 from dashboard.pages import shell, toolbar
+from dashboard.pages.document import document
 from dashboard.web import guards
 from dashboard.web.routes import routes
 from dashboard.web.site import Site
@@ -14,12 +16,7 @@ from glucoscope.model.trials import Trials
 from glucoscope.threads import one_heap
 
 _REACT_VERSION = "19.2.4"  # Mantine draws nothing on React 18
-_INDEX = """<!DOCTYPE html>
-<html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/logo.svg">{%css%}</head>
-<body>{%app_entry%}<input type="file" id="file-input" aria-label="Export files" multiple hidden>
-{%config%}{%scripts%}{%renderer%}</body>
-</html>"""
+_FINGERPRINTED_FOR_S = 365 * 86_400
 
 
 def create_app(site: Site) -> dash.Dash:
@@ -28,19 +25,20 @@ def create_app(site: Site) -> dash.Dash:
     one_heap()
     dash._dash_renderer._set_react_version(_REACT_VERSION)
     server = flask.Flask(__name__, static_folder=None)
+    server.config["SEND_FILE_MAX_AGE_DEFAULT"] = _FINGERPRINTED_FOR_S
     app = dash.Dash(
         __name__,
         server=server,
         title="Glucoscope",
         update_title=None,
-        index_string=_INDEX,
         assets_folder=str(files("dashboard.assets")),
         suppress_callback_exceptions=True,
-        compress=True,
+        compress=site.hosted,  # on loopback it only costs time
     )
-    app.layout = shell.layout(site.hosted)
-    shell.CONTENTS.register(app)
+    app.interpolate_index = partial(document, site.hosted)
+    app.layout = toolbar.layout()
     toolbar.register(app)
+    shell.CONTENTS.register(app)
 
     guards.install(server, loopback_only=not site.hosted, script_hashes=app.csp_hashes)
     site.install(server)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import dash
-from dash import ClientsideFunction, Input, Output, dcc
+from dash import Input
 from werkzeug.datastructures import MultiDict
 
 from dashboard.kit.actions import ACTIONS, Done
@@ -13,13 +13,9 @@ from dashboard.kit.cards import Block
 from dashboard.kit.controls import CLEARED_BY
 from dashboard.kit.pages import Page, Part
 from dashboard.kit.view import View
-from dashboard.web.guards import message_for
 from dashboard.web.site import current_workspace
 
 Message = dict[str, Any]
-
-# Dash runs one call of a callback at a time. With several, a slow card holds up neither a new view nor an action.
-_CHANNELS = range(4)
 
 
 @dataclass(frozen=True)
@@ -41,39 +37,24 @@ class Contents:
             answer["toolbar"] = self.toolbar(view)
         return answer
 
-    def stores(self) -> list[dcc.Store]:
-        outline = {
+    def outline(self) -> Message:
+        """What the browser knows without asking."""
+        return {
             "pages": {page.path: page.outline() for page in self.pages},
             "notFound": self.not_found.outline(),
             "clearedBy": {name: sorted(causes) for name, causes in CLEARED_BY.items()},
-            "channels": list(_CHANNELS),
         }
-        requests = [dcc.Store(id=f"request-{channel}") for channel in _CHANNELS]
-        answers = [dcc.Store(id=f"answer-{channel}") for channel in _CHANNELS]
-        return [dcc.Store(id="outline", data=outline), *requests, *answers]
 
     def register(self, app: dash.Dash) -> None:
-        in_browser(app, "start", Input("outline", "data"), at_start=True)
-        for channel in _CHANNELS:
-            request = Input(f"request-{channel}", "data")
-            app.callback(Output(f"answer-{channel}", "data"), request, prevent_initial_call=True)(self._serve)
-            in_browser(app, "receive", Input(f"answer-{channel}", "data"))
+        """The browser calls it at its own address, and not through Dash's renderer.
 
-    def _serve(self, request: Message) -> Message:
-        try:
-            answer = self.answer(View(current_workspace(), request["parameters"]), request)
-        except Exception as error:
-            answer = {"error": message_for(error)}
-        return answer | {"id": request["id"]}
+        Cards then need not wait for React to start, a slow one holds up no other, and a failed call is noticed.
+        """
+        app.callback(Input("request", "data"), api_endpoint="/draw")(self._serve)
+        app.setup_apis()
 
-
-def in_browser(app: dash.Dash, function: str, *dependencies: Any, at_start: bool = False) -> None:
-    """Run a function from assets/, with no trip to the server."""
-    app.clientside_callback(
-        ClientsideFunction("glucoscope", function),
-        *dependencies,
-        prevent_initial_call=not at_start,
-    )
+    def _serve(self, parameters: dict[str, str], **request: Any) -> Message:
+        return self.answer(View(current_workspace(), parameters), request)
 
 
 def _drawn(part: Part, view: View) -> Message:
@@ -85,4 +66,5 @@ def _drawn(part: Part, view: View) -> Message:
 def _act(view: View, call: Mapping[str, Any]) -> Message:
     fields = MultiDict([(str(name), str(value)) for name, value in call["fields"]])
     done = ACTIONS[call["name"]](view, fields) or Done()
-    return {"go": done.go, "say": done.say}
+    changes = {name: None if value is None else str(value) for name, value in done.go.items()}
+    return {"go": changes, "say": done.say}

@@ -1,8 +1,8 @@
 """What surrounds every page: the links, the toolbar, the notices and the footer."""
 
-import dash_mantine_components as dmc
+import json
+
 import htpy as h
-from dash import html
 
 from dashboard.kit import Page, View, block, go_button, notice
 from dashboard.kit.serving import Contents
@@ -20,13 +20,6 @@ PAGE_GROUPS = {
 }
 PAGES = tuple(page for pages in PAGE_GROUPS.values() for page in pages)
 
-_THEME = {
-    "primaryColor": "blue",
-    "primaryShade": 8,
-    "defaultRadius": "md",
-    "fontFamily": "Inter, system-ui, -apple-system, Segoe UI, sans-serif",
-    "respectReducedMotion": True,
-}
 _NOT_A_DEVICE = "Glucoscope reviews past data. It is not a medical device, raises no alarms and never suggests a dose."
 _KEPT_BY_THE_OWNER = "Your data stay on this computer."
 _KEPT_BY_THE_HOST = "Your files are private to this browser, and are erased after 24 idle hours."
@@ -65,44 +58,38 @@ CONTENTS = Contents(
 )
 
 
-def layout(hosted: bool) -> dmc.MantineProvider:
+def body(hosted: bool, toolbar_place: h.Node) -> h.Node:
     where_kept = _KEPT_BY_THE_HOST if hosted else _KEPT_BY_THE_OWNER
-    main = [
-        html.Div(id="trouble", className="notice warning", role="alert"),
-        toolbar.layout(),
-        html.Div(id="notices-place"),
-        html.Div(id="content", tabIndex=-1),
-    ]
-    parts = [
-        html.A("Skip to the content", href="#content", className="skip"),
+    return [
+        h.a(".skip", href="#content")["Skip to the content"],
         _header(),
-        html.Main(main),
-        html.Footer(f"{_NOT_A_DEVICE} {where_kept}", className="bottom"),
-        dmc.NotificationContainer(id="toasts"),
-        *CONTENTS.stores(),
+        h.main[
+            h.div("#trouble.notice.warning", role="alert"),
+            h.div("#toolbar-place", aria_busy="true")[toolbar_place],
+            notices.placeholder(),
+            h.div("#content", tabindex=-1, data_outline=json.dumps(CONTENTS.outline())),
+        ],
+        h.footer(".bottom")[f"{_NOT_A_DEVICE} {where_kept}"],
+        h.div("#toast", role="alert", popover="auto"),
+        h.input("#file-input", type="file", aria_label="Export files", multiple=True, hidden=True),
     ]
-    return dmc.MantineProvider(parts, theme=_THEME, defaultColorScheme="auto")
 
 
-def _header() -> html.Header:
-    logo = html.Img(src="/assets/logo.svg", alt="")
-    brand = html.A([logo, "Glucoscope"], href="/", className="brand", **{"data-to": "/"})
-    add_data = html.Button("Add data", className="button primary", **{"data-pick": ""})
-    light_or_dark = dmc.ColorSchemeToggle(
-        lightIcon=html.Span(className="icon sun"),
-        darkIcon=html.Span(className="icon moon"),
-        color="gray",
-        **{"aria-label": "Switch between light and dark"},
-    )
-    return html.Header([brand, _navigation(), add_data, light_or_dark], className="top")
+def _header() -> h.Element:
+    return h.header(".top")[
+        h.a(".brand", href="/", data_to="/")[h.img(src="/assets/logo.svg", alt=""), "Glucoscope"],
+        _navigation(),
+        h.button(".button.primary", data_pick=True)["Add data"],
+        h.button(".quiet.scheme", data_scheme=True, aria_label="Switch between light and dark")[h.span(".icon")],
+    ]
 
 
-def _navigation() -> html.Nav:
+def _navigation() -> h.Element:
     first, *others = (_links(title, pages) for title, pages in PAGE_GROUPS.items())
-    opener = html.Button("More", **{"data-menu": "", "aria-expanded": "false", "aria-controls": "more-pages"})
-    return html.Nav([first, opener, html.Div(others, id="more-pages")], **{"aria-label": "Pages"})
+    opener = h.button(data_menu=True, aria_expanded="false", aria_controls="more-pages")["More"]
+    return h.nav(aria_label="Pages")[first, opener, h.div("#more-pages")[others]]
 
 
-def _links(title: str, pages: tuple[Page, ...]) -> html.Div:
-    links = [html.A(page.name, href=page.path, **{"data-to": page.path}) for page in pages]
-    return html.Div(links, role="group", **{"aria-label": title})
+def _links(title: str, pages: tuple[Page, ...]) -> h.Element:
+    links = [h.a(href=page.path, data_to=page.path)[page.name] for page in pages]
+    return h.div(role="group", aria_label=title)[links]

@@ -6,18 +6,24 @@ from typing import Any
 import dash
 import dash_mantine_components as dmc
 import pandas as pd
-from dash import Input, html
+from dash import ClientsideFunction, Input, html
 
 from dashboard.kit import View
-from dashboard.kit.serving import in_browser
 from dashboard.kit.view import DEFAULT_PRESET, PRESETS, UNITS
 from glucoscope.model.errors import GlucoscopeError
 
 _CONTROLS = ("person", "period", "dates", "unit")
 _MOST_PEOPLE_LISTED = 300  # typing finds the others
+_THEME = {
+    "primaryColor": "blue",
+    "primaryShade": 8,
+    "defaultRadius": "md",
+    "fontFamily": "var(--font)",
+    "respectReducedMotion": True,
+}
 
 
-def layout() -> html.Div:
+def layout() -> dmc.MantineProvider:
     person = dmc.Select(
         id="person",
         data=[],
@@ -47,12 +53,15 @@ def layout() -> html.Div:
         html.Div([earlier, dates, later], className="dates"),
         _segmented("unit", "Unit", units, next(iter(units))),
     ]
-    return html.Div(parts, className="toolbar")
+    return dmc.MantineProvider(html.Div(parts, className="toolbar"), theme=_THEME, defaultColorScheme="auto")
 
 
 def register(app: dash.Dash) -> None:
+    """The functions are in assets/period.js."""
+    app.clientside_callback(ClientsideFunction("glucoscope", "startToolbar"), Input("person", "id"))
     for name in _CONTROLS:
-        in_browser(app, "followToolbar", Input(name, "value"))
+        follow = ClientsideFunction("glucoscope", "followToolbar")
+        app.clientside_callback(follow, Input(name, "value"), prevent_initial_call=True)
 
 
 def state(view: View) -> dict[str, Any]:
@@ -75,7 +84,7 @@ def state(view: View) -> dict[str, Any]:
     }
 
 
-def _people_by_origin(view: View) -> Any:
+def _people_by_origin(view: View) -> list[dict[str, Any]]:
     groups: dict[str, list[dict[str, str]]] = {}
     for entry in view.workspace.entries():
         if not entry.is_study:

@@ -131,6 +131,7 @@ def measure(browser, days, folder):
         figures["Command to first page (s)"] = f"{time.perf_counter() - started:.1f}"
         for name, address in LOADED_PAGES.items():
             figures[f"Load: {name}"] = against(page_load(page, server.url + address), plain_ms)
+        figures["The same, until the toolbar works too"] = against(page.evaluate("stopwatch.toolbar"), plain_ms)
         times = reviewing(page, server.url)
         figures |= fitting(page, server.url)
         times |= forecasting(page)

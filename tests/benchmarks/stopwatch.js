@@ -8,7 +8,7 @@
     return height > 0 && top < innerHeight && bottom > 0;
   }
 
-  const isBusy = () => [...document.querySelectorAll("[aria-busy=true]")].some(isInView);
+  const isBusy = () => [...document.querySelectorAll("main [aria-busy=true]:not(#toolbar-place)")].some(isInView);
   const isDrawn = () => document.querySelector("[data-part][aria-busy]") && !isBusy();
 
   async function until(condition) {
@@ -26,6 +26,7 @@
   window.stopwatch = {
     // From the start of navigation. A baseline has no cards, only its one line.
     loaded: until(() => (document.querySelector("#draw") ? line() : isDrawn())),
+    toolbar: until(() => document.querySelector("#draw, #toolbar-place[aria-busy=false]")),
     newLine(action) {
       const before = line();
       return time(action, () => line() && line() !== before);

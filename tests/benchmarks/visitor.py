@@ -1,5 +1,6 @@
 """A visitor without a browser, who makes the requests that a page would."""
 
+import html
 import http.cookiejar
 import json
 import re
@@ -20,8 +21,8 @@ class Visitor:
         self.failed_cards = 0
         self.names_seen = set()
         self.opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar()))
-        self.fetch("/")
-        self.pages = outline_in(json.loads(self.fetch("/_dash-layout")))["pages"]
+        outline = re.search('data-outline="([^"]*)"', self.fetch("/"))[1]
+        self.pages = json.loads(html.unescape(outline))["pages"]
 
     def fetch(self, path, body=None, headers=None):
         try:
@@ -34,15 +35,9 @@ class Visitor:
         return text
 
     def draw(self, path, parts, parameters):
-        request = {"id": 1, "path": path, "parts": parts, "parameters": parameters}
-        call = {
-            "output": "answer-0.data",
-            "outputs": {"id": "answer-0", "property": "data"},
-            "inputs": [{"id": "request-0", "property": "data", "value": request}],
-            "changedPropIds": ["request-0.data"],
-        }
+        call = {"path": path, "parts": parts, "parameters": parameters}
         started = time.perf_counter()
-        text = self.fetch("/_dash-update-component", json.dumps(call).encode(), JSON)
+        text = self.fetch("/draw", json.dumps(call).encode(), JSON)
         self.seconds.append(time.perf_counter() - started)
         self.failed_cards += text.count("This view failed")
         return text
@@ -68,11 +63,3 @@ class Visitor:
                 return "notice" not in status
             time.sleep(POLL_S)
         return False
-
-
-def outline_in(component):
-    if component["props"].get("id") == "outline":
-        return component["props"]["data"]
-    children = component["props"].get("children")
-    outlines = [outline_in(child) for child in children if isinstance(child, dict)] if type(children) is list else []
-    return next(filter(None, outlines), None)

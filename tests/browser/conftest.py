@@ -3,7 +3,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import TOKEN, launch_chromium, local_server
 
-expect.set_options(timeout=30_000)
+PATIENCE_MS = 90_000  # the browser shares its cores with the other tests
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")
@@ -29,6 +31,7 @@ def new_page(browser):
         contexts.append(browser.new_context(base_url=url, **settings))
         contexts[-1].request.get(f"{url}/?token={TOKEN}")
         page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: faults.append(line.text) if line.type == "error" else None)
         page.on(

@@ -39,7 +39,7 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
     ours.goto("about:blank")
 
     def asked_again(browser):
-        callbacks = [request for request in sent if request.url.endswith("/_dash-update-component")]
+        callbacks = [request for request in sent if request.url.endswith("/draw")]
         answers = [browser.request.post(request.url, data=json.loads(request.post_data)) for request in callbacks]
         return "".join(answer.text() for answer in [*answers, browser.request.get(f"/export/{person}.csv")])
 
