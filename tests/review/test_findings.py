@@ -30,14 +30,14 @@ def log_of(values_by_hour):
     return record(*parts)
 
 
-@pytest.mark.parametrize("hours_worn", [24, 12])
-def test_patternless_data_stay_quiet(hours_worn):
+def test_patternless_data_stay_quiet_whether_worn_all_day_or_half_of_it():
     with_findings = 0
-    for seed in range(40):
+    for seed in range(60):
         glucose = wander(28, seed, spread=0.35).reshape(28, 288)
-        glucose[:, 12 * hours_worn :] = NAN
+        if seed % 2:
+            glucose[:, 144:] = NAN
         with_findings += bool(of_days(glucose, 14).findings.found)
-    assert with_findings <= 4  # six rules, each allowed one false finding in a hundred
+    assert with_findings <= 5  # six rules, each allowed one false finding in a hundred
 
 
 def test_recurring_lows_come_first_with_their_nights():

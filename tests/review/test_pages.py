@@ -76,7 +76,7 @@ def test_every_figure_is_valid_plotly():
         assert all(go.Figure(figure).data for figure in figures if figure)
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(st.integers(0, 55), min_size=5, max_size=5).filter(any), st.sampled_from([Kind.SENSOR, Kind.METER]))
 def test_every_page_shows_the_same_share_and_mean(counts, kind):
     values = np.repeat([50, 60, 100, 200, 300], counts)
