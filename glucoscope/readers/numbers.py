@@ -12,7 +12,7 @@ from glucoscope.model.arrays import Array
 _PLAIN = r"[+-]?(\d{1,19}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?"
 _NUMBER = re.compile(_PLAIN, re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}([,. '’\xa0\u202f])\d{3}(\1\d{3})*(?!\1)([.,]\d+)?", re.ASCII)
-_UNIT_AFTER = re.compile(r"\s*(mg/dl|mmol/l|units?|iu|ie|u|grams?|g|ms)$", re.IGNORECASE)
+_UNIT_AFTER = re.compile(r"\s*(mg/dl|mmol/l|i?u ?/ ?h|units?|iu|ie|u|grams?|g|ms)$", re.IGNORECASE)
 _LONGEST_NUMBER = 40
 
 

@@ -11,6 +11,9 @@ from glucoscope.readers.column import PADDING, Column
 from glucoscope.readers.places import Place
 
 
+_AMOUNT = re.compile(r"[<>+-]?[\d,' ]*\.?\d+([eE][+-]?\d+| ?[^\W\d_]{1,7}(/\w+)?| ?%)?")
+
+
 @dataclass
 class Usage:
     """What a reader has looked at. All the slices of one table share it."""
@@ -65,7 +68,7 @@ class Table:
 
     def unread_columns(self) -> list[str]:
         unread = [index for index in range(self.width) if index not in self.usage.columns]
-        titles = [self.title(index) for index in unread if self.columns[index].holds_numbers]
+        titles = [self.title(index) for index in unread if any(map(_AMOUNT.fullmatch, self.columns[index].sample()))]
         return [*titles, *self.other_numbers]
 
     def title(self, index: int) -> str:

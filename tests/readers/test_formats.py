@@ -9,6 +9,7 @@ import pytest
 from glucoscope.model.errors import UnreadableError
 from glucoscope.model.record import Record
 from glucoscope.readers.export import plain_table, to_csv
+from glucoscope.text.receipts import receipt_of
 from tests.making import entries, zipped
 from tests.readers.exports import CLARITY, EXPORTS, LEGACY, LIBREVIEW, MYSUGR, SIDIARY, TABLES, UCI
 
@@ -114,3 +115,17 @@ def test_bad_rows_are_skipped_and_reported_with_their_lines(read):
         15: "Undocumented code",
         16: "Impossible glucose value",
     }
+
+
+def test_the_receipt_accounts_for_every_row(read):
+    contents = read(CLARITY)
+    receipt = receipt_of(contents, contents.subjects[0])
+    assert receipt.facts == {
+        "Format": "Dexcom Clarity",
+        "Dates": "Mon 18 Mar 2024",
+        "Unit": "mg/dL",
+        "Readings": "2 sensor readings, 1 fingerstick",
+        "Insulin": "22.5 U in 2 doses",
+        "Carbs": "30 g in 1 meal",
+    }
+    assert receipt.left_out == {"Name, device or alert setting": 2}

@@ -75,7 +75,6 @@ COLUMNS = {
     "what was asked for": ("bolus requested,bolus delivered", "6,4", [("bolus", 4)]),
     "exchanges": ("insulin,Kohlenhydrate (BE)", "3,4", [("insulin", 3)]),
     "a rate": ("basal (U/h),carbs,carb ratio", "0.8,40,10", [("basal_rate", 0.8), ("carbs", 40)]),
-    "a stopped pump": ("basal rate,carbs", "0.8,4", [("basal_rate", 0.8), ("carbs", 4)]),
     "a product": ("insulin,insulin type", "18,Tresiba", [("long_acting", 18)]),
     "a premix": ("insulin,insulin type", "18,Humalog Mix 75/25", [("insulin", 18)]),
     "one basal a day": ("insulin,type", "18,basal", [("long_acting", 18)]),
@@ -167,6 +166,12 @@ def test_a_column_that_says_what_the_row_is_decides(read, name):
     assert taken(contents) == expected
     assert contents.subjects[0].name == "export"
     assert len(set(contents.subjects[0].rows.line)) + sum(contents.left_out.counts().values()) == len(rows)
+
+
+def test_a_row_of_totals_raises_no_question_and_a_stopped_pump_is_a_rate(read):
+    contents = read(timed("type,value,basal rate", "sgv,110,0.8 U/h", "sgv,120,suspended") + "Total,,230,\n")
+    assert taken(contents) == [TRACE[0], ("basal_rate", 0.8), TRACE[1], ("basal_rate", 0)]
+    assert sum(contents.left_out.counts().values()) == 1
 
 
 def test_a_type_of_row_that_cannot_be_placed_is_asked_about(read):

@@ -50,7 +50,7 @@ def test_a_choice_must_be_made(read):
 def test_our_reading_is_shown_and_every_part_of_it_can_be_changed(read):
     question = asked(read, TYPED)
     fields = as_shown(question)
-    assert list(fields.values()) == ["time", "type", "value", "ignore", "sensor", ""]
+    assert list(fields.values()) == ["sensor", "", "time", "type", "value", "ignore"]
     assert "&lt;b&gt;x" in drawn(question)
     fields |= {"column-3": "bolus", "row-type-0": "meter", "row-type-1": "carbs"}
     contents = read(TYPED, layouts=answer_from(question, fields))

@@ -27,7 +27,7 @@ _STEPS = {
 @card("export-help", "Help", by_period=False)
 def export_help(view: View) -> Panel:
     vendors = [h.li[h.h3[name], h.p(".note")[steps]] for name, steps in _STEPS.items()]
-    body = [h.ul(".items.columns")[vendors], h.ul(".items")[_nightscout()]]
+    body = h.div(".stack")[h.ul(".items.columns")[vendors], h.ul(".items")[_nightscout()]]
     return Panel("How to export from your device", "Menus change; look for CSV, not PDF.", body=body)
 
 

@@ -1,6 +1,6 @@
 """The fields of a question that a file leaves open, and the answer that they give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import htpy as h
 
@@ -109,16 +109,33 @@ def _layout_fields(question: LayoutQuestion) -> h.Node:
     advice = "This is how the table would be read. Change whatever is wrong."
     if question.layout:
         advice += " Your answer is remembered for tables with the same columns."
-    row_count = len(question.columns[0].cells)
-    header = ["Column", "Holds", *(f"Row {number}" for number in range(1, row_count + 1))]
-    columns = [_column_row(index, column) for index, column in enumerate(question.columns)]
-    row_types = [_row_type_row(index, row_type) for index, row_type in enumerate(question.row_types)]
-    return h.div(".stack.layout")[
-        h.p[h.strong[question.text]],
-        h.p(".note")[advice],
-        table(header, columns, "The table's columns, with their first rows", text_columns=len(header)),
-        bool(row_types) and table(["Type of row", "Is", "Rows", "First values"], row_types, "Types of rows", 4),
-    ]
+    tables = [_columns_tables(question.columns), _row_types_table(question.row_types)]
+    if not any(column.in_doubt for column in question.columns):
+        tables.reverse()  # what the question is about comes first
+    return h.div(".stack.layout")[h.p[h.strong[question.text]], h.p(".note")[advice], tables]
+
+
+def _columns_tables(columns: Sequence[ColumnPreview]) -> h.Node:
+    """Columns that show nothing and are not read are folded away, so that the rest fit on one screen."""
+    header = ["Column", "Holds", *(f"Row {number}" for number in range(1, len(columns[0].cells) + 1))]
+    shown = []
+    folded = []
+    for index, column in enumerate(columns):
+        if column.in_doubt or column.role is not Role.IGNORE or any(column.cells):
+            shown.append(_column_row(index, column))
+        else:
+            folded.append(_column_row(index, column)[:2])
+    parts = [table(header, shown, "The table's columns, with their first rows", text_columns=len(header))]
+    if folded:
+        summary = h.summary[f"Columns that are empty in these rows: {len(folded)}"]
+        parts.append(h.details[summary, table(header[:2], folded, "Empty columns", text_columns=2)])
+    return parts
+
+
+def _row_types_table(row_types: Sequence[RowTypePreview]) -> h.Node:
+    header = ["Type of row", "Is", "Rows", "First values"]
+    rows = [_row_type_row(index, row_type) for index, row_type in enumerate(row_types)]
+    return table(header, rows, "Types of rows", text_columns=len(header)) if rows else None
 
 
 def _column_row(index: int, column: ColumnPreview) -> list[h.Node]:
@@ -136,7 +153,7 @@ def _row_type_row(index: int, row_type: RowTypePreview) -> list[h.Node]:
 def _name(text: str, in_doubt: bool) -> h.Node:
     if not in_doubt:
         return text
-    return h.strong(".in-doubt", title="The question is about this")[text, " ?"]
+    return h.strong(".in-doubt", title="The question is about this")[text]
 
 
 def _layout_answer(question: LayoutQuestion, fields: Mapping[str, str]) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from glucoscope.model.arrays import Array
+from glucoscope.readers.column import Column
 from glucoscope.readers.general import names
 from glucoscope.readers.general.doses_in_words import doses_in
 from glucoscope.readers.general.layout import Doubt, Layout
@@ -18,7 +19,7 @@ def assign_amounts(layout: Layout) -> None:
     proposed: dict[Role, list[int]] = {role: [] for role in (*DOSE_ROLES, Role.BASAL_RATE, Role.CARBS)}
     for index in layout.free():
         role = names.amount_role(layout.title(index))
-        if role and layout.cells(index).mostly(is_number):
+        if role and _holds_amounts(layout.cells(index)):
             proposed[role].append(index)
 
     boluses = _without_parts_of_a_total(layout, proposed[Role.BOLUS])
@@ -32,6 +33,11 @@ def assign_amounts(layout: Layout) -> None:
         title = layout.title(index)
         if not names.is_intravenous(title) and any(doses_in(text, title) for text in layout.cells(index).sample()):
             layout.assign(Role.DOSES_IN_WORDS, index)
+
+
+def _holds_amounts(column: Column) -> bool:
+    """Doses are few, so a remark or a unit in one cell must not disqualify them."""
+    return column.holds_numbers and not column.mostly(lambda text: not is_number(text))
 
 
 def _without_parts_of_a_total(layout: Layout, columns: list[int]) -> list[int]:

@@ -40,7 +40,11 @@ def assign_glucose(layout: Layout) -> None:
 def assign_row_types(layout: Layout, told: dict[str, Meaning]) -> None:
     if not layout.having(Role.GLUCOSE, Role.VALUE):
         return
-    if not layout.having(Role.TYPE) and (index := _type_column(layout, layout.typed_rows)) is not None:
+    if (
+        not layout.having(Role.TYPE)
+        and layout.free()
+        and (index := _type_column(layout, layout.typed_rows)) is not None
+    ):
         layout.assign(Role.TYPE, index)
     if layout.type_column is None:
         return

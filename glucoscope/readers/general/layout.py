@@ -65,11 +65,10 @@ class Layout:
 
     @property
     def typed_rows(self) -> Array:
-        """The rows whose type matters: those with something in a column of readings."""
-        filled = np.zeros(len(self.table), bool)
-        for index in self.having(Role.GLUCOSE, Role.VALUE):
-            filled |= self.cells(index).filled
-        return filled
+        """The rows whose type matters: those with a reading and a date, which a row of totals lacks."""
+        has_reading = [self.cells(index).filled for index in self.having(Role.GLUCOSE, Role.VALUE)]
+        has_date = [self.cells(index).matches(r"\d") for index in self.having(Role.TIME, Role.DAY_NUMBER)]
+        return np.any(has_reading, axis=0) & np.any(has_date or [True], axis=0)
 
     @property
     def type_column(self) -> int | None:

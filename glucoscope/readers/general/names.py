@@ -23,13 +23,13 @@ ROW_TYPE = (
 INSULIN_TYPE = r"(bolus|insulin|dose)(type|kind|name|brand)|insulin"
 VAGUE_VALUE = r"(value|reading|result|level|measurement|amount|(mess)?wert|valeur|valor|waarde|värde)s?(mgdl|mmoll?)?"
 NOTE = r"notes?|comments?|remarks?|notiz(en)?|bemerkung(en)?|commentaires?|заметки|dietaryintake"
-DOSES_IN_WORDS = r"medications?|medikament.*|.*insulin.*"
+DOSES_IN_WORDS = r"medications?|medikament.*|(?!non).*insulin.*"
 CONTROL_TEST = r"controltest"
 # Where these stand beside it, "glucose" is a nutrient, and "GL" the glycaemic load.
 NUTRIENT = r"(fructose|sucrose|lactose|galactose|maltose|starch)g?|gi|glyca?emicindex"
 
 _GLUCOSE = re.compile(
-    r"glu[ck][oó]|gl[iuy][ck]a?[eé]m|глюкоз|血糖|bgvalue|verensokeri|(blood|blut|bloed|blod)(sugar|zucker|suiker|s[uo][ck]ker)"
+    r"glu[ck][oó]|(?<!hypo)(?<!hyper)gl[iuy][ck]a?[eé]m|глюкоз|血糖|bgvalue|verensokeri|(blood|blut|bloed|blod)(sugar|zucker|suiker|s[uo][ck]ker)"
     r"|finger(stick|prick)|^(finger|meter|capillary)(value|reading)?$"
     r"|^(gl|bg|sg|sgv|cgm|cbg|egv|bgl|bz)(value|level|reading)?(mgdl|mmoll?)?$"
 )
@@ -49,6 +49,8 @@ _OTHER_SUBSTANCE = re.compile(
 _OTHER_MEASURE = re.compile(
     r"step|distance|weight|gewicht|height|heart|pulse|pressure|sleep|exercis|activit|workout|calor|energy|temperat"
     r"|protein|^fat|fib(er|re)|sodium|water|^hr$|^bmi$|^age$"
+    r"|bodyfat|bodymass|waist|oxygen|spo2|vo2|hrv|respirat|flights|floors|walking|running|cycling|swimming"
+    r"|caffeine|alcohol|stress|mood|journal"
 )
 _COUNTS_ROWS = re.compile(r"|.*id|index|nr|no|number")
 _GRAMS_PER_LITRE = re.compile(r"(?<![^\W\d_])g ?/ ?l\b", re.IGNORECASE)

@@ -23,12 +23,12 @@ def person_of_each_row(column: Column) -> Column:
     """A name that is written only once holds for the rows below it."""
     filled = column.filled
     named_rows = np.flatnonzero(filled)
-    if filled.all() or not filled[0]:
+    if filled.all() or not filled.any():
         return column
-    if named_rows[-1] < _HEADING_ROWS and not column.take(named_rows[1:]).matches(r"^[^:]*$").any():
-        return Column.constant(column.cell(0), len(column))
+    if len(named_rows) <= _HEADING_ROWS and column.take(named_rows[1:]).matches(r"\d:\d").all():
+        return Column.constant(column.cell(named_rows[0]), len(column))
     if len(column.take(named_rows).distinct()) == len(named_rows):
-        return column.take(named_rows[np.cumsum(filled) - 1])
+        return column.take(np.maximum.accumulate(np.where(filled, np.arange(len(column)), 0)))
     return column
 
 
