@@ -17,6 +17,7 @@ _SLOTS = 300
 @dataclass(frozen=True)
 class StreamUse:
     name: str
+    files: list[str]
     interval_min: int
     readings: int
     counted_readings: int
@@ -47,6 +48,7 @@ def _use_of(stream: Stream, record: Record, timeline: Period) -> StreamUse:
     counted = record.rows.counted.to_numpy()[stream.readings.row]
     return StreamUse(
         name=stream.name,
+        files=record.rows.file.take(stream.readings.row).unique().tolist(),
         interval_min=stream.readings.interval_min,
         readings=len(time),
         counted_readings=int(counted.sum()),

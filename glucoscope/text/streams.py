@@ -36,6 +36,13 @@ def stream_text(stream: StreamUse) -> str:
     return f"{stream.days}, every {stream.interval_min} min: {readings}, {stream.counted_readings:,} of them counted"
 
 
+def origin_text(stream: StreamUse) -> str:
+    first, *others = stream.files
+    if others:
+        return f"From {first} and {count(len(others), 'other file')}"
+    return f"From {first}"
+
+
 def choice_text(stream: str) -> str:
     if stream:
         return f"“{stream}” now counts first."

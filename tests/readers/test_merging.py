@@ -80,6 +80,7 @@ def test_the_card_shows_the_streams_and_the_choice_is_kept(view_of):
     dense, sparse = (stream.name for stream in view.workspace.person(entry).original.streams)
     before = streams_card.make(view)
     assert before.title == f"Of 2 streams, “{dense}” counts first"
+    assert "From 1.csv" in before.words
     assert "576 readings, all counted" in before.words
     assert "192 readings, none counted" in before.words
 

@@ -8,7 +8,7 @@ from glucoscope.model.period import DAY, Period
 from glucoscope.model.person import Person
 from glucoscope.model.stream_timeline import StreamTimeline, StreamUse
 from glucoscope.readers.stream_question import check_stream, stream_question
-from glucoscope.text.streams import METHOD, choice_text, stream_text, timeline_text, timeline_title
+from glucoscope.text.streams import METHOD, choice_text, origin_text, stream_text, timeline_text, timeline_title
 
 
 @action
@@ -51,8 +51,9 @@ def _button(person: Person, text: str, stream: str) -> h.Element:
 
 
 def _lane(stream: StreamUse, button: h.Node) -> h.Element:
+    title = h.p[h.strong[stream.name], " ", h.span(".note")[origin_text(stream)]]
     return h.li[
-        h.div(".row.ends")[h.p[h.strong[stream.name], " ", h.span(".note")[stream_text(stream)]], button],
+        h.div(".row.ends")[h.div[title, h.p(".note")[stream_text(stream)]], button],
         h.div(".stream-track", aria_hidden="true")[_bars(stream.worn, "worn"), _bars(stream.counted, "counted")],
     ]
 
