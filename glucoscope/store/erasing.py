@@ -8,9 +8,11 @@ from functools import cache, partial
 import pandas as pd
 
 from glucoscope.model.record import Record
+from glucoscope.model.trials import Trials
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.export import plain_table, to_csv
-from glucoscope.readers.files import Subject, read_file
+from glucoscope.readers.files import read_file
+from glucoscope.readers.paths import assemble
 from glucoscope.store.cache import erase_cache
 from glucoscope.store.change import Change
 from glucoscope.store.index import StorageError
@@ -81,17 +83,16 @@ def _take_out(workspace: Workspace, change: Change, files: Sequence[StoredFile])
     names = {person.id: person.name for person in change.people()}
     for file in files:
         name = names[file.person_id]
-        subject = subject_in(read_with(file.answers, file.name), file)
-        digest = change.originals.keep(io.BytesIO(to_csv(_own_table(name, subject)).encode()))
+        # Assembled, so that a dose which two devices wrote is written once.
+        data = assemble(name, [subject_in(read_with(file.answers, file.name), file)])
+        digest = change.originals.keep(io.BytesIO(to_csv(_own_table(data)).encode()))
         copy = read_file(change.originals.path(digest), Answers()).subjects[0]
-        if len(copy.rows) != len(subject.rows):
+        if len(assemble(name, [copy]).rows) != len(data.rows):
             raise StorageError(f"{name} shares {file.name}, and could not be taken out of it whole. Delete them first.")
         own_file = replace(file, name=f"{name}.csv", original=digest, subject=copy.key, answers=Answers())
         change.save_file(replace(own_file, taken_from=f"{file.original}:{file.subject}"))
         erase_cache(workspace.caches / file.person_id)  # their rows name the file that goes
 
 
-def _own_table(name: str, subject: Subject) -> pd.DataFrame:
-    if subject.is_study:
-        return subject.rows[_TRIAL_COLUMNS]
-    return plain_table(Record.of(name, subject.rows))
+def _own_table(data: Record | Trials) -> pd.DataFrame:
+    return plain_table(data) if isinstance(data, Record) else data.rows[_TRIAL_COLUMNS]

@@ -91,32 +91,20 @@ class LostIndexError(StorageError):
     """The index is missing, empty or damaged."""
 
 
-@contextmanager
-def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """All or nothing. The journal is deleted on commit and freed pages are zeroed, so deleted rows are gone."""
-    with _connection(path) as index:
-        _migrate(index)
-        with index:
-            yield index
-
-
 def is_blank(path: Path) -> bool:
     return not path.exists() or path.stat().st_size == 0
 
 
-def check_whole(path: Path) -> None:
-    with _connection(path) as index:
-        if index.execute("PRAGMA quick_check").fetchone()[0] != "ok":
-            raise LostIndexError("The library's index is damaged.")
-
-
 @contextmanager
-def _connection(path: Path) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """All or nothing. The journal is deleted on commit and freed pages are zeroed, so deleted rows are gone."""
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_S)) as index:
             index.row_factory = sqlite3.Row
             index.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
-            yield index
+            _migrate(index)
+            with index:
+                yield index
     except sqlite3.Error as error:
         is_damage = getattr(error, "sqlite_errorcode", None) in _DAMAGE_CODES
         refusal = LostIndexError if is_damage else StorageError

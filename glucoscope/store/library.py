@@ -4,7 +4,7 @@ import logging
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +12,9 @@ from filelock import FileLock
 
 from glucoscope.store.change import Change
 from glucoscope.store.folders import private, replacing
-from glucoscope.store.index import LostIndexError, StorageError, check_whole, is_blank, transaction
+from glucoscope.store.index import LostIndexError, StorageError, is_blank, transaction
 from glucoscope.store.originals import Originals
-from glucoscope.store.queries import Queries
+from glucoscope.store.queries import Queries, StoredPerson
 from glucoscope.store.space import UNLIMITED, Space
 
 log = logging.getLogger("glucoscope")
@@ -51,6 +51,14 @@ class Library(Queries):
             with self._locked():
                 self._mend_index()
             return self._select(query, values)
+
+    def people(self) -> list[StoredPerson]:
+        people = super().people()
+        if people or not self.originals.any_settled():
+            return people
+        with self._locked():  # an index that is whole, but knows none of the originals, must not pass either
+            self._mend_index()
+        return super().people()
 
     @contextmanager
     def changing(self) -> Iterator[Change]:
@@ -100,29 +108,28 @@ class Library(Queries):
         return True
 
     def _mend_index(self) -> None:
-        try:
-            if not self._is_new():
-                check_whole(self.index_path)
-        except LostIndexError:
-            self._restore_spare()
-
-    def _restore_spare(self) -> None:
-        if not self._has_whole_spare():
+        with suppress(LostIndexError):
+            if self._is_new() or self._is_sound(self.index_path):
+                return
+        if not self._is_sound(self.spare_path):
             raise StorageError(
                 f"The library's index is missing, empty or damaged, but its files are safe. Put back {self.folder} "
                 "from a backup; or else rename that folder, and add the files in its folder “originals” again."
             )
+        self.index_path.with_suffix(".sqlite-journal").unlink(missing_ok=True)  # it belongs to the lost one
         _copy(self.spare_path, self.index_path)
         log.warning("The library's index was missing, empty or damaged. Its spare copy has taken its place.")
 
-    def _has_whole_spare(self) -> bool:
-        if is_blank(self.spare_path):
+    def _is_sound(self, path: Path) -> bool:
+        if is_blank(path):
             return False
         try:
-            check_whole(self.spare_path)
+            with transaction(path) as index:
+                is_whole = index.execute("PRAGMA quick_check").fetchone()[0] == "ok"
+                names_files = index.execute("SELECT 1 FROM files").fetchone() is not None
         except LostIndexError:
             return False
-        return True
+        return is_whole and (names_files or not self.originals.any_settled())
 
     def _finish_change(self) -> None:
         with transaction(self.index_path) as index:

@@ -21,10 +21,6 @@ def target_in(settings: Mapping[str, str]) -> Target:
     return TARGETS.get(name, STANDARD)
 
 
-def target_of(library: Library, person_id: str) -> Target:
-    return target_in(library.settings(person_id))
-
-
 def set_target(library: Library, person_id: str, name: str, low: float, high: float, unit: Unit) -> None:
     """A preset by its name, or a custom range in the unit that it was typed in."""
     stored = _custom_target(unit.to_mgdl(low), unit.to_mgdl(high), unit) if name == CUSTOM else name

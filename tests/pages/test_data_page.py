@@ -77,7 +77,7 @@ def test_someone_new_is_asked_for_a_name_once(shelf, view):
     shelf.drop({"export-0412.csv": table_text([100, 110])})
     assert "Whose data are these?" in adding.adding(view()).words
     changes.rename(view(), form_fields(adding.adding, view(), name="Kim"))
-    assert "Added to Kim. See the overview Dismiss" in adding.adding(view()).words
+    assert "Added to Kim. See the overview ✕" in adding.adding(view()).words
 
 
 def test_many_people_are_summed_up(shelf, view):

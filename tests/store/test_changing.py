@@ -73,6 +73,15 @@ def test_deleting_one_of_many_erases_their_rows_and_keeps_the_others_whole(shelf
     assert (shelf.values("Ann"), shelf.values("Cy")) == ([100, 101], [121])
 
 
+def test_a_dose_that_two_devices_wrote_still_counts_once_when_its_person_is_taken_out(shelf, workspace):
+    header = "person,time,device,glucose (mg/dL),bolus (U)\n"
+    lines = [f"{name},{at(30)},{device},100,4\n" for name in ("Ann", "Cy") for device in ("pump", "phone")]
+    shelf.add(header + "".join(lines))
+    assert dose_times(shelf, "Ann") == ["18 00:30"]
+    delete_person(workspace, shelf.id_of("Cy"))
+    assert dose_times(shelf, "Ann") == ["18 00:30"]
+
+
 def test_a_study_that_shared_a_zip_stays_whole(shelf, workspace):
     study = "participant,group,response time (ms)\na,x,900\na,x,950\nb,y,800\n"
     shelf.add(zipped({"study.csv": study, "gone.csv": table_text([100, 110])}), "both.zip")

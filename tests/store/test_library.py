@@ -180,7 +180,14 @@ def zero_the_tables(path):
     path.write_bytes(content[:4096] + bytes(len(content) - 4096))
 
 
+def replace_with_an_empty_database(path):
+    path.unlink()
+    with closing(sqlite3.connect(path)) as index:
+        index.execute("VACUUM")
+
+
 INDEX_HARMS = {
+    "replaced": replace_with_an_empty_database,
     "deleted": Path.unlink,
     "emptied": lambda path: path.write_bytes(b""),
     "overwritten": lambda path: path.write_bytes(b"rubbish" * 999),

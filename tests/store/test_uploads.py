@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.readers.answers import LayoutAnswer
 from glucoscope.readers.files import Subject
+from glucoscope.readers.roles import Role
 from glucoscope.store import uploads
 from glucoscope.store.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State
 from glucoscope.store.erasing import delete_person
@@ -57,6 +59,19 @@ def test_an_impossible_answer_is_refused_and_the_file_still_waits(shelf, workspa
     with pytest.raises(GlucoscopeError, match="Atlantis"):
         reply(workspace, "Atlantis")
     assert reply(workspace, "UTC").is_over
+
+
+def test_a_layouts_answer_is_remembered_for_that_header_alone(shelf, workspace):
+    def diary(values, title="level"):
+        return table_text(values, start=30).replace("glucose (mg/dL)", title)
+
+    shelf.drop({"first": diary([100, 110])})
+    question = uploads.standing_of(workspace, Batches(workspace).get(BATCH)).asking[0][1]
+    roles = dict(zip((column.key for column in question.columns), (Role.TIME, Role.GLUCOSE), strict=True))
+    assert reply(workspace, LayoutAnswer(roles).as_text(question.key)).is_over
+    assert shelf.drop({"second": diary([120, 130])}, batch_id="4567abcd").is_over
+    assert not shelf.drop({"third": diary([120, 130], "amount")}, batch_id="89abcdef").is_over
+    assert shelf.values("second") == [120, 130]
 
 
 def test_a_file_can_be_left_out(shelf, workspace):

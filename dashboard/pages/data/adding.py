@@ -44,14 +44,14 @@ def _where_kept(view: View) -> str:
 
 def _drop_zone(view: View) -> h.Element:
     people = [entry for entry in view.workspace.all_entries() if entry.origin == LIBRARY and not entry.is_study]
-    owner = h.input(id="add-to", list="people-known", placeholder="Someone new, or a match", autocomplete="off")
+    owner = h.input(id="add-to", list="people-known", placeholder="A name, if you like", autocomplete="off")
     return h.div(".drop")[
         h.div(".fields")[
             h.label(".field")["Add them to", owner],
             h.datalist(id="people-known")[[h.option(value=entry.name) for entry in people]],
             h.button(".button.primary", type="button", data_pick=True)["Choose files"],
         ],
-        h.p(".note")["A name holds for one drop. Without one, we ask if the readings match someone in the library."],
+        h.p(".note")["With no name, they make a new person, unless their readings match someone in your library."],
     ]
 
 
@@ -61,8 +61,8 @@ def _batch(view: View, batch: Batch) -> h.Element:
     ]
     if not batch.is_over:
         return h.div(".stack", id=f"batch-{batch.id}")[refusals, waiting(view, batch)]
-    dismiss = h.div(".row")[action_button(discard, "Dismiss", "quiet", batch=batch.id)]
-    return h.div(".stack", id=f"batch-{batch.id}")[refusals, _arrivals(view, batch), dismiss]
+    dismiss = action_button(discard, "✕", "quiet", "Dismiss", batch=batch.id)
+    return h.div(".told", id=f"batch-{batch.id}")[h.div(".stack")[refusals, _arrivals(view, batch)], dismiss]
 
 
 def _arrivals(view: View, batch: Batch) -> h.Node:

@@ -14,6 +14,7 @@ from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.record import Record
 from glucoscope.store.parsed import sources_of
 from glucoscope.store.queries import StoredFile
+from glucoscope.store.sites.connection import connection_of
 from glucoscope.store.workspace import LIBRARY, OPENED, Entry
 from glucoscope.text.words import count
 
@@ -43,6 +44,8 @@ def shelf(view: View) -> Panel:
         receipts = [receipt(part, str(place), known_before.get(place)) for place, part in shown_parts]
         total = len(parts)
     body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], receipts, pager]
+    if not entry.has_files and connection_of(view.workspace.library, entry.id):
+        return Panel(entry.name, "Nothing has come from their site yet.", body=body)
     if not entry.has_files:
         return Panel(entry.name, "No files. Their target, notes and exclusions are kept for the next one.", body=body)
     if entry.origin not in _WHERE_KEPT:

@@ -16,7 +16,6 @@ from glucoscope.store.queries import earlier_zone
 from glucoscope.store.recognising import Match
 from glucoscope.store.uploads import Standing
 from glucoscope.text import library as words
-from glucoscope.text.words import count
 
 _OWNER_FIELD = "owner-"
 _OFFERED = "offered"
@@ -55,7 +54,7 @@ def _question(view: View, batch: Batch, standing: Standing) -> h.Node:
     asked_alike = [other for _, other in standing.asking[1:] if uploads.asked(other) == uploads.asked(question)]
     for_all = h.label(".tick")[
         h.input(type="checkbox", name="for_all", checked=question.topic == TIMEZONE or bool(question.layout)),
-        f"The same for the {count(len(asked_alike), 'other file')} with this question",
+        "The same for the other files that ask this",
     ]
     buttons = h.div(".row")[
         h.button(".button.primary")["Go on"],
