@@ -88,7 +88,8 @@ def _parse_site_part(path: Path, file: StoredFile) -> FileContents:
         contents = read_file(path, file.answers, file.name)
     except UnreadableError as error:
         contents = FileContents(file.name)
-        contents.left_out.add_whole(file.name, f"Not read. {error}")
+        collection = file.site_part.split(":")[1]
+        contents.left_out.remark(f"Some of the site's “{collection}” records were not read. {error}")
     rows = join_rows(subject.rows for subject in contents.subjects)
     return replace(contents, subjects=[Subject(file.subject, file.name, rows)])
 

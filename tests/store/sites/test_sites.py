@@ -29,7 +29,7 @@ from tests.making import table_text
 from tests.store.shelving import everything_in
 from tests.store.sites.stand_in import NOW_S, TOKEN, StandIn, bolus, document, iso, profile, reading, serving
 
-DAYS = 60
+DAYS = 45
 HOURS = range(0, 24 * DAYS, 6)
 
 
@@ -76,7 +76,8 @@ def test_the_whole_history_arrives_on_the_clock_of_the_profile(shelf, workspace,
     assert shelf.person("Kim").record.sensor.time[-1] == latest
     assert latest <= local_now(workspace, kim) < latest + pd.Timedelta(hours=2)
     assert local_now(workspace, "demo-pens") is None
-    assert sum("devicestatus" in file.name for file in workspace.library.files(kim)) == 1
+    ((contents, _),) = workspace.files(workspace.entry(kim))
+    assert sum("“devicestatus” records were not read" in note for note in contents.left_out.notes()) == 1
 
 
 def test_a_refresh_brings_edits_and_deletions_and_costs_only_the_recent_stretch(shelf, workspace, site, kim):
