@@ -14,7 +14,8 @@ from glucoscope.model.errors import GlucoscopeError
 from glucoscope.store import recognising
 from glucoscope.store.batches import Batches
 from glucoscope.store.folders import DAY_S
-from glucoscope.store.sites.fetching import REPLACED_S
+from glucoscope.store.sites.connecting import connect
+from glucoscope.store.sites.fetching import REPLACED_S, refresh
 from glucoscope.store.space import Allowance, NoSpace, VisitorSpace
 from glucoscope.store.workspace import owners_workspace
 from tests.making import at, table_text
@@ -126,6 +127,14 @@ def test_renaming_moving_merging_and_deleting(shelf, view):
     assert (shelf.names(), len(shelf.values("Kim"))) == (["Kim"], 6)
     assert changes.delete(page, form_fields(changes.deleting, page)).go == {"delete": None, "person": None}
     assert shelf.names() == []
+
+
+def test_a_site_with_only_a_profile_so_far_has_a_receipt(shelf, view):
+    with serving(StandIn(profile=[profile("Europe/Paris")])) as site:
+        person_id = connect(shelf.workspace, site.url, "", "Kim").person_id
+        assert library.shelf(view(entry=person_id)).text == "Nothing has come from their site yet."
+        refresh(shelf.workspace.library, person_id)
+    assert "Readings none" in library.shelf(view(entry=person_id)).words
 
 
 def test_a_hosted_page_says_what_it_does_not_do(shelf):

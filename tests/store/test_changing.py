@@ -7,7 +7,7 @@ import pytest
 
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.period import Period, Stretch
-from glucoscope.store.corrections import change_answer, question_behind
+from glucoscope.store.corrections import change_answer, question_behind, rename_file
 from glucoscope.store.erasing import delete_file, delete_person
 from glucoscope.store.importing import Outcome, arrivals_of
 from glucoscope.store.joining import merge_people, move_file
@@ -195,3 +195,17 @@ def test_only_two_people_of_the_library_can_be_joined(shelf, workspace):
             merge_people(workspace, added.file.person_id, target)
     with pytest.raises(GlucoscopeError, match="cannot be moved"):
         move_file(workspace, "unknown", added.file.person_id)
+
+
+def test_a_zone_that_was_given_unasked_can_be_changed_too(shelf, workspace):
+    (added,) = shelf.add("time,glucose (mg/dL)\n2024-03-18T08:00:00+01:00,100\n", timezone="Asia/Tokyo")
+    assert question_behind(workspace, added.file, "date_order") is None
+    change_answer(workspace, added.file, question_behind(workspace, added.file, "timezone"), "Europe/London")
+    assert shelf.person("first").record.rows.time[0] == at(7 * 60)
+
+
+def test_a_file_that_is_read_by_its_name_keeps_it(shelf, workspace):
+    (added,) = shelf.add("bg_ts,value\n18/03/2024 08:00,5.5\n18/03/2024 08:05,5.6\n", "UoMGlucose2301.csv", to="P")
+    with pytest.raises(GlucoscopeError, match="recognised by its name"):
+        rename_file(workspace, added.file, "March.csv")
+    assert len(shelf.values("P")) == 2

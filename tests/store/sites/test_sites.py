@@ -407,3 +407,12 @@ def test_the_commands_connect_and_refresh(shelf, site, monkeypatch):
     both = run("refresh", "--person", "Ann", "--person", "kim")
     assert (str(both.exception), both.stdout[:3]) == ("Ann: This person has no connected site.", "Kim")
     assert "Nobody in the library" in str(run("refresh", "--person", "Cy").exception)
+
+
+def test_a_stretch_whose_only_dose_was_deleted_is_dropped(workspace, site, kim):
+    site.entries.clear()
+    del site.treatments[1:]
+    refresh(workspace.library, kim)
+    site.treatments.clear()
+    refresh(workspace.library, kim)
+    assert [file.name for file in workspace.library.files(kim)] == ["127.0.0.1 profiles.json"]
