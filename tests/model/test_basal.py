@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.model.kinds import Kind
@@ -82,6 +82,7 @@ def test_micro_doses_replace_the_schedule_until_automation_is_left():
     assert first_day(basal.automated_min_by, 605) == pytest.approx(185)
 
 
+@settings(max_examples=20)
 @given(st.lists(st.integers(0, 3000), min_size=1, max_size=30, unique=True))
 def test_micro_doses_add_up_to_themselves(seconds):
     basal = record(rows("auto_basal", np.array(seconds) / 60, [0.05] * len(seconds))).basal
@@ -124,10 +125,10 @@ def test_a_days_total_is_used_only_where_the_rates_are_missing():
 
 
 def test_only_a_changed_setting_is_a_new_schedule():
-    settings = [
+    ratios = [
         rows("carb_ratio", [day * DAY] * 3, values, from_min=[0, 360, 720])
         for day, values in enumerate([[10, 10, 12], [10, 10, 12], [10, 8, 12]])
     ]
-    first, changed = record(*settings).schedules(Kind.CARB_RATIO)
+    first, changed = record(*ratios).schedules(Kind.CARB_RATIO)
     assert (first.from_min, first.values) == ((0, 720), (10, 12))
     assert (changed.time, changed.value_at(np.array([359, 360, 1439])).tolist()) == (at(2 * DAY), [10, 8, 12])

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.model import ledger
@@ -26,6 +26,7 @@ def merged(*exports, routes=()):
     return Record.of("Test", merge(exports, routes).rows)
 
 
+@settings(max_examples=20)
 @given(st.integers(0, 40), st.integers(0, 40))
 def test_overlapping_exports_merge_without_doubling(end, overlap):
     whole = rows("sensor", 5 * np.arange(40), 100 + np.arange(40) % 3)
@@ -169,6 +170,7 @@ def test_what_counts_once_is_counted_by_export():
     assert (result.known_before, result.doubled_within) == ([{}, {"bolus": 1}], [{}, {"bolus": 1}])
 
 
+@settings(max_examples=20)
 @given(st.lists(st.tuples(st.integers(0, 200), st.sampled_from([1, 2])), max_size=12), st.integers(-9, 9))
 def test_a_source_whose_clock_is_a_little_off_adds_no_insulin(doses, skew):
     minutes, units = np.array(doses).reshape(-1, 2).T

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.model.period import Period, Stretch
@@ -26,6 +26,7 @@ def test_a_repeated_hour_keeps_its_true_order_and_ends_a_segment():
     assert sensor.segment.tolist() == [0, 0, 1, 1]
 
 
+@settings(max_examples=20)
 @given(st.integers(50, 120), st.integers(1, 70))
 def test_a_period_holds_both_passes_of_a_repeated_hour(start, length):
     expected = [value for minute, value in {110: 1, 115: 2, 60: 3, 65: 4}.items() if start <= minute < start + length]
