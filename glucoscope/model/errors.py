@@ -22,10 +22,6 @@ class UnreadableError(GlucoscopeError):
     """A file cannot be read."""
 
 
-class TooLittleDataError(GlucoscopeError):
-    """There is not enough data for an honest answer."""
-
-
 class Unavailable(GlucoscopeError):
     """Why there is no honest answer: a reason and its numbers. `glucoscope.text` makes the sentence."""
 

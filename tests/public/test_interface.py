@@ -76,7 +76,9 @@ def test_the_librarys_people_come_with_their_exclusions(kim):
     with pytest.warns(glucoscope.GlucoscopeWarning, match="1 reading. ignore_exclusions=True keeps"):
         assert glucoscope.library("kim").summary()["mean"][0] == 100
     assert glucoscope.library(ignore_exclusions=True).summary()["mean"][0] == 200
-    assert glucoscope.library().exclusions()[["person", "note", "start"]].values.tolist() == [["Kim", "Wet hands", at(10)]]
+    assert glucoscope.library().exclusions()[["person", "note", "start"]].values.tolist() == [
+        ["Kim", "Wet hands", at(10)]
+    ]
 
 
 def test_dates_outside_the_record_give_no_figures_and_say_why(cohort):
