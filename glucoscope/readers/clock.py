@@ -6,6 +6,7 @@ import pandas as pd
 from glucoscope.model.arrays import MINUTE, Array, nearest, running_total
 from glucoscope.model.kinds import SETTING_KINDS, Kind
 from glucoscope.model.limits import GAP_MIN
+from glucoscope.readers.column import is_one_of
 
 SMALLEST_CHANGE_MIN = 4  # less is drift
 LARGEST_CHANGE_MIN = 26 * 60
@@ -22,21 +23,20 @@ _SAME_CHANGE_APART_MIN = 12 * 60
 _SAME_CHANGE_SIZE_MIN = 5
 
 
-def find_clock_changes(rows: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
+def find_clock_changes(rows: pd.DataFrame) -> tuple[Array, pd.DataFrame] | None:
     """What UTC offsets, a transmitter's counter or the rows' order show of the clock.
 
     Gives whether each row is on the second pass through a repeated hour, and the last row before each change that the
-    file does not state itself, with the change in minutes as its value.
+    file does not state itself, with the change in minutes as its value. Gives None where they show no change.
     """
-    stated_fold = rows.fold.to_numpy(bool)
-    if stated_fold.any():
-        return stated_fold, rows.iloc[:0]
+    if rows.fold.to_numpy().any():  # the plain table says it all
+        return None
     clock_min = _minutes(rows)
-    is_sensor = (rows.kind == Kind.SENSOR).to_numpy()
+    is_sensor = is_one_of(rows.kind, Kind.SENSOR)
     offsets = _offsets(rows, clock_min, is_sensor)
     is_known = ~np.isnan(offsets)
     if not is_known.any() or np.ptp(offsets[is_known]) == 0:
-        return stated_fold, rows.iloc[:0]
+        return None
 
     # Devices can disagree about the zone, so the sensor's clock is the one that counts.
     leading = np.flatnonzero(is_known & is_sensor if is_sensor.any() else is_known)
@@ -45,7 +45,7 @@ def find_clock_changes(rows: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
     shifts = np.round(np.diff(offsets[leading]))
     changed = np.abs(shifts) >= SMALLEST_CHANGE_MIN
     if not changed.any():
-        return stated_fold, rows.iloc[:0]
+        return None
 
     previous = np.searchsorted(steady_min[leading], steady_min) - 1
     latest_shown_min = np.maximum.accumulate(clock_min[leading])[np.maximum(previous, 0)]
@@ -70,7 +70,7 @@ def _is_stated(changes: pd.DataFrame, stated: pd.DataFrame) -> Array:
 def _offsets(rows: pd.DataFrame, clock_min: Array, is_sensor: Array) -> Array:
     """How far each row's clock is ahead of a steady one, in minutes, or NaN."""
     offsets = rows.offset_min.to_numpy(float, copy=True)
-    offsets[rows.kind.isin(SETTING_KINDS)] = np.nan  # a profile may be years older than the rest
+    offsets[is_one_of(rows.kind, *SETTING_KINDS)] = np.nan  # a profile may be years older than the rest
     if not np.isnan(offsets).all():
         return offsets
     counter_s = rows.device_s.to_numpy(float)[is_sensor]
@@ -120,7 +120,7 @@ def _offsets_by_order(clock_min: Array, mgdl: Array) -> Array:
     if not is_usual_step.any() or not 0 < len(steps_back) <= 1 + len(steps) / _ROWS_A_STEP_BACK:
         return offsets
     interval_min = np.median(steps[is_usual_step])
-    for index in steps_back:
+    for index in steps_back.tolist():
         jump_min = steps[index] - interval_min
         shift_min = _HALF_HOUR_MIN * np.round(jump_min / _HALF_HOUR_MIN)
         is_round = -LARGEST_CHANGE_MIN < shift_min < 0 and abs(jump_min - shift_min) <= _JITTER_MIN

@@ -19,6 +19,7 @@ PADDING = " \t\r\n\xa0\ufeff\u200b\u200e\u200f\u202a\u202b\u202c"
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "--", "#n/a"]
 _LONGEST_MISSING = max(map(len, _MISSING))
 _SAMPLE_CELLS = 400
+_TESTED_CELLS = 60
 _PROBE_CELLS = 20_000
 
 
@@ -129,6 +130,10 @@ class Column:
         return self._by_row(to_numpy(pc.binary_length(self.texts)) == 0)
 
     @property
+    def is_whole_number(self) -> Array:
+        return self._by_row(to_numpy(pc.ascii_is_decimal(self.texts)))
+
+    @property
     def numbers(self) -> Array:
         return self._by_row(self._text_numbers)
 
@@ -146,8 +151,8 @@ class Column:
 
     def mostly(self, test: Callable[[str], bool]) -> bool:
         sample = self.sample()
-        verdicts = {text: test(text) for text in set(sample)}
-        return sum(verdicts[text] for text in sample) * 2 > len(sample)
+        sample = sample[:: 1 + len(sample) // _TESTED_CELLS]
+        return sum(map(test, sample)) * 2 > len(sample)
 
     def examples(self) -> str:
         return ", ".join(text[:24] for text in self.sample()[:3])
@@ -172,6 +177,13 @@ class Column:
         short = pc.ascii_lower(self.texts.filter(~filled))
         filled[~filled] = ~to_numpy(pc.is_in(short, pa.array(_MISSING)))
         return filled
+
+
+def is_one_of(column: pd.Series, *texts: str) -> Array:
+    """`isin` for a categorical column of rows, at a tenth of its cost on a week's file."""
+    categorical = column.array
+    wanted = np.array([name in texts for name in categorical.categories.tolist()], bool)
+    return wanted[categorical.codes]
 
 
 def is_all_empty(cells: pa.Array | pa.ChunkedArray) -> bool:

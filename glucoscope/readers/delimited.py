@@ -170,7 +170,7 @@ class DelimitedText:
             left_out.add(self.source, np.array(broken_lines), "Misplaced quotation mark", fault=True)
 
     def _csv_reader(self, lines: Iterable[str], quoted: bool) -> Any:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         return csv.reader(lines, delimiter=self._separator, quoting=quoting, skipinitialspace=True, strict=True)
 
     def _lines(self) -> Iterator[str]:

@@ -168,9 +168,13 @@ class Collector:
         says_high = column.matches(_HIGH_WORDS)
         is_low = says_low | (low & ~says_high)
         is_high = (says_high | high) & ~is_low
-        values = np.select([is_low, is_high], limits, column.numbers * scale)
+        values = column.numbers * scale
+        mark_codes = np.zeros(len(values), np.uint8)
+        for code, (is_beyond, limit) in enumerate(zip((is_low, is_high), limits, strict=True), 1):
+            np.copyto(values, limit, where=is_beyond)
+            mark_codes[is_beyond] = code
         wanted = self._readable(wanted & (column.filled | is_low | is_high), ~np.isnan(values))
-        marks = Column("", np.select([is_low, is_high], [np.uint8(1), np.uint8(2)], np.uint8(0)), _MARKS.texts)
+        marks = Column("", mark_codes, _MARKS.texts)
         self.event(kind, wanted, value=values, mark=marks, source_unit=_units_of(column, unit), **fields)
 
     def amount(self, kind: str, column: Column, where: Any = True, scale: Any = 1, **fields: Any) -> None:

@@ -61,8 +61,8 @@ def recognise(sheet: Sheet, answers: Answers) -> Recognised:
     if max(map(len, rows)) > limits.COLUMNS:
         raise too_large_table()
     format, start = _format_and_start(rows, answers)
-    above = tuple(cell for cells in rows[: start.index] for cell in cells)
-    return Recognised(format, list(head)[start.index], start.is_header, above)
+    above = tuple(cell for cells in rows[: start.row] for cell in cells)
+    return Recognised(format, list(head)[start.row], start.is_header, above)
 
 
 def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: LeftOut) -> Iterator[Section]:
@@ -135,7 +135,7 @@ def _title_above(whole: Table, index: int) -> int:
 
 def _rows_of_words(whole: Table, first: int, first_header: list[str]) -> Array:
     """A quick sieve: the rows whose first cells hold no digit, or just what the first header does."""
-    rows = np.arange(first + 1, len(whole))
+    rows = first + 1 + np.flatnonzero(~whole.columns[0].is_whole_number[first + 1 :])
     for column, name in zip(whole.columns[:_COLUMNS_PROBED], first_header, strict=False):
         cells = column.take(rows)
         may_be_header = ~cells.matches(r"\d")

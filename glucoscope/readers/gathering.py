@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, UnreadableError
 from glucoscope.model.kinds import GLUCOSE_KINDS
 from glucoscope.readers.answers import Answers
+from glucoscope.readers.column import is_one_of
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
 from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
@@ -116,7 +117,7 @@ class Gathering:
     def _add(self, format: Format, draft: Draft, part: Part) -> None:
         key = _export_key(part.path, format, part.answers)
         # Sheets of a general table may be different people, unless they name them.
-        if format in GENERAL_FORMATS and any((rows.person == "").any() for rows in draft.parts):
+        if part.sheet and format in GENERAL_FORMATS and any(is_one_of(rows.person, "").any() for rows in draft.parts):
             key += part.sheet
         folder = part.path if part.sheet else str(PurePosixPath(part.path).parent)
         self._exports.setdefault(key, _Export(format, Draft(part.answers), folder)).draft.absorb(draft)
@@ -198,7 +199,7 @@ def _read(format: Format, table: Table, draft: Draft) -> None:
 
 
 def _names_people(draft: Draft) -> bool:
-    return any((rows.person != "").any() for rows in draft.parts)
+    return not all(is_one_of(rows.person, "").all() for rows in draft.parts)
 
 
 def _export_key(path: str, format: Format, answers: Answers) -> str:

@@ -7,6 +7,7 @@ from glucoscope.model.arrays import Array
 from glucoscope.model.errors import Choice, OpenQuestionError, Question, UnreadableError
 from glucoscope.model.kinds import GLUCOSE_KINDS, Kind
 from glucoscope.model.units import Unit, mmol_to_mgdl
+from glucoscope.readers.column import is_one_of
 from glucoscope.readers.draft import Draft
 
 UNITS_PART_AT = 35  # no mmol/L reading is above it, and no person's median in mg/dL is below it
@@ -16,16 +17,16 @@ _HIGHEST_MGDL = 1500
 _LOWEST_MEDIAN_MGDL = 25
 _HIGHEST_MEDIAN_MGDL = 1000
 _FEWEST_FOR_A_MEDIAN = 10
-_SOURCE_UNITS = ["", Unit.MGDL.value, Unit.MMOL.value]
+_SOURCE_UNITS = pd.CategoricalDtype(["", Unit.MGDL.value, Unit.MMOL.value])
 
 
 def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     """One person's rows with glucose in mg/dL, and a mmol/L source's own value beside it."""
-    is_glucose = rows.kind.isin(GLUCOSE_KINDS).to_numpy()
-    is_at_limit = is_glucose & (rows.mark != "").to_numpy()  # these hold the limit, already in mg/dL
+    is_glucose = is_one_of(rows.kind, *GLUCOSE_KINDS)
+    is_at_limit = is_glucose & ~is_one_of(rows.mark, "")  # these hold the limit, already in mg/dL
     is_measured = is_glucose & ~is_at_limit
-    is_unnamed = is_glucose & (rows.source_unit == "").to_numpy()
-    is_mmol = (rows.source_unit == Unit.MMOL.value).to_numpy()
+    is_unnamed = is_glucose & is_one_of(rows.source_unit, "")
+    is_mmol = is_one_of(rows.source_unit, Unit.MMOL.value)
     written = rows.value.to_numpy()
     if (is_measured & is_unnamed).any() and _unnamed_unit(written[is_measured & is_unnamed], draft) is Unit.MMOL:
         is_mmol = is_mmol | is_unnamed
@@ -33,7 +34,7 @@ def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     mgdl = written.copy()
     mgdl[is_mmol & is_measured] = mmol_to_mgdl(written[is_mmol & is_measured])
     _check_unit_fits(mgdl[is_measured & ~is_unnamed])
-    mgdl[is_at_limit & (rows.kind == Kind.METER).to_numpy()] = np.nan  # a meter's Lo and Hi stand for no number
+    mgdl[is_at_limit & is_one_of(rows.kind, Kind.METER)] = np.nan  # a meter's Lo and Hi stand for no number
 
     # The plain table carries the first export's own value along, and that is always mmol/L.
     source_value = rows.source_value.to_numpy(float, copy=True)
@@ -45,7 +46,7 @@ def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     rows = rows.assign(
         value=mgdl,
         source_value=source_value,
-        source_unit=pd.Categorical.from_codes(unit_codes, _SOURCE_UNITS),
+        source_unit=pd.Categorical.from_codes(unit_codes, dtype=_SOURCE_UNITS),
     )
     is_possible = (mgdl >= _LOWEST_MGDL) & (mgdl <= _HIGHEST_MGDL)
     return draft.left_out.drop(rows, is_measured & ~is_possible, "Impossible glucose value", fault=True)

@@ -20,7 +20,7 @@ _SUMMER_TIME_MIN = 60
 def settle_dates(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     if _date_order(rows, draft) == MONTH_FIRST:
         rows = rows.assign(time=rows.month_first)
-    rows = draft.left_out.drop(rows, rows.time.isna().to_numpy(), "Impossible or missing date or time", fault=True)
+    rows = draft.left_out.drop(rows, np.isnat(rows.time.to_numpy()), "Impossible or missing date or time", fault=True)
     rows = _on_local_clock(rows, draft)
     stated_min = rows.stated_offset_min.to_numpy()
     if np.isnan(stated_min).all():

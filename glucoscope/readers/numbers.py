@@ -14,6 +14,7 @@ _NUMBER = re.compile(_PLAIN, re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}([,. '’\xa0\u202f])\d{3}(\1\d{3})*(?!\1)([.,]\d+)?", re.ASCII)
 _UNIT_AFTER = re.compile(r"\s*(mg/dl|mmol/l|i?u ?/ ?h|units?|iu|ie|u|grams?|g|ms)$", re.IGNORECASE)
 _LONGEST_NUMBER = 40
+_FEW_TEXTS = 20
 
 
 def is_number(text: str) -> bool:
@@ -22,7 +23,7 @@ def is_number(text: str) -> bool:
 
 def parse_number(text: str) -> float:
     """A lone comma or point is the decimal mark: no glucose value or dose needs a thousands mark."""
-    if len(text) > _LONGEST_NUMBER:
+    if not 0 < len(text) <= _LONGEST_NUMBER:
         return np.nan
     text = _UNIT_AFTER.sub("", text)
     if _NUMBER.fullmatch(text):
@@ -41,6 +42,8 @@ def parse_grouped(text: str) -> float:
 
 def parse_numbers(texts: pa.Array) -> Array:
     """`parse_number` for many texts. Arrow converts the plain ones, which are nearly all."""
+    if len(texts) <= _FEW_TEXTS:
+        return np.array([parse_number(text) for text in texts.to_pylist()], float)
     numbers = np.full(len(texts), np.nan)
     lengths = to_numpy(pc.binary_length(texts))
     is_whole = to_numpy(pc.ascii_is_decimal(texts)) & (lengths < 20)

@@ -5,17 +5,18 @@ import pandas as pd
 
 from glucoscope.model.arrays import Array
 from glucoscope.model.kinds import GLUCOSE_KINDS
+from glucoscope.readers.column import is_one_of
 from glucoscope.readers.draft import NO_ORIGIN
 
 
 def repeats_on_transmitter(rows: pd.DataFrame) -> Array:
     """Rows that share both their time and a transmitter's count with an earlier one."""
-    return _duplicates(rows, rows.device_s.notna().to_numpy(), ["kind", "time", "device_s"])
+    return _duplicates(rows, ~np.isnan(rows.device_s.to_numpy()), ["kind", "time", "device_s"])
 
 
 def exact_repeats(rows: pd.DataFrame) -> Array:
     """Rows of a general table that say just what an earlier one said, in the same column."""
-    has_origin = (rows.origin != NO_ORIGIN).to_numpy()
+    has_origin = rows.origin.to_numpy() != NO_ORIGIN
     return _duplicates(rows, has_origin, ["kind", "time", "fold", "origin", "value", "detail", "note", "device"])
 
 
@@ -26,7 +27,7 @@ def near_repeats(rows: pd.DataFrame, within_s: dict[str, int]) -> Array:
         return repeated
     utc_s = rows.time.to_numpy().astype(np.int64) - 60 * np.nan_to_num(rows.offset_min.to_numpy(float))
     for kind, tolerance_s in within_s.items():
-        of_kind = np.flatnonzero(rows.kind == kind)
+        of_kind = np.flatnonzero(is_one_of(rows.kind, kind))
         contents = [column[of_kind] for column in _contents(rows, kind)] if len(of_kind) else []
         order = np.lexsort((utc_s[of_kind], *contents))
         is_repeat = np.diff(utc_s[of_kind[order]]) <= tolerance_s

@@ -11,6 +11,7 @@ from glucoscope.model.rows import BLANKS, join_rows, make_rows
 from glucoscope.model.strays import stray_rows
 from glucoscope.readers import limits
 from glucoscope.readers.clock import find_clock_changes
+from glucoscope.readers.column import is_one_of
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.glucose_units import in_mgdl
 from glucoscope.readers.local_time import settle_dates
@@ -36,7 +37,7 @@ def _by_person(rows: pd.DataFrame, draft: Draft) -> dict[str, pd.DataFrame]:
         raise UnreadableError(f"The file names {len(names):,} people; the limit is {limits.PEOPLE:,}.")
     if len(names) == 1:
         return {names[0]: rows}
-    rows = draft.left_out.drop(rows, (rows.person == "").to_numpy(), "Names no person", fault=True)
+    rows = draft.left_out.drop(rows, is_one_of(rows.person, ""), "Names no person", fault=True)
     return {str(name): person_rows for name, person_rows in rows.groupby("person", observed=True, sort=False)}
 
 
@@ -48,25 +49,25 @@ def _settle_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     rows = in_mgdl(rows, draft)
     rows = left_out.drop(rows, repeats_on_transmitter(rows) | near_repeats(rows, draft.repeats_s), _REPEAT)
 
-    fold, before_changes = find_clock_changes(rows)
-    rows = rows.assign(fold=fold.astype(np.int8))
+    change_rows = []
+    if clock_changes := find_clock_changes(rows):
+        fold, before_changes = clock_changes
+        rows = rows.assign(fold=fold.astype(np.int8))
+        places = {name: before_changes[name].array for name in ("time", "value", "file", "line", "place")}
+        change_rows.append(make_rows({"kind": Kind.CLOCK_CHANGE.value, **places}))
     # Only now can an equal reading on each pass through a repeated hour be told from a repeat.
     rows = left_out.drop(rows, exact_repeats(rows), _REPEAT)
-    rows = rows[["time", "kind", *BLANKS]].reset_index(drop=True)
-    if before_changes.empty:
-        return rows
-    changes = before_changes[["time", "value", "file", "line", "place"]].reset_index(drop=True)
-    return join_rows([rows, make_rows({"kind": Kind.CLOCK_CHANGE.value, **changes})])
+    return join_rows([rows[["time", "kind", *BLANKS]], *change_rows])
 
 
 def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:
     """Where a file does not say, a device's readings are a sensor's if they are typically close together."""
-    is_undecided = (rows.kind == SENSOR_OR_METER).to_numpy()
+    is_undecided = is_one_of(rows.kind, SENSOR_OR_METER)
     if not is_undecided.any():
         return rows
     names = sorted({*rows.kind.cat.categories, Kind.SENSOR.value, Kind.METER.value} - {SENSOR_OR_METER})
-    codes = rows.kind.cat.set_categories(names).cat.codes.to_numpy(copy=True)
-    devices = rows.device.cat.codes.to_numpy()
+    codes = rows.kind.array.set_categories(names).codes.copy()
+    devices = rows.device.array.codes
     time = rows.time.to_numpy()
     for device in np.unique(devices[is_undecided]):
         of_device = is_undecided & (devices == device)

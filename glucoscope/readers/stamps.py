@@ -71,7 +71,7 @@ def _split(stamps: Column) -> tuple[Column, Column]:
     is_cut = np.zeros(len(texts), bool)
     cuts = to_numpy(pc.find_substring(texts, ":")) - _HOUR_DIGITS
     can_be_cut = (cuts > 0) & (cuts < _LONGEST_HALF) & to_numpy(pc.string_is_ascii(texts))
-    for cut in np.flatnonzero(np.bincount(cuts[can_be_cut])):
+    for cut in np.flatnonzero(np.bincount(cuts[can_be_cut])).tolist():
         alike = np.flatnonzero(can_be_cut & (cuts == cut))
         cells = texts if len(alike) == len(texts) else texts.take(alike)
         heads = _slices(cells, 0, cut)

@@ -10,7 +10,6 @@ from glucoscope.model.arrays import Array
 from glucoscope.readers.column import PADDING, Column
 from glucoscope.readers.places import Place
 
-
 _AMOUNT = re.compile(r"[<>+-]?[\d,' ]*\.?\d+([eE][+-]?\d+| ?[^\W\d_]{1,7}(/\w+)?| ?%)?")
 
 

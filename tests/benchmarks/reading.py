@@ -153,13 +153,23 @@ def timed(work):
 
 
 def measure(path, beside_a_peer):
-    def once():
+    def ours():
         reading_s, record = timed(lambda: assemble("Simulated", read_file(path, ANSWERS).subjects))
         metrics_s, _ = timed(Review(Person.of(record)).summary)
         return reading_s + metrics_s, reading_s, len(record.sensor)
 
-    in_all_s, reading_s, count = min(once() for _ in range(REPEATS if beside_a_peer else 1))
+    runs = [ours()]
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    peer_runs_s = []
+    if beside_a_peer:
+        os.environ["POLARS_MAX_THREADS"] = "1"
+        from cgm_format import FormatParser
+
+        for _ in range(REPEATS):  # in turn, so that a busy spell slows both
+            peer_runs_s.append(timed(lambda: FormatParser.parse_file(path))[0])
+            runs.append(ours())
+
+    in_all_s, reading_s, count = min(runs)
     figures = {
         "Readings": f"{count:,}",
         "MB": f"{path.stat().st_size / 1e6:.0f}",
@@ -167,12 +177,8 @@ def measure(path, beside_a_peer):
         "With all metrics": f"{in_all_s:.2f}",
         "Peak MB": f"{peak_mb:.0f}",
     }
-    if beside_a_peer:
-        os.environ["POLARS_MAX_THREADS"] = "1"
-        from cgm_format import FormatParser
-
-        peer_s = min(timed(lambda: FormatParser.parse_file(path))[0] for _ in range(REPEATS))
-        figures |= {"cgm-format's parse": f"{peer_s:.2f}", "Ratio": f"{in_all_s / peer_s:.2f}"}
+    if peer_runs_s:
+        figures |= {"cgm-format's parse": f"{min(peer_runs_s):.2f}", "Ratio": f"{in_all_s / min(peer_runs_s):.2f}"}
     return figures
 
 

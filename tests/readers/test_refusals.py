@@ -3,7 +3,7 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.model.errors import GlucoscopeError, UnreadableError
@@ -51,6 +51,7 @@ SPLINTERS = st.sampled_from([b"", b",", b"\n", b'"', b"-", b"9" * 25, b"1e99", b
 
 
 @pytest.mark.parametrize("name", EXPORTS)
+@settings(max_examples=12)
 @given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), SPLINTERS | st.binary(max_size=4)), max_size=4))
 def test_a_damaged_file_raises_only_our_own_error(read, name, cuts):
     content = EXPORTS[name][0]

@@ -12,7 +12,7 @@ MOST_ROWS_SHARE = 0.6
 
 
 class Start(NamedTuple):
-    index: int
+    row: int
     is_header: bool
 
 

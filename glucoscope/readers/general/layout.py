@@ -68,7 +68,9 @@ class Layout:
         """The rows whose type matters: those with a reading and a date, which a row of totals lacks."""
         has_reading = [self.cells(index).filled for index in self.having(Role.GLUCOSE, Role.VALUE)]
         has_date = [self.cells(index).matches(r"\d") for index in self.having(Role.TIME, Role.DAY_NUMBER)]
-        return np.any(has_reading, axis=0) & np.any(has_date or [True], axis=0)
+        if not has_date:  # that is a question of its own
+            return np.any(has_reading, axis=0)
+        return np.any(has_reading, axis=0) & np.any(has_date, axis=0)
 
     @property
     def type_column(self) -> int | None:
