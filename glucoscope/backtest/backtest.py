@@ -11,16 +11,20 @@ import pandas as pd
 from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
 from glucoscope.analysis.soundness import Fault, find_faults, refuse_to_score
 from glucoscope.backtest.choosing import ModelChoice, resolve_models
-from glucoscope.backtest.running import ModelJob, job_for
-from glucoscope.backtest.tables import prediction_table, score_table
+from glucoscope.backtest.running import ModelJob, in_running_order, job_for
+from glucoscope.backtest.tables import night_table, prediction_table, score_table
 from glucoscope.forecast import slices
 from glucoscope.forecast.agreement import Distributions, Zoning
 from glucoscope.forecast.day_ahead import Components, DayAhead
 from glucoscope.forecast.grids import GRIDS
 from glucoscope.forecast.ladder import DEFAULT, LADDER, PROPHET, is_ours
-from glucoscope.forecast.low_warnings import LowRisk
+from glucoscope.forecast.low_warnings import LowRisk, Warnings
 from glucoscope.forecast.model import Model
+from glucoscope.forecast.model_file import model_file_version
 from glucoscope.forecast.moments import Moments
+from glucoscope.forecast.night_scores import NightScores
+from glucoscope.forecast.nights import Nights
+from glucoscope.forecast.outside import recorded_models
 from glucoscope.forecast.reasons import Reason
 from glucoscope.forecast.replay import Moment, Said
 from glucoscope.forecast.results import Failure, Result
@@ -30,9 +34,10 @@ from glucoscope.forecast.slices import Cut, Miss, SituationScore, SlicedErrors
 from glucoscope.forecast.split import SensorSplit, Split, split_of
 from glucoscope.forecast.verdict import Verdict, verdict
 from glucoscope.model.arrays import Array
-from glucoscope.model.caching import Cache, remembered
+from glucoscope.model.caching import Cache, kept, remembered
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.kinds import Kind
+from glucoscope.model.limits import LOW
 from glucoscope.model.period import Period
 from glucoscope.model.person import Person
 from glucoscope.model.readings import FingerstickLog
@@ -54,6 +59,7 @@ class Backtest:
     test_from: pd.Timestamp | None = None
     period: Period | None = None
     part: DayPart = WHOLE_DAY
+    outside: Sequence[Model] | None = None  # those that join ours; by default, all whose forecasts the record holds
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "models", resolve_models(self.models or ()))
@@ -79,13 +85,14 @@ class Backtest:
     def compared_models(self) -> tuple[Model, ...]:
         if self.models:
             return resolve_models(self.models)
-        return tuple(model for model in LADDER if isinstance(self.split.readings, model.suits))
+        outside = recorded_in(self.person) if self.outside is None else self.outside
+        return resolve_models([model for model in (*LADDER, *outside) if isinstance(self.split.readings, model.suits)])
 
     # Running
 
     def jobs(self) -> list[ModelJob]:
         """One for each of our models. A caller's own may not pickle, so it runs in their process when it is needed."""
-        return [self._jobs[model.name] for model in self.compared_models if is_ours(model)]
+        return [self._jobs[model.name] for model in in_running_order(self.compared_models) if is_ours(model)]
 
     def waiting(self) -> list[Model]:
         """The models whose jobs have no answer yet."""
@@ -126,7 +133,7 @@ class Backtest:
 
     def scores(self) -> pd.DataFrame:
         """A row for each model at each horizon that has moments enough, the best first."""
-        return score_table(self.person.name, self._leaderboards())
+        return score_table(self.person.name, self.leaderboards())
 
     def predictions(self) -> pd.DataFrame:
         """Every forecast, whether or not its outcome is known."""
@@ -151,6 +158,10 @@ class Backtest:
     @remembered
     def leaderboard(self, horizon_min: int = USUAL_HORIZON_MIN) -> list[Score]:
         return leaderboard(self.moments(horizon_min))
+
+    @remembered
+    def leaderboards(self) -> dict[int | None, list[Score]]:
+        return {moments.horizon_min: leaderboard(moments) for moments in self._moments_by_horizon()}
 
     @remembered
     def score(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Score:
@@ -191,6 +202,24 @@ class Backtest:
         p_low = self.result(DEFAULT).p_low
         assert p_low is not None
         return LowRisk.of(split, p_low, self._column(horizon_min), self._chosen)
+
+    @remembered
+    def band_warnings(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Warnings:
+        """Had the model warned whenever its 80% band reached under the limit. Any model can be judged so."""
+        split = self._sensor_split()
+        moments, result = self._scored(name, horizon_min)
+        shared = np.zeros(len(self._chosen), bool)
+        shared[moments.places] = True
+        warns = result.bands()[0] < LOW
+        return LowRisk.of(split, warns, moments.column, shared if moments.unshared else self._chosen).warnings(100)
+
+    def night_scores(self) -> NightScores:
+        self.require_measured()
+        return NightScores.of(self.person.record, self._nights())
+
+    def nights(self) -> pd.DataFrame:
+        """The chance at bedtime of a low before morning, for every night of the period. No model has to run."""
+        return night_table(self.person.name, self._nights())
 
     # One moment
 
@@ -242,19 +271,33 @@ class Backtest:
             raise refusals[0]
         return scorable
 
-    @remembered
-    def _leaderboards(self) -> dict[int | None, list[Score]]:
-        return {moments.horizon_min: leaderboard(moments) for moments in self._moments_by_horizon()}
-
     def _sensor_split(self) -> SensorSplit:
         if not isinstance(self.split, SensorSplit):
             raise Unavailable(Reason.SENSORS_ONLY)
         return self.split
 
+    def _nights(self) -> Nights:
+        if not len(self.person.record.sensor):
+            raise Unavailable(Reason.SENSORS_ONLY if len(self.person.record.meter) else Reason.NO_READINGS)
+        nights = _all_nights(self.person, model_file_version())
+        return nights.take(self.period.holds(nights.bedtime)) if self.period else nights
+
     def _rhythm(self) -> Rhythm:
         rhythm = self.result(PROPHET).rhythm
         assert rhythm is not None
         return rhythm
+
+
+@remembered
+def recorded_in(person: Person) -> list[Model]:
+    """The forecasts made elsewhere that came with the person's data."""
+    return recorded_models(person.record)
+
+
+@kept
+def _all_nights(person: Person, model_file: str) -> Nights:
+    """The last argument is there for the key."""
+    return Nights.of(person.record)
 
 
 @remembered

@@ -6,37 +6,50 @@ from dataclasses import replace
 from glucoscope.forecast.ladder import LADDER
 from glucoscope.forecast.model import Model
 from glucoscope.forecast.models.any_regressor import from_import_path, from_regressor
+from glucoscope.forecast.outside import table_models
 from glucoscope.forecast.reasons import Reason
 from glucoscope.forecast.regression import Regressor
 from glucoscope.model.errors import Unavailable
+from glucoscope.model.kinds import Kind
+from glucoscope.readers.files import FileContents
 
 # A name on the ladder or a regressor's import path; a Model; or a regressor.
 ModelChoice = str | Model | Regressor
 
 
-def resolve_models(choices: Sequence[ModelChoice]) -> tuple[Model, ...]:
-    """Each once, and each under a name of its own. An import path can import anything, so no page may pass one."""
+def resolve_models(choices: Sequence[ModelChoice], outside: Sequence[Model] = ()) -> tuple[Model, ...]:
+    """Each once, and each under a name of its own. `outside` holds further models that may be named.
+
+    An import path can import anything, so no page may pass one.
+    """
     models: list[Model] = []
     for choice in _once_each(choices):
-        models.append(_distinct(_model_for(choice), [model.name for model in models]))
+        models.append(_distinct(_model_for(choice, outside), [model.name for model in models]))
     return tuple(models)
+
+
+def models_in_table(contents: FileContents) -> list[Model]:
+    """From a table of predictions that has been read."""
+    if any((subject.is_study or (subject.rows.kind != Kind.FORECAST).any()) for subject in contents.subjects):
+        raise Unavailable(Reason.NOT_A_TABLE, name=contents.name)
+    return table_models({subject.name: subject.rows for subject in contents.subjects})
 
 
 def _once_each(choices: Sequence[ModelChoice]) -> list[ModelChoice]:
     return list({choice if isinstance(choice, str) else id(choice): choice for choice in choices}.values())
 
 
-def _model_for(choice: ModelChoice) -> Model:
+def _model_for(choice: ModelChoice, outside: Sequence[Model]) -> Model:
     if isinstance(choice, Model):
         return choice
     if not isinstance(choice, str):
         return from_regressor(choice)
-    ours = {model.name: model for model in LADDER}
-    if choice in ours:
-        return ours[choice]
+    known = {model.name: model for model in (*LADDER, *outside)}
+    if choice in known:
+        return known[choice]
     if "." in choice:
         return from_import_path(choice)
-    raise Unavailable(Reason.UNKNOWN_MODEL, name=choice, names=", ".join(ours))
+    raise Unavailable(Reason.UNKNOWN_MODEL, name=choice, names=", ".join(known))
 
 
 def _distinct(model: Model, taken: list[str]) -> Model:

@@ -1,10 +1,11 @@
 """One model on one person, as a job."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from glucoscope.forecast.ladder import DEFAULT
 from glucoscope.forecast.model import Model
-from glucoscope.forecast.population import model_file_version
+from glucoscope.forecast.model_file import model_file_version
 from glucoscope.forecast.results import Failure, Result, run_model
 from glucoscope.forecast.split import Split
 from glucoscope.forecast.trees import trees_load
@@ -13,16 +14,31 @@ from glucoscope.model.jobs import Job
 
 ModelJob = Job[Result | Failure]
 
+_QUICK_S = 0.5
+_READINGS_IN_90_DAYS = 26_000
+
 
 def job_for(split: Split, model: Model, cache: Cache) -> ModelJob:
     bare_split = replace(split)  # without the arrays that it has worked out, which need not travel
     model_file = model_file_version() if model.name == DEFAULT else ""
-    job = Job(model.label, cache, _run, (bare_split, model, model_file, False), model.seconds)
+    job = Job(model.label, cache, _run, (bare_split, model, model_file, False), _seconds(split, model))
     # Loading XGBoost is slow, so only an answer that was made without it asks whether it loads by now.
     answer = job.finished()
     if answer is not None and answer.lacked_trees and trees_load():
         return replace(job, arguments=(bare_split, model, model_file, True))
     return job
+
+
+def in_running_order(models: Sequence[Model]) -> list[Model]:
+    """The default and the quick ones show first. The rest go longest first, so that all cores end together."""
+    first = [model for model in models if model.name == DEFAULT or model.seconds < _QUICK_S]
+    rest = [model for model in models if model not in first]
+    return first + sorted(rest, key=lambda model: model.seconds, reverse=True)
+
+
+def _seconds(split: Split, model: Model) -> float:
+    """About half of a model's time does not depend on the record's length."""
+    return model.seconds * (1 + len(split.readings) / _READINGS_IN_90_DAYS) / 2
 
 
 def _run(split: Split, model: Model, model_file: str, again_with_trees: bool) -> Result | Failure:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from glucoscope.forecast.nights import Nights
 from glucoscope.forecast.results import BAND_NAMES, Result
 from glucoscope.forecast.scores import Score
 from glucoscope.forecast.split import Split
@@ -40,3 +41,10 @@ def prediction_table(person: str, split: Split, result: Result, chosen: Array) -
         }
     )
     return table[table.forecast.notna()]
+
+
+def night_table(person: str, nights: Nights) -> pd.DataFrame:
+    """`went_low` is missing where no low was seen and the readings are too few to say that there was none."""
+    went_low = pd.Series(nights.had_low, dtype="boolean").where(nights.had_low | nights.covered)
+    night = np.datetime_as_string(nights.bedtime, unit="D")
+    return pd.DataFrame({"person": person, "night": night, "p_low": nights.p_low.round(4), "went_low": went_low})

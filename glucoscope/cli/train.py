@@ -4,31 +4,36 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from operator import call
 from pathlib import Path
 
-from glucoscope.backtest import MEMBERS, course_for
+from glucoscope.backtest import Teaching
 from glucoscope.cli.console import warn, with_progress
 from glucoscope.cli.sources import Source
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.person import Person
 from glucoscope.text.backtest import training as said
 
 
-def run(source: Source, hold_out: Sequence[Path], output: Path, quick: bool) -> None:
-    held_out_source = replace(source, paths=hold_out, names=())
-    source.refuse_to_overwrite(output, *hold_out)
+def run(source: Source, hold_out: Sequence[Path], hold_out_third: Sequence[Path], output: Path, quick: bool) -> None:
+    source.refuse_to_overwrite(output, *hold_out, *hold_out_third)
     if not output.absolute().parent.is_dir():
         raise GlucoscopeError(f"There is no folder {output.parent} to write the model to.")
-    only_held_out = hold_out and not (source.paths or source.names)
-    whole = [] if only_held_out else source.people()
-    held_out = held_out_source.people() if hold_out else []
-    course, left_out = course_for(whole, held_out)
-    for person, fault in left_out:
+    held_out = [replace(source, paths=paths, names=()) for paths in (hold_out_third, hold_out)]
+    whole = _named_people(source) if hold_out or hold_out_third else source.people()
+    teaching = Teaching.of(whole, *map(_named_people, held_out))
+    for person, fault in teaching.left_out:
         warn(said.left_out(person.name, fault))
+    trainings = teaching.trainings(quick)
     # Threads share the examples, and NumPy lets go of the interpreter while it multiplies.
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        members = pool.map(partial(course.train_member, quick=quick), range(MEMBERS))
-        course.population(list(with_progress(members, MEMBERS, "Training"))).save(output)
-    warn(said.trained(course.readings, course.people, output))
-    source.finish()
-    held_out_source.finish()
+    with ThreadPoolExecutor(source.jobs or os.cpu_count()) as pool:
+        networks = list(with_progress(pool.map(call, trainings), len(trainings), "Training"))
+    teaching.save(networks, output)
+    warn(said.trained(teaching.readings, len(teaching.lessons), output))
+    for finished in (source, *held_out):
+        finished.finish()
+
+
+def _named_people(source: Source) -> list[Person]:
+    """Nobody, and not the demo, where it names no one."""
+    return source.people() if source.paths or source.names else []

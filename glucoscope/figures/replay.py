@@ -1,11 +1,12 @@
 """Forecasts from one moment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest import DEFAULT, Backtest, Components, DayAhead, ModelLook, Moment, Part, Result
+from glucoscope.backtest import DEFAULT, Ahead, Backtest, Components, DayAhead, ModelLook, Moment, Part, Result
 from glucoscope.figures.multiples import SmallPanel, small_multiples
 from glucoscope.figures.theme import (
     Colour,
@@ -14,7 +15,6 @@ from glucoscope.figures.theme import (
     Trace,
     axis,
     bars,
-    day_axis,
     dots,
     faded,
     figure,
@@ -24,7 +24,6 @@ from glucoscope.figures.theme import (
     line,
     plain,
     ribbon,
-    time_axis,
     upright,
 )
 from glucoscope.figures.trace import trace_plot
@@ -53,6 +52,13 @@ def forecast_figure(backtest: Backtest, at: pd.Timestamp | None = None, look: Lo
     names = [result.name for result in backtest.results]
     banded = DEFAULT if DEFAULT in names else names[0]
     return replay_figure(backtest.person, backtest.moment(at), backtest.results, banded, look)
+
+
+def live_traces(ahead: Ahead, look: Look) -> list[Trace]:
+    """The forecast from the latest reading and its bands, to draw over a trace."""
+    time, mgdl, bands = _path(ahead.moment, ahead.result)
+    model = replace(ahead.result.look, label="Forecast")
+    return [*_band_ribbons(time, bands, model.colour, look), _forecast_line(time, mgdl, bands, model, look)]
 
 
 def replay_figure(person: Person, moment: Moment, results: Sequence[Result], banded: str, look: Look) -> Figure:
@@ -120,8 +126,8 @@ def components_figure(components: Components, model: ModelLook, look: Look) -> F
         return SmallPanel(f"<b>{name}</b>, {look.unit}", [curve], xaxis=xaxis)
 
     panels = [
-        panel("Trend", components.trend_time, components.trend, time_axis(nticks=4)),
-        panel("Time of day", components.day_min / 60, components.daily, day_axis(6)),
+        panel("Trend", components.trend_time, components.trend, look.time_axis(nticks=4)),
+        panel("Time of day", components.day_min / 60, components.daily, look.day_axis(6)),
     ]
     if components.weekly is not None:
         middays = [day + 0.5 for day in range(len(_WEEKDAYS))]

@@ -12,6 +12,7 @@ from glucoscope.backtest import (
     Cut,
     Distributions,
     ModelLook,
+    NightScores,
     Result,
     Score,
     SensorSplit,
@@ -42,6 +43,7 @@ from glucoscope.text.backtest.errors import AXIS_TITLES, slice_name
 # From harmless to harmful. They are not the colours of the glucose ranges, which mean only those.
 _ZONE_COLOURS = (faded(Colour.MUTED, 0.5), faded(Colour.GLUCOSE, 0.6), Colour.BOLUS, Colour.METER, Colour.CHOSEN)
 _MOST_A_ZONE = 300
+_MOST_NIGHTS = 500
 _BAND_MARKS = ((Colour.GLUCOSE, "circle"), (Colour.SLOW, "diamond"))
 _PLAIN_LOOK = Look()
 
@@ -111,7 +113,7 @@ def coverage_dots(board: Sequence[Score]) -> Figure:
     )
 
 
-def reliability(bins: Sequence[ChanceBin], counted: str = "moments") -> Figure:
+def reliability(bins: Sequence[ChanceBin]) -> Figure:
     said = [round(chances.said, 1) for chances in bins]
     seen = [round(chances.seen, 1) for chances in bins]
     top = min(100, max(*said, *seen, 10) * 1.15)
@@ -123,12 +125,31 @@ def reliability(bins: Sequence[ChanceBin], counted: str = "moments") -> Figure:
         "Seen",
         mode="lines+markers",
         text=[chances.count for chances in bins],
-        hover=f"Said %{{x:.0f}}%, a low followed %{{y:.0f}}%<br>%{{text:,}} {counted}",
+        hover="Said %{x:.0f}%, a low followed %{y:.0f}%<br>%{text:,} moments",
     )
     return figure(
         [perfect, checked],
         xaxis=axis("Stated chance of a low", ticksuffix="%"),
         yaxis=axis("A low followed", ticksuffix="%"),
+        height=250,
+    )
+
+
+def night_chances(scores: NightScores, look: Look) -> Figure:
+    """Each night's stated chance, marked by what followed. Of very many, the latest."""
+    nights = scores.nights.take(np.arange(len(scores.nights))[-_MOST_NIGHTS:])
+    outcomes = (
+        ("Stayed above", ~nights.had_low, Colour.MUTED, "circle"),
+        ("Went low", nights.had_low, Colour.LOW, "triangle-down"),
+    )
+    traces = []
+    for name, chosen, colour, symbol in outcomes:
+        hover = f"%{{x|%a %-d %b %Y}}: said %{{y:.0f}}%<br>{name}"
+        traces.append(dots(nights.bedtime[chosen], 100 * nights.p_low[chosen], colour, name, 8, symbol, hover=hover))
+    return figure(
+        traces,
+        xaxis=look.time_axis(nticks=4 if look.narrow else 7),
+        yaxis=axis("Chance at bedtime", ticksuffix="%", rangemode="tozero"),
         height=250,
     )
 
@@ -154,5 +175,5 @@ def _zone_dots(zoning: Zoning, zone: int, look: Look) -> Trace:
         _ZONE_COLOURS[zone],
         size=5,
         customdata=iso(zoning.time[shown]),
-        hover=f"Zone {ZONES[zone]}: {values}<br>%{{customdata|%a %-d %b, %H:%M}}",
+        hover=f"Zone {ZONES[zone]}: {values}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
     )

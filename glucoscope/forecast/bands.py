@@ -23,6 +23,7 @@ _WIDEST = np.log(4)
 _UPDATE_EVERY_MIN = 120
 _WINDOW_FINGERSTICKS = 200
 _FEWEST_ERRORS = 5
+_ENOUGH_ERRORS = 50  # with fewer, the shape is taken anew at every update
 _UNKNOWN_SPREAD_MGDL = np.array([-40, 40, -80, 80])
 
 
@@ -45,14 +46,16 @@ def band_offsets(split: Split, errors: Array, scale: Array) -> Array:
     edges = np.full((len(QUANTILES), *scores.shape), np.nan, np.float32)
     log_width = np.zeros((len(LEVELS), scores.shape[1]))
     judged = split.warm_up
+    errors_in_shape = 0
     for update in updates:
         if update.arrived.stop > judged:
             fresh = slice(judged, update.arrived.stop)
             log_width += step * _excess_misses(scores[fresh], edges[:, fresh])
             log_width = np.clip(log_width, -_WIDEST, _WIDEST)
             judged = fresh.stop
-        if update.reshapes:
+        if update.reshapes or errors_in_shape < _ENOUGH_ERRORS:
             shape = _shape(scores[update.arrived], scale[update.origins.start])
+            errors_in_shape = np.isfinite(scores[update.arrived]).sum(axis=0).max()
         edges[:, update.origins] = _widened(shape, np.exp(log_width))[:, None]
     offsets = (edges * scale)[:, split.warm_up :]
     # A band always holds its own forecast.

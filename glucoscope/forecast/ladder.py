@@ -1,4 +1,4 @@
-"""Every model, in the order in which they run: the quick ones and the default first, so that they can show first."""
+"""Every model of ours."""
 
 from dataclasses import replace
 

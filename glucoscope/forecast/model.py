@@ -39,6 +39,7 @@ class Forecast:
     parts: dict[Part, Array] = field(default_factory=dict)  # in mg/dL; they add up to the forecast change
     rhythm: Rhythm | None = None
     notes: tuple[Note, ...] = ()
+    has_gaps: bool = False  # it was made elsewhere, and is NaN where none was made
 
 
 class Fitted(Protocol):
@@ -69,7 +70,7 @@ class Model:
     suits: tuple[type[Readings], ...] = SENSORS
     colour: str = ""
     symbol: str = ""
-    seconds: float = 2.0  # roughly, for one person; it decides whether other processes are worth starting
+    seconds: float = 2.0  # roughly, for 90 days; it orders the jobs, and decides whether other processes are worth it
     # Someone's own model can change while our code does not, so by default no other object shares its results.
     version: str = field(default_factory=secrets.token_hex, repr=False)
 

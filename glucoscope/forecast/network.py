@@ -1,21 +1,23 @@
 """A small neural network in NumPy. For each horizon: the change, the size of its error and the odds of a low."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from glucoscope.forecast.task import HORIZONS_MIN
 from glucoscope.model.arrays import Array
 
-HIDDEN = (160, 80)
+HORIZONS = 7  # of a forecast, or hours of a night
 
 # How much each counts in the loss, beside the change.
 SIZE_LOSS = 0.15
 LOW_LOSS = 0.6
 
-_STEEPEST_SIZE_SLOPE = -5  # so that one wild error does not throw the weights
+# So that one wild error does not throw the weights.
+_STEEPEST_CHANGE_SLOPE = 2
+_STEEPEST_SIZE_SLOPE = -5
+
 _RARE_LOG_ODDS = -3
 _WARM_UP_STEPS = 20
 _MEAN_KEPT = 0.9  # Adam's two memories
@@ -58,27 +60,32 @@ class Schedule:
     batch: int
     rate: float
     decay: float
-    dropout: float
+    dropout: float  # of the first hidden layer
 
     def rate_at(self, step: int) -> float:
         """It rises over the first steps, and then falls to zero."""
         return self.rate * min(1, step / _WARM_UP_STEPS) * (1 - step / (self.steps + 1))
 
 
-def random_weights(inputs: int, rng: np.random.Generator) -> Weights:
+def random_weights(inputs: int, hidden: tuple[int, ...], rng: np.random.Generator) -> Weights:
     weights: Weights = []
-    for wide, narrow in pairwise((inputs, *HIDDEN, len(Outputs._fields) * len(HORIZONS_MIN))):
+    for wide, narrow in pairwise((inputs, *hidden, len(Outputs._fields) * HORIZONS)):
         weights.append(rng.normal(0, wide**-0.5, (wide, narrow)).astype(np.float32))
         weights.append(np.zeros(narrow, np.float32))
     # It starts out saying that little will change, and that lows are rare.
     last_matrix, last_bias = weights[-2:]
     last_matrix *= 0.1
-    last_bias[-len(HORIZONS_MIN) :] = _RARE_LOG_ODDS
+    last_bias[-HORIZONS:] = _RARE_LOG_ODDS
     return weights
 
 
 def run(weights: Weights, features: Array) -> Outputs:
     return _outputs(_layers(weights, features)[-1])
+
+
+def run_all(members: list[Weights], features: Array) -> Outputs:
+    """The mean of several networks."""
+    return Outputs(*np.mean([run(member, features) for member in members], axis=0, dtype=float))
 
 
 def train(
@@ -87,8 +94,9 @@ def train(
     schedule: Schedule,
     rng: np.random.Generator,
     odds: Array | None = None,
+    input_dropout: Array | None = None,
 ) -> Weights:
-    """Adam with decoupled weight decay. `odds` weights how rows are drawn."""
+    """Adam with decoupled weight decay. `odds` weights how rows are drawn, and `input_dropout` has a share for each."""
     weights = [array.copy() for array in start]
     means = [np.zeros_like(array) for array in start]
     squares = [np.zeros_like(array) for array in start]
@@ -96,8 +104,10 @@ def train(
     for step, rows in enumerate(draws, 1):
         rate = schedule.rate_at(step)
         unbiased_rate = rate * (1 - _SQUARE_KEPT**step) ** 0.5 / (1 - _MEAN_KEPT**step)
-        kept = _dropout(schedule, len(start[1]), rng)
-        slopes = gradients(weights, examples.take(rows), kept)
+        batch = examples.take(rows)
+        if input_dropout is not None:
+            batch = replace(batch, features=batch.features * _dropout(input_dropout, batch.features.shape, rng))
+        slopes = gradients(weights, batch, _dropout(schedule.dropout, (schedule.batch, len(start[1])), rng))
         for array, slope, mean, square in zip(weights, slopes, means, squares, strict=True):
             mean += (1 - _MEAN_KEPT) * (slope - mean)
             square += (1 - _SQUARE_KEPT) * (slope * slope - square)
@@ -127,22 +137,23 @@ def chance(log_odds: Array) -> Array:
 
 
 def _loss_slope(outputs: Outputs, batch: Examples) -> Array:
-    """Of squared error for the change, Laplace likelihood for its size, and cross-entropy for the low."""
+    """Of Huber's loss for the change, Laplace likelihood for its size, and cross-entropy for the low."""
     known = batch.weight > 0
     error = outputs.change - batch.change
     size_slope = np.maximum(1 - np.abs(error) * np.exp(-outputs.log_size), _STEEPEST_SIZE_SLOPE)
     low_slope = chance(outputs.log_odds) - batch.low
     slopes = [
-        error * batch.weight,
+        np.clip(error, -_STEEPEST_CHANGE_SLOPE, _STEEPEST_CHANGE_SLOPE) * batch.weight,
         np.where(known, SIZE_LOSS * size_slope, 0),
         np.where(known, LOW_LOSS * low_slope, 0),
     ]
     return np.hstack(slopes) / len(error)
 
 
-def _dropout(schedule: Schedule, width: int, rng: np.random.Generator) -> Array:
-    stays = rng.random((schedule.batch, width), np.float32) >= schedule.dropout
-    return stays / np.float32(1 - schedule.dropout)
+def _dropout(share: float | Array, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Factors that are 0 for that share, and 1 on average."""
+    stays = rng.random(shape, np.float32) >= share
+    return stays / np.asarray(1 - share, np.float32)
 
 
 def _layers(weights: Weights, features: Array, kept: Array | None = None) -> list[Array]:

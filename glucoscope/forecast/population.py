@@ -1,23 +1,13 @@
-"""The population model: several networks, the names of their inputs, and the file that holds them."""
+"""The population model: several networks, and the names of their inputs."""
 
-import os
-import zlib
-from collections.abc import Collection
 from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
-from typing import Self
-from zipfile import BadZipFile
 
 import numpy as np
 
 from glucoscope.forecast.features import Features
-from glucoscope.forecast.features.unnamed import UNNAMED_FILE_FEATURES
-from glucoscope.forecast.network import Examples, Outputs, Weights
-from glucoscope.forecast.reasons import Reason
+from glucoscope.forecast.network import Examples, Weights
 from glucoscope.forecast.task import HORIZONS_MIN, SensorTask
 from glucoscope.model.arrays import Array
-from glucoscope.model.errors import Unavailable
 from glucoscope.model.readings import Readings
 
 # The usual size of a change at each horizon in type 1 diabetes, so that every output is of about unit size.
@@ -64,55 +54,10 @@ class Population:
     members: list[Weights]
     coding: Coding
 
-    def save(self, path: Path) -> None:
-        layers = {}
-        for depth, arrays in enumerate(zip(*self.members, strict=True)):
-            layers[f"layer_{depth}"] = np.stack(arrays).astype(np.float16)
-        names = np.array(self.coding.feature_names)
-        with path.open("wb") as target:
-            np.savez_compressed(target, allow_pickle=False, features=names, paced=self.coding.paced, **layers)
 
-    @classmethod
-    def load(cls, path: Path, known_features: Collection[str]) -> Self:
-        try:
-            population = cls._read(path)
-            population._check_shapes()
-        except (OSError, EOFError, ValueError, LookupError, TypeError, BadZipFile, zlib.error):
-            raise Unavailable(Reason.MODEL_FILE_UNREADABLE) from None
-        unknown = [name for name in population.coding.feature_names if name not in known_features]
-        if unknown:
-            raise Unavailable(Reason.MODEL_FILE_FEATURES, feature=unknown[0])
-        return population
+@dataclass(frozen=True)
+class NightNetworks:
+    """For each hour of a night, the odds that a low has come by then."""
 
-    @classmethod
-    def _read(cls, path: Path) -> Self:
-        with path.open("rb") as source, np.load(source, allow_pickle=False) as stored:
-            depth = sum(name.startswith("layer_") for name in stored.files)
-            layers = [stored[f"layer_{index}"].astype(np.float32) for index in range(depth)]
-            if "features" in stored:
-                coding = Coding(tuple(stored["features"].tolist()), bool(stored["paced"]))
-            else:
-                coding = Coding(UNNAMED_FILE_FEATURES, paced=False)
-        return cls([list(member) for member in zip(*layers, strict=True)], coding)
-
-    def _check_shapes(self) -> None:
-        weights = self.members[0]
-        inputs = len(self.coding.feature_names)
-        outputs = len(Outputs._fields) * len(HORIZONS_MIN)
-        if len(weights[0]) != inputs or len(weights[-1]) != outputs:
-            raise ValueError("The weights do not fit their names.")
-
-
-def model_path() -> Path:
-    """The shipped model, unless GLUCOSCOPE_MODEL names one made by `glucoscope train`."""
-    return Path(os.environ.get("GLUCOSCOPE_MODEL") or str(files("glucoscope.data") / "population.npz"))
-
-
-def model_file_version() -> str:
-    """Changes when another file is named, or the same one is written again."""
-    path = model_path()
-    try:
-        status = path.stat()
-    except OSError:  # the model that needs the file says so
-        return ""
-    return f"{path} {status.st_size} {status.st_mtime_ns}"
+    members: list[Weights]
+    feature_names: tuple[str, ...]

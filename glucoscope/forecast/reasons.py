@@ -12,6 +12,8 @@ class Reason(Enum):
     NOTHING_TO_TEST = auto()
     NONE_READY = auto()
     NONE_WORKED = auto()
+    NOBODY_SCORED = auto()
+    NOBODY_AT_HORIZON = auto()
 
     UNKNOWN_MODEL = auto()
     NOT_IMPORTABLE = auto()
@@ -38,6 +40,12 @@ class Reason(Enum):
     SENSORS_ONLY = auto()
     TOO_FEW_FOR_BAND = auto()
     CURVE_RUNS_AWAY = auto()
+    NO_NIGHTS = auto()
+    TOO_FEW_FOR_NOW = auto()
+
+    NOT_A_TABLE = auto()
+    NOT_IN_TABLE = auto()
+    NONE_IN_TEST_PART = auto()
 
 
 class Remark(Enum):
@@ -46,6 +54,7 @@ class Remark(Enum):
     WITHOUT_TREES = auto()
     NO_INSULIN = auto()
     NO_CARBS = auto()
+    ACTS_ON_ITSELF = auto()
 
 
 @dataclass(frozen=True)

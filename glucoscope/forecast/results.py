@@ -77,17 +77,25 @@ def _require_suitable(split: Split, model: Model) -> None:
         raise Unavailable(Reason.NOT_FOR_SENSORS if isinstance(split, SensorSplit) else Reason.NOT_FOR_FINGERSTICKS)
 
 
+def _require_numbers(split: Split, forecast: Forecast) -> None:
+    made = np.isfinite(forecast.mgdl)
+    if made.shape != split.task.ahead_min.shape or not (forecast.has_gaps or made.all()):
+        raise Unavailable(Reason.NOT_NUMBERS)
+    if not made[split.warm_up :].any():
+        raise Unavailable(Reason.NONE_IN_TEST_PART, since=split.test_from)
+
+
 def _result(split: Split, model: Model, forecast: Forecast) -> Result:
     task = split.task
-    if np.shape(forecast.mgdl) != task.ahead_min.shape or not np.isfinite(forecast.mgdl).all():
-        raise Unavailable(Reason.NOT_NUMBERS)
+    _require_numbers(split, forecast)
     # No device reports beyond its range, so no forecast does; a reading that is out there moves the limit with it.
     lowest, highest = task.possible_mgdl
     floor = np.minimum(lowest, task.now)
     ceiling = np.maximum(highest, task.now)
     mgdl = np.round(np.clip(forecast.mgdl, floor, ceiling), 2)
     # Without a scale of its own, a model's errors are taken to grow with the square root of the level.
-    scale = np.sqrt(mgdl) if forecast.scale is None else forecast.scale
+    level = np.where(np.isnan(mgdl), task.now, mgdl)
+    scale = np.sqrt(level) if forecast.scale is None else forecast.scale
     offsets = band_offsets(split, task.outcomes_in(split.readings) - mgdl, scale)
 
     tested = slice(split.warm_up, None)
@@ -100,7 +108,7 @@ def _result(split: Split, model: Model, forecast: Forecast) -> Result:
         mgdl=mgdl[tested].astype(np.float32),
         reach=reach.astype(np.float16),
         p_low=_tested_chances(split, forecast.p_low),
-        parts={part: mgdl[tested].astype(np.float16) for part, mgdl in forecast.parts.items()},
+        parts={part: change[tested].astype(np.float16) for part, change in forecast.parts.items()},
         rhythm=forecast.rhythm,
         notes=forecast.notes,
     )

@@ -1,5 +1,6 @@
 """What every model is asked, and what it may learn from."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -130,6 +131,11 @@ class Training:
     @property
     def changes(self) -> Array:
         return self.outcomes - self.task.now
+
+    def thinned(self, most: int) -> "Training":
+        """Evenly, since neighbouring origins say much the same."""
+        stride = math.ceil(len(self.task.origins) / most)
+        return Training(self.task.take(slice(None, None, stride)), self.known)
 
     def require(self, examples: int) -> None:
         """So many known outcomes at every horizon."""

@@ -10,6 +10,7 @@ from glucoscope.model.jobs import Job, RunsJobs
 from glucoscope.public.speaking import Voice
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.formats import predictions
 from glucoscope.readers.paths import files_in
 
 _BYTES_A_SECOND = 30_000_000
@@ -35,6 +36,11 @@ def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice:
     read = []
     failures = []
     for file, outcome in zip(files, runner.run(jobs, "Reading"), strict=True):
+        if isinstance(outcome, FileContents) and predictions.FORMAT.name in outcome.formats and file not in paths:
+            voice.warn(
+                f"Skipped {file.name}: to score a table of predictions, name it with --outside or outside=."
+            )
+            continue
         if isinstance(outcome, FileContents):
             read.append((file, outcome))
             warn_of_omissions(outcome, voice)

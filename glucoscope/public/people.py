@@ -1,14 +1,12 @@
 """Every table that a command gives."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from glucoscope.backtest import ModelChoice, resolve_models
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.public import keywords
-from glucoscope.public.forecasts import Forecasts
+from glucoscope.public.forecasts import Forecasting
 from glucoscope.public.keywords import PARTS, When, one_of
 from glucoscope.public.speaking import refuses_in_words
 from glucoscope.public.visits import Visits
@@ -20,7 +18,7 @@ from glucoscope.text.quality.cautions import fault_cautions
 _EXCLUSION_COLUMNS = ["person", "exclusion", "note", "kind", "start", "before"]
 
 
-class People(Visits):
+class People(Forecasting, Visits):
     """People from `read`, `library` or `demo`. `people["Name"]`, `people[0]` and a loop give one at a time.
 
     Tables have the commands' columns. Glucose is in mg/dL, and times are on each person's own clock.
@@ -94,13 +92,3 @@ class People(Visits):
             raise GlucoscopeError("k must be more than 0.")
         rule = Rule(k, one_of({option.value: option for option in Spread}, spread, "spread"), robust)
         return pd.concat([Study(trials, rule).table() for trials in self.studies], ignore_index=True)
-
-    @refuses_in_words
-    def backtest(self, models: Sequence[ModelChoice] | None = None, test_from: When | None = None) -> Forecasts:
-        """Forecasts of data that the models were not fitted to.
-
-        `models` holds names, or objects with scikit-learn's `fit` and `predict`; by default, all of ours.
-        The test part starts at `test_from`, by default after two thirds of the readings.
-        """
-        chosen = [models] if isinstance(models, str) else models
-        return Forecasts(self, resolve_models(chosen) if chosen else None, keywords.moment(test_from, "test_from"))

@@ -7,6 +7,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from glucoscope.backtest import Backtest, Cut, Reason, Remark, resolve_models
+from glucoscope.cohort.pooled import standings_in
 from glucoscope.forecast.trees import trees_load
 from glucoscope.model.caching import MemoryCache
 from glucoscope.model.errors import Unavailable
@@ -29,6 +30,9 @@ SCORING_ROUTES = {
     "grid": lambda tested: tested.zoning("ar2", "clarke"),
     "distributions": lambda tested: tested.distributions("ar2"),
     "lows": lambda tested: tested.low_risk(),
+    "band warnings": lambda tested: tested.band_warnings("ar2"),
+    "nights": lambda tested: tested.night_scores(),
+    "pooled": standings_in,
 }
 
 

@@ -82,7 +82,7 @@ def test_interpolated_data_are_replayed_but_never_scored(view_of):
 
 def test_downloads_and_the_leaderboard_say_which_models_are_missing(view_of):
     view = view_of(table_text(VALUES[:90]), "last-value", "ar2")()
-    backtest_of(view).jobs()[6].run()
+    next(job for job in backtest_of(view).jobs() if job.label == "ARIMA").run()
     for download in (ranking.scores(view), ranking.predictions(view)):
         assert set(download.rows.model) == {"last-value", "ar2"}
         assert download.settings["glucose"] == "mg/dL"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from glucoscope.forecast.bands import band_offsets
+from glucoscope.forecast.chances import recalibrated
 from glucoscope.model.kinds import Kind
 from glucoscope.model.record import Record
 from tests.forecast.given import fingersticks, run, split
@@ -50,3 +51,16 @@ def test_bands_widen_when_errors_grow():
     low80, high80, _, _ = band_offsets(flat, errors, np.ones(errors.shape))
     tested = errors[flat.warm_up :]
     assert 0.77 < ((low80 <= tested) & (tested <= high80)).mean() < 0.83
+
+
+def test_stated_chances_move_to_what_followed_for_this_person_without_looking_ahead():
+    values = np.tile([60, *[100] * 23], 20 * 12)
+    lows = split(trace(values))
+    too_calm = np.full(lows.task.ahead_min.shape, 0.05)
+    corrected = recalibrated(lows, too_calm)
+    not_low = lows.task.now[:, 0] >= 70
+    # A low comes every two hours, so 12 of the 23 readings between are within an hour of one.
+    assert corrected[not_low, 4][-1] == pytest.approx(12 / 23, abs=0.05)
+    for kept in (lows.warm_up + 97, lows.warm_up + 385, lows.warm_up + 700):
+        cut = replace(lows, record=trace(values[: lows.task.origins[kept]]))
+        np.testing.assert_allclose(recalibrated(cut, too_calm[:kept]), corrected[:kept])

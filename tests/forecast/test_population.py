@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from glucoscope.backtest import Reason, course_for
+from glucoscope.backtest import Reason, Teaching
 from glucoscope.forecast import network
-from glucoscope.forecast.features import Features
+from glucoscope.forecast.features import BedtimeFeatures, Features
 from glucoscope.forecast.features.unnamed import UNNAMED_FILE_FEATURES
-from glucoscope.forecast.population import Coding, Population, model_path
+from glucoscope.forecast.model_file import load_night_networks, model_path, save
+from glucoscope.forecast.population import Coding, Population
+from glucoscope.forecast.teaching import forecasts, nights
+from glucoscope.forecast.teaching.lessons import Lesson
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.person import Person
 from glucoscope.text.refusals import explain
@@ -47,18 +52,18 @@ def test_the_features_of_such_a_file_keep_their_places_and_meanings():
 
 
 def test_inputs_are_found_by_their_stored_names(model_file):
-    Population([follows(1, 2)], Coding(("weekend", "level"), paced=False)).save(model_file)
+    save(model_file, Population([follows(1, 2)], Coding(("weekend", "level"), paced=False)))
     assert first_forecast([210] * 18) == pytest.approx(210 + 2.1 * 30**0.7, abs=0.01)
 
 
 def test_an_input_that_this_version_lacks_is_named(model_file):
-    Population([follows(0, 2)], Coding(("level", "moon"), paced=True)).save(model_file)
+    save(model_file, Population([follows(0, 2)], Coding(("level", "moon"), paced=True)))
     assert "“moon”" in explain(run(split(pump_days(5)), "default").error)
 
 
 @pytest.mark.parametrize("damage", ["missing", "empty", "cut short", "text", "other arrays", "too few names"])
 def test_a_damaged_file_is_refused(model_file, damage):
-    Population([follows(0, 2)], Coding(("level",) * (1 + (damage != "too few names")), paced=True)).save(model_file)
+    save(model_file, Population([follows(0, 2)], Coding(("level",) * (1 + (damage != "too few names")), paced=True)))
     contents = {"empty": b"", "cut short": model_file.read_bytes()[:300], "text": b"time,glucose"}
     if damage in contents:
         model_file.write_bytes(contents[damage])
@@ -72,31 +77,57 @@ def test_a_damaged_file_is_refused(model_file, damage):
 def test_the_shipped_model_is_small_and_holds_only_weights_and_names():
     assert model_path().stat().st_size < 1_000_000
     with np.load(model_path(), allow_pickle=False) as stored:
-        layers = [stored[name] for name in stored if name not in ("features", "paced")]
+        layers = [stored[name] for name in stored if not name.endswith(("features", "paced"))]
         assert {layer.dtype for layer in layers} == {np.dtype("float16")}
 
 
-def test_training_leaves_out_faulty_traces_and_what_is_held_out(model_file):
+def test_training_leaves_out_faulty_traces_and_what_is_held_out():
     filled_in = Person.of(trace(np.interp(np.arange(864), np.arange(0, 864, 6), wander(3, 0)[::6])))
-    whole = Person.of(trace(wander(2, 1)))
-    course, left_out = course_for([whole, filled_in], [Person.of(trace(wander(17, 2)))])
-    assert [person for person, _ in left_out] == [filled_in]
-    assert (course.people, course.readings) == (2, 576 + 575)
+    days = Person.of(trace(wander(3, 1)))
+    teaching = Teaching.of([days, filled_in], [days], [Person.of(trace(wander(17, 2))), days])
+    assert [person for person, _ in teaching.left_out] == [filled_in]
+    assert [lesson.count for lesson in teaching.lessons] == [864, 576, 575]
 
-    member = course.train_member(0, quick=True)
-    course.population([member]).save(model_file)
-    assert backtest(whole.record, "default").score("default").skill > 30
-    assert not member[0][course.coding.feature_names.index("carbs_0_5m")].any()
+
+def test_no_variation_of_a_lesson_reaches_into_what_is_held_out():
+    lesson = Lesson.before_test(trace(wander(36, 0), rows("bolus", [100, 30 * 1440], [4, 5])))
+    (sparse,) = lesson.as_sparse_sensor()
+    weeks = lesson.as_new_users()
+    assert (sparse.known.interval_min, sparse.count, sparse.as_sparse_sensor()) == (15, 24 * 96, [])
+    assert [week.count for week in weeks] == [7 * 288] * 3
+    assert max(part.record.rows.elapsed_min.max() for part in (sparse, *weeks)) < 24 * 1440
+
+
+def test_trained_networks_are_stored_and_ignore_inputs_that_they_never_saw(model_file, monkeypatch):
+    for course in (forecasts, nights):
+        brief = replace(course.DESIGN.schedule, steps=40, batch=64)
+        monkeypatch.setattr(course, "DESIGN", replace(course.DESIGN, members=1, schedule=brief))
+    monkeypatch.setattr(nights, "FEWEST_NIGHTS", 1)
+    taught = trace(wander(3, 1))
+    teaching = Teaching.of([Person.of(taught)])
+    forecaster, night = [train() for train in teaching.trainings()]
+    teaching.save([forecaster, night], model_file)
+    assert backtest(trace(wander(2, 3)), "default").score("default", 5).skill > 10
+    assert not forecaster[0][Features(taught).names.index("carbs_0_5m")].any()
+    (stored,) = load_night_networks(BedtimeFeatures(taught).names).members
+    np.testing.assert_allclose(stored[0], night[0], atol=1e-3)
+
+
+def test_a_file_with_no_night_networks_leaves_the_nights_to_the_shipped_ones(model_file, monkeypatch):
+    save(model_file, Population([follows(0, 1)], Coding(("level",), paced=True)))
+    with_own_file = backtest(pump_days(5)).nights()
+    monkeypatch.delenv("GLUCOSCOPE_MODEL")
+    assert with_own_file.equals(backtest(pump_days(5)).nights())
 
 
 def test_training_needs_somebody():
     with pytest.raises(Unavailable, match="NOBODY_TO_TRAIN_ON"):
-        course_for([Person.of(trace(wander(1, 0)[:150]))], [])
+        Teaching.of([Person.of(trace(wander(1, 0)[:150]))]).trainings()
 
 
 def test_the_networks_gradient_matches_finite_differences():
     rng = np.random.default_rng(0)
-    weights = [array.astype(float) for array in network.random_weights(4, rng)]
+    weights = [array.astype(float) for array in network.random_weights(4, (12, 8), rng)]
     inputs = rng.normal(size=(9, 4))
     change = 0.3 * rng.normal(size=(9, 7))
     low = rng.integers(2, size=(9, 7))

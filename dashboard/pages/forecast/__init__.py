@@ -1,7 +1,7 @@
 """Forecast: which forecast can I trust for this person, and how far?"""
 
 from dashboard.kit import Page
-from dashboard.pages.forecast import choices, errors, ranking, replay, trust
+from dashboard.pages.forecast import choices, errors, nights, ranking, replay, trust
 
 PAGE = Page(
     "/forecast",
@@ -12,6 +12,7 @@ PAGE = Page(
         replay.replay,
         replay.parts,
         trust.warnings,
+        nights.nights,
         ranking.leaderboard,
         choices.fold,
         trust.calibration,

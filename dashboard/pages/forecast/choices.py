@@ -9,6 +9,7 @@ import htpy as h
 
 from dashboard.kit import (
     HIDDEN,
+    PERSON,
     Card,
     Choice,
     Choices,
@@ -20,13 +21,37 @@ from dashboard.kit import (
     go_button,
     job_status,
 )
-from glucoscope.backtest import BASELINE, DEFAULT, USUAL_HORIZON_MIN, Backtest, Result
+from glucoscope.backtest import BASELINE, DEFAULT, USUAL_HORIZON_MIN, Backtest, Result, recorded_in, settled
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.person import Person
+from glucoscope.store.sites.connecting import local_now
+
+_ALL = "all"
 
 
 def backtest_of(view: View) -> Backtest:
     """With every model, whether or not it has run. A card asks only its `ready()` for answers."""
-    return Backtest(view.person, period=view.period)
+    person = _person(view)
+    outside = [model for model in recorded_in(person) if view[ELSEWHERE] in (_ALL, model.name)]
+    return Backtest(person, period=view.period, outside=outside)
+
+
+def is_growing(view: View) -> bool:
+    return local_now(view.workspace, view.person.id) is not None
+
+
+def _person(view: View) -> Person:
+    """A connected record is cut short, or every refresh would fit all the models again."""
+    return settled(view.person) if is_growing(view) else view.person
+
+
+def _outside_models(view: View) -> dict[str, str]:
+    """Only moments that all models have are scored, so there must be a way to leave these out."""
+    labels = {model.name: model.label for model in recorded_in(_person(view))}
+    if not labels:
+        return {}
+    everything = {_ALL: "All of them"} if len(labels) > 1 else {}
+    return everything | labels | {"none": "Leave out"}
 
 
 def working_models(view: View) -> dict[str, str]:
@@ -40,6 +65,7 @@ def _horizons(view: View) -> dict[str, str]:
 HORIZON = Choice("horizon", "Minutes ahead", _horizons, default=str(USUAL_HORIZON_MIN))
 FOCUS = Choice("focus", "Model in focus", working_models, default=DEFAULT, dropdown=True)
 BESIDE = Choices("models", "Drawn beside it", working_models, default=(BASELINE, DEFAULT))
+ELSEWHERE = Choice("elsewhere", "Made elsewhere", _outside_models, dropdown=True, cleared_by=(PERSON,))
 MORE = Switch("more")
 
 
@@ -96,7 +122,8 @@ def forecast_card(
 
 
 def controls(view: View) -> h.Node:
-    return h.div(".fields")[[field(control.label, control.widget(view)) for control in (HORIZON, FOCUS, BESIDE)]]
+    offered = (HORIZON, FOCUS, ELSEWHERE, BESIDE)
+    return h.div(".fields")[[field(control.label, control.widget(view)) for control in offered]]
 
 
 @block("job")

@@ -7,9 +7,8 @@ from dashboard.pages.forecast.choices import Shown, backtest_of, forecast_card, 
 from dashboard.pages.forecast.replay import AT
 from glucoscope.backtest import GRIDS, Cut, Miss, SensorSplit
 from glucoscope.figures.scores import error_grid, error_lines, paired_histograms
-from glucoscope.model.period import moment_label
-from glucoscope.model.units import Unit
 from glucoscope.text.backtest import errors as said
+from glucoscope.text.review.notation import Notation
 
 _CUTS = {Cut.HORIZON: "Horizon", Cut.HOUR: "Time of day", Cut.MEAL: "After meals", Cut.RANGE: "Range"}
 _MISS_COLUMNS = ("Forecast made", "Then", "Said", "Real", "Miss")
@@ -44,7 +43,7 @@ def grid(shown: Shown) -> Panel:
 def misses(shown: Shown) -> Panel:
     unit = shown.view.unit
     worst = shown.backtest.worst_misses(shown.focus.name, shown.horizon)
-    body = table(_MISS_COLUMNS, [_miss_row(miss, unit) for miss in worst], "Worst misses")
+    body = table(_MISS_COLUMNS, [_miss_row(miss, shown.view.look.notation) for miss in worst], "Worst misses")
     return Panel(*said.misses_finding(worst, shown.focus.label, shown.horizon_min, unit), body=body)
 
 
@@ -56,9 +55,10 @@ def spread(shown: Shown) -> Panel:
     return Panel(*said.distributions_finding(distributions, result.label), figure=drawn)
 
 
-def _miss_row(miss: Miss, unit: Unit) -> list[h.Node]:
+def _miss_row(miss: Miss, notation: Notation) -> list[h.Node]:
+    unit = notation.unit
     return [
-        go_button(moment_label(miss.time), to={AT.name: miss.time.isoformat()}, scroll="replay"),
+        go_button(notation.moment(miss.time), to={AT.name: miss.time.isoformat()}, scroll="replay"),
         unit.number(miss.now),
         unit.number(miss.forecast),
         unit.number(miss.real),

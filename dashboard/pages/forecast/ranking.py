@@ -10,6 +10,7 @@ from glucoscope.backtest import Backtest, Failure, Reason, Score
 from glucoscope.model.errors import GlucoscopeError, Unavailable
 from glucoscope.model.units import Unit
 from glucoscope.text.backtest import ranking as said
+from glucoscope.text.backtest.phrases import cautions
 from glucoscope.text.refusals import explain
 
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
@@ -29,7 +30,11 @@ def verdict(view: View) -> Panel:
     if run < min(2, models):
         return _WAITING
     shown = Shown(view, whole.ready())
-    return Panel(*said.verdict_finding(shown.backtest.verdict(shown.horizon), view.unit, run, models))
+    finding = said.verdict_finding(shown.backtest.verdict(shown.horizon), view.unit, run, models)
+    notes = [cautions(shown.backtest.results)]
+    if whole.person.original.digest != view.person.original.digest:
+        notes.append(said.cut_short(whole.person.original.span))
+    return Panel(*finding, body=[h.p(".note")[note] for note in notes if note])
 
 
 @forecast_card(
@@ -42,7 +47,7 @@ def leaderboard(shown: Shown) -> Panel:
     unit = shown.view.unit
     board = shown.backtest.leaderboard(shown.horizon)
     runs = shown.backtest.runs
-    body = [
+    body: list[h.Node] = [
         table(_COLUMNS, [_row(score, unit) for score in board], "Leaderboard"),
         [h.p(".note")[said.failure_sentence(run)] for run in runs if isinstance(run, Failure)],
         h.details[

@@ -20,7 +20,7 @@ def replay(shown: Shown) -> Panel:
     p_low = shown.backtest.said(DEFAULT, moment, shown.horizon).p_low if shown.has(DEFAULT) else None
     overview = figures.overview_figure(view.person, moment, view.period, view.look)
     return Panel(
-        *said.replay_finding(moment, shown.focus.label, forecast, p_low, view.unit),
+        *said.replay_finding(moment, shown.focus.label, forecast, p_low, view.look.notation),
         figure=figures.replay_figure(view.person, moment, shown.drawn, shown.focus.name, view.look),
         body=[h.p(".note")[said.CLICK_HINT], plot(overview, "The test part", figures.OVERVIEW_HEIGHT, zooms=True)],
         controls=step_buttons("moment", _leading_to(moment.stepped(-1)), _leading_to(moment.stepped(1))),
@@ -54,7 +54,7 @@ def day_ahead(shown: Shown) -> Panel:
     view = shown.view
     day = shown.backtest.day_ahead(_moment(shown))
     drawn = figures.day_ahead_figure(view.person, day, shown.backtest.result(PROPHET).look, view.look)
-    return Panel(*said.day_ahead_finding(day, view.unit), figure=drawn)
+    return Panel(*said.day_ahead_finding(day, view.look.notation), figure=drawn)
 
 
 @forecast_card("components", "Prophet's components", 7, scored=False, folded=True, height=290, by_period=False)
@@ -63,7 +63,7 @@ def components(shown: Shown) -> Panel:
         return HIDDEN
     curves = shown.backtest.components()
     drawn = figures.components_figure(curves, shown.backtest.result(PROPHET).look, shown.view.look)
-    return Panel(*said.components_finding(curves, shown.view.unit), figure=drawn)
+    return Panel(*said.components_finding(curves, shown.view.look.notation), figure=drawn)
 
 
 def _moment(shown: Shown) -> backtest.Moment:

@@ -5,6 +5,7 @@ Stored weights refer to features by name, so a name keeps its meaning for good: 
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from glucoscope.forecast.features.basal import BasalFeatures
 from glucoscope.forecast.features.context import ContextFeatures
 from glucoscope.forecast.features.doses import DoseFeatures
 from glucoscope.forecast.features.earlier_days import EarlierDayFeatures
+from glucoscope.forecast.features.earlier_nights import EarlierNightFeatures
 from glucoscope.forecast.features.history import Columns, History
 from glucoscope.forecast.features.lows import LowFeatures
 from glucoscope.forecast.features.recent import RecentFeatures
@@ -23,12 +25,16 @@ _ORIGINS_A_CHUNK = 40_000
 _LARGEST = 8
 
 
+class _Group(Protocol):
+    def columns(self, origins: Array) -> Columns: ...
+
+
 class Features:
     """Running totals are made once for the record, and then any origins are cheap to look up."""
 
     def __init__(self, record: Record) -> None:
         self.history = History(record.sensor)
-        self._groups = (
+        self._groups: list[_Group] = [
             RecentFeatures(self.history),
             ContextFeatures(self.history),
             EarlierDayFeatures(self.history, record),
@@ -36,7 +42,7 @@ class Features:
             BasalFeatures(self.history, record),
             RelativeFeatures(self.history),
             LowFeatures(self.history),
-        )
+        ]
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -54,6 +60,14 @@ class Features:
     def _columns(self, origins: Array) -> Columns:
         for group in self._groups:
             yield from group.columns(origins)
+
+
+class BedtimeFeatures(Features):
+    """The same, and how earlier nights went."""
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        self._groups.append(EarlierNightFeatures(self.history))
 
 
 def in_chunks(origins: Array) -> Iterator[Array]:

@@ -77,4 +77,5 @@ MODEL = Model(
     fit=Arima.fit,
     colour="#d6409f",
     symbol="triangle-down",
+    seconds=1.8,
 )

@@ -8,9 +8,10 @@ import numpy as np
 from glucoscope.forecast import network
 from glucoscope.forecast.features import Features, in_chunks
 from glucoscope.forecast.model import SENSORS_AND_LOGS, Fitted, Forecast, Model, Rule
+from glucoscope.forecast.model_file import load_population
 from glucoscope.forecast.models import time_of_day
 from glucoscope.forecast.network import Examples, Outputs, Schedule, Weights
-from glucoscope.forecast.population import Population, model_path
+from glucoscope.forecast.population import Population
 from glucoscope.forecast.reasons import Note, Remark
 from glucoscope.forecast.regression import ByHorizon
 from glucoscope.forecast.task import HORIZONS_MIN, LogTask, SensorTask, Task, Training
@@ -60,7 +61,7 @@ class Blend:
     def fit(cls, training: Training) -> Self:
         task = cast(SensorTask, training.task)
         features = Features(task.record)
-        population = Population.load(model_path(), features.names)
+        population = load_population(features.names)
         examples = population.coding.examples(features, task, training.known)
         days = _days_of(examples, training.known.interval_min)
         schedule = replace(_TUNING, steps=min(_TUNING.steps, 1 + round(_TUNING_STEPS_A_DAY * days)))
@@ -86,8 +87,9 @@ class Blend:
 
     def _outputs(self, inputs: Array) -> Outputs:
         share = _TUNED_SHARE.after(self.days)
-        everyones = _mean_outputs(self.population.members, inputs)
-        outputs = Outputs(*((1 - share) * everyones + share * _mean_outputs(self.tuned, inputs)))
+        everyones = np.array(network.run_all(self.population.members, inputs))
+        personal = np.array(network.run_all(self.tuned, inputs))
+        outputs = Outputs(*((1 - share) * everyones + share * personal))
         if self.trees is None:
             return outputs
         correction = (self.trees.predict(inputs) - outputs.change[:, _TREE_COLUMNS]) @ _TREE_REACH
@@ -122,10 +124,6 @@ def _fit_trees(examples: Examples) -> ByHorizon:
     return ByHorizon.fit(personal_trees, examples.features, changes[:, _TREE_COLUMNS])
 
 
-def _mean_outputs(members: list[Weights], inputs: Array) -> Array:
-    return np.mean([network.run(member, inputs) for member in members], axis=0, dtype=float)
-
-
 MODEL = Model(
     name="default",
     label="Glucoscope default",
@@ -137,4 +135,5 @@ MODEL = Model(
     suits=SENSORS_AND_LOGS,
     colour="#8b5cf6",
     symbol="x",
+    seconds=2.5,
 )

@@ -50,7 +50,8 @@ class InsulinAndCarbs:
             known = np.isfinite(target)
             design = np.hstack([block[known, column] for block in inputs.values()])
             fits.append(_bounded_ridge(design, target[known], penalty, bounds))
-        coefficients = {part: np.array(fits)[:, np.equal(part_of_column, part)] for part in inputs}
+        block_ends = np.cumsum([block.shape[2] for block in inputs.values()])
+        coefficients = dict(zip(inputs, np.hsplit(np.array(fits), block_ends[:-1]), strict=True))
         fitted = np.sum(list(_log_parts(inputs, coefficients).values()), axis=0)
         return cls(coefficients, largest, ChangeLimits.of(training, fitted))
 
@@ -131,4 +132,5 @@ MODEL = Model(
     fit=InsulinAndCarbs.fit,
     colour="#0e9aa7",
     symbol="cross",
+    seconds=0.7,
 )

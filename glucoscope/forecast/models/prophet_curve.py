@@ -1,7 +1,6 @@
 """Prophet: a linear trend with daily and weekly seasons, in mg/dL. It does not look at the latest reading."""
 
 import logging
-import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -31,7 +30,7 @@ class ProphetCurve:
     @classmethod
     def fit(cls, training: Training) -> Self:
         training.require(_FEWEST_EXAMPLES)
-        fitted = training.task.take(slice(None, None, math.ceil(len(training.task.origins) / _MOST_FITTED)))
+        fitted = training.thinned(_MOST_FITTED).task
         days = np.ptp(fitted.time) / np.timedelta64(1, "D")
         if days < FEWEST_DAYS:
             raise Unavailable(Reason.TOO_FEW_DAYS, needed=FEWEST_DAYS, hours=int(days * 24))
@@ -79,4 +78,5 @@ MODEL = Model(
     suits=SENSORS_AND_LOGS,
     colour="#c99a06",
     symbol="star",
+    seconds=2,
 )

@@ -12,10 +12,12 @@ from glucoscope.readers.formats import (
     glucometerutils,
     libre,
     lingo,
+    loop_forecasts,
     mysugr,
     nightscout,
     open_mhealth,
     plain_table,
+    predictions,
     sidiary,
     tandem,
     tidepool,
@@ -26,6 +28,7 @@ from glucoscope.readers.formats import (
 
 FORMATS = (
     plain_table.FORMAT,
+    predictions.FORMAT,
     carelink_legacy.FORMAT,
     carelink.FORMAT,
     clarity.FORMAT,
@@ -34,6 +37,7 @@ FORMATS = (
     tidepool.FORMAT,
     nightscout.JSON,
     nightscout.CSV,
+    loop_forecasts.FORMAT,
     glooko.FORMAT,
     tandem.FORMAT,
     diasend.FORMAT,

@@ -1,17 +1,29 @@
 """What the sentences about a backtest share."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from glucoscope.backtest import Note, Remark
+from glucoscope.backtest import Note, Remark, Result
 from glucoscope.text.backtest.unavailable import INSTALL_OPENMP
+from glucoscope.text.review.notation import paragraph
 from glucoscope.text.words import duration
 
+ACTS_ON_ITSELF = (
+    "A loop acts on its own forecast, which leaves out the doses that it goes on to give: "
+    "a low or a high that it prevented is scored as its error."
+)
+
 _REMARKS = {
+    Remark.ACTS_ON_ITSELF: ACTS_ON_ITSELF,
     Remark.EFFECTIVE_PARAMETERS: "It has {parameters:.1f} effective parameters.",
     Remark.PERSONAL_SHARE: "It is {share:.0%} personal, from {days:.1f} days of history.",
     Remark.WITHOUT_TREES: f"It ran without its trees, because XGBoost cannot load here. {INSTALL_OPENMP}",
     Remark.NO_INSULIN: "The training part records no insulin, so that is left out.",
     Remark.NO_CARBS: "The training part records no carbs, so they are left out.",
+}
+_CAUTIONS = {
+    Remark.ACTS_ON_ITSELF: ACTS_ON_ITSELF,
+    Remark.WITHOUT_TREES: f"The default ran without its trees, because XGBoost cannot load here. {INSTALL_OPENMP}",
 }
 
 
@@ -25,8 +37,10 @@ def ahead(horizon_min: int | None) -> str:
 
 
 def remarks(notes: tuple[Note, ...]) -> str:
-    return sentences(*(_REMARKS[note.remark].format(**note.facts) for note in notes))
+    return paragraph(*(_REMARKS[note.remark].format(**note.facts) for note in notes))
 
 
-def sentences(*whole: str) -> str:
-    return " ".join(sentence for sentence in whole if sentence)
+def cautions(results: Sequence[Result]) -> str:
+    """The remarks that change how scores are to be read, each once."""
+    made = {note.remark for result in results for note in result.notes}
+    return paragraph(*(text for remark, text in _CAUTIONS.items() if remark in made))

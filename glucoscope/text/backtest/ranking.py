@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from glucoscope.backtest import BASELINE, Failure, Lead, Result, Score, Verdict
-from glucoscope.model.period import day_label
+from glucoscope.model.period import DAY, Period, day_label
 from glucoscope.model.units import Unit
-from glucoscope.text.backtest.phrases import Finding, ahead, remarks, sentences
+from glucoscope.text.backtest.phrases import Finding, ahead, remarks
 from glucoscope.text.refusals import explain
+from glucoscope.text.review.notation import paragraph
 from glucoscope.text.words import count
 
 NOTHING_TO_COMPARE = "No forecasts to compare yet"
@@ -27,13 +28,13 @@ def verdict_finding(verdict: Verdict, unit: Unit, run: int, models: int) -> Find
     when = ahead(verdict.horizon_min)
     if verdict.best == BASELINE or verdict.over_last_value.percent <= 0:
         title = f"No model beats “stays the same” {when}"
-        text = sentences(f"The smallest typical error (RMSE) is {unit.format(verdict.rmse)}.", _basis(verdict))
+        text = paragraph(f"The smallest typical error (RMSE) is {unit.format(verdict.rmse)}.", _basis(verdict))
     else:
         lead = verdict.over_last_value
         percent = f"{lead.percent:.0f}%" if lead.percent >= 1 else "under 1%"
         title = f"{verdict.label} is best {when}, with {percent} less error than “stays the same”"
         error = f"Its typical error (RMSE) is {unit.format(verdict.rmse)}."
-        text = sentences(_against_chance(lead), _against_runner_up(verdict), error, _basis(verdict))
+        text = paragraph(_against_chance(lead), _against_runner_up(verdict), error, _basis(verdict))
     if run < models:
         title = f"So far, with {run} of {models} models run: {title}"
     return Finding(title, text)
@@ -48,6 +49,11 @@ def leaderboard_finding(board: Sequence[Score], horizon_min: int | None, unit: U
     )
 
 
+def cut_short(span: Period) -> str:
+    last_day = day_label(span.end - DAY)
+    return f"The latest days of a connected site can still change, so this page goes up to {last_day}."
+
+
 def failure_sentence(failure: Failure) -> str:
     return f"{failure.look.label} gave no forecast. {explain(failure.error)}"
 
@@ -55,7 +61,7 @@ def failure_sentence(failure: Failure) -> str:
 def about(run: Result | Failure) -> str:
     if isinstance(run, Failure):
         return run.look.about
-    return sentences(run.look.about, remarks(run.notes))
+    return paragraph(run.look.about, remarks(run.notes))
 
 
 def missing_models(not_run: Sequence[str], failed: Sequence[str]) -> str:
@@ -89,4 +95,4 @@ def _basis(verdict: Verdict) -> str:
     )
     if not verdict.unshared:
         return basis
-    return sentences(basis, f"Moments that some model did not forecast are left out for all: {verdict.unshared:,}.")
+    return paragraph(basis, f"Moments that some model did not forecast are left out for all: {verdict.unshared:,}.")

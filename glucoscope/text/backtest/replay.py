@@ -4,10 +4,9 @@ import math
 
 from glucoscope.backtest import WINDOW_DAYS, Components, DayAhead, Moment, Part, Result, Said
 from glucoscope.model.limits import LOW
-from glucoscope.model.period import moment_label
 from glucoscope.model.units import Unit
-from glucoscope.text.backtest.phrases import Finding, ahead, remarks, sentences
-from glucoscope.text.words import clock
+from glucoscope.text.backtest.phrases import Finding, ahead, remarks
+from glucoscope.text.review.notation import Notation, paragraph
 
 PART_NAMES = {
     Part.MOMENTUM: "Momentum",
@@ -25,15 +24,16 @@ DAY_AHEAD_METHOD = f"Prophet's bands here are the spread of its errors in the {W
 _HOURS_LEFT_OUT = "Hours with hardly any readings to learn from are left out."
 
 
-def replay_finding(moment: Moment, label: str, said: Said, p_low: float | None, unit: Unit) -> Finding:
+def replay_finding(moment: Moment, label: str, said: Said, p_low: float | None, notation: Notation) -> Finding:
     """`p_low` is the default's, whichever model is in focus."""
+    unit = notation.unit
     band = ""
     if not math.isnan(said.mgdl):
         band = f"The 80% band was {unit.number(said.low80)} to {unit.number(said.high80)}."
     chance = ""
     if p_low is not None:
         chance = f"The default put the chance of a reading under {unit.number(LOW)} by then at {_chance(p_low)}."
-    return Finding(_outcome(moment, label, said, unit), sentences(_circumstances(moment, unit), band, chance))
+    return Finding(_outcome(moment, label, said, notation), paragraph(_circumstances(moment, unit), band, chance))
 
 
 def parts_finding(result: Result, said: Said, unit: Unit) -> Finding:
@@ -44,32 +44,34 @@ def parts_finding(result: Result, said: Said, unit: Unit) -> Finding:
         "This is the one model that can be taken apart. "
         f"It forecast {change}, {ahead(said.horizon_min)}, with {share} from {part}."
     )
-    return Finding(f"In the “{result.label}” model, {part} counted most", sentences(text, remarks(result.notes)))
+    return Finding(f"In the “{result.label}” model, {part} counted most", paragraph(text, remarks(result.notes)))
 
 
-def day_ahead_finding(day: DayAhead, unit: Unit) -> Finding:
+def day_ahead_finding(day: DayAhead, notation: Notation) -> Finding:
+    unit = notation.unit
     title = f"Prophet's curve for the next day runs from {unit.number(day.lowest)} to {unit.format(day.highest)}"
     text = (
-        f"From {moment_label(day.start)}. "
+        f"From {notation.moment(day.start)}. "
         f"It knows only a trend and a rhythm, so its 80% band is {unit.format(day.width80)} wide."
     )
-    return Finding(title, sentences(text, _HOURS_LEFT_OUT if day.has_gaps else ""))
+    return Finding(title, paragraph(text, _HOURS_LEFT_OUT if day.has_gaps else ""))
 
 
-def components_finding(components: Components, unit: Unit) -> Finding:
-    span = unit.format(components.daily_span)
-    title = f"The daily rhythm spans {span}, and peaks around {clock(components.daily_peak_min)}"
+def components_finding(components: Components, notation: Notation) -> Finding:
+    span = notation.glucose(components.daily_span)
+    title = f"The daily rhythm spans {span}, and peaks around {notation.clock(components.daily_peak_min)}"
     if components.weekly is None:
         text = (
             "Prophet's forecast is the sum of these two. The training part is too short for a slope or a weekly rhythm."
         )
     else:
         text = "Prophet's forecast is the sum of these three."
-    return Finding(title, sentences(text, _HOURS_LEFT_OUT if components.has_gaps else ""))
+    return Finding(title, paragraph(text, _HOURS_LEFT_OUT if components.has_gaps else ""))
 
 
-def _outcome(moment: Moment, label: str, said: Said, unit: Unit) -> str:
-    when = moment_label(moment.time)
+def _outcome(moment: Moment, label: str, said: Said, notation: Notation) -> str:
+    unit = notation.unit
+    when = notation.moment(moment.time)
     horizon = ahead(said.horizon_min)
     if math.isnan(said.mgdl):
         return f"On {when}, {label} made no forecast {horizon}"

@@ -20,6 +20,8 @@ SENTENCES: dict[Enum, str] = {
     Reason.NOTHING_TO_TEST: "No reading is left to test on: the test part starts after the last one.",
     Reason.NONE_READY: "Each model shows here as soon as it has run.",
     Reason.NONE_WORKED: "No forecast could be made.",
+    Reason.NOBODY_SCORED: "Nobody's data can be scored.",
+    Reason.NOBODY_AT_HORIZON: "Nobody here has scores at this horizon.",
     Reason.UNKNOWN_MODEL: "There is no model called “{name}”. Choose from: {names}.",
     Reason.NOT_IMPORTABLE: "The regressor {name} cannot be imported: {cause}.",
     Reason.NOT_A_REGRESSOR: "{name} is not a regressor: it has no fit and predict.",
@@ -54,6 +56,16 @@ SENTENCES: dict[Enum, str] = {
     Reason.NO_LARGE_SLICE: "No slice has {needed} moments.",
     Reason.SENSORS_ONLY: "This takes a sensor's readings, and these are fingersticks.",
     Reason.TOO_FEW_FOR_BAND: "The {days} days before this moment hold too few readings for a band.",
+    Reason.NO_NIGHTS: "No night here has a reading at bedtime that is not already low, and readings until morning.",
+    Reason.TOO_FEW_FOR_NOW: "A forecast from now needs {needed} sensor readings, and there are {readings}.",
+    Reason.NOT_A_TABLE: (
+        "{name} is not a table of predictions. It needs the columns person, model, origin, horizon_min and forecast."
+    ),
+    Reason.NOT_IN_TABLE: "The table has no row whose person is “{name}”.",
+    Reason.NONE_IN_TEST_PART: (
+        f"None of its forecasts was made at a reading of the test part, which starts on {_SINCE}, "
+        "for a horizon that is scored here."
+    ),
     Reason.CURVE_RUNS_AWAY: (
         "These readings are too few to hold Prophet's curve in place: it runs to values that glucose cannot have, "
         "so it is not shown."

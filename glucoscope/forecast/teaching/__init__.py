@@ -1,0 +1,1 @@
+"""Training the population model on many people's records."""

@@ -1,0 +1,71 @@
+"""The part of one person's record that may be trained on, and variations of it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from glucoscope.model.arrays import DAY_MIN, Array
+from glucoscope.model.readings import SensorTrace
+from glucoscope.model.record import Record
+
+FEWEST_READINGS = 200
+HELD_OUT_DAYS = 15
+
+_SPARSE_INTERVAL_MIN = 15
+_EXCERPT_MIN = 7 * DAY_MIN
+_EXCERPTS = 3
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The first so many sensor readings of a record."""
+
+    record: Record
+    count: int
+
+    @classmethod
+    def whole(cls, record: Record) -> Self:
+        return cls(record, len(record.sensor))
+
+    @classmethod
+    def before_test(cls, record: Record) -> Self:
+        """None of the last third, which a backtest scores."""
+        return cls(record, len(record.sensor) * 2 // 3)
+
+    @classmethod
+    def before_last_days(cls, record: Record) -> Self:
+        """Nor any of the last days, on which a backtest can play a new user."""
+        minutes = record.sensor.elapsed_min
+        earlier = int((minutes < minutes.max(initial=0) - HELD_OUT_DAYS * DAY_MIN).sum())
+        return cls(record, min(cls.before_test(record).count, earlier))
+
+    @property
+    def known(self) -> SensorTrace:
+        return self.record.sensor.take(slice(self.count))
+
+    def as_sparse_sensor(self) -> list["Lesson"]:
+        """As a sensor would have seen it that reads every 15 minutes, unless it is one."""
+        stride = _SPARSE_INTERVAL_MIN // self.known.interval_min
+        if stride == 1:
+            return []
+        kept = np.ones(len(self.record.rows), bool)
+        kept[self.known.row] = np.arange(self.count) % stride == 0
+        return self._of_rows(kept)
+
+    def as_new_users(self) -> list["Lesson"]:
+        """Single weeks of a long record, each without its past."""
+        minutes = self.known.elapsed_min
+        if np.ptp(minutes) < _EXCERPTS * _EXCERPT_MIN:
+            return []
+        row_min = self.record.rows.elapsed_min.to_numpy()
+        lessons = []
+        for start_min in np.linspace(minutes[0] + _EXCERPT_MIN, minutes[-1] - _EXCERPT_MIN, _EXCERPTS):
+            lessons += self._of_rows((row_min >= start_min) & (row_min < start_min + _EXCERPT_MIN))
+        return lessons
+
+    def _of_rows(self, kept: Array) -> list["Lesson"]:
+        rows = self.record.rows
+        allowed = kept & (rows.elapsed_min <= self.known.elapsed_min[-1])
+        lesson = Lesson.whole(Record(self.record.name, rows[allowed].reset_index(drop=True)))
+        return [lesson] if lesson.count >= FEWEST_READINGS else []

@@ -1,0 +1,78 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from glucoscope.backtest import Trait
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.period import Period
+from glucoscope.model.record import Record
+from glucoscope.text.backtest.nights import nights_finding
+from glucoscope.text.review.notation import Notation
+from tests.forecast.given import backtest, fingersticks, pump_days
+from tests.making import at, trace, wander
+
+
+def slot(day, hour):
+    return round(288 * day + 12 * hour)
+
+
+def test_a_night_runs_from_after_23_to_6_and_no_low_is_said_only_where_it_could_be_seen():
+    values = wander(8, 0, 130, 0.05)
+    values[slot(1, 6)] = 69
+    values[slot(2, 6) + 1] = 50
+    values[slot(2, 23)] = 65
+    values[slot(4, 1) : slot(4, 4)] = np.nan
+    values[slot(5, 1) : slot(5, 4)] = np.nan
+    values[slot(5, 5)] = 60
+    values[slot(5, 22.5) : slot(5, 23.5)] = np.nan
+    values[slot(7, 3)] = 70
+    nights = backtest(trace(values)).nights()
+    assert list(nights) == ["person", "night", "p_low", "went_low"]
+    assert dict(zip(nights.night.str[-2:], nights.went_low.astype(str).fillna("unknown"), strict=True)) == {
+        "18": "True",
+        "19": "False",
+        "21": "unknown",
+        "22": "True",
+        "24": "False",
+        "25": "unknown",
+    }
+    assert backtest(trace(values), period=Period.day_of(at(1440))).nights().night.tolist() == ["2024-03-19"]
+
+
+def test_the_chance_at_bedtime_knows_nothing_later():
+    whole = pump_days(24)
+    expected = backtest(whole).nights().set_index("night").p_low
+    for night in expected.index[[0, 3, 15]]:
+        cut = Record("Test", whole.rows[whole.rows.time <= pd.Timestamp(f"{night} 23:00")])
+        assert backtest(cut).nights().p_low.iloc[-1] == pytest.approx(expected[night], abs=2e-4)
+
+
+def test_nights_that_begin_lower_and_go_low_are_told_apart():
+    values = wander(21, 0, 150, 0.04)
+    goes_low = np.arange(20) % 4 < 2
+    for day in np.flatnonzero(goes_low):
+        values[slot(day, 20) : slot(day + 1, 7)] -= 55
+        values[slot(day + 1, 3)] = 60
+    scores = backtest(trace(values)).night_scores()
+    nights = scores.nights
+    assert (len(nights), scores.lows) == (20, 10)
+    assert scores.auc == pytest.approx(roc_auc_score(nights.had_low, nights.p_low))
+    assert scores.auc > 0.9 > scores.own_rate_auc
+    assert nights.own_rate[:3] == pytest.approx([0.4 / 2, 1.4 / 3, 2.4 / 4])
+    assert sum(group.count for group in scores.reliability) == 20
+    assert (scores.contrasts[0].trait, scores.contrasts[0].is_clear) == (Trait.GLUCOSE, True)
+    bedtimes = values[slot(0, 23) :: 288][:20]
+    finding = nights_finding(scores, Notation())
+    assert finding.title.startswith("10 of 20 nights went low")
+    assert f"began at {bedtimes[goes_low].mean():.0f} mg/dL on average" in finding.text
+    assert f"and the others at {bedtimes[~goes_low].mean():.0f} mg/dL" in finding.text
+
+
+@pytest.mark.parametrize(
+    ("record", "reason"),
+    [(trace([100] * 200), "NO_NIGHTS"), (trace([100] * 290), "NO_NIGHTS"), (fingersticks(30), "SENSORS_ONLY")],
+)
+def test_without_a_whole_night_there_are_no_night_scores(record, reason):
+    with pytest.raises(Unavailable, match=reason):
+        backtest(record).night_scores()
