@@ -49,6 +49,8 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
     assert [word for word in ("Secret", "Owner", "Mar 2024", "2024-03") if word in seen] == []
     assert "This person is not here" in seen
 
+    assert ours.request.get("/_dash-layout", headers={"Accept-Encoding": "gzip"}).headers["content-encoding"] == "gzip"
+
     # The workspace is on disk, so whichever worker is left can serve it.
     workers = psutil.Process(server.process.pid).children()
     assert len(workers) == 2

@@ -198,7 +198,8 @@ def test_only_two_people_of_the_library_can_be_joined(shelf, workspace):
 
 
 def test_a_zone_that_was_given_unasked_can_be_changed_too(shelf, workspace):
-    (added,) = shelf.add("time,glucose (mg/dL)\n2024-03-18T08:00:00+01:00,100\n", timezone="Asia/Tokyo")
+    with_offset = "time,glucose (mg/dL)\n2024-03-18T08:00:00+01:00,100\n"
+    (added,) = shelf.add(with_offset, timezone="Asia/Tokyo", settled=True)
     assert question_behind(workspace, added.file, "date_order") is None
     change_answer(workspace, added.file, question_behind(workspace, added.file, "timezone"), "Europe/London")
     assert shelf.person("first").record.rows.time[0] == at(7 * 60)

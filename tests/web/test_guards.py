@@ -1,4 +1,3 @@
-import gzip
 import logging
 import mimetypes
 from http.client import HTTPConnection
@@ -62,11 +61,11 @@ def test_an_upload_cannot_name_a_folder(server):
     assert ask(server, "POST", "/upload/library").status == 400
 
 
-def test_answers_are_guarded_compressed_and_not_cached(server):
-    answer = ask(server, "GET", "/_dash-layout", Accept_Encoding="gzip")
+def test_answers_are_guarded_and_not_cached(server):
+    answer = ask(server, "GET", "/_dash-layout")
     assert answer.headers["Content-Security-Policy"].startswith("default-src 'self'; script-src 'self' 'sha256-")
     assert (answer.headers["Cache-Control"], answer.headers["X-Content-Type-Options"]) == ("no-store", "nosniff")
-    assert b"Glucoscope" in gzip.decompress(answer.read())
+    assert b"Glucoscope" in answer.read()
 
 
 def test_an_unexpected_error_is_logged_without_its_message(caplog):

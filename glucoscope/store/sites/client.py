@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from http import HTTPStatus
 from typing import Any
 
@@ -22,6 +23,8 @@ LARGEST_ANSWER_BYTES = 100_000_000
 
 _NOT_NIGHTSCOUT = "That address answers, but not as a Nightscout site does."
 _TOO_SLOW = "The site is too slow to answer. Try again later."
+
+_trusted_certificates = cache(httpx.create_ssl_context)  # loading them takes longer than a request
 
 
 class TokenRefusedError(SiteError):
@@ -106,7 +109,7 @@ def client_for(address: Address, token: str, check_cancelled: Callable[[], None]
             base_url=f"{address.url}/api/v1/",
             headers=headers,
             timeout=httpx.Timeout(SILENCE_S, connect=CONNECT_S),
-            verify=httpx.create_ssl_context(),
+            verify=_trusted_certificates(),
             trust_env=False,
         )
     except httpx.InvalidURL:

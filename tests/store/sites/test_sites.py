@@ -53,7 +53,9 @@ def site():
 @pytest.fixture
 def kim(workspace, site):
     """Connected, with nothing fetched yet."""
-    return connect(workspace, site.url, TOKEN, "Kim").person_id
+    person_id = connect(workspace, site.url, TOKEN, "Kim").person_id
+    site.profile.clear()  # it has given the zone
+    return person_id
 
 
 def readings_of(shelf):
@@ -88,7 +90,7 @@ def test_a_refresh_brings_edits_and_deletions_and_costs_only_the_recent_stretch(
     site.documents_sent = 0
     assert refresh(workspace.library, kim).has_changed
     assert (readings_of(shelf), doses_of(shelf)) == ([*WHOLE_HISTORY[:-1], 222], [41, 7])
-    assert site.documents_sent == 9 + 1 + 1  # two days of readings, a dose and the profile
+    assert site.documents_sent == 9 + 1  # two days of readings, and a dose
 
 
 def test_a_refresh_with_nothing_new_rewrites_nothing(workspace, kim):
