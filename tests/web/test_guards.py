@@ -65,7 +65,7 @@ def test_answers_are_guarded_and_not_cached(server):
     answer = ask(server, "GET", "/_dash-layout")
     assert answer.headers["Content-Security-Policy"].startswith("default-src 'self'; script-src 'self' 'sha256-")
     assert (answer.headers["Cache-Control"], answer.headers["X-Content-Type-Options"]) == ("no-store", "nosniff")
-    assert b"Glucoscope" in answer.read()
+    assert b"MantineProvider" in answer.read()
 
 
 def test_an_unexpected_error_is_logged_without_its_message(caplog):

@@ -90,7 +90,11 @@ def _check_person(workspace: Workspace, name: str, address: Address) -> None:
 
 def _earlier_zone(workspace: Workspace, name: str) -> str:
     person = workspace.library.named(name)
-    return earlier_zone(workspace.library.files(person.id)) if person else ""
+    if person is None:
+        return ""
+    if connection := connection_of(workspace.library, person.id):
+        return connection.current_zone(workspace.library)
+    return earlier_zone(workspace.library.files(person.id))
 
 
 def _zone_of_profile(client: Client) -> str:

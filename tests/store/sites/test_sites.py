@@ -337,7 +337,7 @@ def test_connecting_again_mends_a_damaged_part(shelf, workspace, site, kim):
 def test_a_connection_goes_along_in_a_merge_and_doubles_nothing(shelf, workspace, site, kim):
     refresh(workspace.library, kim)
     site.treatments.append(bolus(NOW_S - 3600, 9))
-    again = connect(workspace, site.url, TOKEN, "Again").person_id
+    again = connect(workspace, site.url, TOKEN, "Again", "Asia/Tokyo").person_id
     refresh(workspace.library, again)
     with pytest.raises(GlucoscopeError, match="Both have a connected site"):
         merge_people(workspace, again, kim)
@@ -417,4 +417,4 @@ def test_a_stretch_whose_only_dose_was_deleted_is_dropped(workspace, site, kim):
     refresh(workspace.library, kim)
     site.treatments.clear()
     refresh(workspace.library, kim)
-    assert [file.name for file in workspace.library.files(kim)] == ["127.0.0.1 profiles.json"]
+    assert workspace.library.files(kim) == []
