@@ -79,11 +79,12 @@ class DelimitedText:
         is_odd = np.zeros(sum(map(len, batches)) + len(odd_rows), bool)
         is_odd[np.fromiter(odd_rows, int) - 1] = True
 
-        breaks_inside = np.zeros(len(is_odd), int)
+        lines = np.arange(1, len(is_odd) + 1, dtype=np.int32)
         if quoted and len(is_odd) != self._line_count():
+            breaks_inside = np.zeros(len(is_odd), np.int32)
             breaks_inside[is_odd] = _line_breaks([pa.array(odd_rows.values(), pa.string())])
             breaks_inside[~is_odd] = np.concatenate([[], *(_line_breaks(batch.columns) for batch in batches)])
-        lines = np.arange(1, len(is_odd) + 1) + np.cumsum(breaks_inside) - breaks_inside
+            lines += np.cumsum(breaks_inside) - breaks_inside
 
         start = 0
         usual_lines = lines[~is_odd]

@@ -8,7 +8,7 @@ _MIXED = re.compile(
     r"mix|\d\d ?/ ?\d\d|\b[2-7][05] ?r\b|\b(aspart|lispro) [2-7][05]\b|\bm[345]\b|ryzodeg|biphasic|comb"
 )
 _LONG_ACTING = re.compile(
-    r"\blong|langwirk|langzeit|l[åa]ng(verk|werk|tids)|\blent[aeo]?\b|ultralente|prolong|intermediate|basal"
+    r"\bl[oaå]ng|\blarga\b|\bslow|\blent[aeo]?\b|ultralente|prolong|intermediate|basal"
     r"|nph|isophan|(humulin|novolin|gansulin) [ni]\b|insulatard|protaphan"
     r"|glargin|lantus|toujeo|a?basaglar|semglee|rezvoglar|detemir|levemir|degludec|tresiba|icodec|awiqli"
 )

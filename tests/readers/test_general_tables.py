@@ -76,6 +76,8 @@ COLUMNS = {
     "exchanges": ("insulin,Kohlenhydrate (BE)", "3,4", [("insulin", 3)]),
     "a rate": ("basal (U/h),carbs,carb ratio", "0.8,40,10", [("basal_rate", 0.8), ("carbs", 40)]),
     "a product": ("insulin,insulin type", "18,Tresiba", [("long_acting", 18)]),
+    "fast and slow": ("fast_insulin,slow_insulin,longitude", "4,18,1.5", [("bolus", 4), ("long_acting", 18)]),
+    "a translated kind": ("insulin,insulin type", "18,Lang wirkend", [("long_acting", 18)]),
     "a premix": ("insulin,insulin type", "18,Humalog Mix 75/25", [("insulin", 18)]),
     "one basal a day": ("insulin,type", "18,basal", [("long_acting", 18)]),
     "words": ("Medication", '"Lantus 14 U, Vitamin D 400 IU, Fiasp: 2,5 IU"', [("bolus", 2.5), ("long_acting", 14)]),

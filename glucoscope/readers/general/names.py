@@ -167,11 +167,11 @@ def amount_role(title: str) -> Role | None:
     if _CARBS.search(name) and "bolus" not in name and "insulin" not in name:
         is_in_grams = "%" not in title and not set(words_of(title)) & _NOT_GRAMS_WORDS
         return Role.CARBS if is_in_grams else None
-    if _BASAL_INJECTION.fullmatch(name) or name in ("slowinsulin", "long"):
+    if _BASAL_INJECTION.fullmatch(name):
         return Role.LONG_ACTING
     if "basal" in name and "long" not in name:
         return None  # a rate, a micro-dose and an injection all go by this name
-    if _OTHER_MEASURE.search(name) or names_glucose(title) or Unit.named_in(title) or re.search("fasting|longi", name):
+    if _OTHER_MEASURE.search(name) or names_glucose(title) or Unit.named_in(title) or re.search("fasting|longi|langu|^long$", name):
         return None
     kind = kind_of_insulin(" ".join(words_of(title)))
     if kind is not Kind.INSULIN:
