@@ -4,19 +4,25 @@ import math
 
 import htpy as h
 import numpy as np
+import pandas as pd
 
-from dashboard.kit import PERSON, Choice, Choices, Control, Page, Panel, Slider, View, card, go_button
+from dashboard.kit import PERSON, Choice, Choices, Control, Page, Panel, Slider, View, card, go_button, zoom_to
+from dashboard.pages.live import forecast_from_now, preparing
 from dashboard.pages.notes import note_form, note_list
 from glucoscope.figures.autocorrelation import curve, lag_scatter
 from glucoscope.figures.distribution import histogram, quantile_plot
 from glucoscope.figures.lanes import timeline_for
+from glucoscope.figures.replay import live_traces
 from glucoscope.figures.theme import Trace
 from glucoscope.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_plot
 from glucoscope.model.errors import Unavailable
+from glucoscope.model.period import Period
 from glucoscope.review import Scale, Series
 from glucoscope.text.review import explore as text
 from glucoscope.text.review.insulin import lanes_caption
 from glucoscope.text.review.notation import paragraph
+
+_LIVE_CLOSE_UP = pd.Timedelta(hours=7)
 
 Ranges = list[tuple[float, float]]
 
@@ -71,7 +77,16 @@ def trace(view: View) -> Panel:
         picked = review.readings.take(np.any([(mgdl >= low) & (mgdl < high) for low, high in ranges], axis=0))
         over.append(selected_dots(picked, look))
         words += [" ", h.strong[text.selected(len(picked))], " ", go_button("Clear", bars=None)]
-    return Panel(answer.title, words, trace_plot(review, look, over=over))
+    ahead = forecast_from_now(view)
+    if ahead is None:
+        return Panel(answer.title, words, trace_plot(review, look, over=over))
+
+    last_hours = Period(ahead.until - _LIVE_CLOSE_UP, ahead.until)
+    words += [f" {text.FROM_NOW} ", go_button("Show the last hours", to=zoom_to(last_hours))]
+    forecast = live_traces(ahead, look)
+    top_mgdl = look.unit.to_mgdl(max(value for drawn in forecast for value in drawn["y"] if value is not None))
+    figure = trace_plot(review, look, over=[*over, *forecast], reaching=top_mgdl, until=ahead.until)
+    return Panel(answer.title, words, figure)
 
 
 def _overlays(view: View) -> list[Trace]:
@@ -129,4 +144,4 @@ def pairs(view: View) -> Panel:
     return Panel(answer.title, answer.text, lag_scatter(paired, series, view.look))
 
 
-PAGE = Page("/explore", "Explore", [trace, raw, logs, quantiles, memory, close_up, pairs])
+PAGE = Page("/explore", "Explore", [preparing, trace, raw, logs, quantiles, memory, close_up, pairs])

@@ -56,8 +56,12 @@ def trace_plot(
     height: int = 340,
     zooms: bool = True,
     reaching: float = 100,
+    until: pd.Timestamp | None = None,
 ) -> Figure:
-    """Dragging across it zooms, which the page turns into a new period. Each reading's customdata is its row."""
+    """Dragging across it zooms, which the page turns into a new period. Each reading's customdata is its row.
+
+    The axes stretch to `reaching`, in mg/dL, and to `until`, for whatever is laid `over` it.
+    """
     period = review.period
     sensor = review.record.sensor.within(period)
     tests = review.fingersticks if period.days <= FINGERSTICK_DAYS else review.fingersticks_alone
@@ -65,7 +69,7 @@ def trace_plot(
     highest = max(in_view.max(), SENSOR_CEILING) if np.isposinf(tests.mgdl).any() else in_view.max()
     is_tall = height > _TALL_PX
     zooms = zooms and not look.narrow
-    edges = [period.start.isoformat(), period.end.isoformat()]
+    edges = [period.start.isoformat(), max(period.end, until or period.end).isoformat()]
     layout: dict[str, Any] = {
         "xaxis": look.time_axis(range=edges, fixedrange=not zooms, nticks=4 if look.narrow else 12),
         "yaxis": look.glucose_axis(highest, in_view.min(), is_tall),

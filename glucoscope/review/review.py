@@ -35,6 +35,7 @@ from glucoscope.review.results import Before, Day, RateEstimate
 from glucoscope.review.scope import Scope
 
 LEAST_COMPARED_SHARE = 0.25  # of this period's data; with less, the period before says too little
+FRESH_MIN = 15
 
 _LEAD_UP = pd.Timedelta(minutes=LEAD_UP_MIN)
 
@@ -53,6 +54,13 @@ class Review(Scope):
         """Of the whole record, by sensor or by meter."""
         latest = [readings.time[-1] for readings in (self.record.sensor, self.record.meter) if len(readings)]
         return pd.Timestamp(max(latest)) if latest else None
+
+    def is_current(self, now: pd.Timestamp) -> bool:
+        """Whether the period holds the sensor's latest reading, and that is fresh enough to forecast from."""
+        latest = self.record.sensor.time[-1:]
+        if not self.period.holds(latest).any():
+            return False
+        return abs(now - pd.Timestamp(latest[0])) < pd.Timedelta(minutes=FRESH_MIN)
 
     @property
     def insulin(self) -> InsulinReview:

@@ -9,7 +9,7 @@ from glucoscope.analysis.findings import rules
 from glucoscope.figures.trace import FINGERSTICK_DAYS
 from glucoscope.model import limits
 from glucoscope.report.parts import MOST_DAYS
-from glucoscope.review.review import LEAST_COMPARED_SHARE
+from glucoscope.review.review import FRESH_MIN, LEAST_COMPARED_SHARE
 from glucoscope.text.review.notation import hours
 from glucoscope.text.review.note import REVIEW_HOURS
 
@@ -46,6 +46,7 @@ PHRASES = {
         f"less than {limits.ENOUGH_DAYS} days at {limits.ENOUGH_WEAR}% wear",
         f"up to {FINGERSTICK_DAYS} days",
         f"up to {MOST_DAYS} days",
+        f"under {FRESH_MIN} minutes old",
         f"{REVIEW_HOURS} hours of sensor data",
     ],
 }

@@ -32,6 +32,7 @@ MEMORY_METHOD = (
     f"interval, or {hours(LOG_LAG_MIN)} for fingersticks. “Related” means r of {RELATED} or more."
 )
 ZOOM_HINT = "Drag to zoom; double-click to go back."
+FROM_NOW = "The line ends in a forecast from the latest reading. It is no alarm, and no ground for a dose."
 FINGERSTICKS_HIDDEN = "Fingersticks beside the sensor show in shorter periods."
 
 _SHAPES = {

@@ -1,0 +1,31 @@
+"""The forecast from now, for someone whose site is connected. It is still a review: nothing here raises an alarm."""
+
+import htpy as h
+
+from dashboard.kit import View, block, job_status
+from glucoscope.backtest import Ahead, Live
+from glucoscope.model.errors import GlucoscopeError, Unavailable
+from glucoscope.store.sites.connecting import local_now
+
+
+def _is_live(view: View) -> bool:
+    now = local_now(view.workspace, view.person.id)
+    return now is not None and view.review.is_current(now)
+
+
+def forecast_from_now(view: View) -> Ahead | None:
+    if not _is_live(view):
+        return None
+    try:
+        return Live(view.person).forecast()
+    except Unavailable:
+        return None
+
+
+@block("preparing")
+def preparing(view: View) -> h.Node:
+    try:
+        jobs = Live(view.person).jobs() if _is_live(view) else []
+    except GlucoscopeError:
+        return None  # with too few readings, the trace simply has no forecast
+    return job_status(view, jobs, "Preparing the forecast") if jobs else None
