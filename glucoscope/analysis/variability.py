@@ -84,7 +84,7 @@ def _swing_heights(points: list[float], threshold: float) -> list[float]:
 
     first = swung[0]
     extreme = points[first]
-    origin = lowest[first] if extreme == highest[first] else highest[first]
+    origin = float(lowest[first] if extreme == highest[first] else highest[first])
     heights = []
     for point in points[first + 1 :]:
         goes_further = (point > extreme) == (extreme > origin)
