@@ -1,8 +1,9 @@
 """The visit report: one page, with any further parts, as HTML or as a note."""
 
+from importlib.metadata import version
+
 from markupsafe import Markup
 
-from glucoscope import __version__
 from glucoscope.figures.sketches import TEMPLATES, day_sketch
 from glucoscope.figures.theme import Look
 from glucoscope.report import drawings
@@ -28,7 +29,7 @@ def report_sheets(review: Review, look: Look, options: ReportOptions = FIRST_PAG
         notation=look.notation,
         unit=look.unit,
         drawings=drawings,
-        version=__version__,
+        version=version("glucoscope"),
         disclaimer=note.DISCLAIMER,
         count=count,
     )
