@@ -30,6 +30,7 @@ browser-tests: browser
 	$(BIN)/pytest --quiet tests/browser
 
 bench: browser
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c .venv/constraints.txt -e '.[bench]'
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 screenshots: browser
