@@ -6,7 +6,20 @@ import htpy as h
 
 from dashboard.kit import Page, View, block, go_button, notice
 from dashboard.kit.serving import Contents
-from dashboard.pages import data, distraction, explore, forecast, insulin, outliers, overview, report, toolbar, trends
+from dashboard.pages import (
+    data,
+    distraction,
+    explore,
+    forecast,
+    insulin,
+    outliers,
+    overview,
+    people,
+    report,
+    toolbar,
+    trends,
+    trial,
+)
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.stream_question import stream_question
 from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
@@ -14,8 +27,8 @@ from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
 # A patient's pages come first. On a narrow screen, the other groups are behind "More".
 PAGE_GROUPS = {
     "For patients": (overview.PAGE, insulin.PAGE, trends.PAGE, explore.PAGE, report.PAGE),
-    "For clinicians": (forecast.PAGE,),
-    "For researchers": (outliers.PAGE, distraction.PAGE),
+    "For clinicians": (people.PAGE, forecast.PAGE),
+    "For researchers": (outliers.PAGE, trial.PAGE, distraction.PAGE),
     "Files and people": (data.PAGE,),
 }
 PAGES = tuple(page for pages in PAGE_GROUPS.values() for page in pages)

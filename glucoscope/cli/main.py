@@ -7,7 +7,7 @@ from typing import NoReturn
 import click
 
 from glucoscope import __version__
-from glucoscope.cli.commands import forecasts, library, reports, tables
+from glucoscope.cli.commands import cohorts, forecasts, library, reports, tables
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, describe_fault
 from glucoscope.threads import one_thread_a_fit
 
@@ -16,7 +16,7 @@ OPEN_QUESTION = 2
 
 
 @click.group(
-    commands=[*library.COMMANDS, *tables.COMMANDS, *forecasts.COMMANDS, *reports.COMMANDS],
+    commands=[*library.COMMANDS, *tables.COMMANDS, *forecasts.COMMANDS, *reports.COMMANDS, *cohorts.COMMANDS],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -3,6 +3,7 @@
 from glucoscope.cli.console import CsvWriter
 from glucoscope.cli.sources import Source
 from glucoscope.readers.export import plain_table
+from glucoscope.review.inspection import USUAL_UNSTEADY_PERCENT
 
 _CORRELATION_DECIMALS = 6
 
@@ -19,8 +20,8 @@ def autocorrelation(source: Source, series: str) -> None:
     source.finish()
 
 
-def flags(source: Source) -> None:
-    CsvWriter().write(source.everyone.flags())
+def flags(source: Source, unsteady: float | None) -> None:
+    CsvWriter().write(source.everyone.flags(USUAL_UNSTEADY_PERCENT if unsteady is None else unsteady))
     source.finish()
 
 

@@ -8,14 +8,19 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from glucoscope.backtest import Backtest, Model
+from glucoscope.cohort.endpoints import Sufficiency
+from glucoscope.cohort.ledger import ledger_of
 from glucoscope.cohort.outliers import OutlierRow, outlier_row, outlier_table
+from glucoscope.cohort.triage import USUAL_DAYS, Triage, triage
+from glucoscope.cohort.trial import Trial, run_trial
+from glucoscope.cohort.windows import Window
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.jobs import InThisProcess, Job, RunsJobs
 from glucoscope.model.members import Member
 from glucoscope.model.period import DAY, Period
 from glucoscope.model.person import Person
 from glucoscope.review import WHOLE_DAY, DayPart, Review
-from glucoscope.review.inspection import Inspection
+from glucoscope.review.inspection import USUAL_UNSTEADY_PERCENT, Inspection
 
 Answer = TypeVar("Answer")
 Answers = Iterator[tuple[Member, Answer | GlucoscopeError]]
@@ -58,11 +63,14 @@ class Cohort:
     def summaries(self, dates: Dates, part: DayPart = WHOLE_DAY) -> Answers[dict[str, Any]]:
         return self.answers("Summary", _summary, dates, part)
 
-    def flags(self) -> Answers[pd.DataFrame]:
-        return self.answers("Flags", _flags)
+    def flags(self, unsteady_percent: float = USUAL_UNSTEADY_PERCENT) -> Answers[pd.DataFrame]:
+        return self.answers("Flags", _flags, unsteady_percent)
 
-    def outlier_jobs(self) -> list[Job[OutlierRow | GlucoscopeError]]:
-        return self.jobs(outlier_row)
+    def triage(self, as_of: pd.Timestamp | None = None, days: int = USUAL_DAYS) -> Triage:
+        return triage(self.answers("Triage", ledger_of), as_of, days)
+
+    def trial(self, windows: Sequence[Window], rule: Sufficiency) -> Trial:
+        return run_trial(self.members, windows, rule, self.runner)
 
     def outliers(self) -> pd.DataFrame:
         rows = [row for _, row in self.answers("Outliers", outlier_row) if isinstance(row, OutlierRow)]
@@ -83,8 +91,8 @@ def _summary(person: Person, dates: Dates, part: DayPart) -> dict[str, Any]:
     return row | {"excluded_readings": person.excluded_readings}
 
 
-def _flags(person: Person) -> pd.DataFrame:
-    return Inspection(person).flag_table()
+def _flags(person: Person, unsteady_percent: float) -> pd.DataFrame:
+    return Inspection(person, unsteady_percent=unsteady_percent).flag_table()
 
 
 def _plan(

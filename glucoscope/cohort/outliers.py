@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from glucoscope.model.errors import Unavailable
@@ -97,7 +96,7 @@ def _artefact_rates(inspection: Inspection) -> dict[str, float]:
     rates = {}
     for reason in ARTEFACTS:
         rows = flagged_rows(person.original, inspection.flags([reason]))
-        rates[reason.value] = 100 * np.count_nonzero(~is_gone[rows]) / remaining
+        rates[reason.value] = 100 * int((~is_gone[rows]).sum()) / remaining
     return rates
 
 

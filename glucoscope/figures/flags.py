@@ -22,6 +22,7 @@ _COLOURS_AND_SYMBOLS = {
     FlagReason.COMPRESSION: (Colour.BOLUS, "triangle-down"),
     FlagReason.STUCK: (Colour.SLOW, "square"),
     FlagReason.NOISE: (Colour.CARBS, "x"),
+    FlagReason.UNSTEADY: (Colour.CARBS, "diamond"),
     FlagReason.AFTER_GAP: (Colour.MUTED, "triangle-right"),
     FlagReason.AT_LIMIT: (Colour.BOLUS, "bowtie"),
     FlagReason.METER_DISAGREES: (Colour.METER, "star"),

@@ -13,7 +13,6 @@ from glucoscope.figures.theme import (
     axis,
     bars,
     box,
-    day_axis,
     dots,
     faded,
     figure,
@@ -21,7 +20,6 @@ from glucoscope.figures.theme import (
     leads_to,
     level,
     line,
-    time_axis,
 )
 from glucoscope.model.arrays import minute_of_day, thin
 from glucoscope.model.period import day_label
@@ -31,6 +29,7 @@ from glucoscope.text.quality.sensor import hour_spans
 HEALTH_PX = 250
 
 _DAY_PX = 110
+_HOUR_TICKS = [6, 18]
 _MOST_PAIRS = 1000
 _MOST_SIGNAL_POINTS = 800
 _MOST_DAY_POINTS = 288
@@ -69,13 +68,13 @@ def roughness_bars(roughness: Roughness) -> Figure:
     return figure(traces, yaxis=axis("Times the usual"), shapes=[level(1)], height=HEALTH_PX)
 
 
-def raw_signal_line(signal: RawSignal) -> Figure:
+def raw_signal_line(signal: RawSignal, look: Look) -> Figure:
     drawn = outline(signal.isig, signal.segment, _MOST_SIGNAL_POINTS)
     time = broken(signal.time, drawn)
     isig = broken(signal.isig, drawn)
     return figure(
         [line(time, isig, Colour.SLOW, width=1.1, hover="%{y:.1f} nA<br>%{x}")],
-        xaxis=time_axis(nticks=5),
+        xaxis=look.time_axis(nticks=5),
         yaxis=axis("ISIG, nA"),
         meta=leads_to("around", "flagged"),
         height=HEALTH_PX,
@@ -113,5 +112,5 @@ def _day_panel(day: UnusualDay, look: Look) -> SmallPanel:
         f"<b>{day_label(day.day)}</b> · {day.share:.0%}",
         [curve, marks],
         [band, level(look.values(day.median))],
-        day_axis(6, tickvals=[6, 12, 18], ticktext=["06", "12", "18"]),
+        look.day_axis() | {"tickvals": _HOUR_TICKS, "ticktext": [look.notation.hour(hour) for hour in _HOUR_TICKS]},
     )

@@ -9,16 +9,18 @@ from glucoscope.public import keywords
 from glucoscope.public.forecasts import Forecasting
 from glucoscope.public.keywords import PARTS, When, one_of
 from glucoscope.public.speaking import refuses_in_words
+from glucoscope.public.trial import ManyPeople
 from glucoscope.public.visits import Visits
 from glucoscope.readers.export import plain_table
 from glucoscope.review import Review, Series
+from glucoscope.review.inspection import MOST_UNSTEADY_PERCENT, USUAL_UNSTEADY_PERCENT
 from glucoscope.study import Rule, Spread, Study
 from glucoscope.text.quality.cautions import fault_cautions
 
 _EXCLUSION_COLUMNS = ["person", "exclusion", "note", "kind", "start", "before"]
 
 
-class People(Forecasting, Visits):
+class People(Forecasting, Visits, ManyPeople):
     """People from `read`, `library` or `demo`. `people["Name"]`, `people[0]` and a loop give one at a time.
 
     Tables have the commands' columns. Glucose is in mg/dL, and times are on each person's own clock.
@@ -49,9 +51,14 @@ class People(Forecasting, Visits):
         return rows
 
     @refuses_in_words
-    def flags(self) -> pd.DataFrame:
-        """A row for each flagged reading and reason, excluded or not."""
-        tables = list(self.answered(self.cohort.flags()))
+    def flags(self, unsteady: float = USUAL_UNSTEADY_PERCENT) -> pd.DataFrame:
+        """A row for each flagged reading and reason, excluded or not.
+
+        At most `unsteady` percent of a person's readings are flagged as unsteady.
+        """
+        if not 0 <= unsteady <= MOST_UNSTEADY_PERCENT:
+            raise GlucoscopeError(f"unsteady takes a percentage from 0 to {MOST_UNSTEADY_PERCENT:g}.")
+        tables = list(self.answered(self.cohort.flags(unsteady)))
         if not tables:
             raise GlucoscopeError("Nobody's readings could be inspected.")
         for person in self.people:

@@ -46,7 +46,7 @@ def _at_upper_limit(values: Array, lowest_possible: float, usual_limits: Array) 
     whole = values.round()
     near_the_end = whole[whole >= lowest_possible - 20]  # with room for the neighbours of the lowest possible limit
     levels, counts = np.unique(near_the_end, return_counts=True)
-    for index in np.flatnonzero((counts >= _FEWEST_PILED) & (levels >= lowest_possible)):
+    for index in np.flatnonzero((counts >= _FEWEST_PILED) & (levels >= lowest_possible)).tolist():
         if _is_a_pile(counts, index, is_usual=levels[index] in usual_limits):
             is_on_level = whole == levels[index]
             visits, _ = runs(is_on_level)

@@ -14,6 +14,7 @@ from glucoscope.quality.artefacts.compression import find_compression
 from glucoscope.quality.artefacts.noise import find_noise
 from glucoscope.quality.artefacts.spikes import find_spikes
 from glucoscope.quality.artefacts.stuck import find_stuck
+from glucoscope.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT, find_unsteady
 from glucoscope.quality.device_limits import at_limit
 from glucoscope.quality.entries import implausible_entries
 from glucoscope.quality.reasons import FlagReason
@@ -44,11 +45,11 @@ class Flag:
     excluded: bool
 
 
-def find_flags(record: Record) -> pd.DataFrame:
+def find_flags(record: Record, unsteady_percent: float = USUAL_UNSTEADY_PERCENT) -> pd.DataFrame:
     """A row for each stretch or entry, in time order."""
     tables = _entry_flags(record)
     if len(record.sensor):
-        for reason, stretches in _odd_stretches(record).items():
+        for reason, stretches in _odd_stretches(record, unsteady_percent).items():
             tables.append(_reading_flags(reason, stretches, record.sensor))
     flags = pd.concat(tables).sort_values("row", kind="stable", ignore_index=True)
     return flags.assign(
@@ -82,18 +83,22 @@ def flagged_readings(record: Record, flags: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"person": record.name, "time": rows.time, "value": rows.value, "reason": flagged.reason})
 
 
-def _odd_stretches(record: Record) -> dict[FlagReason, Stretches]:
+def _odd_stretches(record: Record, unsteady_percent: float) -> dict[FlagReason, Stretches]:
     trace = record.sensor
     treated_min = record.events(Kind.CARBS, Kind.MEAL, Kind.SYMPTOM).elapsed_min.to_numpy()
     is_at_limit = at_limit(record)
     # Where two traces alternate every reading looks odd, and inside noise every other one looks like a spike.
     is_mixed = interleaved(trace)
     noise = find_noise(trace)
-    return {
+    shapes = {
         FlagReason.SPIKE: find_spikes(trace).starting_outside(is_mixed | noise.mask(len(trace))),
         FlagReason.COMPRESSION: find_compression(trace, treated_min).starting_outside(is_mixed),
         FlagReason.STUCK: find_stuck(trace, is_at_limit).starting_outside(is_mixed),
         FlagReason.NOISE: noise.starting_outside(is_mixed),
+    }
+    is_explained = np.any([is_mixed, is_at_limit, *(shape.mask(len(trace)) for shape in shapes.values())], axis=0)
+    return shapes | {
+        FlagReason.UNSTEADY: find_unsteady(trace, is_explained, unsteady_percent),
         FlagReason.AFTER_GAP: _after_gaps(trace),
         FlagReason.AT_LIMIT: Stretches.where(is_at_limit, trace),
         FlagReason.METER_DISAGREES: _disagreements(record),

@@ -10,6 +10,7 @@ class FlagReason(StrEnum):
     COMPRESSION = "compression"
     STUCK = "stuck"
     NOISE = "noise"
+    UNSTEADY = "unsteady"
     AFTER_GAP = "after_gap"
     AT_LIMIT = "at_limit"
     METER_DISAGREES = "meter_disagrees"
@@ -36,6 +37,7 @@ class NoInspection(Enum):
     NO_READINGS = auto()  # period
     NO_SPREAD = auto()
     FEW_PAIRS = auto()  # needed, pairs
+    FEW_SHARED_READINGS = auto()  # needed, pairs
     NO_LONG_GAP = auto()
     NO_RAW_SIGNAL = auto()
     NO_SUCH_FLAG = auto()

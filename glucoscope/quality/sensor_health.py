@@ -8,6 +8,7 @@ import numpy as np
 from glucoscope.model.arrays import Array, nearest
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.period import Period
+from glucoscope.model.readings import Readings
 from glucoscope.model.record import Record
 from glucoscope.quality.reasons import NoInspection
 from glucoscope.quality.stretches import bends
@@ -88,6 +89,21 @@ def agreement_with_meter(record: Record, period: Period) -> Agreement:
         raise Unavailable(NoInspection.FEW_PAIRS, needed=FEWEST_PAIRS, pairs=pairs)
     meter = record.meter.take(fingersticks[is_inside])
     return Agreement(meter.time, record.sensor.mgdl[readings[is_inside]], meter.mgdl)
+
+
+def agreement_of_traces(first: Readings, second: Readings, period: Period) -> Agreement:
+    """Each reading of the sparser is paired with the nearest of the other, so that none counts twice."""
+    is_first_sparser = first.interval_min > second.interval_min
+    sparser, denser = (first, second) if is_first_sparser else (second, first)
+    inside = sparser.within(period)
+    beside_mgdl = denser.mgdl_at(inside.elapsed_min, denser.interval_min / 2)
+    is_paired = np.isfinite(beside_mgdl)
+    if is_paired.sum() < FEWEST_PAIRS:
+        raise Unavailable(NoInspection.FEW_SHARED_READINGS, needed=FEWEST_PAIRS, pairs=int(is_paired.sum()))
+    paired = inside.take(is_paired)
+    if is_first_sparser:
+        return Agreement(paired.time, sensor=paired.mgdl, reference=beside_mgdl[is_paired])
+    return Agreement(paired.time, sensor=beside_mgdl[is_paired], reference=paired.mgdl)
 
 
 def roughness_around_gaps(record: Record, period: Period) -> Roughness:

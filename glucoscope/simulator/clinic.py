@@ -12,9 +12,9 @@ from glucoscope.simulator.wearer import simulate
 
 CONTROL = "Usual care"
 ACTIVE = "Coaching"
+FIRST_DATE = pd.Timestamp(START).date()
 VISIT_DAYS = 14
-# The day of each person's record on which a visit begins, counted from 0.
-VISITS = {"Baseline": 0, "Week 6": 28}
+FIRST_DAYS = {"Baseline": 1, "Week 6": 29}  # of each visit
 
 _DAYS = 42
 
@@ -35,9 +35,6 @@ class Patient:
         day = (table.time - START).dt.days
         worn = table[~np.isin(day, self.unworn_days)]
         return Record.of(self.name, make_rows({"time": worn.time, "kind": worn.kind, "value": worn.value}))
-
-    def visits(self) -> dict[str, pd.Timestamp]:
-        return {visit: pd.Timestamp(START) + pd.Timedelta(days=day) for visit, day in VISITS.items()}
 
 
 def _patient(
@@ -64,12 +61,12 @@ PATIENTS = dict(
     [
         _patient(1, CONTROL, age=34, level_mgdl=165, change_mgdl=0),
         _patient(2, ACTIVE, age=52, level_mgdl=170, change_mgdl=-25),
-        _patient(3, CONTROL, age=19, level_mgdl=125, change_mgdl=0, night_low_share=0.7),
+        _patient(3, CONTROL, age=19, level_mgdl=105, change_mgdl=0, night_low_share=0.8),
         _patient(4, ACTIVE, age=41, level_mgdl=150, change_mgdl=-20),
         _patient(5, CONTROL, age=63, level_mgdl=205, change_mgdl=5),
         _patient(6, ACTIVE, age=27, level_mgdl=195, change_mgdl=-30),
         _patient(7, CONTROL, age=45, level_mgdl=135, change_mgdl=15),
-        _patient(8, ACTIVE, age=38, level_mgdl=140, change_mgdl=-20, night_low_share=0.4),
+        _patient(8, ACTIVE, age=38, level_mgdl=122, change_mgdl=-20, night_low_share=0.4),
         _patient(9, CONTROL, age=57, level_mgdl=135, change_mgdl=0, unworn_days=range(31, 39)),
         _patient(10, ACTIVE, age=23, level_mgdl=160, change_mgdl=-20),
         _patient(11, CONTROL, age=30, level_mgdl=150, change_mgdl=-5),

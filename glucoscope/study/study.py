@@ -108,7 +108,7 @@ class Study:
         The group's own SD uses the label, so that rule never stands without another beside it.
         """
         names = self.groups().group.tolist()
-        sought = group if group in names else names[-1]
+        sought = str(group if group in names else names[-1])
         other_spread = Spread.EVERYONE if self.rule.spread is Spread.GROUP else Spread.GROUP
         studies = [self, replace(self, rule=replace(self.rule, spread=other_spread))]
         return Separation(sought, {study.rule.spread: roc(study.participants(), sought) for study in studies})

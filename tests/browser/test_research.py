@@ -18,7 +18,7 @@ def test_the_flag_table_and_the_trace_are_linked_both_ways(page):
     expect(page).to_have_url(re.compile("point="))
     settle(page)
     when = page.inner_text("#point-title").split(" on ")[1]
-    expect(page.locator("#flags .ag-row-selected").first).to_contain_text(when)
+    expect(page.locator("#flags .ag-row.chosen").first).to_contain_text(when)
 
 
 def test_a_brushed_stretch_is_excluded_after_a_question_and_can_be_undone(page):

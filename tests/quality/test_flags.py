@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.model.period import Period
-from glucoscope.review.inspection import ARTEFACTS, FlagReason
+from glucoscope.model.person import Person
+from glucoscope.review.inspection import ARTEFACTS, FlagReason, Inspection
 from tests.making import at, record, rows, trace, wander
 from tests.quality.traces import SMOOTH_DIP, day, inspect, reasons
 
@@ -37,8 +38,10 @@ def test_each_artefact_gets_its_own_reason(start, changed, expected):
 def test_real_lows_and_peaks_are_left_alone():
     slide = np.interp(np.arange(40), [0, 16, 22, 39], [123, 55, 58, 115])
     assert reasons(trace(day(10, slide))) == []
-    assert reasons(trace(day(40, SMOOTH_DIP), rows("carbs", [220], [15]))) == []
-    assert reasons(trace(day(176, SMOOTH_DIP))) == []  # in the afternoon
+    treated = trace(day(40, SMOOTH_DIP), rows("carbs", [220], [15]))
+    in_the_afternoon = trace(day(176, SMOOTH_DIP))
+    for dip in (treated, in_the_afternoon):
+        assert inspect(dip).flag_table().query("value < 70 or reason != 'unsteady'").empty
     assert reasons(trace(day(176, 115 + 120 * np.sin(np.linspace(0, np.pi, 24)) ** 2))) == []
 
 
@@ -126,3 +129,33 @@ def test_artefacts_do_not_depend_on_the_date(seed):
     values = wander(2, seed) + np.random.default_rng(seed).choice([0, 40], 576, p=[0.98, 0.02])
     later = trace([np.nan] * 288 * 3 + list(values))
     assert inspect(later).flags(ARTEFACTS).row.tolist() == inspect(trace(values)).flags(ARTEFACTS).row.tolist()
+
+
+def test_calm_glucose_that_moves_on_gently_is_not_stuck():
+    assert reasons(trace([118, 119, *[120] * 10, 121, 122])) == []
+    assert reasons(trace([118, 119, *[120] * 10, 126, 127])) == ["stuck"]
+    assert reasons(trace([118, 119, *[120] * 12, 121, 122])) == ["stuck"]
+
+
+def unsteady(values, **settings):
+    table = Inspection(Person.of(trace(values)), **settings).flag_table()
+    return table[table.reason == "unsteady"].value.tolist()
+
+
+def test_a_ragged_dip_is_unsteady_and_a_smooth_peak_is_not():
+    values = np.tile(day(), 2)
+    values[300:324] += 90 * np.sin(np.linspace(0, np.pi, 24)) ** 2
+    assert unsteady(values) == []
+    values[150:156] = [92, 78, 86, 72, 80, 96]
+    assert 72 in unsteady(values)
+    assert set(unsteady(values)) <= set(values[150:156])
+    assert unsteady(values, unsteady_percent=0) == []
+
+
+@given(seed=st.integers(0, 99), percent=st.sampled_from([0.25, 1, 5]))
+@settings(max_examples=10)
+def test_no_more_than_the_chosen_share_is_unsteady_and_never_a_low(seed, percent):
+    values = (wander(3, seed, level=100) + np.random.default_rng(seed).normal(0, 9, 864)).clip(45)
+    flagged = unsteady(values, unsteady_percent=percent)
+    assert 0 < len(flagged) <= percent / 100 * len(values)
+    assert min(flagged) >= 70

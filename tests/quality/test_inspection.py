@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -105,3 +106,14 @@ def test_an_exclusion_clears_a_person():
         odd = excluding(odd, Inspection(odd).excluding_flags(reason)[0])
     assert set(outlier_table([outlier_row(odd), *others]).unusual) == {""}
     assert outlier_table([]).empty
+
+
+@pytest.mark.parametrize(("chosen", "bias"), [("", -12), ("slow", 12)])
+def test_two_streams_are_paired_at_the_sparser_ones_readings(chosen, bias):
+    fast = rows("sensor", MINUTES, REAL, stream="fast")
+    slow = rows("sensor", MINUTES[::3] + 1, REAL[::3] + 12, stream="slow")
+    person = replace(Person.of(record(fast, slow)), stream=chosen)
+    first, _, agreement = Inspection(person).agreement_of_streams()
+    assert (first, len(agreement.time), agreement.bias) == (chosen or "fast", 288, bias)
+    assert "this period has 2" in refusal(Inspection(person, Period(at(0), at(30))).agreement_of_streams)
+    assert Inspection(person, Period(at(0), at(30))).excluding_period().readings == (2 if chosen else 6)

@@ -1,7 +1,7 @@
 """Outliers: which points are odd, why, and do they change the result?"""
 
 from dashboard.kit import Page
-from dashboard.pages.outliers import cohort, exclusions, flags, sensor, unusual
+from dashboard.pages.outliers import exclusions, flags, sensor, unusual
 
 PAGE = Page(
     "/outliers",
@@ -12,10 +12,11 @@ PAGE = Page(
         flags.chosen_point,
         exclusions.effect,
         exclusions.DIALOG,
+        flags.confirmed,
         sensor.against_meter,
+        sensor.against_another_stream,
         sensor.roughness,
         sensor.raw_signal,
         unusual.stretches,
-        cohort.outliers,
     ],
 )

@@ -1,7 +1,13 @@
 """What the cards about flags share."""
 
-from dashboard.kit import PERIOD, PERSON, Choice, Parameter, View
-from glucoscope.review.inspection import ARTEFACTS, FlagReason, Inspection
+from dashboard.kit import PERIOD, PERSON, Choice, Parameter, Slider, View
+from glucoscope.review.inspection import (
+    ARTEFACTS,
+    MOST_UNSTEADY_PERCENT,
+    USUAL_UNSTEADY_PERCENT,
+    FlagReason,
+    Inspection,
+)
 from glucoscope.text.quality.flags import LABELS
 
 _ALL = "all"
@@ -9,13 +15,20 @@ _ARTEFACTS = "artefacts"
 
 KINDS = {_ALL: "All kinds", _ARTEFACTS: "Artefacts only"} | {reason.value: label for reason, label in LABELS.items()}
 KIND = Choice("flag-kind", "Kind of flag", KINDS, dropdown=True)
+UNSTEADY = Slider(
+    "unsteady",
+    "Flag as unsteady at most, % of readings",
+    highest=MOST_UNSTEADY_PERCENT,
+    step=0.25,
+    default=USUAL_UNSTEADY_PERCENT,
+)
 POINT = Parameter("point", cleared_by=[PERSON, KIND.name])
 # A reason, for all of its flags; a reason and a row, for one flag; or the period and which pass through it.
 EXCLUDE = Parameter("exclude", cleared_by=[PERSON, PERIOD])
 
 
 def inspection_of(view: View) -> Inspection:
-    return Inspection(view.person, view.period)
+    return Inspection(view.person, view.period, view[UNSTEADY])
 
 
 def chosen_reasons(view: View) -> tuple[FlagReason, ...]:

@@ -5,9 +5,9 @@ from typing import Any
 
 import htpy as h
 import pandas as pd
-from glucoscope.readers.places import place_of
 
 from dashboard.kit import (
+    HIDDEN,
     MOST_ROWS,
     Column,
     Grid,
@@ -17,14 +17,17 @@ from dashboard.kit import (
     card,
     download,
     download_button,
+    field,
     go_button,
+    table,
     view_settings,
 )
-from dashboard.pages.outliers.controls import KIND, KINDS, POINT, chosen_reasons, inspection_of, whole_number
+from dashboard.pages.outliers.controls import KIND, KINDS, POINT, UNSTEADY, chosen_reasons, inspection_of, whole_number
 from glucoscope.figures.flags import CLOSE_UP_PX, TRACE_PX, flagged_trace
 from glucoscope.model.period import moment_label
 from glucoscope.model.units import Unit
-from glucoscope.review.inspection import Flag, Point
+from glucoscope.readers.places import place_of
+from glucoscope.review.inspection import ANY_READING, CONFIRMATIONS, Flag, Point
 from glucoscope.text.quality import flags as words
 
 _COLUMNS = [
@@ -35,7 +38,21 @@ _COLUMNS = [
 ]
 
 
-@card("flagged", "Flags on the trace", height=TRACE_PX, controls=[KIND], method=words.METHOD, zooms=True)
+def _settings(view: View) -> h.Node:
+    if not inspection_of(view).is_of_sensor():
+        return None
+    return h.div(".fields")[field(UNSTEADY.label, UNSTEADY.widget(view))]
+
+
+@card(
+    "flagged",
+    "Flags on the trace",
+    height=TRACE_PX,
+    controls=[KIND],
+    settings=_settings,
+    method=words.METHOD,
+    zooms=True,
+)
 def trace(view: View) -> Panel:
     inspection = inspection_of(view)
     reasons = chosen_reasons(view)
@@ -57,7 +74,7 @@ def listing(view: View) -> Panel:
         return Panel(words.NO_FLAGS, empty=True)
     point = _point(view)
     chosen_ids = [_id_of(flag) for flag in point.flags if flag in flags] if point else []
-    grid = Grid(_COLUMNS, [_grid_row(flag, view.unit) for flag in flags], chosen=next(iter(chosen_ids), ""))
+    grid = Grid(_COLUMNS, [_grid_row(flag, view.unit) for flag in flags], height=400, chosen=next(iter(chosen_ids), ""))
     tally = inspection.tally(reasons)
     return Panel(words.list_title(tally), words.list_text(tally, len(flags)), grid=grid)
 
@@ -72,6 +89,16 @@ def chosen_point(view: View) -> Panel:
     reasons = [_reason(flag, view.unit) for flag in point.flags]
     body = h.div(".stack")[reasons or h.p(".note")[words.NOT_FLAGGED]]
     return Panel(words.point_title(point, view.unit), words.point_source(point), drawn, body)
+
+
+@card("confirmed", "How often flags were confirmed", 4)
+def confirmed(view: View) -> Panel:
+    if not inspection_of(view).is_of_sensor():
+        return HIDDEN
+    measured = {words.LABELS[reason]: counts for reason, counts in CONFIRMATIONS.items()} | {"Any reading": ANY_READING}
+    rows = [(name, f"{counts.readings:,}", words.confirmed_share(counts)) for name, counts in measured.items()]
+    body = table(("Flag", "Readings", "Contradicted"), rows, "Flags that a second sensor confirmed")
+    return Panel(words.CONFIRMATION_TITLE, words.confirmation_text(view.unit), body=body)
 
 
 @download("flags")
@@ -93,7 +120,10 @@ def flag_table(view: View) -> Table:
         for flag, source in zip(flags, sources, strict=True)
     ]
     columns = ["time", "reason", "value", "start", "end", "evidence", "excluded", "file", "place"]
-    return Table(pd.DataFrame(rows, columns=columns), view_settings(view, flags=KINDS[view[KIND]]))
+    return Table(
+        pd.DataFrame(rows, columns=columns),
+        view_settings(view, flags=KINDS[view[KIND]], unsteady_percent=view[UNSTEADY]),
+    )
 
 
 def _point(view: View) -> Point | None:
@@ -117,7 +147,11 @@ def _grid_row(flag: Flag, unit: Unit) -> dict[str, Any]:
 
 
 def _reason(flag: Flag, unit: Unit) -> h.Node:
-    said = h.p[h.strong[f"{words.LABELS[flag.reason]}. "], f"{words.evidence(flag, unit)}."]
+    said = h.p[
+        h.strong[f"{words.LABELS[flag.reason]}. "],
+        f"{words.evidence(flag, unit)}. ",
+        h.span(".note")[words.confirmation_of(flag.reason)],
+    ]
     if flag.excluded:
         return [said, h.div(".row")[h.strong[f"{words.EXCLUDED}."], go_button("Review", scroll="exclusions")]]
     buttons = []

@@ -16,6 +16,16 @@ def against_meter(view: View) -> Panel:
     return Panel(words.agreement_title(agreement), text, bland_altman(agreement, view.look))
 
 
+@card("two-sensors", "Sensor against sensor", 4, height=HEALTH_PX, method=words.STREAMS_METHOD, hidden=True)
+def against_another_stream(view: View) -> Panel:
+    inspection = inspection_of(view)
+    if not inspection.has_two_streams():
+        return HIDDEN
+    first, second, agreement = inspection.agreement_of_streams()
+    text = words.streams_text(agreement, first, second, view.unit)
+    return Panel(words.streams_title(agreement), text, bland_altman(agreement, view.look, "First − second"))
+
+
 @card("roughness", "Roughness around gaps", 4, height=HEALTH_PX, method=words.ROUGHNESS_METHOD)
 def roughness(view: View) -> Panel:
     inspection = inspection_of(view)
@@ -31,4 +41,4 @@ def raw_signal(view: View) -> Panel:
     if not inspection.has_raw_signal():
         return HIDDEN
     signal = inspection.raw_signal()
-    return Panel(words.raw_signal_title(signal), words.raw_signal_text(signal), raw_signal_line(signal))
+    return Panel(words.raw_signal_title(signal), words.raw_signal_text(signal), raw_signal_line(signal, view.look))

@@ -3,8 +3,8 @@
 import htpy as h
 
 from dashboard.kit import Choice, Pager, Panel, Slider, View, card, field
-from dashboard.pages.outliers.cohort import cohort_table
 from dashboard.pages.outliers.controls import inspection_of
+from dashboard.pages.people.cohort import Everyone
 from glucoscope.cohort.outliers import cohort_sd
 from glucoscope.figures.sensor_health import day_panels
 from glucoscope.text.quality import sensor as words
@@ -26,7 +26,8 @@ def stretches(view: View) -> Panel:
     inspection = inspection_of(view)
     sd = None
     if view[WHOSE_SD] == _COHORT:
-        sd = cohort_sd(cohort_table(view), inspection.is_of_sensor())
+        everyone = Everyone(view.workspace, view.workspace.entry(view.person.id).origin)
+        sd = cohort_sd(everyone.outliers(), inspection.is_of_sensor())
     unusual = inspection.unusual_days(view[WIDTH], sd)
     dates, pager = DAYS_PAGE.turn(view, unusual.dates, _DAYS_A_PAGE)
     drawn = day_panels([unusual.on(date) for date in sorted(dates)], view.look)

@@ -47,11 +47,12 @@ def autocorrelation(series: str, **source: Any) -> None:
 
 @click.command()
 @runs_on_cohorts
-def flags(**source: Any) -> None:
+@click.option("--unsteady", type=float, metavar="PERCENT", help="The most readings to flag as unsteady.  [default: 1]")
+def flags(unsteady: float | None, **source: Any) -> None:
     """Print each flagged reading with its reason."""
     from glucoscope.cli import sources, tables
 
-    tables.flags(sources.Source(**source))
+    tables.flags(sources.Source(**source), unsteady)
 
 
 @click.command()

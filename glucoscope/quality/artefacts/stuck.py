@@ -8,8 +8,11 @@ from glucoscope.model.readings import Readings
 from glucoscope.quality.stretches import Stretches
 
 STUCK_MIN = 40
+# Calm glucose can show one value for as long, but it moves on gently. Only these lengths need no jump at their end.
+LONG_STUCK_MIN = 55
 LONG_FLICKER_MIN = 150
-RELEASE_MGDL = 12
+RELEASE_MGDL = 4
+FLICKER_RELEASE_MGDL = 12
 
 _WOBBLE_MIN = 1  # of the sensor's clock
 # Slow sensors repeat a value by chance for longer, so a run must also be long in readings.
@@ -20,7 +23,7 @@ _FLICKER_SPREAD_STEPS = 1.35
 
 
 def find_stuck(trace: Readings, is_at_limit: Array) -> Stretches:
-    """One value for long; or a flicker between two, if it ends in a jump or lasts far longer than calm does.
+    """One value, or a flicker between two, that ends in a jump or lasts far longer than calm does.
 
     A low is never stuck: sensors level off in a long real low, at a floor that no file states.
     The evidence is the step with which the trace moves on.
@@ -33,14 +36,16 @@ def find_stuck(trace: Readings, is_at_limit: Array) -> Stretches:
 
     first, last = runs(is_judged & (steps == 0))
     is_long = _lasts(trace, first, last, _FEWEST_IDENTICAL_STEPS)
-    is_stuck = cover(len(trace), first[is_long], last[is_long] + 1)
+    is_very_long = trace.elapsed_min[last] - trace.elapsed_min[first] >= LONG_STUCK_MIN - _WOBBLE_MIN
+    is_held = is_long & (is_very_long | (release[last] >= RELEASE_MGDL))
+    is_stuck = cover(len(trace), first[is_held], last[is_held] + 1)
 
     first, last = runs(is_judged & (steps <= _ONE_STEP_MGDL))
     is_long = _lasts(trace, first, last, _FEWEST_FLICKER_STEPS)
     for calm_from, end in zip(first[is_long], last[is_long], strict=True):
         start = end + 1 - _flickering_at_end(trace.mgdl[calm_from : end + 1])
         is_very_long = trace.elapsed_min[end] - trace.elapsed_min[start] >= LONG_FLICKER_MIN
-        ends_in_a_jump = release[end] >= RELEASE_MGDL and _lasts(trace, start, end, _FEWEST_FLICKER_STEPS)
+        ends_in_a_jump = release[end] >= FLICKER_RELEASE_MGDL and _lasts(trace, start, end, _FEWEST_FLICKER_STEPS)
         if is_very_long or ends_in_a_jump:
             is_stuck[start : end + 1] = True
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from glucoscope.analysis.ranges import BELOW_RANGE, Band
 from glucoscope.model.errors import Unavailable
 from glucoscope.review.review import Review
 
@@ -25,5 +26,7 @@ def main_figures(review: Review) -> MainFigures:
         metrics = review.metrics
     except Unavailable:
         return MainFigures()
-    very_low, low, in_range, _, _ = metrics.shares(review.person.target)
-    return MainFigures(metrics.mean, float(in_range), float(very_low + low), metrics.cv)
+    shares = review.shares
+    return MainFigures(
+        metrics.figure("mean"), shares.exact(Band.IN_RANGE), shares.exact(*BELOW_RANGE), metrics.figure("cv")
+    )

@@ -1,7 +1,7 @@
 """The odd points of one person over one period: every guard and every cached answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from glucoscope.model.period import Period, Stretch
 from glucoscope.model.person import Person
 from glucoscope.model.readings import Readings, SensorTrace
 from glucoscope.model.record import Record
+from glucoscope.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT
 from glucoscope.quality.entries import implausible_entries
 from glucoscope.quality.exclusions import Proposal, are_excluded, passes_through, propose, stretches_of_flags
 from glucoscope.quality.flags import NOT_A_READING, Flag, find_flags, flagged_readings, listed
@@ -23,6 +24,7 @@ from glucoscope.quality.sensor_health import (
     Agreement,
     RawSignal,
     Roughness,
+    agreement_of_traces,
     agreement_with_meter,
     raw_signal,
     roughness_around_gaps,
@@ -81,8 +83,8 @@ class _WholeRecord:
     cache: Cache = field(compare=False)
 
     @remembered
-    def flags(self) -> pd.DataFrame:
-        return find_flags(self.record)
+    def flags(self, unsteady_percent: float) -> pd.DataFrame:
+        return find_flags(self.record, unsteady_percent)
 
     @remembered
     def faults(self) -> list[Fault]:
@@ -105,6 +107,7 @@ class Inspection:
 
     person: Person
     period: Period | None = None
+    unsteady_percent: float = USUAL_UNSTEADY_PERCENT  # the most of the record's readings that may be called unsteady
 
     @property
     def cache(self) -> Cache:
@@ -116,7 +119,7 @@ class Inspection:
 
     def flag_table(self) -> pd.DataFrame:
         """A row for each flagged reading and reason, as the `flags` command gives it."""
-        table = flagged_readings(self.person.original, self._before_exclusions.flags())
+        table = flagged_readings(self.person.original, self._before_exclusions.flags(self.unsteady_percent))
         if self.period:
             table = table[self.period.holds(table.time.to_numpy())].reset_index(drop=True)
         return table.assign(person=self.person.name)
@@ -124,7 +127,7 @@ class Inspection:
     @remembered
     def flags(self, reasons: Sequence[FlagReason] = _EVERY_REASON) -> pd.DataFrame:
         """A row for each flag that touches the period, with the fields of `Flag`."""
-        flags = self._before_exclusions.flags()
+        flags = self._before_exclusions.flags(self.unsteady_percent)
         flags = flags[flags.reason.isin(reasons)]
         if self.period:
             flags = flags[(flags.end >= self.period.start) & (flags.start < self.period.end)]
@@ -143,7 +146,7 @@ class Inspection:
         if not readings and flags.empty:
             raise Unavailable(NoInspection.NO_READINGS, period=self.span)
         by_reason = {FlagReason(reason): number for reason, number in flags.reason.value_counts().items()}
-        return Tally(readings, by_reason, len(Inspection(self.person).flags(reasons)))
+        return Tally(readings, by_reason, len(replace(self, period=None).flags(reasons)))
 
     def point(self, row: int | None = None, reasons: Sequence[FlagReason] = _EVERY_REASON) -> Point | None:
         """A row of the record or, failing that, the period's first artefact or else its first flag."""
@@ -192,7 +195,7 @@ class Inspection:
 
     def excluding_flags(self, reason: FlagReason, row: int | None = None) -> tuple[Proposal, list[Flag]]:
         """For one flag by its row, or else for every flag of the reason in the whole record that is left."""
-        flags = Inspection(self.person).flags([reason])
+        flags = replace(self, period=None).flags([reason])
         is_allowed = reason.can_be_excluded_together
         if row is not None:
             flags = flags[flags.row == row]
@@ -215,6 +218,16 @@ class Inspection:
     @remembered
     def agreement(self) -> Agreement:
         return agreement_with_meter(self.person.record, self.span)
+
+    def has_two_streams(self) -> bool:
+        return len(self.person.record.streams) > 1
+
+    @remembered
+    def agreement_of_streams(self) -> tuple[str, str, Agreement]:
+        """With their names. Of several, it is the two that come first among those with readings in the period."""
+        streams = self.person.record.streams
+        first, second, *_ = sorted(streams, key=lambda stream: not len(stream.readings.within(self.span)))
+        return first.name, second.name, agreement_of_traces(first.readings, second.readings, self.span)
 
     @remembered
     def roughness(self) -> Roughness:
@@ -254,8 +267,9 @@ class Inspection:
         return _WholeRecord(self.person.record, self.cache)
 
     def _flags_on(self, row: int) -> list[Flag]:
-        flags = Inspection(self.person).flags()
+        """Those that it is the most telling row of come first."""
+        flags = replace(self, period=None).flags()
         is_on_row = (flags["first"] == NOT_A_READING) & (flags.row == row)
         for reading in np.flatnonzero(self.person.original.sensor.row == row):
             is_on_row |= (flags["first"] <= reading) & (reading <= flags["last"])
-        return listed(flags[is_on_row])
+        return sorted(listed(flags[is_on_row]), key=lambda flag: flag.row != row)

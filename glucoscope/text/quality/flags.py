@@ -6,7 +6,17 @@ from glucoscope.model.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Mark
 from glucoscope.model.period import moment_label
 from glucoscope.model.units import Unit
 from glucoscope.readers.places import cite
-from glucoscope.review.inspection import Flag, FlagReason, Point, Tally
+from glucoscope.review.inspection import (
+    ANY_READING,
+    CONFIRMATIONS,
+    CONFIRMED_ON_PEOPLE,
+    CONTRADICTED_MGDL,
+    Confirmation,
+    Flag,
+    FlagReason,
+    Point,
+    Tally,
+)
 from glucoscope.text.words import count, duration
 
 LABELS = {
@@ -14,6 +24,7 @@ LABELS = {
     FlagReason.COMPRESSION: "Compression low",
     FlagReason.STUCK: "Stuck",
     FlagReason.NOISE: "Noise",
+    FlagReason.UNSTEADY: "Unsteady",
     FlagReason.AFTER_GAP: "After a gap",
     FlagReason.AT_LIMIT: "At the limit",
     FlagReason.METER_DISAGREES: "Fingerstick disagrees",
@@ -23,9 +34,11 @@ LABELS = {
     FlagReason.IMPLAUSIBLE_MEAL: "Implausible meal",
 }
 METHOD = (
-    "Spikes, compression lows, stuck runs and noise are found by their shape, and are likely artefacts. The other "
-    "marks only ask for caution. A flag removes nothing unless you exclude it."
+    "Spikes, compression lows, stuck runs and noise are found by their shape, and are likely artefacts. Unsteady "
+    "readings stray furthest from the level around them while the trace is rough. A low is never called stuck or "
+    "unsteady. The other marks only ask for caution. A flag removes nothing unless you exclude it."
 )
+CONFIRMATION_TITLE = "A flag is a doubt, not a proof"
 EXCLUDED = "Excluded"
 NO_FLAGS = "No flags in this period"
 NO_POINT = "None yet"
@@ -37,6 +50,7 @@ _EVIDENCE = {
     FlagReason.COMPRESSION: "A sudden dip of {glucose} from a calm night, back within {length}",
     FlagReason.STUCK: "Flat for {length}, then a step of {glucose}",
     FlagReason.NOISE: "Zigzags by {glucose} a reading for {length}",
+    FlagReason.UNSTEADY: "Strays by {signed_glucose} for {length}, in a rough hour",
     FlagReason.AFTER_GAP: "Lower confidence for {length} after a gap of {minutes}",
     FlagReason.AT_LIMIT: "At the end of the device's range; the true value may lie beyond it",
     FlagReason.METER_DISAGREES: "The sensor is {signed_glucose} from a fingerstick",
@@ -101,3 +115,25 @@ def point_source(point: Point) -> str:
     if point.source.file:
         return f"Worked out from {point.source.file}."
     return "Worked out from the file."
+
+
+def confirmation_text(unit: Unit) -> str:
+    return (
+        f"In a study of {CONFIRMED_ON_PEOPLE} other people who wore two sensors at once, how often the second was more "
+        f"than {unit.format(CONTRADICTED_MGDL)} away. Either sensor may be the wrong one."
+    )
+
+
+def confirmed_share(confirmation: Confirmation) -> str:
+    return "None seen" if confirmation.share is None else f"{confirmation.share:.0%}"
+
+
+def confirmation_of(reason: FlagReason) -> str:
+    """Nothing for a reason that was not measured."""
+    confirmation = CONFIRMATIONS.get(reason)
+    if confirmation is None or confirmation.share is None:
+        return ""
+    return (
+        f"In a study, a second sensor contradicted {confirmation.share:.0%} of such readings, "
+        f"and {ANY_READING.share:.0%} of all."
+    )

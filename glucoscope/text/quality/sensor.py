@@ -19,6 +19,11 @@ AGREEMENT_METHOD = (
     "difference as a share of the fingerstick. The lines are Bland and Altman's: the mean difference and "
     f"{AGREEMENT_SDS} SD to either side."
 )
+STREAMS_METHOD = (
+    "Each reading of the sparser sensor is paired with the other's nearest. The difference is the mean distance "
+    "between them as a share of the second; neither is a true reference. The lines are the mean difference and "
+    f"{AGREEMENT_SDS} SD to either side."
+)
 ROUGHNESS_METHOD = (
     "Roughness is how far readings lie off the line between their neighbours. "
     "Before a gap, it hardly predicts a failing sensor."
@@ -33,6 +38,17 @@ def agreement_text(agreement: Agreement, unit: Unit) -> str:
     low, high = (unit.number(limit, signed=True) for limit in agreement.limits)
     bias = unit.format(agreement.bias, signed=True)
     return f"The MARD of {count(len(agreement.time), 'pair')}. The sensor's bias is {bias}, within {low} to {high}."
+
+
+def streams_title(agreement: Agreement) -> str:
+    return f"The two sensors differ by {agreement.mard:.1f}%"
+
+
+def streams_text(agreement: Agreement, first: str, second: str, unit: Unit) -> str:
+    low, high = (unit.number(limit, signed=True) for limit in agreement.limits)
+    bias = unit.format(agreement.bias, signed=True)
+    pairs = count(len(agreement.time), "pair")
+    return f"Over {pairs}, the first ({first}) reads {bias} against the second ({second}), within {low} to {high}."
 
 
 def hour_spans(roughness: Roughness) -> list[str]:

@@ -22,6 +22,9 @@ SENTENCES: dict[Enum, str] = {
     NoInspection.NO_READINGS: "There are no readings in {period}.",
     NoInspection.NO_SPREAD: "There are too few different readings for an SD.",
     NoInspection.FEW_PAIRS: "It takes {needed} fingersticks beside sensor readings, and this period has {pairs}.",
+    NoInspection.FEW_SHARED_READINGS: (
+        "It takes {needed} readings beside the other sensor, and this period has {pairs}."
+    ),
     NoInspection.NO_LONG_GAP: f"There is no gap of {duration(LONG_GAP_MIN)} or more in this period.",
     NoInspection.NO_RAW_SIGNAL: "This period holds no raw sensor signal (ISIG).",
     NoInspection.NO_SUCH_FLAG: "There is no such flag to exclude.",

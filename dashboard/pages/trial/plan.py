@@ -1,0 +1,107 @@
+"""The trial and the comparison that the address asks for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import htpy as h
+
+from dashboard.kit import Choice, Choices, Control, Slider, View, field
+from dashboard.pages.people.cohort import COHORT, Everyone, key_for, keyed
+from glucoscope.cohort.comparison import Comparison
+from glucoscope.cohort.endpoints import Measured, Sufficiency, measure
+from glucoscope.cohort.plan import Plan
+from glucoscope.cohort.trial import Trial
+from glucoscope.cohort.windows import Window, by_person
+from glucoscope.model.limits import ENOUGH_DAYS, ENOUGH_WEAR
+from glucoscope.store.annotations import stored_windows
+from glucoscope.store.members import Gathering, gather
+from glucoscope.text.cohort import trial as words
+
+_NO_BASELINE = "none"
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    everyone: Everyone
+
+    @classmethod
+    def of(cls, view: View) -> "Enrolled":
+        return cls(Everyone.of(view))
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        return stored_windows(self.everyone.members, self.everyone.annotations)
+
+    @cached_property
+    def measured(self) -> Gathering[list[Measured]]:
+        grouped = by_person(self.windows)
+        members = [self.everyone.by_id[person_id] for person_id in grouped]
+        arguments = [(tuple(window.period for window in windows),) for windows in grouped.values()]
+        return gather(self.everyone.workspace, members, measure, arguments)
+
+
+def _visits(view: View) -> dict[str, str]:
+    return keyed(window.visit for window in Enrolled.of(view).windows)
+
+
+def _last_visit(view: View) -> str:
+    return next(reversed(_visits(view)), "")
+
+
+def _baselines(view: View) -> dict[str, str]:
+    follow_up = view[FOLLOW_UP]
+    return {key: visit for key, visit in _visits(view).items() if key != follow_up} | {_NO_BASELINE: "None"}
+
+
+def _arms(view: View) -> dict[str, str]:
+    return keyed(window.arm for window in Enrolled.of(view).windows if window.arm)
+
+
+def _covariates(view: View) -> dict[str, str]:
+    return keyed(name for window in Enrolled.of(view).windows for name, _ in window.covariates)
+
+
+@dataclass(frozen=True)
+class _AllByDefault(Choices):
+    def parse(self, text: str, view: View) -> tuple[str, ...]:
+        return super().parse(text or ",".join(_covariates(view)), view)
+
+
+FOLLOW_UP = Choice("follow-up", "Follow-up", _visits, default=_last_visit, dropdown=True, cleared_by=[COHORT.name])
+BASELINE = Choice("baseline", "Baseline", _baselines, dropdown=True, cleared_by=[COHORT.name])
+REFERENCE = Choice("reference", "Reference arm", _arms, dropdown=True, cleared_by=[COHORT.name])
+COVARIATES = _AllByDefault("covariates", "Adjust for", _covariates, cleared_by=[COHORT.name])
+PART = Choice("hours", "Part of the day", words.PARTS)
+LEAST_DAYS = Slider("least-days", "Least days", lowest=1, highest=28, default=ENOUGH_DAYS)
+LEAST_WEAR = Slider("least-wear", "Least wear, %", lowest=0, highest=100, step=5, default=ENOUGH_WEAR)
+
+
+def plan_controls(view: View) -> h.Node:
+    if not _arms(view):
+        return None
+    controls: list[Control[Any]] = [BASELINE, FOLLOW_UP, REFERENCE, PART]
+    if _covariates(view):
+        controls.append(COVARIATES)
+    return h.div(".fields")[[field(control.label, control.widget(view)) for control in controls]]
+
+
+def trial_of(view: View) -> Trial | None:
+    """None while there are no windows, or their endpoints are not ready."""
+    enrolled = Enrolled.of(view)
+    answers = enrolled.measured.answers
+    if not answers:
+        return None
+    rule = Sufficiency(int(view[LEAST_DAYS]), view[LEAST_WEAR])
+    return Trial.of(enrolled.everyone.members, enrolled.windows, answers, rule)
+
+
+def comparison_of(view: View, trial: Trial) -> Comparison:
+    visits = keyed(trial.visits)
+    plan = Plan(
+        follow_up=visits[view[FOLLOW_UP]],
+        reference=keyed(trial.arms).get(view[REFERENCE], ""),
+        baseline=visits.get(view[BASELINE]),
+        covariates=tuple(name for name in trial.covariates if key_for(name) in view[COVARIATES]),
+    )
+    return Comparison(trial, plan)

@@ -1,0 +1,191 @@
+"""The comparison of the arms."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import htpy as h
+
+from dashboard.kit import (
+    HIDDEN,
+    MOST_ROWS,
+    File,
+    Panel,
+    Switch,
+    Table,
+    View,
+    card,
+    download,
+    download_button,
+    go_button,
+    table,
+)
+from dashboard.pages.people.cohort import COHORT, SHOWN_IN, Everyone, unit_of
+from dashboard.pages.trial.plan import PART, Enrolled, comparison_of, plan_controls, trial_of
+from dashboard.pages.trial.windows import EDITING
+from glucoscope.cohort.comparison import ENDPOINTS, MAIN_ENDPOINTS, SHARES, Comparison
+from glucoscope.figures.theme import Look
+from glucoscope.figures.trial import arm_days_plot, forest_plot
+from glucoscope.model.errors import GlucoscopeError, Unavailable
+from glucoscope.report.trial import lines_of, paper, workbook
+from glucoscope.store.manifest import as_json, manifest_of
+from glucoscope.text.cohort import tables
+from glucoscope.text.cohort import trial as words
+from glucoscope.text.refusals import explain
+
+_DOWNLOADS = [
+    download_button("trial-workbook", "Workbook"),
+    download_button("trial-paper", "Page for a paper"),
+    download_button("trial-manifest", "Manifest"),
+]
+
+EVERY_ENDPOINT = Switch("every-endpoint", "All endpoints")
+
+
+def _once_compared(make: Callable[[View, Comparison], Panel]) -> Callable[[View], Panel]:
+    """The first card says why there is no comparison, and the others keep out of its way."""
+
+    @wraps(make)
+    def panel(view: View) -> Panel:
+        try:
+            comparison = _comparison(view)
+        except GlucoscopeError:
+            return HIDDEN
+        return make(view, comparison)
+
+    return panel
+
+
+@card(
+    "result",
+    "Did the arms differ?",
+    8,
+    height=320,
+    controls=[COHORT],
+    settings=plan_controls,
+    downloads=_DOWNLOADS,
+    by_period=False,
+)
+def result(view: View) -> Panel:
+    if not Enrolled.of(view).windows:
+        add = go_button("Give the windows", "button primary", to={EDITING.name: "1"})
+        return Panel(words.NO_WINDOWS_TITLE, words.NO_WINDOWS, body=add, empty=True)
+    trial = trial_of(view)
+    if trial is None:
+        return Panel(words.WAITING, empty=True)
+    try:
+        comparison = comparison_of(view, trial)
+        comparison.require_answer()
+    except Unavailable as refusal:
+        return Panel(words.NO_COMPARISON, explain(refusal), empty=True)
+    shares = comparison.table(SHARES, [view[PART]])
+    drawn = forest_plot(shares, comparison.arms, _look(view))
+    return Panel(
+        words.result_title(shares), words.result_text(comparison, shares), drawn, method=words.method(comparison)
+    )
+
+
+@card(
+    "endpoint-table",
+    "Endpoints",
+    controls=[EVERY_ENDPOINT, SHOWN_IN],
+    downloads=[download_button("comparison")],
+    hidden=True,
+)
+@_once_compared
+def endpoints(view: View, comparison: Comparison) -> Panel:
+    rows = comparison.table(ENDPOINTS if view[EVERY_ENDPOINT] else MAIN_ENDPOINTS, [view[PART]])
+    body = _table(tables.endpoint_table(comparison, rows, unit_of(view)), "Endpoints by arm and visit")
+    return Panel(words.table_title(rows), f"{words.compared(comparison)} {tables.CELLS}", body=body)
+
+
+@card("sensitivity", "Do the odd points change it?", downloads=[download_button("sensitivity")], hidden=True)
+@_once_compared
+def sensitivity(view: View, comparison: Comparison) -> Panel:
+    rows = comparison.sensitivity(MAIN_ENDPOINTS, [view[PART]])
+    body = _table(tables.sensitivity_table(rows, unit_of(view)), "The differences under each analysis")
+    return Panel(words.sensitivity_title(rows, unit_of(view)), words.SENSITIVITY_TEXT, body=body)
+
+
+@card("goals", "Goals met", 6, hidden=True)
+@_once_compared
+def goals(view: View, comparison: Comparison) -> Panel:
+    shares = comparison.goals(view[PART])
+    return Panel(words.goals_title(shares), body=_table(tables.goal_table(shares, unit_of(view)), "Goals by arm"))
+
+
+@card("left-out", "Left out", 6, downloads=[download_button("left-out")], hidden=True)
+@_once_compared
+def left_out(view: View, comparison: Comparison) -> Panel:
+    people = comparison.left_out
+    body = None if people.empty else _table(tables.left_out_table(people.head(MOST_ROWS)), "Who was left out")
+    return Panel(words.left_out_title(comparison), words.rule(comparison.trial), body=body)
+
+
+@card("arm-days", "Typical day", height=300, hidden=True)
+@_once_compared
+def typical_days(view: View, comparison: Comparison) -> Panel:
+    days = {visit: comparison.typical_days(visit) for visit in comparison.plan.visits}
+    if not any(days.values()):
+        return HIDDEN
+    drawn = arm_days_plot(days, comparison.arms, _look(view))
+    return Panel(words.typical_day_title(comparison), words.TYPICAL_DAY_TEXT, drawn)
+
+
+@download("comparison")
+def comparison_table(view: View) -> Table:
+    comparison = _comparison(view)
+    return Table(comparison.table(), _settings(comparison))
+
+
+@download("sensitivity")
+def sensitivity_table(view: View) -> Table:
+    comparison = _comparison(view)
+    return Table(comparison.sensitivity(), _settings(comparison))
+
+
+@download("left-out")
+def left_out_table(view: View) -> Table:
+    comparison = _comparison(view)
+    return Table(comparison.left_out.reset_index(drop=True), _settings(comparison))
+
+
+@download("trial-workbook")
+def trial_workbook(view: View) -> File:
+    comparison = _comparison(view)
+    return File("xlsx", workbook(comparison, _manifest(view, comparison)))
+
+
+@download("trial-paper")
+def trial_paper(view: View) -> File:
+    comparison = _comparison(view)
+    return File("html", paper(comparison, _manifest(view, comparison), unit_of(view)).encode())
+
+
+@download("trial-manifest")
+def trial_manifest(view: View) -> File:
+    return File("json", as_json(_manifest(view, _comparison(view))).encode())
+
+
+def _comparison(view: View) -> Comparison:
+    trial = trial_of(view)
+    if trial is None:
+        raise GlucoscopeError(words.WAITING)
+    return comparison_of(view, trial)
+
+
+def _manifest(view: View, comparison: Comparison) -> dict[str, Any]:
+    return manifest_of(view.workspace, Everyone.of(view).members, comparison)
+
+
+def _settings(comparison: Comparison) -> dict[str, str]:
+    return {"glucose": "mg/dL", "comparison": words.compared(comparison), "rule": words.rule(comparison.trial)}
+
+
+def _look(view: View) -> Look:
+    return Look(unit_of(view), narrow=view.narrow, twelve_hour=bool(view.parameters.get("hour12")))
+
+
+def _table(text: tables.TextTable, label: str) -> h.Node:
+    rows = [[lines_of(cell) for cell in row] for row in text.rows]
+    return h.div(".trial-table")[table([lines_of(cell) for cell in text.header], rows, label, text.text_columns)]

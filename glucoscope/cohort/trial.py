@@ -1,0 +1,106 @@
+"""Everyone's endpoints in their windows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from glucoscope.cohort.endpoints import PARTS, Measured, Sufficiency, measure
+from glucoscope.cohort.windows import Window, by_person
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.jobs import Job, RunsJobs
+from glucoscope.model.members import Member
+
+
+@dataclass(frozen=True)
+class Trial:
+    measured: dict[Window, Measured]  # in the file's order
+    outsiders: tuple[str, ...] = ()  # the names of those who have no window
+    rule: Sufficiency = field(default_factory=Sufficiency)
+
+    @classmethod
+    def of(
+        cls,
+        members: Sequence[Member],
+        windows: Sequence[Window],
+        answers: Sequence[list[Measured] | GlucoscopeError],
+        rule: Sufficiency,
+    ) -> "Trial":
+        """From the answers to `trial_jobs`."""
+        grouped = by_person(windows)
+        measured: dict[Window, Measured] = {}
+        for own_windows, answer in zip(grouped.values(), answers, strict=True):
+            if isinstance(answer, GlucoscopeError):
+                raise answer
+            measured.update(zip(own_windows, answer, strict=True))
+        outsiders = tuple(member.name for member in members if member.id not in grouped)
+        return cls({window: measured[window] for window in windows}, outsiders, rule)
+
+    @property
+    def windows(self) -> list[Window]:
+        return list(self.measured)
+
+    @property
+    def visits(self) -> list[str]:
+        return list(dict.fromkeys(window.visit for window in self.measured))
+
+    @property
+    def arms(self) -> list[str]:
+        return list(dict.fromkeys(window.arm for window in self.measured if window.arm))
+
+    @property
+    def covariates(self) -> list[str]:
+        return list(dict.fromkeys(name for window in self.measured for name, _ in window.covariates))
+
+    @property
+    def people(self) -> int:
+        return len(by_person(self.measured))
+
+    @property
+    def sufficient_windows(self) -> int:
+        return sum(sufficient for _, _, sufficient, _ in self.sufficiency())
+
+    @property
+    def excluded_readings(self) -> int:
+        return sum(measured.excluded_readings() for measured in self.measured.values())
+
+    def sufficiency(self) -> list[tuple[str, str, int, int]]:
+        """For each visit and arm: how many of its windows suffice, and how many it has."""
+        verdicts: dict[tuple[str, str], list[bool]] = defaultdict(list)
+        for window, measured in self.measured.items():
+            verdicts[window.visit, window.arm].append(not measured.after_exclusions.shortfall(self.rule))
+        return [(visit, arm, sum(suffice), len(suffice)) for (visit, arm), suffice in verdicts.items()]
+
+    def endpoints(self) -> pd.DataFrame:
+        """As the `endpoints` command gives it: everyone keeps their rows, with the reason where data fall short."""
+        rows = []
+        for window, measured in self.measured.items():
+            shortfall = measured.after_exclusions.shortfall(self.rule)
+            for part in PARTS:
+                about = {
+                    "person": window.person,
+                    "visit": window.visit,
+                    "arm": window.arm,
+                    "part": part,
+                    "sufficient": shortfall is None,
+                    "reason": shortfall.value if shortfall else "",
+                    "start": window.start,
+                    "end": window.end,
+                    "excluded_readings": measured.excluded_readings(part),
+                }
+                rows.append(about | measured.after_exclusions.figures[part])
+        return pd.DataFrame(rows)
+
+
+def trial_jobs(members: Sequence[Member], windows: Sequence[Window]) -> list[Job[list[Measured] | GlucoscopeError]]:
+    members_by_id = {member.id: member for member in members}
+    return [
+        members_by_id[person_id].job(measure, tuple(window.period for window in own_windows))
+        for person_id, own_windows in by_person(windows).items()
+    ]
+
+
+def run_trial(members: Sequence[Member], windows: Sequence[Window], rule: Sufficiency, runner: RunsJobs) -> Trial:
+    answers = list(runner.run(trial_jobs(members, windows), "Endpoints"))
+    return Trial.of(members, windows, answers, rule)

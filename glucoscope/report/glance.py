@@ -1,0 +1,27 @@
+"""What a line in the list of people shows beside its figures."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from glucoscope.model.errors import Unavailable
+from glucoscope.model.period import Period
+from glucoscope.model.person import Person
+from glucoscope.review import Profile, Review
+from glucoscope.text.review.findings import describe
+from glucoscope.text.review.notation import Notation
+
+
+@dataclass(frozen=True)
+class Glance:
+    finding: str = ""  # the first that the Overview gives
+    typical_day: Profile | None = None
+
+
+def glance_at(person: Person, period: Period, twelve_hour: bool) -> Glance:
+    review = Review(person, period)
+    notation = Notation(person.original.source_unit, twelve_hour)
+    titles = [describe(finding, review, notation).title for finding in review.findings.found[:1]]
+    typical_day = None
+    with suppress(Unavailable):
+        typical_day = review.typical_day()
+    return Glance("".join(titles), typical_day)

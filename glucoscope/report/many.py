@@ -1,0 +1,38 @@
+"""The visit reports of a whole list of people."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+
+from glucoscope.figures.theme import Look
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.jobs import RunsJobs
+from glucoscope.model.members import Member
+from glucoscope.model.period import Period
+from glucoscope.model.person import Person
+from glucoscope.report.visit import report_document
+from glucoscope.review import Review
+from glucoscope.text.refusals import explain
+
+_UNSAFE_IN_A_NAME = re.compile(r"[^\w ()-]+")
+_LONGEST_NAME = 80
+
+
+def report_of(person: Person, period: Period) -> str:
+    return report_document(Review(person, period), Look(person.original.source_unit, person.target))
+
+
+def zipped_reports(members: Sequence[Member], period: Period, runner: RunsJobs) -> bytes:
+    """Numbered in the members' order. Whoever can have no report gets a text file with the reason."""
+    reports = runner.run([member.job(report_of, period) for member in members], "Reports")
+    digits = len(str(len(members)))
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (member, report) in enumerate(zip(members, reports, strict=True), start=1):
+            name = f"{number:0{digits}} {_UNSAFE_IN_A_NAME.sub('_', member.name)[:_LONGEST_NAME]}"
+            if isinstance(report, GlucoscopeError):
+                archive.writestr(f"{name}.txt", explain(report))
+            else:
+                archive.writestr(f"{name}.html", report)
+    return content.getvalue()

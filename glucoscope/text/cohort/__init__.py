@@ -1,0 +1,1 @@
+"""The wording of the list of people and of a trial."""

@@ -1,0 +1,52 @@
+"""Why there is no answer. Each sentence is filled with the facts of its Unavailable."""
+
+from enum import Enum
+
+from glucoscope.cohort.reasons import BadManifest, BadSheet, NoComparison
+
+SENTENCES: dict[Enum, str] = {
+    BadSheet.NOT_A_TABLE: "This is not a table. Give a CSV file or a workbook, with the columns' names in row 1.",
+    BadSheet.MISSING_COLUMN: "Row 1 names no column “{column}”. The table needs {needed}.",
+    BadSheet.REPEATED_COLUMN: "Row 1 names the column “{column}” twice.",
+    BadSheet.NO_ROWS: "The table has no rows below its header.",
+    BadSheet.TOO_MANY_CELLS: "Row {row} has more cells than the header has names.",
+    BadSheet.EMPTY_CELL: "Row {row} has nothing under “{column}”.",
+    BadSheet.UNKNOWN_PERSON: "Row {row} names “{person}”, who is not among these people.",
+    BadSheet.AMBIGUOUS_PERSON: "Row {row} names “{person}”, and several people have that name. Rename one of them.",
+    BadSheet.REPEATED_PERSON: "Row {row} names {person} again, after row {other_row}.",
+    BadSheet.NOT_A_DATE: "Row {row} has “{text}” under “{column}”. Write dates as YYYY-MM-DD.",
+    BadSheet.REVERSED: "Row {row} ends before it starts.",
+    BadSheet.REPEATED_VISIT: "Row {row} gives {person} the visit “{visit}” again, after row {other_row}.",
+    BadSheet.OVERLAP: "Row {row} overlaps row {other_row}: {person} cannot be at two visits on one date.",
+    BadSheet.TWO_ARMS: "Row {row} puts {person} in another arm than row {other_row} does.",
+    BadSheet.NO_START: "{person} has “{text}” as their start. Write dates as YYYY-MM-DD.",
+    NoComparison.UNKNOWN_VISIT: "No row has the visit “{visit}”. The visits are: {visits}.",
+    NoComparison.SAME_VISIT: "The baseline and the follow-up must be two different visits.",
+    NoComparison.NO_ARM: "Row {row} gives {person} no arm. A comparison needs a column “arm”, filled for everyone.",
+    NoComparison.ONE_ARM: "Rows {row} to {last_row} all have the arm “{arm}”. A comparison needs two or more arms.",
+    NoComparison.UNKNOWN_ARM: "No row has the arm “{arm}”. The arms are: {arms}.",
+    NoComparison.SMALL_ARM: "Row {row} has the only person in the arm “{arm}”. Each arm needs at least {needed}.",
+    NoComparison.UNKNOWN_COVARIATE: "The windows have no column “{covariate}” to adjust for.",
+    NoComparison.NO_COVARIATE: (
+        "Row {row} gives {person} no “{covariate}”. Fill it in, or do not adjust for that column."
+    ),
+    NoComparison.MIXED_COVARIATE: (
+        "Row {row} has “{text}” under “{covariate}”, where other rows have numbers. "
+        "Correct it, or do not adjust for that column."
+    ),
+    NoComparison.FEW_LEFT: (
+        "The arm “{arm}” needs at least {needed} people whose data suffice, and has {people}. "
+        "The endpoints give each person's reason. For shorter windows, lower the least days or the least wear."
+    ),
+    NoComparison.NOT_ESTIMABLE: (
+        "The arms cannot be told apart from the covariates: either a covariate gives away the arm, or there are too "
+        "few people for so many. Adjust for fewer."
+    ),
+    BadManifest.NOT_A_MANIFEST: "This is not a trial's manifest, or it has been damaged.",
+    BadManifest.MISSING_FILE: (
+        "No file that was given, and none in the library, has the hash of {person}'s “{file}”. "
+        "Give the folder that holds it, exactly as it was."
+    ),
+    BadManifest.NO_FILE: "{person}'s readings are in no file that is still there, so no manifest can name them.",
+    BadManifest.OTHER_NUMBERS: "These numbers differ from those in the manifest, which version {version} wrote.",
+}

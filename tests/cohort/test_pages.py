@@ -1,0 +1,120 @@
+import base64
+import io
+import json
+import zipfile
+
+import pytest
+from werkzeug.datastructures import MultiDict
+
+from dashboard.kit import HIDDEN, View
+from dashboard.kit.widgets import words_of
+from dashboard.pages import people, trial
+from dashboard.pages.people import listing, member, outliers, roster
+from dashboard.pages.people.cohort import Everyone, key_for
+from dashboard.pages.trial import results, windows
+from dashboard.pages.trial.plan import Enrolled
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.period import Stretch
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.files import read_file
+from glucoscope.store.erasing import delete_person
+from glucoscope.store.importing import ReadFile, add_files
+from glucoscope.store.workspace import open_in_place
+from tests.cohort.people import days_of, windows_of
+from tests.making import at, table_text
+
+HIGH_READINGS = [10, 30, 20, 50, 5]
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    workspace = open_in_place()
+    files = []
+    for number, highs in enumerate(HIGH_READINGS):
+        path = tmp_path / f"P{number}.csv"
+        path.write_text(table_text([*days_of(7, (highs, 200)), *days_of(7, (highs + number**2, 200))], step=15))
+        files.append(ReadFile(path, Answers(), read_file(path, Answers())))
+    add_files(workspace, files)
+    return workspace
+
+
+def ready(workspace, **parameters):
+    view = View(workspace, {name.replace("_", "-"): value for name, value in parameters.items()})
+    for job in [*Everyone.of(view).outlines.jobs, *Enrolled.of(view).measured.jobs]:
+        job.run()
+    return view
+
+
+def names(view):
+    return listing.people_table(view).rows.person.tolist()
+
+
+def upload(text):
+    return MultiDict({"file": base64.b64encode(text.encode()).decode()})
+
+
+def test_only_who_changed_is_worked_out_again(workspace):
+    assert listing.people(View(workspace)).empty
+    assert listing.people(ready(workspace)).title == "Of 5 people, 2 had too much time high"
+    member.save(View(workspace), MultiDict({"id": workspace.named("P0").id, "tags": "new"}))
+    with workspace.library.changing() as change:
+        change.exclude(workspace.named("P1").id, "Label", "", [Stretch(at(0), at(60))])
+    assert [job.label for job in Everyone.of(View(workspace)).outlines.jobs] == ["P1"]
+
+
+def test_tags_notes_and_reviews_narrow_the_list_and_keep_out_of_the_address(workspace):
+    view = ready(workspace)
+    assert names(view) == ["P3", "P1", "P2", "P4", "P0"]
+    first, second = workspace.named("P3").id, workspace.named("P1").id
+    fields = {"id": first, "next": second, "tags": " pump,, pump", "note": "<b>Ring</b> Ada", "review": "done"}
+    assert member.save(view, MultiDict(fields)).go == {"member": second}
+    assert "&lt;b&gt;Ring" in str(listing.people.draw(view))
+    assert names(ready(workspace, only=key_for("Tag", "pump"))) == ["P3"]
+    assert names(ready(workspace, only="unreviewed", urgency="high")) == ["P1"]
+    assert listing.search(view, MultiDict({"words": "ADA ring"})).go["found"] == first
+    assert names(ready(workspace, found=first)) == ["P3"]
+    with pytest.raises(GlucoscopeError, match="Nobody"):
+        listing.search(view, MultiDict({"words": "zebra"}))
+    assert "High 56.8% of the time" in words_of(member.details(ready(workspace, member=first)))
+    reports = zipfile.ZipFile(io.BytesIO(listing.reports(ready(workspace, found=first)).content))
+    assert reports.namelist() == ["1 P3.html"]
+
+
+def test_a_roster_groups_and_filters_and_gives_a_trial_its_arms(workspace):
+    view = ready(workspace)
+    roster.add_roster(view, upload("person,group\nP0,X\nP1,X\nP2,Y\nP3,Y\nP4,Y\n"))
+    assert roster.groups(view).title == "2 groups by group"
+    assert names(ready(workspace, only=key_for("group", "X"))) == ["P1", "P0"]
+
+    assert (results.result(view).title, results.goals(view)) == ("No trial yet", HIDDEN)
+    visits = [("visit", "one"), ("first-day", "1"), ("days", "7"), ("visit", "two"), ("first-day", "8"), ("days", "7")]
+    windows.build(view, MultiDict([*visits, ("arm", "group")]))
+    assert windows.window_table(view).rows.end.astype(str).tolist()[:2] == ["2024-03-24", "2024-03-31"]
+    assert "lower the least days" in results.result(ready(workspace)).words
+    assert results.result(ready(workspace, least_days="7")).text.endswith("adjusted for one, with 2 in X and 3 in Y.")
+    assert "not adjusted" in results.result(ready(workspace, least_days="7", baseline="none")).text
+
+
+def test_a_bad_windows_file_leaves_the_earlier_ones(workspace):
+    view = View(workspace)
+    windows.use_file(view, upload(windows_of("AABBB").to_csv(index=False)))
+    with pytest.raises(GlucoscopeError):
+        windows.use_file(view, upload("person,visit,start,end\nP9,a,2024-01-01,2024-01-02\n"))
+    assert len(Enrolled.of(view).windows) == 10
+
+
+def test_a_deleted_person_leaves_nothing_in_the_cache(workspace):
+    outliers.outliers(ready(workspace))
+    assert any(b"P3" in file.read_bytes() for file in (workspace.caches / "people").rglob("*") if file.is_file())
+    delete_person(workspace, workspace.named("P3").id)
+    assert not (workspace.caches / "people").exists()
+    assert "P3" not in names(ready(workspace))
+
+
+def test_every_card_answers_on_the_simulated_clinic():
+    view = ready(open_in_place())
+    cards = [part for page in (people.PAGE, trial.PAGE) for part in page.parts if hasattr(part, "topic")]
+    assert [card.name for card in cards if card(view).empty or card(view) is HIDDEN] == []
+    assert results.result(view).title.endswith("points higher in Coaching than in Usual care")
+    assert results.left_out(view).title == "Left out of the comparison: 2 people"
+    assert json.loads(results.trial_manifest(view).content)["people"][0]["simulated"] == "clinic-01"
