@@ -10,6 +10,7 @@ import pandas as pd
 from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
 from glucoscope.analysis.episodes import Side, episode_spans, find_episodes
 from glucoscope.analysis.fingersticks import counted_readings, with_values
+from glucoscope.analysis.indices import symmetric_scale
 from glucoscope.analysis.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
 from glucoscope.analysis.reasons import Reason
 from glucoscope.analysis.soundness import require_one_trace
@@ -148,15 +149,11 @@ class SensorMetrics(Metrics):
 
     @cached_property
     def lbgi(self) -> float:
-        return self._mean_risk(np.minimum(self._symmetric_scale(), 0))
+        return self._mean_risk(np.minimum(symmetric_scale(self.readings.mgdl), 0))
 
     @cached_property
     def hbgi(self) -> float:
-        return self._mean_risk(np.maximum(self._symmetric_scale(), 0))
-
-    def _symmetric_scale(self) -> Array:
-        """f = 1.509 ((ln g)^1.084 − 5.381), which is negative on the low side (Kovatchev 1997)."""
-        return 1.509 * (np.log(self.readings.mgdl) ** 1.084 - 5.381)
+        return self._mean_risk(np.maximum(symmetric_scale(self.readings.mgdl), 0))
 
     def _mean_risk(self, f: Array) -> float:
         return float(np.average(10 * f**2, weights=self.readings.weight_min))
