@@ -94,7 +94,7 @@ class Card:
             h.header[self._heading(panel.title, panel.text), h.div(".controls")[widgets]],
             h.div(".figure")[self._plot(panel, view)],
             body,
-            h.div(".body")[panel.grid and panel.grid.element()],
+            h.div(".body")[panel.grid.element() if panel.grid else None],
             h.div(".body")[settings],
             self._footer(panel, has_table=panel.grid is not None or "<table" in body),
         ]

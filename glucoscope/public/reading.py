@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from glucoscope.readers.frames import read_frame
 from glucoscope.store.runner import Runner
 from glucoscope.store.workspace import LIBRARY, OPENED, SIMULATED, Entry, Workspace, open_in_place
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 @refuses_in_words
