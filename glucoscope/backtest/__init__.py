@@ -19,13 +19,13 @@ from glucoscope.forecast.reasons import Note, Reason, Remark
 from glucoscope.forecast.replay import Moment, Said
 from glucoscope.forecast.results import Failure, Result
 from glucoscope.forecast.scores import Score
+from glucoscope.forecast.situations import Situation
 from glucoscope.forecast.slices import (
     FEWEST_IN_SLICE,
     HOURS_A_SLICE,
     MEAL_EDGES_MIN,
     Cut,
     Miss,
-    Situation,
     SituationScore,
     SlicedErrors,
 )

@@ -1,13 +1,15 @@
 """80% and 95% bands for any model, from its own past errors only (online conformal prediction).
 
 Errors are divided by the model's scale. Their recent quantiles give the band's shape, and a factor that grows with
-each miss and shrinks with each hit pulls the share inside towards the promised one.
+each miss and shrinks with each hit pulls the share inside towards the promised one. Each situation has a further
+factor of its own, so that a band cannot make up at night for what it misses after meals.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from glucoscope.forecast.situations import Situation, situations
 from glucoscope.forecast.split import SensorSplit, Split
 from glucoscope.model.arrays import DAY_MIN, Array
 from glucoscope.model.readings import SAME_MOMENT_MIN
@@ -19,6 +21,8 @@ QUANTILES = (0.1, 0.9, 0.025, 0.975)  # the low and the high edge of each level
 _MISS_RATES = 1 - np.array(LEVELS)[:, None] / 100
 _STEP_A_MINUTE = np.array([[0.0016], [0.003]])  # how far one minute of misses moves the log of each level's width
 _STEP_A_FINGERSTICK = np.array([[0.03], [0.06]])
+# Rare situations give few outcomes to learn from, so each counts for more.
+_SITUATION_STEPS = {Situation.NIGHT: 0.5, Situation.AFTER_MEAL: 0.5, Situation.LOW: 3, Situation.VERY_HIGH: 1.5}
 _WIDEST = np.log(4)
 _UPDATE_EVERY_MIN = 120
 _WINDOW_FINGERSTICKS = 200
@@ -44,19 +48,21 @@ def band_offsets(split: Split, errors: Array, scale: Array) -> Array:
     scores = errors / scale
     updates, step = _schedule(split)
     edges = np.full((len(QUANTILES), *scores.shape), np.nan, np.float32)
-    log_width = np.zeros((len(LEVELS), scores.shape[1]))
+    membership, group_steps = _groups(split)
+    log_width = np.zeros((len(LEVELS), len(group_steps), scores.shape[1]))
     judged = split.warm_up
     errors_in_shape = 0
     for update in updates:
         if update.arrived.stop > judged:
             fresh = slice(judged, update.arrived.stop)
-            log_width += step * _excess_misses(scores[fresh], edges[:, fresh])
+            excess = membership[fresh].T @ _excess_misses(scores[fresh], edges[:, fresh])
+            log_width += step[:, None] * group_steps[:, None] * excess
             log_width = np.clip(log_width, -_WIDEST, _WIDEST)
             judged = fresh.stop
         if update.reshapes or errors_in_shape < _ENOUGH_ERRORS:
             shape = _shape(scores[update.arrived], scale[update.origins.start])
             errors_in_shape = np.isfinite(scores[update.arrived]).sum(axis=0).max()
-        edges[:, update.origins] = _widened(shape, np.exp(log_width))[:, None]
+        edges[:, update.origins] = _widened(shape[:, None], np.exp(membership[update.origins] @ log_width))
     offsets = (edges * scale)[:, split.warm_up :]
     # A band always holds its own forecast.
     offsets[0::2] = np.minimum(offsets[0::2], 0)
@@ -90,6 +96,16 @@ def _schedule(split: Split) -> tuple[list[_Update], Array]:
     return updates, _STEP_A_FINGERSTICK
 
 
+def _groups(split: Split) -> tuple[Array, Array]:
+    """1 where an origin is in a group that has a factor, as origins × groups; and how fast each factor moves.
+
+    The first group holds every origin. A log has too few readings for any other.
+    """
+    inside = situations(split.task) if isinstance(split, SensorSplit) else {}
+    membership = np.column_stack([np.ones(len(split.task.origins)), *inside.values()])
+    return membership, np.array([1, *(_SITUATION_STEPS[situation] for situation in inside)])
+
+
 def _sensor_updates(split: SensorSplit) -> list[_Update]:
     blocks = tested_blocks(split, _UPDATE_EVERY_MIN)
     starts = np.array([block.start for block in blocks])
@@ -102,9 +118,9 @@ def _sensor_updates(split: SensorSplit) -> list[_Update]:
 
 
 def _excess_misses(scores: Array, edges: Array) -> Array:
-    """How many more fell outside than was promised, as levels × horizons."""
+    """1 for a miss, less the promised share of misses, as levels × origins × horizons. 0 where unknown."""
     outside = (scores < edges[0::2]) | (scores > edges[1::2])
-    return outside.sum(axis=1) - _MISS_RATES * np.isfinite(scores).sum(axis=0)
+    return outside - _MISS_RATES[:, None] * np.isfinite(scores)
 
 
 def _shape(scores: Array, scale: Array) -> Array:

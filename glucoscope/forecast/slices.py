@@ -2,28 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
 from glucoscope.analysis.ranges import band_of
 from glucoscope.forecast.bands import LEVELS
-from glucoscope.forecast.features.history import since_latest
 from glucoscope.forecast.moments import Moments
 from glucoscope.forecast.reasons import Reason
 from glucoscope.forecast.results import Result
 from glucoscope.forecast.scores import BandScore, band_score, rmse
-from glucoscope.forecast.task import Task
+from glucoscope.forecast.situations import Situation, since_meal_min, situations
 from glucoscope.model.arrays import Array, minute_of_day
 from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import Kind
-from glucoscope.model.limits import LOW, NIGHT_ENDS_MIN, VERY_HIGH
 
 FEWEST_IN_SLICE = 10
 HOURS_A_SLICE = 3
 MEAL_EDGES_MIN = (60, 120, 240)
-AFTER_MEAL_MIN = 120
 SAME_MISS_MIN = 180
 
 _WORST_MISSES = 8
@@ -36,15 +32,6 @@ class Cut(StrEnum):
     HOUR = "hour"  # its first hour
     MEAL = "meal"  # how many of MEAL_EDGES_MIN have passed since a meal
     RANGE = "range"  # where glucose really went: 0 low, 1 in range, 2 high, 3 very high
-
-
-class Situation(Enum):
-    """Kinds of moment that are known when the forecast is made."""
-
-    NIGHT = auto()
-    AFTER_MEAL = auto()
-    LOW = auto()
-    VERY_HIGH = auto()
 
 
 @dataclass(frozen=True)
@@ -96,16 +83,6 @@ def by_slice(moments: Moments, cut: Cut) -> SlicedErrors:
     return SlicedErrors(cut, errors)
 
 
-def situations(task: Task) -> dict[Situation, Array]:
-    """Which origins are in each."""
-    return {
-        Situation.NIGHT: minute_of_day(task.time) < NIGHT_ENDS_MIN,
-        Situation.AFTER_MEAL: _since_meal_min(task) < AFTER_MEAL_MIN,
-        Situation.LOW: task.now[:, 0] < LOW,
-        Situation.VERY_HIGH: task.now[:, 0] > VERY_HIGH,
-    }
-
-
 def band_by_situation(moments: Moments, result: Result) -> list[SituationScore]:
     """The narrower band, in each situation that has moments enough."""
     low, high = moments.bands(result)[:2]
@@ -132,18 +109,13 @@ def worst_misses(moments: Moments, result: Result) -> list[Miss]:
     return misses
 
 
-def _since_meal_min(task: Task) -> Array:
-    meals = task.record.events(Kind.CARBS, Kind.MEAL)
-    return since_latest(meals.elapsed_min.to_numpy(), task.elapsed_min)
-
-
 def _hour_slices(moments: Moments) -> Array:
     hour = minute_of_day(moments.task.time).astype(int) // 60
     return hour - hour % HOURS_A_SLICE
 
 
 def _meal_slices(moments: Moments) -> Array:
-    since_min = _since_meal_min(moments.task)
+    since_min = since_meal_min(moments.task)
     if np.isinf(since_min).all():
         raise Unavailable(Reason.NO_MEALS)
     return np.searchsorted(MEAL_EDGES_MIN, since_min, "right")

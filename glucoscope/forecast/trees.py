@@ -8,6 +8,8 @@ from glucoscope.forecast.reasons import Reason
 from glucoscope.model.arrays import Array
 from glucoscope.model.errors import Unavailable
 
+MOST_EXAMPLES = 6_000  # of one person; more would mostly be neighbours of these, and take longer
+
 
 @cache
 def trees_load() -> bool:

@@ -5,6 +5,7 @@ import pytest
 from glucoscope.backtest import Backtest, Live, settled
 from glucoscope.figures.replay import live_traces
 from glucoscope.figures.theme import Look
+from glucoscope.forecast.models import default
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.person import Person
 from tests.making import at, trace, wander
@@ -19,7 +20,9 @@ def refreshed(person, readings):
     return replace(person, original=trace(values))
 
 
-def test_a_refresh_predicts_from_the_new_reading_and_fits_nothing():
+def test_a_refresh_predicts_from_the_new_reading_and_fits_nothing(monkeypatch):
+    monkeypatch.setattr(default, "TREES_FROM_DAYS", 99)
+    monkeypatch.setattr(default, "_TUNING_STEPS_A_DAY", 1)
     person = Person.of(trace(VALUES[:2700]))
     with pytest.raises(Unavailable, match="NONE_READY"):
         Live(person).forecast()

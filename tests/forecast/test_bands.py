@@ -64,3 +64,15 @@ def test_stated_chances_move_to_what_followed_for_this_person_without_looking_ah
     for kept in (lows.warm_up + 97, lows.warm_up + 385, lows.warm_up + 700):
         cut = replace(lows, record=trace(values[: lows.task.origins[kept]]))
         np.testing.assert_allclose(recalibrated(cut, too_calm[:kept]), corrected[:kept])
+
+
+def test_bands_hold_at_night_and_by_day_where_nights_are_calmer():
+    flat = split(trace([100] * 288 * 60))
+    night = flat.task.elapsed_min % 1440 < 360
+    errors = np.random.default_rng(0).normal(0, np.where(night, 6, 10)[:, None], flat.task.ahead_min.shape)
+    low80, high80, _, _ = band_offsets(flat, errors, np.ones(errors.shape))
+    tested = errors[flat.warm_up :]
+    held = (low80 <= tested) & (tested <= high80)
+    second_half = np.arange(len(held)) > len(held) // 2
+    for part in (night, ~night):
+        assert 0.77 < held[part[flat.warm_up :] & second_half].mean() < 0.84

@@ -3,13 +3,11 @@
 from glucoscope.forecast.model import Model
 from glucoscope.forecast.regression import OnFeatures
 from glucoscope.forecast.task import Training
-from glucoscope.forecast.trees import personal_trees
-
-_MOST_EXAMPLES = 6_000
+from glucoscope.forecast.trees import MOST_EXAMPLES, personal_trees
 
 
 def fit(training: Training) -> OnFeatures:
-    return OnFeatures.fit(personal_trees, training.thinned(_MOST_EXAMPLES))
+    return OnFeatures.fit(personal_trees, training.thinned(MOST_EXAMPLES))
 
 
 MODEL = Model(

@@ -15,12 +15,12 @@ from glucoscope.forecast.population import Population
 from glucoscope.forecast.reasons import Note, Remark
 from glucoscope.forecast.regression import ByHorizon
 from glucoscope.forecast.task import HORIZONS_MIN, LogTask, SensorTask, Task, Training
-from glucoscope.forecast.trees import personal_trees, trees_load
-from glucoscope.model.arrays import DAY_MIN, Array
+from glucoscope.forecast.trees import MOST_EXAMPLES, personal_trees, trees_load
+from glucoscope.model.arrays import DAY_MIN, Array, thin
 
 TREES_FROM_DAYS = 3
 
-_TUNED_MEMBERS = 4
+_TUNED_MEMBERS = 2
 _TUNING = Schedule(steps=300, batch=256, rate=7e-4, decay=0.5, dropout=0.3)
 _TUNING_STEPS_A_DAY = 20
 _LOG_SIZE_RANGE = (-4, 3)
@@ -120,6 +120,7 @@ def _days_of(examples: Examples, interval_min: int) -> float:
 
 
 def _fit_trees(examples: Examples) -> ByHorizon:
+    examples = examples.take(thin(len(examples.features), MOST_EXAMPLES))
     changes = np.where(examples.weight > 0, examples.change, np.nan)
     return ByHorizon.fit(personal_trees, examples.features, changes[:, _TREE_COLUMNS])
 
