@@ -22,7 +22,7 @@ _MISS_RATES = 1 - np.array(LEVELS)[:, None] / 100
 _STEP_A_MINUTE = np.array([[0.0016], [0.003]])  # how far one minute of misses moves the log of each level's width
 _STEP_A_FINGERSTICK = np.array([[0.03], [0.06]])
 # Rare situations give few outcomes to learn from, so each counts for more.
-_SITUATION_STEPS = {Situation.NIGHT: 0.5, Situation.AFTER_MEAL: 0.5, Situation.LOW: 3, Situation.VERY_HIGH: 1.5}
+_SITUATION_STEPS = {Situation.NIGHT: 1, Situation.AFTER_MEAL: 1, Situation.LOW: 3, Situation.VERY_HIGH: 1.5}
 _WIDEST = np.log(4)
 _UPDATE_EVERY_MIN = 120
 _WINDOW_FINGERSTICKS = 200
