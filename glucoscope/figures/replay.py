@@ -87,8 +87,8 @@ def overview_figure(person: Person, moment: Moment, period: Period, look: Look) 
 
 
 def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
-    horizons = [f"{horizon} min" for horizon in moment.split.horizons_min]
-    hover = f"%{{x}}: {look.hover()}"
+    horizons = [str(horizon) for horizon in moment.split.horizons_min]
+    hover = f"%{{x}} min: {look.hover()}"
     traces = []
     for part, mgdl in result.parts.items():
         name = PART_NAMES[part]
@@ -99,9 +99,10 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
     return figure(
         traces,
         barmode="relative",
+        xaxis=axis("Minutes ahead", type="category"),
         yaxis=axis(f"Change, {look.unit}"),
         shapes=[level(0, dash="solid")],
-        height=290 if look.narrow else 440,
+        height=290 if look.narrow else 600,
     )
 
 

@@ -75,7 +75,7 @@ def error_lines(errors: SlicedErrors, results: Sequence[Result], look: Look) -> 
         traces,
         xaxis=axis(AXIS_TITLES[errors.cut], type="category", categoryarray=order),
         yaxis=axis(f"RMSE, {look.unit}", rangemode="tozero"),
-        height=330,
+        height=330 if look.narrow else 480,
     )
 
 

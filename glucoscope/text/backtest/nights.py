@@ -41,7 +41,7 @@ def nights_finding(scores: NightScores, notation: Notation) -> Finding:
         f"by {notation.clock(BEDTIME_MIN + NIGHT_MIN)}."
     )
     if scores.auc is None:
-        return Finding(title, paragraph(what, f"Telling nights apart takes {FEWEST_OF_EACH} with a low and without."))
+        return Finding(title, paragraph(what, f"Telling nights apart takes {FEWEST_OF_EACH} of each kind."))
     auc = f"Its AUC is {scores.auc:.2f}, against {scores.own_rate_auc:.2f} from the share of earlier nights alone."
     return Finding(title, paragraph(what, auc, _set_apart(scores.contrasts[0], notation.unit)))
 

@@ -90,7 +90,7 @@ def _against_runner_up(verdict: Verdict) -> str:
 
 def _basis(verdict: Verdict) -> str:
     basis = (
-        f"That is over {count(verdict.moments, 'moment')} on {count(verdict.days, 'day')} of this period, "
+        f"Scored over {count(verdict.moments, 'moment')} on {count(verdict.days, 'day')} of this period, "
         f"from the test part, which starts on {day_label(verdict.test_from)}."
     )
     if not verdict.unshared:
