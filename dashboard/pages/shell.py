@@ -20,6 +20,7 @@ from dashboard.pages import (
     trends,
     trial,
 )
+from dashboard.pages.forecast import across
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.stream_question import stream_question
 from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
@@ -27,7 +28,7 @@ from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
 # A patient's pages come first. On a narrow screen, the other groups are behind "More".
 PAGE_GROUPS = {
     "For patients": (overview.PAGE, insulin.PAGE, trends.PAGE, explore.PAGE, report.PAGE),
-    "For clinicians": (people.PAGE, forecast.PAGE),
+    "For clinicians": (people.PAGE, forecast.PAGE, across.PAGE),
     "For researchers": (outliers.PAGE, trial.PAGE, distraction.PAGE),
     "Files and people": (data.PAGE,),
 }

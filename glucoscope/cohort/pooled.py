@@ -65,7 +65,7 @@ def standing_table(standings: Iterable[Standing]) -> pd.DataFrame:
 
 def pooled(table: pd.DataFrame, group_of_id: Mapping[str, str] | None = None) -> pd.DataFrame:
     """A row for each model and horizon, the best first; with groups, that for each group."""
-    groups = table.id.map(group_of_id or {}).fillna("").astype(str)
+    groups = table.id.map(group_of_id or {}).astype("string").fillna("")
     # The next fingerstick comes after every horizon in minutes.
     order = pd.to_numeric(table.horizon_min, errors="coerce").fillna(np.inf)
     rows = []
@@ -97,6 +97,7 @@ def _pooled_row(people: pd.DataFrame) -> dict[str, Any]:
         "wins": int(people.wins.sum()),
         "worst": worst.ratio,
         "worst_person": worst.person,
+        "loses_to_last_value": int((ratios > 1).sum()),
         "lows": people.lows.sum() if days else np.nan,
         "lows_warned": people.warned.sum() if days else np.nan,
         "false_warnings_a_day": people.false_warnings.sum() / days if days else np.nan,
