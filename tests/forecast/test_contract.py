@@ -17,6 +17,7 @@ from tests.making import trace, wander
 
 MODELS = [*LADDER, *resolve_models(["sklearn.linear_model.Ridge"])]
 SPLITS = {"sensor": lambda: split(pump_days(5)), "log": lambda: split(fingersticks(24), Kind.METER)}
+NEED_DAYS = ("default", "prophet", "insulin-carbs")
 CASES = [(model, kind) for model in MODELS for kind in list(SPLITS)[: len(model.suits)]]
 
 
@@ -30,6 +31,8 @@ def with_another_future(whole, after_min):
 @pytest.mark.parametrize(("model", "kind"), CASES, ids=lambda case: getattr(case, "name", case))
 def test_a_model_is_fitted_once_answers_everywhere_and_never_uses_the_future(model, kind):
     whole = SPLITS[kind]()
+    if kind == "sensor" and model.name not in NEED_DAYS:
+        whole = split(pump_days(1))
     fitted = model.fit(whole.training)
     ours = run_model(whole, replace(model, fit=lambda training: fitted))
     assert isinstance(ours, Result)
