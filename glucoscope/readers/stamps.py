@@ -1,5 +1,6 @@
 """Reading whole columns of dates and times."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ _SPREADSHEET_EPOCH_DAYS = 25_569
 _SMALLEST_UNIX_S = 1e8
 _SMALLEST_UNIX_MS = 1e11
 _COUNTS_SAMPLED = 50
+_PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
 _MIDNIGHT = "00:00"
 _HOUR_DIGITS = 2
 _LONGEST_HALF = 60
@@ -39,6 +41,8 @@ class Stamps:
 
 
 def parse_stamps(dates: Column, clocks: Column | None = None, finds_year_first: bool = True) -> Stamps:
+    if clocks is None and (time := _plain_iso_times(dates)) is not None:
+        return Stamps(time, time, np.full(len(time), np.nan, np.float32))
     if is_counted_time(dates):
         days, second, offset_min = _read_counts(dates.numbers)
         day_first = month_first = days
@@ -58,6 +62,19 @@ def is_counted_time(column: Column) -> bool:
     sample = column.sample()[:_COUNTS_SAMPLED]
     counts = [text for text in sample if parse_number(text) > _SMALLEST_COUNT and not is_date(text)]
     return len(counts) * 2 > len(sample)
+
+
+def _plain_iso_times(column: Column) -> Array | None:
+    """The commonest spelling, which Arrow converts by itself. None if any cell is spelled otherwise, or is wrong."""
+    if not column.mostly(lambda text: bool(_PLAIN_ISO.fullmatch(text))):
+        return None
+    texts = pc.if_else(pc.equal(column.texts, ""), None, column.texts)
+    try:
+        time = to_numpy(texts.cast(pa.timestamp("s")))
+    except pa.ArrowInvalid:
+        return None
+    is_possible = (time >= np.datetime64(str(YEARS.start))) & (time < np.datetime64(str(YEARS.stop)))
+    return np.where(is_possible, time, np.datetime64("NaT"))[column.codes]
 
 
 def _split(stamps: Column) -> tuple[Column, Column]:

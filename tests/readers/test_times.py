@@ -51,7 +51,9 @@ def test_a_twelve_hour_clock_stays_on_its_day(read, clock, expected):
     assert times(read(f"date,time,glucose\n3/18/2024,{clock},100\n")) == [f"2024-03-18 {expected}"]
 
 
-@pytest.mark.parametrize("text", ["2024-03-18 13:30 PM", "2024-03-18 24:01", "2024-03-18 07:60", "2024-02-30 07:00"])
+@pytest.mark.parametrize(
+    "text", ["2024-03-18 13:30 PM", "2024-03-18 24:01", "2024-03-18 07:60", "2024-02-30 07:00", "0024-03-18 07:00"]
+)
 def test_an_impossible_time_is_no_time(text):
     assert stamp(text).day_first.tolist() == [None]
 
@@ -116,6 +118,12 @@ def test_a_zone_is_found_by_its_city(text, name):
 def test_anything_else_is_refused_with_an_offer(text, offered):
     with pytest.raises(UnreadableError, match=f"not a time zone.*{offered}"):
         check_zone(text)
+
+
+def test_one_odd_cell_among_iso_times_costs_only_its_own_row():
+    cells = ["2024-03-18T07:00:00", "2024-03-18 07:05", "2024-03-18T07:10:00", "", "18 Mar 2024 07:15", "soon"]
+    minutes = [moment and moment.minute for moment in parse_stamps(Column.of(cells)).day_first.tolist()]
+    assert minutes == [0, 5, 10, None, 15, None]
 
 
 def test_stray_dates_are_left_out_with_their_lines(read):

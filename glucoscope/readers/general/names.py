@@ -66,6 +66,7 @@ _NOT_AN_AMOUNT = re.compile(
 _RATE = re.compile(r"basalrate|basal.*(i?[ue]|units?)(per)?(h|hr|hour)$")
 _BASAL_INJECTION = re.compile(r"(?!.*(pump|csii|temp)).*basal(insulin|dose|injection).*")
 _INSULIN = re.compile(r"(total)?insuline?a?(dose|value|delivered|amount)?(u|iu|ie|e|units?)?|инсулин.*")
+_LIKE_AN_INSULIN = re.compile(r"fasting|longi|langu|^long$")
 _CARBS = re.compile(r"carb(?!on)|^cho(g|grams)?$|kohlenhydrat|glucides|koolhydra|^mealg$|^khg?$|углевод")
 _NOT_GRAMS_WORDS = {
     "be",
@@ -171,7 +172,7 @@ def amount_role(title: str) -> Role | None:
         return Role.LONG_ACTING
     if "basal" in name and "long" not in name:
         return None  # a rate, a micro-dose and an injection all go by this name
-    if _OTHER_MEASURE.search(name) or names_glucose(title) or Unit.named_in(title) or re.search("fasting|longi|langu|^long$", name):
+    if _OTHER_MEASURE.search(name) or names_glucose(title) or Unit.named_in(title) or _LIKE_AN_INSULIN.search(name):
         return None
     kind = kind_of_insulin(" ".join(words_of(title)))
     if kind is not Kind.INSULIN:
