@@ -122,7 +122,7 @@ def test_a_figure_holds_the_readings_and_offers_no_cloud():
         (lambda folder: glucoscope.read(folder).trace(), r"people\[NAME\]"),
         (lambda folder: glucoscope.read(folder).summary(part="noon"), "part takes one of: all, day, night"),
         (lambda folder: glucoscope.read(folder).summary(start="03/04/2024"), "start takes"),
-        (lambda folder: glucoscope.read(folder)[0].typical_day(start="2030-01-01"), "this has 0"),
+        (lambda folder: glucoscope.read(folder)[0].typical_day(start="2030-01-01"), "no glucose readings"),
         (lambda folder: glucoscope.read(frame_of([100, 110])).backtest().scores(), "readings"),
         (lambda folder: glucoscope.demo().distractions(k=0), "more than 0"),
         (lambda folder: glucoscope.library(), "library is empty"),
