@@ -68,7 +68,9 @@ def _plain_iso_times(column: Column) -> Array | None:
     """The commonest spelling, which Arrow converts by itself. None if any cell is spelled otherwise, or is wrong."""
     if not column.mostly(lambda text: bool(_PLAIN_ISO.fullmatch(text))):
         return None
-    texts = pc.if_else(pc.equal(column.texts, ""), None, column.texts)
+    is_wanted = np.zeros(len(column.texts), bool)  # the texts include the header's
+    is_wanted[column.codes[~column.empty]] = True
+    texts = pc.if_else(is_wanted, column.texts, None)
     try:
         time = to_numpy(texts.cast(pa.timestamp("s")))
     except pa.ArrowInvalid:
