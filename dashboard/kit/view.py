@@ -1,10 +1,10 @@
 """What one request looks at: a workspace, and the URL's person, period, unit and controls."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import pandas as pd
 
@@ -16,6 +16,7 @@ from glucoscope.review import Review
 from glucoscope.store.workspace import Workspace
 
 Value = TypeVar("Value", covariant=True)
+Shared = TypeVar("Shared")
 
 WHOLE_RECORD = "all"
 PRESETS = {"7": "7 d", "14": "14 d", "30": "30 d", "90": "90 d", WHOLE_RECORD: "All"}
@@ -40,10 +41,17 @@ class View:
     workspace: Workspace
     parameters: Mapping[str, str] = field(default_factory=dict)
     controls_read: set[str] = field(default_factory=set, compare=False)
+    _shared: dict[Hashable, Any] = field(default_factory=dict, compare=False, init=False)
 
     def __getitem__(self, control: InAddress[Value]) -> Value:
         self.controls_read.add(control.name)
         return control.parse(self.parameters.get(control.name, ""), self)
+
+    def shared(self, key: Hashable, make: Callable[[], Shared]) -> Shared:
+        """Made once for all the cards of this request. The key holds the value of every control that it depends on."""
+        if key not in self._shared:
+            self._shared[key] = make()
+        return self._shared[key]
 
     @cached_property
     def person(self) -> Person:

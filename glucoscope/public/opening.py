@@ -37,9 +37,7 @@ def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice:
     failures = []
     for file, outcome in zip(files, runner.run(jobs, "Reading"), strict=True):
         if isinstance(outcome, FileContents) and predictions.FORMAT.name in outcome.formats and file not in paths:
-            voice.warn(
-                f"Skipped {file.name}: to score a table of predictions, name it with --outside or outside=."
-            )
+            voice.warn(f"Skipped {file.name}: to score a table of predictions, name it with --outside or outside=.")
             continue
         if isinstance(outcome, FileContents):
             read.append((file, outcome))

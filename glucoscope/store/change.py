@@ -23,7 +23,7 @@ LONGEST_FILE_NAME = 200
 LONGEST_NOTE = 500
 
 # These have no foreign key, because they also serve people who are not in the library.
-DECISION_TABLES = ("settings", "exclusions", "notes", "attributes")
+DECISION_TABLES = ("settings", "exclusions", "notes")
 
 
 @dataclass(frozen=True)

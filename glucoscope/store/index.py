@@ -53,9 +53,6 @@ _VERSION_2 = (
         witness TEXT NOT NULL DEFAULT ''
     )""",
     "CREATE INDEX notes_by_person ON notes (person_id)",
-    """CREATE TABLE attributes (
-        person_id TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (person_id, name)
-    )""",
     """CREATE TABLE layouts (
         layout TEXT NOT NULL,  -- a hash of a table's header
         topic TEXT NOT NULL,

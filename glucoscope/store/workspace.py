@@ -104,13 +104,6 @@ class Workspace:
                 return entry
         return None
 
-    def state(self, entry: Entry) -> str:
-        """Changes whenever the person's data or decisions do, and is quick to find without reading their files."""
-        opened = self._opened[entry.id].data if entry.origin == OPENED else None
-        digest = opened.digest if isinstance(opened, Record) else ""
-        library = self.library
-        return ascii((digest, library.files(entry.id), library.exclusions(entry.id), library.settings(entry.id)))
-
     def person(self, entry: Entry, with_exclusions: bool = True) -> Person:
         original = self.data(entry)
         assert isinstance(original, Record)

@@ -26,7 +26,9 @@ def test_earlier_predictions_are_scored_only_when_they_are_named(run, cohort):
     assert "--outside" in again.err
     scores = printed(run, "backtest", cohort, "--outside", earlier, "--model", "ar2-outside", "--model", "last-value")
     assert set(scores.model) == {"ar2-outside", "last-value"}
-    assert "is one of the files to read" in run("backtest", "--outside", earlier, "--predictions", earlier, status=1).err
+    assert (
+        "is one of the files to read" in run("backtest", "--outside", earlier, "--predictions", earlier, status=1).err
+    )
 
 
 def test_nights_are_listed_with_what_followed(run, cohort):

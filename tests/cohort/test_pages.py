@@ -42,7 +42,7 @@ def ready(workspace, **parameters):
     view = View(workspace, {name.replace("_", "-"): value for name, value in parameters.items()})
     for job in [*Everyone.of(view).outlines.jobs, *Enrolled.of(view).measured.jobs]:
         job.run()
-    return view
+    return View(workspace, view.parameters)  # as the page's next request has it
 
 
 def names(view):
@@ -68,13 +68,13 @@ def test_tags_notes_and_reviews_narrow_the_list_and_keep_out_of_the_address(work
     first, second = workspace.named("P3").id, workspace.named("P1").id
     fields = {"id": first, "next": second, "tags": " pump,, pump", "note": "<b>Ring</b> Ada", "review": "done"}
     assert member.save(view, MultiDict(fields)).go == {"member": second}
-    assert "&lt;b&gt;Ring" in str(listing.people.draw(view))
+    assert "&lt;b&gt;Ring" in str(listing.people.draw(ready(workspace)))
     assert names(ready(workspace, only=key_for("Tag", "pump"))) == ["P3"]
     assert names(ready(workspace, only="unreviewed", urgency="high")) == ["P1"]
-    assert listing.search(view, MultiDict({"words": "ADA ring"})).go["found"] == first
+    assert listing.search(View(workspace), MultiDict({"words": "ADA ring"})).go["found"] == first
     assert names(ready(workspace, found=first)) == ["P3"]
     with pytest.raises(GlucoscopeError, match="Nobody"):
-        listing.search(view, MultiDict({"words": "zebra"}))
+        listing.search(View(workspace), MultiDict({"words": "zebra"}))
     assert "High 56.8% of the time" in words_of(member.details(ready(workspace, member=first)))
     reports = zipfile.ZipFile(io.BytesIO(listing.reports(ready(workspace, found=first)).content))
     assert reports.namelist() == ["1 P3.html"]
@@ -83,13 +83,14 @@ def test_tags_notes_and_reviews_narrow_the_list_and_keep_out_of_the_address(work
 def test_a_roster_groups_and_filters_and_gives_a_trial_its_arms(workspace):
     view = ready(workspace)
     roster.add_roster(view, upload("person,group\nP0,X\nP1,X\nP2,Y\nP3,Y\nP4,Y\n"))
-    assert roster.groups(view).title == "2 groups by group"
+    assert roster.groups(ready(workspace)).title == "2 groups by group"
     assert names(ready(workspace, only=key_for("group", "X"))) == ["P1", "P0"]
 
     assert (results.result(view).title, results.goals(view)) == ("No trial yet", HIDDEN)
     visits = [("visit", "one"), ("first-day", "1"), ("days", "7"), ("visit", "two"), ("first-day", "8"), ("days", "7")]
-    windows.build(view, MultiDict([*visits, ("arm", "group")]))
-    assert windows.window_table(view).rows.end.astype(str).tolist()[:2] == ["2024-03-24", "2024-03-31"]
+    windows.build(View(workspace), MultiDict([*visits, ("arm", "group")]))
+    ends = windows.window_table(View(workspace)).rows.end
+    assert ends.astype(str).tolist()[:2] == ["2024-03-24", "2024-03-31"]
     assert "lower the least days" in results.result(ready(workspace)).words
     assert results.result(ready(workspace, least_days="7")).text.endswith("adjusted for one, with 2 in X and 3 in Y.")
     assert "not adjusted" in results.result(ready(workspace, least_days="7", baseline="none")).text
@@ -114,7 +115,8 @@ def test_a_deleted_person_leaves_nothing_in_the_cache(workspace):
 def test_every_card_answers_on_the_simulated_clinic():
     view = ready(open_in_place())
     cards = [part for page in (people.PAGE, trial.PAGE) for part in page.parts if hasattr(part, "topic")]
-    assert [card.name for card in cards if card(view).empty or card(view) is HIDDEN] == []
+    panels = {card.name: card(view) for card in cards}
+    assert [name for name, panel in panels.items() if panel.empty or panel is HIDDEN] == []
     assert results.result(view).title.endswith("points higher in Coaching than in Usual care")
     assert results.left_out(view).title == "Left out of the comparison: 2 people"
     assert json.loads(results.trial_manifest(view).content)["people"][0]["simulated"] == "clinic-01"

@@ -27,7 +27,8 @@ class Enrolled:
 
     @classmethod
     def of(cls, view: View) -> "Enrolled":
-        return cls(Everyone.of(view))
+        everyone = Everyone.of(view)
+        return view.shared((cls, everyone.origin), lambda: cls(everyone))
 
     @cached_property
     def windows(self) -> list[Window]:
