@@ -9,6 +9,7 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	grep == requirements.txt > .venv/constraints.txt
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c .venv/constraints.txt -e '.[dev]'
+	$(BIN)/python -m compileall -q glucoscope dashboard
 	touch $@
 
 run: install

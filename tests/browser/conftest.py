@@ -3,6 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import TOKEN, launch_chromium, local_server
 
+LAPTOP = {"width": 1366, "height": 900}
 PATIENCE_MS = 90_000  # the browser shares its cores with the other tests
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -21,30 +22,52 @@ def server(tmp_path_factory):
     assert "Unexpected" not in server.log.read_text()
 
 
-@pytest.fixture
-def new_page(browser):
-    """Each page is a browser of its own. A script error, or a request to another host, fails the test."""
-    contexts, faults = [], []
+def signed_in(browser, url, **options):
+    settings = {"viewport": LAPTOP, "timezone_id": "America/New_York"} | options
+    context = browser.new_context(base_url=url, **settings)
+    context.set_default_timeout(PATIENCE_MS)
+    context.request.get(f"{url}/?token={TOKEN}")
+    return context
 
-    def new_page(url, **options):
-        settings = {"viewport": {"width": 1366, "height": 900}, "timezone_id": "America/New_York"} | options
-        contexts.append(browser.new_context(base_url=url, **settings))
-        contexts[-1].request.get(f"{url}/?token={TOKEN}")
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
+
+@pytest.fixture(scope="package")
+def usual_context(browser, server):
+    """Shared, so that the large scripts are fetched and compiled once."""
+    return signed_in(browser, server.url)
+
+
+@pytest.fixture
+def watched():
+    """A script error, or a request to another host, fails the test."""
+    faults = []
+
+    def watched(page, url):
+        ours = (url, "blob:", "data:")
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: faults.append(line.text) if line.type == "error" else None)
-        page.on(
-            "request", lambda sent: None if sent.url.startswith((url, "blob:", "data:")) else faults.append(sent.url)
-        )
+        page.on("request", lambda sent: None if sent.url.startswith(ours) else faults.append(sent.url))
         return page
 
-    yield new_page
-    for context in contexts:
-        context.close()
+    yield watched
     assert not faults
 
 
 @pytest.fixture
-def page(new_page, server):
-    return new_page(server.url)
+def new_page(browser, watched):
+    """Each page is a browser of its own."""
+    contexts = []
+
+    def new_page(url, **options):
+        contexts.append(signed_in(browser, url, **options))
+        return watched(contexts[-1].new_page(), url)
+
+    yield new_page
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def page(usual_context, server, watched):
+    page = usual_context.new_page()
+    yield watched(page, server.url)
+    page.close()

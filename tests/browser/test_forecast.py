@@ -12,7 +12,7 @@ def test_moments_are_linked_and_every_control_outlives_a_reload(new_page, tmp_pa
     path = tmp_path / "a.csv"
     path.write_text(table_text(wander(2, 1)[::3], step=15))
     with local_server(tmp_path / "home", path) as server:
-        page = new_page(server.url)
+        page = new_page(server.url, locale="en-GB")
         visit(page, "/forecast")
         segment(page, "horizon", "60")
         choose(page, "focus", "Nightscout AR(2)")

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 import sys
 
 import psutil
@@ -40,7 +41,9 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
 
     def asked_again(browser):
         callbacks = [request for request in sent if request.url.endswith("/draw")]
-        answers = [browser.request.post(request.url, data=json.loads(request.post_data)) for request in callbacks]
+        # A connection that was kept open to a worker is reset when that worker is killed.
+        post = partial(browser.request.post, max_retries=2)
+        answers = [post(request.url, data=json.loads(request.post_data)) for request in callbacks]
         return "".join(answer.text() for answer in [*answers, browser.request.get(f"/export/{person}.csv")])
 
     theirs = new_page(server.url)
