@@ -1,6 +1,6 @@
 import json
-from functools import partial
 import sys
+from functools import partial
 
 import psutil
 import pytest
