@@ -16,7 +16,7 @@ SAME_ENTRY_MIN = 10
 SAME_AUTOMATIC_DOSE_MIN = 2
 SAME_MINUTE = 0.99  # a spreadsheet drops the seconds
 SAME_GLUCOSE_MGDL = 1.0  # a reading exported in the other unit differs by up to half of 0.1 mmol/L
-_SAME_UNITS = 0.011  # 0.025 U is also written as 0.03
+SAME_UNITS = 0.011  # 0.025 U is also written as 0.03
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class _Tolerance:
 
 # Entries of any other kind match only when they are equal to the minute.
 _TOLERANCES = {
-    **dict.fromkeys(DOSE_KINDS, _Tolerance(SAME_ENTRY_MIN, _SAME_UNITS)),
-    Kind.AUTO_BASAL: _Tolerance(SAME_AUTOMATIC_DOSE_MIN, _SAME_UNITS),
+    **dict.fromkeys(DOSE_KINDS, _Tolerance(SAME_ENTRY_MIN, SAME_UNITS)),
+    Kind.AUTO_BASAL: _Tolerance(SAME_AUTOMATIC_DOSE_MIN, SAME_UNITS),
     Kind.CARBS: _Tolerance(SAME_ENTRY_MIN, 0.5),
     Kind.MEAL: _Tolerance(SAME_ENTRY_MIN),
     Kind.EXERCISE: _Tolerance(SAME_ENTRY_MIN),

@@ -9,6 +9,7 @@ import pandas as pd
 
 from glucoscope.model.arrays import Array
 from glucoscope.model.clock_merging import repeated_clock_changes
+from glucoscope.model.dual_boluses import repeated_totals
 from glucoscope.model.kinds import Kind
 from glucoscope.model.matching import EntryMatcher
 from glucoscope.model.rows import join_rows
@@ -47,8 +48,10 @@ def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged
         twin[row] = standing_for_it
 
     dropped = np.flatnonzero(twin >= 0)
-    known_before = _counts(rows, export, dropped[export[twin[dropped]] < export[dropped]], len(exports))
-    doubled_within = _counts(rows, export, dropped[export[twin[dropped]] == export[dropped]], len(exports))
+    is_within_one = export[twin[dropped]] == export[dropped]
+    later_export = np.maximum(export, np.where(twin >= 0, export[twin], 0))
+    known_before = _counts(rows, later_export, dropped[~is_within_one], len(exports))
+    doubled_within = _counts(rows, export, dropped[is_within_one], len(exports))
     rows = rows.assign(stream=sorter.names())
     if len(dropped):
         rows = _with_what_twins_add(rows, twin)[twin < 0].reset_index(drop=True)
@@ -59,10 +62,15 @@ def _entry_twins(rows: pd.DataFrame, export: Array, entries: Array) -> Array:
     twin = np.full(len(entries), -1)
     sources = _sources(rows, export, entries)
     if len(sources) > 1:
-        matcher = EntryMatcher(rows.take(entries))
-        for source in sources:
+        table = rows.take(entries)
+        matcher = EntryMatcher(table)
+        source_number = np.zeros(len(entries), int)
+        for number, source in enumerate(sources):
             among_entries = np.searchsorted(entries, source)
             twin[among_entries] = matcher.add(among_entries)
+            source_number[among_entries] = number
+        for total, extended_part in repeated_totals(table, source_number, twin).items():
+            twin[total] = extended_part
     return np.r_[entries, -1][twin]
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -149,6 +150,31 @@ def test_entries_of_two_sources_are_matched_one_to_one(kind, first, second, expe
 def test_another_amount_or_kind_is_another_entry():
     exports = [rows("bolus", [0], [6]), rows("bolus", [1], [6.1]), rows("long_acting", [0], [6])]
     assert len(merge([*exports, rows("carbs", [0], [6])]).rows) == 4
+
+
+DUAL = join_rows([rows("bolus", [60], [2.5]), rows("bolus", [60], [3.5], detail="extended", duration_min=120.0)])
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_dual_bolus_and_its_total_count_once_as_the_parts(order):
+    exports = [DUAL, rows("bolus", [63], [6]), rows("insulin", [58], [6])]
+    result = merge([exports[place] for place in order])
+    assert sorted(zip(result.rows.value, result.rows.detail, strict=True)) == [(2.5, ""), (3.5, "extended")]
+    assert [counts.total() for counts in result.known_before] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("exports", "units"),
+    [
+        ([DUAL, rows("bolus", [75], [6])], 12),
+        ([DUAL, rows("bolus", [60], [5])], 11),
+        ([DUAL, rows("bolus", [60, 62], [6, 6])], 12),
+        ([rows("bolus", [62], [6]), join_rows([DUAL, rows("bolus", [62], [6])])], 12),
+    ],
+    ids=["later", "another amount", "one to one", "the pump has both"],
+)
+def test_a_dose_beside_a_dual_bolus_is_not_always_its_total(exports, units):
+    assert merge(exports).rows.value.sum() == units
 
 
 def test_a_pumps_next_automatic_dose_is_not_a_copy_of_its_last():
