@@ -49,14 +49,20 @@
     }
   }
 
-  function followToolbar(value) {
-    const name = dash_clientside.callback_context.triggered_id;
+  function followToolbar(value, name = dash_clientside.callback_context.triggered_id) {
     if (!value || !differ(value, shown[name])) return;
     shown = { ...shown, [name]: value };
     if (name !== "dates") return app.go({ [name]: value });
     const [first, last] = value;
     if (last) app.go({ ...stretch(toMs(first), toMs(last) + 24 * HOUR_MS), unzoomed: null });
   }
+
+  // Heard before React does, so that the server works while the toolbar redraws.
+  function followSegment({ target }) {
+    const control = target.matches(".toolbar input[type=radio]") && target.closest("#period, #unit");
+    if (control) followToolbar(target.value, control.id);
+  }
+  document.addEventListener("click", followSegment, { capture: true });
 
   function shift(steps) {
     if (!latest?.from) return;

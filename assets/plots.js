@@ -11,8 +11,10 @@
     showAxisRangeEntryBoxes: false,
   };
 
+  const QUIET_MS = 60;
+
   const drawn = new Map(); // for each element, the description that it shows
-  let isDrawing = false;
+  let quietTimer = null;
 
   const descriptionOf = (element) => element.dataset.figure ?? element.dataset.grid;
   const nextFrame = () => new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
@@ -84,24 +86,27 @@
     element.setAttribute("aria-busy", drawn.get(element) !== descriptionOf(element));
   }
 
-  async function drawFigures() {
-    waiting().forEach((element) => element.setAttribute("aria-busy", true));
-    if (isDrawing) return;
-    isDrawing = true;
-    try {
-      await app.loadPlotly();
-      freeTheRemoved();
-      do {
-        for (const element of waiting().filter(app.isInView)) await draw(element);
-        await nextFrame();
-        app.loadDash();
-        const [next] = waiting();
-        if (next && !waiting().some(app.isInView)) await draw(next);
-      } while (waiting().length);
-    } finally {
-      isDrawing = false;
-    }
+  // What is out of view waits for a quiet moment, so that it holds up neither the paint nor the next step of a drag.
+  async function drawTheRest() {
+    app.loadDash();
+    const [next] = waiting();
+    if (!next) return;
+    await draw(next);
+    drawFigures(0);
   }
+
+  async function drawFigures(quietMs = QUIET_MS) {
+    clearTimeout(quietTimer);
+    waiting().forEach((element) => element.setAttribute("aria-busy", true));
+    await app.loadPlotly();
+    freeTheRemoved();
+    await Promise.all(waiting().filter(app.isInView).map(draw));
+    await nextFrame();
+    clearTimeout(quietTimer);
+    quietTimer = setTimeout(drawTheRest, quietMs);
+  }
+
+  addEventListener("scroll", () => waiting().some(app.isInView) && drawFigures(), { capture: true });
 
   function savePlot(card, format) {
     const options = { format, filename: `glucoscope-${card.id}`, scale: format === "png" ? 2 : 1 };

@@ -1,6 +1,12 @@
 // Times, inside the page, how long something takes to show. Every time ends with a painted frame.
 (() => {
-  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  // A message is the first thing to run after a paint, before any of the page's own timers.
+  function frame() {
+    const { port1, port2 } = new MessageChannel();
+    requestAnimationFrame(() => port2.postMessage(""));
+    return new Promise((done) => (port1.onmessage = done));
+  }
+
   const line = () => document.querySelector("#trace .js-line[d*='L']")?.getAttribute("d");
 
   function isInView(element) {
@@ -12,7 +18,16 @@
   const isDrawn = () => document.querySelector("[data-part][aria-busy]") && !isBusy();
 
   async function until(condition) {
-    while (!condition()) await new Promise((done) => setTimeout(done));
+    await new Promise((done) => {
+      const observer = new MutationObserver(check);
+      function check() {
+        if (!condition()) return;
+        observer.disconnect();
+        done();
+      }
+      observer.observe(document, { subtree: true, childList: true, attributeFilter: ["aria-busy", "d"] });
+      check();
+    });
     await frame();
     return performance.now();
   }

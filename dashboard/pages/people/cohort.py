@@ -16,7 +16,7 @@ from glucoscope.model.members import Member
 from glucoscope.model.units import Unit
 from glucoscope.store.annotations import Annotations, annotations_of
 from glucoscope.store.members import Gathering, gather, members_of
-from glucoscope.store.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Entry, Workspace
+from glucoscope.store.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Workspace
 
 _ORIGINS = {"opened": OPENED, "library": LIBRARY, "clinic": CLINIC, "demo": SIMULATED}
 _UNITS = {"mgdl": Unit.MGDL, "mmol": Unit.MMOL}
@@ -24,7 +24,7 @@ _KEY_LENGTH = 8
 
 
 def _cohorts(view: View) -> dict[str, str]:
-    entries = view.shared(Entry, view.workspace.entries)
+    entries = view.shared("entries", view.workspace.entries)
     present = {entry.origin for entry in entries if not entry.is_study}
     return {key: origin for key, origin in _ORIGINS.items() if origin in present}
 
@@ -41,7 +41,7 @@ class Everyone:
     @classmethod
     def of(cls, view: View) -> "Everyone":
         origin = _ORIGINS[view[COHORT]]
-        return view.shared((cls, origin), lambda: cls(view.workspace, origin))
+        return view.shared((cls.__name__, origin), lambda: cls(view.workspace, origin))
 
     @cached_property
     def members(self) -> list[Member]:

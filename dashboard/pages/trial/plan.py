@@ -28,7 +28,7 @@ class Enrolled:
     @classmethod
     def of(cls, view: View) -> "Enrolled":
         everyone = Everyone.of(view)
-        return view.shared((cls, everyone.origin), lambda: cls(everyone))
+        return view.shared((cls.__name__, everyone.origin), lambda: cls(everyone))
 
     @cached_property
     def windows(self) -> list[Window]:
