@@ -16,7 +16,13 @@ ROOT = Path(__file__).parent.parent
 GLUCOSCOPE = [sys.executable, "-m", "glucoscope"]
 TOKEN = "a-token-for-the-tests"
 
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",  # where there is none, imitating one is slower than drawing without
+    "--disable-sync",
+    "--no-first-run",
+]
 
 
 @dataclass

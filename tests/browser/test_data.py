@@ -17,6 +17,11 @@ def server(tmp_path_factory):
     assert server.log.read_text().count("\n") == 1  # its address, and nothing about anyone
 
 
+@pytest.fixture
+def page(new_page, server):
+    return new_page(server.url)
+
+
 def test_a_dropped_file_gets_a_receipt_and_can_be_joined_renamed_exported_and_deleted(page, server):
     visit(page, "/data")
     page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(DROP, CLARITY)})
