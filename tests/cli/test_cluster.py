@@ -34,3 +34,10 @@ def test_a_scheduler_that_does_not_answer_is_named(run, cohort, monkeypatch):
     monkeypatch.setattr("glucoscope.store.runner._CLUSTER_TIMEOUT_S", 0.2)
     address = f"tcp://127.0.0.1:{free_port()}"
     assert f"No Dask scheduler answers at {address}" in run("flags", cohort, "--scheduler", address, status=1).err
+
+
+def test_a_cluster_gives_identical_endpoints(run, cluster, cohort):
+    tasks_before = cluster.scheduler.n_tasks
+    here = run("endpoints", cohort, "--jobs", "1").out
+    assert run("endpoints", cohort, "--scheduler", cluster.scheduler_address).out == here
+    assert cluster.scheduler.n_tasks - tasks_before == PEOPLE

@@ -44,7 +44,7 @@ RATE_METHOD = (
     "readings are not counted."
 )
 
-DOTS_KEY = "Out of ten: the dark dots are likely, and the pale ones possible."
+DOTS_KEY = "Out of ten: the solid dots are likely, and the ringed ones possible."
 
 
 def typical_day(profile: Profile, notation: Notation) -> Answer:
