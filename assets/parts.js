@@ -4,6 +4,8 @@
 
   const POLL_MS = 400;
   const NEWS_MS = 1200;
+  const RESTS_PER_ANSWER = 10; // asking how slow work is going must not take the time that the work needs
+  const LONGEST_REST_MS = 10_000;
   const RETRY_MS = 3000;
   const WHOSE = ["person", "study", "entry"];
 
@@ -17,6 +19,7 @@
   let failed = false;
   let pollTimer = null;
   let newsTimer = null;
+  let restMs = 0;
 
   const byId = (id) => document.getElementById(id);
   const viewNow = () => ({ ...app.parameters(), revision });
@@ -78,7 +81,7 @@
     app.morph(part, app.parse(markup).firstElementChild);
     if (!isStale(part, viewNow())) app.resetWidgets(part);
     if (wasPolling && !part.querySelector("progress")) changed();
-    else if (wasPolling && newsOf() !== newsBefore) newsTimer ??= setTimeout(changed, NEWS_MS);
+    else if (wasPolling && newsOf() !== newsBefore) newsTimer ??= setTimeout(changed, Math.max(NEWS_MS, 3 * restMs));
   }
 
   async function request(parts, view) {
@@ -88,7 +91,10 @@
     parts.forEach((part) => (stateOf(part).asked = view));
     requestsUnderWay++;
     try {
+      const askedAt = performance.now();
+      const isPoll = parts.every((part) => stateOf(part).due);
       const answer = await app.ask({ path, parameters, parts: parts.map((part) => part.id) });
+      if (isPoll) restMs = Math.min(RESTS_PER_ANSWER * (performance.now() - askedAt), LONGEST_REST_MS);
       setTrouble("");
       for (const part of parts) apply(part, answer.parts[part.id], view, order);
       if (answer.toolbar && !isStale(byId("notices"), viewNow())) app.showToolbar(answer.toolbar);
@@ -110,7 +116,7 @@
       pollTimer = setTimeout(poll, RETRY_MS);
       return;
     }
-    if (document.querySelector("[data-part] progress")) pollTimer = setTimeout(poll, POLL_MS);
+    if (document.querySelector("[data-part] progress")) pollTimer = setTimeout(poll, Math.max(POLL_MS, restMs));
     refresh();
     app.drawFigures();
     scrollWhenReady(view);
@@ -142,6 +148,7 @@
   function showPage() {
     const page = app.outline.pages[location.pathname] ?? app.outline.notFound;
     shownPath = location.pathname;
+    restMs = 0;
     document.title = `${page.name} · Glucoscope`;
     document.body.dataset.page = shownPath;
     document.body.classList.toggle("about-one-person", page.aboutOnePerson);

@@ -1,5 +1,6 @@
 """The Dash application."""
 
+import gc
 from functools import partial
 from importlib.resources import files
 
@@ -47,6 +48,7 @@ def create_app(site: Site) -> dash.Dash:
     if site.opened and isinstance(site.opened[0].data, Trials):
         server.before_request(_open_on_the_study)
     site.keep_tidy()
+    gc.freeze()  # or every full collection walks all that was imported, which stalls a request for a fifth of a second
     return app
 
 
