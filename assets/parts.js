@@ -81,7 +81,7 @@
     app.morph(part, app.parse(markup).firstElementChild);
     if (!isStale(part, viewNow())) app.resetWidgets(part);
     if (wasPolling && !part.querySelector("progress")) changed();
-    else if (wasPolling && newsOf() !== newsBefore) newsTimer ??= setTimeout(changed, Math.max(NEWS_MS, 3 * restMs));
+    else if (wasPolling && newsOf() !== newsBefore) newsTimer ??= setTimeout(changed, Math.max(NEWS_MS, restMs));
   }
 
   async function request(parts, view) {
