@@ -11,6 +11,7 @@ from tests.servers import ROOT, TOKEN, launch_chromium, local_server
 PICTURES = {
     "overview": ("/", 905),
     "explore": ("/explore?from=2025-03-30&to=2025-04-02", 1130),
+    "people": ("/people", 900),
     "forecast": ("/forecast?at=2025-04-03T13:15", 1100),
     "outliers": ("/outliers", 1120),
     "distraction": ("/distraction", 1130),
@@ -25,7 +26,7 @@ if __name__ == "__main__":
         page = launch_chromium(playwright).new_page()
         page.goto(f"{server.url}/?token={TOKEN}")
         for name, (path, height) in PICTURES.items():
-            page.set_viewport_size({"width": 1280, "height": height})
+            page.set_viewport_size({"width": 1366, "height": height})
             visit(page, server.url + path)
             page.wait_for_timeout(1000)
             page.screenshot(path=ROOT / "docs" / "images" / f"{name}.png")
