@@ -58,8 +58,9 @@ class Run:
     def advance(self, jobs: Sequence[Job[Any]]) -> State:
         """Start it, unless it is under way, stopped or done."""
         stop = self._read("stop")
-        if count := self._count_if_running():
-            return State(Stage.RUNNING if stop is None else Stage.STOPPING, int(count))
+        count = self._count_if_running()
+        if count is not None:
+            return State(Stage.RUNNING if stop is None else Stage.STOPPING, count)
         waiting = [job for job in jobs if job.finished() is None]
         finished = len(jobs) - len(waiting)
         if not waiting:
@@ -70,7 +71,7 @@ class Run:
         return State(Stage.RUNNING, finished)
 
     def cancel(self) -> None:
-        if self._count_if_running():
+        if self._count_if_running() is not None:
             self._path("stop").write_text("")
 
     def allow(self) -> None:
@@ -108,15 +109,14 @@ class Run:
             lock.release()
             _places.release()
 
-    def _count_if_running(self) -> str:
-        """Text, so that a run with nothing finished is still true."""
+    def _count_if_running(self) -> int | None:
         count = self._read("count")
         if count is None:
-            return ""
+            return None
         if lock := self._take_lock():  # its process has died
             lock.release()
-            return ""
-        return count or "0"
+            return None
+        return int(count or 0)  # the file is empty for a moment while it is rewritten
 
     def _take_lock(self) -> BaseFileLock | None:
         lock = FileLock(self._path("lock"), thread_local=False)

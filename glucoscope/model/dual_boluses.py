@@ -23,7 +23,8 @@ def repeated_totals(entries: pd.DataFrame, source: Array, twin: Array) -> dict[i
     units = entries.value.to_numpy()
     sources_of = defaultdict(set)
     for row in np.flatnonzero(is_dose):
-        sources_of[row if twin[row] < 0 else twin[row]].add(source[row])
+        kept_row = row if twin[row] < 0 else twin[row]
+        sources_of[kept_row].add(source[row])
 
     doses = np.flatnonzero(is_dose & (twin < 0))
     doses = doses[np.argsort(minutes[doses], kind="stable")]
@@ -33,10 +34,12 @@ def repeated_totals(entries: pd.DataFrame, source: Array, twin: Array) -> dict[i
         first = np.searchsorted(doses_min, minutes[extended] - SAME_ENTRY_MIN)
         stop = np.searchsorted(doses_min, minutes[extended] + SAME_ENTRY_MIN, "right")
         near = [row for row in doses[first:stop] if row not in totals]
-        beside_it = [row for row in near if sources_of[row] & sources_of[extended]]
-        sums = units[extended] + units[[row for row in beside_it if not is_extended[row]]]
-        elsewhere = [row for row in near if row not in beside_it]
-        fitting = [row for row in elsewhere if (np.abs(sums - units[row]) <= SAME_UNITS).any()]
-        if fitting:
-            totals[fitting[0]] = extended
+        same_source = [row for row in near if sources_of[row] & sources_of[extended]]
+        other_sources = [row for row in near if row not in same_source]
+        immediate_parts = [row for row in same_source if not is_extended[row]]
+        possible_totals = units[extended] + units[immediate_parts]
+        for row in other_sources:
+            if (np.abs(possible_totals - units[row]) <= SAME_UNITS).any():
+                totals[row] = extended
+                break
     return totals

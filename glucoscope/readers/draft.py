@@ -188,12 +188,6 @@ class Collector:
             wanted &= values > 0
         self.event(kind, wanted, value=values, **fields)
 
-    def signed_amount(self, kind: str, column: Column, where: Any = True, **fields: Any) -> None:
-        """The same where an entry below zero takes an earlier one back."""
-        values = column.numbers
-        wanted = self._readable(where & self._open & column.filled, np.abs(values) < _LARGEST_AMOUNT)
-        self.event(kind, wanted & (values != 0), value=values, **fields)
-
     def doses(self, amounts: Column, names: Column, where: Any = True, **fields: Any) -> None:
         """Insulin whose kind is told by a product's name, or by words such as "long-acting"."""
         if not amounts.filled.any():

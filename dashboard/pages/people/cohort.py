@@ -9,6 +9,7 @@ from functools import cached_property
 import pandas as pd
 
 from dashboard.kit import Choice, Fields, View
+from dashboard.kit.view import UNITS
 from glucoscope.cohort.outliers import outlier_table
 from glucoscope.cohort.outlines import Outline, outline_of
 from glucoscope.model.errors import GlucoscopeError
@@ -19,7 +20,6 @@ from glucoscope.store.members import Gathering, gather, members_of
 from glucoscope.store.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Workspace
 
 _ORIGINS = {"opened": OPENED, "library": LIBRARY, "clinic": CLINIC, "demo": SIMULATED}
-_UNITS = {"mgdl": Unit.MGDL, "mmol": Unit.MMOL}
 _KEY_LENGTH = 8
 
 
@@ -30,7 +30,7 @@ def _cohorts(view: View) -> dict[str, str]:
 
 
 COHORT = Choice("cohort", "Which people", _cohorts, dropdown=True)
-SHOWN_IN = Choice("shown-in", "Unit", {key: unit.value for key, unit in _UNITS.items()})
+SHOWN_IN = Choice("shown-in", "Unit", {key: unit.value for key, unit in UNITS.items()})
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Everyone:
 
 
 def unit_of(view: View) -> Unit:
-    return _UNITS[view[SHOWN_IN]]
+    return UNITS[view[SHOWN_IN]]
 
 
 def key_for(*words: str) -> str:
