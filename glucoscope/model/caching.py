@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date, timedelta
 from enum import Enum
-from functools import wraps
+from functools import lru_cache, wraps
 from pathlib import PurePath
 from typing import Any, ParamSpec, Protocol, TypeVar
 
@@ -14,6 +14,7 @@ Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 _PLAIN_TYPES = (str, bytes, int, float, Enum, date, timedelta, PurePath, type(None))
+_signature_of = lru_cache(maxsize=1024)(inspect.signature)
 
 
 class Cache(Protocol):
@@ -66,7 +67,7 @@ class NoCache(MemoryCache):
 
 def key_of(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> str:
     """The same for the same call, however it is spelled."""
-    call = inspect.signature(function).bind(*arguments, **keywords)
+    call = _signature_of(function).bind(*arguments, **keywords)
     call.apply_defaults()
     described = (function.__module__, function.__qualname__, _describe(call.arguments))
     return hashlib.sha256(ascii(described).encode()).hexdigest()

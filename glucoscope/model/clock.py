@@ -10,6 +10,7 @@ import pandas as pd
 from glucoscope.model.arrays import MINUTE, Array, as_timedelta, running_total
 from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import GAP_MIN
+from glucoscope.model.rows import is_one_of
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,10 @@ class Clock:
 
     @classmethod
     def of(cls, rows: pd.DataFrame, origin: np.datetime64) -> "Clock":
-        changes = rows.loc[rows.kind == Kind.CLOCK_CHANGE, ["time", "value"]].sort_values("time", kind="stable")
-        return cls(origin, changes.time.to_numpy(), changes.value.to_numpy())
+        is_change = is_one_of(rows.kind, Kind.CLOCK_CHANGE)
+        time = rows.time.to_numpy()[is_change]
+        order = np.argsort(time, kind="stable")
+        return cls(origin, time[order], rows.value.to_numpy()[is_change][order])
 
     def elapsed_at(self, time: Any, fold: Any = 0) -> Array:
         """`fold` is 1 for the second pass through a repeated hour."""

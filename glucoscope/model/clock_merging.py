@@ -8,6 +8,7 @@ import pandas as pd
 
 from glucoscope.model.arrays import epoch_minutes
 from glucoscope.model.kinds import Kind
+from glucoscope.model.rows import is_one_of
 
 _SET_APART_MIN = 12 * 60  # a person may set one device's clock hours after another's
 _SAME_SHIFT_MIN = 5
@@ -48,7 +49,7 @@ def _changes_in(exports: Sequence[pd.DataFrame]) -> list[_Change]:
     changes = []
     first = 0
     for number, export in enumerate(exports):
-        for position in np.flatnonzero(export.kind == Kind.CLOCK_CHANGE).tolist():
+        for position in np.flatnonzero(is_one_of(export.kind, Kind.CLOCK_CHANGE)).tolist():
             time = export.time.to_numpy()
             later = time[time > time[position]]
             latest = later.min() if len(later) else time[position]

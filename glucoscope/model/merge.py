@@ -12,7 +12,7 @@ from glucoscope.model.clock_merging import repeated_clock_changes
 from glucoscope.model.dual_boluses import repeated_totals
 from glucoscope.model.kinds import Kind
 from glucoscope.model.matching import EntryMatcher
-from glucoscope.model.rows import join_rows
+from glucoscope.model.rows import is_one_of, join_rows
 from glucoscope.model.stream_sorting import StreamSorter
 
 
@@ -34,8 +34,8 @@ def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged
     rows = join_rows(exports)
     sizes = [len(export) for export in exports]
     export = np.repeat(np.arange(len(exports), dtype=np.int32), sizes)
-    is_reading = (rows.kind == Kind.SENSOR).to_numpy()
-    is_clock_change = (rows.kind == Kind.CLOCK_CHANGE).to_numpy()
+    is_reading = is_one_of(rows.kind, Kind.SENSOR)
+    is_clock_change = is_one_of(rows.kind, Kind.CLOCK_CHANGE)
     twin = np.full(len(rows), -1)
 
     sorter = StreamSorter(rows)
@@ -52,7 +52,7 @@ def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged
     later_export = np.maximum(export, np.where(twin >= 0, export[twin], 0))
     known_before = _counts(rows, later_export, dropped[~is_within_one], len(exports))
     doubled_within = _counts(rows, export, dropped[is_within_one], len(exports))
-    rows = rows.assign(stream=sorter.names())
+    rows["stream"] = sorter.names()
     if len(dropped):
         rows = _with_what_twins_add(rows, twin)[twin < 0].reset_index(drop=True)
     return Merged(rows, known_before, doubled_within)
@@ -85,6 +85,8 @@ def _sources(rows: pd.DataFrame, export: Array, wanted: Array) -> list[Array]:
 
 
 def _counts(rows: pd.DataFrame, export: Array, counted: Array, exports: int) -> list[Counter[str]]:
+    if not len(counted):
+        return [Counter() for _ in range(exports)]
     kinds = rows.kind.array
     numbers = np.zeros((exports, len(kinds.categories)), int)
     np.add.at(numbers, (export[counted], kinds.codes[counted]), 1)
@@ -94,7 +96,7 @@ def _counts(rows: pd.DataFrame, export: Array, counted: Array, exports: int) -> 
 
 def _with_what_twins_add(rows: pd.DataFrame, twin: Array) -> pd.DataFrame:
     """One source may know a dose's type, or that it was automatic, where the source that came first does not."""
-    dropped = np.flatnonzero((twin >= 0) & rows.kind.isin([Kind.BOLUS, Kind.LONG_ACTING]).to_numpy())
+    dropped = np.flatnonzero((twin >= 0) & is_one_of(rows.kind, Kind.BOLUS, Kind.LONG_ACTING))
     kept = twin[dropped]
     completed = {}
     for name, unknown in (("kind", Kind.INSULIN), ("detail", "")):

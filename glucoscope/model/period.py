@@ -28,7 +28,10 @@ class Period:
 
     @property
     def edges(self) -> Array:
-        return np.array([edge.ceil("s").to_datetime64() for edge in (self.start, self.end)], "datetime64[s]")
+        """In whole seconds, rounded up."""
+        exact = np.array([self.start.to_datetime64(), self.end.to_datetime64()])
+        seconds = exact.astype("datetime64[s]")
+        return seconds + (seconds < exact).astype("timedelta64[s]")
 
     def holds(self, time: Array) -> Array:
         # Whole numbers compare several times quicker than dates.

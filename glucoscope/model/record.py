@@ -15,9 +15,17 @@ from glucoscope.model.delivery import delivered_basal
 from glucoscope.model.kinds import GLUCOSE_KINDS, SETTING_KINDS, Kind
 from glucoscope.model.period import DAY, Period, Stretch, inside_any
 from glucoscope.model.readings import FingerstickLog, Readings, SensorTrace, separate_readings
-from glucoscope.model.rows import digest_of
+from glucoscope.model.rows import digest_of, has_value_of, is_one_of
 from glucoscope.model.settings import Schedule, schedules_in
-from glucoscope.model.streams import Clash, Stream, clashes_among, counted_rows, streams_in, trace_of
+from glucoscope.model.streams import (
+    Clash,
+    Stream,
+    clashes_among,
+    counted_rows,
+    has_several_streams,
+    streams_in,
+    trace_of,
+)
 from glucoscope.model.units import Unit
 
 _EPOCH = np.datetime64(0, "s")
@@ -50,23 +58,23 @@ class Record:
         placed = rows.assign(elapsed_min=elapsed_min, clock=clock.changes_before(time, fold))
         if (np.diff(elapsed_min) < 0).any():
             placed = placed.take(np.argsort(elapsed_min, kind="stable"))
-        placed = placed.reset_index(drop=True)
-        return cls(name, placed.assign(counted=counted_rows(placed)))
+        placed.index = pd.RangeIndex(len(placed))
+        placed["counted"] = counted_rows(placed)
+        return cls(name, placed)
 
     @cached_property
     def sensor(self) -> SensorTrace:
         """One stream at a time."""
-        rows = self.rows
-        return trace_of(rows, (rows.kind == Kind.SENSOR) & rows.value.notna() & rows.counted)
+        return trace_of(self.rows, has_value_of(self.rows, Kind.SENSOR) & self.rows.counted.to_numpy())
 
     @cached_property
     def meter(self) -> FingerstickLog:
-        tests = self.events(Kind.METER).dropna(subset="value")
+        row = np.flatnonzero(has_value_of(self.rows, Kind.METER))
         return separate_readings(
-            time=tests.time.to_numpy(),
-            elapsed_min=tests.elapsed_min.to_numpy(),
-            mgdl=tests.value.to_numpy(),
-            row=tests.index.to_numpy(),
+            time=self.rows.time.to_numpy()[row],
+            elapsed_min=self.rows.elapsed_min.to_numpy()[row],
+            mgdl=self.rows.value.to_numpy()[row],
+            row=row,
         )
 
     @property
@@ -84,8 +92,10 @@ class Record:
 
     def events(self, *kinds: str, period: Period | None = None) -> pd.DataFrame:
         """Rows of any kinds but `sensor`."""
-        rows = self._events[self._events.kind.isin(kinds)]
-        return rows if period is None else rows[period.holds(rows.time.to_numpy())]
+        wanted = is_one_of(self._events.kind, *kinds)
+        if period is not None:
+            wanted &= period.holds(self._events.time.to_numpy())
+        return self._events[wanted]
 
     @cached_property
     def clock(self) -> Clock:
@@ -113,13 +123,11 @@ class Record:
 
     @cached_property
     def clashes(self) -> list[Clash]:
-        if self.rows.stream[self.rows.kind == Kind.SENSOR].nunique() < 2:
-            return []
-        return clashes_among(self.streams)
+        return clashes_among(self.streams) if has_several_streams(self.rows) else []
 
     def preferring(self, stream: str) -> "Record":
         """The same rows with this stream counted first. A name that no stream has is no choice."""
-        if stream not in self.rows.stream.cat.categories:
+        if stream and stream not in self.rows.stream.cat.categories:
             stream = ""
         if stream == self.preferred_stream:
             return self
@@ -139,13 +147,13 @@ class Record:
     @cached_property
     def source_unit(self) -> Unit:
         """The unit of most of the readings in their files."""
-        units = self.rows.source_unit[self.rows.kind.isin(GLUCOSE_KINDS)]
-        return Unit.MMOL if (units == Unit.MMOL.value).sum() > len(units) / 2 else Unit.MGDL
+        is_mmol = is_one_of(self.rows.source_unit, Unit.MMOL.value)[is_one_of(self.rows.kind, *GLUCOSE_KINDS)]
+        return Unit.MMOL if is_mmol.sum() > len(is_mmol) / 2 else Unit.MGDL
 
     @cached_property
     def digest(self) -> str:
         """Changes whenever anything that a result could depend on does."""
-        return digest_of(self.rows[_COLUMNS_BEHIND_RESULTS])
+        return digest_of(self.rows[name] for name in _COLUMNS_BEHIND_RESULTS)
 
     def covered_by(self, stretches: Sequence[Stretch]) -> Array:
         """For each row, whether one of the stretches takes it."""
@@ -153,7 +161,7 @@ class Record:
         covered = np.zeros(len(self.rows), bool)
         for kind, fold in {(stretch.kind, stretch.fold) for stretch in stretches}:
             alike = [stretch for stretch in stretches if (stretch.kind, stretch.fold) == (kind, fold)]
-            fits = (self.rows.kind == (kind or main_kind)).to_numpy()
+            fits = is_one_of(self.rows.kind, kind or main_kind)
             if fold is not None:
                 fits = fits & (self.rows.fold.to_numpy() == fold)
             covered |= fits & inside_any(alike, self.rows.time.to_numpy())
@@ -165,7 +173,7 @@ class Record:
 
     @cached_property
     def _events(self) -> pd.DataFrame:
-        return self.rows.reset_index(drop=True)[(self.rows.kind != Kind.SENSOR).to_numpy()]
+        return self.rows.reset_index(drop=True)[~is_one_of(self.rows.kind, Kind.SENSOR)]
 
     @cached_property
     def _by_preference(self) -> dict[str, "Record"]:
@@ -174,7 +182,7 @@ class Record:
 
 def happenings(rows: pd.DataFrame) -> Array:
     """The times of all rows but settings, which can be years older than anything else, unless there is no other."""
-    is_setting = rows.kind.isin(SETTING_KINDS).to_numpy()
+    is_setting = is_one_of(rows.kind, *SETTING_KINDS)
     time = rows.time.to_numpy()
     return time if is_setting.all() else time[~is_setting]
 

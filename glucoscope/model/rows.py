@@ -2,13 +2,15 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import Kind
+from glucoscope.model.kinds import Kind, Mark
+from glucoscope.model.units import Unit
 
 # Every column after time and kind, with the value that means "nothing here".
 BLANKS: dict[str, Any] = {
@@ -29,7 +31,7 @@ BLANKS: dict[str, Any] = {
     "place": "",  # what `line` counts where it is not lines: "record" or "row"
 }
 _SMALL_TYPES = {"from_min": np.float32, "fold": np.int8, "line": np.int32}
-_TYPES_OF_ONE_WORD = {word: pd.CategoricalDtype([str(word)]) for word in ("", *Kind)}
+_OWN_WORDS = {"", *Kind, *Mark, *map(str, Unit)}
 
 
 def make_rows(columns: Mapping[str, Any], extra: Mapping[str, Any] | None = None) -> pd.DataFrame:
@@ -62,9 +64,43 @@ def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(joined, copy=False)
 
 
-def digest_of(table: pd.DataFrame) -> str:
-    row_hashes = pd.util.hash_pandas_object(table, index=False)
-    return hashlib.sha256(row_hashes.to_numpy().tobytes()).hexdigest()
+def without_extra(rows: pd.DataFrame) -> pd.DataFrame:
+    """`make_rows` puts its extra columns last."""
+    return rows.iloc[:, : len(("time", "kind", *BLANKS))]
+
+
+def is_one_of(column: pd.Series, *texts: str) -> Array:
+    """`isin` for a categorical column, at a tenth of its cost on a week's rows."""
+    categorical = column.array
+    wanted = np.array([name in texts for name in categorical.categories.tolist()], bool)
+    return wanted[categorical.codes]
+
+
+def has_value_of(rows: pd.DataFrame, kind: Kind) -> Array:
+    return is_one_of(rows.kind, kind) & ~np.isnan(rows.value.to_numpy())
+
+
+def category_type(*names: str) -> pd.CategoricalDtype:
+    """Making one costs more than the column that it is for, so those of our own words are shared."""
+    if _OWN_WORDS.issuperset(names):
+        return _shared_category_type(*map(str, names))
+    return _new_category_type(*names)
+
+
+def digest_of(columns: Iterable[pd.Series]) -> str:
+    digest = hashlib.sha256()
+    for column in columns:
+        values = column.array
+        if isinstance(values, pd.Categorical):
+            digest.update(ascii(values.categories.tolist()).encode())
+            numbers = values.codes
+        elif isinstance(column.dtype, np.dtype) and column.dtype != object:
+            numbers = np.asarray(values)
+        else:
+            numbers = pd.util.hash_pandas_object(column, index=False).to_numpy()
+        digest.update(f"{numbers.dtype} {len(numbers)}".encode())
+        digest.update(np.ascontiguousarray(numbers).view(np.uint8).data)
+    return digest.hexdigest()
 
 
 def _numbers(given: Any, size: int, number_type: type) -> Array:
@@ -75,8 +111,7 @@ def _numbers(given: Any, size: int, number_type: type) -> Array:
 
 def _category(given: Any, size: int) -> pd.Categorical:
     if isinstance(given, str):
-        dtype = _TYPES_OF_ONE_WORD.get(given) or _category_type(str(given))
-        return pd.Categorical.from_codes(np.zeros(size, np.int8), dtype=dtype, validate=False)
+        return pd.Categorical.from_codes(np.zeros(size, np.int8), dtype=category_type(str(given)), validate=False)
     return given if isinstance(given, pd.Categorical) else pd.Categorical(given)
 
 
@@ -90,8 +125,11 @@ def _join_categories(columns: list[pd.Categorical]) -> pd.Categorical:
         # The last entry keeps -1, a missing value, as it is.
         renumbered = np.array([*(code_by_name[name] for name in column_names), -1], code_type)
         codes.append(renumbered[column.codes])
-    return pd.Categorical.from_codes(np.concatenate(codes), dtype=_category_type(*names), validate=False)
+    return pd.Categorical.from_codes(np.concatenate(codes), dtype=category_type(*names), validate=False)
 
 
-def _category_type(*names: str) -> pd.CategoricalDtype:
+def _new_category_type(*names: str) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(pd.Index(names, dtype=str))
+
+
+_shared_category_type = cache(_new_category_type)

@@ -10,6 +10,7 @@ from glucoscope.model.arrays import Array, first_after, last_by
 from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import GAP_MIN
 from glucoscope.model.readings import SensorTrace, sensor_readings
+from glucoscope.model.rows import has_value_of, is_one_of
 
 # Two sensors on one body can read far apart, but they rise and fall together.
 CLASH_SHARED_HOURS = 12
@@ -39,9 +40,9 @@ class Clash:
 
 def streams_in(rows: pd.DataFrame, preferred: str = "") -> tuple[Stream, ...]:
     """In order of precedence: the preferred one, then the denser, then the longer."""
-    is_reading = (rows.kind == Kind.SENSOR) & rows.value.notna()
+    is_reading = has_value_of(rows, Kind.SENSOR)
     names = rows.stream[is_reading].unique()
-    streams = [Stream(name, trace_of(rows, is_reading & (rows.stream == name))) for name in names]
+    streams = [Stream(name, trace_of(rows, is_reading & is_one_of(rows.stream, name))) for name in names]
 
     def precedence(stream: Stream) -> tuple[bool, int, int, str]:
         return stream.name != preferred, stream.readings.interval_min, -len(stream.readings), stream.name
@@ -49,7 +50,7 @@ def streams_in(rows: pd.DataFrame, preferred: str = "") -> tuple[Stream, ...]:
     return tuple(sorted(streams, key=precedence))
 
 
-def trace_of(rows: pd.DataFrame, wanted: pd.Series) -> SensorTrace:
+def trace_of(rows: pd.DataFrame, wanted: Array) -> SensorTrace:
     row = np.flatnonzero(wanted)
     return sensor_readings(
         time=rows.time.to_numpy()[row],
@@ -60,10 +61,15 @@ def trace_of(rows: pd.DataFrame, wanted: pd.Series) -> SensorTrace:
     )
 
 
+def has_several_streams(rows: pd.DataFrame) -> bool:
+    codes = rows.stream.array.codes[is_one_of(rows.kind, Kind.SENSOR)]
+    return bool((codes != codes[:1]).any())
+
+
 def counted_rows(rows: pd.DataFrame, preferred: str = "") -> Array:
     """False for each sensor reading that gives way to another stream's."""
     counted = np.ones(len(rows), bool)
-    if rows.stream[rows.kind == Kind.SENSOR].nunique() < 2:
+    if not has_several_streams(rows):
         return counted
     taken: list[Stream] = []
     taken_min = np.empty(0)

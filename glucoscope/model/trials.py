@@ -21,4 +21,4 @@ class Trials:
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(self.rows)
+        return digest_of(column for _, column in self.rows.items())

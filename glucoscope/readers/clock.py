@@ -6,7 +6,7 @@ import pandas as pd
 from glucoscope.model.arrays import MINUTE, Array, nearest, running_total
 from glucoscope.model.kinds import SETTING_KINDS, Kind
 from glucoscope.model.limits import GAP_MIN
-from glucoscope.readers.column import is_one_of
+from glucoscope.model.rows import is_one_of
 
 SMALLEST_CHANGE_MIN = 4  # less is drift
 LARGEST_CHANGE_MIN = 26 * 60

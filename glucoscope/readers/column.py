@@ -12,11 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from glucoscope.model.arrays import Array
+from glucoscope.model.rows import category_type
 from glucoscope.readers.numbers import is_number, parse_numbers, to_numpy
 
 PADDING = " \t\r\n\xa0\ufeff\u200b\u200e\u200f\u202a\u202b\u202c"
 
-_MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "--", "#n/a"]
+_MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "--", "#n/a"}
 _LONGEST_MISSING = max(map(len, _MISSING))
 _SAMPLE_CELLS = 400
 _TESTED_CELLS = 60
@@ -94,6 +95,12 @@ class Column:
         """Whether the pattern is anywhere in each cell, in any letter case. It is RE2, which has no lookaround."""
         return self._by_row(to_numpy(pc.match_substring_regex(self.texts, pattern, ignore_case=True)))
 
+    def non_numbers_match(self, pattern: str) -> Array:
+        """The same for cells that hold no number. Most columns have none, and the pattern is then not compiled."""
+        if not np.isnan(self._text_numbers[self._used_texts]).any():
+            return np.zeros(len(self), bool)
+        return self.matches(pattern) & np.isnan(self.numbers)
+
     def or_else(self, other: "Column") -> "Column":
         filled = self.filled
         if filled.all():
@@ -111,13 +118,11 @@ class Column:
 
     @property
     def category(self) -> pd.Categorical:
-        is_used = np.zeros(len(self.texts), bool)
-        is_used[self.codes] = True
-        used = np.flatnonzero(is_used)
+        used = self._used_texts
         encoded = self.texts.take(used).dictionary_encode()
         renumbered = np.zeros(len(self.texts), np.min_scalar_type(-len(used) - 1))
         renumbered[used] = to_numpy(encoded.indices)
-        names = pd.CategoricalDtype(pd.Index(encoded.dictionary.to_pylist(), dtype=str))
+        names = category_type(*encoded.dictionary.to_pylist())
         return pd.Categorical.from_codes(self._by_row(renumbered), dtype=names, validate=False)
 
     @property
@@ -152,7 +157,12 @@ class Column:
     def mostly(self, test: Callable[[str], bool]) -> bool:
         sample = self.sample()
         sample = sample[:: 1 + len(sample) // _TESTED_CELLS]
-        return sum(map(test, sample)) * 2 > len(sample)
+        # Usually the cells agree, and the first half settles it.
+        majority = len(sample) // 2 + 1
+        passed = sum(map(test, sample[:majority]))
+        if passed in (0, majority):
+            return passed > 0
+        return passed + sum(map(test, sample[majority:])) >= majority
 
     def examples(self) -> str:
         return ", ".join(text[:24] for text in self.sample()[:3])
@@ -161,6 +171,12 @@ class Column:
         if len(by_text) == 1:
             return np.repeat(by_text, len(self))
         return by_text.take(self.codes)
+
+    @cached_property
+    def _used_texts(self) -> Array:
+        is_used = np.zeros(len(self.texts), bool)
+        is_used[self.codes] = True
+        return np.flatnonzero(is_used)
 
     @cached_property
     def _sample(self) -> list[str]:
@@ -174,16 +190,10 @@ class Column:
     @cached_property
     def _text_is_filled(self) -> Array:
         filled = to_numpy(pc.binary_length(self.texts)) > _LONGEST_MISSING
-        short = pc.ascii_lower(self.texts.filter(~filled))
-        filled[~filled] = ~to_numpy(pc.is_in(short, pa.array(_MISSING)))
+        filled |= to_numpy(pc.ascii_is_decimal(self.texts))
+        if not filled.all():
+            filled[~filled] = [text.lower() not in _MISSING for text in self.texts.filter(~filled).to_pylist()]
         return filled
-
-
-def is_one_of(column: pd.Series, *texts: str) -> Array:
-    """`isin` for a categorical column of rows, at a tenth of its cost on a week's file."""
-    categorical = column.array
-    wanted = np.array([name in texts for name in categorical.categories.tolist()], bool)
-    return wanted[categorical.codes]
 
 
 def is_all_empty(cells: pa.Array | pa.ChunkedArray) -> bool:

@@ -26,6 +26,7 @@ NO_ORIGIN = -1
 
 _LOW_WORDS = r"^(0?lo|low|niedrig|baj[oa]|bas(s[oe])?|laag|l[åa][gv]t?|baixo|niski|matala|<.*\d.*)$"
 _HIGH_WORDS = r"^(0?hi|high|hoch|alt[oa]|haute?|élevée?|hoog|h[öø][gjy]t?|wysoki|korkea|>.*\d.*)$"
+_UNIT_LETTER = "m|м"  # every way of writing a unit has one
 _MARKS = Column.of(["", Mark.LOW, Mark.HIGH])
 _LARGEST_AMOUNT = 10_000
 _MOST_TYPES_NAMED = 30
@@ -164,8 +165,8 @@ class Collector:
         wanted = where & self._open
         if not wanted.any():
             return
-        says_low = column.matches(_LOW_WORDS)
-        says_high = column.matches(_HIGH_WORDS)
+        says_low = column.non_numbers_match(_LOW_WORDS)
+        says_high = column.non_numbers_match(_HIGH_WORDS)
         is_low = says_low | (low & ~says_high)
         is_high = (says_high | high) & ~is_low
         values = column.numbers * scale
@@ -256,7 +257,7 @@ def _units_of(values: Column, unit: Column | Unit | None) -> Column:
     if isinstance(unit, Unit):
         return Column.constant(unit.value, len(values))
     units = Column.constant(_unit_name(values.title), len(values))
-    if values.matches(r"\pL").any():
+    if values.matches(_UNIT_LETTER).any():
         units = values.rewrite(_unit_name).or_else(units)
     if unit is not None:
         units = unit.rewrite(_unit_name).or_else(units)

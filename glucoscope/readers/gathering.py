@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, UnreadableError
 from glucoscope.model.kinds import GLUCOSE_KINDS
+from glucoscope.model.rows import is_one_of
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.column import is_one_of
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
 from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
@@ -49,7 +49,7 @@ class _Export:
 
     @property
     def has_glucose(self) -> bool:
-        return any(rows.kind.iloc[0] in (*GLUCOSE_KINDS, SENSOR_OR_METER) for rows in self.draft.parts)
+        return any(rows.kind.array[0] in (*GLUCOSE_KINDS, SENSOR_OR_METER) for rows in self.draft.parts)
 
 
 class Gathering:
@@ -148,6 +148,8 @@ class Gathering:
     def _join_doses_to_their_readings(self) -> None:
         """A general table without glucose belongs to the one beside it that has some."""
         tables = {key: export for key, export in self._exports.items() if export.format is any_table.FORMAT}
+        if len(tables) < 2:
+            return
         with_glucose: dict[str, list[_Export]] = {}
         for export in tables.values():
             if export.has_glucose:

@@ -25,7 +25,8 @@ def parse_number(text: str) -> float:
     """A lone comma or point is the decimal mark: no glucose value or dose needs a thousands mark."""
     if not 0 < len(text) <= _LONGEST_NUMBER:
         return np.nan
-    text = _UNIT_AFTER.sub("", text)
+    if text[-1].isalpha():
+        text = _UNIT_AFTER.sub("", text)
     if _NUMBER.fullmatch(text):
         return float(text.replace(",", "."))
     return parse_grouped(text)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from glucoscope.model.arrays import Array
 from glucoscope.model.kinds import GLUCOSE_KINDS
-from glucoscope.readers.column import is_one_of
+from glucoscope.model.rows import is_one_of
 from glucoscope.readers.draft import NO_ORIGIN
 
 

@@ -7,11 +7,10 @@ from glucoscope.model.arrays import MINUTE
 from glucoscope.model.errors import UnreadableError
 from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import GAP_MIN
-from glucoscope.model.rows import BLANKS, join_rows, make_rows
+from glucoscope.model.rows import category_type, is_one_of, join_rows, make_rows, without_extra
 from glucoscope.model.strays import stray_rows
 from glucoscope.readers import limits
 from glucoscope.readers.clock import find_clock_changes
-from glucoscope.readers.column import is_one_of
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.glucose_units import in_mgdl
 from glucoscope.readers.local_time import settle_dates
@@ -32,7 +31,8 @@ def settle(draft: Draft) -> dict[str, pd.DataFrame]:
 
 
 def _by_person(rows: pd.DataFrame, draft: Draft) -> dict[str, pd.DataFrame]:
-    names = rows.person.unique().tolist()
+    people = rows.person.array
+    names = people.categories[pd.unique(people.codes)].tolist()
     if len(names) > limits.PEOPLE:
         raise UnreadableError(f"The file names {len(names):,} people; the limit is {limits.PEOPLE:,}.")
     if len(names) == 1:
@@ -57,7 +57,7 @@ def _settle_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
         change_rows.append(make_rows({"kind": Kind.CLOCK_CHANGE.value, **places}))
     # Only now can an equal reading on each pass through a repeated hour be told from a repeat.
     rows = left_out.drop(rows, exact_repeats(rows), _REPEAT)
-    return join_rows([rows[["time", "kind", *BLANKS]], *change_rows])
+    return join_rows([without_extra(rows), *change_rows])
 
 
 def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:
@@ -66,7 +66,8 @@ def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:
     if not is_undecided.any():
         return rows
     names = sorted({*rows.kind.cat.categories, Kind.SENSOR.value, Kind.METER.value} - {SENSOR_OR_METER})
-    codes = rows.kind.array.set_categories(names).codes.copy()
+    kinds = rows.kind.array
+    codes = np.searchsorted(names, kinds.categories.tolist()).astype(np.int8)[kinds.codes]
     devices = rows.device.array.codes
     time = rows.time.to_numpy()
     for device in np.unique(devices[is_undecided]):
@@ -75,4 +76,4 @@ def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:
         steps_min = steps_min[steps_min > 0]
         is_sensor = len(steps_min) > 0 and np.median(steps_min) <= GAP_MIN
         codes[of_device] = names.index(Kind.SENSOR if is_sensor else Kind.METER)
-    return rows.assign(kind=pd.Categorical.from_codes(codes, names))
+    return rows.assign(kind=pd.Categorical.from_codes(codes, dtype=category_type(*names)))

@@ -11,6 +11,7 @@ from glucoscope.readers.column import PADDING, Column
 from glucoscope.readers.places import Place
 
 _AMOUNT = re.compile(r"[<>+-]?[\d,' ]*\.?\d+([eE][+-]?\d+| ?[^\W\d_]{1,7}(/\w+)?| ?%)?")
+_NOT_LETTERS_OR_DIGITS = re.compile(r"[\W_]+")
 
 
 @dataclass
@@ -112,7 +113,7 @@ class Table:
 
 def squeeze(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", name.lower())
+    return _NOT_LETTERS_OR_DIGITS.sub("", name.lower())
 
 
 def words_of(name: str) -> list[str]:

@@ -11,6 +11,7 @@ from glucoscope.analysis.reasons import Reason
 from glucoscope.model.caching import remembered
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.kinds import GLUCOSE_KINDS, SETTING_KINDS, Kind
+from glucoscope.model.rows import is_one_of
 from glucoscope.review.scope import Scope
 
 
@@ -21,7 +22,7 @@ class InsulinReview(Scope):
         return daily_insulin(self.record, self.period, self.part)
 
     def summary(self) -> dict[str, float | None]:
-        if self.record.rows.kind.isin(GLUCOSE_KINDS).all():
+        if is_one_of(self.record.rows.kind, *GLUCOSE_KINDS).all():
             return dict.fromkeys(INSULIN_KEYS)  # as most files of a large cohort, which this keeps quick
         return self.daily.summary()
 
