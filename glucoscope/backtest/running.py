@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 
 from glucoscope.forecast.ladder import DEFAULT
 from glucoscope.forecast.model import Model
 from glucoscope.forecast.model_file import model_file_version
+from glucoscope.forecast.models.prophet_curve import load_prophet
 from glucoscope.forecast.results import Failure, Result, run_model
 from glucoscope.forecast.split import Split
 from glucoscope.forecast.trees import trees_load
-from glucoscope.model.caching import Cache
+from glucoscope.model.caching import Cache, NoCache
 from glucoscope.model.jobs import Job
 
 ModelJob = Job[Result | Failure]
@@ -22,11 +24,16 @@ def job_for(split: Split, model: Model, cache: Cache) -> ModelJob:
     bare_split = replace(split)  # without the arrays that it has worked out, which need not travel
     model_file = model_file_version() if model.name == DEFAULT else ""
     job = Job(model.label, cache, _run, (bare_split, model, model_file, False), _seconds(split, model))
-    # Loading XGBoost is slow, so only an answer that was made without it asks whether it loads by now.
+    # Loading XGBoost is slow, so only a model that failed without it asks whether it loads by now.
     answer = job.finished()
-    if answer is not None and answer.lacked_trees and trees_load():
+    if isinstance(answer, Failure) and answer.lacked_trees and trees_load():
         return replace(job, arguments=(bare_split, model, model_file, True))
     return job
+
+
+def warm_up_jobs(count: int) -> list[Job[int]]:
+    """After these, so many workers have loaded the models' libraries, which takes longer than most fits."""
+    return [Job("", NoCache(), _load_libraries, (number,)) for number in range(count)]
 
 
 def in_running_order(models: Sequence[Model]) -> list[Model]:
@@ -39,6 +46,13 @@ def in_running_order(models: Sequence[Model]) -> list[Model]:
 def _seconds(split: Split, model: Model) -> float:
     """About half of a model's time does not depend on the record's length."""
     return model.seconds * (1 + len(split.readings) / _READINGS_IN_90_DAYS) / 2
+
+
+def _load_libraries(number: int) -> int:
+    trees_load()
+    import_module("statsmodels.tsa.statespace.sarimax")
+    load_prophet()
+    return number
 
 
 def _run(split: Split, model: Model, model_file: str, again_with_trees: bool) -> Result | Failure:

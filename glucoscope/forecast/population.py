@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from glucoscope.forecast.features import Features
+from glucoscope.forecast.features.history import usual_change_mgdl
 from glucoscope.forecast.network import Examples, Weights
 from glucoscope.forecast.task import HORIZONS_MIN, SensorTask
 from glucoscope.model.arrays import Array
 from glucoscope.model.readings import Readings
 
-# The usual size of a change at each horizon in type 1 diabetes, so that every output is of about unit size.
-_USUAL_CHANGE_MGDL = (2.1 * HORIZONS_MIN**0.7).astype(np.float32)
+_USUAL_CHANGE_MGDL = usual_change_mgdl(HORIZONS_MIN).astype(np.float32)  # so that every output is of about unit size
 _PRIOR_EXAMPLES = 20
 _LEAST_USUAL_SQUARE = 0.05
 _HEAVIEST = 5

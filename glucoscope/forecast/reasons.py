@@ -51,7 +51,6 @@ class Reason(Enum):
 class Remark(Enum):
     EFFECTIVE_PARAMETERS = auto()
     PERSONAL_SHARE = auto()
-    WITHOUT_TREES = auto()
     NO_INSULIN = auto()
     NO_CARBS = auto()
     ACTS_ON_ITSELF = auto()

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from glucoscope.forecast.bands import band_offsets
 from glucoscope.forecast.chances import recalibrated
 from glucoscope.forecast.model import Forecast, Model, ModelLook, Part
-from glucoscope.forecast.reasons import Note, Reason, Remark
+from glucoscope.forecast.reasons import Note, Reason
 from glucoscope.forecast.rhythm import Rhythm
 from glucoscope.forecast.split import SensorSplit, Split
 from glucoscope.forecast.task import METER_RANGE_MGDL
@@ -35,10 +35,6 @@ class Result:
     @property
     def label(self) -> str:
         return self.look.label
-
-    @property
-    def lacked_trees(self) -> bool:
-        return any(note.remark is Remark.WITHOUT_TREES for note in self.notes)
 
     def bands(self, *where: Any) -> Array:
         """The four edges, in the order of BAND_NAMES, at any index into `mgdl`."""

@@ -8,8 +8,6 @@ from glucoscope.forecast.reasons import Reason
 from glucoscope.model.arrays import Array
 from glucoscope.model.errors import Unavailable
 
-MOST_EXAMPLES = 6_000  # of one person; more would mostly be neighbours of these, and take longer
-
 
 @cache
 def trees_load() -> bool:
@@ -38,17 +36,3 @@ class Trees:
 
     def predict(self, inputs: Array) -> Array:
         return self.booster.inplace_predict(inputs)
-
-
-def personal_trees() -> Trees:
-    """For all the features of one person."""
-    return Trees(
-        rounds=80,
-        max_bin=48,
-        max_depth=6,
-        eta=0.1,
-        min_child_weight=20,
-        reg_lambda=10,
-        subsample=0.7,
-        colsample_bytree=0.3,
-    )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from glucoscope.backtest import Backtest, Cut, Reason, Remark, resolve_models
+from glucoscope.backtest import Backtest, Cut, Reason, resolve_models
 from glucoscope.cohort.pooled import standings_in
 from glucoscope.forecast.trees import trees_load
 from glucoscope.model.caching import MemoryCache
@@ -200,14 +200,13 @@ def test_without_openmp_the_default_runs_and_tree_models_say_what_to_install(tmp
         trees_load.cache_clear()
         tested = Backtest(person, ["default", "window-trees", "boosted-trees"])
         failures = tested.failures()
-        default = tested.result("default")
         trees_load.cache_clear()
-    assert [failure.reason for failure in failures.values()] == [Reason.NO_TREES] * 2
+    reasons = {name: failure.reason for name, failure in failures.items()}
+    assert reasons == {"window-trees": Reason.NO_TREES, "boosted-trees": Reason.NO_TREES}
     assert "brew install libomp" in explain(failures["window-trees"])
-    assert Remark.WITHOUT_TREES in [note.remark for note in default.notes]
 
     installed = Backtest(person, ["default", "window-trees"])
-    assert len(installed.waiting()) == 2
+    assert [model.name for model in installed.waiting()] == ["window-trees"]
 
 
 def test_a_moment_is_replayed_with_its_outcome_and_its_neighbours():

@@ -21,7 +21,6 @@ def refreshed(person, readings):
 
 
 def test_a_refresh_predicts_from_the_new_reading_and_fits_nothing(monkeypatch):
-    monkeypatch.setattr(default, "TREES_FROM_DAYS", 99)
     monkeypatch.setattr(default, "_TUNING_STEPS_A_DAY", 1)
     person = Person.of(trace(VALUES[:2700]))
     with pytest.raises(Unavailable, match="NONE_READY"):

@@ -6,7 +6,7 @@ import pytest
 
 from glucoscope.backtest import LADDER
 from glucoscope.forecast import bands, chances, nights, outside, regression, smoothing, split
-from glucoscope.forecast.models import default, prophet_curve, window_trees
+from glucoscope.forecast.models import prophet_curve, window_trees
 from glucoscope.forecast.task import HORIZONS_MIN
 from glucoscope.readers.formats.loop_forecasts import KEPT_HORIZONS_MIN
 from glucoscope.text.review.notation import listed
@@ -27,7 +27,6 @@ MANUAL = " ".join((Path(__file__).parents[2] / "docs/models.md").read_text().spl
         f"after the first {regression.REFITTED_EVERY_TIME} at every {regression.THEN_REFITTED_EVERY}th",
         f"needs {prophet_curve.FEWEST_DAYS} days",
         f"From {prophet_curve.FEWEST_DAYS_FOR_WEEKS} days on",
-        f"from {default.TREES_FROM_DAYS} days on",
         f"last {bands.WINDOW_DAYS} days of its scaled errors",
         f"last {chances.WINDOW_DAYS} days for this person",
         f"At {clock(nights.BEDTIME_MIN)}, the chance",

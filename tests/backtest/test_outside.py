@@ -9,6 +9,7 @@ import pytest
 import glucoscope
 from dashboard.pages.forecast import ranking, replay
 from glucoscope.model.kinds import Kind
+from glucoscope.model.rows import join_rows
 from glucoscope.readers.export import plain_table, to_csv
 from tests.forecast.given import backtest, fingersticks
 from tests.making import at, rows, table_text, trace, wander
@@ -102,7 +103,7 @@ def test_a_logs_forecasts_are_matched_by_the_time_to_the_next_reading():
     log = fingersticks(30)
     ours = backtest(log, "running-median").predictions()
     said = rows("forecast", (ours.origin - at(0)) / pd.Timedelta(minutes=1), ours.forecast, detail="mine")
-    both = log.of("Test", pd.concat([log.rows[said.columns], said.assign(duration_min=ours.horizon_min.to_numpy())]))
+    both = log.of("Test", join_rows([log.rows[said.columns], said.assign(duration_min=ours.horizon_min.to_numpy())]))
     tested = backtest(both)
     assert tested.result("mine").mgdl.tolist() == tested.result("running-median").mgdl.tolist()
 

@@ -5,28 +5,24 @@ Stored weights refer to features by name, so a name keeps its meaning for good: 
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from glucoscope.forecast.features.basal import BasalFeatures
 from glucoscope.forecast.features.context import ContextFeatures
 from glucoscope.forecast.features.doses import DoseFeatures
-from glucoscope.forecast.features.earlier_days import EarlierDayFeatures
+from glucoscope.forecast.features.earlier_days import EarlierDayFeatures, Slots
 from glucoscope.forecast.features.earlier_nights import EarlierNightFeatures
-from glucoscope.forecast.features.history import Columns, History
+from glucoscope.forecast.features.history import LARGEST, Columns, Group, History
 from glucoscope.forecast.features.lows import LowFeatures
+from glucoscope.forecast.features.own_fit import OwnFitFeatures
 from glucoscope.forecast.features.recent import RecentFeatures
 from glucoscope.forecast.features.relative import RelativeFeatures
+from glucoscope.forecast.features.rises import RiseFeatures
 from glucoscope.model.arrays import Array
 from glucoscope.model.record import Record
 
-_ORIGINS_A_CHUNK = 40_000
-_LARGEST = 8
-
-
-class _Group(Protocol):
-    def columns(self, origins: Array) -> Columns: ...
+_ORIGINS_A_CHUNK = 24_000
 
 
 class Features:
@@ -34,14 +30,16 @@ class Features:
 
     def __init__(self, record: Record) -> None:
         self.history = History(record.sensor)
-        self._groups: list[_Group] = [
+        slots = Slots(self.history)
+        insulin: list[Group] = [DoseFeatures(self.history, record), BasalFeatures(self.history, record)]
+        self._groups: list[Group] = [
             RecentFeatures(self.history),
             ContextFeatures(self.history),
-            EarlierDayFeatures(self.history, record),
-            DoseFeatures(self.history, record),
-            BasalFeatures(self.history, record),
+            EarlierDayFeatures(self.history, slots, record),
+            *insulin,
             RelativeFeatures(self.history),
             LowFeatures(self.history),
+            *self._groups_for_the_task(slots, insulin),
         ]
 
     @cached_property
@@ -52,10 +50,15 @@ class Features:
         """A row for each origin, and a column for each name; by default, for all of them."""
         return np.vstack([self._matrix(chunk, names or self.names) for chunk in in_chunks(origins)])
 
+    def _groups_for_the_task(self, slots: Slots, insulin: list[Group]) -> list[Group]:
+        rises = RiseFeatures(self.history, slots)
+        return [rises, OwnFitFeatures(self.history, [rises, *insulin])]
+
     def _matrix(self, origins: Array, names: Sequence[str]) -> Array:
         columns = dict(self._columns(origins))
-        matrix = np.array([columns[name] for name in names], np.float32).T
-        return np.ascontiguousarray(np.clip(np.nan_to_num(matrix), -_LARGEST, _LARGEST))
+        matrix = np.array([columns[name] for name in names], np.float32)
+        matrix[np.isnan(matrix)] = 0
+        return np.ascontiguousarray(matrix.clip(-LARGEST, LARGEST, out=matrix).T)
 
     def _columns(self, origins: Array) -> Columns:
         for group in self._groups:
@@ -63,11 +66,10 @@ class Features:
 
 
 class BedtimeFeatures(Features):
-    """The same, and how earlier nights went."""
+    """With how earlier nights went, in place of what serves only the next two hours."""
 
-    def __init__(self, record: Record) -> None:
-        super().__init__(record)
-        self._groups.append(EarlierNightFeatures(self.history))
+    def _groups_for_the_task(self, slots: Slots, insulin: list[Group]) -> list[Group]:
+        return [EarlierNightFeatures(self.history, slots)]
 
 
 def in_chunks(origins: Array) -> Iterator[Array]:

@@ -14,19 +14,6 @@ _TREND_MIN = 15
 _HARMONICS = 4
 
 
-class Levels:
-    """The mean and standard deviation of glucose over a window."""
-
-    def __init__(self, history: History) -> None:
-        self._mgdl = history.trailing(history.mgdl)
-        self._squares = history.trailing(history.mgdl**2)
-
-    def over(self, origins: Array, window_min: int) -> tuple[Array, Array]:
-        mean = self._mgdl.mean(origins, window_min)
-        variance = self._squares.mean(origins, window_min) - mean**2
-        return mean, np.sqrt(np.maximum(variance, 0))
-
-
 class Carry:
     """How much of a signal has carried on into this person's glucose in the last two weeks, by least squares."""
 
@@ -47,12 +34,11 @@ class Carry:
 class ContextFeatures:
     def __init__(self, history: History) -> None:
         self.history = history
-        self._levels = Levels(history)
         self._speed = history.trailing(np.abs(history.slope))
         self._jerk = history.trailing(np.abs(np.diff(history.slope, prepend=0)))
         self._spacing = history.trailing(np.minimum(history.spacing_min, 15))
         self._low = history.trailing(history.mgdl < LOW)
-        day_mean, _ = self._levels.over(np.arange(len(history.mgdl)), DAY_MIN)
+        day_mean, _ = history.levels.over(np.arange(len(history.mgdl)), DAY_MIN)
         self._carries = (
             Carry(history, "trend", history.change_over(_TREND_MIN) / _TREND_MIN),
             Carry(history, "away", (history.mgdl - day_mean) / 50),
@@ -61,7 +47,7 @@ class ContextFeatures:
     def columns(self, origins: Array) -> Columns:
         history = self.history
         for window in LEVEL_WINDOWS_MIN:
-            mean, spread = self._levels.over(origins, window)
+            mean, spread = history.levels.over(origins, window)
             yield f"over_mean_{span_name(window)}", (history.mgdl[origins] - mean) / 50
             yield f"spread_{span_name(window)}", spread / 25 - 1.5
         for window in _ROUGHNESS_WINDOWS_MIN:

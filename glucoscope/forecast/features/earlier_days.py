@@ -21,45 +21,58 @@ _HABIT_SLOTS = 6
 _EMPTY_DAYS = 2  # added to every count of days, so that one day is not taken for a pattern
 
 
+class Slots:
+    """The trace by slot, to the end of the day after the last reading, which the last forecasts reach into."""
+
+    def __init__(self, history: History) -> None:
+        self.count = (int(history.minutes[-1] // DAY_MIN) + 2) * _SLOTS_A_DAY
+        grid_min = np.arange(self.count) * float(STEP_MIN)
+        self.covered = np.r_[history.joined, False][np.searchsorted(history.minutes, grid_min)]
+        self.level = np.interp(grid_min, history.minutes, history.mgdl)
+        self.rise = np.where(self.covered & np.roll(self.covered, 1), np.diff(self.level, prepend=0), 0)
+        self._minutes = history.minutes
+
+    def of(self, origins: Array) -> Array:
+        return (self._minutes[origins] // STEP_MIN).astype(int)
+
+
 class GlucoseProfile:
     """By slot: the mean level of earlier days, their mean rise as a running total, and how far to trust them."""
 
-    def __init__(self, history: History, half_life_days: int) -> None:
-        grid_min = np.arange(slot_count(history)) * float(STEP_MIN)
-        covered = np.r_[history.joined, False][np.searchsorted(history.minutes, grid_min)]
-        level = np.interp(grid_min, history.minutes, history.mgdl)
-        rise = np.where(covered & np.roll(covered, 1), np.diff(level, prepend=0), 0)
-        days = sum_of_earlier_days(covered, half_life_days)
+    def __init__(self, slots: Slots, half_life_days: int) -> None:
+        days = sum_of_earlier_days(slots.covered, half_life_days)
+        levels = sum_of_earlier_days(np.where(slots.covered, slots.level, 0), half_life_days)
         self.half_life_days = half_life_days
-        self.level = sum_of_earlier_days(np.where(covered, level, 0), half_life_days) / np.maximum(days, 1e-6)
-        self.risen = np.cumsum(sum_of_earlier_days(rise, half_life_days) / (days + _EMPTY_DAYS))
+        self.level = levels / np.maximum(days, 1e-6)
+        self.risen = np.cumsum(sum_of_earlier_days(slots.rise, half_life_days) / (days + _EMPTY_DAYS))
         self.trust = days / (days + 1)
 
     def columns(self, slot: Array, now: Array) -> Columns:
         prefix = f"usual_{self.half_life_days}d"
         for ahead in _LEVELS_AHEAD_MIN:
-            yield f"{prefix}_level_{ahead}m", (self.level[_shifted(slot, ahead)] - now) / 50 * self.trust[slot]
+            yield f"{prefix}_level_{ahead}m", (self.level[shifted(slot, ahead)] - now) / 50 * self.trust[slot]
         for start, end in pairwise(_RISE_EDGES_MIN):
-            rise = self.risen[_shifted(slot, end)] - self.risen[_shifted(slot, start)]
+            rise = self.risen[shifted(slot, end)] - self.risen[shifted(slot, start)]
             yield f"{prefix}_rise_{start}_{end}m", rise / 8
 
 
 class EarlierDayFeatures:
-    def __init__(self, history: History, record: Record) -> None:
+    def __init__(self, history: History, slots: Slots, record: Record) -> None:
         self.history = history
-        self._profiles = [GlucoseProfile(history, half_life) for half_life in _GLUCOSE_HALF_LIVES_DAYS]
+        self._slots = slots
+        self._profiles = [GlucoseProfile(slots, half_life) for half_life in _GLUCOSE_HALF_LIVES_DAYS]
         self._habits = {
-            "dose": _habit(meal_doses(record), slot_count(history)),
-            "meal": _habit(record.events(Kind.CARBS), slot_count(history)),
+            "dose": _habit(meal_doses(record), slots.count),
+            "meal": _habit(record.events(Kind.CARBS), slots.count),
         }
 
     def columns(self, origins: Array) -> Columns:
-        slot = (self.history.minutes[origins] // STEP_MIN).astype(int)
+        slot = self._slots.of(origins)
         for profile in self._profiles:
             yield from profile.columns(slot, self.history.mgdl[origins])
         for name, habit in self._habits.items():
             for ahead in _HABITS_AHEAD_MIN:
-                yield f"{name}_habit_{ahead}m", 6 * habit[_shifted(slot, ahead)]
+                yield f"{name}_habit_{ahead}m", 6 * habit[shifted(slot, ahead)]
 
 
 def _habit(events: pd.DataFrame, slots: int) -> Array:
@@ -81,10 +94,5 @@ def sum_of_earlier_days(by_slot: Array, half_life_days: float) -> Array:
     return sums.ravel()
 
 
-def slot_count(history: History) -> int:
-    """To the end of the day after the last reading, which the last forecasts reach into."""
-    return (int(history.minutes[-1] // DAY_MIN) + 2) * _SLOTS_A_DAY
-
-
-def _shifted(slot: Array, minutes: int) -> Array:
+def shifted(slot: Array, minutes: int) -> Array:
     return np.maximum(slot + minutes // STEP_MIN, 0)

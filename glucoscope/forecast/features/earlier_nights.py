@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from glucoscope.forecast.features.earlier_days import slot_count, sum_of_earlier_days
+from glucoscope.forecast.features.earlier_days import Slots, sum_of_earlier_days
 from glucoscope.forecast.features.history import STEP_MIN, Columns, History
 from glucoscope.model.arrays import Array
 from glucoscope.model.limits import LOW
@@ -27,19 +27,19 @@ _PRIOR_FALL = 0.35
 class EarlierNightFeatures:
     """Everything is worked out by slot, from the same slot of the days before."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, slots: Slots) -> None:
         self.history = history
-        slots = slot_count(history)
-        slot = (history.minutes // STEP_MIN).astype(int)
-        lowest_in_slot = np.full(slots, float(_HIGHEST_MINIMUM_MGDL))
+        self._slots = slots
+        slot = slots.of(np.arange(len(history.minutes)))
+        lowest_in_slot = np.full(slots.count, float(_HIGHEST_MINIMUM_MGDL))
         np.minimum.at(lowest_in_slot, slot, history.mgdl)
-        covered_min = np.bincount(slot, history.covered_min, slots)
+        covered_min = np.bincount(slot, history.covered_min, slots.count)
         self._counts = _after_each(covered_min).sum(axis=1) >= _LEAST_COVERED * NIGHT_MIN
         self._lowest = _after_each(lowest_in_slot).min(axis=1)
-        self._level = np.interp(np.arange(slots) * STEP_MIN, history.minutes, history.mgdl)
+        self._level = slots.level
 
     def columns(self, origins: Array) -> Columns:
-        slot = (self.history.minutes[origins] // STEP_MIN).astype(int)
+        slot = self._slots.of(origins)
         now = self.history.mgdl[origins]
 
         def usual(values: Array, prior: float, half_life_days: int = _USUAL_HALF_LIFE_DAYS) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from glucoscope.model.readings import SAME_MOMENT_MIN, Readings
 
 Columns = Iterator[tuple[str, Array]]  # each feature's name, and its value at each origin
 
+LARGEST = 8  # features are of about unit size, and are clipped here
 STEP_MIN = 5
 WEEK_MIN = 7 * DAY_MIN
 FORTNIGHT_MIN = 14 * DAY_MIN
@@ -18,6 +20,10 @@ FORTNIGHT_MIN = 14 * DAY_MIN
 _TYPICAL_HALF_HOUR_MGDL = 22
 _TYPICAL_COUNTS_AS_MIN = 120  # so that a record's first hours have a pace too
 _SLOWEST_PACE = 0.2
+
+
+class Group(Protocol):
+    def columns(self, origins: Array) -> Columns: ...
 
 
 class History:
@@ -55,6 +61,10 @@ class History:
         pace = np.sqrt((squares + _TYPICAL_COUNTS_AS_MIN) / (minutes + _TYPICAL_COUNTS_AS_MIN))
         return np.maximum(pace, _SLOWEST_PACE)
 
+    @cached_property
+    def levels(self) -> "Levels":
+        return Levels(self)
+
     def change_over(self, minutes: int) -> Array:
         """Up to each reading; 0 where a gap lies between."""
         before = np.interp(self.minutes - minutes, self.minutes, self.mgdl)
@@ -62,9 +72,13 @@ class History:
 
     def carried_on(self, signal: Array, lag_min: int) -> Array:
         """At each reading, the signal of so many minutes before, times the change in glucose since."""
-        then = np.searchsorted(self.minutes, self.minutes - lag_min + SAME_MOMENT_MIN, "right") - 1
-        then = np.maximum(then, 0)
+        then = self.reading_before(np.arange(len(self.minutes)), lag_min)
         return np.where(self.since_gap_min >= lag_min, signal[then] * (self.mgdl - self.mgdl[then]), 0)
+
+    def reading_before(self, origins: Array, lag_min: int) -> Array:
+        """The latest reading that is so many minutes older than each origin, or else the first."""
+        then = np.searchsorted(self.minutes, self.minutes[origins] - lag_min + SAME_MOMENT_MIN, "right") - 1
+        return np.maximum(then, 0)
 
     def trailing(self, values: Array) -> "Trailing":
         return Trailing(self.minutes, values)
@@ -86,6 +100,24 @@ class Trailing:
 
     def _start(self, origins: Array, window_min: float) -> Array:
         return np.searchsorted(self._minutes, self._minutes[origins] - window_min)
+
+
+class Levels:
+    """The mean and standard deviation of glucose over a window."""
+
+    def __init__(self, history: History) -> None:
+        self._mgdl = history.trailing(history.mgdl)
+        self._squares = history.trailing(history.mgdl**2)
+
+    def over(self, origins: Array, window_min: int) -> tuple[Array, Array]:
+        mean = self._mgdl.mean(origins, window_min)
+        variance = self._squares.mean(origins, window_min) - mean**2
+        return mean, np.sqrt(np.maximum(variance, 0))
+
+
+def usual_change_mgdl(minutes: Any) -> Any:
+    """The usual size of a change over so long, in type 1 diabetes."""
+    return 2.1 * minutes**0.7
 
 
 def lagged(readings: Readings, origins: Array, lags_min: Sequence[int] | Array) -> Array:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from glucoscope.forecast.features.context import LEVEL_WINDOWS_MIN, Levels
+from glucoscope.forecast.features.context import LEVEL_WINDOWS_MIN
 from glucoscope.forecast.features.history import FORTNIGHT_MIN, Columns, History, lagged, span_name
 from glucoscope.forecast.features.recent import LAGS_MIN, USUAL_CHANGE_MGDL, usual_step_mgdl
 from glucoscope.model.arrays import DAY_MIN, Array
@@ -17,7 +17,6 @@ class RelativeFeatures:
     def __init__(self, history: History) -> None:
         slope_before = np.r_[0, history.slope[:-1]]
         self.history = history
-        self._levels = Levels(history)
         self._slope_squares = history.trailing(history.slope**2)
         self._slope_products = history.trailing(history.slope * slope_before)
 
@@ -34,9 +33,9 @@ class RelativeFeatures:
         for minutes, usual in USUAL_CHANGE_MGDL.items():
             yield f"paced_change_{minutes}m", (now - ago[minutes]) / usual / pace
         for window in LEVEL_WINDOWS_MIN:
-            mean, _ = self._levels.over(origins, window)
+            mean, _ = self.history.levels.over(origins, window)
             yield f"paced_over_mean_{span_name(window)}", (now - mean) / 50 / pace
-        mean, spread = self._levels.over(origins, FORTNIGHT_MIN)
+        mean, spread = self.history.levels.over(origins, FORTNIGHT_MIN)
         yield "standard_score", (now - mean) / np.maximum(spread, _LEAST_SPREAD_MGDL)
         yield "paced_spread", spread / 50 / pace - 1
         # Near 1 for a sensor that smooths its readings, and near 0 for one whose last step is mostly noise.

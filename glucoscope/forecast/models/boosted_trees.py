@@ -3,11 +3,26 @@
 from glucoscope.forecast.model import Model
 from glucoscope.forecast.regression import OnFeatures
 from glucoscope.forecast.task import Training
-from glucoscope.forecast.trees import MOST_EXAMPLES, personal_trees
+from glucoscope.forecast.trees import Trees
+
+_MOST_EXAMPLES = 6_000  # more would mostly be neighbours of these, and take longer
+
+
+def _trees() -> Trees:
+    return Trees(
+        rounds=80,
+        max_bin=48,
+        max_depth=6,
+        eta=0.1,
+        min_child_weight=20,
+        reg_lambda=10,
+        subsample=0.7,
+        colsample_bytree=0.3,
+    )
 
 
 def fit(training: Training) -> OnFeatures:
-    return OnFeatures.fit(personal_trees, training.thinned(MOST_EXAMPLES))
+    return OnFeatures.fit(_trees, training.thinned(_MOST_EXAMPLES))
 
 
 MODEL = Model(

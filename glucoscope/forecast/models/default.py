@@ -1,4 +1,4 @@
-"""The default: the population model, blended with personal ones whose weight grows with the person's history."""
+"""The default: the population model, blended with a copy tuned on the person, whose weight grows with their history."""
 
 from dataclasses import dataclass, replace
 from typing import Self, cast
@@ -10,67 +10,42 @@ from glucoscope.forecast.features import Features, in_chunks
 from glucoscope.forecast.model import SENSORS_AND_LOGS, Fitted, Forecast, Model, Rule
 from glucoscope.forecast.model_file import load_population
 from glucoscope.forecast.models import time_of_day
-from glucoscope.forecast.network import Examples, Outputs, Schedule, Weights
+from glucoscope.forecast.network import Outputs, Schedule, Weights
 from glucoscope.forecast.population import Population
 from glucoscope.forecast.reasons import Note, Remark
-from glucoscope.forecast.regression import ByHorizon
 from glucoscope.forecast.task import HORIZONS_MIN, LogTask, SensorTask, Task, Training
-from glucoscope.forecast.trees import MOST_EXAMPLES, personal_trees, trees_load
-from glucoscope.model.arrays import DAY_MIN, Array, thin
+from glucoscope.model.arrays import DAY_MIN, Array
 
-TREES_FROM_DAYS = 3
+# Chosen on people left out of training. Tuning for longer learns a person's own days by heart.
+_TUNING = Schedule(steps=150, batch=256, rate=6e-4, decay=0.5, dropout=0.3)
+_TUNING_STEPS_A_DAY = 10
+_MOST_TUNED_ON = 12_000
+_MOST_PERSONAL_SHARE = 0.45
+_HALF_THAT_SHARE_DAYS = 4
 
-_TUNED_MEMBERS = 2
-_TUNING = Schedule(steps=300, batch=256, rate=7e-4, decay=0.5, dropout=0.3)
-_TUNING_STEPS_A_DAY = 20
 _LOG_SIZE_RANGE = (-4, 3)
-
-# Trees are slow, so they are fitted at two horizons, and their correction fades out to either side.
-_TREE_COLUMNS = np.searchsorted(HORIZONS_MIN, [30, 60])
-_TREE_REACH = np.array(
-    [
-        np.interp(HORIZONS_MIN, [5, 30, 60], [0, 1, 0]),
-        np.interp(HORIZONS_MIN, [30, 60, 180], [0, 1, 0]),
-    ]
-)
-
-
-@dataclass(frozen=True)
-class _Share:
-    """The most weight that a personal model gets, and the days of history at which it has half of that."""
-
-    most: float
-    half_days: float
-
-    def after(self, days: float) -> float:
-        return self.most * days / (days + self.half_days)
-
-
-_TUNED_SHARE = _Share(most=0.75, half_days=3)
-_TREES_SHARE = _Share(most=0.3, half_days=10)
 
 
 @dataclass(frozen=True)
 class Blend:
     population: Population
-    tuned: list[Weights]
-    trees: ByHorizon | None
+    tuned: Weights
     days: float  # of history
 
     @classmethod
     def fit(cls, training: Training) -> Self:
-        task = cast(SensorTask, training.task)
+        task = cast(SensorTask, training.thinned(_MOST_TUNED_ON).task)
         features = Features(task.record)
         population = load_population(features.names)
         examples = population.coding.examples(features, task, training.known)
-        days = _days_of(examples, training.known.interval_min)
+        days = _days_of(training)
         schedule = replace(_TUNING, steps=min(_TUNING.steps, 1 + round(_TUNING_STEPS_A_DAY * days)))
-        tuned = [
-            network.train(member, examples, schedule, np.random.default_rng(seed))
-            for seed, member in enumerate(population.members[:_TUNED_MEMBERS])
-        ]
-        trees = _fit_trees(examples) if days >= TREES_FROM_DAYS and trees_load() else None
-        return cls(population, tuned, trees, days)
+        tuned = network.train(population.members[0], examples, schedule, np.random.default_rng(0))
+        return cls(population, tuned, days)
+
+    @property
+    def personal_share(self) -> float:
+        return _MOST_PERSONAL_SHARE * self.days / (self.days + _HALF_THAT_SHARE_DAYS)
 
     def predict(self, task: Task) -> Forecast:
         features = Features(task.record)
@@ -83,28 +58,13 @@ class Blend:
         # A low within 30 minutes is also a low within 60.
         p_low = np.maximum.accumulate(network.chance(outputs.log_odds), axis=1)
         wanted = np.isin(HORIZONS_MIN, task.ahead_min[0])
-        return Forecast(mgdl[:, wanted], scale[:, wanted], p_low[:, wanted], notes=self._notes())
+        note = Note(Remark.PERSONAL_SHARE, {"share": self.personal_share, "days": self.days})
+        return Forecast(mgdl[:, wanted], scale[:, wanted], p_low[:, wanted], notes=(note,))
 
-    def _outputs(self, inputs: Array) -> Outputs:
-        share = _TUNED_SHARE.after(self.days)
+    def _outputs(self, inputs: Array) -> Array:
         everyones = np.array(network.run_all(self.population.members, inputs))
-        personal = np.array(network.run_all(self.tuned, inputs))
-        outputs = Outputs(*((1 - share) * everyones + share * personal))
-        if self.trees is None:
-            return outputs
-        correction = (self.trees.predict(inputs) - outputs.change[:, _TREE_COLUMNS]) @ _TREE_REACH
-        return outputs._replace(change=outputs.change + self._trees_share * correction)
-
-    @property
-    def _trees_share(self) -> float:
-        return _TREES_SHARE.after(self.days) if self.trees else 0
-
-    def _notes(self) -> tuple[Note, ...]:
-        everyones_share = (1 - _TUNED_SHARE.after(self.days)) * (1 - self._trees_share)
-        personal = Note(Remark.PERSONAL_SHARE, {"share": 1 - everyones_share, "days": self.days})
-        if self.trees is None and self.days >= TREES_FROM_DAYS:
-            return personal, Note(Remark.WITHOUT_TREES)
-        return (personal,)
+        personal = np.array(network.run(self.tuned, inputs))
+        return everyones + self.personal_share * (personal - everyones)
 
 
 def fit(training: Training) -> Fitted:
@@ -113,28 +73,22 @@ def fit(training: Training) -> Fitted:
     return Blend.fit(training)
 
 
-def _days_of(examples: Examples, interval_min: int) -> float:
-    """Counting only the examples whose outcomes are known. They lie at least five minutes apart."""
-    known = (examples.weight[:, _TREE_COLUMNS] > 0).sum(axis=0).min()
-    return float(known * max(5, interval_min) / DAY_MIN)
-
-
-def _fit_trees(examples: Examples) -> ByHorizon:
-    examples = examples.take(thin(len(examples.features), MOST_EXAMPLES))
-    changes = np.where(examples.weight > 0, examples.change, np.nan)
-    return ByHorizon.fit(personal_trees, examples.features, changes[:, _TREE_COLUMNS])
+def _days_of(training: Training) -> float:
+    """Counting only the moments whose outcomes are known. They lie at least five minutes apart."""
+    known = np.isfinite(training.outcomes[:, -1]).sum()
+    return float(known * max(5, training.known.interval_min) / DAY_MIN)
 
 
 MODEL = Model(
     name="default",
     label="Glucoscope default",
     about=(
-        "For sensors, networks trained on many people, blended with models of this person. "
+        "For sensors, networks trained on many people, blended with a copy tuned on this person. "
         "For fingersticks, recent readings from the same time of day."
     ),
     fit=fit,
     suits=SENSORS_AND_LOGS,
     colour="#8b5cf6",
     symbol="x",
-    seconds=2.5,
+    seconds=1.2,
 )

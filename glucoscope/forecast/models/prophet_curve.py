@@ -40,12 +40,16 @@ class ProphetCurve:
         return Forecast(self.rhythm.at(task.due), rhythm=self.rhythm)
 
 
-def _fit_rhythm(time: Array, mgdl: Array, has_weeks: bool) -> Rhythm:
+def load_prophet() -> Any:
     for name in ("prophet", "prophet.plot", "cmdstanpy"):
         logging.getLogger(name).disabled = True
     from prophet import Prophet
 
-    prophet = Prophet(
+    return Prophet
+
+
+def _fit_rhythm(time: Array, mgdl: Array, has_weeks: bool) -> Rhythm:
+    prophet = load_prophet()(
         growth="linear" if has_weeks else "flat",
         daily_seasonality=True,
         weekly_seasonality=has_weeks,
@@ -78,5 +82,5 @@ MODEL = Model(
     suits=SENSORS_AND_LOGS,
     colour="#c99a06",
     symbol="star",
-    seconds=2,
+    seconds=1,
 )

@@ -17,5 +17,5 @@ MODEL = Model(
     suits=SENSORS_AND_LOGS,
     colour="#3f9e83",
     symbol="hexagon",
-    seconds=3,
+    seconds=2,
 )

@@ -15,12 +15,17 @@ from glucoscope.model.kinds import Kind
 DESIGN = Design(
     members=4,
     hidden=(320, 96),
-    schedule=Schedule(steps=9_000, batch=512, rate=3e-3, decay=0.3, dropout=0.4),
-    input_dropout=0.15,
+    schedule=Schedule(steps=6_000, batch=512, rate=3e-3, decay=0.3, dropout=0.4),
+    input_dropout=0.08,
 )
 
 _WITH_ENTRIES_COUNTS = 1.5  # records with doses or meals are scarce
-_VARIATION_COUNTS = 0.15
+_VARIATION_COUNTS = {
+    Lesson.as_sparse_sensor: 0.15,
+    Lesson.as_new_users: 0.3,
+    Lesson.as_more_regular: 0.2,
+    Lesson.as_drifting: 0.07,
+}
 
 
 def forecast_course(lessons: Sequence[Lesson]) -> Course:
@@ -33,9 +38,10 @@ def _parts(lesson: Lesson, coding: Coding) -> Iterator[tuple[Examples, float]]:
     if len(lesson.record.events(Kind.BOLUS, Kind.CARBS)):
         weight *= _WITH_ENTRIES_COUNTS
     yield _examples(lesson, coding), weight
-    for variations in (lesson.as_sparse_sensor(), lesson.as_new_users()):
+    for vary, counts in _VARIATION_COUNTS.items():
+        variations = vary(lesson)
         for variation in variations:
-            yield _examples(variation, coding), weight * _VARIATION_COUNTS / len(variations)
+            yield _examples(variation, coding), weight * counts / len(variations)
 
 
 def _examples(lesson: Lesson, coding: Coding) -> Examples:

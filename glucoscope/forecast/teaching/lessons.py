@@ -1,12 +1,14 @@
 """The part of one person's record that may be trained on, and variations of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from glucoscope.forecast.teaching.disguises import with_drifting_level, with_fixed_hours
 from glucoscope.model.arrays import DAY_MIN, Array
-from glucoscope.model.readings import SensorTrace
+from glucoscope.model.readings import Readings, SensorTrace
 from glucoscope.model.record import Record
 
 FEWEST_READINGS = 200
@@ -15,6 +17,8 @@ HELD_OUT_DAYS = 15
 _SPARSE_INTERVAL_MIN = 15
 _EXCERPT_MIN = 7 * DAY_MIN
 _EXCERPTS = 3
+_DISGUISED_MIN = 10 * DAY_MIN
+_DISGUISED_STRETCHES = (2, 6)  # the fewest and the most
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,25 @@ class Lesson:
         lessons = []
         for start_min in np.linspace(minutes[0] + _EXCERPT_MIN, minutes[-1] - _EXCERPT_MIN, _EXCERPTS):
             lessons += self._of_rows((row_min >= start_min) & (row_min < start_min + _EXCERPT_MIN))
+        return lessons
+
+    def as_more_regular(self) -> list["Lesson"]:
+        return self._disguised(with_fixed_hours)
+
+    def as_drifting(self) -> list["Lesson"]:
+        return self._disguised(with_drifting_level)
+
+    def _disguised(self, disguise: Callable[[Readings, np.random.Generator], Array]) -> list["Lesson"]:
+        """Stretches of glucose alone. Every other one is as a 15-minute sensor would have seen it."""
+        rng = np.random.default_rng(self.count)
+        length = _DISGUISED_MIN // self.known.interval_min
+        strides = (1, _SPARSE_INTERVAL_MIN // self.known.interval_min)
+        lessons = []
+        for number in range(np.clip(self.count // length, *_DISGUISED_STRETCHES)):
+            start = rng.integers(max(self.count - length, 1))
+            stretch = self.known.take(slice(start, start + length, strides[number % 2]))
+            rows = self.record.rows.take(stretch.row).assign(value=disguise(stretch, rng))
+            lessons.append(Lesson.whole(Record(self.record.name, rows.reset_index(drop=True))))
         return lessons
 
     def _of_rows(self, kept: Array) -> list["Lesson"]:

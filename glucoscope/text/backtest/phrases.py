@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from glucoscope.backtest import Note, Remark, Result
-from glucoscope.text.backtest.unavailable import INSTALL_OPENMP
 from glucoscope.text.review.notation import paragraph
 from glucoscope.text.words import duration
 
@@ -17,13 +16,8 @@ _REMARKS = {
     Remark.ACTS_ON_ITSELF: ACTS_ON_ITSELF,
     Remark.EFFECTIVE_PARAMETERS: "It has {parameters:.1f} effective parameters.",
     Remark.PERSONAL_SHARE: "It is {share:.0%} personal, from {days:.1f} days of history.",
-    Remark.WITHOUT_TREES: f"It ran without its trees, because XGBoost cannot load here. {INSTALL_OPENMP}",
     Remark.NO_INSULIN: "The training part records no insulin, so that is left out.",
     Remark.NO_CARBS: "The training part records no carbs, so they are left out.",
-}
-_CAUTIONS = {
-    Remark.ACTS_ON_ITSELF: ACTS_ON_ITSELF,
-    Remark.WITHOUT_TREES: f"The default ran without its trees, because XGBoost cannot load here. {INSTALL_OPENMP}",
 }
 
 
@@ -41,6 +35,6 @@ def remarks(notes: tuple[Note, ...]) -> str:
 
 
 def cautions(results: Sequence[Result]) -> str:
-    """The remarks that change how scores are to be read, each once."""
+    """What changes how the scores are to be read."""
     made = {note.remark for result in results for note in result.notes}
-    return paragraph(*(text for remark, text in _CAUTIONS.items() if remark in made))
+    return ACTS_ON_ITSELF if Remark.ACTS_ON_ITSELF in made else ""
