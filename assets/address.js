@@ -6,13 +6,13 @@
   const SHARED = ["person", "period", "from", "to", "unzoomed", "unit"];
   const PICKED_PERIOD = ["from", "to", "unzoomed"];
   const narrow = matchMedia("(max-width: 700px)");
+  const { timeZone, hour12 } = new Intl.DateTimeFormat(undefined, { hour: "numeric" }).resolvedOptions();
 
   const current = () => new URLSearchParams(location.search);
   const shared = () => new URLSearchParams([...current()].filter(([name]) => SHARED.includes(name)));
   const url = (path, parameters) => (parameters.size ? `${path}?${parameters}` : path);
 
   function parameters() {
-    const { timeZone, hour12 } = new Intl.DateTimeFormat(undefined, { hour: "numeric" }).resolvedOptions();
     return {
       ...Object.fromEntries(current()),
       narrow: narrow.matches ? "1" : "",

@@ -2,11 +2,12 @@
 (() => {
   const app = (window.glucoscope ??= {});
 
-  const POLL_MS = 400;
-  const NEWS_MS = 1200;
+  const POLL_MS = 150;
+  const NEWS_MS = 1000; // the least time between two redraws for slow work's answers
   const RESTS_PER_ANSWER = 10; // asking how slow work is going must not take the time that the work needs
   const LONGEST_REST_MS = 10_000;
   const RETRY_MS = 3000;
+  const DIM_AFTER_MS = 400;
   const WHOSE = ["person", "study", "entry"];
 
   // For each part's element: `drawn` is the view that it shows, `asked` the last one requested, and `controls` what it read.
@@ -19,6 +20,8 @@
   let failed = false;
   let pollTimer = null;
   let newsTimer = null;
+  let dimTimer = null;
+  let changedAt = 0;
   let restMs = 0;
 
   const byId = (id) => document.getElementById(id);
@@ -62,7 +65,15 @@
     const isAbandoned = failed && (stale || part.querySelector("progress") !== null);
     part.setAttribute("aria-busy", stale && !failed);
     part.classList.toggle("loading", Boolean(!drawn || isAnothers || isAbandoned));
-    part.classList.toggle("outdated", Boolean(drawn && stale && drawn.revision === view.revision));
+    if (!stale) part.classList.remove("outdated");
+  }
+
+  // By a timer, since a delayed CSS transition would make the browser paint every card again at once.
+  function dimTheOutdated() {
+    const view = viewNow();
+    for (const part of openParts()) {
+      part.classList.toggle("outdated", stateOf(part).drawn?.revision === view.revision && isStale(part, view));
+    }
   }
 
   function setTrouble(message) {
@@ -81,7 +92,12 @@
     app.morph(part, app.parse(markup).firstElementChild);
     if (!isStale(part, viewNow())) app.resetWidgets(part);
     if (wasPolling && !part.querySelector("progress")) changed();
-    else if (wasPolling && newsOf() !== newsBefore) newsTimer ??= setTimeout(changed, Math.max(NEWS_MS, restMs));
+    else if (wasPolling && newsOf() !== newsBefore) changedSoon();
+  }
+
+  function changedSoon() {
+    const sinceLastMs = performance.now() - changedAt;
+    newsTimer ??= setTimeout(changed, Math.max(NEWS_MS, restMs) - sinceLastMs);
   }
 
   async function request(parts, view) {
@@ -126,17 +142,28 @@
   function poll() {
     for (const part of openParts()) stateOf(part).due = part.querySelector("progress") !== null;
     if (failed) stateOf(byId("notices")).due = true;
-    refresh();
+    refreshAll();
   }
 
   function refresh() {
     const view = viewNow();
     const parts = openParts();
-    const wanted = parts.filter((part) => needsAsking(part, view));
-    const inView = wanted.filter((part) => isInView(part) || part.closest("dialog") || part.id === "notices");
+    const isUrgent = (part) => isInView(part) || part.closest("dialog") || part.id === "notices";
+    const urgent = parts.filter((part) => needsAsking(part, view) && isUrgent(part));
+    if (urgent.length) request(urgent, view);
     parts.forEach((part) => mark(part, view));
-    if (inView.length) request(inView, view);
-    else if (wanted.length && !requestsUnderWay) request(wanted, view);
+  }
+
+  // Once what is in view has been painted.
+  function refreshTheRest() {
+    const view = viewNow();
+    const wanted = openParts().filter((part) => needsAsking(part, view));
+    if (wanted.length && !requestsUnderWay && !failed) request(wanted, view);
+  }
+
+  function refreshAll() {
+    refresh();
+    refreshTheRest();
   }
 
   function scrollWhenReady(view) {
@@ -176,7 +203,9 @@
     scrollTarget = scroll;
     app.updateLinks();
     showDialogs();
-    if (!(patiently && requestsUnderWay)) refresh();
+    if (!(patiently && requestsUnderWay)) refreshAll();
+    clearTimeout(dimTimer);
+    dimTimer = setTimeout(dimTheOutdated, DIM_AFTER_MS);
     scrollWhenReady(viewNow());
   }
 
@@ -184,9 +213,12 @@
   function changed() {
     clearTimeout(newsTimer);
     newsTimer = null;
+    changedAt = performance.now();
     revision++;
-    queueMicrotask(refresh);
+    queueMicrotask(refreshAll);
   }
+
+  addEventListener("scroll", () => failed || refresh(), { passive: true });
 
   document.addEventListener("DOMContentLoaded", () => {
     app.outline = JSON.parse(byId("content").dataset.outline);
@@ -194,5 +226,5 @@
     app.loadPlotly();
   });
 
-  Object.assign(app, { show, changed, isInView });
+  Object.assign(app, { show, changed, isInView, refreshTheRest });
 })();

@@ -14,6 +14,7 @@
   const QUIET_MS = 60;
 
   const drawn = new Map(); // for each element, the description that it shows
+  const tracesShown = new WeakMap(); // for each canvas, as JSON
   let quietTimer = null;
 
   const descriptionOf = (element) => element.dataset.figure ?? element.dataset.grid;
@@ -54,12 +55,20 @@
     }
   });
 
+  // Plotly redraws a trace unless it is given the very same arrays.
+  function withUnchangedKept(canvas, traces) {
+    const before = tracesShown.get(canvas) ?? [];
+    const texts = traces.map((trace) => JSON.stringify(trace));
+    tracesShown.set(canvas, texts);
+    return traces.map((trace, index) => (texts[index] === before[index] ? canvas.data[index] : trace));
+  }
+
   async function drawPlot(place) {
     const { data, layout } = JSON.parse(place.dataset.figure);
     const isNew = !place.firstElementChild;
     if (isNew) place.append(document.createElement("div"));
     const canvas = place.firstElementChild;
-    await Plotly.react(canvas, data, { ...layout, width: place.clientWidth || undefined }, CONFIG);
+    await Plotly.react(canvas, withUnchangedKept(canvas, data), { ...layout, width: place.clientWidth || undefined }, CONFIG);
     if (isNew) {
       listen(place, canvas);
       resizing.observe(place);
@@ -88,6 +97,7 @@
 
   // What is out of view waits for a quiet moment, so that it holds up neither the paint nor the next step of a drag.
   async function drawTheRest() {
+    app.refreshTheRest();
     app.loadDash();
     const [next] = waiting();
     if (!next) return;

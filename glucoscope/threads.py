@@ -1,11 +1,13 @@
 """Settings for the whole process, each of which must be made early."""
 
+import gc
 import os
 import platform
 
 # On busy cores, a fit with two threads can take twenty times as long.
 ONE_THREAD_A_FIT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _M_ARENA_MAX = -8  # mallopt's name for the number of heaps
 
 
@@ -13,6 +15,11 @@ def one_thread_a_fit() -> None:
     """Before NumPy is imported."""
     for name, value in ONE_THREAD_A_FIT.items():
         os.environ.setdefault(name, value)
+
+
+def collect_seldom() -> None:
+    """Before the large imports, a fifth of whose time would go to looking for garbage."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def one_heap() -> None:

@@ -53,8 +53,8 @@ def running(command, home, port):
         process.wait(40)
 
 
-def local_server(home, *paths):
-    port = free_port()
+def local_server(home, *paths, port=None):
+    port = port or free_port()
     return running([*GLUCOSCOPE, "serve", *map(str, paths), "--port", str(port), "--no-browser"], home, port)
 
 
@@ -63,6 +63,12 @@ def hosted_server(home):
     port = free_port()
     line = (ROOT / "Procfile").read_text().removeprefix("web:").replace("0.0.0.0:$PORT", f"127.0.0.1:{port}")
     return running([sys.executable, "-m", *shlex.split(line)], home, port)
+
+
+def launch_firefox(playwright):
+    """An ordinary Firefox from PATH, which Playwright drives by WebDriver BiDi."""
+    path = shutil.which("firefox") or shutil.which("firefox-esr")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
 
 
 def launch_chromium(playwright):

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from dashboard.pages import shell
 
 _OURS = 'src="/assets/'
-_UNUSED_LIBRARIES = ("/dash/dcc/", "/dash/dash_table/")
+# The polyfill would replace the browser's own string functions with slow ones, which Plotly calls for every mark.
+_UNUSED_LIBRARIES = ("/dash/dcc/", "/dash/dash_table/", "/dash/deps/polyfill")
 _PLOTLY = build_fingerprint("/_dash-component-suites/plotly/package_data/plotly.min.js", plotly.__version__, 0)
 
 

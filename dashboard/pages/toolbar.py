@@ -94,4 +94,6 @@ def _people_by_origin(view: View) -> list[dict[str, Any]]:
 
 def _segmented(name: str, label: str, options: Mapping[str, str], value: str) -> dmc.SegmentedControl:
     data = [{"value": key, "label": text} for key, text in options.items()]
-    return dmc.SegmentedControl(id=name, data=data, value=value, size="xs", **{"aria-label": label})
+    return dmc.SegmentedControl(
+        id=name, data=data, value=value, size="xs", transitionDuration=0, **{"aria-label": label}
+    )

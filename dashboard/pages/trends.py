@@ -24,16 +24,23 @@ from glucoscope.review import BELOW_RANGE, Band, DayGroup, Review, Stage, Step, 
 from glucoscope.text.review import trends as text
 from glucoscope.text.review.notation import NOTHING, Notation, percent
 
+_DAYS_UP_TO_DAYS = 35
 _WEEKS_UP_TO_DAYS = 400
 _OVERLAID_DAYS = 14
 _MAPPED_DAYS = 366
 
 
 def _usual_step(view: View) -> str:
-    return Step.WEEK if view.person.original.span.days <= _WEEKS_UP_TO_DAYS else Step.MONTH
+    return Step.MONTH if view.person.original.span.days > _WEEKS_UP_TO_DAYS else next(iter(_steps(view)))
 
 
-STEP = Choice("by", "By week or by month", {Step.WEEK: "Weeks", Step.MONTH: "Months"}, default=_usual_step)
+def _steps(view: View) -> dict[str, str]:
+    if view.person.original.span.days <= _DAYS_UP_TO_DAYS:
+        return {Step.DAY: "Days", Step.WEEK: "Weeks"}
+    return {Step.WEEK: "Weeks", Step.MONTH: "Months"}
+
+
+STEP = Choice("by", "Each bar is", _steps, default=_usual_step)
 
 
 def _stages(view: View) -> tuple[Stage, ...]:

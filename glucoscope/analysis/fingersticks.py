@@ -6,12 +6,14 @@ from glucoscope.model.kinds import Kind, Mark
 from glucoscope.model.period import Period
 from glucoscope.model.readings import FingerstickLog, Readings, SensorTrace, separate_readings
 from glucoscope.model.record import Record
+from glucoscope.model.rows import is_one_of
 
 
 def every_fingerstick(record: Record, period: Period) -> FingerstickLog:
     """Lo and Hi are minus and plus infinity here, which puts them in the outer bands and in no average."""
     tests = record.events(Kind.METER, period=period)
-    beyond_range = np.select([tests.mark == Mark.LOW, tests.mark == Mark.HIGH], [-np.inf, np.inf], np.nan)
+    marked = [is_one_of(tests.mark, mark) for mark in (Mark.LOW, Mark.HIGH)]
+    beyond_range = np.select(marked, [-np.inf, np.inf], np.nan)
     mgdl = np.where(tests.value.isna(), beyond_range, tests.value)
     log = separate_readings(tests.time.to_numpy(), tests.elapsed_min.to_numpy(), mgdl, tests.index.to_numpy())
     return log.take(~np.isnan(mgdl))

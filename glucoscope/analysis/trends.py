@@ -1,4 +1,4 @@
-"""The long view: figures by week or month, and every hour of every day."""
+"""The long view: figures by day, week or month, and every hour of every day."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ _HOURS = 24
 
 @dataclass(frozen=True)
 class Stage:
-    """One week or month. It has a sensor's figures if it has any of its readings, and else the fingersticks'."""
+    """One day, week or month. It has a sensor's figures if it has any of its readings, and else the fingersticks'."""
 
     period: Period
     shares: Shares

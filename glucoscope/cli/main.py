@@ -9,7 +9,7 @@ import click
 from glucoscope import __version__
 from glucoscope.cli.commands import cohorts, forecasts, library, reports, tables
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, describe_fault
-from glucoscope.threads import one_thread_a_fit
+from glucoscope.threads import collect_seldom, one_thread_a_fit
 
 FAILED = 1
 OPEN_QUESTION = 2
@@ -34,6 +34,7 @@ def glucoscope(context: click.Context) -> None:
 
 def main() -> None:
     one_thread_a_fit()
+    collect_seldom()
     _write_utf8()
     try:
         glucoscope()

@@ -7,18 +7,23 @@ import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import waitress
 
 from dashboard.app import create_app
 from dashboard.web.site import Site
+from glucoscope.backtest.running import warm_up_jobs
 from glucoscope.cli.console import warn
 from glucoscope.cli.sources import Source
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.store.folders import home
+from glucoscope.store.runner import Runner
 
 _USUAL_PORT = 8050
+_WARM_UP_AFTER_S = 5  # the first page comes first
+_WARMED_WORKERS = 2
 
 
 def run(source: Source, port: int | None, open_browser: bool) -> None:
@@ -34,8 +39,16 @@ def run(source: Source, port: int | None, open_browser: bool) -> None:
     if open_browser:
         address = _address(listener, site.guard.single_use_token())
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    warming = threading.Timer(_WARM_UP_AFTER_S, _warm_up_workers)
+    warming.daemon = True
+    warming.start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that running jobs are stopped and swept too
     server.run()
+
+
+def _warm_up_workers() -> None:
+    with suppress(Exception):  # a model that needs what failed to load says so itself
+        list(Runner(in_background=True).run(warm_up_jobs(_WARMED_WORKERS), ""))
 
 
 def _address(listener: socket.socket, token: str) -> str:

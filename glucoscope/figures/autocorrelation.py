@@ -14,12 +14,14 @@ from glucoscope.figures.theme import (
     level,
     line,
     upright,
+    with_fixed_margins,
 )
 from glucoscope.model.arrays import thin
 from glucoscope.review import Autocorrelation, Pairs, Series
 from glucoscope.text.review.explore import pair_axes
 
 _HEIGHT_PX = 270
+_AXIS_PX = 44
 _CLOSE_UP_LAGS = 48
 _MOST_PAIRS = 350
 _DAY_H = 24
@@ -47,17 +49,17 @@ def curve(correlation: Autocorrelation, lag: int, close_up: bool) -> Figure:
         xaxis["dtick"] = _DAY_H if hours[-1] > 4 * _DAY_H else _DAY_H / 2
         shapes.append(upright(_DAY_H))
         annotations.append(label("one day", _DAY_H, 1, yref="y domain", yanchor="bottom"))
-    return figure(
+    drawn = figure(
         [trace],
         xaxis=xaxis,
         yaxis=axis("Correlation r", range=[min(-0.15, correlation.lowest_r - 0.05), 1.03]),
         shapes=shapes,
         annotations=annotations,
-        margin={"t": 22},
         meta=leads_to("lag"),
         hovermode="x",
         height=_HEIGHT_PX,
     )
+    return with_fixed_margins(drawn, top=22, bottom=_AXIS_PX, right=12)
 
 
 def lag_scatter(pairs: Pairs, series: Series, look: Look) -> Figure:
@@ -72,10 +74,11 @@ def lag_scatter(pairs: Pairs, series: Series, look: Look) -> Figure:
     )
     scale = {"type": "log", "dtick": "D2", "tickformat": "~g"} if series is Series.LOGS else {}
     then_title, now_title = pair_axes(pairs, series, look.notation)
-    return figure(
+    drawn = figure(
         [points],
         xaxis=axis(then_title, **scale),
         yaxis=axis(now_title, **scale),
         meta=leads_to("around", "trace"),
         height=_HEIGHT_PX,
     )
+    return with_fixed_margins(drawn, top=8, bottom=_AXIS_PX, right=12)

@@ -6,6 +6,7 @@ import pandas as pd
 from glucoscope.figures.lanes import INTAKE_COLOURS
 from glucoscope.figures.theme import (
     BAND_COLOURS,
+    INK,
     Colour,
     Figure,
     Look,
@@ -139,7 +140,7 @@ def site_days(days: tuple[WearDay, ...]) -> Figure:
         )
         trace["marker"]["opacity"] = opacity
         if band is Band.IN_RANGE:
-            trace |= {"text": shown, "textposition": "inside", "insidetextanchor": "middle"}
+            trace |= {"text": shown, "textposition": "inside", "insidetextanchor": "middle", "textfont": {"color": INK}}
         traces.append(trace)
     return figure(
         traces,

@@ -10,6 +10,7 @@ from glucoscope.figures.theme import Colour, Look, Trace, dots, faded, line, pla
 from glucoscope.model.arrays import MINUTE, Array
 from glucoscope.model.kinds import Kind
 from glucoscope.model.period import Period
+from glucoscope.model.rows import is_one_of
 from glucoscope.review import BasalSteps, Intake, Lane, Review, Timeline
 from glucoscope.text.review import days as day_text
 from glucoscope.text.review import insulin as text
@@ -72,7 +73,7 @@ def draw_lanes(review: Review, look: Look) -> Lanes:
 
     events = timeline.events
     if timeline.step is not None:
-        events = events[events.kind != Kind.ALARM]
+        events = events[~is_one_of(events.kind, Kind.ALARM)]
     if 0 < len(events) <= _MOST_EVENTS:
         traces.append(_event_marks(events, len(names), look))
         names.append("Events")

@@ -102,7 +102,7 @@ def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
         xaxis=axis("Minutes ahead", type="category"),
         yaxis=axis(f"Change, {look.unit}"),
         shapes=[level(0, dash="solid")],
-        height=290 if look.narrow else 600,
+        height=290 if look.narrow else 480,
     )
 
 

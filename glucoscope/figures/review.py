@@ -19,6 +19,7 @@ from glucoscope.figures.theme import (
     level,
     line,
     ribbon,
+    with_fixed_margins,
 )
 from glucoscope.model.arrays import Array
 from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
@@ -48,7 +49,7 @@ def profiles_plot(profiles: Sequence[tuple[Period, Profile]], look: Look) -> Fig
     yaxis = look.glucose_axis(max(profile.top_mgdl for _, profile in profiles))
     if look.narrow:
         return small_multiples(panels, 1, 200, yaxis, hovermode="x")
-    return small_multiples(panels, len(panels), 270, yaxis, hovermode="x")
+    return with_fixed_margins(small_multiples(panels, len(panels), 270, yaxis, hovermode="x"), top=40, bottom=30)
 
 
 def _profile_traces(profile: Profile, look: Look) -> list[Trace]:

@@ -45,7 +45,7 @@ def bland_altman(agreement: Agreement, look: Look, across: str = "Sensor − met
         faded(Colour.METER, 0.7),
         size=7,
         customdata=iso(agreement.time[shown]),
-        hover=f"{look.hover()}<br>%{{customdata|%a %-d %b, %H:%M}}",
+        hover=f"{look.hover()}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
     )
     limits = [level(look.values(limit)) for limit in agreement.limits]
     return figure(

@@ -48,7 +48,7 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "cross", "triangle
 
 _TEXT = "#536078"
 _GRID = "#e8ecf2"
-_INK = "#1c2433"
+INK = "#1c2433"
 _CLEAR = "rgba(0,0,0,0)"
 _AXIS = {"gridcolor": _GRID, "zeroline": False, "automargin": True, "fixedrange": True, "title": {"standoff": 8}}
 TEMPLATE = {
@@ -61,12 +61,13 @@ TEMPLATE = {
         "xaxis": _AXIS,
         "yaxis": _AXIS | {"ticklabelstandoff": 4},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "bgcolor": _CLEAR},
-        "hoverlabel": {"bgcolor": _INK, "bordercolor": _INK, "font": {"color": "#ffffff"}},
+        "hoverlabel": {"bgcolor": INK, "bordercolor": INK, "font": {"color": "#ffffff"}},
         "hovermode": "closest",
         "dragmode": False,
     }
 }
 
+_FIXED_LEFT_PX = 58
 _DAY_MS = 86_400_000
 _CLOCK_24 = "%H:%M"
 _CLOCK_12 = "%-I:%M %p"
@@ -129,6 +130,15 @@ class Look:
 
 def figure(traces: Sequence[Trace], **layout: Any) -> Figure:
     return {"data": list(traces), "layout": {"template": TEMPLATE, **layout}}
+
+
+def with_fixed_margins(drawn: Figure, top: int, bottom: int, right: int = 22) -> Figure:
+    """For a plot that is redrawn often, whose ticks are short. Margins that Plotly has to find triple its time."""
+    unmeasured = {"automargin": False, "ticklabeloverflow": "allow"}
+    layout = drawn["layout"]
+    axes = {name: value | unmeasured for name, value in layout.items() if name.startswith(("xaxis", "yaxis"))}
+    margin = {"autoexpand": False, "l": _FIXED_LEFT_PX, "r": right, "t": top, "b": bottom}
+    return drawn | {"layout": layout | axes | {"margin": margin}}
 
 
 def leads_to(parameter: str, scroll: str = "") -> dict[str, str]:

@@ -94,7 +94,12 @@ def _stage_axis(stages: Sequence[Stage], step: Step, look: Look) -> Axis:
     """Always room for several, so that a short record does not get a few huge bars."""
     start = stages[0].period.start
     end = max(stages[-1].period.end, start + _FEWEST_STAGES * step.about_days * DAY)
-    return look.time_axis(range=[start.isoformat(), end.isoformat()], showgrid=False, nticks=5 if look.narrow else 14)
+    drawn = look.time_axis(range=[start.isoformat(), end.isoformat()], showgrid=False, nticks=5 if look.narrow else 14)
+    if step is Step.DAY:
+        named = stages[:: 1 + len(stages) // drawn["nticks"]]
+        drawn["tickvals"] = [(stage.period.start + DAY / 2).isoformat() for stage in named]
+        drawn["ticktext"] = [f"{stage.period.start.day} {stage.period.start:%b}" for stage in named]
+    return drawn
 
 
 def overlaid_days(days: Sequence[Day], look: Look) -> Figure:

@@ -99,6 +99,19 @@ class ResultCache:
             self._erase_if_unwanted()
         return answer
 
+    def keep_latest(self, key: str, made_from: str, make: Callable[[], Answer]) -> Answer:
+        """For a large answer: on disk, it replaces the one that was made from anything else."""
+
+        def read_or_make() -> Answer:
+            earlier_made_from, answer = self._read(key) or (None, None)
+            if earlier_made_from != made_from:
+                answer = make()
+                self._write({key: (made_from, answer)})
+                self._erase_if_unwanted()
+            return answer
+
+        return self.remember(made_from, read_or_make)
+
     def keep_all(self, answers: Mapping[str, Any]) -> None:
         self._write(answers)
         for key, answer in answers.items():

@@ -16,6 +16,7 @@ _BUDGET_BYTES = 600_000_000
 _LEAST_BYTES = _BUDGET_BYTES // 5_000
 _MOST_BYTES = _BUDGET_BYTES // 3
 _ITEMS_SAMPLED = 20
+_BYTES_A_CELL = 8  # a record's take about half of that, and as much again is derived from them later
 
 
 def _weight(answer: Any) -> int:
@@ -24,7 +25,7 @@ def _weight(answer: Any) -> int:
 
 def _bytes_held(answer: Any) -> int:
     if isinstance(answer, pd.DataFrame):
-        return 2 * int(answer.memory_usage().sum())  # about as much again is derived from a table later
+        return _BYTES_A_CELL * answer.size
     if isinstance(answer, np.ndarray):
         is_view = isinstance(answer.base, np.ndarray)
         return 0 if is_view else answer.nbytes

@@ -34,6 +34,7 @@ SIMULATED = "Simulated demo"
 CLINIC = "Simulated clinic"
 
 _DEMO = {f"demo-{demo.key}": demo for demo in DEMO}
+_MANY_FILES = 4  # from so many, the merged record is kept on disk too
 _LARGEST_DEMO_CACHE_BYTES = 200 * MB
 
 
@@ -136,7 +137,13 @@ class Workspace:
                 raise GlucoscopeError(f"{entry.name} has no files. Add one on the Data page.")
             return assemble(entry.name, subjects)
 
-        return self.cache(entry.id).remember(ascii((entry.name, self.library.files(entry.id))), assemble_files)
+        stored = self.library.files(entry.id)
+        made_from = ascii((entry.name, stored))
+        cache = self.cache(entry.id)
+        # A site's parts change every few minutes, too often to write the whole record again.
+        if len(stored) < _MANY_FILES or any(file.site for file in stored):
+            return cache.remember(made_from, assemble_files)
+        return cache.keep_latest("merged", made_from, assemble_files)
 
     def files(self, entry: Entry) -> list[Part]:
         if entry.origin == OPENED:

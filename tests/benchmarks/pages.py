@@ -1,5 +1,7 @@
 """The pages in a real browser: milliseconds until every card in view is drawn, and the ratio to the baseline's."""
 
+import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -12,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.benchmarks.records import SIZES, record_file
 from tests.browser.acting import BUSY, SLOWEST_PAGE_MS, settle, visit
-from tests.servers import TOKEN, free_port, launch_chromium, local_server, running
+from tests.servers import GLUCOSCOPE, TOKEN, free_port, launch_chromium, local_server, running
 
 HERE = Path(__file__).parent
 REPEATS = 7
@@ -93,13 +95,14 @@ def reviewing(page, url):
 
 
 def fitting(page, url):
-    started = time.perf_counter()
-    page.goto(f"{url}/forecast")
+    visit(page, url)
+    start = time.perf_counter()
+    page.evaluate(click("nav [data-to='/forecast']"))
     page.wait_for_selector("#replay .js-plotly-plot")
     page.wait_for_selector("#replay-title:has-text('Default')")
-    figures = {"The default, on the page (s)": f"{time.perf_counter() - started:.1f}"}
+    figures = {"The default, on the page (s)": f"{time.perf_counter() - start:.1f}"}
     settle(page)
-    figures["All ten models, on the page (s)"] = f"{time.perf_counter() - started:.1f}"
+    figures["All ten models, on the page (s)"] = f"{time.perf_counter() - start:.1f}"
     return figures
 
 
@@ -108,6 +111,17 @@ def forecasting(page):
         "Replay": timed(page, [click("#replay [aria-label^='Previous']")] * REPEATS),
         "Horizon": timed(page, pick("horizon", *["60", "30"] * 3)),
     }
+
+
+@contextmanager
+def started(page, home, port):
+    """The server on its stored record, and the seconds until its first page was drawn."""
+    page.goto("about:blank")
+    start = time.perf_counter()
+    with local_server(home, port=port) as server:
+        page.goto(f"{server.url}/?token={TOKEN}")
+        page.evaluate("stopwatch.loaded")
+        yield server, time.perf_counter() - start
 
 
 def against(ours_ms, theirs_ms):
@@ -126,11 +140,16 @@ def measure(browser, days, folder):
     figures = {"Load of the plain baseline": f"{plain_ms:.0f}", "The floor": f"{floor_ms:.0f}"}
 
     page = open_page(browser)
-    started = time.perf_counter()
-    with local_server(folder / "home", path) as server:
-        page.goto(f"{server.url}/?token={TOKEN}")
-        page.evaluate("stopwatch.loaded")
-        figures["Command to first page (s)"] = f"{time.perf_counter() - started:.1f}"
+    home = folder / "home"
+    port = free_port()
+    subprocess.run(
+        [*GLUCOSCOPE, "import", path], env=os.environ | {"GLUCOSCOPE_HOME": str(home)}, check=True, capture_output=True
+    )
+    with started(page, home, port) as (_, seconds):
+        figures["Command to first page, in a new browser (s)"] = f"{seconds:.1f}"
+        page_load(page, f"http://127.0.0.1:{port}")
+    with started(page, home, port) as (server, seconds):
+        figures["Command to first page, on a later day (s)"] = f"{seconds:.1f}"
         for name, address in LOADED_PAGES.items():
             figures[f"Load: {name}"] = against(page_load(page, server.url + address), plain_ms)
         figures["The same, until the toolbar works too"] = against(page.evaluate("stopwatch.toolbar"), plain_ms)

@@ -30,10 +30,17 @@ _ALL = "all"
 
 
 def backtest_of(view: View) -> Backtest:
-    """With every model, whether or not it has run. A card asks only its `ready()` for answers."""
+    """With every model, whether or not it has run. A card asks only `ready_backtest` for answers."""
     person = _person(view)
     outside = [model for model in recorded_in(person) if view[ELSEWHERE] in (_ALL, model.name)]
-    return Backtest(person, period=view.period, outside=outside)
+    key = ("backtest", *(model.name for model in outside))
+    return view.shared(key, lambda: Backtest(person, period=view.period, outside=outside))
+
+
+def ready_backtest(view: View) -> Backtest:
+    """The cards of one request show the same models, also if another arrives meanwhile."""
+    whole = backtest_of(view)
+    return view.shared(("ready", whole.digest), whole.ready)
 
 
 def is_growing(view: View) -> bool:
@@ -42,7 +49,7 @@ def is_growing(view: View) -> bool:
 
 def _person(view: View) -> Person:
     """A connected record is cut short, or every refresh would fit all the models again."""
-    return settled(view.person) if is_growing(view) else view.person
+    return view.shared("settled", lambda: settled(view.person) if is_growing(view) else view.person)
 
 
 def _outside_models(view: View) -> dict[str, str]:
@@ -55,7 +62,7 @@ def _outside_models(view: View) -> dict[str, str]:
 
 
 def working_models(view: View) -> dict[str, str]:
-    return {result.name: result.label for result in backtest_of(view).ready().results}
+    return {result.name: result.label for result in ready_backtest(view).results}
 
 
 def _horizons(view: View) -> dict[str, str]:
@@ -146,7 +153,7 @@ def fold(view: View) -> h.Node:
 
 def _shown(view: View, scored: bool) -> Shown | None:
     try:
-        shown = Shown(view, backtest_of(view).ready())
+        shown = Shown(view, ready_backtest(view))
         if scored:
             shown.backtest.leaderboard(shown.horizon)
     except GlucoscopeError:

@@ -5,7 +5,7 @@ import math
 import htpy as h
 
 from dashboard.kit import Panel, Table, View, card, download, download_button, table, view_settings
-from dashboard.pages.forecast.choices import Shown, backtest_of, controls, forecast_card
+from dashboard.pages.forecast.choices import Shown, backtest_of, controls, forecast_card, ready_backtest
 from glucoscope.backtest import Backtest, Failure, Reason, Score
 from glucoscope.model.errors import GlucoscopeError, Unavailable
 from glucoscope.model.units import Unit
@@ -26,10 +26,12 @@ def verdict(view: View) -> Panel:
     whole = backtest_of(view)
     whole.require_measured()
     models = len(whole.compared_models)
-    run = models - len(whole.waiting())
+    if len(whole.waiting()) == models:
+        return _WAITING
+    shown = Shown(view, ready_backtest(view))
+    run = len(shown.backtest.compared_models)
     if run < min(2, models):
         return _WAITING
-    shown = Shown(view, whole.ready())
     finding = said.verdict_finding(shown.backtest.verdict(shown.horizon), view.unit, run, models)
     notes = [cautions(shown.backtest.results)]
     if whole.person.original.digest != view.person.original.digest:

@@ -13,10 +13,10 @@ PAGE = Page(
         exclusions.effect,
         exclusions.DIALOG,
         flags.confirmed,
-        sensor.against_meter,
         sensor.against_another_stream,
         sensor.roughness,
         sensor.raw_signal,
+        sensor.against_meter,
         unusual.stretches,
     ],
 )

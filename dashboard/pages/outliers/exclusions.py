@@ -129,8 +129,9 @@ def _exclusion_row(exclusion: Exclusion) -> list[h.Node]:
 
 def _period_buttons(view: View) -> list[h.Node]:
     passes = inspection_of(view).passes()
+    period = view.look.notation.period(view.period)
     return [
-        go_button(words.offer_of_pass(view.period, passes, which), "button wraps", exclude=f"{_THE_PERIOD}-{which}")
+        go_button(words.offer_of_pass(period, passes, which), "button wraps", exclude=f"{_THE_PERIOD}-{which}")
         for which in range(len(passes))
     ]
 

@@ -24,14 +24,14 @@ from dashboard.kit import (
 )
 from dashboard.pages.outliers.controls import KIND, KINDS, POINT, UNSTEADY, chosen_reasons, inspection_of, whole_number
 from glucoscope.figures.flags import CLOSE_UP_PX, TRACE_PX, flagged_trace
-from glucoscope.model.period import moment_label
 from glucoscope.model.units import Unit
 from glucoscope.readers.places import place_of
 from glucoscope.review.inspection import ANY_READING, CONFIRMATIONS, Flag, Point
 from glucoscope.text.quality import flags as words
+from glucoscope.text.review.notation import Notation
 
 _COLUMNS = [
-    Column("time", "Time", shown="when", width=150),
+    Column("time", "Time", shown="when", width=175),
     Column("kind", "Flag", width=150),
     Column("evidence", "Evidence", width=250, more={"flex": 3, "tooltipField": "evidence"}),
     Column("excluded", "Excluded", more={"flex": 0, "width": 112}),
@@ -74,7 +74,8 @@ def listing(view: View) -> Panel:
         return Panel(words.NO_FLAGS, empty=True)
     point = _point(view)
     chosen_ids = [_id_of(flag) for flag in point.flags if flag in flags] if point else []
-    grid = Grid(_COLUMNS, [_grid_row(flag, view.unit) for flag in flags], height=400, chosen=next(iter(chosen_ids), ""))
+    notation = view.look.notation
+    grid = Grid(_COLUMNS, [_grid_row(flag, notation) for flag in flags], height=400, chosen=next(iter(chosen_ids), ""))
     tally = inspection.tally(reasons)
     return Panel(words.list_title(tally), words.list_text(tally, len(flags)), grid=grid)
 
@@ -88,7 +89,7 @@ def chosen_point(view: View) -> Panel:
     drawn = flagged_trace(around, view.look, chosen=point.source.time, is_close_up=True)
     reasons = [_reason(flag, view.unit) for flag in point.flags]
     body = h.div(".stack")[reasons or h.p(".note")[words.NOT_FLAGGED]]
-    return Panel(words.point_title(point, view.unit), words.point_source(point), drawn, body)
+    return Panel(words.point_title(point, view.look.notation), words.point_source(point), drawn, body)
 
 
 @card("confirmed", "How often flags were confirmed", 4)
@@ -134,14 +135,14 @@ def _id_of(flag: Flag) -> str:
     return f"{flag.reason}-{flag.row}"
 
 
-def _grid_row(flag: Flag, unit: Unit) -> dict[str, Any]:
+def _grid_row(flag: Flag, notation: Notation) -> dict[str, Any]:
     return {
         "id": _id_of(flag),
         "go": {POINT.name: flag.row},
         "time": flag.time.isoformat(),
-        "when": moment_label(flag.time),
+        "when": notation.moment(flag.time),
         "kind": words.LABELS[flag.reason],
-        "evidence": words.evidence(flag, unit),
+        "evidence": words.evidence(flag, notation.unit),
         "excluded": "Yes" if flag.excluded else "No",
     }
 

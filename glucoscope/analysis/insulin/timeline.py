@@ -70,14 +70,16 @@ def _amounts_a_day(record: Record, period: Period, step: Step) -> tuple[Lane, ..
     """Whole dates, also at the period's ends. A day with no entry is not recorded, which is not zero."""
     dates = pd.date_range(period.start.floor("D"), period.end.ceil("D"), unit="s")[:-1]
     by_date = amounts_by_date(record, dates)
+    step_starts = step.start_of(dates.to_numpy("datetime64[D]"))
     lanes = []
     for intake in Intake:
-        amounts = by_date[intake][by_date[intake] > 0]
-        if amounts.empty:
+        amounts = by_date[intake].to_numpy()
+        recorded = amounts > 0
+        if not recorded.any():
             continue
-        means = amounts.groupby(step.start_of(amounts.index.to_numpy("datetime64[D]"))).mean()
-        first_dates = means.index.to_numpy("datetime64[D]")
+        first_dates, which, days = np.unique(step_starts[recorded], return_inverse=True, return_counts=True)
+        means = np.bincount(which, amounts[recorded]) / days
         starts = np.maximum(first_dates, period.edges[0])
         ends = np.minimum(step.start_of(first_dates, steps_on=1), period.edges[1])
-        lanes.append(Lane(intake, "", starts + (ends - starts) // 2, means.to_numpy(), np.zeros(len(means))))
+        lanes.append(Lane(intake, "", starts + (ends - starts) // 2, means, np.zeros(len(means))))
     return tuple(lanes)

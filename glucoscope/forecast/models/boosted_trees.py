@@ -10,14 +10,14 @@ _MOST_EXAMPLES = 6_000  # more would mostly be neighbours of these, and take lon
 
 def _trees() -> Trees:
     return Trees(
-        rounds=80,
-        max_bin=48,
-        max_depth=6,
-        eta=0.1,
+        rounds=60,
+        max_bin=24,
+        max_depth=4,
+        eta=0.11,
         min_child_weight=20,
         reg_lambda=10,
         subsample=0.7,
-        colsample_bytree=0.3,
+        colsample_bytree=0.25,
     )
 
 
@@ -32,5 +32,5 @@ MODEL = Model(
     fit=fit,
     colour="#7a9a1f",
     symbol="pentagon",
-    seconds=5,
+    seconds=2.5,
 )

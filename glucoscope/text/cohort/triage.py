@@ -8,7 +8,7 @@ from glucoscope.cohort.triage import FALL_POINTS, Group, Standing, Subgroup, Tri
 from glucoscope.model.limits import ENOUGH_WEAR, STANDARD
 from glucoscope.review import Band, Shares
 from glucoscope.text.refusals import explain
-from glucoscope.text.review.notation import NOTHING, percent, wear
+from glucoscope.text.review.notation import NOTHING, percent, precise_percent, wear
 from glucoscope.text.words import count
 
 GROUPS = {
@@ -122,9 +122,7 @@ def in_range(standing: Standing) -> str:
 
 
 def share(value: float | None) -> str:
-    if value is None:
-        return NOTHING
-    return "<0.1%" if 0 < value < 0.05 else f"{value:.1f}%"
+    return NOTHING if value is None else precise_percent(value)
 
 
 def _past(value: float, limit: float) -> str:

@@ -35,7 +35,7 @@ def label_of_pass(period: Period, passes: Sequence[Sequence[Stretch]], which: in
     return f"The stretch {period}, after the clock went back"
 
 
-def offer_of_pass(period: Period, passes: Sequence[Sequence[Stretch]], which: int) -> str:
+def offer_of_pass(period: str, passes: Sequence[Sequence[Stretch]], which: int) -> str:
     if len(passes) == 1:
         return f"Exclude the stretch shown: {period}"
     if which == 0:

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from glucoscope.model.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Mark
-from glucoscope.model.period import moment_label
 from glucoscope.model.units import Unit
 from glucoscope.readers.places import cite
 from glucoscope.review.inspection import (
@@ -17,6 +16,7 @@ from glucoscope.review.inspection import (
     Point,
     Tally,
 )
+from glucoscope.text.review.notation import Notation
 from glucoscope.text.words import count, duration
 
 LABELS = {
@@ -99,13 +99,13 @@ def list_text(tally: Tally, listed: int) -> str:
     return f"{kinds}."
 
 
-def point_title(point: Point, unit: Unit) -> str:
+def point_title(point: Point, notation: Notation) -> str:
     source = point.source
-    when = moment_label(source.time)
+    when = notation.moment(source.time)
     if pd.isna(source.value):
         return f"{_MARKS.get(source.mark, 'An entry')} on {when}"
     if source.kind in GLUCOSE_KINDS:
-        return f"{unit.format(source.value)} on {when}"
+        return f"{notation.unit.format(source.value)} on {when}"
     return f"{source.value:g} {UNIT_OF_KIND[source.kind]} on {when}"
 
 

@@ -31,7 +31,7 @@ from glucoscope.review import (
     Timing,
     WearDay,
 )
-from glucoscope.text.review.notation import Answer, Notation, hours, listed, paragraph, percent
+from glucoscope.text.review.notation import NOTHING, Answer, Notation, hours, listed, paragraph, percent
 from glucoscope.text.words import count, duration
 
 INTAKE_NAMES = {
@@ -355,7 +355,7 @@ def timing_row(timing: MealTiming, when: Timing) -> tuple[str, str, str]:
     """The dose came then at so many meals, typically by so long."""
     meals = timing.count(when)
     has_distance = meals > 0 and when in (Timing.BEFORE, Timing.AFTER)
-    return TIMING_NAMES[when], f"{meals:,}", duration(timing.typical_min(when)) if has_distance else ""
+    return TIMING_NAMES[when], f"{meals:,}", duration(timing.typical_min(when)) if has_distance else NOTHING
 
 
 def bars_are_means(step: Step) -> str:

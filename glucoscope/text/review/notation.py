@@ -69,10 +69,16 @@ def listed(items: list[str]) -> str:
 
 def percent(shares: Shares, *bands: Band) -> str:
     """The one way in which a share is shown, so that no two pages can differ."""
+    if len(bands) > 1:  # a sum of rounded bands could be a whole point out
+        return precise_percent(shares.exact(*bands))
     whole = shares.whole(*bands)
     if whole == 0 and shares.exact(*bands) > 0:
         return "<1%"
     return f"{whole}%"
+
+
+def precise_percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.05 else f"{share:.1f}%"
 
 
 def wear(share: float) -> str:

@@ -9,7 +9,7 @@ from glucoscope.text.review.notation import NOTHING, Answer, Notation, paragraph
 from glucoscope.text.words import count
 
 STAGES_METHOD = (
-    f"A week or month is greyed where the sensor saw under {ENOUGH_WEAR}% of it, or where a log has less than one "
+    f"A bar is grey where the sensor saw under {ENOUGH_WEAR}% of its time, or where a log has less than one "
     "fingerstick a day. One with no sensor readings shows its fingersticks. Lows are episodes and low fingersticks. "
     "The dose is the mean total of its complete days."
 )
@@ -32,6 +32,11 @@ def long_view(stages: tuple[Stage, ...], step: Step) -> Answer:
     )
     if len(alike) < 2:
         return Answer(f"Too few full {step}s to show a trend", text)
+    if step is Step.DAY:  # two single days say nothing of a trend
+        in_range = sorted((stage.shares for stage in alike), key=lambda shares: shares.exact(Band.IN_RANGE))
+        lowest = percent(in_range[0], Band.IN_RANGE)
+        highest = percent(in_range[-1], Band.IN_RANGE)
+        return Answer(f"Days were from {lowest} to {highest} in range", text)
     first = alike[0]
     last = alike[-1]
     title = (
