@@ -53,8 +53,8 @@ def running(command, home, port):
         process.wait(40)
 
 
-def local_server(home, *paths, port=None):
-    port = port or free_port()
+def local_server(home, *paths):
+    port = free_port()
     return running([*GLUCOSCOPE, "serve", *map(str, paths), "--port", str(port), "--no-browser"], home, port)
 
 

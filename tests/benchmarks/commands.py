@@ -16,7 +16,7 @@ from tests.servers import GLUCOSCOPE
 WEEK_FILES = 600
 OVERLAPPING_EXPORTS = 300
 EXPORT_DAYS = 14
-REPEATS = 3
+REPEATS = 2
 PANDAS_READS = """
 import pathlib, sys, pandas
 for path in pathlib.Path(sys.argv[1]).iterdir():

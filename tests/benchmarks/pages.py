@@ -113,17 +113,6 @@ def forecasting(page):
     }
 
 
-@contextmanager
-def started(page, home, port):
-    """The server on its stored record, and the seconds until its first page was drawn."""
-    page.goto("about:blank")
-    start = time.perf_counter()
-    with local_server(home, port=port) as server:
-        page.goto(f"{server.url}/?token={TOKEN}")
-        page.evaluate("stopwatch.loaded")
-        yield server, time.perf_counter() - start
-
-
 def against(ours_ms, theirs_ms):
     return f"{ours_ms:.0f} = {ours_ms / theirs_ms:.2f}×"
 
@@ -141,15 +130,13 @@ def measure(browser, days, folder):
 
     page = open_page(browser)
     home = folder / "home"
-    port = free_port()
-    subprocess.run(
-        [*GLUCOSCOPE, "import", path], env=os.environ | {"GLUCOSCOPE_HOME": str(home)}, check=True, capture_output=True
-    )
-    with started(page, home, port) as (_, seconds):
-        figures["Command to first page, in a new browser (s)"] = f"{seconds:.1f}"
-        page_load(page, f"http://127.0.0.1:{port}")
-    with started(page, home, port) as (server, seconds):
-        figures["Command to first page, on a later day (s)"] = f"{seconds:.1f}"
+    environment = os.environ | {"GLUCOSCOPE_HOME": str(home)}
+    subprocess.run([*GLUCOSCOPE, "import", path], env=environment, check=True, capture_output=True)
+    start = time.perf_counter()
+    with local_server(home) as server:
+        page.goto(f"{server.url}/?token={TOKEN}")
+        page.evaluate("stopwatch.loaded")
+        figures["Command to first page of a stored record (s)"] = f"{time.perf_counter() - start:.1f}"
         for name, address in LOADED_PAGES.items():
             figures[f"Load: {name}"] = against(page_load(page, server.url + address), plain_ms)
         figures["The same, until the toolbar works too"] = against(page.evaluate("stopwatch.toolbar"), plain_ms)

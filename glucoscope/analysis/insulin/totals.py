@@ -110,30 +110,32 @@ def amounts_by_date(record: Record, dates: pd.DatetimeIndex, part: DayPart = WHO
     has a long-acting dose and, for someone who records any, a mealtime dose.
     """
     whole_days = _measured(record, dates, WHOLE_DAY)
-    table = whole_days if part == WHOLE_DAY else _measured(record, dates, part)
+    columns = whole_days if part == WHOLE_DAY else _measured(record, dates, part)
 
-    has_rates = whole_days.basal_known_min >= COMPLETE_DAY_SHARE * whole_days.length_min
-    basal = table[Intake.BASAL].where(has_rates)
-    if part == WHOLE_DAY:
-        basal = basal.fillna(record.basal.day_totals.reindex(dates).astype(float))
+    has_rates = whole_days["basal_known_min"] >= COMPLETE_DAY_SHARE * whole_days["length_min"]
+    basal = np.where(has_rates, columns[Intake.BASAL], np.nan)
+    if part == WHOLE_DAY and len(record.basal.day_totals):
+        basal = np.where(has_rates, basal, record.basal.day_totals.reindex(dates).to_numpy(float))
 
-    has_mealtime_dose = whole_days[_MEALTIME].any(axis=1)
+    has_mealtime_dose = np.any([whole_days[intake] for intake in _MEALTIME], axis=0)
     has_long_acting = whole_days[Intake.LONG_ACTING] > 0
-    is_pen_day = has_long_acting & (whole_days.basal_known_min == 0)
+    is_pen_day = has_long_acting & (whole_days["basal_known_min"] == 0)
     if len(entries_of(record, *_MEALTIME)):
         is_pen_day &= has_mealtime_dose
+    complete = ~np.isnan(basal) | is_pen_day
 
-    table = table.assign(
-        known_basal=table[Intake.BASAL],
-        basal=basal,
-        has_rates=has_rates,
-        has_dose=has_mealtime_dose | has_long_acting,
-        complete=basal.notna() | is_pen_day,
-    )
-    return table.assign(total=table[list(INSULINS)].sum(axis=1).where(table.complete))
+    columns = columns | {
+        "known_basal": columns[Intake.BASAL],
+        Intake.BASAL.value: basal,
+        "has_rates": has_rates,
+        "has_dose": has_mealtime_dose | has_long_acting,
+        "complete": complete,
+    }
+    total = np.nansum([columns[intake] for intake in INSULINS], axis=0)
+    return pd.DataFrame(columns | {"total": np.where(complete, total, np.nan)}, index=dates)
 
 
-def _measured(record: Record, dates: pd.DatetimeIndex, part: DayPart) -> pd.DataFrame:
+def _measured(record: Record, dates: pd.DatetimeIndex, part: DayPart) -> dict[str, Array]:
     def edges_min(minute: int) -> Array:
         return record.clock.elapsed_at(dates.to_numpy() + minute * MINUTE)
 
@@ -148,14 +150,13 @@ def _measured(record: Record, dates: pd.DatetimeIndex, part: DayPart) -> pd.Data
     def growth(running_total: Callable[[Array], Array]) -> Array:
         return np.sum([running_total(end) - running_total(start) for start, end in spans], axis=0).round(6)
 
-    columns = {intake.value: taken(intake) for intake in ENTERED} | {
+    return {intake.value: taken(intake) for intake in ENTERED} | {
         Intake.BASAL.value: growth(record.basal.units_by),
         "basal_known_min": growth(record.basal.known_min_by),
         "automated_min": growth(record.basal.automated_min_by),
         "suspended_min": growth(record.basal.suspended_min_by),
         "length_min": growth(np.asarray),
     }
-    return pd.DataFrame(columns, index=dates)
 
 
 def _is_recorded(intake: Intake, by_date: pd.DataFrame, complete: pd.DataFrame) -> bool:
