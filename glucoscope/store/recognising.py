@@ -32,7 +32,7 @@ class Match:
     person: StoredPerson
     shared: int
     readings: int
-    period: Period  # of the shared readings
+    period: Period | None  # of the shared readings; None where the files have none, and only name the person
 
 
 def find_matches(workspace: Workspace, files: Sequence[ReadFile]) -> list[Match]:
@@ -91,6 +91,8 @@ def _persons_readings(workspace: Workspace, person_id: str) -> Array:
 
 def _best_match(group: Group, names: list[str], candidates: dict[StoredPerson, Array]) -> Match | None:
     readings = readings_in(subject for _, subject in group)
+    if not len(readings):  # such as a table of predictions
+        return _match_by_name(group, names, candidates)
     matches = []
     for person, known in candidates.items():
         shared = _shared(readings, known)
@@ -101,10 +103,16 @@ def _best_match(group: Group, names: list[str], candidates: dict[StoredPerson, A
     return max(matches, key=lambda match: match.shared, default=None)
 
 
+def _match_by_name(group: Group, names: list[str], candidates: Iterable[StoredPerson]) -> Match | None:
+    _, subject = group[0]
+    for person in candidates:
+        if is_same_name(person.name, subject.name) and not subject.is_study:
+            return Match(group_key(group), names, person, shared=0, readings=0, period=None)
+    return None
+
+
 def _shared(readings: Array, known: Array) -> Array:
     """The readings that are known already, or none where they could agree by chance."""
-    if not len(readings):
-        return readings
     start, end = np.searchsorted(known, [readings[0] - _LEVELS, readings[-1] + _LEVELS])
     known = known[start:end]
     comparable = readings[np.isin(readings // _LEVELS, known // _LEVELS)]

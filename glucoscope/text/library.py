@@ -60,6 +60,8 @@ def rezoned(files: list[str]) -> str:
 
 
 def evidence(match: Match) -> str:
+    if match.period is None:
+        return f"It has no readings of its own, and bears {match.person.name}’s name."
     return (
         f"{match.shared:,} of its {count(match.readings, 'reading')} are the same as {match.person.name}’s, "
         f"in time and value ({match.period})."

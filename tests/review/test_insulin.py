@@ -185,9 +185,9 @@ def test_meals_against_their_doses():
     timing = review_of(trace([100] * 576, meals, doses, automatic)).insulin.meal_timing
     assert [text.timing_row(timing, when)[1:] for when in Timing] == [
         ("1", "20 min"),
-        ("1", ""),
+        ("1", "–"),
         ("1", "30 min"),
-        ("1", ""),
+        ("1", "–"),
     ]
     answer = text.meal_timing(timing)
     assert answer.title == "3 of 4 meals had a dose within 60 minutes"

@@ -80,7 +80,13 @@ def test_the_low_goal_includes_very_low_and_a_near_miss_shows_its_decimals():
 def test_the_totals_under_and_over_the_range_follow_the_target():
     review = review_of(trace([50] * 2 + [65] * 3 + [150] * 75 + [300] * 20), target=TARGETS["pregnancy"])
     totals = [(total.label, total.shown) for total in ranges.totals(review, Unit.MGDL)]
-    assert totals == [("Under 63 (TBR)", "2%"), ("Over 140 (TAR)", "95%")]
+    assert totals == [("Under 63 (TBR)", "2.0%"), ("Over 140 (TAR)", "95.0%")]
+
+
+def test_a_total_is_not_the_sum_of_its_rounded_bands():
+    review = review_of(trace([50] * 24 + [65] * 74 + [150] * 696 + [200] * 176 + [300] * 30))
+    assert [line.shown for line in ranges.band_lines(review, Unit.MGDL)][-2:] == ["7%", "2%"]
+    assert [total.shown for total in ranges.totals(review, Unit.MGDL)] == ["9.8%", "20.6%"]
 
 
 @pytest.mark.parametrize(("day_count", "worn", "enough"), [(14, 202, True), (14, 201, False), (13, 288, False)])

@@ -166,7 +166,8 @@ def test_a_change_of_settings_links_to_its_comparison():
 def test_the_tables_download():
     view = view_of(PUMP)
     assert insulin.insulin_table(view).rows.total.tolist() == [29] * 14
-    assert trends.stage_table(view).rows.lows.tolist() == [7, 7, 2]
+    assert trends.stage_table(view).rows.lows.tolist() == [1] * 16  # a short record is shown by day
+    assert trends.stage_table(view_of(PUMP, by="week")).rows.lows.tolist() == [7, 7, 2]
 
 
 @pytest.fixture

@@ -86,7 +86,7 @@ def test_the_note_has_the_reports_figures():
     assert note.startswith("Glucose review: Sam\nPeriod: 18 Mar – 2 Apr 2024 (16 days)\n")
     for line in (
         "- In range (70–180): 91% (goal over 70%: met)",
-        "- Under 70 (TBR): 2%",
+        "- Under 70 (TBR): 2.1%",
         "- Total daily dose: 29.0 U a day. Over 16 complete days.",
         "- Night lows?",
     ):

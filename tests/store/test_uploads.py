@@ -9,7 +9,7 @@ from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.answers import LayoutAnswer
 from glucoscope.readers.files import Subject
 from glucoscope.readers.roles import Role
-from glucoscope.store import uploads
+from glucoscope.store import memory, uploads
 from glucoscope.store.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State
 from glucoscope.store.erasing import delete_person
 from glucoscope.store.importing import Outcome
@@ -211,6 +211,28 @@ def test_a_studys_next_export_matches_each_person(shelf, workspace):
     shelf.add(several_people(a=wander(1, 1)[:50], b=wander(1, 2)[:50]))
     later = shelf.read(several_people(a=wander(1, 1), b=wander(1, 2), c=wander(1, 3)), "next.csv")
     assert [(match.person.name, match.shared) for match in find_matches(workspace, [later])] == [("a", 50), ("b", 50)]
+
+
+@pytest.mark.parametrize(("named", "offered"), [("kim", ["Kim"]), ("Ada", [])])
+def test_a_table_of_predictions_is_offered_to_the_person_whom_it_names(shelf, workspace, named, offered):
+    shelf.add(varied(0, 50), to="Kim")
+    table = shelf.read(f"person,model,origin,horizon_min,forecast\n{named},mine,2024-03-18T01:00,30,120\n", "mine.csv")
+    assert [match.person.name for match in find_matches(workspace, [table])] == offered
+
+
+def test_a_person_of_many_files_is_merged_once_and_again_when_one_is_added(shelf, workspace, monkeypatch):
+    def readings():
+        memory.forget()
+        return len(workspace.person(workspace.named("Kim")).record.sensor)
+
+    for number in range(4):
+        shelf.add(varied(10 * number, 10 * number + 20), f"{number}.csv", to="Kim")
+    assert readings() == 50
+    with monkeypatch.context() as patch:
+        patch.setattr("glucoscope.store.workspace.assemble", None)
+        assert readings() == 50
+    shelf.add(varied(40, 60), "4.csv", to="Kim")
+    assert readings() == 60
 
 
 @given(st.integers(40, 400), st.integers(-3, 3), st.integers(0, 1))
