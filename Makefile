@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install run test lint unit-tests browser-tests bench screenshots browser
+.PHONY: install run test lint unit-tests browser-tests firefox-tests bench screenshots browser
 
 install: .venv/installed
 
@@ -29,6 +29,11 @@ unit-tests: install
 
 browser-tests: browser
 	$(BIN)/pytest --quiet tests/browser
+
+# With a Firefox from PATH. Later Playwrights send it a command that it does not have yet.
+firefox-tests: install
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --target build/firefox 'playwright==1.59.*'
+	PYTHONPATH=build/firefox TEST_BROWSER=firefox $(BIN)/pytest --quiet tests/browser
 
 bench: browser
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c .venv/constraints.txt -e '.[bench]'

@@ -5,6 +5,7 @@
   const POLL_MS = 150;
   const NEWS_MS = 1000; // the least time between two redraws for slow work's answers
   const RESTS_PER_ANSWER = 10; // asking how slow work is going must not take the time that the work needs
+  const REST_SHARE_OF_SILENCE = 0.2; // and the longer it has given no news, the less often it is asked
   const LONGEST_REST_MS = 10_000;
   const RETRY_MS = 3000;
   const DIM_AFTER_MS = 400;
@@ -22,9 +23,11 @@
   let newsTimer = null;
   let dimTimer = null;
   let changedAt = 0;
+  let newsAt = 0;
   let restMs = 0;
 
   const byId = (id) => document.getElementById(id);
+  const progressOf = (part) => part.querySelector("progress")?.parentElement.textContent;
   const viewNow = () => ({ ...app.parameters(), revision });
 
   function stateOf(part) {
@@ -87,10 +90,12 @@
     if (order < state.order || !part.isConnected) return;
     const newsOf = () => part.querySelector("[data-news]")?.dataset.news;
     const newsBefore = newsOf();
+    const progressBefore = progressOf(part);
     const wasPolling = state.due;
     Object.assign(state, { drawn: view, controls, order, due: false });
     app.morph(part, app.parse(markup).firstElementChild);
     if (!isStale(part, viewNow())) app.resetWidgets(part);
+    if (progressOf(part) !== progressBefore) newsAt = performance.now();
     if (wasPolling && !part.querySelector("progress")) changed();
     else if (wasPolling && newsOf() !== newsBefore) changedSoon();
   }
@@ -132,11 +137,16 @@
       pollTimer = setTimeout(poll, RETRY_MS);
       return;
     }
-    if (document.querySelector("[data-part] progress")) pollTimer = setTimeout(poll, Math.max(POLL_MS, restMs));
+    if (document.querySelector("[data-part] progress")) pollTimer = setTimeout(poll, untilNextPollMs());
     refresh();
     app.drawFigures();
     scrollWhenReady(view);
     document.querySelector("dialog[open]:not(:has(:focus:is(input, select, textarea))) [autofocus]")?.focus();
+  }
+
+  function untilNextPollMs() {
+    const forSilenceMs = REST_SHARE_OF_SILENCE * (performance.now() - newsAt);
+    return Math.min(Math.max(POLL_MS, restMs, forSilenceMs), LONGEST_REST_MS);
   }
 
   function poll() {

@@ -65,12 +65,6 @@ def hosted_server(home):
     return running([sys.executable, "-m", *shlex.split(line)], home, port)
 
 
-def launch_firefox(playwright):
-    """An ordinary Firefox from PATH, which Playwright drives by WebDriver BiDi."""
-    path = shutil.which("firefox") or shutil.which("firefox-esr")
-    return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-
-
 def launch_chromium(playwright):
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     return playwright.chromium.launch(executable_path=path, args=_QUIET)

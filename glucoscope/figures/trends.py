@@ -34,7 +34,7 @@ _GAP_PX = 22
 _MARGINS_PX = 80
 _BAR_FILL = 0.85
 _FEWEST_STAGES = 8
-_GREYS = ("#4d5668", "#6f7a8e", "#c3cad6", "#9aa4b5", "#6f7a8e")
+_GREYS = tuple(faded(Colour.MUTED, opacity) for opacity in (1, 0.8, 0.35, 0.6, 0.8))
 _POINTS_A_DAY = 288
 _HAIR_MGDL = 0.01
 

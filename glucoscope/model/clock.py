@@ -37,11 +37,6 @@ class Clock:
         passed = np.searchsorted(self.changes_min, elapsed_min)
         return self.origin + as_timedelta(elapsed_min + self._total_shift_min[passed])
 
-    def fold_at(self, elapsed_min: Any) -> Array:
-        """1 where the clock shows a time for the second time."""
-        first_pass_min = self.elapsed_at(self.time_at(elapsed_min))
-        return (first_pass_min < np.asarray(elapsed_min) - 1).astype(np.int8)
-
     def changes_before(self, time: Any, fold: Any = 0) -> Array:
         time = _as_times(time)
         if not len(self.change_time):

@@ -9,7 +9,11 @@ import urllib.request
 from urllib.error import HTTPError
 
 CARDS_IN_VIEW = 4
-POLL_S = 0.4
+# As in assets/parts.js.
+POLL_S = 0.15
+RESTS_PER_ANSWER = 10
+REST_SHARE_OF_SILENCE = 0.2
+LONGEST_REST_S = 10
 JSON = {"Content-Type": "application/json"}
 
 
@@ -57,9 +61,14 @@ class Visitor:
 
     def wait_for_forecasts(self, person, deadline):
         """Whether they all arrived in time."""
+        before, news_at = None, 0
         while time.monotonic() < deadline:
             status = self.draw("/forecast", ["job"], {"person": person})
             if "progress" not in status:
                 return "notice" not in status
-            time.sleep(POLL_S)
+            if status != before:
+                before, news_at = status, time.monotonic()
+            silence_s = time.monotonic() - news_at
+            rest_s = max(POLL_S, RESTS_PER_ANSWER * self.seconds[-1], REST_SHARE_OF_SILENCE * silence_s)
+            time.sleep(min(rest_s, LONGEST_REST_S))
         return False

@@ -4,6 +4,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
+from tests.browser import firefox
+
 BUSY = "[aria-busy=true]:not(dialog:not([open]) *), [data-part] progress"
 SLOWEST_PAGE_MS = 300_000
 HOVER_MS = 200
@@ -66,12 +68,17 @@ def plotted(page, card):
 
 def add_files(page, **files):
     payloads = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in files.items()]
+    if firefox.IN_USE:  # its driver cannot close a file chooser
+        page.locator("#file-input").set_input_files(payloads)
+        return
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Add data").click()
     chooser.value.set_files(payloads)
 
 
 def downloaded(page, button):
+    if firefox.IN_USE:
+        return firefox.downloaded(page, button)
     with page.expect_download() as download:
         page.locator(button).click()
     return download.value.path().read_bytes()

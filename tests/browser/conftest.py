@@ -1,11 +1,9 @@
-import os
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.servers import TOKEN, launch_chromium, launch_firefox, local_server
+from tests.browser import firefox
+from tests.servers import TOKEN, launch_chromium, local_server
 
-IN_FIREFOX = os.environ.get("TEST_BROWSER") == "firefox"
 LAPTOP = {"width": 1366, "height": 900}
 PATIENCE_MS = 90_000  # the browser shares its cores with the other tests
 
@@ -15,7 +13,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        yield (launch_firefox if IN_FIREFOX else launch_chromium)(playwright)
+        yield firefox.launch(playwright) if firefox.IN_USE else launch_chromium(playwright)
 
 
 @pytest.fixture(scope="package")

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from glucoscope.store.workspace import owners_workspace
+from tests.browser import firefox
 from tests.browser.acting import add_files, address, visit
 from tests.making import table_text, wander
 from tests.servers import hosted_server
@@ -24,6 +25,7 @@ def server(tmp_path):
     assert "Secret" not in server.log.read_text()
 
 
+@pytest.mark.skipif(firefox.IN_USE, reason="its driver does not show what a request sent")
 def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page, server):
     ours = new_page(server.url)
     visit(ours, "/data")

@@ -1,12 +1,16 @@
+import io
 import re
 
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
+from tests.browser import firefox
 from tests.browser.acting import choose, click_plot, downloaded, plotted, segment, settle, visit
 
 
 def pages_printed(page, paper):
-    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
+    printed = firefox.pdf(page, paper) if firefox.IN_USE else page.pdf(format=paper)
+    return len(PdfReader(io.BytesIO(printed)).pages)
 
 
 def test_a_finding_leads_to_its_days_and_a_day_opens_takes_a_tag_and_leads_to_the_trace(page):

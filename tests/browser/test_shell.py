@@ -3,8 +3,10 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser import firefox
 from tests.browser.acting import address, choose_person, drag, place, segment, settle, visit
 from tests.servers import TOKEN, local_server
 
@@ -73,6 +75,7 @@ def test_dragging_can_move_the_period(page):
     assert abs(end - start - 4 * 24 * HOUR) < HOUR / 30
 
 
+@pytest.mark.skipif(firefox.IN_USE, reason="the fingers are made with Chromium's own protocol")
 def test_two_fingers_zoom_about_the_moment_between_them(new_page, server):
     page = new_page(server.url, has_touch=True, viewport={"width": 390, "height": 800})
     visit(page, "/explore?from=2025-03-10&to=2025-03-14")

@@ -70,7 +70,6 @@ def test_the_clock_turns_local_time_into_elapsed_time_and_back():
     assert elapsed.tolist() == [30, 90, 150, 240, 1440 + 178, 1440 + 180]
     shown = [0, 1, 2, 3, 5]
     assert list(clock.time_at(elapsed[shown])) == list(local[shown])
-    assert clock.fold_at(elapsed[shown]).tolist() == [0, 0, 1, 0, 0]
     assert clock.elapsed_at(at(90), 1) == 150
 
 

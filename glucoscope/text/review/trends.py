@@ -59,7 +59,7 @@ def stage_heading(stage: Stage, step: Step) -> str:
 def overlay(days: int, shown: Period, notation: Notation) -> Answer:
     return Answer(
         f"{count(days, 'day')} laid over each other",
-        f"{notation.period(shown)}. The latest day is the darkest. Click a line to open its day.",
+        f"{notation.period(shown)}. The latest day is drawn thickest. Click a line to open its day.",
     )
 
 
