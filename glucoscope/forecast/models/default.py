@@ -64,7 +64,7 @@ class Blend:
     def _outputs(self, inputs: Array) -> Array:
         everyones = np.array(network.run_all(self.population.members, inputs))
         personal = np.array(network.run(self.tuned, inputs))
-        return everyones + self.personal_share * (personal - everyones)
+        return (everyones + self.personal_share * (personal - everyones)).astype(np.float32)
 
 
 def fit(training: Training) -> Fitted:
