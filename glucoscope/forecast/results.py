@@ -18,6 +18,9 @@ from glucoscope.model.errors import Unavailable
 
 BAND_NAMES = ("low80", "high80", "low95", "high95")
 
+_LEAST_BELIEVED_RATIO = 0.75  # of a model's RMSE to the last value's; the best published results are about there
+_TINY = 1e-9
+
 
 @dataclass(frozen=True)
 class Result:
@@ -92,7 +95,7 @@ def _result(split: Split, model: Model, forecast: Forecast) -> Result:
     # Without a scale of its own, a model's errors are taken to grow with the square root of the level.
     level = np.where(np.isnan(mgdl), task.now, mgdl)
     scale = np.sqrt(level) if forecast.scale is None else forecast.scale
-    offsets = band_offsets(split, task.outcomes_in(split.readings) - mgdl, scale)
+    offsets = band_offsets(split, _errors(split, mgdl), scale)
 
     tested = slice(split.warm_up, None)
     lowest_edge = np.minimum(floor[tested], METER_RANGE_MGDL[0])
@@ -108,6 +111,19 @@ def _result(split: Split, model: Model, forecast: Forecast) -> Result:
         rhythm=forecast.rhythm,
         notes=forecast.notes,
     )
+
+
+def _errors(split: Split, mgdl: Array) -> Array:
+    """The bands start from errors in the training part. A model that knows it by heart has those enlarged."""
+    errors = split.task.outcomes_in(split.readings) - mgdl
+    warm_up = split.task.take(slice(split.warm_up))
+    outcomes = warm_up.outcomes_in(split.known)
+    its_own = (outcomes - mgdl[: split.warm_up]) ** 2
+    of_last_value = np.where(np.isnan(its_own), 0, (outcomes - warm_up.now) ** 2)
+    least_squares = _LEAST_BELIEVED_RATIO**2 * of_last_value.sum(axis=0)
+    enlarging = np.sqrt(least_squares / np.maximum(np.nansum(its_own, axis=0), _TINY))
+    errors[: split.warm_up] *= np.maximum(enlarging, 1)
+    return errors
 
 
 def _tested_chances(split: Split, p_low: Array | None) -> Array | None:

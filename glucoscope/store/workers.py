@@ -21,7 +21,7 @@ Answer = TypeVar("Answer")
 
 _IDLE_S = 300  # after which a process ends, to be started again on demand
 _WATCH_S = 0.5
-_NICENESS = 10
+_NICENESS = 19
 # Without PYTHONSAFEPATH, a new process would import from the current folder first.
 _ENVIRONMENT = ONE_THREAD_A_FIT | {"PYTHONSAFEPATH": "1"}
 
@@ -89,7 +89,7 @@ def _settle_in(scratch: str, parent_id: int, yields_to_others: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl+C too, and ends us
     tempfile.tempdir = scratch
     if yields_to_others:
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(_NICENESS, psutil.Process().nice())))
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
     threading.Thread(target=_end_with_the_parent, args=(psutil.Process(parent_id), scratch), daemon=True).start()
 
 
