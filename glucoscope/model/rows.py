@@ -88,19 +88,23 @@ def category_type(*names: str) -> pd.CategoricalDtype:
 
 
 def digest_of(columns: Iterable[pd.Series]) -> str:
+    """Of the cells alone: a category that no row has changes nothing."""
     digest = hashlib.sha256()
     for column in columns:
-        values = column.array
-        if isinstance(values, pd.Categorical):
-            digest.update(ascii(values.categories.tolist()).encode())
-            numbers = values.codes
-        elif isinstance(column.dtype, np.dtype) and column.dtype != object:
-            numbers = np.asarray(values)
-        else:
-            numbers = pd.util.hash_pandas_object(column, index=False).to_numpy()
+        numbers = _as_numbers(column)
         digest.update(f"{numbers.dtype} {len(numbers)}".encode())
         digest.update(np.ascontiguousarray(numbers).view(np.uint8).data)
     return digest.hexdigest()
+
+
+def _as_numbers(column: pd.Series) -> Array:
+    values = column.array
+    if isinstance(values, pd.Categorical):
+        names = np.array([*map(str, values.categories.tolist()), "\0"], object)  # the last stands for a missing value
+        return pd.util.hash_array(names, categorize=False)[values.codes]
+    if isinstance(column.dtype, np.dtype) and column.dtype != object:
+        return np.asarray(values)
+    return pd.util.hash_pandas_object(column, index=False).to_numpy()
 
 
 def _numbers(given: Any, size: int, number_type: type) -> Array:

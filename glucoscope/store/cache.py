@@ -103,12 +103,12 @@ class ResultCache:
         """For a large answer: on disk, it replaces the one that was made from anything else."""
 
         def read_or_make() -> Answer:
-            earlier_made_from, answer = self._read(key) or (None, None)
-            if earlier_made_from != made_from:
-                answer = make()
-                self._write({key: (made_from, answer)})
+            stored = self._read(key) or {}
+            if made_from not in stored:
+                stored = {made_from: make()}
+                self._write({key: stored})
                 self._erase_if_unwanted()
-            return answer
+            return stored[made_from]
 
         return self.remember(made_from, read_or_make)
 

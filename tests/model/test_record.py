@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from glucoscope.model.period import Period, Stretch
 from glucoscope.model.readings import FingerstickLog, SensorTrace
+from glucoscope.model.record import Record
 from glucoscope.model.units import Unit
 from tests.making import at, record, rows, trace
 
@@ -112,3 +113,11 @@ def test_a_period_is_named_as_briefly_as_is_clear(start, end, label):
 @pytest.mark.parametrize(("mmol", "mgdl"), [(10.0, 180), (13.9, 250), (7.8, 140), (3.9, 70.26), (5.5, 99.09)])
 def test_a_cut_off_in_mmol_stays_on_its_side(mmol, mgdl):
     assert Unit.MMOL.to_mgdl(mmol) == mgdl
+
+
+def test_the_digest_of_a_records_start_does_not_change_with_what_is_noted_later():
+    readings = rows("sensor", [0, 5], [100, 110])
+    early = rows("note", [7], [np.nan], note="walk")
+    later = record(readings, early, rows("note", [60], [np.nan], note="apple"), rows("carbs", [61], [15]))
+    assert Record("Test", later.rows[:3]).digest == record(readings, early).digest
+    assert record(readings, rows("note", [7], [np.nan], note="run")).digest != record(readings, early).digest
