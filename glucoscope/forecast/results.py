@@ -18,8 +18,7 @@ from glucoscope.model.errors import Unavailable
 
 BAND_NAMES = ("low80", "high80", "low95", "high95")
 
-_LEAST_BELIEVED_RATIO = 0.75  # of a model's RMSE to the last value's; the best published results are about there
-_TINY = 1e-9
+_LEAST_BELIEVED_RATIO = 0.7  # of a model's RMSE to the last value's; the best published results are 0.75
 
 
 @dataclass(frozen=True)
@@ -114,15 +113,21 @@ def _result(split: Split, model: Model, forecast: Forecast) -> Result:
 
 
 def _errors(split: Split, mgdl: Array) -> Array:
-    """The bands start from errors in the training part. A model that knows it by heart has those enlarged."""
-    errors = split.task.outcomes_in(split.readings) - mgdl
-    warm_up = split.task.take(slice(split.warm_up))
-    outcomes = warm_up.outcomes_in(split.known)
-    its_own = (outcomes - mgdl[: split.warm_up]) ** 2
-    of_last_value = np.where(np.isnan(its_own), 0, (outcomes - warm_up.now) ** 2)
-    least_squares = _LEAST_BELIEVED_RATIO**2 * of_last_value.sum(axis=0)
-    enlarging = np.sqrt(least_squares / np.maximum(np.nansum(its_own, axis=0), _TINY))
-    errors[: split.warm_up] *= np.maximum(enlarging, 1)
+    """The bands start from errors in the training part, which a model may know by heart.
+
+    At a horizon where those are too small to believe, the last value's stand in for them.
+    """
+    warm_up = slice(split.warm_up)
+    outcomes = split.task.outcomes_in(split.readings)
+    errors = outcomes - mgdl
+    last_value_errors = (outcomes - split.task.now)[warm_up]
+    was_made = np.isfinite(errors[warm_up])
+    # Only outcomes inside the training part decide, or the first bands would depend on later readings.
+    decides = was_made & np.isfinite(split.task.take(warm_up).outcomes_in(split.known))
+    size = np.sqrt(np.sum(errors[warm_up] ** 2, axis=0, where=decides))
+    last_value_size = np.sqrt(np.sum(last_value_errors**2, axis=0, where=decides))
+    is_by_heart = size < _LEAST_BELIEVED_RATIO * last_value_size
+    errors[warm_up] = np.where(is_by_heart & was_made, last_value_errors, errors[warm_up])
     return errors
 
 

@@ -78,8 +78,9 @@ def test_bands_hold_at_night_and_by_day_where_nights_are_calmer():
         assert 0.77 < held[part[flat.warm_up :] & second_half].mean() < 0.84
 
 
-def test_trees_that_know_a_short_training_part_by_heart_still_get_wide_enough_bands():
-    short = split(trace(wander(2, 0)))
-    low, high, _, _ = run(short, "boosted-trees").bands()[:, :, short.horizons_min.index(30)]
+@pytest.mark.parametrize(("name", "days"), [("boosted-trees", 2), ("sklearn.tree.DecisionTreeRegressor", 4)])
+def test_trees_that_know_a_short_training_part_by_heart_still_get_wide_enough_bands(name, days):
+    short = split(trace(wander(days, 0)))
+    low, high, _, _ = run(short, name).bands()[:, :, short.horizons_min.index(30)]
     real = short.outcomes[:, short.horizons_min.index(30)]
     assert ((low <= real) & (real <= high))[np.isfinite(real)].mean() > 0.6
