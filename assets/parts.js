@@ -138,7 +138,7 @@
       return;
     }
     if (document.querySelector("[data-part] progress")) pollTimer = setTimeout(poll, untilNextPollMs());
-    refresh();
+    refreshInView();
     app.drawFigures();
     scrollWhenReady(view);
     document.querySelector("dialog[open]:not(:has(:focus:is(input, select, textarea))) [autofocus]")?.focus();
@@ -155,7 +155,7 @@
     refreshAll();
   }
 
-  function refresh() {
+  function refreshInView() {
     const view = viewNow();
     const parts = openParts();
     const isUrgent = (part) => isInView(part) || part.closest("dialog") || part.id === "notices";
@@ -172,7 +172,7 @@
   }
 
   function refreshAll() {
-    refresh();
+    refreshInView();
     refreshTheRest();
   }
 
@@ -228,7 +228,7 @@
     queueMicrotask(refreshAll);
   }
 
-  addEventListener("scroll", () => failed || refresh(), { passive: true });
+  addEventListener("scroll", () => failed || refreshInView(), { passive: true });
 
   document.addEventListener("DOMContentLoaded", () => {
     app.outline = JSON.parse(byId("content").dataset.outline);

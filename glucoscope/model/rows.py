@@ -98,12 +98,8 @@ def digest_of(columns: Iterable[pd.Series]) -> str:
 
 
 def _as_numbers(column: pd.Series) -> Array:
-    values = column.array
-    if isinstance(values, pd.Categorical):
-        names = np.array([*map(str, values.categories.tolist()), "\0"], object)  # the last stands for a missing value
-        return pd.util.hash_array(names, categorize=False)[values.codes]
     if isinstance(column.dtype, np.dtype) and column.dtype != object:
-        return np.asarray(values)
+        return column.to_numpy()
     return pd.util.hash_pandas_object(column, index=False).to_numpy()
 
 

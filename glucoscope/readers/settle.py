@@ -31,8 +31,7 @@ def settle(draft: Draft) -> dict[str, pd.DataFrame]:
 
 
 def _by_person(rows: pd.DataFrame, draft: Draft) -> dict[str, pd.DataFrame]:
-    people = rows.person.array
-    names = people.categories[pd.unique(people.codes)].tolist()
+    names = rows.person.unique().tolist()
     if len(names) > limits.PEOPLE:
         raise UnreadableError(f"The file names {len(names):,} people; the limit is {limits.PEOPLE:,}.")
     if len(names) == 1:
@@ -66,8 +65,7 @@ def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:
     if not is_undecided.any():
         return rows
     names = sorted({*rows.kind.cat.categories, Kind.SENSOR.value, Kind.METER.value} - {SENSOR_OR_METER})
-    kinds = rows.kind.array
-    codes = np.searchsorted(names, kinds.categories.tolist()).astype(np.int8)[kinds.codes]
+    codes = rows.kind.array.set_categories(names).codes.copy()
     devices = rows.device.array.codes
     time = rows.time.to_numpy()
     for device in np.unique(devices[is_undecided]):

@@ -9,7 +9,7 @@ from glucoscope.forecast.features.history import STEP_MIN, History, usual_change
 from glucoscope.model.arrays import DAY_MIN, Array
 from glucoscope.model.readings import SAME_MOMENT_MIN
 
-HORIZONS_MIN = np.array([15, 30, 60, 120])
+OWN_HORIZONS_MIN = np.array([15, 30, 60, 120])
 BLOCK_MIN = 360
 BLOCKS_A_DAY = DAY_MIN // BLOCK_MIN
 
@@ -28,9 +28,9 @@ class OwnExamples:
         # One-minute readings say the same as their neighbours, so only the first of every five minutes counts.
         readings = readings[is_first_of(history.minutes[readings] // STEP_MIN)]
         minutes = history.minutes[readings]
-        change_mgdl = history.readings.mgdl_at(minutes[:, None] + HORIZONS_MIN) - history.mgdl[readings, None]
-        changes = change_mgdl / history.pace[readings, None] / usual_change_mgdl(HORIZONS_MIN)
-        usable_from = (minutes + HORIZONS_MIN[-1] + SAME_MOMENT_MIN + 0.01) // BLOCK_MIN + 1
+        change_mgdl = history.readings.mgdl_at(minutes[:, None] + OWN_HORIZONS_MIN) - history.mgdl[readings, None]
+        changes = change_mgdl / history.pace[readings, None] / usual_change_mgdl(OWN_HORIZONS_MIN)
+        usable_from = (minutes + OWN_HORIZONS_MIN[-1] + SAME_MOMENT_MIN + 0.01) // BLOCK_MIN + 1
         return cls(readings, changes, usable_from).take(np.isfinite(changes).all(axis=1))
 
     def take(self, which: Array) -> "OwnExamples":

@@ -9,7 +9,7 @@ import numpy as np
 from glucoscope.forecast.features.history import STEP_MIN, Columns, Group, History, usual_change_mgdl
 from glucoscope.forecast.features.own_examples import (
     BLOCK_MIN,
-    HORIZONS_MIN,
+    OWN_HORIZONS_MIN,
     OwnExamples,
     is_first_of,
     runs_of,
@@ -63,7 +63,7 @@ class OwnFitFeatures:
             yield from _by_horizon(regression.name, changes[at_origins])
         for lag, then in earlier.items():
             happened = (history.mgdl[origins] - history.mgdl[then]) / history.pace[origins] / usual_change_mgdl(lag)
-            expected = forecasts[_FULL][np.searchsorted(wanted, then), np.searchsorted(HORIZONS_MIN, lag)]
+            expected = forecasts[_FULL][np.searchsorted(wanted, then), np.searchsorted(OWN_HORIZONS_MIN, lag)]
             yield f"own_miss_{lag}m", np.where(history.since_gap_min[origins] >= lag, happened - expected, 0)
 
         changes, like_moments = self._by_likeness(wanted, examples, described)
@@ -75,7 +75,7 @@ class OwnFitFeatures:
     ) -> dict[_Regression, Array]:
         weight = np.clip(self.history.spacing_min[examples.readings] / STEP_MIN, 1, _MOST_STEPS_AN_EXAMPLE)
         totals = _Totals.of(examples, described, weight)
-        forecasts = {regression: np.empty((len(wanted), len(HORIZONS_MIN))) for regression in _REGRESSIONS}
+        forecasts = {regression: np.empty((len(wanted), len(OWN_HORIZONS_MIN))) for regression in _REGRESSIONS}
         for block, rows in self._blocks_of(wanted):
             terms = described.terms_at(wanted[rows])
             for regression, changes in forecasts.items():
@@ -83,19 +83,19 @@ class OwnFitFeatures:
         return forecasts
 
     def _by_likeness(self, wanted: Array, examples: OwnExamples, described: Descriptions) -> tuple[Array, Array]:
-        """The mean change after like moments, by a Gaussian kernel and with one that brought none; and their count."""
+        """The mean change after like moments, and their count. Each counts by a Gaussian kernel on its traits."""
         examples = examples.take(is_first_of(self.history.minutes[examples.readings] // _LIKENESS_APART_MIN))
-        then = described.traits_at(examples.readings)
-        now = described.traits_at(wanted)
-        # Two more columns make the product of two rows minus half their squared distance.
-        then = np.column_stack([then, np.ones(len(then)), -(then**2).sum(axis=1) / 2]).astype(np.float32)
-        now = np.column_stack([now, -(now**2).sum(axis=1) / 2, np.ones(len(now))]).astype(np.float32)
+        now, then = _kernel_factors(described.traits_at(wanted), described.traits_at(examples.readings))
         changes_and_one = np.column_stack([examples.changes, np.ones(len(then))]).astype(np.float32)
-        sums = np.empty((len(wanted), len(HORIZONS_MIN) + 1))
+        sums = np.empty((len(wanted), len(OWN_HORIZONS_MIN) + 1))
         for block, rows in self._blocks_of(wanted):
             window = slice(*window_of(examples.usable_from, block, _LIKENESS_DAYS))
-            sums[rows] = np.exp(now[rows] @ then[window].T) @ changes_and_one[window]
-        return sums[:, :-1] / (sums[:, -1:] + 1), sums[:, -1]
+            likeness = np.exp(now[rows] @ then[window].T)
+            sums[rows] = likeness @ changes_and_one[window]
+        total_changes = sums[:, :-1]
+        like_moments = sums[:, -1]
+        # One more moment, which brought no change, keeps a mean of very few near zero.
+        return total_changes / (like_moments[:, None] + 1), like_moments
 
     def _blocks_of(self, readings: Array) -> Iterator[tuple[float, slice]]:
         block = self.history.minutes[readings] // BLOCK_MIN
@@ -112,7 +112,7 @@ class _Totals:
     @classmethod
     def of(cls, examples: OwnExamples, described: Descriptions, weight: Array) -> "_Totals":
         runs = runs_of(examples.usable_from)
-        products = np.zeros((len(runs) + 1, _FULL.terms, _FULL.terms + len(HORIZONS_MIN)))
+        products = np.zeros((len(runs) + 1, _FULL.terms, _FULL.terms + len(OWN_HORIZONS_MIN)))
         for number, rows in enumerate(runs):
             terms = described.terms_at(examples.readings[rows])
             weighted = terms.T * weight[rows]
@@ -123,9 +123,16 @@ class _Totals:
         start, stop = window_of(self.blocks, block, regression.days)
         count = regression.terms
         products = self.products[stop, :count] - self.products[start, :count]
-        return np.linalg.solve(products[:, :count] + regression.penalties, products[:, -len(HORIZONS_MIN) :])
+        return np.linalg.solve(products[:, :count] + regression.penalties, products[:, -len(OWN_HORIZONS_MIN) :])
+
+
+def _kernel_factors(left: Array, right: Array) -> tuple[Array, Array]:
+    """With two more columns each, so that a left row times a right row is minus half their squared distance."""
+    left = np.column_stack([left, -(left**2).sum(axis=1) / 2, np.ones(len(left))])
+    right = np.column_stack([right, np.ones(len(right)), -(right**2).sum(axis=1) / 2])
+    return left.astype(np.float32), right.astype(np.float32)
 
 
 def _by_horizon(name: str, changes: Array) -> Columns:
-    for horizon, change in zip(HORIZONS_MIN, changes.T, strict=True):
+    for horizon, change in zip(OWN_HORIZONS_MIN, changes.T, strict=True):
         yield f"{name}_{horizon}m", 2 * change

@@ -42,14 +42,23 @@ def with_drifting_level(trace: Readings, rng: np.random.Generator) -> Array:
     """The trace's glucose with a level and swings that change over days, and sometimes with a failing sensor."""
     minutes = trace.elapsed_min
     mean = trace.mgdl.mean()
-    swing = np.exp(_drift(minutes, rng.uniform(*_SWING_SDS), rng.uniform(*_SWING_DRIFTS_EVERY_MIN), rng))
+    log_swing = _drift(minutes, rng.uniform(*_SWING_SDS), rng.uniform(*_SWING_DRIFTS_EVERY_MIN), rng)
     log_level = _drift(minutes, rng.uniform(*_LEVEL_SDS), rng.uniform(*_LEVEL_DRIFTS_EVERY_MIN), rng)
     if rng.random() < _FAILING_SHARE:
-        failing_min = minutes - rng.uniform(minutes[0], minutes[-1])
-        failed = np.clip(failing_min / rng.uniform(*_FAILURE_ONSETS_MIN), 0, 1)
-        log_level -= rng.uniform(*_FAILURE_DEPTHS) * failed * (failing_min < rng.uniform(*_FAILURE_LENGTHS_MIN))
+        log_level -= _failure(minutes, rng)
     new_mean = rng.uniform(_CALM_MGDL[0], max(mean, _CALM_MGDL[1]))
-    return _as_read(new_mean * np.exp(log_level) * (trace.mgdl / mean) ** (rng.uniform(*_SWINGS_KEPT) * swing))
+    swing = rng.uniform(*_SWINGS_KEPT) * np.exp(log_swing)
+    level = new_mean * np.exp(log_level)
+    return _as_read(level * (trace.mgdl / mean) ** swing)
+
+
+def _failure(minutes: Array, rng: np.random.Generator) -> Array:
+    """How far the level's logarithm has sunk. It sinks gradually, and is back at once with the next sensor."""
+    since_start_min = minutes - rng.uniform(minutes[0], minutes[-1])
+    progress = np.clip(since_start_min / rng.uniform(*_FAILURE_ONSETS_MIN), 0, 1)
+    depth = rng.uniform(*_FAILURE_DEPTHS)
+    is_replaced = since_start_min >= rng.uniform(*_FAILURE_LENGTHS_MIN)
+    return np.where(is_replaced, 0, depth * progress)
 
 
 def _drift(minutes: Array, sd: float, every_min: float, rng: np.random.Generator) -> Array:
