@@ -189,6 +189,10 @@ class Collector:
             wanted &= values > 0
         self.event(kind, wanted, value=values, **fields)
 
+    def stated_total(self, kind: Kind, column: Column, where: Any = True) -> None:
+        """The pump's own total, of one of DAY_TOTAL_KINDS, for the date of each row. Our sums are checked by it."""
+        self.amount(kind, column, where)
+
     def doses(self, amounts: Column, names: Column, where: Any = True, **fields: Any) -> None:
         """Insulin whose kind is told by a product's name, or by words such as "long-acting"."""
         if not amounts.filled.any():

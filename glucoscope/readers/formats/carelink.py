@@ -82,7 +82,7 @@ def _read_boluses(rows: Collector, table: Table) -> None:
     detail = labelled(len(table), {AUTOMATIC: source.matches("AUTO_BOLUS")})
     rows.amount(Kind.BOLUS, delivered, ~is_micro_dose & ~is_day_total & ~is_square, detail=detail)
     rows.amount(Kind.AUTO_BASAL, delivered, is_micro_dose)
-    rows.amount(Kind.AUTO_TOTAL, delivered, is_day_total)
+    rows.stated_total(Kind.AUTO_TOTAL, delivered, is_day_total)
     if is_square.any():
         _read_square_boluses(rows, table, is_square)
 

@@ -83,7 +83,7 @@ def _read_insulin(rows: Collector, table: Table) -> None:
     read_suspensions(rows, _raw(table, "ENABLE"), raw_type.matches("^ChangeSuspendEnable$"))
     # The oldest pumps log no scheduled rate, so this is all that they say of their basal.
     day_total = _raw(table, "AMOUNT").or_else(table[_DAY_TOTAL])
-    rows.amount(Kind.INSULIN_TOTAL, day_total, raw_type.matches("^ResultDailyTotal$"))
+    rows.stated_total(Kind.INSULIN_TOTAL, day_total, raw_type.matches("^ResultDailyTotal$"))
 
 
 def _setting_parts(table: Table) -> list[SettingPart]:
