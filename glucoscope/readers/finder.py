@@ -95,7 +95,7 @@ def _format_and_start(rows: list[list[str]], answers: Answers) -> tuple[Format, 
             return any_table.FORMAT, start
     if start := trial_table.locate(rows, said_to_be_trials):
         return trial_table.FORMAT, start
-    raise UnreadableError("No table with a date, a time and a glucose column was found in the first rows.")
+    raise UnreadableError("No table of glucose, doses or food with dates and times was found in the first rows.")
 
 
 def _start_of(format: Format, rows: list[list[str]], undated: list[int]) -> header.Start | None:

@@ -18,7 +18,7 @@ from glucoscope.readers.format import Format
 from glucoscope.readers.formats import GENERAL_FORMATS, any_table, trial_table
 from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.refusals import WholeFileError
+from glucoscope.readers.refusals import UnrelatedTableError, WholeFileError
 from glucoscope.readers.settle import settle
 from glucoscope.readers.table import Table
 
@@ -126,10 +126,12 @@ class Gathering:
         # Beside a vendor's own tables, an unknown table is part of that export and not worth a question.
         from_vendor = any(export.format not in GENERAL_FORMATS for export in self._exports.values())
         for source, error in self._failures:
-            if not isinstance(error, OpenQuestionError):
+            if isinstance(error, UnrelatedTableError):
+                self.left_out.add_whole(source, f"Not read. {error}")
+            elif not isinstance(error, OpenQuestionError):
                 self.left_out.add_whole(source, f"Not read. {error}", fault=not from_vendor)
             elif from_vendor or self._is_beside_the_point(error):
-                self.left_out.add_whole(source, "Not read. Nothing in this table is known to be glucose or a dose.")
+                self.left_out.add_whole(source, f"Not read. {UnrelatedTableError()}")
             else:
                 raise error
 

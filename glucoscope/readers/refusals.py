@@ -8,6 +8,13 @@ class WholeFileError(UnreadableError):
     """The file as a whole is damaged or past a limit, so none of its members or sheets can be trusted."""
 
 
+class UnrelatedTableError(UnreadableError):
+    """A table about something else, such as a bank statement. Beside other tables that is no fault."""
+
+    def __str__(self) -> str:
+        return "Nothing in this table is known to be glucose, a dose or food."
+
+
 def too_large_table() -> UnreadableError:
     return UnreadableError(
         f"The table is too large: the limits are {limits.ROWS:,} rows, {limits.COLUMNS} columns "

@@ -39,7 +39,7 @@ def test_a_unit_in_the_cells_or_beside_them_is_evidence(read):
 @pytest.mark.parametrize(
     "title",
     [
-        *("value", "Sugars (g)", "Sugar", "Glucose (g)", "steps", "Cholesterol (mg/dL)", "Ketones mg/dL"),
+        *("value", "Sugar", "Glucose (g)"),
         *("Target BG (mg/dL)", "Average glucose", "Glucose rate of change (mg/dL/min)", "Glycemic index"),
     ],
 )
@@ -334,7 +334,7 @@ def test_a_second_table_below_the_first_is_read_under_its_own_header(read):
     assert taken(contents) == [*TRACE, ("bolus", 0.3)]
     assert not contents.left_out.faults
     assert contents.left_out.notes() == [
-        "export.csv, from line 11: Not read. Nothing in this table is known to be glucose or a dose."
+        "export.csv, from line 11: Not read. Nothing in this table is known to be glucose, a dose or food."
     ]
 
 

@@ -8,13 +8,11 @@ from glucoscope.model.units import Unit
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import MOST_ROW_TYPES, Doubt, Layout
 from glucoscope.readers.general.times import clock_columns
-from glucoscope.readers.numbers import is_number, parse_number
-from glucoscope.readers.roles import AMOUNT_ROLES, DATA_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
+from glucoscope.readers.numbers import is_number
+from glucoscope.readers.roles import AMOUNT_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
 from glucoscope.readers.table import find_names
 
 _WHICH_COLUMN = "Which column holds the glucose readings?"
-_USUAL_MMOL = (3, 25)
-_USUAL_MGDL = (50, 450)
 _TYPES_NAMED = 6
 _NEVER_A_TYPE = f"{names.NOTE}|{names.DEVICE}|{names.INSULIN_TYPE}|.*model"
 
@@ -64,20 +62,6 @@ def assign_row_types(layout: Layout, told: dict[str, Meaning]) -> None:
     if unknown:
         title = layout.title(layout.type_column)
         layout.doubts.append(Doubt(f"What are the rows whose “{title}” is {' or '.join(unknown[:_TYPES_NAMED])}?"))
-
-
-def doubt_missing_glucose(layout: Layout) -> None:
-    """Ask where nothing at all is read, or where a column of an unknown name could well be glucose."""
-    if layout.having(*READING_ROLES) or any(doubt.role is Role.GLUCOSE for doubt in layout.doubts):
-        return
-    numeric = [index for index in layout.free() if layout.cells(index).mostly(is_number)]
-    if layout.having(*DATA_ROLES):
-        numeric = [index for index in numeric if _could_be_glucose(layout, index)]
-    elif not numeric:
-        raise UnreadableError("The table has times, but no column of numbers that could be glucose.")
-    if numeric:
-        text = f"No column is named as glucose, or has its unit. {_WHICH_COLUMN}"
-        layout.doubts.append(Doubt(text, Role.GLUCOSE, tuple(numeric), may_be_unrelated=True))
 
 
 def _evident_columns(layout: Layout) -> list[int]:
@@ -217,15 +201,6 @@ def _unit_says_glucose(layout: Layout, row_type: str) -> bool:
 
 def _names_plain_glucose(row_types: list[str]) -> bool:
     return any(names.names_glucose(text) and not names.names_blood(text) for text in row_types)
-
-
-def _could_be_glucose(layout: Layout, index: int) -> bool:
-    title = layout.title(index)
-    is_food_diary = bool(find_names(layout.table.header, names.NUTRIENT))
-    if names.names_something_else(title) or names.is_about_treatment(title) or is_food_diary:
-        return False
-    usual = np.nanmedian([parse_number(text) for text in layout.cells(index).sample()])
-    return any(lowest <= usual <= highest for lowest, highest in (_USUAL_MMOL, _USUAL_MGDL))
 
 
 def _is_word(text: str) -> bool:

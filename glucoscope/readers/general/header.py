@@ -64,7 +64,7 @@ def holds_a(cells: list[str], test: Callable[[str], bool]) -> bool:
 
 def _is_telling(cells: list[str]) -> bool:
     has_time = find_names(cells, f"{names.TIME}|{names.DAY_NUMBER}")
-    has_amounts = any(map(names.amount_role, cells)) or find_names(cells, names.DOSES_IN_WORDS)
+    has_amounts = any(map(names.amount_role, cells)) or find_names(cells, f"{names.DOSES_IN_WORDS}|{names.FOOD}")
     return bool(has_time and (_names_readings(cells) or has_amounts))
 
 

@@ -14,6 +14,8 @@ from glucoscope.readers.table import Table, squeeze
 
 MOST_ROW_TYPES = 40
 
+_ROWS_TO_SEE_A_COUNT = 20
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -31,6 +33,11 @@ class Layout:
     roles: dict[int, Role] = field(default_factory=dict)
     row_types: dict[str, Meaning | None] = field(default_factory=dict)  # None where it is not known
     doubts: list[Doubt] = field(default_factory=list)
+    food: int | None = None  # in a diary, the column of notes that says what was eaten
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.having(*DATA_ROLES)) or self.food is not None
 
     def having(self, *roles: Role) -> list[int]:
         return sorted(index for index, role in self.roles.items() if role in roles)
@@ -51,6 +58,11 @@ class Layout:
 
     def cells(self, index: int) -> Column:
         return self.table.peek(index)
+
+    def counts_rows(self, index: int) -> bool:
+        """As the row numbers that pandas and R write first."""
+        first_numbers = self.cells(index).take(slice(_ROWS_TO_SEE_A_COUNT)).numbers
+        return index == 0 and first_numbers[0] in (0, 1) and bool((np.diff(first_numbers) == 1).all())
 
     def partner(self, index: int, candidates: list[int]) -> int | None:
         """Of several time columns, the one that goes with a column of values, as in a diary with one for each meal."""
@@ -79,11 +91,11 @@ class Layout:
         return self.first(Role.UNIT) if index is None and self.having(Role.VALUE) else index
 
 
-def check_roles(roles: list[Role]) -> None:
+def check_roles(roles: list[Role], has_food: bool = False) -> None:
     """Refuses an answer by which the table cannot be read."""
     if Role.TIME not in roles and Role.DAY_NUMBER not in roles:
         raise UnreadableError("One column must hold the date.")
-    if not set(roles) & set(DATA_ROLES):
+    if not set(roles) & set(DATA_ROLES) and not has_food:
         raise UnreadableError("At least one column must hold glucose, insulin or carbs.")
     if Role.VALUE in roles and Role.TYPE not in roles and Role.UNIT not in roles:
         raise UnreadableError("A value that goes by the type of row needs a column that holds the type, or the unit.")

@@ -27,7 +27,24 @@ DOSES_IN_WORDS = r"medications?|medikament.*|(?!non).*insulin.*"
 CONTROL_TEST = r"controltest"
 # Where these stand beside it, "glucose" is a nutrient, and "GL" the glycaemic load.
 NUTRIENT = r"(fructose|sucrose|lactose|galactose|maltose|starch)g?|gi|glyca?emicindex"
+MACRONUTRIENT = r"(total)?(prot|fat|fett|fib(er|re)|k?cal(or|$)|kalor|energ|eiwei|lipid|sugarsg?$|sugarg$).*"
+FOOD = (
+    r"(food|dish|meal|recipe)s?(names?|items?|descriptions?|eaten|tags?|log|diary)|foods?|dish(es)?|(what)?(i|you)?ate"
+    r"|eaten|diet|essen|lebensmittel|speisen?|nahrung(smittel)?|gericht|aliments?|alimentos?|cibo|voedsel|еда|食物"
+)
+MEAL = r"meals?(type)?|snacks?|mahlzeit(en)?|repas|comidas?|pasto|maaltijd|måltid|refeição|posiłek"
+# Of food or of money, though a few apps call their readings so.
+QUANTITY = (
+    r".*(amount|quantity|serving|portion|size|price|cost|total|rating|hunger|fullness|points|duration|minutes).*"
+    r"|qty|sum|menge|anzahl|betrag|quantité|montant|cantidad|importe|importo|bedrag|oz"
+)
 
+_MONEY_WORDS = {
+    *("balance", "debit", "credit", "payee", "payer", "merchant", "iban", "currency", "transaction", "invoice"),
+    *("withdrawal", "withdrawals", "deposit", "deposits", "paid", "payment", "money", "fee", "price"),
+    *("saldo", "solde", "débit", "crédit", "buchungstag", "verwendungszweck", "währung", "kontostand", "umsatz"),
+    *("usd", "eur", "gbp", "chf", "cad", "aud"),
+}
 _GLUCOSE = re.compile(
     r"glu[ck][oó]|(?<!hypo)(?<!hyper)gl[iuy][ck]a?[eé]m|глюкоз|血糖|bgvalue|verensokeri|(blood|blut|bloed|blod)(sugar|zucker|suiker|s[uo][ck]ker)"
     r"|finger(stick|prick)|^(finger|meter|capillary)(value|reading)?$"
@@ -106,6 +123,15 @@ def is_an_id(title: str) -> bool:
 
 def is_about_treatment(title: str) -> bool:
     return bool(_CARBS.search(squeeze(title)) or re.search("bolus|basal|insul|dose|delivered|iob|cob", squeeze(title)))
+
+
+def is_about_money(title: str) -> bool:
+    return bool(set(words_of(title)) & _MONEY_WORDS or re.search("[$€£¥]", title))
+
+
+def mentions_glucose(title: str) -> bool:
+    """Whether or not the column holds readings of it."""
+    return bool(_GLUCOSE.search(squeeze(title)) or set(words_of(title)) & _GLUCOSE_WORDS or has_glucose_unit(title))
 
 
 def is_in_grams_per_litre(text: str) -> bool:

@@ -6,6 +6,7 @@ from glucoscope.readers.column import Column
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Layout
 from glucoscope.readers.roles import Role
+from glucoscope.readers.table import find_names
 
 # The R package cgmanalysis writes the id in the first row, and the sensor's first and last times below it.
 _HEADING_ROWS = 3
@@ -16,6 +17,8 @@ def assign_person(layout: Layout) -> None:
         return
     sure = [index for index in layout.free(names.PERSON) if layout.cells(index).filled.any()]
     likely = [index for index in layout.free(names.PERSON_OR_ROW) if _names_people(layout.cells(index))]
+    if _is_a_diary(layout):  # where "Name" is the food's
+        likely = [index for index in likely if not names.is_named(layout.title(index), "name")]
     layout.assign(Role.PERSON, *(sure or likely)[:1])
 
 
@@ -30,6 +33,12 @@ def person_of_each_row(column: Column) -> Column:
     if len(column.take(named_rows).distinct()) == len(named_rows):
         return column.take(np.maximum.accumulate(np.where(filled, np.arange(len(column)), 0)))
     return column
+
+
+def _is_a_diary(layout: Layout) -> bool:
+    titles = layout.table.header
+    is_about_food = find_names(titles, f"{names.MEAL}|{names.MACRONUTRIENT}") and not find_names(titles, names.FOOD)
+    return bool(is_about_food) and not any(map(names.mentions_glucose, titles))
 
 
 def _names_people(column: Column) -> bool:

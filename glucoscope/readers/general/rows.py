@@ -59,6 +59,8 @@ class _Reading:
                 self._take_amounts(rows, index)
             elif role is Role.DOSES_IN_WORDS:
                 self._take_written_doses(rows, index)
+            elif index == self.layout.food:
+                self._take_meals(rows, index)
             else:
                 rows.notes(self.table[index], origin=index)
         for index in filter(lambda index: index not in self.layout.roles, range(self.table.width)):
@@ -155,8 +157,18 @@ class _Reading:
             is_suspended = self.table[index].matches("suspend")
             rows.event(kind, is_suspended, value=0.0, detail="suspended", origin=index)
             rows.amount(kind, self.table[index], ~is_suspended, origin=index)
+        elif kind is Kind.CARBS:
+            rows.amount(kind, self.table[index], note=self.table[self.layout.food], origin=index)
         else:
             self._take_amount(rows, index, kind, everywhere, descriptions)
+
+    def _take_meals(self, rows: Collector, index: int) -> None:
+        """Food whose carbs are not given. The rest is the note of its carbs."""
+        food = self.table[index]
+        is_meal = food.filled
+        for carbs in self.layout.having(Role.CARBS):
+            is_meal &= ~(self.table[carbs].numbers > 0)
+        rows.event(Kind.MEAL, is_meal, note=food, origin=index)
 
     def _take_amount(self, rows: Collector, index: int, kind: Kind, where: Array, descriptions: Column) -> None:
         amounts = self.table[index]

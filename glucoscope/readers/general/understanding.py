@@ -7,8 +7,9 @@ from glucoscope.readers.answers import LAYOUTS, LayoutAnswer, column_called, no_
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amounts import assign_amounts
-from glucoscope.readers.general.glucose import assign_glucose, assign_row_types, doubt_missing_glucose
+from glucoscope.readers.general.glucose import assign_glucose, assign_row_types
 from glucoscope.readers.general.layout import Layout, check_roles, column_keys, layout_key
+from glucoscope.readers.general.no_glucose import assign_food, doubt_missing_glucose, refuse_if_about_money
 from glucoscope.readers.general.people import assign_person
 from glucoscope.readers.general.question import question_about
 from glucoscope.readers.general.times import assign_times
@@ -29,7 +30,7 @@ def understand(table: Table, draft: Draft) -> Layout:
         layout = _with_named_columns(table, draft)
     if layout.doubts:
         raise OpenQuestionError(question_about(layout))
-    check_roles(list(layout.roles.values()))
+    check_roles(list(layout.roles.values()), has_food=layout.food is not None)
     return layout
 
 
@@ -72,11 +73,13 @@ def _unaided(table: Table, answer: LayoutAnswer) -> Layout | None:
 
 def _propose(table: Table, named: dict[int, Role], answer: LayoutAnswer) -> Layout:
     layout = Layout(table, dict(named))
+    refuse_if_about_money(layout)
     assign_person(layout)
     assign_times(layout)
     assign_glucose(layout)
     assign_amounts(layout)
     assign_row_types(layout, answer.row_types)
+    assign_food(layout)
     doubt_missing_glucose(layout)
     _assign_descriptions(layout)
     return layout
