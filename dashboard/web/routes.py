@@ -10,9 +10,10 @@ from dashboard.web import refreshing
 from dashboard.web.site import current_workspace
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers import limits
-from glucoscope.readers.export import plain_table, to_csv, to_workbook
+from glucoscope.readers.export import to_csv, to_workbook
 from glucoscope.store import uploads
 from glucoscope.store.batches import Batch, Batches
+from glucoscope.store.exporting import export_table
 from glucoscope.store.workspace import Workspace
 
 routes = flask.Blueprint("files", __name__)
@@ -69,12 +70,11 @@ def keep_current() -> flask.Response:
 
 @routes.get("/export/<person_id>.<any(csv, xlsx):kind>")
 def export(person_id: str, kind: str) -> flask.Response:
-    """Everything that the person's files gave, excluded readings too."""
     workspace = current_workspace()
-    record = workspace.person(workspace.entry(person_id)).original
-    table = plain_table(record)
+    person = workspace.person(workspace.entry(person_id))
+    table = export_table(workspace, person)
     content = to_workbook(table) if kind == "xlsx" else to_csv(table).encode()
-    file_name = f"{safe_file_name(record.name)}.{kind}"
+    file_name = f"{safe_file_name(person.original.name)}.{kind}"
     return flask.send_file(io.BytesIO(content), as_attachment=True, download_name=file_name)
 
 

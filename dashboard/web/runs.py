@@ -2,10 +2,12 @@
 
 A run's state is in files, so that it is the same after a reload, in another tab, and for every process of a server.
 It is running exactly while some process holds its lock, which the system frees if that process dies.
+Windows cannot remove a file that another request is reading, so one that no longer holds is only made old.
 """
 
 import hashlib
 import itertools
+import os
 import re
 import threading
 import time
@@ -21,7 +23,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from dashboard.web.guards import message_for
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.jobs import Job
-from glucoscope.store.folders import home, private
+from glucoscope.store.folders import erase, home, logging_failed_erasure, private
 from glucoscope.store.runner import Runner, Stopped
 from glucoscope.store.workspace import Workspace
 
@@ -75,7 +77,7 @@ class Run:
             self._path("stop").write_text("")
 
     def allow(self) -> None:
-        self._path("stop").unlink(missing_ok=True)
+        self._expire("stop")
 
     def _start(self, waiting: list[Job[Any]], finished: int) -> None:
         _erase_old_files()
@@ -92,7 +94,7 @@ class Run:
         counts = itertools.count(finished + 1)
         runner = Runner(
             in_background=True,
-            should_stop=self._path("stop").exists,
+            should_stop=lambda: self._read("stop") is not None,
             on_answer=lambda: self._path("count").write_text(str(next(counts))),
         )
         try:
@@ -105,9 +107,15 @@ class Run:
         except Exception as error:
             self._path("stop").write_text(message_for(error), encoding="utf-8")
         finally:
-            self._path("count").unlink(missing_ok=True)
-            lock.release()
-            _places.release()
+            try:
+                self._expire("count")
+            finally:
+                lock.release()
+                _places.release()
+
+    def _expire(self, kind: str) -> None:
+        with suppress(FileNotFoundError):
+            os.utime(self._path(kind), (time.time() - 2 * _STOP_LASTS_S,) * 2)
 
     def _count_if_running(self) -> int | None:
         count = self._read("count")
@@ -152,7 +160,7 @@ def _is_old(path: Path) -> bool:
 
 def _erase_old_files() -> None:
     for path in _folder().iterdir():
-        with suppress(OSError):
+        with suppress(FileNotFoundError), logging_failed_erasure():
             is_in_use = path.suffix == ".lock" and path.with_suffix(".count").exists()
             if _OUR_FILES.fullmatch(path.name) and _is_old(path) and not is_in_use:
-                path.unlink()
+                erase(path)

@@ -15,6 +15,7 @@ from dashboard.web.guards import log
 from dashboard.web.visitors import Visitors
 from glucoscope.model.errors import GlucoscopeError, describe_fault
 from glucoscope.store.batches import Batches
+from glucoscope.store.folders import ErasureError, logging_failed_erasure
 from glucoscope.store.opened import Opened
 from glucoscope.store.space import Allowance
 from glucoscope.store.tidying import erase_leftovers
@@ -56,7 +57,8 @@ class Site:
         """Erase idle visitors, and whatever a killed upload, import or run left behind."""
         erase_leftovers(self.folder)
         for workspace in self._visitors.workspaces() if self.hosted else [self._owners_workspace]:
-            with suppress(OSError, GlucoscopeError):  # one workspace must not hold up the others
+            # One workspace must not hold up the others.
+            with suppress(OSError, GlucoscopeError), logging_failed_erasure():
                 erase_leftovers(workspace.folder)
                 Batches(workspace).expire()
                 workspace.library.recover()
@@ -81,6 +83,8 @@ def _repeat(chore: Callable[[], None], every_s: float) -> None:
         while True:
             try:
                 chore()
+            except ErasureError as error:
+                log.warning("%s", error)
             except GlucoscopeError:  # a page says what is wrong with a library
                 pass
             except Exception as error:  # a thread's own traceback could quote health data

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -81,7 +80,8 @@ class Cohort:
         plans = [_plan(member, models, test_from) for member in self.members]
         arriving = self.runner.run([job for _, jobs in plans for job in jobs], "Backtesting")
         for member, (backtest, jobs) in zip(self.members, plans, strict=True):
-            list(islice(arriving, len(jobs)))
+            for job, answer in zip(jobs, arriving, strict=False):
+                job.keep(answer)  # memory may have let go of one that arrived long before its turn
             yield member, backtest
         list(arriving)  # lets the runner end
 

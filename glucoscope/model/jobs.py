@@ -28,6 +28,10 @@ class Job(Generic[Answer]):
         """The answer if it is ready. Nothing is computed."""
         return self.cache.recall(self.key)
 
+    def keep(self, answer: Answer) -> Answer:
+        """One that was computed elsewhere, unless another is ready."""
+        return self.cache.keep(self.key, lambda: answer)
+
     def run(self) -> Answer:
         """Here and now, unless the answer is ready."""
         return self.cache.keep(self.key, lambda: self.function(*self.arguments))

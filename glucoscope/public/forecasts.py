@@ -24,7 +24,6 @@ from glucoscope.public.selection import Selection
 from glucoscope.public.speaking import refuses_in_words
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.frames import read_frame
-from glucoscope.store.opened import resumable
 from glucoscope.text.backtest.phrases import cautions
 
 if TYPE_CHECKING:
@@ -133,19 +132,18 @@ class Forecasts:
         voice = self.people.voice
         has_forecasts = False
         said = {""}
-        with resumable([member.cache for member in cohort.members], "backtest"):
-            for ours in self.people.answered(cohort.backtests(self.models, self.test_from)):
-                backtest = replace(ours, outside=[*recorded_in(ours.person), *self.outside])
-                failures = backtest.failures()
-                for model, failure in failures.items():
-                    voice.warn(f"{backtest.person.name}: {model} gave no forecast. {voice.explain(failure)}")
-                if len(failures) == len(backtest.runs):
-                    continue
-                has_forecasts = True
-                if (caution := cautions(backtest.results)) not in said:
-                    voice.warn(caution)
-                    said.add(caution)
-                use(backtest)
+        for ours in self.people.answered(cohort.backtests(self.models, self.test_from)):
+            backtest = replace(ours, outside=[*recorded_in(ours.person), *self.outside])
+            failures = backtest.failures()
+            for model, failure in failures.items():
+                voice.warn(f"{backtest.person.name}: {model} gave no forecast. {voice.explain(failure)}")
+            if len(failures) == len(backtest.runs):
+                continue
+            has_forecasts = True
+            if (caution := cautions(backtest.results)) not in said:
+                voice.warn(caution)
+                said.add(caution)
+            use(backtest)
         if not has_forecasts:
             raise Unavailable(Reason.NONE_WORKED)
 

@@ -17,7 +17,8 @@ class Glance:
     typical_day: Profile | None = None
 
 
-def glance_at(person: Person, period: Period, twelve_hour: bool) -> Glance:
+def glance_at(person: Person, period: Period, twelve_hour: bool, wording: str) -> Glance:
+    """The last argument is there for the key."""
     review = Review(person, period)
     notation = Notation(person.original.source_unit, twelve_hour)
     titles = [describe(finding, review, notation).title for finding in review.findings.found[:1]]

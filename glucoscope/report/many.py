@@ -13,19 +13,21 @@ from glucoscope.model.period import Period
 from glucoscope.model.person import Person
 from glucoscope.report.visit import report_document
 from glucoscope.review import Review
+from glucoscope.store.versions import wording_version
 from glucoscope.text.refusals import explain
 
 _UNSAFE_IN_A_NAME = re.compile(r"[^\w ()-]+")
 _LONGEST_NAME = 80
 
 
-def report_of(person: Person, period: Period) -> str:
+def report_of(person: Person, period: Period, wording: str) -> str:
+    """The last argument is there for the key."""
     return report_document(Review(person, period), Look(person.original.source_unit, person.target))
 
 
 def zipped_reports(members: Sequence[Member], period: Period, runner: RunsJobs) -> bytes:
     """Numbered in the members' order. Whoever can have no report gets a text file with the reason."""
-    reports = runner.run([member.job(report_of, period) for member in members], "Reports")
+    reports = runner.run([member.job(report_of, period, wording_version()) for member in members], "Reports")
     digits = len(str(len(members)))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -3,15 +3,17 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
 from glucoscope.cohort.windows import PlannedVisit, Window, by_person
+from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.members import Member
 from glucoscope.simulator.clinic import FIRST_DATE, FIRST_DAYS, PATIENTS, VISIT_DAYS
-from glucoscope.store.change import LONGEST_NOTE
+from glucoscope.store.change import LONGEST_NOTE, Change
 from glucoscope.store.members import ANNOTATION
+from glucoscope.store.queries import Queries
 from glucoscope.store.witness import foreign_decisions
 from glucoscope.store.workspace import Workspace
 
@@ -40,16 +42,44 @@ def annotations_of(workspace: Workspace, members: Sequence[Member]) -> dict[str,
         if settings and member.id in opened_ids:
             foreign = foreign_decisions(workspace.library, member.id, member.load().original, member.cache)
             settings = {name: value for name, value in settings.items() if name not in foreign}
-        given = {name.removeprefix(ANNOTATION): json.loads(value) for name, value in settings.items()}
         simulated = _of_patient(member.id) if member.id in PATIENTS else {}
-        annotations[member.id] = Annotations(**simulated | given)
+        annotations[member.id] = Annotations(**simulated | _decoded(settings))
     return annotations
 
 
 def set_remarks(workspace: Workspace, person_id: str, tags: Sequence[str], note: str) -> None:
+    """A merge can leave more than the limits allow, and saving that again loses none of it."""
+    earlier = _stored_in(workspace.library, person_id)
     tidy_tags = [" ".join(tag.split())[:LONGEST_TAG] for tag in tags]
-    kept_tags = list(dict.fromkeys(filter(None, tidy_tags)))[:MOST_TAGS]
-    _store(workspace, {person_id: {"tags": kept_tags, "note": note.strip()[:LONGEST_NOTE]}})
+    kept_tags = list(dict.fromkeys(filter(None, tidy_tags)))
+    note = note.strip().replace("\r\n", "\n")
+    if len(kept_tags) > max(MOST_TAGS, len(earlier.tags)):
+        raise GlucoscopeError(f"A person can have up to {MOST_TAGS} tags.")
+    if len(note) > longest_note(earlier):
+        raise GlucoscopeError(f"A note can have up to {LONGEST_NOTE} characters.")
+    _store(workspace, {person_id: {"tags": kept_tags, "note": note}})
+
+
+def longest_note(kept: Annotations) -> int:
+    return max(LONGEST_NOTE, len(kept.note))
+
+
+def merge_annotations(change: Change, source_id: str, target_id: str) -> None:
+    """The target gets all of both. Where an attribute or a visit can have only one value, the target's stands."""
+    source = _stored_in(change, source_id)
+    target = _stored_in(change, target_id)
+    merged = Annotations(
+        tags=list(dict.fromkeys([*target.tags, *source.tags])),
+        note="\n\n".join(dict.fromkeys(filter(None, [target.note, source.note]))),
+        reviewed_on=min(target.reviewed_on, source.reviewed_on),  # only so far have both been looked at
+        attributes={
+            name: target.attributes.get(name) or source.attributes.get(name, "")
+            for name in [*target.attributes, *source.attributes]
+        },
+        windows=[*target.windows, *(window for window in source.windows if _fits_beside(window, target.windows))],
+    )
+    for name, value in asdict(merged).items():
+        change.set(target_id, f"{ANNOTATION}{name}", json.dumps(value))
 
 
 def set_reviewed(workspace: Workspace, person_id: str, day: date | None) -> None:
@@ -84,6 +114,25 @@ def stored_windows(members: Sequence[Member], annotations: Mapping[str, Annotati
         for stored in annotations[member.id].windows
     ]
     return sorted(windows, key=lambda window: window.row)
+
+
+def _stored_in(index: Queries, person_id: str) -> Annotations:
+    return Annotations(**_decoded(index.settings(person_id)))
+
+
+def _decoded(settings: Mapping[str, str]) -> dict[str, Any]:
+    names = [name for name in settings if name.startswith(ANNOTATION)]
+    return {name.removeprefix(ANNOTATION): json.loads(settings[name]) for name in names}
+
+
+def _fits_beside(window: Mapping[str, Any], others: Sequence[Mapping[str, Any]]) -> bool:
+    """As a windows file would have to: another visit, on other dates, in the same arm."""
+    return all(
+        window["visit"] != other["visit"]
+        and (window["end"] < other["start"] or other["end"] < window["start"])
+        and window["arm"].casefold() == other["arm"].casefold()
+        for other in others
+    )
 
 
 def _as_stored(window: Window) -> dict[str, Any]:

@@ -1,15 +1,10 @@
 """Cached answers. Nothing in here is more than a shortcut, so any fault is just a miss."""
 
 import hashlib
-import os
 import pickle
 import sqlite3
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,8 +12,9 @@ import diskcache
 
 from glucoscope.model.caching import MemoryCache
 from glucoscope.store import memory
-from glucoscope.store.folders import DAY_S, erase, private
+from glucoscope.store.folders import DAY_S, erase, logging_failed_erasure, private
 from glucoscope.store.space import UNLIMITED, Space
+from glucoscope.store.versions import code_version
 
 Answer = TypeVar("Answer")
 
@@ -27,7 +23,6 @@ DATABASE = "cache.db"
 
 _LARGEST_BYTES = 2**31
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-_LIBRARIES_BEHIND_ANSWERS = ("numpy", "pandas", "prophet", "pyarrow", "scipy", "statsmodels")
 
 
 def _always() -> bool:
@@ -54,7 +49,7 @@ class Disk:
         except (sqlite3.OperationalError, diskcache.Timeout):
             return None
         except Exception:  # a damaged database can raise anything
-            erase(self.folder)
+            self._start_afresh()
             return None
 
     def write(self, answers: Mapping[str, Any]) -> None:
@@ -68,6 +63,10 @@ class Disk:
         except diskcache.Timeout:
             return
         except (OSError, sqlite3.Error):  # damaged, or the disk is full; an empty folder is the best hope for both
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        with logging_failed_erasure():
             erase(self.folder)
 
 
@@ -151,19 +150,6 @@ def erase_cache(folder: Path) -> None:
     """From disk and from memory, with every cache inside it."""
     memory.forget(str(folder))
     erase(folder)
-
-
-@cache
-def code_version() -> str:
-    """Changes with any module of the library, its bundled data, the model in use and the numerical libraries."""
-    digest = hashlib.sha256(" ".join(map(version, _LIBRARIES_BEHIND_ANSWERS)).encode())
-    modules = Path(str(files("glucoscope"))).rglob("*.py")
-    bundled = Path(str(files("glucoscope.data"))).glob("*.*")
-    own_model = Path(os.environ.get("GLUCOSCOPE_MODEL", ""))
-    for path in [*sorted(modules), *sorted(bundled), own_model]:
-        with suppress(OSError):  # a missing model is reported by the forecast that needs it
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
 
 
 def _versioned(key: str) -> str:

@@ -1,5 +1,6 @@
 """Where things are kept, in folders and files that only their owner can read."""
 
+import logging
 import os
 import shutil
 import tempfile
@@ -11,8 +12,17 @@ from typing import IO
 
 import platformdirs
 
+from glucoscope.model.errors import GlucoscopeError
+
 HOUR_S = 3600
 DAY_S = 24 * HOUR_S
+
+_ERASE_PAUSES_S = (0, 0.05, 0.2, 0.75)
+
+
+class ErasureError(GlucoscopeError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} could not be erased. Close any program that has it open, and try again.")
 
 
 def home() -> Path:
@@ -44,8 +54,28 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         partial.unlink(missing_ok=True)
 
 
-def erase(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def erase(path: Path) -> None:
+    """A folder or a file. Raises if anything stays.
+
+    It tries a few times, since another request may be writing there and Windows cannot remove what is open.
+    """
+    for pause_s in _ERASE_PAUSES_S:
+        time.sleep(pause_s)
+        shutil.rmtree(path, ignore_errors=True)
+        with suppress(OSError):
+            path.unlink()
+        if not os.path.lexists(path):
+            return
+    raise ErasureError(path)
+
+
+@contextmanager
+def logging_failed_erasure() -> Iterator[None]:
+    """For tidying that nobody asked for. It is tried again later, and must not stop what was asked for."""
+    try:
+        yield
+    except ErasureError as error:
+        logging.getLogger("glucoscope").warning("%s", error)
 
 
 def size_of(folder: Path) -> int:

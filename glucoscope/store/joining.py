@@ -7,6 +7,7 @@ from dataclasses import replace
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.period import Period, Stretch
 from glucoscope.model.record import Record
+from glucoscope.store.annotations import merge_annotations
 from glucoscope.store.change import DECISION_TABLES, Change
 from glucoscope.store.corrections import share_zone
 from glucoscope.store.erasing import forget
@@ -25,6 +26,7 @@ def merge_people(workspace: Workspace, source_id: str, target_id: str) -> None:
         _drop_doubled_sites(workspace, change, source_id, target_id)
         if token := token_of(workspace.library, source_id):
             store_token(workspace.library, target_id, token)
+        merge_annotations(change, source_id, target_id)
         for table in (*DECISION_TABLES, "sites", "watched_folders"):
             change.execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", target_id, source_id)
         _hand_over(workspace, change, change.files(source_id), target_id)

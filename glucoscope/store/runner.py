@@ -84,8 +84,7 @@ class Runner:
             if (ready := job.finished()) is not None:
                 return ready
             check()
-            computed = compute(job, check)
-            kept = job.cache.keep(job.key, lambda: computed)
+            kept = job.keep(compute(job, check))
             self.on_answer()
             return kept
 

@@ -14,7 +14,8 @@ from typing import Any, TypeVar
 
 import psutil
 
-from glucoscope.store.folders import erase
+from glucoscope.model.scratch import mark_scratch
+from glucoscope.store.folders import erase, logging_failed_erasure
 from glucoscope.threads import ONE_THREAD_A_FIT
 
 Answer = TypeVar("Answer")
@@ -32,12 +33,13 @@ class Worker:
     def __init__(self, yields_to_others: bool) -> None:
         import loky
 
-        self._scratch = tempfile.TemporaryDirectory(prefix="glucoscope-", ignore_cleanup_errors=True)
+        self._scratch = Path(tempfile.mkdtemp(prefix="glucoscope-"))
+        mark_scratch(self._scratch)
         self._executor = loky.ProcessPoolExecutor(
             max_workers=1,
             timeout=_IDLE_S,
             initializer=_settle_in,
-            initargs=(self._scratch.name, os.getpid(), yields_to_others),
+            initargs=(str(self._scratch), os.getpid(), yields_to_others),
             env=_ENVIRONMENT,
         )
 
@@ -46,7 +48,8 @@ class Worker:
 
     def kill(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
-        self._scratch.cleanup()
+        with logging_failed_erasure():
+            erase(self._scratch)
 
 
 class Workers:
@@ -100,7 +103,8 @@ def _end_with_the_parent(parent: psutil.Process, scratch: str) -> None:
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             child.kill()
-    erase(Path(scratch))
+    with logging_failed_erasure():
+        erase(Path(scratch))
     os._exit(1)
 
 
@@ -110,5 +114,6 @@ def _call_and_tidy(function: Callable[..., Answer], *arguments: Any) -> Answer:
     finally:
         # The folders stay, because Prophet's Stan driver makes its own only once.
         for path in Path(tempfile.gettempdir()).rglob("*"):
-            with suppress(OSError):
-                path.unlink()
+            if path.is_file():
+                with logging_failed_erasure():
+                    erase(path)

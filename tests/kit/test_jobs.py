@@ -1,11 +1,12 @@
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 from werkzeug.datastructures import MultiDict
 
 from dashboard.kit import job_status, words_of
 from dashboard.kit.jobs import cancel, resume
-from dashboard.web.runs import Run
+from dashboard.web.runs import Run, Stage
 from glucoscope.model.caching import MemoryCache
 from glucoscope.model.jobs import Job
 from tests import slow_work
@@ -53,3 +54,19 @@ def test_a_failed_run_says_so_without_quoting_data_and_is_not_started_again(view
     until(lambda: "Run the rest" in status())
     assert status().startswith("Something went wrong")
     assert "Anna" not in status()
+
+
+def test_a_run_ends_and_can_be_resumed_where_open_files_cannot_be_removed(view_of, monkeypatch):
+    def refuse(path, **_):
+        raise PermissionError("The file is in use, as Windows says")
+
+    jobs = [Job("", MemoryCache(), slow_work.fail, ())]
+    run = Run.of(view_of().workspace, jobs)
+    real_unlink = Path.unlink
+    monkeypatch.setattr(
+        Path, "unlink", lambda path, **how: (refuse if path.suffix in (".count", ".stop") else real_unlink)(path, **how)
+    )
+    until(lambda: run.advance(jobs).stage is Stage.STOPPED, seconds=60)
+    run.allow()
+    assert run.advance(jobs).stage is Stage.RUNNING
+    until(lambda: run.advance(jobs).stage is Stage.STOPPED, seconds=60)

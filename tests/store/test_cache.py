@@ -1,23 +1,34 @@
+import importlib.util
+import io
 import pickle
 import shutil
+import subprocess
+import sys
+import tempfile
 import threading
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import glucoscope
 from glucoscope.model.caching import MemoryCache
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.jobs import InThisProcess
+from glucoscope.model.members import Member
 from glucoscope.model.period import Period, Stretch
+from glucoscope.model.scratch import mark_scratch
 from glucoscope.model.units import Unit
-from glucoscope.store import cache, memory
+from glucoscope.report import many
+from glucoscope.store import folders, memory, versions
 from glucoscope.store.cache import Disk, ResultCache
 from glucoscope.store.erasing import delete_file, delete_person
 from glucoscope.store.folders import DAY_S
-from glucoscope.store.opened import resumable
 from glucoscope.store.settings import set_target
 from glucoscope.store.tidying import erase_leftovers
+from glucoscope.store.workspace import open_in_place
 from tests.making import at, table_text
 from tests.store.shelving import everything_in, make_old, varied
 
@@ -82,16 +93,46 @@ def test_a_cache_that_cannot_be_written_still_answers(tmp_path):
     assert ResultCache.on(Disk(tmp_path / "file" / "results")).keep("key", lambda: 1) == 1
 
 
-@pytest.mark.parametrize("changed", ["model/record.py", "backtest/any.py", "text/deep/any.py", "data/model.npz"])
-def test_any_change_to_the_library_changes_the_code_version(tmp_path, monkeypatch, changed):
-    monkeypatch.setattr(cache, "files", {"glucoscope": tmp_path, "glucoscope.data": tmp_path / "data"}.get)
+@pytest.mark.parametrize(
+    ("changed", "computes"),
+    [
+        *((name, True) for name in ("model/record.py", "backtest/any.py", "new/text/any.py", "data/model.npz")),
+        *((name, False) for name in ("text/deep/any.py", "figures/templates/report.html", "cli/any.py")),
+    ],
+)
+def test_fits_depend_on_the_code_that_computes_and_not_on_wording(tmp_path, monkeypatch, changed, computes):
+    monkeypatch.setattr(versions, "files", {"glucoscope": tmp_path, "glucoscope.data": tmp_path / "data"}.get)
     path = tmp_path / changed
     path.parent.mkdir(parents=True)
-    versions = set()
+    seen = []
     for content in ("before", "after"):
         path.write_text(content)
-        versions.add(cache.code_version.__wrapped__())
-    assert len(versions) == 2
+        seen.append((versions.code_version.__wrapped__(), versions.wording_version.__wrapped__()))
+    assert [before != after for before, after in zip(*seen, strict=True)] == [computes, not computes]
+
+
+def test_the_packages_that_do_not_compute_exist():
+    assert all(importlib.util.find_spec(f"glucoscope.{name}") for name in versions._PRESENTATION)
+
+
+@pytest.mark.parametrize("library", ["xgboost", "xgboost-cpu", "numpy", "cmdstanpy"])
+def test_another_version_of_a_numerical_library_is_another_key(tmp_path, monkeypatch, library):
+    before = versions.code_version.__wrapped__()
+    about = tmp_path / f"{library.replace('-', '_')}-99.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text(f"Name: {library}\nVersion: 99\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert versions.code_version.__wrapped__() != before
+
+
+def test_a_cached_report_is_written_again_after_a_rewording(shelf, monkeypatch):
+    shelf.add(varied(0, 600))
+    person = shelf.person("first")
+    for wording in ("before", "after"):
+        monkeypatch.setattr(many, "wording_version", lambda wording=wording: wording)
+        monkeypatch.setattr(many, "report_document", lambda *_, wording=wording: wording)
+        zipped = many.zipped_reports([Member.of(person)], person.original.span, InThisProcess())
+        assert zipfile.ZipFile(io.BytesIO(zipped)).read("1 first.html").decode() == wording
 
 
 def test_a_cache_does_not_travel_to_other_processes(shelf):
@@ -113,57 +154,66 @@ def test_an_answer_that_arrives_after_a_deletion_is_not_kept(shelf, workspace, o
     assert b"Secret" not in everything_in(own_home)
 
 
-def test_opened_files_leave_nothing_on_disk(shelf, own_home):
-    (person,) = shelf.open(Secretname=table_text([100, 110]))
-    with resumable([person.cache], "backtest"):
-        person.cache.keep("answer", lambda: 1)
-    assert (person.cache.recall("answer"), person.cache.is_wanted()) == (1, True)
-    assert not own_home.exists()
+def test_a_run_over_opened_files_has_nothing_on_disk_at_any_moment(cohort, own_home):
+    (cohort / "notes.txt").unlink()
+    seen = []
 
+    def look_and_interrupt(backtest):
+        seen.append(everything_in(own_home))
+        raise KeyboardInterrupt
 
-def run_cohort(shelf, ending=None, label="backtest"):
-    """Gives what an earlier run left."""
-    people = shelf.open(a=table_text([100, 110]), b=table_text([120, 130]))
-    with resumable([person.cache for person in people], label):
-        left = [person.cache.recall("answer") for person in people]
-        people[0].cache.keep("answer", lambda: "Secretanswer")
-        if ending:
-            raise ending
-    return left
-
-
-def killed_worker():
-    error = GlucoscopeError("A worker was killed.")
-    error.__context__ = BrokenExecutor()
-    return error
-
-
-@pytest.mark.parametrize("ending", [KeyboardInterrupt(), SystemExit(), killed_worker()])
-def test_an_interrupted_cohort_run_resumes_and_then_leaves_nothing(shelf, own_home, ending):
-    with pytest.raises(type(ending)):
-        run_cohort(shelf, ending)
-    assert run_cohort(shelf, label="summary") == [None, None]
-    assert run_cohort(shelf) == ["Secretanswer", None]
-    assert everything_in(own_home) == b""
-
-
-def test_a_cohort_run_that_fails_leaves_nothing(shelf, own_home):
-    with pytest.raises(GlucoscopeError):
-        run_cohort(shelf, GlucoscopeError("No forecast could be made."))
-    assert everything_in(own_home) == b""
-
-
-def test_an_interrupted_run_is_erased_after_a_day_by_any_command(shelf, own_home):
     with pytest.raises(KeyboardInterrupt):
-        run_cohort(shelf, KeyboardInterrupt())
-    (folder,) = (own_home / "runs").iterdir()
-    make_old(folder, DAY_S + 60)
-    shelf.open()
-    assert everything_in(own_home) == b""
+        glucoscope.read(cohort).backtest(["last-value"]).scored(look_and_interrupt)
+    assert (seen, everything_in(own_home)) == ([b""], b"")
+
+
+_KILLED_INSIDE_PROPHET = """
+import os, signal
+from glucoscope.forecast.models.prophet_curve import load_prophet
+from tests.forecast.given import run, split
+from tests.making import trace, wander
+load_prophet()
+import cmdstanpy
+cmdstanpy.CmdStanModel._run_cmdstan = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
+run(split(trace(wander(4, 0))), "prophet")
+"""
+_KILLED_WITH_A_WORKER = """
+import os, signal
+from glucoscope.store.workers import Worker
+(Worker(False)._scratch / "input.json").write_text('"y"')
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+@pytest.mark.parametrize("program", [_KILLED_INSIDE_PROPHET, _KILLED_WITH_A_WORKER], ids=["here", "in a worker"])
+def test_prophets_input_goes_at_the_first_use_after_a_kill(tmp_path, monkeypatch, program):
+    temporary = tmp_path / "temporary"
+    for name in ("in-use", "someone-elses"):
+        (temporary / name).mkdir(parents=True)
+    mark_scratch(temporary / "in-use")
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    subprocess.run([sys.executable, "-c", program], check=False)
+    assert b'"y"' in everything_in(temporary)
+    open_in_place()
+    assert sorted(path.name for path in temporary.iterdir()) == ["in-use", "someone-elses"]
+
+
+def test_a_failed_erasure_stops_a_deletion_and_is_logged_by_tidying(shelf, workspace, own_home, monkeypatch, caplog):
+    shelf.add(table_text([100, 110]))
+    person = shelf.person("first")
+    person.cache.keep("answer", lambda: 1)
+    monkeypatch.setattr(shutil, "rmtree", lambda *_, **__: None)  # as when Windows has a file open
+    monkeypatch.setattr(folders, "_ERASE_PAUSES_S", (0,))
+    make_old(own_home / "cache" / person.id, 40 * DAY_S)
+    erase_leftovers(own_home)
+    assert f"{person.id} could not be erased" in caplog.text
+    with pytest.raises(GlucoscopeError, match="could not be erased"):
+        delete_person(workspace, person.id)
 
 
 def test_tidying_erases_only_what_we_made(own_home):
-    ours = ["cache/p0123456789ab", "cache/demo-pens", "cache/o0123456789ab"]
+    ours = ["cache/p0123456789ab", "cache/demo-pens", "cache/o0123456789ab", "runs/r0123456789ab"]
     theirs = {"cache/photos": "cache.db", "cache/pfedcba987654": "notes.txt", "runs/2024": "cache.db"}
     for name, file in (dict.fromkeys(ours, "cache.db") | theirs).items():
         (own_home / name).mkdir(parents=True)

@@ -14,6 +14,7 @@ from glucoscope.model.period import Period
 from glucoscope.report.glance import Glance, glance_at
 from glucoscope.review import BELOW_RANGE
 from glucoscope.store.annotations import Annotations
+from glucoscope.store.versions import wording_version
 from glucoscope.text.cohort import triage as words
 from glucoscope.text.review.notation import NOTHING, signed, wear
 
@@ -42,7 +43,7 @@ def glance_of(view: View, member: Member, standing: Standing, period: Period) ->
     """Only the people on screen need theirs, so it is no part of everyone's outline."""
     if standing.problem:
         return Glance()
-    glance = member.job(glance_at, period, bool(view.parameters.get("hour12"))).run()
+    glance = member.job(glance_at, period, bool(view.parameters.get("hour12")), wording_version()).run()
     return glance if isinstance(glance, Glance) else Glance()
 
 

@@ -10,8 +10,7 @@ from dashboard.pages.people.cohort import Everyone
 from dashboard.pages.people.lines import MEMBER
 from dashboard.pages.people.selection import shown_list, whole_list
 from glucoscope.cohort.triage import Triage
-from glucoscope.store.annotations import Annotations, set_remarks, set_reviewed
-from glucoscope.store.change import LONGEST_NOTE
+from glucoscope.store.annotations import Annotations, longest_note, set_remarks, set_reviewed
 from glucoscope.text.cohort import triage as words
 from glucoscope.text.review.notation import Notation
 
@@ -89,7 +88,7 @@ def _neighbours(listed: Triage, person_id: str) -> tuple[str | None, str | None]
 
 def _remarks_form(person_id: str, kept: Annotations, next_id: str | None) -> h.Node:
     tags = h.input(type="text", name="tags", value=", ".join(kept.tags))
-    note = h.textarea(name="note", rows=2, maxlength=LONGEST_NOTE)[kept.note]
+    note = h.textarea(name="note", rows=2, maxlength=longest_note(kept))[kept.note]
     buttons = [
         h.button(".button")["Save"],
         h.button(".button.primary", name="review", value="done")["Reviewed, next" if next_id else "Reviewed"],

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from glucoscope.forecast.rhythm import DAY_GRID_MIN, MONDAY, WEEK_GRID_MIN, Rhyt
 from glucoscope.forecast.task import Task, Training
 from glucoscope.model.arrays import MINUTE, Array
 from glucoscope.model.errors import Unavailable
+from glucoscope.model.scratch import mark_scratch
 
 # A wave that was seen less than twice cannot be told from the trend, and both run away.
 FEWEST_DAYS = 2
@@ -43,8 +45,10 @@ class ProphetCurve:
 def load_prophet() -> Any:
     for name in ("prophet", "prophet.plot", "cmdstanpy"):
         logging.getLogger(name).disabled = True
+    import cmdstanpy
     from prophet import Prophet
 
+    mark_scratch(Path(cmdstanpy._TMPDIR))  # Stan gets the readings as a file in there
     return Prophet
 
 
