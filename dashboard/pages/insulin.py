@@ -29,6 +29,7 @@ CHANGE_PAGES = Pager("changes-page", "Pages of changes")
 
 _CHANGES_A_PAGE = 4
 _LATEST_MEALS = 6
+_LATEST_STRETCHES = 8
 
 
 def _lacks(view: View, *kinds: Kind) -> bool:
@@ -60,11 +61,24 @@ def insulin_table(view: View) -> Table:
 
 @card("basal", "Basal through the day", 7, height=290, method=text.BASAL_METHOD)
 def basal(view: View) -> Panel:
-    if _has_no_pump(view):
-        return HIDDEN
     insulin = view.review.insulin
+    if _has_no_pump(view) or insulin.has_only_totals:
+        return HIDDEN
     answer = text.basal(insulin.basal_profile, insulin.daily, view.look.notation)
     return Panel(answer.title, answer.text, figures.basal_day(insulin.basal_profile, view.look))
+
+
+@card("basal-totals", "Basal as a total", 7, hidden=True)
+def basal_totals(view: View) -> Panel:
+    totals = view.review.insulin.rates_beside_totals
+    if not totals.days:
+        return HIDDEN
+    answer = text.basal_totals(totals.days, len(totals.stretches))
+    if totals.stretches.empty:
+        return Panel(answer.title, answer.text, empty=True)
+    latest = totals.stretches.tail(_LATEST_STRETCHES)[::-1].itertuples(index=False)
+    rows = [text.stretch_row(start, end, units, view.look.notation) for start, end, units in latest]
+    return Panel(answer.title, answer.text, body=table(("From", "For", "Basal"), rows, "The latest times on schedule"))
 
 
 @card("suspensions", "Suspensions", 5, height=220)
@@ -137,4 +151,6 @@ def not_held(view: View) -> Panel:
     return Panel(answer.title, answer.text, empty=True)
 
 
-PAGE = Page("/insulin", "Insulin", [doses, basal, suspensions, timing, sites, settings, not_held, DAY_DIALOG])
+PAGE = Page(
+    "/insulin", "Insulin", [doses, basal, basal_totals, suspensions, timing, sites, settings, not_held, DAY_DIALOG]
+)

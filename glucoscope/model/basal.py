@@ -19,15 +19,20 @@ class Basal:
     automated: Array  # an algorithm was in charge, also while it was suspended
     suspended: Array
     suspended_by_pump: Array
-    # Units by local midnight, for the days of which the file gives a total and too few rates.
+    # Units by local midnight, for the days of which the file gives a total, and rates that are too few or disagree.
     day_totals: pd.Series
+    # Likewise, by how many units the rows and the pump's own totals differ, where that is more than rounding.
+    differences: pd.Series
 
     def rate_at(self, elapsed_min: Array) -> Array:
         return np.r_[np.nan, self.rate][np.searchsorted(self.start_min, elapsed_min, "right")]
 
     def units_by(self, elapsed_min: Array) -> Array:
-        """A running total, as are the three below: subtract two of them for a stretch of time."""
+        """A running total, as are the four below: subtract two of them for a stretch of time."""
         return self._total(np.nan_to_num(self.rate) / 60, elapsed_min)
+
+    def automated_units_by(self, elapsed_min: Array) -> Array:
+        return self._total(np.nan_to_num(self.rate) * self.automated / 60, elapsed_min)
 
     def known_min_by(self, elapsed_min: Array) -> Array:
         return self._total(~np.isnan(self.rate), elapsed_min)

@@ -1,4 +1,4 @@
-"""One change of the clock, seen in several exports, moves it once."""
+"""Several exports share one clock: instants are put on it, and a change that several show moves it once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import epoch_minutes
-from glucoscope.model.kinds import Kind
-from glucoscope.model.rows import is_one_of
+from glucoscope.model.clock_changes import with_clock_changes
+from glucoscope.model.kinds import PROFILE, Kind
+from glucoscope.model.offsets import WALL_CLOCK, on_neighbours_clock
+from glucoscope.model.profiles import with_settings_followed
+from glucoscope.model.rows import is_one_of, join_rows, without_extra
 
 _SET_APART_MIN = 12 * 60  # a person may set one device's clock hours after another's
 _SAME_SHIFT_MIN = 5
@@ -27,6 +30,31 @@ class _Change:
     def may_be(self, other: "_Change") -> bool:
         apart_min = max(self.earliest_min, other.earliest_min) - min(self.latest_min, other.latest_min)
         return apart_min <= _SET_APART_MIN and abs(self.shift_min - other.shift_min) <= _SAME_SHIFT_MIN
+
+
+def on_one_clock(exports: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
+    """A site's readings, doses and profiles come in separate files, and none alone says where its person was."""
+    exports = list(exports)
+    zoned = {number: rows for number, rows in enumerate(exports) if not np.isnan(rows.offset_min.to_numpy()).all()}
+    if not _need_one_clock(list(zoned.values())):
+        return exports
+    rows = join_rows(rows.assign(export=number, fold=np.int8(0)) for number, rows in zoned.items())
+    is_derived = is_one_of(rows.kind, Kind.CLOCK_CHANGE) & rows.offset_min.notna().to_numpy()
+    rows = with_clock_changes(with_settings_followed(on_neighbours_clock(rows[~is_derived])))
+    positions = rows.groupby("export").indices
+    for number in zoned:
+        exports[number] = without_extra(rows.take(positions.get(number, [])))
+    return exports
+
+
+def _need_one_clock(exports: list[pd.DataFrame]) -> bool:
+    if all(is_one_of(rows.zone, WALL_CLOCK).all() for rows in exports):
+        return False
+    if any(is_one_of(rows.kind, PROFILE).any() for rows in exports):
+        return True
+    offsets_min = np.concatenate([rows.offset_min.to_numpy() for rows in exports])
+    are_several_files = len(exports) > 1 or exports[0].file.nunique() > 1
+    return are_several_files and np.nanmin(offsets_min) < np.nanmax(offsets_min)
 
 
 def repeated_clock_changes(exports: Sequence[pd.DataFrame]) -> dict[int, int]:

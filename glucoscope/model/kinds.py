@@ -14,7 +14,8 @@ class Kind(StrEnum):
     INSULIN = "insulin"  # a dose whose type the file does not give
     BASAL_RATE = "basal_rate"  # its `detail` is a Delivery
     BASAL_PERCENT = "basal_percent"  # a share of the scheduled rate; 100 is no change
-    BASAL_RESUME = "basal_resume"  # ends the Delivery that its `detail` names, or else a suspension
+    # Ends the Delivery that its `detail` names, or else a suspension. Automation is back within any `duration_min`.
+    BASAL_RESUME = "basal_resume"
     AUTO_BASAL = "auto_basal"  # one automatic micro-dose
     AUTO_TOTAL = "auto_total"  # a whole day's automatic insulin
     BASAL_TOTAL = "basal_total"  # a whole day's basal
@@ -24,7 +25,7 @@ class Kind(StrEnum):
     SENSITIVITY = "sensitivity"
     TARGET_LOW = "target_low"
     TARGET_HIGH = "target_high"
-    TEMPORARY_TARGET = "temporary_target"  # one with no length ends the one before
+    TEMPORARY_TARGET = "temporary_target"  # one with no value ends the one before
     SITE_CHANGE = "site_change"
     RESERVOIR_CHANGE = "reservoir_change"
     SENSOR_CHANGE = "sensor_change"
@@ -60,13 +61,19 @@ DOSE_KINDS = (Kind.BOLUS, Kind.LONG_ACTING, Kind.INSULIN)
 DAY_TOTAL_KINDS = (Kind.AUTO_TOTAL, Kind.BASAL_TOTAL, Kind.INSULIN_TOTAL)
 # A setting is several rows of one time: one for each part of the day, which starts at its `from_min`.
 SETTING_KINDS = (Kind.BASAL_SCHEDULE, Kind.CARB_RATIO, Kind.SENSITIVITY, Kind.TARGET_LOW, Kind.TARGET_HIGH)
+# A whole profile or a switch to one, which only merging can turn into settings. No record holds it.
+PROFILE = "profile"
+# These may rightly be years older than the rest.
+UNDATED_KINDS = (*SETTING_KINDS, PROFILE)
 
 # The `detail` of a bolus that a pump gave by itself.
 AUTOMATIC = "automatic"
-# The `detail` of a bolus that was spread evenly over its `duration_min`.
+# The `detail` of a bolus or of carbs that were spread evenly over their `duration_min`.
 EXTENDED = "extended"
 # The `detail` of a setting that was read off the pump at that time, and may have been made long before.
 SNAPSHOT = "snapshot"
+# The `detail` of a basal schedule that the pump followed in place of its setting, until the next schedule.
+TEMPORARY = "temporary"
 
 UNIT_OF_KIND: dict[Kind, str] = {
     Kind.SENSOR: "mg/dL",

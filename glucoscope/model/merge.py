@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import Array
-from glucoscope.model.clock_merging import repeated_clock_changes
+from glucoscope.model.clock_merging import on_one_clock, repeated_clock_changes
 from glucoscope.model.dual_boluses import repeated_totals
 from glucoscope.model.kinds import Kind
 from glucoscope.model.matching import EntryMatcher
@@ -31,6 +31,7 @@ def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged
     An export's route is the name of its format, and names its streams. Repeats inside one source are its reader's
     business. A source is compared only with the rows of its own dates, so the work grows with the input's size.
     """
+    exports = on_one_clock(exports)
     rows = join_rows(exports)
     sizes = [len(export) for export in exports]
     export = np.repeat(np.arange(len(exports), dtype=np.int32), sizes)

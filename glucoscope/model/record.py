@@ -12,7 +12,7 @@ from glucoscope.model.arrays import Array
 from glucoscope.model.basal import Basal
 from glucoscope.model.clock import Clock
 from glucoscope.model.delivery import delivered_basal
-from glucoscope.model.kinds import GLUCOSE_KINDS, SETTING_KINDS, Kind
+from glucoscope.model.kinds import GLUCOSE_KINDS, TEMPORARY, UNDATED_KINDS, Kind
 from glucoscope.model.period import DAY, Period, Stretch, inside_any
 from glucoscope.model.readings import FingerstickLog, Readings, SensorTrace, separate_readings
 from glucoscope.model.rows import digest_of, has_value_of, is_one_of
@@ -110,11 +110,12 @@ class Record:
     @cached_property
     def basal(self) -> Basal:
         """What a pump delivered between boluses."""
-        return delivered_basal(self.rows, self.schedules(Kind.BASAL_SCHEDULE), self.clock)
+        return delivered_basal(self.rows, schedules_in(self.events(Kind.BASAL_SCHEDULE)), self.clock)
 
     def schedules(self, kind: Kind) -> list[Schedule]:
         """One of the pump's settings: as it was first seen, and after each change."""
-        return schedules_in(self.events(kind))
+        rows = self.events(kind)
+        return schedules_in(rows[rows.detail != TEMPORARY])
 
     @cached_property
     def streams(self) -> tuple[Stream, ...]:
@@ -182,7 +183,7 @@ class Record:
 
 def happenings(rows: pd.DataFrame) -> Array:
     """The times of all rows but settings, which can be years older than anything else, unless there is no other."""
-    is_setting = is_one_of(rows.kind, *SETTING_KINDS)
+    is_setting = is_one_of(rows.kind, *UNDATED_KINDS)
     time = rows.time.to_numpy()
     return time if is_setting.all() else time[~is_setting]
 

@@ -18,6 +18,8 @@ BLANKS: dict[str, Any] = {
     "source_value": np.nan,
     "source_unit": "",
     "fold": 0,  # 1 on the second pass through a repeated hour
+    "offset_min": np.nan,  # of `time` from UTC, where that is known
+    "zone": "",  # where that offset comes from: see offsets.py
     "detail": "",  # insulin type, meal slot or the like
     "mark": "",  # "low" or "high" at the device's limit
     "duration_min": np.nan,
@@ -30,7 +32,7 @@ BLANKS: dict[str, Any] = {
     "line": 0,
     "place": "",  # what `line` counts where it is not lines: "record" or "row"
 }
-_SMALL_TYPES = {"from_min": np.float32, "fold": np.int8, "line": np.int32}
+_SMALL_TYPES = {"offset_min": np.float32, "from_min": np.float32, "fold": np.int8, "line": np.int32}
 _OWN_WORDS = {"", *Kind, *Mark, *map(str, Unit)}
 
 
@@ -45,6 +47,12 @@ def make_rows(columns: Mapping[str, Any], extra: Mapping[str, Any] | None = None
         else:
             filled[name] = _numbers(given, len(time), _SMALL_TYPES.get(name, np.float64))
     return pd.DataFrame({**filled, **(extra or {})}, copy=False)
+
+
+def make_rows_like(rows: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """A new row for each of some others, with their extra columns."""
+    extra = {name: rows[name].array for name in rows.columns if name not in ("time", "kind", *BLANKS)}
+    return make_rows(columns, extra)
 
 
 def join_rows(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:

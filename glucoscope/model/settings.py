@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import SNAPSHOT
+from glucoscope.model.kinds import SNAPSHOT, TEMPORARY
 
 _DECIMALS = 3
 
@@ -30,6 +30,8 @@ def schedules_in(rows: pd.DataFrame) -> list[Schedule]:
     """From the rows of one setting. A schedule that only repeats the one before is no change."""
     schedules: list[Schedule] = []
     rows = rows[["time", "elapsed_min", "detail", "from_min", "value"]].fillna({"from_min": 0})
+    is_temporary = rows.detail == TEMPORARY
+    rows = rows[is_temporary | ~rows.elapsed_min.isin(rows.elapsed_min[is_temporary])]
     rows = rows.drop_duplicates(["elapsed_min", "from_min"], keep="last").sort_values(["elapsed_min", "from_min"])
     rows = rows.assign(value=rows.value.round(_DECIMALS))
     is_new_part = (rows.value.diff() != 0) | (rows.elapsed_min.diff() != 0)

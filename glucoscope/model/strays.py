@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import SETTING_KINDS, Kind
+from glucoscope.model.kinds import UNDATED_KINDS, Kind
 
 # Nobody wears a sensor for a few readings only, but a lone fingerstick or dose months before can be real.
 SENSOR_DAYS_APART = 90
@@ -12,6 +12,7 @@ SENSOR_MOST_ROWS = 12
 ANY_DAYS_APART = 2 * 365
 ANY_MOST_ROWS = 300
 MOST_SHARE = 0.01
+LONGEST_SPAN_YEARS = 40  # calendars and forecasts take memory for every day between the first row and the last
 _ALWAYS_FEW = 2
 _FEWEST_OTHERS = 10
 
@@ -22,11 +23,24 @@ def stray_rows(rows: pd.DataFrame) -> Array:
     stray = np.zeros(len(rows), bool)
     if not len(rows) or np.ptp(day) <= SENSOR_DAYS_APART:
         return stray
-    is_dated = ~rows.kind.isin(SETTING_KINDS).to_numpy()
+    is_dated = ~rows.kind.isin(UNDATED_KINDS).to_numpy()
     is_sensor = (rows.kind == Kind.SENSOR).to_numpy()
     stray[is_dated] = _in_small_clusters(day[is_dated], ANY_DAYS_APART, ANY_MOST_ROWS)
     stray[is_sensor] |= _in_small_clusters(day[is_sensor], SENSOR_DAYS_APART, SENSOR_MOST_ROWS)
     return stray
+
+
+def beyond_longest_span(rows: pd.DataFrame) -> Array:
+    """The rows outside the span that holds the most. Of two that hold as many, the later is kept."""
+    day = rows.time.to_numpy().astype("datetime64[D]").astype(np.int64)
+    longest_days = round(365.25 * LONGEST_SPAN_YEARS)
+    if not len(rows) or np.ptp(day) <= longest_days:
+        return np.zeros(len(rows), bool)
+    is_dated = ~rows.kind.isin(UNDATED_KINDS).to_numpy()
+    latest_first = np.sort(day[is_dated] if is_dated.any() else day)[::-1]
+    held = np.searchsorted(-latest_first, longest_days - latest_first, "right") - np.arange(len(latest_first))
+    last_day = latest_first[held.argmax()]
+    return is_dated & ((day > last_day) | (day < last_day - longest_days))
 
 
 def _in_small_clusters(day: Array, days_apart: int, most_rows: int) -> Array:

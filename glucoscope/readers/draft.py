@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import MINUTE, Array
+from glucoscope.model.arrays import DAY_MIN, MINUTE, Array
+from glucoscope.model.clock_changes import LARGEST_CHANGE_MIN, SMALLEST_CHANGE_MIN
 from glucoscope.model.kinds import DOSE_KINDS, Kind, Mark
 from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.model.offsets import OWN_OFFSET, WALL_CLOCK, offsets_at
 from glucoscope.model.rows import make_rows
 from glucoscope.model.units import Unit
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.clock import LARGEST_CHANGE_MIN, SMALLEST_CHANGE_MIN
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import Day
 from glucoscope.readers.insulins import kind_of_insulin
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.stamps import LARGEST_OFFSET_MIN, Stamps, parse_stamps
 from glucoscope.readers.table import Table
-from glucoscope.readers.zones import offsets_at, zone_named
+from glucoscope.readers.zones import zone_named
 
 SENSOR_OR_METER = "glucose"  # a kind that the spacing of the readings will decide
 NO_ORIGIN = -1
@@ -28,7 +29,15 @@ _LOW_WORDS = r"^(0?lo|low|niedrig|baj[oa]|bas(s[oe])?|laag|l[åa][gv]t?|baixo|ni
 _HIGH_WORDS = r"^(0?hi|high|hoch|alt[oa]|haute?|élevée?|hoog|h[öø][gjy]t?|wysoki|korkea|>.*\d.*)$"
 _UNIT_LETTER = "m|м"  # every way of writing a unit has one
 _MARKS = Column.of(["", Mark.LOW, Mark.HIGH])
+_ZONES = Column.of([WALL_CLOCK, OWN_OFFSET])
+_ZONE_STEP_MIN = 15
 _LARGEST_AMOUNT = 10_000
+# No pump spreads a dose for longer, or is left at one rate.
+_LONGEST_DAYS: dict[str, int] = {
+    **dict.fromkeys((*DOSE_KINDS, Kind.CARBS, Kind.AUTO_BASAL), 1),
+    Kind.BASAL_RATE: 31,
+}
+_LONGEST_OTHER_DAYS = 100 * 366  # loops write "until further notice" as years
 _MOST_TYPES_NAMED = 30
 _NOTHING_TAKEN = "No reading, dose, meal or note"
 _NOT_A_NUMBER = "The value is not a usable number"
@@ -45,7 +54,8 @@ class Draft:
     only_month_first: int = 0
     title_dates: list[Day] = field(default_factory=list)
     usual_order: str = ""  # the format's fixed date order, if it has one
-    stated_zone: str = ""  # the zone that the export names for its UTC times
+    # The zones that the export names for its UTC times, by the minute of UTC from which each holds.
+    stated_zones: dict[float, str] = field(default_factory=dict)
     # By kind: an equal value within this many seconds is the same event written again.
     repeats_s: dict[str, int] = field(default_factory=dict)
     answers_used: set[str] = field(default_factory=set)  # the fields of Answers that decided something
@@ -98,7 +108,7 @@ class Draft:
         self.only_month_first += other.only_month_first
         self.title_dates += other.title_dates
         self.usual_order = other.usual_order or self.usual_order
-        self.stated_zone = other.stated_zone or self.stated_zone
+        self.stated_zones |= other.stated_zones
         self.repeats_s |= other.repeats_s
         self.answers_used |= other.answers_used
         self.headers += other.headers
@@ -127,6 +137,16 @@ class Collector:
         still_open = np.where(known, np.nan, written_min)
         self.stamps = self.stamps.moved(np.where(known, offset_min - written_min, 0), still_open)
         self.shared["stated_offset_min"] = np.where(known, offset_min, self.shared.get("stated_offset_min", np.nan))
+
+    def assume_instants(self, offset_min: Array) -> None:
+        """Times are a server's. An offset, in the time or given here, is the person's, but zero says nothing."""
+        written_min = np.nan_to_num(self.stamps.offset_min)
+        own_min = np.where(written_min == 0, offset_min, written_min)
+        is_own = (own_min != 0) & (own_min % _ZONE_STEP_MIN == 0) & (np.abs(own_min) <= LARGEST_OFFSET_MIN)
+        self.assume_utc()
+        if is_own.any():
+            self.state_offsets(np.where(is_own, own_min, np.nan))
+            self.shared["zone"] = Column("", is_own.astype(np.uint8), _ZONES.texts)
 
     def state_zones(self, names: Column) -> None:
         """The same from each row's zone, such as Europe/London."""
@@ -216,7 +236,7 @@ class Collector:
         self.event(Kind.CLOCK_CHANGE, where & plausible, value=shift_min)
 
     def event(self, kind: str, where: Array, **fields: Any) -> None:
-        where = where & self._open
+        where = self._of_possible_length(kind, where & self._open, (self.shared | fields).get("duration_min"))
         if not where.any():
             return
         self.used |= where
@@ -246,6 +266,15 @@ class Collector:
                     of_type[rest[types == name]] = True
                     self._report(of_type, f"Nothing is read from these rows of type “{name[:40]}”", fault=False)
         self._report(where & ~self.used, _NOTHING_TAKEN, fault=False)
+
+    def _of_possible_length(self, kind: str, where: Array, duration_min: Any) -> Array:
+        if duration_min is None:
+            return where
+        longest_days = _LONGEST_DAYS.get(kind, _LONGEST_OTHER_DAYS)
+        is_impossible = where & ((duration_min < 0) | (duration_min > longest_days * DAY_MIN))
+        reason = f"Its length is below zero, or over the limit of {24 * longest_days:,} hours"
+        self._report(is_impossible, reason, fault=True)
+        return where & ~is_impossible
 
     def _readable(self, wanted: Array, readable: Array) -> Array:
         self._report(wanted & ~readable, _NOT_A_NUMBER, fault=True)

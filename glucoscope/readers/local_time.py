@@ -5,12 +5,15 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array
+from glucoscope.model.arrays import Array, as_timedelta, nearest
 from glucoscope.model.errors import Choice, OpenQuestionError, Question, UnreadableError
+from glucoscope.model.kinds import UNDATED_KINDS
+from glucoscope.model.offsets import NEIGHBOUR_MIN, OWN_OFFSET, Offsets, offsets_at_minutes, utc_minutes
+from glucoscope.model.rows import is_one_of
 from glucoscope.readers.answers import DAY_FIRST, MONTH_FIRST
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.places import place_of
-from glucoscope.readers.zones import check_zone, offsets_at, zone_named, zone_options
+from glucoscope.readers.zones import check_zone, zone_options
 
 # One mistyped date must not overrule a known order, nor make a long file unreadable.
 _STRAY_SHARE = 0.05
@@ -21,11 +24,11 @@ def settle_dates(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     if _date_order(rows, draft) == MONTH_FIRST:
         rows = rows.assign(time=rows.month_first)
     rows = draft.left_out.drop(rows, np.isnat(rows.time.to_numpy()), "Impossible or missing date or time", fault=True)
-    rows = _on_local_clock(rows, draft)
+    is_utc = _needs_a_zone(rows.offset_min.to_numpy(), draft)
     stated_min = rows.stated_offset_min.to_numpy()
-    if np.isnan(stated_min).all():
-        return rows
-    return rows.assign(offset_min=np.where(rows.offset_min.isna(), stated_min, rows.offset_min))
+    if not np.isnan(stated_min).all():
+        rows = rows.assign(offset_min=np.where(rows.offset_min.isna(), stated_min, rows.offset_min))
+    return _on_local_clock(rows, is_utc, draft) if is_utc.any() else rows
 
 
 def _date_order(rows: pd.DataFrame, draft: Draft) -> str:
@@ -79,23 +82,46 @@ def _order_question(rows: pd.DataFrame, is_open: Array) -> Question:
     )
 
 
-def _on_local_clock(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
-    offset_min = rows.offset_min.to_numpy(float, copy=True)
-    to_move = _needs_a_zone(offset_min, draft)
-    if not to_move.any():
-        return rows
-    time = rows.time.to_numpy(copy=True)
-    utc = time[to_move] - _as_duration(offset_min[to_move])
+def _on_local_clock(rows: pd.DataFrame, is_utc: Array, draft: Draft) -> pd.DataFrame:
+    """By a zone if one is known, and else by the neighbours. With both, `on_neighbours_clock` has the last word."""
+    utc_min = utc_minutes(rows)[is_utc]
+    own = Offsets.own(rows[~is_utc & (rows.person.nunique() == 1)])
     if draft.answers.timezone:
         draft.answers_used.add("timezone")
-        zone = check_zone(draft.answers.timezone)
-    elif stated_zone := zone_named(draft.stated_zone):
-        zone = stated_zone
+        zones = _zones_at(utc_min, {0: check_zone(draft.answers.timezone).key})
+    elif any(not len(own) or own.agree_with(zone).any() for zone in set(draft.stated_zones.values())):
+        zones = _zones_at(utc_min, draft.stated_zones)
+    elif len(own) and (draft.stated_zones or _have_neighbours(rows[is_utc], own)):
+        zones = _zones_at(utc_min, {0: OWN_OFFSET})
     else:
-        raise OpenQuestionError(_zone_question(pd.Timestamp(utc.max(), tz="UTC")))
-    offset_min[to_move] = offsets_at(utc, zone)
-    time[to_move] = utc + _as_duration(offset_min[to_move])
-    return rows.assign(time=time, offset_min=offset_min)
+        raise OpenQuestionError(_zone_question(pd.Timestamp(utc_min.max(), unit="m", tz="UTC")))
+
+    new_min = np.empty(len(utc_min))
+    for zone in zones.categories:
+        chosen = zones == zone
+        if zone == OWN_OFFSET:
+            new_min[chosen] = own.offset_min[nearest(own.utc_min, utc_min[chosen], np.inf)]
+        else:
+            new_min[chosen] = offsets_at_minutes(utc_min[chosen], zone)
+    time = rows.time.to_numpy(copy=True)
+    offset_min = rows.offset_min.to_numpy(np.float32, copy=True)
+    time[is_utc] += as_timedelta(new_min - offset_min[is_utc])
+    offset_min[is_utc] = new_min
+    zone_by_row = rows.zone.array.set_categories(rows.zone.cat.categories.union(zones.categories)).copy()
+    zone_by_row[is_utc] = zones.set_categories(zone_by_row.categories)
+    return rows.assign(time=time, offset_min=offset_min, zone=zone_by_row)
+
+
+def _zones_at(utc_min: Array, zone_by_start_min: dict[float, str]) -> pd.Categorical:
+    """Each zone holds from its start, and the first before that too."""
+    starts_min = sorted(zone_by_start_min)
+    zones = pd.Categorical([zone_by_start_min[start] for start in starts_min])
+    return zones.take(np.maximum(np.searchsorted(starts_min, utc_min, "right") - 1, 0))
+
+
+def _have_neighbours(rows: pd.DataFrame, own: Offsets) -> bool:
+    dated = rows[~is_one_of(rows.kind, *UNDATED_KINDS)]
+    return bool((nearest(own.utc_min, utc_minutes(dated), NEIGHBOUR_MIN) >= 0).all())
 
 
 def _needs_a_zone(offset_min: Array, draft: Draft) -> Array:
@@ -126,10 +152,6 @@ def _zone_question(last: pd.Timestamp) -> Question:
         keyword='timezone=ZONE, such as timezone="Europe/London"',
         choices=choices,
     )
-
-
-def _as_duration(minutes: Array) -> Array:
-    return np.round(60 * minutes).astype("timedelta64[s]")
 
 
 def _in_words(time: pd.Timestamp) -> str:

@@ -4,19 +4,22 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import MINUTE
+from glucoscope.model.clock_changes import with_clock_changes
 from glucoscope.model.errors import UnreadableError
 from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import GAP_MIN
-from glucoscope.model.rows import category_type, is_one_of, join_rows, make_rows, without_extra
-from glucoscope.model.strays import stray_rows
+from glucoscope.model.offsets import on_neighbours_clock
+from glucoscope.model.rows import category_type, is_one_of, join_rows, without_extra
+from glucoscope.model.strays import LONGEST_SPAN_YEARS, beyond_longest_span, stray_rows
 from glucoscope.readers import limits
-from glucoscope.readers.clock import find_clock_changes
+from glucoscope.readers.basal_check import basal_warnings
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.glucose_units import in_mgdl
 from glucoscope.readers.local_time import settle_dates
 from glucoscope.readers.repeats import exact_repeats, near_repeats, repeats_on_transmitter
 
 _REPEAT = "Repeats another row"
+_TOO_LONG = f"Beyond the limit of {LONGEST_SPAN_YEARS} years from the first row to the last"
 
 
 def settle(draft: Draft) -> dict[str, pd.DataFrame]:
@@ -45,18 +48,16 @@ def _settle_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     rows = _sensor_or_meter(rows)
     if not draft.answers.settled:
         rows = left_out.drop(rows, stray_rows(rows), "Dated far from all the other rows", fault=True)
+    rows = left_out.drop(rows, beyond_longest_span(rows), _TOO_LONG, fault=True)
     rows = in_mgdl(rows, draft)
     rows = left_out.drop(rows, repeats_on_transmitter(rows) | near_repeats(rows, draft.repeats_s), _REPEAT)
 
-    change_rows = []
-    if clock_changes := find_clock_changes(rows):
-        fold, before_changes = clock_changes
-        rows = rows.assign(fold=fold.astype(np.int8))
-        places = {name: before_changes[name].array for name in ("time", "value", "file", "line", "place")}
-        change_rows.append(make_rows({"kind": Kind.CLOCK_CHANGE.value, **places}))
+    rows = with_clock_changes(on_neighbours_clock(rows))
     # Only now can an equal reading on each pass through a repeated hour be told from a repeat.
-    rows = left_out.drop(rows, exact_repeats(rows), _REPEAT)
-    return join_rows([without_extra(rows), *change_rows])
+    rows = without_extra(left_out.drop(rows, exact_repeats(rows), _REPEAT)).reset_index(drop=True)
+    for warning in basal_warnings(rows):
+        left_out.remark(warning)
+    return rows
 
 
 def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:

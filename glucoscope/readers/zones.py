@@ -6,9 +6,6 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-import pandas as pd
-
-from glucoscope.model.arrays import MINUTE, Array
 from glucoscope.model.errors import UnreadableError
 from glucoscope.readers.table import squeeze
 
@@ -59,13 +56,6 @@ def check_zone(text: str) -> ZoneInfo:
         return ZoneInfo(cities[0].name)
     examples = [zone.name for zone in matching[:_SUGGESTIONS]] or ["Europe/London", "America/New_York"]
     raise UnreadableError(f"“{text}” is not a time zone. Use a name such as {' or '.join(examples)}.")
-
-
-def offsets_at(utc: Array, zone: ZoneInfo) -> Array:
-    """By how many minutes the zone's clock is ahead at each of some UTC times."""
-    times = pd.DatetimeIndex(utc)
-    local = times.tz_localize("UTC").tz_convert(zone).tz_localize(None)
-    return (local - times).to_numpy() / MINUTE
 
 
 @cache

@@ -2,7 +2,14 @@
 
 from glucoscope.analysis.insulin.acting import OnBoard, on_board_through
 from glucoscope.analysis.insulin.meal_timing import MealTiming, meal_timing
-from glucoscope.analysis.insulin.pump import BasalProfile, Suspensions, basal_profile, suspensions
+from glucoscope.analysis.insulin.pump import (
+    BasalProfile,
+    RatesBesideTotals,
+    Suspensions,
+    basal_profile,
+    rates_beside_totals,
+    suspensions,
+)
 from glucoscope.analysis.insulin.settings import Settings, settings
 from glucoscope.analysis.insulin.site_wear import WearDay, by_day_of_wear
 from glucoscope.analysis.insulin.timeline import Timeline, timeline
@@ -41,6 +48,11 @@ class InsulinReview(Scope):
 
     @property
     @remembered
+    def rates_beside_totals(self) -> RatesBesideTotals:
+        return rates_beside_totals(self.record, self.period)
+
+    @property
+    @remembered
     def suspensions(self) -> Suspensions:
         return suspensions(self.record, self.period)
 
@@ -63,6 +75,11 @@ class InsulinReview(Scope):
     def has_pump(self) -> bool:
         basal = self.record.basal
         return len(basal.start_min) > 0 or len(basal.day_totals) > 0
+
+    @property
+    def has_only_totals(self) -> bool:
+        """No day of the period has its basal hour by hour."""
+        return self.rates_beside_totals.days > 0 and not self.daily.by_date.has_rates.any()
 
     @property
     def has_settings(self) -> bool:

@@ -118,8 +118,52 @@ def test_a_days_automatic_total_replaces_the_logged_schedule_but_not_before_the_
     assert first_day(basal.known_min_by) == 0
 
 
-def test_a_days_total_is_used_only_where_the_rates_are_missing():
-    assert record(ONE_AN_HOUR, rows("basal_total", [1439], [20])).basal.day_totals.empty
+@pytest.mark.parametrize(
+    ("totals", "basal", "difference"),
+    [
+        ({"basal_total": 23.2}, [], []),
+        ({"basal_total": 20}, [20], [4]),
+        ({"insulin_total": 30.5}, [], []),
+        ({"insulin_total": 36}, [30], [6]),
+        ({"insulin_total": 5}, [], [25]),
+        ({"basal_total": 24, "insulin_total": 34}, [24], [4]),
+    ],
+)
+def test_a_pumps_own_total_is_believed_where_the_rows_disagree(totals, basal, difference):
+    stated = [rows(kind, [1439], [units]) for kind, units in totals.items()]
+    found = record(ONE_AN_HOUR, rows("bolus", [600], [6]), *stated).basal
+    assert (found.day_totals.tolist(), found.differences.tolist()) == (basal, difference)
+
+
+def test_a_bolus_that_runs_past_midnight_is_in_both_days_totals():
+    square = rows("bolus", [DAY - 60], [3], detail="extended", duration_min=180)
+    totals = rows("insulin_total", [0, DAY], [21, 22])
+    assert record(totals, square, rows("sensor", [2 * DAY], [99])).basal.day_totals.tolist() == [20, 20]
+
+
+def test_a_rate_ends_two_hours_after_the_pumps_last_row_whatever_the_sensor_did():
+    sensor = rows("sensor", np.arange(0, 9 * DAY, 60), [100] * 9 * 24)
+    pump = [rate(0, 1, detail=""), rows("bolus", [590], [3]), rate(6 * DAY, 1, detail="")]
+    assert first_day(record(sensor, *pump).basal.known_min_by, 6 * DAY) == 710
+
+
+def test_one_pumps_rate_is_not_carried_on_by_the_next_pumps_rows():
+    old = rows("basal_rate", [0], [1], device="old")
+    assert first_day(record(old, rows("bolus", [600, 1400], [3, 3], device="new")).basal.known_min_by) == 120
+
+
+def test_a_lasting_percentage_holds_again_after_a_timed_one():
+    events = [percent(0, 200, NAN, detail=""), percent(60, 50, 120, detail=""), rate(0, 2, 1), rate(1439, 4, 1)]
+    assert first_day(record(PROFILE, *events).basal.units_by) == pytest.approx(72 - 3)
+
+
+def test_a_dose_of_basal_is_spread_over_its_own_length():
+    doses = rows("auto_basal", [0, 600], [10, 14], duration_min=[600, 840])
+    basal = record(doses).basal
+    assert (basal.rate_at(np.array([300, 900])).tolist(), first_day(basal.known_min_by)) == ([1, 1], DAY)
+
+
+def test_a_days_total_gives_the_basal_where_the_rates_are_missing():
     whole = record(rows("insulin_total", [0], [30]), rows("bolus", [1400], [12]))
     assert whole.basal.day_totals.tolist() == [18]
 

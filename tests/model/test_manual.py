@@ -2,7 +2,7 @@
 
 import pytest
 
-from glucoscope.model import delivery, limits, matching, strays, streams
+from glucoscope.model import day_totals, delivery, limits, matching, pump_log, strays, streams
 from tests.servers import ROOT
 
 PHRASES = {
@@ -17,12 +17,14 @@ PHRASES = {
         f"no more than {strays.MOST_SHARE:.0%}",
     ],
     "pumps": [
-        f"comes within {delivery.RESTATED_WITHIN_MIN / 60:g} hours",
-        f"until {delivery.PAST_THE_FILE_MIN / 60:g} hours after",
-        f"for {delivery.LONGEST_SILENCE_MIN / 1440:g} days at most",
+        f"comes within {pump_log.RESTATED_WITHIN_MIN / 60:g} hours",
+        f"until {pump_log.PAST_THE_LOG_MIN / 60:g} hours after",
+        f"for {pump_log.LONGEST_SILENCE_MIN / 1440:g} days at most",
         f"of it, at most {delivery.LOOP_SILENCE_MIN / 60:g} hours apart",
         f"spread over {delivery.MICRO_DOSE_MIN} minutes",
         f"pause of up to {delivery.LONGEST_ZERO_DELIVERY_MIN / 60:g} hours",
+        f"more than {day_totals.AGREES_WITHIN_UNITS:g} U and {day_totals.AGREES_WITHIN_SHARE:.0%}",
+        f"more than {strays.LONGEST_SPAN_YEARS} years",
         f"under {limits.COMPLETE_DAY_SHARE:.0%} of a day",
     ],
 }

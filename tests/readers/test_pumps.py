@@ -8,10 +8,13 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from dashboard.kit import HIDDEN
+from dashboard.pages import insulin as insulin_page
 from glucoscope.model.errors import OpenQuestionError
 from glucoscope.model.kinds import SETTING_KINDS
 from glucoscope.readers.export import plain_table, to_csv
 from tests.making import at, entries, record_in, zipped
+from tests.review.making import review_of, view_of
 
 MS = 60_000
 
@@ -317,6 +320,8 @@ def carelink(*rows):
         "alert": "Alert",
         "suspend": "Suspend",
         "sensor": "Sensor Glucose (mg/dL)",
+        "test": "BG Reading (mg/dL)",
+        "test_source": "BG Source",
     }
     lines = [["Index", "Date", "Time", *names.values()]]
     for clock, fields in rows:
@@ -354,7 +359,7 @@ def test_carelink_in_automation_until_it_leaves(read):
         ("06:30:00", {"rate": 1}),
         ("08:02:00", {"units": 0.4, "source": "CLOSED_LOOP_AUTO_BOLUS"}),
         ("12:12:00", {"rate": 1}),
-        ("23:00:00", {"sensor": 100}),
+        ("23:00:00", {"alert": "LOW RESERVOIR"}),
     )
     record = record_in(read(text))
     assert day(record) == [1.2 + 11.8, 1440, 732, 0]
@@ -521,3 +526,94 @@ def test_a_plain_tables_own_limits_and_units(read):
     contents = read(text)
     assert [entry[1:] for entry in entries(contents)] == [("sensor", 55), ("sensor", 400), ("target_low", 90.1)]
     assert sum(contents.left_out.counts().values()) == 2
+
+
+def without_clock(record):
+    return {key: value for key, value in record.items() if key != "deviceTime"}
+
+
+def test_todays_tidepool_download_has_minutes_and_no_local_time(read):
+    record = record_in(read(json.dumps([without_clock(record) for record in tidepool_day(1)])))
+    assert day(record) == [26, 1440, 270, 60]
+    assert doses(record)[1] == ("08:00", "bolus", 2, "extended", 90)
+
+
+@pytest.mark.parametrize("answers", [{}, {"timezone": "Asia/Tokyo"}])
+@pytest.mark.parametrize("apart", [False, True])
+def test_apple_healths_copies_count_once_in_any_zone(read, answers, apart):
+    def copy(record, reason):
+        time = (pd.Timestamp(record["time"]) + pd.Timedelta(seconds=2)).isoformat()
+        kept = {key: record[key] for key in ("type", "uploadId", "rate", "duration", "normal") if key in record}
+        return kept | {"time": time, "deliveryType": "temp", "payload": {"HKInsulinDeliveryReason": reason}}
+
+    bolus = tidepool("09:00", "bolus", normal=4)
+    own = [*PLATFORM[:7], bolus]
+    if apart:
+        files = [read(json.dumps(own)), read(json.dumps([copy(bolus, 2)]), timezone="Asia/Tokyo")]
+    else:
+        files = [read(json.dumps([*own, copy(bolus, 2), copy(PLATFORM[2], 1)]), **answers)]
+    record = record_in(*files)
+    assert day(record) == [26, 1440, 270, 60]
+    assert [dose[:3] for dose in doses(record)] == [("09:00", "bolus", 4)]
+
+
+def test_what_loop_delivered_counts_and_not_what_it_asked_for(read):
+    def segment(clock, units):
+        asked = {"deliveryType": "automated", "rate": 3, "duration": 30 * MS}
+        return tidepool(clock, "basal", **asked, payload={"deliveredUnits": units})
+
+    records = [segment("08:00", 0.2), segment("08:05", 0), segment("08:10", 1.45)]
+    assert day(record_in(read(json.dumps(records))))[:2] == [1.65, 40]
+
+
+@pytest.mark.parametrize(("device", "entry"), [("MMT-1712", ("meal", None)), ("MedT-723", ("carbs", 45))])
+def test_tidepools_exchanges_are_not_grams(read, device, entry):
+    wizard = tidepool("08:00", "wizard", carbInput=45, carbUnits="exchanges", deviceId=device)
+    assert entries(read(json.dumps([wizard])))[0][1:] == entry
+
+
+def night_in_manual_mode():
+    """Automation is left at 02:18, and can be back when the sensor is, at 08:06."""
+    steps = [(f"{hour:02}:00:00", {"rate": 1}) for hour in (0, 2, 4, 4, 6, 6, 8, 8, 10, 12, 22)]
+    return carelink(
+        ("00:00:00", {"units": 8, "source": "CLOSED_LOOP_AUTO_INSULIN"}),
+        *steps,
+        ("02:18:00", {"rate": 1}),
+        ("05:30:00", {"rate": 0, "suspend": "NOTSEATED_SUSPEND"}),
+        ("05:48:00", {"rate": 1}),
+        ("05:48:00", {"suspend": "NORMAL_PUMPING"}),
+        ("13:00:00", {"units": 4, "source": "CLOSED_LOOP_BG_CORRECTION_AND_FOOD_BOLUS"}),
+        ("15:00:00", {"rate": 0, "suspend": "USER_SUSPEND"}),
+        ("15:30:00", {"suspend": "NORMAL_PUMPING"}),
+        *[(clock, {"sensor": 100}) for clock in ("00:30:00", "08:06:00", "23:55:00")],
+    )
+
+
+def test_a_780gs_manual_mode_and_suspensions_count_beside_its_total(read):
+    record = record_in(read(night_in_manual_mode()))
+    assert record.basal.day_totals.tolist() == [8 + 5.5]
+    insulin = review_of(record).insulin
+    assert (insulin.daily.total, insulin.daily.suspended_min) == (17.5, 48)
+    assert insulin.suspensions.table.length_min.tolist() == [18, 30]
+    assert insulin.suspensions.basal_known_min == 1440
+    page = view_of(record)
+    assert insulin_page.basal(page) is HIDDEN
+    assert "5 h 48 min" in str(insulin_page.basal_totals(page).body)
+    assert "5.5 U" in str(insulin_page.basal_totals(page).body)
+
+
+def test_a_fingerstick_that_the_pump_reports_again_counts_once(read):
+    text = carelink(
+        ("07:00:00", {"test": 120, "test_source": "BG_READIN_RECEIVED"}),
+        ("07:12:00", {"test": 120, "test_source": "REMOTE_BG_ACCEPTANCE_SCREEN_TIMEOUT"}),
+        ("12:00:00", {"test": 120, "test_source": "REMOTE_BG_ACCEPTANCE_SCREEN_TIMEOUT"}),
+        ("12:15:00", {"test": 120, "test_source": "BG_READIN_RECEIVED"}),
+    )
+    assert times(record_in(read(text)), "meter") == ["07:00", "12:00", "12:15"]
+
+
+@pytest.mark.parametrize(("changes", "totals"), [(["ChangeTimeGH"], []), (["ChangeTimeGH", "ChangeTime"], [20])])
+def test_a_reset_pumps_total_is_not_the_whole_days(read, changes, totals):
+    rows = [("14:00:00", change, "", {}) for change in changes]
+    text = legacy(("00:00:00", "ResultDailyTotal", "AMOUNT=25", {}), *rows, ("22:00:00", "BolusNormal", "", {12: 5}))
+    assert record_in(read(text)).basal.day_totals.tolist() == totals

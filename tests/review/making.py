@@ -34,7 +34,8 @@ def calm(day_count):
 
 
 def steady_basal(day_count, rate=1.0):
-    return rows(Kind.BASAL_RATE, DAY * np.arange(day_count), [rate] * day_count)
+    """Logged at each midnight, and late on the last day."""
+    return rows(Kind.BASAL_RATE, np.r_[DAY * np.arange(day_count), DAY * day_count - 60], [rate] * (day_count + 1))
 
 
 def schedule(kind, minute, values_by_hour, **more):

@@ -248,3 +248,14 @@ def test_what_the_files_do_not_hold(entries, missing):
 def test_the_parts_of_the_total_add_up_to_100_percent():
     thirds = [rows(Kind.BOLUS, [60, 90], [24, 24], detail=["", "automatic"]), steady_basal(1)]
     assert sorted(daily_of(*thirds, day_count=1).percent_of_total.values()) == [33, 33, 34]
+
+
+def test_a_total_counts_doses_of_unknown_type():
+    daily = daily_of(steady_basal(1), rows(Kind.BOLUS, [480], [5]), rows(Kind.INSULIN, [720], [7]), day_count=1)
+    assert (daily.total, daily.parts[Intake.UNTYPED]) == pytest.approx((36, 7))
+
+
+def test_a_day_takes_the_pumps_total_where_its_rows_disagree_and_says_so():
+    daily = daily_of(steady_basal(2), rows(Kind.BASAL_TOTAL, [0, DAY], [24, 30]), day_count=2)
+    assert daily.by_date.total.tolist() == pytest.approx([24, 30])
+    assert "On 1 day the pump's own total differs" in text.daily_dose(daily).text

@@ -11,7 +11,7 @@ from cachetools import cached
 
 from glucoscope.analysis.spans import expand
 from glucoscope.model.arrays import Array, running_total
-from glucoscope.model.kinds import AUTOMATIC, DOSE_KINDS, Kind
+from glucoscope.model.kinds import AUTOMATIC, DOSE_KINDS, EXTENDED, Kind
 from glucoscope.model.record import Record
 
 PORTION_MIN = 5
@@ -40,7 +40,7 @@ class Entries:
     time: Array
     elapsed_min: Array
     amount: Array
-    length_min: Array  # of an extended bolus; 0 for everything that was taken at once
+    length_min: Array  # of an extended bolus or extended carbs; 0 for everything that was taken at once
 
     @classmethod
     def of(cls, rows: pd.DataFrame) -> "Entries":
@@ -58,7 +58,7 @@ class Entries:
             time=rows.time.to_numpy(),
             elapsed_min=rows.elapsed_min.to_numpy(),
             amount=rows.value.to_numpy(),
-            length_min=np.where(kind == Kind.BOLUS, rows.duration_min.fillna(0), 0),
+            length_min=np.where((kind == Kind.BOLUS) | (detail == EXTENDED), rows.duration_min.fillna(0), 0),
         )
         return entries.take(entries.amount > 0)
 

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.analysis.reasons import Reason
-from glucoscope.model.arrays import DAY_MIN, MINUTE, Array
+from glucoscope.model.arrays import DAY_MIN, MINUTE, Array, running_total, runs
+from glucoscope.model.day_totals import day_edges_min
 from glucoscope.model.errors import Unavailable
+from glucoscope.model.kinds import DAY_TOTAL_KINDS
 from glucoscope.model.limits import COMPLETE_DAY_SHARE
-from glucoscope.model.period import Period
+from glucoscope.model.period import DAY, Period
 from glucoscope.model.record import Record
 
 _BIN_MIN = 30
@@ -45,6 +47,14 @@ class BasalProfile:
     @property
     def highest(self) -> int:
         return int(np.nanargmax(self.mean.round(3)))
+
+
+@dataclass(frozen=True)
+class RatesBesideTotals:
+    """For the days whose basal the pump gives as one total."""
+
+    days: int
+    stretches: pd.DataFrame  # start, end and units of each time that it also logged rates, as in manual mode
 
 
 @dataclass(frozen=True)
@@ -99,6 +109,8 @@ def basal_profile(record: Record, period: Period) -> BasalProfile:
     start_min = record.clock.elapsed_at(starts)
     known_min = basal.known_min_by(start_min + _BIN_MIN) - basal.known_min_by(start_min)
     is_known = period.holds(starts) & (known_min >= COMPLETE_DAY_SHARE * _BIN_MIN)
+    # Of a day that is given as a total, only the exceptions are known.
+    is_known[np.isin(dates, _days_of_totals(record))] = False
     if not is_known.any():
         raise Unavailable(Reason.NO_BASAL, period=period)
 
@@ -116,9 +128,21 @@ def basal_profile(record: Record, period: Period) -> BasalProfile:
     )
 
 
+def rates_beside_totals(record: Record, period: Period) -> RatesBesideTotals:
+    days = _days_of_totals(record)
+    days = days[(days + DAY > period.start) & (days < period.end)]
+    steps = basal_steps(record, period)
+    follows_a_gap = np.r_[False, steps.start[1:] > steps.end[:-1] + MINUTE][: len(steps.rate)]
+    first, stop = runs(pd.DatetimeIndex(steps.start).normalize().isin(days), np.cumsum(follows_a_gap))
+    given = running_total(steps.rate * ((steps.end - steps.start) / MINUTE) / 60)
+    columns = {"start": steps.start[first], "end": steps.end[stop - 1], "units": given[stop] - given[first]}
+    stretches = pd.DataFrame(columns)
+    return RatesBesideTotals(len(days), stretches[stretches.units > 0])
+
+
 def suspensions(record: Record, period: Period) -> Suspensions:
     start_min, end_min = record.clock.elapsed_at(period.edges)
-    known_min = float(record.basal.known_min_by(end_min) - record.basal.known_min_by(start_min))
+    known_min = _logged_min(record, start_min, end_min)
     if known_min <= 0:
         raise Unavailable(Reason.NO_BASAL, period=period)
     stops = record.basal.suspensions
@@ -129,3 +153,22 @@ def suspensions(record: Record, period: Period) -> Suspensions:
         "by_pump": stops.by_pump.to_numpy(bool),
     }
     return Suspensions(pd.DataFrame(columns), known_min)
+
+
+def _logged_min(record: Record, start_min: float, end_min: float) -> float:
+    """A pump logs its suspensions also on the days for which it gives only a total."""
+    basal = record.basal
+    known_min = basal.known_min_by(end_min) - basal.known_min_by(start_min)
+    if not basal.suspended.any():
+        return float(known_min)
+    day_start_min, day_end_min = np.clip(day_edges_min(basal.day_totals.index, record.clock), start_min, end_min)
+    unknown_min = day_end_min - day_start_min - (basal.known_min_by(day_end_min) - basal.known_min_by(day_start_min))
+    return float(known_min + unknown_min.sum())
+
+
+def _days_of_totals(record: Record) -> pd.DatetimeIndex:
+    """Those that have a total from the pump, and too few rates."""
+    days = pd.DatetimeIndex(record.events(*DAY_TOTAL_KINDS).time.dt.normalize().unique())
+    start_min, end_min = day_edges_min(days, record.clock)
+    known_min = record.basal.known_min_by(end_min) - record.basal.known_min_by(start_min)
+    return days[known_min < COMPLETE_DAY_SHARE * (end_min - start_min)]

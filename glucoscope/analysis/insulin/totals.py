@@ -41,6 +41,7 @@ class DailyInsulin:
     suspended_min: float | None
     automated_share: float | None
     total_only_days: int  # on which the file gives the basal as one sum
+    disputed_days: int  # on which the pump's own total differs from the sum of its rows
     site_changes: int | None
 
     @property
@@ -85,8 +86,9 @@ def daily_insulin(record: Record, period: Period, part: DayPart = WHOLE_DAY) -> 
     with_carbs = by_date[Intake.CARBS][by_date[Intake.CARBS] > 0]
 
     suspended_min = automated_share = None
-    if len(with_rates) and record.basal.suspended.any():
-        suspended_min = float(with_rates.suspended_min.mean())
+    on_pump = complete[complete[Intake.BASAL].notna()]
+    if len(on_pump) and record.basal.suspended.any():
+        suspended_min = float(on_pump.suspended_min.mean())
     if with_rates.basal_known_min.any() and record.basal.automated.any():
         automated_share = float(100 * with_rates.automated_min.sum() / with_rates.basal_known_min.sum())
     return DailyInsulin(
@@ -99,6 +101,7 @@ def daily_insulin(record: Record, period: Period, part: DayPart = WHOLE_DAY) -> 
         suspended_min=suspended_min,
         automated_share=automated_share,
         total_only_days=int((complete[Intake.BASAL].notna() & ~complete.has_rates).sum()),
+        disputed_days=int(dates.isin(record.basal.differences.index).sum()),
         site_changes=_site_changes(record, period),
     )
 
@@ -115,7 +118,8 @@ def amounts_by_date(record: Record, dates: pd.DatetimeIndex, part: DayPart = WHO
     has_rates = whole_days["basal_known_min"] >= COMPLETE_DAY_SHARE * whole_days["length_min"]
     basal = np.where(has_rates, columns[Intake.BASAL], np.nan)
     if part == WHOLE_DAY and len(record.basal.day_totals):
-        basal = np.where(has_rates, basal, record.basal.day_totals.reindex(dates).to_numpy(float))
+        day_totals = record.basal.day_totals.reindex(dates).to_numpy(float)
+        basal = np.where(np.isnan(day_totals), basal, day_totals)
 
     has_mealtime_dose = np.any([whole_days[intake] for intake in _MEALTIME], axis=0)
     has_long_acting = whole_days[Intake.LONG_ACTING] > 0

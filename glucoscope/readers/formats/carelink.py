@@ -3,19 +3,23 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from glucoscope.model.arrays import MINUTE, Array, minute_of_day
+from glucoscope.model.arrays import DAY_MIN, MINUTE, Array, epoch_minutes, first_after, minute_of_day
 from glucoscope.model.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, UNUSABLE_RATE, labelled, minutes_in
+from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, UNUSABLE_RATE, first_number, labelled, minutes_in
 from glucoscope.readers.table import Table, has_names
 
 _INDEX, _DATE, _TIME = range(3)
 _SAME_FINGERSTICK_S = 600
+_REPORTED_AGAIN = "accept|timeout|reject|calib"
+_REPORTED_AGAIN_MIN = 20
 _LONGEST_SQUARE_MIN = 9 * 60
 _SCHEDULE_STEP_MIN = 30
+_LONGEST_MANUAL_SILENCE_MIN = DAY_MIN + 1  # even a flat schedule has a step at midnight
 _RESUMES = "normal_pumping|resume|restart"
 _STOPPED_BY_PUMP = "low|lgs|plgm|predict|threshold|alarm"
 
@@ -30,7 +34,6 @@ def read(table: Table, draft: Draft) -> None:
     rows = draft.collect(table, table[_DATE], table[_TIME])
     rows.skip(table[_INDEX].matches("^---"), "Section divider")
     rows.glucose(Kind.SENSOR, table["sensorglucose.*"], isig=table["isigvalue"].numbers)
-    read_fingersticks(rows, table["bgreading.*"], table["sensorcalibrationbg.*"])
     _read_boluses(rows, table)
     rows.amount(Kind.CARBS, table["bwzcarbinput(g|grams)?"])
     rows.event(Kind.MEAL, table["bwzcarbinputexch.*"].numbers > 0)
@@ -43,6 +46,7 @@ def read(table: Table, draft: Draft) -> None:
     rows.event(Kind.ALARM, alarm.filled & ~is_new_sensor, detail=alarm)
     rows.clock_changes(table["newdevicetime"])
     _read_markers(rows, table["eventmarker"])
+    _read_tests(rows, table)
 
 
 def read_fingersticks(rows: Collector, *columns: Column) -> None:
@@ -70,6 +74,23 @@ def read_temporary_rates(rows: Collector, amount: Column, is_percent: Array, dur
     rows.event(Kind.BASAL_PERCENT, is_running & is_percent, **fields)
     rows.event(Kind.BASAL_RATE, is_running & ~is_percent, **fields)
     rows.event(Kind.BASAL_RESUME, is_set & (duration_min == 0), detail=Delivery.TEMPORARY)
+
+
+def _read_tests(rows: Collector, table: Table) -> None:
+    """A pump writes a test again when it is accepted, times out unanswered, or has calibrated the sensor."""
+    reading = table["bgreading.*"]
+    calibration = table["sensorcalibrationbg.*"]
+    values = first_number(reading.numbers, calibration.numbers)
+    minutes = epoch_minutes(rows.stamps.day_first)
+    tests = np.flatnonzero(~np.isnan(values))
+    tests = tests[np.lexsort((minutes[tests], values[tests]))]
+    after_min = np.diff(minutes[tests])
+    follows_its_like = np.zeros(len(table), bool)
+    # Rows of one moment come in any order, so those are left to `read_fingersticks`.
+    follows_its_like[tests[1:]] = (np.diff(values[tests]) == 0) & (after_min > 0) & (after_min <= _REPORTED_AGAIN_MIN)
+    is_report = table["bgsource"].matches(_REPORTED_AGAIN) | ~reading.filled
+    rows.skip(follows_its_like & is_report, "Repeats another row")
+    read_fingersticks(rows, reading, calibration)
 
 
 def _read_boluses(rows: Collector, table: Table) -> None:
@@ -116,12 +137,26 @@ def _read_basal(rows: Collector, table: Table) -> None:
     duration_min = table["tempbasalduration.*"].map(minutes_in, float)
     read_temporary_rates(rows, table["tempbasalamount.*"], table["tempbasaltype"].matches("percent|%"), duration_min)
     read_suspensions(rows, state)
-    if table["bolussource"].matches("AUTO_BASAL|MICRO_BOLUS").any():
-        # In automation the pump still logs its schedule at each step and on resuming. At any other time it has left.
-        time = rows.stamps.day_first
-        is_routine = (minute_of_day(time) % _SCHEDULE_STEP_MIN == 0) | np.isin(time, time[state.filled])
-        has_left = (is_scheduled & ~is_routine) | table["alarm|alert"].matches("(smartguard|auto mode) exit")
-        rows.event(Kind.BASAL_RESUME, has_left, detail=Delivery.AUTOMATIC)
+    if table["bolussource"].matches("CLOSED_LOOP").any():
+        _read_manual_mode(rows, table, is_scheduled)
+
+
+def _read_manual_mode(rows: Collector, table: Table, is_scheduled: Array) -> None:
+    """In automation the pump still logs its schedule, once at each step and on resuming.
+
+    In manual mode it logs each step twice, and it logs a rate at any other time only on leaving automation.
+    """
+    time = rows.stamps.day_first
+    source = table["bolussource"]
+    is_step = is_scheduled & (minute_of_day(time) % _SCHEDULE_STEP_MIN == 0)
+    is_doubled = is_step & pd.Series(time).where(is_step).duplicated(keep=False).to_numpy()
+    has_left = is_scheduled & ~is_step & ~np.isin(time, time[table["suspend"].filled])
+    is_manual = has_left | is_doubled | table["alarm|alert"].matches("(smartguard|auto mode) exit")
+    is_automated = (is_step & ~is_doubled) | source.matches("CLOSED_LOOP")
+    minutes = epoch_minutes(time)
+    automated_in_min = first_after(np.sort(minutes[is_automated]), minutes) - minutes
+    at_most_min = np.minimum(automated_in_min, _LONGEST_MANUAL_SILENCE_MIN).round(2)
+    rows.event(Kind.BASAL_RESUME, is_manual, detail=Delivery.AUTOMATIC, duration_min=at_most_min)
 
 
 def _read_markers(rows: Collector, marker: Column) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from glucoscope.model.arrays import Array
 from glucoscope.model.kinds import EXTENDED, SNAPSHOT, Kind
 from glucoscope.model.units import Unit
 from glucoscope.readers.column import Column
@@ -26,6 +27,7 @@ _DAY_TOTAL = 32
 _RAW_TYPE = 33
 _RAW_VALUES = 34
 _RAW_ID = 35
+_PUMP_MODEL = 38
 
 # For each setting, its raw type and the raw value that holds it. The pump lists them at every upload.
 _SETTINGS = {
@@ -53,7 +55,7 @@ def read(table: Table, draft: Draft) -> None:
     in_exchanges = table[_RAW_VALUES].matches("CARB_UNITS=exch")
     rows.amount(Kind.CARBS, table[_CARBS], ~in_exchanges)
     rows.event(Kind.MEAL, in_exchanges & (table[_CARBS].numbers > 0))
-    _read_insulin(rows, table)
+    _read_insulin(draft.collect(table, table[_DATE], table[_TIME], device=table[_PUMP_MODEL]), table)
     rows.event(Kind.SITE_CHANGE, raw_type.matches("^Prime$") & table[_RAW_VALUES].matches("PRIME_TYPE=fixed"))
     rows.event(Kind.RESERVOIR_CHANGE, raw_type.matches("^Rewind$"))
     rows.event(Kind.SENSOR_CHANGE, raw_type.matches("^SensorSync$") & table[_RAW_VALUES].matches("SYNC_TYPE=new"))
@@ -83,7 +85,17 @@ def _read_insulin(rows: Collector, table: Table) -> None:
     read_suspensions(rows, _raw(table, "ENABLE"), raw_type.matches("^ChangeSuspendEnable$"))
     # The oldest pumps log no scheduled rate, so this is all that they say of their basal.
     day_total = _raw(table, "AMOUNT").or_else(table[_DAY_TOTAL])
-    rows.stated_total(Kind.INSULIN_TOTAL, day_total, raw_type.matches("^ResultDailyTotal$"))
+    is_total = raw_type.matches("^ResultDailyTotal$")
+    rows.skip(is_total & _is_on_day_of_reset(table), "The total of a day on which the pump was reset")
+    rows.stated_total(Kind.INSULIN_TOTAL, day_total, is_total)
+
+
+def _is_on_day_of_reset(table: Table) -> Array:
+    """The sensor's log then has a new time that nobody set in the pump's own. The day's total starts again."""
+    dates = table[_DATE].text
+    raw_type = table[_RAW_TYPE]
+    reset_dates = set(dates[raw_type.matches("^ChangeTimeGH$")]) - set(dates[raw_type.matches("^ChangeTime$")])
+    return table[_DATE].map(reset_dates.__contains__, bool)
 
 
 def _setting_parts(table: Table) -> list[SettingPart]:

@@ -8,11 +8,13 @@ from glucoscope.readers.column import Column
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats import nightscout_profiles, nightscout_treatments
+from glucoscope.readers.formats import nightscout_profiles, nightscout_records, nightscout_treatments
+from glucoscope.readers.stamps import parse_stamps
 from glucoscope.readers.table import Table, has_names
 
 FIELDS = (
-    *("type", "date", "sgv", "mbg", "device", "isValid"),
+    *("type", "sgv", "mbg"),
+    *nightscout_records.FIELDS,
     *nightscout_treatments.FIELDS,
     *nightscout_profiles.FIELDS,
 )
@@ -49,9 +51,9 @@ def read(table: Table, draft: Draft) -> None:
 
 
 def _read_entries(table: Table, draft: Draft) -> None:
-    rows = draft.collect(table, table["date"], device=table["device"])
+    rows = nightscout_records.collect(table, table["date"], table["device"], draft)
     rows.name_rest_by(table["type"])
-    nightscout_treatments.skip_deleted(rows)
+    nightscout_records.skip_deleted(rows)
     _read_sensor(rows, table["sgv"], table["device"])
     rows.glucose(Kind.METER, table["mbg"], unit=Unit.MGDL)
 
@@ -79,7 +81,7 @@ def read_csv(table: Table, draft: Draft) -> None:
     rows = draft.collect(table, time, device=table[_CSV_DEVICE])
     if was_rounded:
         rows.skip(~time.filled, "A spreadsheet has rounded its time away. Use the file as it was exported", fault=True)
-    rows.assume_utc()
+    rows.assume_instants(parse_stamps(table[_CSV_ISO_TIME]).offset_min)
     _read_sensor(rows, table[_CSV_VALUE], table[_CSV_DEVICE])
 
 

@@ -14,6 +14,7 @@ from glucoscope.readers.table import Table, has_names
 
 _TEXT_COLUMNS = ("person", "detail", "note", "stream")
 _NUMBER_COLUMNS = ("duration_min", "from_min", "isig")
+_MAY_BE_EMPTY = (Kind.TEMPORARY_TARGET, Kind.BASAL_SCHEDULE)  # the target has ended; the schedule is not known
 _MAY_BE_ZERO = (Kind.BASAL_PERCENT, Kind.BASAL_SCHEDULE)
 _MAY_BE_NEGATIVE = (Kind.CLOCK_CHANGE, Kind.FORECAST)
 _LARGEST_NUMBER = 10**7
@@ -62,7 +63,7 @@ def _read_event(rows: Collector, table: Table, kind: Kind, where: Array) -> None
     if not UNIT_OF_KIND[kind]:
         rows.event(kind, where)
         return
-    if kind is Kind.TEMPORARY_TARGET:
+    if kind in _MAY_BE_EMPTY:
         rows.event(kind, where & ~value.filled)
     else:
         rows.skip(where & ~value.filled, "The value is missing", fault=True)

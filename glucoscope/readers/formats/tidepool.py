@@ -8,36 +8,33 @@ from glucoscope.model.units import is_nearly_whole
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats import tidepool_settings
+from glucoscope.readers.formats import tidepool_basal, tidepool_settings
 from glucoscope.readers.formats.pump_rows import (
-    MS_PER_MIN,
     SAME_CHANGE_S,
     below_header,
-    first_number,
     labelled,
     read_settings,
 )
+from glucoscope.readers.formats.tidepool_basal import UTC_TIME
 from glucoscope.readers.table import Table, has_names
 
 FIELDS = (
     *("type", "subType", "time", "deviceTime", "localTime", "timezoneOffset", "deviceId", "annotations", "payload"),
-    *("value", "units", "normal", "extended", "carbInput", "nutrition", "dose", "formulation"),
+    *("value", "units", "normal", "extended", "carbInput", "carbUnits", "nutrition", "dose", "formulation"),
     *("rate", "duration", "deliveryType", "suppressed", "suppressed.deliveryType"),
     *("status", "reason", "reason.suspended", "primeTarget", "alarmType", "exportError"),
     *tidepool_settings.FIELDS,
 )
 
 _TYPE = "type|tidepool(data|wizard)type"
-_UTC_TIME = "time|zulutime"
 _ERROR_SHEET = "EXPORT ERROR"
 _CUT_OFF = "Tidepool cut this export off, so some of its days or doses are missing. Export a shorter period"
 _PODS = "insomn|insulet|pod"
-_LONGEST_MIN = 5 * 24 * 60  # the platform's limit for one basal
 _EXACT_REPEATS: dict[str, int] = dict.fromkeys((Kind.SENSOR, Kind.METER, Kind.SCAN, Kind.BOLUS, Kind.CARBS), 0)
 
 
 def is_header(cells: list[str]) -> bool:
-    return has_names(cells, _TYPE, _UTC_TIME, "uploadid|devicetime|timezoneoffset")
+    return has_names(cells, _TYPE, UTC_TIME, "uploadid|devicetime|timezoneoffset")
 
 
 def read(table: Table, draft: Draft) -> None:
@@ -62,11 +59,11 @@ def _read_records(table: Table, draft: Draft) -> None:
     rows.name_rest_by(types)
     rows.skip(table["exporterror"].filled, _CUT_OFF, fault=True)
     _read_glucose(rows, table, types)
-    _read_doses(rows, table, types)
-    _read_basal(rows, table, types.matches("^basal$"))
-    _read_device_events(rows, table, types.matches("^deviceEvent$"))
-    rows.amount(Kind.CARBS, table["carbinput"])
-    rows.amount(Kind.CARBS, table["nutrition"].extract(r"net['\"]: *([\d.]+)"), types.matches("^food$"))
+    duration_min = tidepool_basal.durations_min(table)
+    _read_doses(rows, table, types, duration_min)
+    tidepool_basal.read(rows, table, types.matches("^basal$"), duration_min)
+    _read_device_events(rows, table, types.matches("^deviceEvent$"), duration_min)
+    _read_carbs(rows, table, types)
     rows.event(Kind.EXERCISE, types.matches("^physicalActivity$"))
     settings = tidepool_settings.parts_in(table, types)
     read_settings(table, settings, lambda parts: _collect(parts, draft), SNAPSHOT)
@@ -77,7 +74,7 @@ def _collect(table: Table, draft: Draft) -> Collector:
     clock = table["devicetime"]
     if draft.answers.settled and not draft.answers.timezone:
         clock = clock.or_else(table["localtime"])
-    rows = draft.collect(table, clock.or_else(table[_UTC_TIME]), device=table["deviceid"])
+    rows = draft.collect(table, clock.or_else(table[UTC_TIME]), device=table["deviceid"])
     written_offset_min = rows.stamps.offset_min
     is_bare_utc = ~clock.filled & np.isnan(written_offset_min)
     rows.stamps = rows.stamps.moved(np.zeros(len(table)), np.where(is_bare_utc, 0, written_offset_min))
@@ -110,12 +107,12 @@ def _read_glucose(rows: Collector, table: Table, types: Column) -> None:
     rows.glucose(Kind.METER, value, is_spot & ~is_scan, units)
 
 
-def _read_doses(rows: Collector, table: Table, types: Column) -> None:
+def _read_doses(rows: Collector, table: Table, types: Column, duration_min: Array) -> None:
     """What was delivered, and never what was expected or recommended."""
     is_bolus = types.matches("^bolus$")
     detail = labelled(len(table), {AUTOMATIC: table["subtype"].matches("^automated$")})
     rows.amount(Kind.BOLUS, table["normal"], is_bolus, detail=detail)
-    rows.amount(Kind.BOLUS, table["extended"], is_bolus, detail=EXTENDED, duration_min=_duration_min(table))
+    rows.amount(Kind.BOLUS, table["extended"], is_bolus, detail=EXTENDED, duration_min=duration_min)
     is_injection = types.matches("^insulin$")
     dose = table["dose"].extract(r"total['\"]: *([\d.]+)")
     acting = table["formulation"].extract(r"['\"](long|intermediate|rapid|short)['\"]")
@@ -123,23 +120,16 @@ def _read_doses(rows: Collector, table: Table, types: Column) -> None:
     rows.doses(dose, acting, is_injection)
 
 
-def _read_basal(rows: Collector, table: Table, is_basal: Array) -> None:
-    if not is_basal.any():
-        return
-    delivery = table["deliverytype"]
-    suppressed = table["suppresseddeliverytype"].or_else(table["suppressed"])
-    is_automated = delivery.matches("^automated$") | suppressed.matches("automated")
-    is_stopped = is_basal & delivery.matches("^suspend$")
-    # The uploader runs the last rate on to the schedule's next step, hours after the upload.
-    is_guessed = table["annotations"].matches("final-basal/fabricated")
-    duration_min = np.where(is_guessed, np.nan, _duration_min(table))
-    detail = labelled(len(table), {Delivery.AUTOMATIC: is_automated, Delivery.TEMPORARY: delivery.matches("^temp$")})
-    rows.amount(Kind.BASAL_RATE, table["rate"], is_basal & ~is_stopped, duration_min=duration_min, detail=detail)
-    rows.event(Kind.BASAL_RATE, is_stopped & is_automated, value=0.0, duration_min=duration_min, detail=detail)
-    rows.event(Kind.BASAL_RATE, is_stopped, value=0.0, duration_min=duration_min, detail=Delivery.SUSPENDED)
+def _read_carbs(rows: Collector, table: Table, types: Column) -> None:
+    """The size of an exchange is not given. From old Medtronic pumps alone, the uploader has made grams of them."""
+    carbs = table["carbinput"]
+    in_exchanges = table["carbunits"].matches("^exchanges$") & ~table["deviceid"].matches("^MedT-")
+    rows.amount(Kind.CARBS, carbs, ~in_exchanges)
+    rows.event(Kind.MEAL, in_exchanges & (carbs.numbers > 0))
+    rows.amount(Kind.CARBS, table["nutrition"].extract(r"net['\"]: *([\d.]+)"), types.matches("^food$"))
 
 
-def _read_device_events(rows: Collector, table: Table, is_event: Array) -> None:
+def _read_device_events(rows: Collector, table: Table, is_event: Array, duration_min: Array) -> None:
     if not is_event.any():
         return
     event = table["subtype"]
@@ -152,16 +142,8 @@ def _read_device_events(rows: Collector, table: Table, is_event: Array) -> None:
     rows.event(Kind.ALARM, is_event & event.matches("^alarm$"), detail=alarm)
     # Only the status record says who stopped the pump.
     cause = table["reasonsuspended"].or_else(table["reason"].extract(r"suspended['\"]: *['\"](\w+)"))
-    duration_min = _duration_min(table)
     by_pump = is_event & table["status"].matches("^suspended$") & cause.matches("^automatic$") & (duration_min > 0)
     rows.event(Kind.BASAL_RATE, by_pump, value=0.0, duration_min=duration_min, detail=Delivery.SUSPENDED_BY_PUMP)
-
-
-def _duration_min(table: Table) -> Array:
-    """The platform counts milliseconds. The exporter, whose records have a local time, counts minutes."""
-    duration = table["duration"].numbers
-    in_minutes = table["localtime"].filled & (duration <= _LONGEST_MIN)
-    return first_number(table["durationmins?"].numbers, np.where(in_minutes, duration, duration / MS_PER_MIN))
 
 
 FORMAT = Format("Tidepool", read, is_header, is_workbook=lambda sheets: _ERROR_SHEET in sheets, json_fields=FIELDS)

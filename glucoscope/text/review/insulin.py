@@ -160,6 +160,11 @@ def daily_dose(daily: DailyInsulin) -> Answer:
             f"On {count(daily.total_only_days, 'day')} the file gives the basal only as a day's total, "
             "which may include automatic corrections."
         )
+    if daily.disputed_days:
+        sentences.append(
+            f"On {count(daily.disputed_days, 'day')} the pump's own total differs from the sum of its rows. "
+            "The pump's total is used, unless it is less than that day's boluses."
+        )
     return Answer(f"{daily.total:.1f} U of insulin a day", paragraph(*sentences))
 
 
@@ -193,6 +198,21 @@ def basal(profile: BasalProfile, daily: DailyInsulin, notation: Notation) -> Ans
     elif daily.total is None:
         automation = ""
     return Answer(title, paragraph(f"From {count(profile.days, 'day')}.", automation))
+
+
+def basal_totals(days: int, stretches: int) -> Answer:
+    title = f"On {count(days, 'day')} the pump gives its basal as one total"
+    if not stretches:
+        return Answer(title, "It does not say how much it gave in each hour.")
+    return Answer(
+        title,
+        "It does not say how much it gave in each hour, except at these times, when it ran on its schedule "
+        "(manual mode). They count in each day's dose.",
+    )
+
+
+def stretch_row(start: pd.Timestamp, end: pd.Timestamp, units: float, notation: Notation) -> list[str]:
+    return [notation.moment(start), duration((end - start) / pd.Timedelta(minutes=1)), f"{units:.1f} U"]
 
 
 def suspensions(stops: Suspensions) -> Answer:

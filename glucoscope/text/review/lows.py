@@ -139,7 +139,7 @@ def insulin_before(episode: Episode) -> str:
         parts.append(f"{amount(episode.basal)} U of basal in the {duration(episode.basal_known_min)} that are known")
 
     sentences = [f"In the {window} before: {listed(parts)}."] if parts else []
-    if math.isfinite(episode.basal_day_total):
+    if math.isfinite(episode.basal_day_total) and episode.basal_known_min < _NEARLY_WHOLE_MIN:
         sentences.append(f"The pump gives its basal only as a total for the day, {amount(episode.basal_day_total)} U.")
     if math.isfinite(episode.long_acting):
         sentences.append(
@@ -171,10 +171,10 @@ def cells(episode: Episode) -> dict[str, str]:
         texts["automatic"] = f"{amount(episode.automatic)} U in {episode.automatic_boluses}"
     if episode.basal_known_min >= _NEARLY_WHOLE_MIN:
         texts["basal"] = f"{amount(episode.basal)} U"
-    elif episode.basal_known_min:
-        texts["basal"] = f"at least {amount(episode.basal)} U"
     elif math.isfinite(episode.basal_day_total):
         texts["basal"] = f"{amount(episode.basal_day_total)} U that day"
+    elif episode.basal_known_min:
+        texts["basal"] = f"at least {amount(episode.basal)} U"
     if math.isfinite(episode.long_acting):
         texts["long_acting"] = _with_last(f"{amount(episode.long_acting)} U", episode.long_acting_ago_min)
     if math.isfinite(episode.meal):

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.model.arrays import MINUTE, Array, nearest, running_total
-from glucoscope.model.kinds import SETTING_KINDS, Kind
+from glucoscope.model.kinds import Kind
 from glucoscope.model.limits import GAP_MIN
-from glucoscope.model.rows import is_one_of
+from glucoscope.model.offsets import Offsets
+from glucoscope.model.rows import is_one_of, join_rows, make_rows_like
 
 SMALLEST_CHANGE_MIN = 4  # less is drift
 LARGEST_CHANGE_MIN = 26 * 60
@@ -23,37 +24,36 @@ _SAME_CHANGE_APART_MIN = 12 * 60
 _SAME_CHANGE_SIZE_MIN = 5
 
 
-def find_clock_changes(rows: pd.DataFrame) -> tuple[Array, pd.DataFrame] | None:
+def with_clock_changes(rows: pd.DataFrame) -> pd.DataFrame:
     """What UTC offsets, a transmitter's counter or the rows' order show of the clock.
 
-    Gives whether each row is on the second pass through a repeated hour, and the last row before each change that the
-    file does not state itself, with the change in minutes as its value. Gives None where they show no change.
+    `fold` then says whether each row is on the second pass through a repeated hour. Each change that the file does not
+    state itself gets a row, in the place of the last row before it.
     """
     if rows.fold.to_numpy().any():  # the plain table says it all
-        return None
+        return rows
     clock_min = _minutes(rows)
-    is_sensor = is_one_of(rows.kind, Kind.SENSOR)
-    offsets = _offsets(rows, clock_min, is_sensor)
+    offsets = _offsets(rows, clock_min)
     is_known = ~np.isnan(offsets)
     if not is_known.any() or np.ptp(offsets[is_known]) == 0:
-        return None
+        return rows
 
-    # Devices can disagree about the zone, so the sensor's clock is the one that counts.
-    leading = np.flatnonzero(is_known & is_sensor if is_sensor.any() else is_known)
-    steady_min = clock_min - offsets
-    leading = leading[np.argsort(steady_min[leading], kind="stable")]
-    shifts = np.round(np.diff(offsets[leading]))
+    leading = Offsets.leading(rows.assign(offset_min=offsets))
+    shifts = np.round(np.diff(leading.offset_min))
     changed = np.abs(shifts) >= SMALLEST_CHANGE_MIN
     if not changed.any():
-        return None
+        return rows
 
-    previous = np.searchsorted(steady_min[leading], steady_min) - 1
-    latest_shown_min = np.maximum.accumulate(clock_min[leading])[np.maximum(previous, 0)]
+    previous = np.searchsorted(leading.utc_min, clock_min - offsets) - 1
+    latest_shown_min = np.maximum.accumulate(clock_min[leading.row])[np.maximum(previous, 0)]
     was_set_back = running_total(changed & (shifts < 0))[np.minimum(previous + 1, len(shifts))] > 0
     fold = is_known & (previous >= 0) & was_set_back & (clock_min <= latest_shown_min)
 
-    changes = rows.iloc[leading[:-1][changed]].assign(value=shifts[changed])
-    return fold, changes[~_is_stated(changes, rows[rows.kind == Kind.CLOCK_CHANGE])]
+    before = rows.iloc[leading.row[:-1][changed]].assign(value=shifts[changed])
+    before = before[~_is_stated(before, rows[rows.kind == Kind.CLOCK_CHANGE])]
+    places = {name: before[name].array for name in ("time", "value", "offset_min", "file", "line", "place")}
+    changes = make_rows_like(before, {"kind": Kind.CLOCK_CHANGE.value, **places})
+    return join_rows([rows.assign(fold=fold.astype(np.int8)), changes])
 
 
 def _minutes(rows: pd.DataFrame) -> Array:
@@ -67,12 +67,12 @@ def _is_stated(changes: pd.DataFrame, stated: pd.DataFrame) -> Array:
     return np.abs(stated_shifts[closest] - changes.value.to_numpy()) <= _SAME_CHANGE_SIZE_MIN
 
 
-def _offsets(rows: pd.DataFrame, clock_min: Array, is_sensor: Array) -> Array:
+def _offsets(rows: pd.DataFrame, clock_min: Array) -> Array:
     """How far each row's clock is ahead of a steady one, in minutes, or NaN."""
     offsets = rows.offset_min.to_numpy(float, copy=True)
-    offsets[is_one_of(rows.kind, *SETTING_KINDS)] = np.nan  # a profile may be years older than the rest
     if not np.isnan(offsets).all():
         return offsets
+    is_sensor = is_one_of(rows.kind, Kind.SENSOR)
     counter_s = rows.device_s.to_numpy(float)[is_sensor]
     if np.isnan(counter_s).all():
         offsets[is_sensor] = _offsets_by_order(clock_min[is_sensor], rows.value.to_numpy()[is_sensor])
