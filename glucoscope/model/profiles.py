@@ -91,11 +91,13 @@ def with_settings_followed(rows: pd.DataFrame) -> pd.DataFrame:
     found = list(_settings(steps, clock))
     if not found:
         return rows[~is_profile]
-    utc_min, cause, detail, kind, from_min, value = map(np.array, zip(*found, strict=True))
+    moments, causing_rows, details, parts = zip(*found, strict=True)
+    utc_min = np.array(moments)
     offset_min = _offsets_after(clock, utc_min)
-    causes = rows.take(cause)
+    causes = rows.take(list(causing_rows))
     columns = {name: causes[name].array for name in ("zone", "device", "file", "line", "place")}
-    columns |= {"kind": kind, "value": value, "from_min": from_min, "detail": detail, "offset_min": offset_min}
+    columns |= dict(zip(Part._fields, zip(*parts, strict=True), strict=True))
+    columns |= {"detail": details, "offset_min": offset_min}
     time = np.datetime64(0, "s") + as_timedelta(utc_min + offset_min)
     return join_rows([rows[~is_profile], make_rows_like(causes, {"time": time, **columns})])
 
@@ -105,7 +107,8 @@ def _steps(rows: pd.DataFrame, listed: Array) -> Iterator[_Step]:
     listed = listed[np.argsort(utc_min[listed], kind="stable")]
     table = rows.take(listed)
     by_text = {text: Profile.from_text(text) for text in table.note.unique()}
-    events = list(zip(listed.tolist(), table.detail, map(by_text.get, table.note), table.duration_min, strict=True))
+    profiles = [by_text[text] for text in table.note]
+    events = list(zip(listed.tolist(), table.detail, profiles, table.duration_min, strict=True))
     # A switch can be older than the first document in the files that holds its profile.
     pump = _Pump({profile.name: profile for _, role, profile, _ in reversed(events) if role != Role.SWITCH})
     timed_row = 0
@@ -191,7 +194,7 @@ def _in_their_zones(steps: list[_Step], own: Offsets) -> list[_Step]:
     ]
 
 
-def _settings(steps: list[_Step], clock: Offsets) -> Iterator[tuple[float, int, str, str, float, float]]:
+def _settings(steps: list[_Step], clock: Offsets) -> Iterator[tuple[float, int, str, Part]]:
     """For each new row: its moment, the row of its cause, its detail, and its Part."""
     steps_min = np.array([step.utc_min for step in steps])
     zones = {step.followed.zone for step in steps} - {""}
@@ -209,14 +212,14 @@ def _settings(steps: list[_Step], clock: Offsets) -> Iterator[tuple[float, int, 
         new_basal = step.followed.basal(ahead_min[step.followed.zone][index] if step.followed.zone else 0)
         is_new_setting = bool(new_settings) and new_settings != settings
         if is_new_setting:
-            yield from ((utc_min, step.row, "", *part) for part in new_settings)
+            yield from ((utc_min, step.row, "", part) for part in new_settings)
             settings = new_settings
             basal = step.lasting.basal()
         if new_basal != basal:
             detail = "" if new_basal and new_basal == step.lasting.basal() else TEMPORARY
-            yield from ((utc_min, step.row, detail, *part) for part in new_basal or _UNKNOWN_BASAL)
+            yield from ((utc_min, step.row, detail, part) for part in new_basal or _UNKNOWN_BASAL)
             basal = new_basal
-    yield from ((step.utc_min, step.row, "", *_FULL_PERCENT) for step in steps if step.ends_scaling)
+    yield from ((step.utc_min, step.row, "", _FULL_PERCENT) for step in steps if step.ends_scaling)
 
 
 def _changes_min(clock: Offsets, zones: set[str]) -> Array:

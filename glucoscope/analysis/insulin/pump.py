@@ -155,7 +155,7 @@ def suspensions(record: Record, period: Period) -> Suspensions:
     return Suspensions(pd.DataFrame(columns), known_min)
 
 
-def _logged_min(record: Record, start_min: float, end_min: float) -> float:
+def _logged_min(record: Record, start_min: Array, end_min: Array) -> float:
     """A pump logs its suspensions also on the days for which it gives only a total."""
     basal = record.basal
     known_min = basal.known_min_by(end_min) - basal.known_min_by(start_min)
