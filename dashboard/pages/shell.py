@@ -4,7 +4,7 @@ import json
 
 import htpy as h
 
-from dashboard.kit import Page, View, block, go_button, notice
+from dashboard.kit import PERSON, Page, View, block, go_button, notice
 from dashboard.kit.serving import Contents
 from dashboard.pages import (
     data,
@@ -23,6 +23,8 @@ from dashboard.pages import (
 from dashboard.pages.forecast import across
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.stream_question import stream_question
+from glucoscope.store.holdups import holdups_of
+from glucoscope.text import holdups as holdup_words
 from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
 
 # A patient's pages come first. On a narrow screen, the other groups are behind "More".
@@ -41,11 +43,13 @@ _KEPT_BY_THE_HOST = "Your files are private to this browser, and are erased afte
 
 @block("notices")
 def notices(view: View) -> h.Node:
+    shown = []
     try:
+        shown += _holdup_notices(view)
         person = view.person
     except GlucoscopeError as error:
-        return notice(str(error), tone="warning")
-    shown = [notice(f"{caution.title}.", caution.text, tone="warning") for caution in fault_cautions(person)]
+        return [*shown, notice(str(error), tone="warning")]
+    shown += [notice(f"{caution.title}.", caution.text, tone="warning") for caution in fault_cautions(person)]
     if question := stream_question(person.original):
         choose = go_button("Choose one", path="/data", scroll="streams")
         shown.append(notice("Two sensors disagree.", f"{question.text} ", choose, tone="warning"))
@@ -56,6 +60,25 @@ def notices(view: View) -> h.Node:
     if not len(person.original.glucose):
         advice = "These files hold only doses, meals or notes. Add the sensor's or meter's export to the same person."
         shown.append(notice("No glucose readings.", advice, tone="warning"))
+    return shown
+
+
+def _holdup_notices(view: View) -> list[h.Element]:
+    person_id = view.workspace.entry(view.parameters.get(PERSON)).id
+    holdups = holdups_of(view.workspace, person_id)
+
+    def linked(message: tuple[str, str], label: str, card: str) -> h.Element:
+        title, text = message
+        link = go_button(label, path="/data", scroll=card, entry=person_id)
+        return notice(title, f"{text} ", link, tone="warning")
+
+    shown = []
+    if holdups.site:
+        shown.append(linked(holdup_words.site(holdups.site, holdups.refreshed_at), "See the connection", "nightscout"))
+    if holdups.waiting_files:
+        shown.append(linked(holdup_words.waiting(holdups.waiting_files), "Answer", "adding"))
+    if holdups.is_folder_missing:
+        shown.append(linked(holdup_words.FOLDER_MISSING, "See the folder", "watched-folder"))
     return shown
 
 

@@ -1,4 +1,4 @@
-"""glucoscope connect, and glucoscope refresh"""
+"""glucoscope connect, refresh and disconnect"""
 
 import os
 import sys
@@ -14,7 +14,7 @@ from glucoscope.store.library import Library
 from glucoscope.store.queries import StoredPerson
 from glucoscope.store.sites import fetching
 from glucoscope.store.sites.address import Address
-from glucoscope.store.sites.connection import connections
+from glucoscope.store.sites.connection import connection_of, connections
 from glucoscope.text import sites as words
 
 
@@ -34,7 +34,7 @@ def connect(url: str, name: str, timezone: str) -> None:
     _fetch(workspace.library, _named(workspace.library, clean_name(name)))
 
 
-def refresh(names: Sequence[str]) -> None:
+def refresh(names: Sequence[str], is_whole: bool) -> None:
     """A site that fails does not hold up the others."""
     library = Library(home() / "library")
     if names:
@@ -47,11 +47,25 @@ def refresh(names: Sequence[str]) -> None:
     failures = []
     for person in people:
         try:
+            if is_whole:
+                fetching.ask_for_whole_fetch(library, person.id)
             _fetch(library, person)
         except GlucoscopeError as error:
             failures.append(f"{person.name}: {error}")
     if failures:
         raise GlucoscopeError("\n".join(failures))
+
+
+def disconnect(name: str) -> None:
+    from glucoscope.store.sites import connecting
+    from glucoscope.store.workspace import open_in_place
+
+    workspace = open_in_place()
+    person = _named(workspace.library, name)
+    if connection_of(workspace.library, person.id) is None:
+        raise GlucoscopeError(f"{person.name} has no connected site.")
+    connecting.disconnect(workspace, person.id)
+    click.echo(words.DISCONNECTED.format(name=person.name))
 
 
 def _token() -> str:
@@ -77,3 +91,6 @@ def _fetch(library: Library, person: StoredPerson) -> None:
         progress = fetching.Fetching(on_page=lambda so_far: status.update(words.how_far(so_far)))
         fetching.refresh(library, person.id, progress)
     click.echo(words.how_it_ended(progress, person.name))
+    connection = connection_of(library, person.id)
+    if connection and (kept := words.history_kept(connection.progress)):
+        click.echo(kept, err=True)

@@ -8,6 +8,7 @@ from glucoscope.store.sites.fetching import Fetching
 from glucoscope.text.words import count, duration
 
 NOT_ENCRYPTED = "This address is plain HTTP, so others on your network could read the data and the token on their way."
+DISCONNECTED = "{name} is disconnected, and the token erased. What was fetched stays in your library."
 
 _COLLECTIONS = {"entries": "readings", "treatments": "treatments", "devicestatus": "device statuses"}
 
@@ -16,6 +17,8 @@ def how_far(fetching: Fetching) -> str:
     if not fetching.documents:
         return "Asking the site…"
     reached = datetime.fromtimestamp(fetching.reached_s, UTC)
+    if fetching.is_rechecking:
+        return f"Looking for late changes to {_COLLECTIONS[fetching.collection]}, now at {reached:%B %Y}…"
     records = count(fetching.documents, "record")
     return f"{records} so far. Fetching {_COLLECTIONS[fetching.collection]}, now at {reached:%B %Y}…"
 
@@ -26,10 +29,17 @@ def how_it_ended(fetching: Fetching, name: str) -> str:
     return f"{name} is up to date. {count(fetching.documents, 'record')} came from the site."
 
 
-def last_refreshed(progress: Progress) -> str:
-    if not progress.succeeded_at:
+def last_refreshed(succeeded_at: float) -> str:
+    if not succeeded_at:
         return "Its history has not all been fetched yet."
-    minutes = (time.time() - progress.succeeded_at) / 60
+    minutes = (time.time() - succeeded_at) / 60
     if minutes < 1:
         return "Refreshed just now."
     return f"Refreshed {duration(minutes)} ago."
+
+
+def history_kept(progress: Progress) -> str:
+    if not progress.cursors.lost_until_s:
+        return ""
+    last = datetime.fromtimestamp(progress.cursors.lost_until_s, UTC)
+    return f"The site has lost part of its history, up to {last.day} {last:%B %Y}. Your library keeps it."

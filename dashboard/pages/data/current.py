@@ -9,8 +9,9 @@ from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.readers.zones import zone_options
 from glucoscope.store import watching
 from glucoscope.store.sites import connecting
-from glucoscope.store.sites.address import Address
+from glucoscope.store.sites.address import TOKEN_STEPS, Address
 from glucoscope.store.sites.connection import Connection, connection_of
+from glucoscope.store.sites.fetching import ask_for_whole_fetch
 from glucoscope.store.workspace import LIBRARY, Entry
 from glucoscope.text import sites as words
 
@@ -18,7 +19,7 @@ _NOT_CONNECTED = (
     "Its whole history is copied into your library, and kept current while a page of that person is open. "
     "Glucoscope only reads from the site, and contacts nothing until you connect."
 )
-_TOKEN_HINT = "For a closed site, make a token with the role “readable” in its Admin Tools. Never give the API secret."
+_TOKEN_HINT = f"{TOKEN_STEPS} Never give the API secret."
 
 
 @card("nightscout", "Nightscout", 7, by_period=False)
@@ -39,7 +40,8 @@ def nightscout(view: View) -> Panel:
         _state(connection),
         again,
     ]
-    return Panel(f"{entry.name} is connected to {address.host}", words.last_refreshed(connection.progress), body=body)
+    refreshed = words.last_refreshed(connection.progress.succeeded_at)
+    return Panel(f"{entry.name} is connected to {address.host}", refreshed, body=body)
 
 
 def _state(connection: Connection) -> h.Node:
@@ -49,10 +51,13 @@ def _state(connection: Connection) -> h.Node:
         said = "Stopping…" if fetching.is_cancelled else words.how_far(fetching)
         return h.div(".notice.job", role="status")[h.progress(aria_label="Fetching"), h.span[said], stop]
     progress = connection.progress
+    kept = words.history_kept(progress)
     return [
         bool(progress.problem) and notice("", progress.problem, " Nothing stored was lost.", tone="warning"),
+        bool(kept) and notice("", kept),
         h.div(".row")[
             not progress.is_refused and action_button(refresh, "Refresh now", "button primary", person=person_id),
+            not progress.is_refused and action_button(recheck_all, "Recheck all history", person=person_id),
             action_button(disconnect, "Disconnect", person=person_id),
         ],
     ]
@@ -92,6 +97,12 @@ def refresh(view: View, fields: Fields) -> None:
 
 
 @action
+def recheck_all(view: View, fields: Fields) -> None:
+    ask_for_whole_fetch(view.workspace.library, fields["person"])
+    refreshing.start(view.workspace, fields["person"])
+
+
+@action
 def cancel(view: View, fields: Fields) -> None:
     if fetching := refreshing.under_way(fields["person"]):
         fetching.is_cancelled = True
@@ -100,7 +111,7 @@ def cancel(view: View, fields: Fields) -> None:
 @action
 def disconnect(view: View, fields: Fields) -> Done:
     connecting.disconnect(view.workspace, fields["person"])
-    return Done(say="Disconnected, and the token erased. What was fetched stays in your library.")
+    return Done(say=words.DISCONNECTED.format(name=view.workspace.entry(fields["person"]).name))
 
 
 @card("watched-folder", "Watched folder", 5, by_period=False, hidden=True)

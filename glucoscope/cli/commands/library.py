@@ -36,6 +36,7 @@ def connect(url: str, name: str, timezone: str) -> None:
     """Add a Nightscout site's history to the library.
 
     A closed site needs a read-only token, which is asked for, or taken from GLUCOSCOPE_NIGHTSCOUT_TOKEN.
+    An administrator's token and the API secret are refused.
     """
     from glucoscope.cli import connect
 
@@ -44,11 +45,21 @@ def connect(url: str, name: str, timezone: str) -> None:
 
 @click.command()
 @click.option("--person", "names", multiple=True, metavar="NAME", help="[default: everyone who is connected]")
-def refresh(names: tuple[str, ...]) -> None:
+@click.option("--all", "is_whole", is_flag=True, help="Read the whole history again, for every late change.")
+def refresh(names: tuple[str, ...], is_whole: bool) -> None:
     """Bring connected people up to date."""
     from glucoscope.cli import connect
 
-    connect.refresh(names)
+    connect.refresh(names, is_whole)
 
 
-COMMANDS = (serve, import_files, connect, refresh)
+@click.command()
+@click.option("--person", "--name", "name", required=True, metavar="NAME", help="Whose site it is.")
+def disconnect(name: str) -> None:
+    """Stop reading a person's site, and erase its token. What was fetched stays."""
+    from glucoscope.cli import connect
+
+    connect.disconnect(name)
+
+
+COMMANDS = (serve, import_files, connect, refresh, disconnect)

@@ -12,7 +12,15 @@ _OWN_NETWORKS = [
     ipaddress.ip_network(network)
     for network in ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1/128", "fc00::/7")
 ]
-_API_PATH = re.compile(r"/api(/.*)?$")
+# What follows a site's own address on one of its pages, or in its API.
+_PAGE_PATH = re.compile(
+    r"/(api|api3?-docs|admin|clock|food|pebble|profile|report|split)(/.*)?$|/[^/]*\.html$", re.IGNORECASE
+)
+
+TOKEN_STEPS = (
+    "To make a read-only token, open your site's menu and choose Admin Tools, then Add new Subject. "
+    "Give it a name and the role “readable”, save it, and copy its Access Token."
+)
 
 
 class SiteError(GlucoscopeError):
@@ -36,8 +44,8 @@ class Address:
         if not is_usable or re.search(r"\s", text):
             raise SiteError("That is not a web address. Give the one at which you open your site.")
         if "@" in parts.netloc:
-            raise SiteError("That address holds the API secret. Give the plain address, and a read-only token.")
-        path = _API_PATH.sub("", parts.path).rstrip("/")
+            raise SiteError(f"That address holds the API secret. Give the plain address, and a token. {TOKEN_STEPS}")
+        path = _PAGE_PATH.sub("", parts.path).rstrip("/")
         token = parse_qs(parts.query).get("token", [""])[0]
         return cls(f"{parts.scheme}://{parts.netloc.lower()}{path}", token)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import httpx
 
-from glucoscope.store.sites.address import Address, SiteError
+from glucoscope.store.sites.address import TOKEN_STEPS, Address, SiteError
 
 Document = dict[str, Any]
 
@@ -40,6 +40,13 @@ class Client:
         status = self._get("status.json", {})
         if not isinstance(status, dict) or "version" not in status or "settings" not in status:
             raise SiteError(_NOT_NIGHTSCOUT)
+
+    def may_write(self) -> bool:
+        answer = self._get("verifyauth", {})
+        rights = answer.get("message") if isinstance(answer, dict) else None
+        if isinstance(rights, dict):
+            return bool(rights.get("isAdmin") or rights.get("canWrite"))
+        return rights == "OK"  # what sites before 14.1 tell an administrator
 
     def documents(self, collection: str, query: Mapping[str, str | int]) -> list[Document]:
         answer = self._get(f"{collection}.json", query)
@@ -70,9 +77,14 @@ class Client:
 
     def _check_status(self, response: httpx.Response) -> None:
         status = response.status_code
-        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        if status == HTTPStatus.UNAUTHORIZED:
             cause = "The site refused the token." if "api-secret" in self.http.headers else "The site is closed."
-            raise TokenRefusedError(f"{cause} Connect with a token from its Admin Tools that has the role “readable”.")
+            raise TokenRefusedError(f"{cause} Connect with a read-only token. {TOKEN_STEPS}")
+        if status == HTTPStatus.FORBIDDEN:  # never Nightscout's own answer
+            raise SiteError(
+                "The site's host turned us away (HTTP 403), as it does while a site is stopped or over its quota. "
+                "Try again later."
+            )
         if response.is_redirect:
             raise SiteError(
                 "The site sends us on to another address, which is never followed. "
@@ -99,8 +111,6 @@ class Client:
 @contextmanager
 def client_for(address: Address, token: str, check_cancelled: Callable[[], None] = lambda: None) -> Iterator[Client]:
     address.check()
-    if not (token.isascii() and token.isprintable()):
-        raise SiteError("That is not a token. A token looks like name-0123456789abcdef.")
     headers = {"Accept": "application/json", "Accept-Encoding": "gzip", "User-Agent": "Glucoscope"}
     if token:
         headers["api-secret"] = token

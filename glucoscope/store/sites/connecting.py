@@ -1,5 +1,6 @@
 """Connecting and disconnecting. Nothing is stored until the site has answered."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,10 +11,17 @@ from glucoscope.readers.zones import check_zone
 from glucoscope.store.change import Change, clean_name
 from glucoscope.store.corrections import TIMEZONE, give_answers
 from glucoscope.store.queries import earlier_zone
-from glucoscope.store.sites.address import Address, SiteError
+from glucoscope.store.sites.address import TOKEN_STEPS, Address, SiteError
 from glucoscope.store.sites.client import Client, client_for
-from glucoscope.store.sites.connection import Connection, Progress, connection_of, drop_connection, store_token
-from glucoscope.store.sites.parts import PROFILES
+from glucoscope.store.sites.connection import (
+    Connection,
+    Progress,
+    connection_of,
+    drop_connection,
+    store_token,
+    token_of,
+)
+from glucoscope.store.sites.profiles import PROFILES
 from glucoscope.store.workspace import Workspace
 
 HOSTED_CONNECTS_TO_NOTHING = (
@@ -21,11 +29,13 @@ HOSTED_CONNECTS_TO_NOTHING = (
     "Run Glucoscope on your own computer to connect a site."
 )
 
+_TOKEN = re.compile(r"(\w*-)*[0-9a-f]{16,}", re.ASCII)  # a name and a digest, or a digest alone
+
 
 def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str = "") -> Connection:
     """To the person of that name, made if need be.
 
-    Connecting the same site again takes the new token and zone, and has what is damaged fetched again.
+    Connecting the same site again takes the new token and zone, and has its whole history fetched again.
     """
     if workspace.is_hosted:
         raise SiteError(HOSTED_CONNECTS_TO_NOTHING)
@@ -34,8 +44,19 @@ def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str
     name = clean_name(name)
     zone = check_zone(timezone).key if timezone.strip() else ""
     _check_person(workspace, name, address)
+    is_new_token = bool(token) and token != _stored_token(workspace, name)
+    if is_new_token and not _TOKEN.fullmatch(token):
+        raise SiteError(
+            "That is not a token, which looks like name-0123456789abcdef. "
+            f"The API secret is not taken, because it can change and delete the site's data. {TOKEN_STEPS}"
+        )
     with client_for(address, token) as client:
         client.check_is_nightscout()
+        if is_new_token and client.may_write():
+            raise SiteError(
+                "That is an administrator's token or the API secret. It can change and delete the site's data, "
+                f"so it was not stored. An open site needs no token. {TOKEN_STEPS}"
+            )
         zone = zone or _earlier_zone(workspace, name) or _zone_of_profile(client)
     with workspace.library.changing() as change:
         person = change.named(name)
@@ -44,9 +65,8 @@ def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str
         damaged = [part for part in connection.parts(change) if not change.originals.is_whole(part.original)]
         for part in damaged:
             change.delete_file(part)
-        earlier = connection_of(change, person_id)
-        if earlier and not damaged:
-            connection = replace(connection, progress=replace(earlier.progress, problem="", is_refused=False))
+        if earlier := connection_of(change, person_id):
+            connection.progress.succeeded_at = earlier.progress.succeeded_at
         if timezone.strip():
             _correct_zone(workspace, change, connection)
         connection.save(change)
@@ -85,7 +105,12 @@ def _check_person(workspace: Workspace, name: str, address: Address) -> None:
         raise SiteError("A site cannot be connected to the demo or to a study. Choose another name.")
     earlier = connection_of(workspace.library, entry.id)
     if earlier and earlier.url != address.url:
-        raise SiteError(f"{entry.name} is connected to another site. Disconnect that one first, on the Data page.")
+        raise SiteError(f"{entry.name} is connected to another site. Disconnect that one first.")
+
+
+def _stored_token(workspace: Workspace, name: str) -> str:
+    person = workspace.library.named(name)
+    return token_of(workspace.library, person.id) if person else ""
 
 
 def _earlier_zone(workspace: Workspace, name: str) -> str:

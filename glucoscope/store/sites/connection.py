@@ -11,15 +11,37 @@ from glucoscope.store.queries import Queries, StoredFile, earlier_zone
 
 
 @dataclass
+class Cursors:
+    """How far fetching has come. The dictionaries are by collection."""
+
+    newest_s: dict[str, int] = field(default_factory=dict)  # the time of the newest document so far
+    unfetched: dict[str, list[list[int]]] = field(default_factory=dict)  # the stretches that a break left
+    recent_count: dict[str, int] = field(default_factory=dict)  # how many documents the last days had
+    # Where rechecking goes on, in the last month and before it.
+    last_month_s: dict[str, int] = field(default_factory=dict)
+    older_s: dict[str, int] = field(default_factory=dict)
+    rechecked_at: float = 0
+    profiles_rechecked_at: float = 0
+    lost_until_s: int = 0  # the newest document that the site has lost and we keep
+
+
+@dataclass
 class Progress:
-    # For each collection: the place of its newest document so far, and the stretches that have yet to be fetched.
-    newest_s: dict[str, int] = field(default_factory=dict)
-    unfetched: dict[str, list[list[int]]] = field(default_factory=dict)
+    cursors: Cursors = field(default_factory=Cursors)
+    is_whole_fetch_due: bool = True
     tried_at: float = 0
     succeeded_at: float = 0
     problem: str = ""  # of the last try
     is_refused: bool = False  # nothing more is asked until there is a new token
     is_paused: bool = False  # the owner cancelled, so nothing starts by itself
+
+    @classmethod
+    def parse(cls, text: str) -> "Progress":
+        stored = json.loads(text)
+        if "cursors" in stored:
+            return cls(Cursors(**stored.pop("cursors")), **stored)
+        # Stored before there was rechecking. Such a record may have gaps, and a passing 403 counted as a refusal.
+        return cls(**{name: stored[name] for name in ("tried_at", "succeeded_at", "problem", "is_paused")})
 
 
 @dataclass(frozen=True)
@@ -48,7 +70,7 @@ class Connection:
 
 def connections(library: Queries) -> list[Connection]:
     rows = library.select("SELECT person_id, url, timezone, progress FROM sites ORDER BY person_id")
-    return [Connection(person_id, url, zone, Progress(**json.loads(text))) for person_id, url, zone, text in rows]
+    return [Connection(person_id, url, zone, Progress.parse(text)) for person_id, url, zone, text in rows]
 
 
 def connection_of(library: Queries, person_id: str) -> Connection | None:

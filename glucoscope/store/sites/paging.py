@@ -1,13 +1,14 @@
-"""A site's collections, and reading a stretch of one, newest first.
+"""A site's collections, and reading one backwards from a given moment.
 
-A document's place is its time in whole seconds. For a time that is text, that is the clock as written, whatever its
-offset, because the site sorts and filters by the text.
+A site sorts and filters `created_at` as text. Where that text comes with an offset, the site may hold it as written
+(older sites) or in UTC (DE_NORMALIZE_DATES), and does not say which. Paging allows for both.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from glucoscope.store.folders import DAY_S
 from glucoscope.store.sites.address import SiteError
@@ -22,8 +23,23 @@ MOST_PAGES = 10_000
 
 _LARGEST_PAGE_FACTOR = 16
 _EPOCH_FIELD = "date"
-_SECONDS_TEXT = len("2024-03-18T12:00:00")
 _NO_END = "The site keeps sending records that were not asked for, so it was given up."
+
+
+class Timed(NamedTuple):
+    """A document, its instant, and the earliest and latest second at which the site may sort it."""
+
+    document: Document
+    id: str
+    time_s: int
+    earliest_s: int
+    latest_s: int
+    has_own_time: bool
+
+
+class Page(NamedTuple):
+    documents: list[Timed]
+    reached_s: int  # the second from which all documents have now come
 
 
 @dataclass(frozen=True)
@@ -31,83 +47,130 @@ class Collection:
     name: str
     time_field: str
     part_s: int  # the length of the stretches in which it is stored
+    recheck_pages: int  # how much of it one turn of rechecking reads
 
-    def place_of(self, document: Document) -> int | None:
-        time = document.get(self.time_field)
-        try:
-            if self.time_field == _EPOCH_FIELD:
-                return int(float(str(time)) // 1000)
-            written = datetime.fromisoformat(str(time)[:_SECONDS_TEXT])
-            return int(written.replace(tzinfo=UTC).timestamp())
-        except (ValueError, OverflowError):
-            return None
-
-    def bound(self, place_s: int) -> str | int:
+    def bound(self, time_s: int) -> str | int:
         """A bound of the wrong type matches everything or nothing, in silence."""
         if self.time_field == _EPOCH_FIELD:
-            return place_s * 1000
-        return f"{datetime.fromtimestamp(place_s, UTC):%Y-%m-%dT%H:%M:%S}.000Z"
+            return time_s * 1000
+        return f"{datetime.fromtimestamp(time_s, UTC):%Y-%m-%dT%H:%M:%S}.000Z"
 
 
-ENTRIES = Collection("entries", _EPOCH_FIELD, 28 * DAY_S)
-TREATMENTS = Collection("treatments", "created_at", 28 * DAY_S)
-STATUSES = Collection("devicestatus", "created_at", 7 * DAY_S)
+ENTRIES = Collection("entries", _EPOCH_FIELD, 28 * DAY_S, recheck_pages=2)
+TREATMENTS = Collection("treatments", "created_at", 28 * DAY_S, recheck_pages=3)
+STATUSES = Collection("devicestatus", "created_at", 7 * DAY_S, recheck_pages=1)
 COLLECTIONS = (ENTRIES, TREATMENTS, STATUSES)
 
-Placed = tuple[int, Document]
+
+@dataclass(frozen=True)
+class Stretch:
+    """All the documents that a site sorts from `start_s` to just before `end_s`, and perhaps some just outside."""
+
+    documents: Sequence[Timed]
+    start_s: int
+    end_s: int
+
+    @property
+    def resume_s(self) -> int:
+        """Where the next stretch ends.
+
+        The two overlap by the widest offset and then a document, so that whatever is missing lies wholly in one.
+        """
+        if self.start_s == BEGINNING_S:
+            return BEGINNING_S
+        offset_s = max((timed.latest_s - timed.earliest_s for timed in self.documents), default=0)
+        inside = [timed.latest_s + 1 for timed in self.documents if timed.earliest_s >= self.start_s + offset_s]
+        return min([self.end_s, *inside])
+
+    def covers(self, timed: Timed) -> bool:
+        """Whether the site would have sent this document, if it still had it."""
+        return timed.has_own_time and self.start_s <= timed.earliest_s and timed.latest_s < self.end_s
 
 
-def pages(client: Client, collection: Collection, start_s: int, end_s: int) -> Iterator[tuple[list[Placed], int]]:
-    """The documents from `start_s` to just before `end_s`. With each page, the place from which all have now come.
+def stretches(pages: Iterable[Page], start_s: int, end_s: int, part_s: int, most_pages: int = 0) -> Iterator[Stretch]:
+    """Of the pages before `end_s`, until `start_s` is passed or `most_pages` are read. About one for each part."""
+    held: list[Timed] = []
+    for number, (page, reached_s) in enumerate(pages, start=1):
+        held += page
+        stretch = Stretch(held, reached_s, end_s)
+        resume_s = stretch.resume_s
+        if resume_s == end_s:
+            continue
+        is_last = reached_s <= start_s or 0 < most_pages <= number
+        if is_last or resume_s // part_s < end_s // part_s:
+            yield stretch
+            if is_last:
+                return
+            end_s = resume_s
+            held = [timed for timed in held if timed.earliest_s < end_s]
+
+
+def pages(client: Client, collection: Collection, end_s: int, first_size: int | None = None) -> Iterator[Page]:
+    """The documents before `end_s`, newest first.
 
     A site ignores `skip`, so the upper bound moves down to the oldest second received, and known ids are dropped.
     """
     upper_s = end_s
-    size = PAGE_SIZE
+    size = min(first_size or PAGE_SIZE, PAGE_SIZE)
     known: set[str] = set()
     for _ in range(MOST_PAGES):
-        documents = client.documents(collection.name, _query(collection, start_s, upper_s, size))
-        placed = place_all(collection, documents, upper_s)
-        fresh = [(place_s, document) for place_s, document in placed if id_of(document) not in known]
-        known.update(id_of(document) for document in documents)
-        wanted = [(place_s, document) for place_s, document in fresh if start_s <= place_s < end_s]
-        if len(documents) < size:
-            yield wanted, start_s
+        page = with_times(_ask(client, collection, upper_s, size), collection.time_field, upper_s)
+        fresh = [timed for timed in page if timed.id not in known]
+        known.update(timed.id for timed in page)
+        if len(page) < size:
+            yield Page(fresh, BEGINNING_S)
             return
-        next_upper_s = min(place_s for place_s, _ in placed) + 1
-        if next_upper_s < upper_s:
-            upper_s = next_upper_s
-            size = PAGE_SIZE
-        elif size < _LARGEST_PAGE_FACTOR * PAGE_SIZE:
-            size *= 2  # more than a page of them share one second
-        else:
+        next_upper_s = min(timed.latest_s for timed in page) + 1
+        is_stuck = next_upper_s >= upper_s
+        largest_size = _LARGEST_PAGE_FACTOR * PAGE_SIZE
+        if is_stuck and size >= largest_size:
             break
-        yield wanted, max(upper_s, start_s)
-        if upper_s <= start_s:
-            return
+        if is_stuck or len(fresh) < size / 2:  # many share one second, or lie within an offset of each other
+            size = min(2 * size, largest_size)
+        size = max(size, PAGE_SIZE)
+        upper_s = min(upper_s, next_upper_s)
+        yield Page(fresh, upper_s)
     raise SiteError(_NO_END)
 
 
-def place_all(collection: Collection, documents: list[Document], upper_s: int) -> list[Placed]:
+def has_reading_before(client: Client, time_s: int) -> bool:
+    return bool(_ask(client, ENTRIES, time_s, size=1))
+
+
+def with_times(documents: Sequence[Document], time_field: str, upper_s: int) -> list[Timed]:
     """One whose time is unusable or too late stays beside the one before it, so that its reader can account for it."""
-    placed = []
-    place_s = upper_s - 1
+    timed = []
+    times = (upper_s - 1,) * 3
     for document in documents:
-        own_place_s = collection.place_of(document)
-        if own_place_s is not None and own_place_s <= upper_s:
-            place_s = own_place_s
-        placed.append((place_s, document))
-    return placed
+        own_times = _times(document.get(time_field), time_field, upper_s)
+        times = own_times or times
+        timed.append(Timed(document, id_of(document), *times, has_own_time=own_times is not None))
+    return timed
 
 
 def id_of(document: Document) -> str:
     return str(document.get("_id") or json.dumps(document, sort_keys=True))
 
 
-def _query(collection: Collection, start_s: int, upper_s: int, size: int) -> dict[str, str | int]:
+def _times(value: object, time_field: str, upper_s: int) -> tuple[int, int, int] | None:
+    try:
+        if time_field == _EPOCH_FIELD:
+            time_s = written_s = int(float(str(value)) // 1000)
+        else:
+            moment = datetime.fromisoformat(str(value))
+            written_s = int(moment.replace(tzinfo=UTC).timestamp())
+            time_s = int(moment.timestamp()) if moment.tzinfo else written_s
+    except (ValueError, OverflowError):
+        return None
+    earliest_s, latest_s = sorted((time_s, written_s))
+    return (time_s, earliest_s, latest_s) if earliest_s <= upper_s else None
+
+
+def _ask(client: Client, collection: Collection, upper_s: int, size: int) -> list[Document]:
     field = collection.time_field
-    return {
-        f"find[{field}][$gte]": collection.bound(start_s - 1),  # text with no fraction can sort before its own second
+    query = {
+        f"find[{field}][$gte]": collection.bound(BEGINNING_S),
         f"find[{field}][$lte]": collection.bound(upper_s),
         "count": size,
     }
+    return client.documents(collection.name, query)

@@ -1,21 +1,26 @@
 """A stand-in for a Nightscout site, on loopback, with the habits of the real one.
 
 With no bound on the time field it gives only the last four days. It ignores `skip`, sorts and filters `created_at` as
-text, answers `null` to a bound that is not a date, and forgets a deleted document without a trace.
+text, answers `null` to a bound that is not a date, and forgets a deleted document without a trace. With
+`de_normalizes`, it moves `utcOffset` into `created_at` after sorting and filtering, as DE_NORMALIZE_DATES does.
 """
 
 import gzip
+import hashlib
 import json
 import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, urlsplit
 
 TOKEN = "reader-5ec2e7c0de5ec2e7"
+ADMIN_TOKEN = "boss-0123456789abcdef"
+SECRET = "An-Invented-Secret"
+HASHED_SECRET = hashlib.sha1(SECRET.encode()).hexdigest()  # the only form that a site takes
 NOW_S = int(time.time()) // 300 * 300
 
 _TIME_FIELDS = {"entries": "date", "treatments": "created_at", "devicestatus": "created_at"}
@@ -63,6 +68,7 @@ class StandIn:
     profile: list = field(default_factory=list)
     requests: list = field(default_factory=list)
     documents_sent: int = 0
+    de_normalizes: bool = False
     # Given the handler, it may answer in the site's place, and says whether it did.
     fault: object = None
 
@@ -80,7 +86,16 @@ class StandIn:
         newest_first = sorted(documents, key=lambda one: one[time_field], reverse=True)
         page = newest_first[: int(query.get("count", _DEFAULT_COUNTS[name])) or None]
         self.documents_sent += len(page)
-        return page
+        return [_de_normalized(one) for one in page] if self.de_normalizes else page
+
+
+def _de_normalized(one):
+    if "utcOffset" not in one:
+        return one
+    field = "created_at" if "created_at" in one else "dateString"
+    local = datetime.fromisoformat(one[field]).astimezone(timezone(timedelta(minutes=one["utcOffset"])))
+    rest = {name: value for name, value in one.items() if name != "utcOffset"}
+    return {**rest, field: local.isoformat(timespec="milliseconds")}
 
 
 def _bounds(time_field, query):
@@ -105,7 +120,13 @@ class Handler(BaseHTTPRequestHandler):
             return
         address = urlsplit(self.path)
         name = address.path.removeprefix("/api/v1/").removesuffix(".json")
-        if token != site.token:
+        is_admin = token in (ADMIN_TOKEN, HASHED_SECRET)
+        is_allowed = is_admin or token == site.token
+        if name == "verifyauth":
+            said = "OK" if is_allowed and token else "UNAUTHORIZED"
+            rights = {"canRead": is_allowed, "canWrite": is_admin, "isAdmin": is_admin, "message": said}
+            self.send(200, json.dumps({"status": 200, "message": rights}))
+        elif not is_allowed:
             self.send(401, json.dumps({"status": 401, "message": "Unauthorized", "description": "Invalid/Missing"}))
         elif name in ("status", *_DEFAULT_COUNTS):
             self.send(200, json.dumps(site.answer(name, dict(parse_qsl(address.query)))))

@@ -1,3 +1,4 @@
+import json
 import logging
 import socket
 import ssl
@@ -22,12 +23,25 @@ from glucoscope.store.joining import merge_people
 from glucoscope.store.sites import client, paging
 from glucoscope.store.sites.address import Address, SiteError
 from glucoscope.store.sites.connecting import connect, disconnect, local_now
-from glucoscope.store.sites.connection import connection_of
+from glucoscope.store.sites.connection import connection_of, store_token
 from glucoscope.store.sites.fetching import CancelledError, Fetching, refresh
 from glucoscope.store.space import NoSpace
 from tests.making import table_text
 from tests.store.shelving import everything_in
-from tests.store.sites.stand_in import NOW_S, TOKEN, StandIn, bolus, document, iso, profile, reading, serving
+from tests.store.sites.stand_in import (
+    ADMIN_TOKEN,
+    HASHED_SECRET,
+    NOW_S,
+    SECRET,
+    TOKEN,
+    StandIn,
+    bolus,
+    document,
+    iso,
+    profile,
+    reading,
+    serving,
+)
 
 DAYS = 45
 HOURS = range(0, 24 * DAYS, 6)
@@ -88,9 +102,9 @@ def test_a_refresh_brings_edits_and_deletions_and_costs_only_the_recent_stretch(
     del site.treatments[1]
     site.entries[0] = reading(NOW_S + 60, 222)
     site.documents_sent = 0
-    assert refresh(workspace.library, kim).has_changed
+    assert refresh(workspace.library, kim, is_routine=True).has_changed
     assert (readings_of(shelf), doses_of(shelf)) == ([*WHOLE_HISTORY[:-1], 222], [41, 7])
-    assert site.documents_sent == 9 + 1  # two days of readings, and a dose
+    assert site.documents_sent == 9 + 30 + 2  # two days of readings, room for new ones, and the doses
 
 
 def test_a_refresh_with_nothing_new_rewrites_nothing(workspace, kim):
@@ -111,11 +125,11 @@ def test_a_site_that_prunes_its_history_does_not_eat_ours(shelf, workspace, site
     site.entries.clear()
     for _ in range(3):
         refresh(workspace.library, kim)
-    assert readings_of(shelf) == WHOLE_HISTORY[:-9]
+    assert readings_of(shelf) == WHOLE_HISTORY
     disconnect(workspace, kim)
     connect(workspace, site.url, TOKEN, "Kim")
     refresh(workspace.library, kim)
-    assert readings_of(shelf) == WHOLE_HISTORY[:-9]
+    assert readings_of(shelf) == WHOLE_HISTORY
 
 
 def test_readings_uploaded_days_late_arrive(shelf, workspace, site, kim):
@@ -136,9 +150,9 @@ def test_a_cancelled_fetch_keeps_what_came_and_goes_on_from_there(shelf, workspa
     assert 0 < len(kept) < len(HOURS)
     assert connection_of(workspace.library, kim).progress.is_paused
     site.documents_sent = 0
-    refresh(workspace.library, kim)
+    refresh(workspace.library, kim, is_routine=True)
     assert readings_of(shelf) == WHOLE_HISTORY
-    assert site.documents_sent < len(HOURS) - len(kept) + 30
+    assert site.documents_sent < len(HOURS) - len(kept) + paging.PAGE_SIZE + 10  # a page of recent ones comes again
 
 
 def test_more_than_a_page_in_one_second_and_times_with_fractions_or_offsets_all_arrive(workspace, site):
@@ -147,8 +161,8 @@ def test_more_than_a_page_in_one_second_and_times_with_fractions_or_offsets_all_
     site.treatments = [{**bolus(NOW_S, 1), "created_at": f"{iso(NOW_S - 60 * n)[:19]}-07:00"} for n in range(90)]
     with client.client_for(Address(site.url), TOKEN) as asking:
         for collection, documents in ((paging.ENTRIES, site.entries), (paging.TREATMENTS, site.treatments)):
-            pages = paging.pages(asking, collection, paging.BEGINNING_S, paging.END_S)
-            ids = [one["_id"] for page, _ in pages for _, one in page]
+            pages = paging.pages(asking, collection, paging.END_S)
+            ids = [one.id for page in pages for one in page.documents]
             assert sorted(ids) == sorted(one["_id"] for one in documents)
 
 
@@ -369,6 +383,15 @@ def test_an_address_is_tidied(typed, url):
     assert Address.parse(typed) == Address(url)
 
 
+@pytest.mark.parametrize("site_url", ["https://report.example", "https://kim.example:8443/reporter"])
+@pytest.mark.parametrize(
+    "page", ["admin", "admin/", "report#", "Report/", "profile", "food", "split", "clock/bgclock", "index.html"]
+)
+def test_an_address_pasted_from_any_page_is_the_sites(site_url, page):
+    assert Address.parse(f"{site_url}/{page}") == Address(site_url)
+    assert Address.parse(f"{site_url}/{page.rstrip('#')}?token={TOKEN}") == Address(site_url, TOKEN)
+
+
 @pytest.mark.parametrize("typed", ["", "file:///x", "https://Secret@kim.example", "https://kim.example:Secret", "a b"])
 def test_what_is_no_address_is_refused_without_quoting_it(typed):
     with pytest.raises(SiteError) as refusal:
@@ -412,9 +435,73 @@ def test_the_commands_connect_and_refresh(shelf, site, monkeypatch):
 
 
 def test_a_stretch_whose_only_dose_was_deleted_is_dropped(workspace, site, kim):
-    site.entries.clear()
     del site.treatments[1:]
     refresh(workspace.library, kim)
     site.treatments.clear()
     refresh(workspace.library, kim)
-    assert workspace.library.files(kim) == []
+    assert {file.site_part.split(":")[1] for file in workspace.library.files(kim)} == {"entries"}
+
+
+def test_the_disconnect_command_erases_the_token_and_keeps_the_record(shelf, workspace, own_home, kim):
+    refresh(workspace.library, kim)
+    done = CliRunner().invoke(glucoscope, ["disconnect", "--person", "kim"])
+    assert done.stdout.startswith("Kim is disconnected")
+    assert (connection_of(workspace.library, kim), readings_of(shelf)) == (None, WHOLE_HISTORY)
+    assert TOKEN.encode() not in everything_in(own_home)
+    for name, words in (("Kim", "Kim has no connected site"), ("Cy", "Nobody in the library")):
+        assert words in str(CliRunner().invoke(glucoscope, ["disconnect", "--person", name]).exception)
+
+
+def test_a_hosts_403_is_tried_again(shelf, workspace, site, kim):
+    site.fault = lambda handler: handler.send(403, "<html>This web app is stopped</html>")
+    with pytest.raises(SiteError, match="HTTP 403"):
+        refresh(workspace.library, kim)
+    site.fault = None
+    refresh(workspace.library, kim, is_routine=True)
+    assert (readings_of(shelf), connection_of(workspace.library, kim).progress.problem) == (WHOLE_HISTORY, "")
+
+
+@pytest.mark.parametrize("token", [ADMIN_TOKEN, HASHED_SECRET, SECRET])
+def test_a_token_that_can_write_is_refused_with_the_steps_to_make_another(workspace, own_home, site, token):
+    for url, typed in ((site.url, token), (f"{site.url}/admin?token={token}", "")):
+        with pytest.raises(SiteError, match=r"Admin Tools.*Add new Subject.*readable") as refusal:
+            connect(workspace, url, typed, "Kim")
+        assert token not in str(refusal.value)
+    assert not own_home.exists()
+    assert SECRET not in [request.token for request in site.requests]
+
+
+@pytest.mark.parametrize(("said", "may_write"), [("OK", True), ("UNAUTHORIZED", False)])
+def test_an_old_site_tells_an_administrator_in_one_word(site, said, may_write):
+    site.fault = lambda handler: handler.send(200, json.dumps({"status": 200, "message": said}))
+    with client.client_for(Address(site.url), TOKEN) as asking:
+        assert asking.may_write() is may_write
+
+
+def test_an_administrators_token_that_is_stored_already_goes_on_working(shelf, workspace, site, kim):
+    store_token(workspace.library, kim, ADMIN_TOKEN)
+    refresh(workspace.library, kim)
+    assert readings_of(shelf) == WHOLE_HISTORY
+    assert connect(workspace, site.url, ADMIN_TOKEN, "Kim", "UTC").timezone == "UTC"
+    with pytest.raises(SiteError, match="administrator"):
+        connect(workspace, site.url, ADMIN_TOKEN, "Ann")
+
+
+def test_progress_from_before_rechecking_loads_and_leads_to_one_whole_fetch(shelf, workspace, site, kim):
+    refresh(workspace.library, kim)
+    released = {
+        "newest_s": {"entries": NOW_S, "treatments": NOW_S},
+        "unfetched": {"entries": [], "treatments": [], "devicestatus": []},
+        "tried_at": 2.0,
+        "succeeded_at": 1.0,
+        "problem": "The site refused the token.",  # said of a 403 too
+        "is_refused": True,
+        "is_paused": False,
+    }
+    with workspace.library.changing() as change:
+        change.execute("UPDATE sites SET progress = ?", json.dumps(released))
+    assert connection_of(workspace.library, kim).progress.succeeded_at == 1.0
+    site.entries[-1]["sgv"] = 222
+    refresh(workspace.library, kim, is_routine=True)
+    assert readings_of(shelf) == [222, *WHOLE_HISTORY[1:]]
+    assert refresh(workspace.library, kim, is_routine=True).documents < len(HOURS) / 3

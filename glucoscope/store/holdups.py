@@ -1,0 +1,48 @@
+"""What keeps a person's newest data from arriving, from their site or their watched folder."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+from glucoscope.store.batches import Batches, State
+from glucoscope.store.sites.connection import Progress, connection_of
+from glucoscope.store.watching import watched_folders
+from glucoscope.store.workspace import Workspace
+
+
+class SiteHoldup(StrEnum):
+    REFUSED = auto()
+    PAUSED = auto()
+    FAILING = auto()
+
+
+@dataclass(frozen=True)
+class Holdups:
+    site: SiteHoldup | None = None
+    refreshed_at: float = field(default=0, repr=False)
+    waiting_files: tuple[str, ...] = ()
+    is_folder_missing: bool = False
+
+
+def holdups_of(workspace: Workspace, person_id: str) -> Holdups:
+    connection = connection_of(workspace.library, person_id)
+    progress = connection.progress if connection else Progress()
+    folders = [folder.path for folder in watched_folders(workspace.library) if folder.person_id == person_id]
+    return Holdups(
+        site=_site_holdup(progress),
+        refreshed_at=progress.succeeded_at,
+        waiting_files=_waiting_files(workspace, person_id),
+        is_folder_missing=not all(folder.is_dir() for folder in folders),
+    )
+
+
+def _site_holdup(progress: Progress) -> SiteHoldup | None:
+    if progress.is_refused:
+        return SiteHoldup.REFUSED
+    if progress.is_paused:
+        return SiteHoldup.PAUSED
+    return SiteHoldup.FAILING if progress.problem else None
+
+
+def _waiting_files(workspace: Workspace, person_id: str) -> tuple[str, ...]:
+    batches = [batch for batch in Batches(workspace).all() if batch.person_id == person_id and batch.is_complete]
+    return tuple(upload.name for batch in batches for upload in batch.in_state(State.WAITING))
