@@ -1,12 +1,10 @@
 """glucoscope import"""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import click
-
+from glucoscope.cli.asking_owners import settle_owners
 from glucoscope.cli.console import printable, warn
 from glucoscope.cli.sources import Source
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
@@ -17,7 +15,6 @@ from glucoscope.store.importing import Added, add_files, arrivals_of
 from glucoscope.store.parsed import sources_of
 from glucoscope.store.queries import earlier_zone
 from glucoscope.store.reading import ReadFile
-from glucoscope.store.recognising import find_matches
 from glucoscope.store.workspace import Entry, Workspace, open_in_place
 from glucoscope.text import library as words
 from glucoscope.text.receipts import receipt_of
@@ -31,9 +28,11 @@ def run(source: Source, to: str) -> None:
     workspace = open_in_place()
     try:
         files = [ReadFile(path, contents.answers, contents) for path, contents in source.read_files()]
-        owners = {} if to else _confirmed_owners(workspace, files)
+        owners, unanswered = settle_owners(workspace, files, to)
         _print_receipts(workspace, add_files(workspace, files, to, owners))
         source.finish()
+        if unanswered:
+            raise OpenQuestionError(unanswered)
     except OpenQuestionError as error:
         raise _with_earlier_zone(error, workspace, to) from None
 
@@ -44,19 +43,6 @@ def _with_earlier_zone(error: OpenQuestionError, workspace: Workspace, to: str) 
     if error.question.topic != TIMEZONE or not zone:
         return error
     return OpenQuestionError(replace(error.question, text=f"{error.question.text} Their earlier files are in {zone}."))
-
-
-def _confirmed_owners(workspace: Workspace, files: Sequence[ReadFile]) -> dict[str, str]:
-    """People are never merged by guess, so with nobody to ask, a match is only pointed out."""
-    owners = {}
-    for match in find_matches(workspace, files):
-        name = printable(match.person.name)
-        warn(f"{', '.join(match.files)}: {words.evidence(match)}")
-        if not sys.stdin.isatty():
-            warn(f"It becomes a new person, since --to was not given. The Data page can merge them into {name}.")
-        elif click.confirm(f"Add to {name}?", default=True, err=True):
-            owners[match.key] = match.person.id
-    return owners
 
 
 def _print_receipts(workspace: Workspace, added: Sequence[Added]) -> None:

@@ -1,26 +1,32 @@
-"""Files that were dropped together. Each ends added, refused or still waiting, and the batch on disk says which."""
+"""Files that were dropped together. Each ends added, refused or still waiting, and the batch on disk says which.
+
+Windows neither replaces nor removes a file that is open. So a batch's files are opened only under one lock, which lies
+outside their folder, and a file that is still arriving is kept beside that folder.
+"""
 
 import json
 import re
+import secrets
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import IO
+from typing import IO, Protocol
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.limits import MB
 from glucoscope.store import memory
-from glucoscope.store.cache import erase_cache
 from glucoscope.store.change import clean_file_name, clean_name
-from glucoscope.store.folders import DAY_S, idle_s, private, replacing
-from glucoscope.store.importing import Arrival
+from glucoscope.store.folders import DAY_S, HOUR_S, idle_s, private, replacing
+from glucoscope.store.index import StorageError
+from glucoscope.store.library import Library
+from glucoscope.store.space import Space
 from glucoscope.store.tidying import our_folders
-from glucoscope.store.workspace import Workspace
 
 LARGEST_UPLOAD_BYTES = 800 * MB
 MOST_FILES = 500
@@ -29,7 +35,24 @@ TOLD_FOR_S = 30 * DAY_S
 
 _ID = r"[0-9a-f]{8,32}"
 _RECORD = "batch.json"
+_SIGN_OF_FIRST_RELEASE = "[0-9][0-9][0-9][0-9].name"
+_ARRIVING = "arriving-"
 _BLOCK_BYTES = 4 * MB
+_STALLED_AFTER_S = HOUR_S
+_TIDYING_WAITS_S = 1
+
+
+class HasUploads(Protocol):
+    """A workspace, as far as its uploads need it."""
+
+    @property
+    def folder(self) -> Path: ...
+
+    @property
+    def library(self) -> Library: ...
+
+    @property
+    def space(self) -> Space: ...
 
 
 class State(StrEnum):
@@ -48,6 +71,19 @@ class Upload:
     answers: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Arrival:
+    """What some files brought to one person."""
+
+    person_id: str
+    outcome: str
+    first_name: str  # the name that they were given, if they had no file before
+    rezoned: list[str]
+    # Counted only beside earlier files.
+    readings: int = 0
+    new_readings: int = 0
+
+
 @dataclass
 class Batch:
     id: str
@@ -57,9 +93,12 @@ class Batch:
     # Whom the files are for, as it was when they were dropped: someone in the library, or the name of someone new.
     person_id: str = ""
     new_name: str = ""
+    is_watched: bool = False  # they come from that person's watched folder, and nobody has said that they are theirs
     answers_for_all: dict[str, str] = field(default_factory=dict)
     layouts: list[tuple[str, str, str]] = field(default_factory=list)  # remembered once the files are added
-    owners: dict[str, str] = field(default_factory=dict)  # the user's word on matches; empty for a new person
+    # The user's word on whose they are, as in `Decisions`.
+    owners: dict[str, str] = field(default_factory=dict)
+    overruled: list[str] = field(default_factory=list)
     arrivals: list[Arrival] = field(default_factory=list)
 
     def in_state(self, *states: State) -> list[Upload]:
@@ -80,21 +119,29 @@ class Batch:
 
 @dataclass(frozen=True)
 class Batches:
-    workspace: Workspace
+    workspace: HasUploads
 
     def all(self) -> list[Batch]:
         """The newest first."""
-        batches = []
-        for folder in our_folders(self._root, _ID, _RECORD):
-            with suppress(FileNotFoundError):  # another request has just discarded it
-                batches.append(_load(folder / _RECORD))
+        with self.locked():
+            batches = [_load(folder / _RECORD) for folder in our_folders(self._root, _ID, _RECORD)]
         return sorted(batches, key=lambda batch: -batch.dropped_at)
 
     def get(self, batch_id: str) -> Batch:
-        try:
-            return _load(self.folder(batch_id) / _RECORD)
-        except FileNotFoundError:
-            raise GlucoscopeError("These files are no longer waiting.") from None
+        with self.locked():
+            try:
+                return _load(self.folder(batch_id) / _RECORD)
+            except FileNotFoundError:
+                raise GlucoscopeError("These files are no longer waiting.") from None
+
+    @contextmanager
+    def locked(self, timeout_s: float = -1) -> Iterator[None]:
+        """Hold it while any file of a batch is open. A thread may take it again."""
+        if not self._root.exists():
+            yield
+            return
+        with FileLock(self._root.with_suffix(".lock"), is_singleton=True).acquire(timeout_s):
+            yield
 
     def path(self, batch: Batch, upload: Upload) -> Path:
         return self.folder(batch.id) / f"{upload.number:04}"
@@ -132,55 +179,92 @@ class Batches:
         self.workspace.space.claim(size or 0)
         with self.editing(batch_id, create=True) as batch:
             upload = _expected(batch, clean_file_name(name))
+        arriving = self._root / f"{_ARRIVING}{secrets.token_hex(8)}"
         try:
-            self._write(self.path(batch, upload), stream, size)
+            self._write(arriving, stream, size)
+            self._arrived(batch_id, upload.number, arriving)
         except GlucoscopeError as error:
-            self._arrived(batch_id, upload.number, str(error))
+            with self.editing(batch_id) as batch:
+                batch.refuse([one for one in batch.in_state(State.EXPECTED) if one.number == upload.number], str(error))
             raise
-        self._arrived(batch_id, upload.number)
+        finally:
+            arriving.unlink(missing_ok=True)
 
     @contextmanager
     def editing(self, batch_id: str, create: bool = False) -> Iterator[Batch]:
         """One request at a time. Afterwards only the files that still wait are on disk."""
         folder = self.folder(batch_id)
-        if not create:
-            self.get(batch_id)  # so that no folder is made for one that is gone
-        with FileLock(private(folder) / "lock"):
-            batch = _load(folder / _RECORD) if (folder / _RECORD).exists() else Batch(batch_id, time.time())
+        if create:
+            private(self._root)
+        with self.locked():
+            is_new = create and not (private(folder) / _RECORD).exists()
+            batch = Batch(batch_id, time.time()) if is_new else self.get(batch_id)
             yield batch
             with replacing(folder / _RECORD) as record:
                 record.write(json.dumps(asdict(batch)).encode())
-            for upload in batch.in_state(State.ADDED, State.REFUSED):
-                self.path(batch, upload).unlink(missing_ok=True)
-            if batch.is_over:
-                memory.forget(str(folder))
+            self._erase_settled_files(batch)
 
     def discard(self, batch_id: str) -> None:
-        erase_cache(self.folder(batch_id))
+        """The record goes last, so that a batch whose files could not be erased is found again."""
+        folder = self.folder(batch_id)
+        with self.locked():
+            if not (folder / _RECORD).exists():
+                return
+            with self.editing(batch_id) as batch:
+                batch.give_up("You discarded it.")
+            with _erasing():
+                shutil.rmtree(folder)
 
-    def forget_person(self, person_id: str) -> None:
-        """After a deletion. What was said about earlier files may name them; files that wait go on waiting."""
-        for seen in self.all():
-            if seen.is_over:
-                self.discard(seen.id)
-            elif seen.person_id == person_id:
+    def clear_news(self) -> None:
+        """Before a deletion, since what was said about earlier files may name whoever goes."""
+        with self.locked():
+            for batch in self.all():
+                if batch.is_over:
+                    self.discard(batch.id)
+
+    def hand_over(self, source_id: str, target_id: str) -> None:
+        """After a merge. Files that wait for the one then wait for the other."""
+        with self.locked():
+            self.clear_news()
+            for seen in self.all():
                 with self.editing(seen.id) as batch:
-                    batch.give_up("The person whom it was for has been deleted.")
+                    batch.person_id = target_id if batch.person_id == source_id else batch.person_id
+                    batch.owners = {key: target_id if one == source_id else one for key, one in batch.owners.items()}
 
     def expire(self) -> None:
-        for seen in self.all():
-            idle = idle_s(self.folder(seen.id) / _RECORD)
-            if seen.is_over and idle > TOLD_FOR_S:
-                self.discard(seen.id)
-            elif not seen.is_over and idle > WAITS_FOR_S:
-                with self.editing(seen.id) as batch:
-                    batch.give_up("It waited for a day, and our copy was then erased. Drop it again.")
-        for folder in our_folders(self._root, _ID, "[0-9][0-9][0-9][0-9].name"):  # as the first release left them
-            erase_cache(folder)
+        """Also erases what a kill or a failure left. It gives way to an import that is under way."""
+        with suppress(Timeout), self.locked(_TIDYING_WAITS_S):
+            for seen in self.all():
+                self._expire(seen)
+            with _erasing():
+                for folder in our_folders(self._root, _ID, _SIGN_OF_FIRST_RELEASE):
+                    shutil.rmtree(folder)
+                for path in self._root.glob(f"{_ARRIVING}*"):
+                    if idle_s(path) > _STALLED_AFTER_S:
+                        path.unlink()
 
     @property
     def _root(self) -> Path:
         return self.workspace.folder / "uploads"
+
+    def _expire(self, seen: Batch) -> None:
+        idle = idle_s(self.folder(seen.id) / _RECORD)
+        if seen.is_over and idle > TOLD_FOR_S:
+            self.discard(seen.id)
+        elif not seen.is_over and idle > WAITS_FOR_S:
+            with self.editing(seen.id) as batch:
+                batch.give_up("It waited for a day, and our copy was then erased. Drop it again.")
+        else:
+            self._erase_settled_files(seen)
+
+    def _erase_settled_files(self, batch: Batch) -> None:
+        folder = self.folder(batch.id)
+        wanted = {folder / _RECORD, *(self.path(batch, upload) for upload in batch.in_state(State.WAITING))}
+        unwanted = set(folder.iterdir()) - wanted
+        with _erasing():
+            for path in unwanted:
+                memory.forget(str(path))
+                path.unlink()
 
     def _clear_good_news(self) -> None:
         for batch in self.all():
@@ -197,13 +281,23 @@ class Batches:
             if size is not None and target.tell() != size:
                 raise GlucoscopeError("The upload was cut short. Try again.")
 
-    def _arrived(self, batch_id: str, number: int, refusal: str = "") -> None:
+    def _arrived(self, batch_id: str, number: int, arriving: Path) -> None:
         with self.editing(batch_id) as batch:
             upload = batch.uploads[number]
-            if refusal:
-                batch.refuse([upload], refusal)
-            elif upload.state == State.EXPECTED:
+            if upload.state == State.EXPECTED:
+                arriving.replace(self.path(batch, upload))
                 upload.state = State.WAITING
+
+
+@contextmanager
+def _erasing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"Our copy of a dropped file could not be erased: {error.strerror}. Close any program that has it open, "
+            "and try again."
+        ) from None
 
 
 def _expected(batch: Batch, name: str) -> Upload:

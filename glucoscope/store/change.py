@@ -6,7 +6,7 @@ import json
 import secrets
 import sqlite3
 from collections.abc import MutableSet, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,7 @@ class Change(Queries):
     index: sqlite3.Connection
     originals: Originals
     space: Space
+    deleted_ids: list[str] = field(default_factory=list)  # of people and files
 
     def select(self, query: str, *values: object) -> list[sqlite3.Row]:
         return self.index.execute(query, values).fetchall()
@@ -61,6 +62,7 @@ class Change(Queries):
         for file in self.files(person_id):
             self.delete_file(file)
         self.execute("DELETE FROM people WHERE id = ?", person_id)
+        self.deleted_ids.append(person_id)
         for table in DECISION_TABLES:
             self.execute(f"DELETE FROM {table} WHERE person_id = ?", person_id)
 
@@ -69,6 +71,7 @@ class Change(Queries):
         earlier = self.file(file.id)
         if earlier and earlier.original != file.original:
             self.originals.doubt(earlier.original)
+        self.execute("DELETE FROM fingerprints WHERE file_id = ?", file.id)
         self.execute(
             """INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (id) DO UPDATE SET
             person_id = ?2, name = ?3, original = ?4, subject = ?5, answers = ?6, taken_from = ?7, site_part = ?8""",
@@ -83,8 +86,11 @@ class Change(Queries):
         )
 
     def delete_file(self, file: StoredFile) -> None:
+        """A remembered answer that it was read with goes too, since that answer may be why it is deleted."""
         self.originals.doubt(file.original)
+        self.execute("DELETE FROM layouts WHERE instr(?, layout)", file.answers.layouts)
         self.execute("DELETE FROM files WHERE id = ?", file.id)
+        self.deleted_ids.append(file.id)
 
     def set(self, person_id: str, name: str, value: str) -> None:
         self.space.claim(len(value))

@@ -6,12 +6,16 @@ from enum import StrEnum, auto
 
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.files import Subject
+from glucoscope.store.batches import Arrival
 from glucoscope.store.change import Change, clean_file_name, clean_name, new_id
 from glucoscope.store.corrections import give_answers, share_zone
-from glucoscope.store.originals import digest_of
+from glucoscope.store.fingerprints import Fingerprint, are_among, hashes_of, readings_in, salt_of, save_fingerprint
+from glucoscope.store.grouping import Group, groups_of
+from glucoscope.store.ownership import NAMED_PERSON, NOBODY
 from glucoscope.store.queries import StoredFile, answered
-from glucoscope.store.reading import ReadFile, group_key, groups_of
-from glucoscope.store.recognising import are_among, stored_readings
+from glucoscope.store.reading import ReadFile
+from glucoscope.store.recognising import stored_subjects
+from glucoscope.store.shared_files import keep_only_stored_people
 from glucoscope.store.workspace import Workspace
 
 
@@ -32,19 +36,6 @@ class Added:
 
 
 @dataclass(frozen=True)
-class Arrival:
-    """What some files brought to one person."""
-
-    person_id: str
-    outcome: str
-    first_name: str  # the name that they were given, if they had no file before
-    rezoned: list[str]
-    # Counted only beside earlier files.
-    readings: int = 0
-    new_readings: int = 0
-
-
-@dataclass(frozen=True)
 class _Original:
     file: ReadFile
     digest: str
@@ -56,27 +47,60 @@ def add_files(
 ) -> list[Added]:
     """To the person called `to`, made if need be; or else each file, export or named person becomes someone new.
 
-    A file that is there already stays with its person. `owners` has a person's id for each match that was confirmed.
+    A file that is there already stays with its person. `owners` has the answers to `owner_questions`, which come first.
     """
-    groups = groups_of(files)
-    if to and groups:
-        groups = [[member for group in groups for member in group]]
     added = []
     with workspace.library.changing() as change:
         # Looked up under the lock, or imports side by side would each make the person.
-        target_id = _target_id(workspace, change, files, to) if to else None
-        originals = {file.path: _keep_original(change, file) for file in files}
-        present = {person.id for person in change.people()}
-        for group in groups:
-            members = [(originals[path], subject) for path, subject in group]
-            first = members[0][1]
-            person_id = target_id if to else _earlier_owner(change, members) or owners.get(group_key(group))
-            if person_id is None or person_id not in present:
-                person_id = change.add_person(to or first.name, first.is_study)
-                present.add(person_id)
-            added += [_add_part(workspace, change, person_id, original, subject) for original, subject in members]
-    _cache_parsed(workspace, originals.values(), added)
+        groups = groups_of(change, files)
+        people = _People(change, groups, to, owners)
+        if to:
+            _check_target(workspace, change, files, to)
+        wanted = [group for group in groups if owners.get(group.key) != NOBODY]
+        originals = {file.path: file for group in wanted for file, _ in group.members}
+        kept = {path: _keep_original(change, file) for path, file in originals.items()}
+        salt = salt_of(change)
+        for group in sorted(wanted, key=lambda group: group.is_food_alone):  # a diary joins someone, so it comes last
+            person_id = people.id_for(group)
+            for file, subject in group.members:
+                added.append(_add_part(workspace, change, person_id, kept[file.path], subject))
+                _add_fingerprint(change, salt, added[-1].file, file, subject)
+        for digest in {file.digest for group in groups if owners.get(group.key) == NOBODY for file, _ in group.members}:
+            keep_only_stored_people(workspace.parsed, change, digest)
+    _cache_parsed(workspace, kept.values(), added)
     return added
+
+
+class _People:
+    """Finds each group's person, and makes the new ones."""
+
+    def __init__(self, change: Change, groups: Sequence[Group], to: str, owners: Mapping[str, str]) -> None:
+        self._change = change
+        self._groups = {group.key: group for group in groups}
+        self._to = to
+        self._owners = owners
+        self._ids = {person.id: person.id for person in change.people()}
+        if to and (target := change.named(clean_name(to))):
+            self._ids[NAMED_PERSON] = target.id
+
+    def id_for(self, group: Group) -> str:
+        if group.key not in self._ids:
+            self._ids[group.key] = self._find_or_make(group)
+        return self._ids[group.key]
+
+    def _find_or_make(self, group: Group) -> str:
+        unasked = NAMED_PERSON if self._to else next(iter(group.stored_under), group.beside)
+        answer = self._owners.get(group.key, unasked)
+        if answer in self._ids:
+            return self._ids[answer]
+        if answer in self._groups and self._owners.get(answer) != NOBODY:
+            return self.id_for(self._groups[answer])
+        if group.is_food_alone:
+            raise GlucoscopeError(f"{group.file_names[0]} holds only food, so it cannot make a new person.")
+        if answer != NAMED_PERSON:
+            return self._change.add_person(group.name, group.is_study)
+        self._ids[NAMED_PERSON] = self._change.add_person(self._to, group.is_study)
+        return self._ids[NAMED_PERSON]
 
 
 def arrivals_of(workspace: Workspace, added: Sequence[Added]) -> list[Arrival]:
@@ -96,12 +120,12 @@ def _arrival(workspace: Workspace, person_id: str, name: str, added: Sequence[Ad
     arrival = Arrival(person_id, outcome, "" if earlier_files else name, rezoned)
     if not new_files or not earlier_files:
         return arrival
-    brought = stored_readings(workspace, new_files)
-    known = stored_readings(workspace, earlier_files)
+    brought = readings_in(stored_subjects(workspace.parsed, new_files))
+    known = readings_in(stored_subjects(workspace.parsed, earlier_files))
     return replace(arrival, readings=len(brought), new_readings=int((~are_among(brought, known)).sum()))
 
 
-def _target_id(workspace: Workspace, change: Change, files: Sequence[ReadFile], name: str) -> str | None:
+def _check_target(workspace: Workspace, change: Change, files: Sequence[ReadFile], name: str) -> None:
     target = change.named(clean_name(name))
     is_demo = target is None and workspace.named(name) is not None
     if is_demo or (target and target.is_study and target.has_files):
@@ -113,11 +137,10 @@ def _target_id(workspace: Workspace, change: Change, files: Sequence[ReadFile], 
         fits_target = target is None or target.is_study == subjects[0].is_study
         if not fits_target or (subjects[0].is_study and len(files) > 1):
             raise GlucoscopeError(f"{file.contents.name} cannot be added: a response-time study stands on its own.")
-    return target.id if target else None
 
 
 def _keep_original(change: Change, file: ReadFile) -> _Original:
-    digest = digest_of(file.path)
+    digest = file.digest
     was_whole = change.originals.is_whole(digest)
     if not was_whole:
         with file.path.open("rb") as stream:
@@ -125,11 +148,10 @@ def _keep_original(change: Change, file: ReadFile) -> _Original:
     return _Original(file, digest, was_whole)
 
 
-def _earlier_owner(change: Change, members: Sequence[tuple[_Original, Subject]]) -> str | None:
-    for original, subject in members:
-        for file in change.files_of_subject(original.digest, subject.key):
-            return file.person_id
-    return None
+def _add_fingerprint(change: Change, salt: bytes, stored: StoredFile, file: ReadFile, subject: Subject) -> None:
+    if stored.answers == file.answers:
+        hashes = hashes_of(salt, stored.name, subject, file.identities[subject.key])
+        save_fingerprint(change, stored, Fingerprint.of([subject], hashes))
 
 
 def _add_part(workspace: Workspace, change: Change, person_id: str, original: _Original, subject: Subject) -> Added:

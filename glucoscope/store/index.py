@@ -1,83 +1,37 @@
-"""The library's SQLite index: who there is, their files and answers, and what was decided about them."""
+"""The library's SQLite index: who there is, their files and answers, and what was decided about them.
+
+SQLite does not notice a changed byte inside a row. So each commit puts a checksum of the whole file in its header, and
+queries are answered from a copy in memory that has passed it.
+"""
 
 import sqlite3
-from collections.abc import Iterator
+import threading
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+import cachetools
+
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.store.migrations import MIGRATIONS
 
-_VERSION_1 = (
-    "CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL, is_study INTEGER NOT NULL)",
-    """CREATE TABLE files (
-        id TEXT PRIMARY KEY,
-        person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-        name TEXT NOT NULL,
-        original TEXT NOT NULL,  -- the SHA-256 that names the stored copy
-        subject TEXT NOT NULL,   -- which of the people in it
-        answers TEXT NOT NULL,   -- JSON
-        UNIQUE (person_id, original, subject)
-    )""",
-    # Settings, exclusions and notes also serve the demo and files opened in place, which have no row in people.
-    """CREATE TABLE settings (
-        person_id TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (person_id, name)
-    )""",
-    """CREATE TABLE exclusions (
-        id TEXT PRIMARY KEY,
-        person_id TEXT NOT NULL,
-        label TEXT NOT NULL,
-        note TEXT NOT NULL,
-        stretches TEXT NOT NULL  -- JSON: local start, exclusive end, kind of entry or "" for glucose, and any fold
-    )""",
-)
+VERSION = len(MIGRATIONS)
 
-_VERSION_2 = (
-    # Files that were stored before keep the reading that they had.
-    "UPDATE files SET answers = json_set(answers, '$.settled', json('true'))",
-    # For one person's rows taken out of a file that held others: that file's SHA-256, a colon and their subject.
-    "ALTER TABLE files ADD COLUMN taken_from TEXT NOT NULL DEFAULT ''",
-    # For records fetched from a connected site: which stretch of its history.
-    "ALTER TABLE files ADD COLUMN site_part TEXT NOT NULL DEFAULT ''",
-    "CREATE INDEX files_by_original ON files (original, subject)",
-    "CREATE INDEX files_by_source ON files (taken_from)",
-    # For a file opened in place: what tells its person from another's under the same path.
-    "ALTER TABLE settings ADD COLUMN witness TEXT NOT NULL DEFAULT ''",
-    "ALTER TABLE exclusions ADD COLUMN witness TEXT NOT NULL DEFAULT ''",
-    "CREATE INDEX exclusions_by_person ON exclusions (person_id)",
-    """CREATE TABLE notes (
-        id TEXT PRIMARY KEY,
-        person_id TEXT NOT NULL,
-        text TEXT NOT NULL,
-        tags TEXT NOT NULL,       -- JSON
-        stretches TEXT NOT NULL,  -- as for an exclusion
-        witness TEXT NOT NULL DEFAULT ''
-    )""",
-    "CREATE INDEX notes_by_person ON notes (person_id)",
-    """CREATE TABLE layouts (
-        layout TEXT NOT NULL,  -- a hash of a table's header
-        topic TEXT NOT NULL,
-        answer TEXT NOT NULL,
-        PRIMARY KEY (layout, topic)
-    )""",
-    # A site's token is never in the index.
-    """CREATE TABLE sites (
-        person_id TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
-        url TEXT NOT NULL,
-        timezone TEXT NOT NULL,
-        progress TEXT NOT NULL  -- JSON: how far fetching has come, and how it last ended
-    )""",
-    """CREATE TABLE watched_folders (
-        person_id TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
-        path TEXT NOT NULL,
-        seen TEXT NOT NULL  -- JSON: the files that have been looked at
-    )""",
-)
-
-# Each takes the index from one stored version to the next. A released one is never edited.
-MIGRATIONS = (_VERSION_1, _VERSION_2)
-
+_FIRST_VERSION_WITH_CHECKSUM = 3
 _WAIT_S = 30
-_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_COPIES_IN_MEMORY = 16
+_NOT_DAMAGE_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_NOMEM)
+
+# Fields of the file's header: https://www.sqlite.org/fileformat.html#the_database_header
+_CHANGE_COUNTER = slice(24, 28)
+_USER_VERSION = slice(60, 64)
+_APPLICATION_ID = slice(68, 72)  # holds our checksum
+_WRITTEN_BY = slice(92, 100)
+_SET_AT_COMMIT = (_CHANGE_COUNTER, _APPLICATION_ID, _WRITTEN_BY)
+_LARGEST_CHECKSUM = 2**31 - 1
 
 
 class StorageError(GlucoscopeError):
@@ -85,42 +39,167 @@ class StorageError(GlucoscopeError):
 
 
 class LostIndexError(StorageError):
-    """The index is missing, empty or damaged."""
+    """The index is missing, empty, damaged or of another version."""
+
+
+@dataclass(frozen=True)
+class Image:
+    """The bytes of an index between two changes."""
+
+    data: bytes
+
+    @classmethod
+    def at(cls, path: Path) -> "Image":
+        """Read through SQLite, which waits for a commit and undoes one that was killed. Empty if there is none."""
+        if is_blank(path):
+            return cls(b"")
+        try:
+            with _connected(path) as index:
+                index.execute("BEGIN")
+                index.execute("SELECT 1 FROM sqlite_master").fetchall()
+                return cls(index.serialize())
+        except (LostIndexError, UnicodeDecodeError):  # SQLite's message can quote the damaged bytes
+            return cls(b"")
+
+    @property
+    def version(self) -> int:
+        return int.from_bytes(self.data[_USER_VERSION])
+
+    @property
+    def commits(self) -> int:
+        return int.from_bytes(self.data[_CHANGE_COUNTER])
+
+    @property
+    def has_checksum(self) -> bool:
+        return any(self.data[_APPLICATION_ID]) or self.version >= _FIRST_VERSION_WITH_CHECKSUM
+
+    @cached_property
+    def is_whole(self) -> bool:
+        if self.has_checksum:
+            return int.from_bytes(self.data[_APPLICATION_ID]) == _checksum(self.data)
+        return self.version > 0 and self._first_value("PRAGMA integrity_check") == "ok"
+
+    @property
+    def names_files(self) -> bool:
+        return self._first_value("SELECT 1 FROM files") is not None
+
+    def holds_the_same(self, other: "Image") -> bool:
+        """Unused bytes may differ."""
+        try:
+            with closing(self.open()) as first, closing(other.open()) as second:
+                return self == other or list(first.iterdump()) == list(second.iterdump())
+        except (sqlite3.Error, UnicodeDecodeError):
+            return False
+
+    def open(self) -> sqlite3.Connection:
+        copy = sqlite3.connect(":memory:", check_same_thread=False)
+        copy.row_factory = sqlite3.Row
+        copy.deserialize(self.data)
+        return copy
+
+    def _first_value(self, query: str) -> object:
+        try:
+            with closing(self.open()) as copy:
+                row = copy.execute(query).fetchone()
+        except (sqlite3.Error, UnicodeDecodeError):
+            return None
+        return row[0] if row else None
+
+
+@dataclass(frozen=True)
+class _CheckedCopy:
+    state: tuple[int, ...]  # of the file that it was made from
+    index: sqlite3.Connection
+
+    def __del__(self) -> None:
+        self.index.close()
+
+
+_copies: cachetools.LRUCache[Path, _CheckedCopy] = cachetools.LRUCache(_COPIES_IN_MEMORY)
+_copies_guard = threading.Lock()
 
 
 def is_blank(path: Path) -> bool:
     return not path.exists() or path.stat().st_size == 0
 
 
+def select(path: Path, query: str, values: Sequence[object]) -> list[sqlite3.Row]:
+    """Raises LostIndexError unless the index is whole and of this version."""
+    state = _state_of(path)
+    with _copies_guard:
+        copy = _copies.get(path)
+        if copy is None or copy.state != state:
+            image = Image.at(path)
+            if image.version != VERSION or not image.is_whole:
+                raise LostIndexError("The library's index is damaged.")
+            copy = _copies[path] = _CheckedCopy(state, image.open())
+        return copy.index.execute(query, values).fetchall()
+
+
 @contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """All or nothing. The journal is deleted on commit and freed pages are zeroed, so deleted rows are gone."""
+    """All or nothing. The journal is deleted on commit and freed pages are zeroed, so deleted rows are gone.
+
+    Only for an index that is new or was just found whole, since it ends with a new checksum.
+    """
+    with _connected(path) as index:
+        # Without spilling, nothing reaches the file before the commit, and readers go on meanwhile.
+        index.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF;")
+        with index:
+            index.execute("BEGIN IMMEDIATE")
+            is_migrated = _migrate(index)
+            yield index
+            if is_migrated or index.total_changes:
+                _write_checksum(index)
+
+
+def sealed(index: sqlite3.Connection) -> Image:
+    """What a transaction that is under way would commit."""
+    _write_checksum(index)
+    return Image(index.serialize())
+
+
+def _write_checksum(index: sqlite3.Connection) -> None:
+    index.execute(f"PRAGMA application_id = {_checksum(index.serialize())}")
+
+
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_S)) as index:
             index.row_factory = sqlite3.Row
-            index.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
-            _migrate(index)
-            with index:
-                yield index
+            yield index
     except sqlite3.Error as error:
-        is_damage = getattr(error, "sqlite_errorcode", None) in _DAMAGE_CODES
-        refusal = LostIndexError if is_damage else StorageError
+        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        refusal = StorageError if primary_code in _NOT_DAMAGE_CODES else LostIndexError
         raise refusal(f"The library's index cannot be used ({error}). Nothing was changed.") from None
 
 
-def _migrate(index: sqlite3.Connection) -> None:
-    version = _version(index)
-    if version > len(MIGRATIONS):
-        raise StorageError("This library was written by a newer Glucoscope. Upgrade to open it.")
-    if version == len(MIGRATIONS):
-        return
-    with index:
-        index.execute("BEGIN IMMEDIATE")
-        for statements in MIGRATIONS[_version(index) :]:  # another process may have got there first
-            for statement in statements:
-                index.execute(statement)
-        index.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+def _state_of(path: Path) -> tuple[int, ...]:
+    """Two commits can fall in one tick of the file's clock, so the checksum is part of it."""
+    status = path.stat()
+    with _connected(path) as index:
+        checksum = index.execute("PRAGMA application_id").fetchone()[0]
+    return checksum, status.st_mtime_ns, status.st_size
 
 
-def _version(index: sqlite3.Connection) -> int:
-    return index.execute("PRAGMA user_version").fetchone()[0]
+def _checksum(data: bytes) -> int:
+    """Never 0, which an index without one has."""
+    checksum = 0
+    start = 0
+    for field in _SET_AT_COMMIT:
+        checksum = zlib.crc32(data[start : field.start], checksum)
+        start = field.stop
+    return zlib.crc32(memoryview(data)[start:], checksum) % _LARGEST_CHECKSUM + 1
+
+
+def _migrate(index: sqlite3.Connection) -> bool:
+    """Whether there was anything to do."""
+    version = index.execute("PRAGMA user_version").fetchone()[0]
+    if version == VERSION:
+        return False
+    for statements in MIGRATIONS[version:]:
+        for statement in statements:
+            index.execute(statement)
+    index.execute(f"PRAGMA user_version = {VERSION}")
+    return True

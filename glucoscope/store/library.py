@@ -1,10 +1,9 @@
 """The original files, and the index that says whose they are."""
 
 import logging
-import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,12 +11,14 @@ from filelock import FileLock
 
 from glucoscope.store.change import Change
 from glucoscope.store.folders import private, replacing
-from glucoscope.store.index import LostIndexError, StorageError, is_blank, transaction
+from glucoscope.store.index import VERSION, Image, LostIndexError, StorageError, is_blank, sealed, select, transaction
 from glucoscope.store.originals import Originals
 from glucoscope.store.queries import Queries, StoredPerson
 from glucoscope.store.space import UNLIMITED, Space
 
 log = logging.getLogger("glucoscope")
+
+_PARTIAL_COPIES = "index.*.partial"
 
 
 @dataclass(frozen=True)
@@ -72,18 +73,23 @@ class Library(Queries):
             self._mend_index()
             try:
                 with transaction(self.index_path) as index:
-                    yield Change(index, self.originals, self.space)
+                    change = Change(index, self.originals, self.space)
+                    yield change
+                    if change.deleted_ids:  # or a kill just after the commit would leave them in the spare
+                        self._write_spare(sealed(index))
             finally:
                 self._finish_change()
 
     def recover(self) -> None:
-        """Finish what a killed change left undone."""
-        if is_blank(self.index_path):
+        """Finish what a killed change left undone, and put a damaged spare right."""
+        if not self.index_path.exists() and not self.spare_path.exists():
             return
-        is_spare_behind = is_blank(self.spare_path) or self.spare_path.stat().st_mtime < self.index_path.stat().st_mtime
-        if is_spare_behind or self.originals.in_doubt():
-            with self.changing():
-                pass
+        index = Image.at(self.index_path)
+        has_strays = bool(self.originals.in_doubt()) or any(self.folder.glob(_PARTIAL_COPIES))
+        if has_strays or not index.is_whole or index != self._spare():
+            with self._locked():
+                self._mend_index()
+                self._finish_change()
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -96,8 +102,7 @@ class Library(Queries):
     def _select(self, query: str, values: tuple[object, ...]) -> list[sqlite3.Row]:
         if self._is_new():
             return []
-        with transaction(self.index_path) as index:
-            return index.execute(query, values).fetchall()
+        return select(self.index_path, query, values)
 
     def _is_new(self) -> bool:
         """Raises where an empty index would pass for an empty library."""
@@ -107,41 +112,66 @@ class Library(Queries):
             raise LostIndexError("The library's index is missing or empty.")
         return True
 
+    def _spare(self) -> Image:
+        return Image(self.spare_path.read_bytes() if self.spare_path.exists() else b"")
+
     def _mend_index(self) -> None:
-        with suppress(LostIndexError):
-            if self._is_new() or self._is_sound(self.index_path):
-                return
-        if not self._is_sound(self.spare_path):
+        """Afterwards the index is whole and of this version."""
+        if not self.spare_path.exists() and is_blank(self.index_path) and not self.originals.any_settled():
+            self._migrate()
+            return
+        index = Image.at(self.index_path)
+        if not (index.version == VERSION and self._is_sound(index)):
+            index = self._sound_image(index, self._spare())
+        if index.version < VERSION:
+            self._migrate()
+
+    def _migrate(self) -> None:
+        with transaction(self.index_path):
+            pass
+        self._write_spare(Image.at(self.index_path))
+
+    def _sound_image(self, index: Image, spare: Image) -> Image:
+        """The index if it is sound; or else the spare, which then takes its place."""
+        is_same_commit = index.commits == spare.commits
+        is_spare_sound = spare.version <= VERSION and self._is_sound(spare)
+        if index.version > VERSION and not (is_same_commit and is_spare_sound):
+            raise StorageError("This library was written by a newer Glucoscope. Upgrade to open it.")
+        if self._is_sound(index):
+            # An index from before the checksum has only its spare to be checked against.
+            if is_same_commit and is_spare_sound and not index.holds_the_same(spare):
+                raise StorageError(
+                    f"The library's index and its spare copy differ, so one of them is damaged. In {self.folder}, "
+                    "move either index.sqlite or index.spare elsewhere, and check your exclusions with the other."
+                )
+            return index
+        if not is_spare_sound:
             raise StorageError(
                 f"The library's index is missing, empty or damaged, but its files are safe. Put back {self.folder} "
                 "from a backup; or else rename that folder, and add the files in its folder “originals” again."
             )
         self.index_path.with_suffix(".sqlite-journal").unlink(missing_ok=True)  # it belongs to the lost one
-        _copy(self.spare_path, self.index_path)
+        with replacing(self.index_path) as copy:
+            copy.write(spare.data)
         log.warning("The library's index was missing, empty or damaged. Its spare copy has taken its place.")
+        return spare
 
-    def _is_sound(self, path: Path) -> bool:
-        if is_blank(path):
-            return False
-        try:
-            with transaction(path) as index:
-                is_whole = index.execute("PRAGMA quick_check").fetchone()[0] == "ok"
-                names_files = index.execute("SELECT 1 FROM files").fetchone() is not None
-        except LostIndexError:
-            return False
-        return is_whole and (names_files or not self.originals.any_settled())
+    def _is_sound(self, image: Image) -> bool:
+        return image.is_whole and (image.names_files or not self.originals.any_settled())
 
     def _finish_change(self) -> None:
-        with transaction(self.index_path) as index:
-            self.originals.remove_strays(Change(index, self.originals, self.space).digests())
-        for partial in self.folder.glob("index.*.partial"):
+        image = Image.at(self.index_path)
+        if not image.is_whole:  # it must neither replace the spare nor decide which originals go
+            raise StorageError("The library's index was damaged while it was written, so this change is not kept.")
+        for partial in self.folder.glob(_PARTIAL_COPIES):
             partial.unlink()
+        self._write_spare(image)
+        with closing(image.open()) as index:
+            self.originals.remove_strays(Change(index, self.originals, self.space).digests())
+
+    def _write_spare(self, image: Image) -> None:
         try:
-            _copy(self.index_path, self.spare_path)
+            with replacing(self.spare_path) as copy:
+                copy.write(image.data)
         except OSError:  # the change itself is safe, and an older spare would still name whoever was deleted
             self.spare_path.unlink(missing_ok=True)
-
-
-def _copy(source: Path, target: Path) -> None:
-    with source.open("rb") as stream, replacing(target) as copy:
-        shutil.copyfileobj(stream, copy)

@@ -78,6 +78,9 @@ class Queries(ABC):
     def files_with_zone(self) -> list[StoredFile]:
         return self._files("json_extract(answers, '$.timezone') IS NOT NULL")
 
+    def files_without_fingerprint(self) -> list[StoredFile]:
+        return self._files("id NOT IN (SELECT file_id FROM fingerprints)")
+
     def digests(self) -> set[str]:
         return {row["original"] for row in self.select("SELECT DISTINCT original FROM files")}
 

@@ -1,17 +1,16 @@
 """Reading a file on its way into the library."""
 
-import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from glucoscope.model.errors import OpenQuestionError, Question
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, Subject
-from glucoscope.readers.paths import group_subjects
+from glucoscope.readers.files import FileContents
+from glucoscope.readers.identity import Identity, identities_in
 from glucoscope.store.library import Library
-
-Group = list[tuple[Path, Subject]]  # all that some files hold of one person
+from glucoscope.store.originals import digest_of
 
 
 @dataclass(frozen=True)
@@ -22,14 +21,13 @@ class ReadFile:
     answers: Answers
     contents: FileContents
 
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.path)
 
-def groups_of(files: Sequence[ReadFile]) -> list[Group]:
-    return group_subjects((file.path, subject) for file in files for subject in file.contents.subjects)
-
-
-def group_key(group: Group) -> str:
-    path, subject = group[0]
-    return hashlib.sha256(ascii((str(path), subject.key)).encode()).hexdigest()[:12]
+    @cached_property
+    def identities(self) -> dict[str, Identity]:
+        return identities_in(self.path, self.contents)
 
 
 def read_asking(

@@ -2,25 +2,31 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Question, UnreadableError, describe_fault
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.identity import file_name_key, name_key, names_within
 from glucoscope.store import memory
 from glucoscope.store.batches import Batch, Batches, State, Upload
 from glucoscope.store.corrections import TIMEZONE
+from glucoscope.store.grouping import groups_of
 from glucoscope.store.importing import add_files, arrivals_of
 from glucoscope.store.index import StorageError
 from glucoscope.store.originals import digest_of
-from glucoscope.store.queries import given
+from glucoscope.store.ownership import NEW_PERSON, NOBODY, Decisions, OwnerQuestion, owner_questions
+from glucoscope.store.queries import StoredPerson, answered, given, is_same_name
 from glucoscope.store.reading import ReadFile, read_asking, remembered_answer
-from glucoscope.store.recognising import Match, find_matches
+from glucoscope.store.recognising import Evidence
 from glucoscope.store.workspace import Workspace
 
 ZONE_ASKED = f"{TIMEZONE}:"
+
+_LEFT_OUT = "You left it out."
+_UNNAMED = "A file"
 
 
 @dataclass
@@ -30,10 +36,23 @@ class Standing:
     read: list[ReadFile] = field(default_factory=list)
     asking: list[tuple[Upload, Question]] = field(default_factory=list)
     unreadable: list[tuple[Upload, str]] = field(default_factory=list)
-    matches: list[Match] = field(default_factory=list)  # that the user has yet to confirm or deny
+    whose: list[OwnerQuestion] = field(default_factory=list)  # asked once every file can be read
 
 
 def standing_of(workspace: Workspace, batch: Batch) -> Standing:
+    with Batches(workspace).locked():
+        standing = _read_all(workspace, batch)
+        if not standing.asking:
+            standing.whose = _owner_questions(workspace, batch, standing.read)
+    return standing
+
+
+def _owner_questions(workspace: Workspace, batch: Batch, files: list[ReadFile]) -> list[OwnerQuestion]:
+    decisions = Decisions(batch.owners, batch.overruled)
+    return owner_questions(workspace.parsed, files, decisions, target_name(workspace, batch), batch.is_watched)
+
+
+def _read_all(workspace: Workspace, batch: Batch) -> Standing:
     standing = Standing()
     for upload in batch.in_state(State.WAITING):
         try:
@@ -42,8 +61,6 @@ def standing_of(workspace: Workspace, batch: Batch) -> Standing:
             standing.asking.append((upload, error.question))
         except UnreadableError as error:
             standing.unreadable.append((upload, str(error)))
-    if not (standing.asking or batch.person_id or batch.new_name):
-        standing.matches = [match for match in find_matches(workspace, standing.read) if match.key not in batch.owners]
     return standing
 
 
@@ -75,23 +92,62 @@ def answer(workspace: Workspace, batch_id: str, number: int, question: Question,
 def leave_out(workspace: Workspace, batch_id: str, number: int) -> Batch:
     with Batches(workspace).editing(batch_id) as batch:
         chosen = [upload for upload in batch.in_state(State.WAITING) if upload.number == number]
-        batch.refuse(chosen, "You left it out.")
+        batch.refuse(chosen, _LEFT_OUT)
         _settle(workspace, batch)
     return batch
 
 
 def choose_owners(workspace: Workspace, batch_id: str, owners: Mapping[str, str]) -> Batch:
+    """An answer to what is no longer asked is passed over."""
     with Batches(workspace).editing(batch_id) as batch:
-        batch.owners.update(owners)
+        decisions = Decisions(batch.owners, batch.overruled)
+        for question in standing_of(workspace, batch).whose:
+            possible = {NEW_PERSON, NOBODY, *(owner.id for owner in question.others)}
+            if owners.get(question.key) in possible:
+                decisions.answer(question, owners[question.key])
         _settle(workspace, batch)
     return batch
+
+
+def erase_uploads_of(workspace: Workspace, person: StoredPerson) -> None:
+    """Those that wait for them or are recognised as theirs, and all that was said about earlier files."""
+    batches = Batches(workspace)
+    own_keys = {name_key(person.name), *(file_name_key(file.name) for file in workspace.library.files(person.id))}
+    with batches.locked():
+        batches.clear_news()
+        for seen in batches.all():
+            is_for_them = seen.person_id == person.id or is_same_name(seen.new_name, person.name)
+            recognised = set() if is_for_them else _recognised_as(workspace, seen, person.id)
+            is_for_anyone = not (seen.person_id or seen.new_name)
+            with batches.editing(seen.id) as batch:
+                for upload in batch.uploads:
+                    bears_their_name = bool(own_keys & names_within(upload.name))
+                    is_recognised = batches.path(batch, upload) in recognised or (is_for_anyone and bears_their_name)
+                    if is_for_them or is_recognised:
+                        batch.refuse([upload], "The person whom it was for has been deleted.")
+                        upload.name = _UNNAMED if bears_their_name else upload.name
+                if is_for_them:
+                    batch.person_id = batch.new_name = ""
+
+
+def _recognised_as(workspace: Workspace, batch: Batch, person_id: str) -> set[Path]:
+    """A file that waits for an answer is tried with the person's own."""
+    library = workspace.library
+    own = {f"{topic}:": value for file in library.files(person_id) for topic, value in answered(file.answers).items()}
+    files = _read_all(workspace, replace(batch, answers_for_all=own | batch.answers_for_all)).read
+    theirs = {person_id, *(key for key, owner_id in batch.owners.items() if owner_id == person_id)}
+    for question in owner_questions(workspace.parsed, files, Decisions()):
+        if any(match.owner.id in theirs and match.evidence < Evidence.DAYS for match in question.matches):
+            theirs.add(question.key)
+    groups = [group for group in groups_of(library, files) if theirs & {group.key, group.beside, *group.stored_under}]
+    return {file.path for group in groups for file, _ in group.members}
 
 
 def _settle(workspace: Workspace, batch: Batch) -> None:
     standing = standing_of(workspace, batch)
     for upload, why in standing.unreadable:
         batch.refuse([upload], why)
-    if standing.asking or standing.matches or not standing.read:
+    if standing.asking or standing.whose or not standing.read:
         return
     try:
         added = add_files(workspace, standing.read, target_name(workspace, batch), batch.owners)
@@ -100,12 +156,19 @@ def _settle(workspace: Workspace, batch: Batch) -> None:
     except GlucoscopeError as error:
         batch.give_up(str(error))
         return
+    stored = {one.file.original for one in added}
+    left_out = {file.path for file in standing.read if file.digest not in stored}
     for upload in batch.in_state(State.WAITING):
-        upload.state = State.ADDED
+        if Batches(workspace).path(batch, upload) in left_out:
+            batch.refuse([upload], _LEFT_OUT)
+        else:
+            upload.state = State.ADDED
     batch.arrivals = arrivals_of(workspace, added)
-    if batch.layouts:
+    # Only an answer that a stored file is read with, since it is forgotten when that file is deleted.
+    layouts = [answer for answer in batch.layouts if any(answer[0] in one.file.answers.layouts for one in added)]
+    if layouts:
         with workspace.library.changing() as change:
-            for layout, topic, value in batch.layouts:
+            for layout, topic, value in layouts:
                 change.remember_layout(layout, topic, value)
 
 
@@ -115,13 +178,13 @@ def target_name(workspace: Workspace, batch: Batch) -> str:
 
 def _read(workspace: Workspace, batch: Batch, upload: Upload) -> ReadFile:
     path = Batches(workspace).path(batch, upload)
-    answered = batch.answers_for_all | upload.answers
+    answers = batch.answers_for_all | upload.answers
 
     def answer_to(question: Question) -> str:
-        return answered.get(asked(question)) or remembered_answer(workspace.library, question)
+        return answers.get(asked(question)) or remembered_answer(workspace.library, question)
 
     # A file that is dropped again, perhaps to mend it, is read as it was before.
-    digest = memory.remember(str(path.parent), path.name, lambda: digest_of(path))
+    digest = memory.remember(str(path), "digest", lambda: digest_of(path))
     earlier = workspace.library.files_of_original(digest)
     start = earlier[0].answers if earlier else Answers()
     return ReadFile(path, *read_asking(partial(_read_once, path, upload.name), start, answer_to))
@@ -138,7 +201,7 @@ def _read_once(path: Path, name: str, answers: Answers) -> FileContents:
         except Exception as error:  # one file must not hold up the others for ever
             return UnreadableError(f"Glucoscope failed on it ({describe_fault(error)}). Please report this.")
 
-    result = memory.remember(str(path.parent), ascii((path.name, given(answers))), outcome)
+    result = memory.remember(str(path), ascii(given(answers)), outcome)
     if isinstance(result, GlucoscopeError):
         raise result.with_traceback(None)
     return result

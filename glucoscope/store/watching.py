@@ -81,6 +81,7 @@ def _send(workspace: Workspace, folder: WatchedFolder, names: list[str]) -> str:
         with suppress(OSError, GlucoscopeError), (folder.path / name).open("rb") as stream:
             batches.receive(batch_id, name, stream, size)
     with batches.editing(batch_id) as batch:
+        batch.is_watched = True
         batch.answers_for_all[uploads.ZONE_ASKED] = earlier_zone(workspace.library.files(folder.person_id))
     return batch_id
 

@@ -17,6 +17,7 @@ from glucoscope.readers.paths import assemble
 from glucoscope.simulator.clinic import PATIENTS
 from glucoscope.simulator.demo import DEMO
 from glucoscope.store.cache import Disk, ResultCache
+from glucoscope.store.contradicting import rejected_streams, without_rejected_entries
 from glucoscope.store.folders import home
 from glucoscope.store.library import Library
 from glucoscope.store.opened import Opened, open_people
@@ -24,7 +25,7 @@ from glucoscope.store.parsed import ParsedFiles, Part, sources_of
 from glucoscope.store.queries import is_same_name
 from glucoscope.store.settings import STREAM, TARGET, target_in
 from glucoscope.store.space import UNLIMITED, Space
-from glucoscope.store.tidying import erase_leftovers
+from glucoscope.store.upkeep import keep_up
 from glucoscope.store.witness import foreign_decisions
 
 # Where an entry comes from.
@@ -105,7 +106,8 @@ class Workspace:
                 return entry
         return None
 
-    def person(self, entry: Entry, with_exclusions: bool = True) -> Person:
+    def person(self, entry: Entry, with_exclusions: bool = True, stream: str = "") -> Person:
+        """`stream` counts first for now, in place of any that was chosen for good."""
         original = self.data(entry)
         assert isinstance(original, Record)
         foreign = self._foreign_decisions(entry, original)
@@ -117,7 +119,9 @@ class Workspace:
         has_decisions = exclusions or notes or TARGET in settings or STREAM in settings
         if entry.origin in (SIMULATED, CLINIC) and has_decisions:  # these must not reach the shared cache
             cache = ResultCache.on(Disk(self.caches / entry.id, space=self.space))
-        stream = settings.get(STREAM, "")
+        stream = stream or settings.get(STREAM, "")
+        if rejected_streams(original.preferring(stream)):
+            original = self._with_own_entries(entry, original.preferring(stream))
         return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache, stream, notes)
 
     def choose_stream(self, entry: Entry, stream: str) -> None:
@@ -165,6 +169,16 @@ class Workspace:
         is_wanted = partial(self.library.still_has, entry_id, file_ids)
         return ResultCache.on(Disk(self.caches / entry_id, is_wanted, self.space))
 
+    def tidy(self) -> None:
+        """Finish an interrupted change, and erase what has expired."""
+        keep_up(self, self.parsed)
+
+    def _with_own_entries(self, entry: Entry, record: Record) -> Record:
+        return self.cache(entry.id).remember(
+            ascii(("own entries", record.name, record.digest, record.preferred_stream)),
+            lambda: without_rejected_entries(record, [subject for _, subject in self.files(entry)]),
+        )
+
     def _foreign_decisions(self, entry: Entry, original: Record) -> set[str]:
         if entry.origin != OPENED:
             return set()
@@ -181,5 +195,6 @@ def owners_workspace(folder: Path, opened: Sequence[Opened] = ()) -> Workspace:
 
 def open_in_place(read: Iterable[tuple[Path, FileContents]] = ()) -> Workspace:
     """The owner's workspace for a command or for Python, with these files open beside the library and the demo."""
-    erase_leftovers(home())
-    return owners_workspace(home(), open_people(read))
+    workspace = owners_workspace(home(), open_people(read))
+    workspace.tidy()
+    return workspace

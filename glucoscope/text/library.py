@@ -4,9 +4,9 @@ from glucoscope.model.record import Record
 from glucoscope.readers.answers import LAYOUTS
 from glucoscope.readers.files import FileContents, Subject
 from glucoscope.readers.paths import assemble
-from glucoscope.store.importing import Arrival, Outcome
+from glucoscope.store.batches import Arrival
+from glucoscope.store.importing import Outcome
 from glucoscope.store.queries import answered
-from glucoscope.store.recognising import Match
 from glucoscope.text.quality.cautions import Caution, receipt_cautions
 from glucoscope.text.words import count
 
@@ -57,15 +57,6 @@ def news(arrival: Arrival) -> list[str]:
 def rezoned(files: list[str]) -> str:
     names = ", ".join(dict.fromkeys(files))
     return f"The same time zone now holds for the earlier files of those days, so that nothing counts twice: {names}."
-
-
-def evidence(match: Match) -> str:
-    if match.period is None:
-        return f"It has no readings of its own, and bears {match.person.name}’s name."
-    return (
-        f"{match.shared:,} of its {count(match.readings, 'reading')} are the same as {match.person.name}’s, "
-        f"in time and value ({match.period})."
-    )
 
 
 def cautions_about(subject: Subject) -> list[Caution]:

@@ -9,6 +9,10 @@ METHOD = (
     f"one you choose, or else the denser and then the longer. The others only fill its gaps of over {GAP_MIN} minutes. "
     "An export still holds every stream."
 )
+REJECTED = (
+    "A file that holds only the other sensor is taken for someone else’s, so its doses and meals do not count either. "
+    "Move it to its owner, or delete it."
+)
 
 
 def timeline_title(timeline: StreamTimeline) -> str:

@@ -4,8 +4,8 @@ import click
 import pytest
 
 from glucoscope.store.workspace import owners_workspace
-from tests.making import table_text, wander
-from tests.store.shelving import AMBIGUOUS_DATES, utc_doses, varied
+from tests.making import wander
+from tests.store.shelving import AMBIGUOUS_DATES, food_diary, utc_doses, varied, with_doses
 
 
 @pytest.fixture
@@ -45,9 +45,36 @@ def test_a_match_is_confirmed_at_a_terminal_and_only_pointed_out_in_a_script(
     assert [person.name for person in owners_workspace(own_home).library.people()] == names
 
 
-def test_a_file_that_cannot_be_the_same_persons_is_pointed_out(add):
-    add("a.csv", table_text(wander(2, 1)), "--to", "P")
-    assert "Which sensor belongs to P?" in add("b.csv", table_text(wander(2, 2, level=220)), "--to", "P").err
+def test_a_file_that_contradicts_the_record_is_not_added(add, run):
+    add("a.csv", with_doses(wander(2, 1), 4), "--to", "P")
+    assert "contradict P’s" in add("b.csv", with_doses(wander(2, 2, level=220), 9), "--to", "P", status=2).err
+    converted = run("convert", "--person", "P").out
+    assert (",bolus,4," in converted, ",bolus,9," in converted) == (True, False)
+
+
+@pytest.mark.parametrize("options", [(), ("--to", "Someone new")])
+def test_a_diary_makes_nobody_and_does_not_hold_up_the_rest(add, run, tmp_path, own_home, options):
+    assert "Answer with --to NAME" in add("diary.csv", food_diary(600), *options, status=2).err
+    (tmp_path / "kim.csv").write_text(varied(0, 50))
+    run("import", "diary.csv", "kim.csv", status=2)
+    library = owners_workspace(own_home).library
+    assert ([person.name for person in library.people()], len(library.digests())) == (["kim"], 1)
+    assert "diary.csv: added to kim" in run("import", "diary.csv", "--to", "kim").out
+
+
+def test_a_terminal_asks_whose_a_diary_is_until_the_name_is_known(add, monkeypatch):
+    add("first.csv", varied(5000, 5100), "--to", "Kim")
+    typed = iter(["Kym", "kim"])
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr(click.termui, "visible_prompt_func", lambda _: next(typed))
+    assert "diary.csv: added to Kim" in add("diary.csv", food_diary(600)).out
+
+
+def test_in_a_script_the_named_person_gets_a_file_that_only_looks_like_anothers(add):
+    add("a.csv", varied(0, 100), "--to", "Ann")
+    add("b.csv", varied(5000, 5100), "--to", "Kim")
+    printed = add("c.csv", varied(50, 150), "--to", "Kim")
+    assert ("same as Ann’s" in printed.err, "added to Kim" in printed.out) == (True, True)
 
 
 def test_import_needs_a_path(run):

@@ -20,7 +20,7 @@ from glucoscope.store.space import Allowance, NoSpace, VisitorSpace
 from glucoscope.store.workspace import owners_workspace
 from tests.making import at, table_text
 from tests.servers import ROOT
-from tests.store.shelving import Shelf, several_people, utc_doses, utc_entries, varied
+from tests.store.shelving import Shelf, food_diary, several_people, utc_doses, utc_entries, varied
 from tests.store.sites.stand_in import NOW_S, TOKEN, StandIn, profile, reading, serving
 from tests.web.serving import server_for
 
@@ -77,8 +77,39 @@ def test_a_match_is_offered_with_its_evidence_and_the_receipt_says_what_was_new(
 def test_someone_new_is_asked_for_a_name_once(shelf, view):
     shelf.drop({"export-0412.csv": table_text([100, 110])})
     assert "Whose data are these?" in adding.adding(view()).words
-    changes.rename(view(), form_fields(adding.adding, view(), name="Kim"))
+    adding.give_name(view(), form_fields(adding.adding, view(), name="Kim"))
     assert "Added to Kim. See the overview ✕" in adding.adding(view()).words
+
+
+def test_the_name_of_someone_in_the_library_adds_to_them(shelf, view):
+    shelf.add(table_text([100, 110]), to="Kim")
+    shelf.drop({"export-0412.csv": table_text([120, 130], start=7 * 1440)})
+    done = adding.give_name(view(), form_fields(adding.adding, view(), name="kim"))
+    assert (done.go["person"], done.say) == (shelf.id_of("Kim"), "Added to Kim.")
+    assert (shelf.names(), shelf.values("Kim")) == (["Kim"], [100, 110, 120, 130])
+
+
+def test_renaming_to_a_name_that_exists_offers_the_merge(shelf, view):
+    shelf.add(table_text([100, 110]), to="Kim")
+    shelf.add(table_text([120, 130], start=600), to="Again")
+    done = changes.rename(view(), Fields({"which": shelf.id_of("Again"), "name": "KIM"}))
+    assert shelf.names() == ["Kim", "Again"]
+    page = view(merge=done.go["merge"], into=done.go["into"])
+    assert f'value="{shelf.id_of("Kim")}" selected' in str(changes.merging.draw(page))
+
+
+def test_a_diary_is_asked_whose_it_is_and_is_never_offered_a_new_person(shelf, view):
+    batch = shelf.drop({"diary.csv": food_diary(600)})
+    assert "Nobody is in your library yet" in adding.adding(view()).words
+    shelf.add(table_text([100, 110], start=-9000), to="Kim")
+    words = adding.adding(view()).words
+    assert ("Whose food diary is this?" in words, "Make a new person" in words) == (True, False)
+    (key,) = re.findall(r'name="other-(\w+)"', str(adding.adding.draw(view())))
+    ticked = {"batch": batch.id, f"owner-{key}": "else"}
+    with pytest.raises(GlucoscopeError, match="choose the person"):
+        waiting.choose_owners(view(), Fields(ticked))
+    waiting.choose_owners(view(), Fields({**ticked, f"other-{key}": shelf.id_of("Kim")}))
+    assert shelf.person("Kim").record.events("carbs").value.tolist() == [40]
 
 
 def test_many_people_are_summed_up(shelf, view):
@@ -198,6 +229,7 @@ def test_the_manual_has_the_numbers_of_the_code():
     allowance = Allowance()
     for said in (
         f"at least {recognising.FEWEST_SHARED} readings",
+        f"for at least {recognising.FEWEST_SHARED_ENTRIES} ",
         f"{recognising.LEAST_AGREEMENT:.0%} of the minutes",
         f"from {REPLACED_S // DAY_S} days before",
         f"every {refreshing.EVERY_S // 60} minutes",

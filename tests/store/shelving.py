@@ -81,6 +81,17 @@ def varied(first, last):
     return table_text([100 + 7 * (number % 13) for number in range(first, last)], start=5 * first)
 
 
+def with_doses(values, units, start=0):
+    """Readings, and a bolus of so many units every eight hours, each at a minute of its own."""
+    readings = [f"{at(start + 5 * step)},sensor,{value},mg/dL\n" for step, value in enumerate(values)]
+    doses = [f"{at(start + minute + 20 * units)},bolus,{units},U\n" for minute in range(0, 5 * len(values), 480)]
+    return "time,kind,value,unit\n" + "".join(readings + doses)
+
+
+def food_diary(*minutes):
+    return "time,kind,value,unit\n" + "".join(f"{at(minute)},carbs,40,g\n" for minute in minutes)
+
+
 def several_people(**values):
     lines = [f"{name},{at(5 * step)},{value}\n" for name, own in values.items() for step, value in enumerate(own)]
     return "id,time,glucose (mg/dL)\n" + "".join(lines)

@@ -19,7 +19,7 @@ from glucoscope.readers.answers import Answers
 from glucoscope.store import parsed
 from glucoscope.store.corrections import rename_file
 from glucoscope.store.importing import Outcome, add_files, arrivals_of
-from glucoscope.store.index import MIGRATIONS
+from glucoscope.store.migrations import MIGRATIONS
 from glucoscope.store.originals import digest_of
 from glucoscope.store.settings import set_target
 from tests.making import at, table_text

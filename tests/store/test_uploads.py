@@ -12,9 +12,10 @@ from glucoscope.readers.roles import Role
 from glucoscope.store import memory, uploads
 from glucoscope.store.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State
 from glucoscope.store.erasing import delete_person
+from glucoscope.store.fingerprints import are_among, readings_in
 from glucoscope.store.importing import Outcome
-from glucoscope.store.recognising import are_among, find_matches, readings_in
-from tests.making import rows, table_text, wander
+from glucoscope.store.ownership import NEW_PERSON
+from tests.making import rows, table_text
 from tests.store.shelving import (
     AMBIGUOUS_DATES,
     everything_in,
@@ -42,7 +43,8 @@ def test_nothing_is_added_until_the_question_is_answered_and_the_answer_moves_no
     batch = shelf.drop({"local": local, "utc": utc_entries(720), "more": utc_doses(720), "bad": ""})
     assert fates(batch) == {"local": "waiting", "utc": "waiting", "more": "waiting", "bad": "The file is empty."}
     assert shelf.names() == []
-    assert reply(workspace, "Asia/Tokyo", for_all=True).is_over
+    (question,) = uploads.standing_of(workspace, reply(workspace, "Asia/Tokyo", for_all=True)).whose
+    assert uploads.choose_owners(workspace, BATCH, {question.key: NEW_PERSON}).is_over
     assert [shelf.person(name).record.rows.time[0].hour for name in ("local", "utc", "more")] == [8, 21, 21]
     assert b"glucose" not in everything_in(workspace.folder / "uploads")
 
@@ -91,7 +93,6 @@ def test_files_wait_for_their_person_through_a_second_drop_a_deletion_and_a_rena
     shelf.drop({"other": table_text([200], start=30)}, batch_id="4567abcd")
     other = shelf.id_of("other")
     delete_person(workspace, other)
-    Batches(workspace).forget_person(other)
     with workspace.library.changing() as change:
         change.rename_person(change.named("Kim").id, "Kim Lee")
     assert [batch.id for batch in Batches(workspace).all()] == [BATCH]
@@ -104,7 +105,6 @@ def test_files_for_someone_who_is_deleted_are_refused_and_erased(shelf, workspac
     shelf.drop({"log": AMBIGUOUS_DATES}, to="Secretname")
     person_id = shelf.id_of("Secretname")
     delete_person(workspace, person_id)
-    Batches(workspace).forget_person(person_id)
     assert "has been deleted" in fates(Batches(workspace).get(BATCH))["log"]
     assert b"Secret" not in everything_in(own_home)
     assert b"07:05" not in everything_in(own_home)
@@ -174,50 +174,6 @@ def test_dropping_a_file_again_mends_it_with_no_new_question(shelf, workspace):
     shutil.rmtree(workspace.caches)
     assert shelf.drop({"again": AMBIGUOUS_DATES}).arrivals[0].outcome == Outcome.MENDED
     assert shelf.values("first") == [110, 112, 120]
-
-
-@pytest.mark.parametrize(("confirmed", "names"), [(True, ["Kim"]), (False, ["Kim", "next"])])
-def test_the_next_export_is_recognised_and_the_user_decides(shelf, workspace, confirmed, names):
-    shelf.add(varied(0, 300), to="Kim")
-    batch = shelf.drop({"next": varied(280, 400)})
-    (match,) = uploads.standing_of(workspace, batch).matches
-    assert (match.person.name, match.shared, match.readings, shelf.names()) == ("Kim", 20, 120, ["Kim"])
-    assert str(match.period) == "18 Mar – 19 Mar 2024"
-    uploads.choose_owners(workspace, BATCH, {match.key: match.person.id if confirmed else ""})
-    assert shelf.names() == names
-
-
-def in_mmol(values):
-    return table_text([round(value / 18.016, 1) for value in values]).replace("mg/dL", "mmol/L")
-
-
-@pytest.mark.parametrize(
-    ("stored", "dropped", "is_match"),
-    [
-        (table_text(wander(1, 1)), in_mmol(wander(1, 1)), True),
-        (table_text(wander(1, 1)), table_text(wander(1, 2)), False),
-        (table_text([400] * 50), table_text([400] * 60), False),
-        (varied(0, 50), varied(45, 90), False),
-        (varied(0, 50), varied(50, 90), False),
-    ],
-    ids=["other unit", "other person", "both at the limit", "too few", "no overlap"],
-)
-def test_only_real_evidence_is_a_match(shelf, workspace, stored, dropped, is_match):
-    shelf.add(stored)
-    assert bool(find_matches(workspace, [shelf.read(dropped, "next.csv")])) is is_match
-
-
-def test_a_studys_next_export_matches_each_person(shelf, workspace):
-    shelf.add(several_people(a=wander(1, 1)[:50], b=wander(1, 2)[:50]))
-    later = shelf.read(several_people(a=wander(1, 1), b=wander(1, 2), c=wander(1, 3)), "next.csv")
-    assert [(match.person.name, match.shared) for match in find_matches(workspace, [later])] == [("a", 50), ("b", 50)]
-
-
-@pytest.mark.parametrize(("named", "offered"), [("kim", ["Kim"]), ("Ada", [])])
-def test_a_table_of_predictions_is_offered_to_the_person_whom_it_names(shelf, workspace, named, offered):
-    shelf.add(varied(0, 50), to="Kim")
-    table = shelf.read(f"person,model,origin,horizon_min,forecast\n{named},mine,2024-03-18T01:00,30,120\n", "mine.csv")
-    assert [match.person.name for match in find_matches(workspace, [table])] == offered
 
 
 def test_a_person_of_many_files_is_merged_once_and_again_when_one_is_added(shelf, workspace, monkeypatch):

@@ -6,10 +6,12 @@ import pytest
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.store.batches import Batches, State
 from glucoscope.store.erasing import delete_file
+from glucoscope.store.ownership import Doubt
 from glucoscope.store.space import NoSpace
+from glucoscope.store.uploads import choose_owners, standing_of
 from glucoscope.store.watching import QUIET_FOR_S, add_new_exports, stop_watching, watch
-from tests.making import at, table_text
-from tests.store.shelving import AMBIGUOUS_DATES, make_old, utc_entries
+from tests.making import at, table_text, wander
+from tests.store.shelving import AMBIGUOUS_DATES, food_diary, make_old, utc_entries, with_doses
 
 
 @pytest.fixture
@@ -50,6 +52,23 @@ def test_a_deleted_file_does_not_come_back_and_a_question_waits_on_the_page(shel
     assert [upload.name for batch in Batches(workspace).all() for upload in batch.in_state(State.WAITING)] == [
         "log.csv"
     ]
+
+
+def test_a_diary_and_a_contradicting_export_wait_and_can_go_to_someone_else(shelf, workspace, folder):
+    shelf.add(with_doses(wander(2, 1), 4, start=1440), "own.csv", to="Kim")
+    shelf.add(table_text([100, 110], start=-9000), to="Ann")
+    for name, text in {"diary.csv": food_diary(600), "b.csv": with_doses(wander(2, 2, level=220), 9, 1440)}.items():
+        save(folder, name, text)
+        add_new_exports(workspace)
+    assert len(workspace.library.files(shelf.id_of("Kim"))) == 2
+    asked = {}
+    for batch in Batches(workspace).all():
+        (question,) = standing_of(workspace, batch).whose
+        asked[question.doubt] = question.suggestion
+        choose_owners(workspace, batch.id, {question.key: question.suggestion or shelf.id_of("Ann")})
+    assert asked == {Doubt.FOOD_ALONE: shelf.id_of("Kim"), Doubt.CONTRADICTS: None}
+    entries = [set(shelf.person(name).record.events("bolus", "carbs").value) for name in ("Kim", "Ann")]
+    assert entries == [{4, 40}, {9}]
 
 
 def test_nothing_is_added_from_a_folder_that_is_gone_or_no_longer_watched(shelf, workspace, folder):

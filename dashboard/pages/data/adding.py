@@ -2,13 +2,13 @@
 
 import htpy as h
 
-from dashboard.kit import Panel, View, action_button, card, form, notice
-from dashboard.pages.data.changes import rename
-from dashboard.pages.data.chosen import open_button
+from dashboard.kit import PERSON, Done, Fields, Panel, View, action, action_button, card, form, notice
+from dashboard.pages.data.chosen import ENTRY, open_button
 from dashboard.pages.data.waiting import discard, waiting
 from glucoscope.readers.limits import MB
 from glucoscope.store.batches import Batch, Batches, State
 from glucoscope.store.importing import Outcome
+from glucoscope.store.naming import name_person
 from glucoscope.store.space import NoSpace, VisitorSpace
 from glucoscope.store.workspace import LIBRARY, Entry
 from glucoscope.text import library as words
@@ -51,7 +51,7 @@ def _drop_zone(view: View) -> h.Element:
             h.datalist(id="people-known")[[h.option(value=entry.name) for entry in people]],
             h.button(".button.primary", type="button", data_pick=True)["Choose files"],
         ],
-        h.p(".note")["With no name, they make a new person, unless their readings match someone in your library."],
+        h.p(".note")["With no name, they make a new person, unless they look like someone in your library."],
     ]
 
 
@@ -83,6 +83,20 @@ def _arrivals(view: View, batch: Batch) -> h.Node:
 
 
 def _naming(entry: Entry) -> h.Element:
-    name = h.input(name="name", required=True, placeholder="A name or initials", autocomplete="off")
-    field = h.label(".field")["Whose data are these?", name]
-    return form(rename, h.div(".fields")[field, h.button(".button")["Save the name"]], which=entry.id)
+    name = h.input(
+        name="name", required=True, list="people-known", placeholder="A name or initials", autocomplete="off"
+    )
+    return form(
+        give_name,
+        h.div(".fields")[h.label(".field")["Whose data are these?", name], h.button(".button")["Save the name"]],
+        h.p(".note")["If that name is in your library already, they are added to that person."],
+        which=entry.id,
+    )
+
+
+@action
+def give_name(view: View, fields: Fields) -> Done:
+    person_id = name_person(view.workspace, fields["which"], fields["name"])
+    if person_id == fields["which"]:
+        return Done()
+    return Done(go={ENTRY.name: None, PERSON: person_id}, say=f"Added to {view.workspace.entry(person_id).name}.")

@@ -5,10 +5,10 @@ import htpy as h
 from dashboard.kit import PERSON, Dialog, Done, Fields, Panel, Parameter, View, action, card, form
 from dashboard.kit.controls import option_list
 from dashboard.pages.data.chosen import ENTRY, stored_file
-from glucoscope.store.batches import Batches
 from glucoscope.store.corrections import rename_file
 from glucoscope.store.erasing import delete_file, delete_person
-from glucoscope.store.joining import merge_people, move_file
+from glucoscope.store.joining import move_file
+from glucoscope.store.naming import merge_into
 from glucoscope.store.queries import StoredFile
 from glucoscope.store.workspace import LIBRARY
 
@@ -17,11 +17,12 @@ RENAME = Parameter("rename")
 DELETE = Parameter("delete")
 MERGE = Parameter("merge")
 MOVE = Parameter("move")
+INTO = Parameter("into")  # whom a merge offers first
 
-_PERSON_GOES = "Their stored files, settings, notes, exclusions and cached results will be erased."
+_PERSON_GOES = "Their stored and waiting files, settings, notes, exclusions and cached results will be erased."
 _FILE_GOES = "The stored copy of this file will be erased. The person stays, with their notes and exclusions."
 _SITE_GOES = "All that was fetched from this site will be erased, and it will be disconnected. The person stays."
-_SHARED_FILE = "The others in the same file keep their rows, each as a table of their own."
+_SHARED_FILE = "The others in the same file keep their rows."
 
 
 def other_people(view: View, person_id: str) -> dict[str, str]:
@@ -40,6 +41,8 @@ def renaming(view: View) -> Panel:
 def rename(view: View, fields: Fields) -> Done:
     if file := view.workspace.library.file(fields["which"]):
         rename_file(view.workspace, file, fields["name"])
+    elif (namesake := view.workspace.library.named(fields["name"])) and _can_merge(view, fields["which"], namesake.id):
+        return Done(go={RENAME.name: None, MERGE.name: fields["which"], INTO.name: namesake.id})
     else:
         with view.workspace.library.changing() as change:
             change.rename_person(fields["which"], fields["name"])
@@ -65,7 +68,6 @@ def delete(view: View, fields: Fields) -> Done:
         delete_file(view.workspace, which)
     else:
         delete_person(view.workspace, which)
-    Batches(view.workspace).forget_person(which)
     gone = {name: None for name in (ENTRY.name, PERSON) if view.parameters.get(name) == which}
     return Done(go={DELETE.name: None, **gone})
 
@@ -74,15 +76,14 @@ def delete(view: View, fields: Fields) -> Done:
 def merging(view: View) -> Panel:
     which = view[MERGE]
     text = "Their files, notes and exclusions go to the person whom you choose, whose name and target stay."
-    body = form(merge, _target_field(view, which), _confirm("Merge"), which=which)
+    body = form(merge, _target_field(view, which, view[INTO]), _confirm("Merge"), which=which)
     return Panel(f"Merge {_name_of(view, which)} into someone else", text, body=body)
 
 
 @action
 def merge(view: View, fields: Fields) -> Done:
-    merge_people(view.workspace, fields["which"], fields["target"])
-    Batches(view.workspace).forget_person(fields["which"])
-    return Done(go={MERGE.name: None, ENTRY.name: None, PERSON: fields["target"]}, say="Merged.")
+    merge_into(view.workspace, fields["which"], fields["target"])
+    return Done(go={MERGE.name: None, INTO.name: None, ENTRY.name: None, PERSON: fields["target"]}, say="Merged.")
 
 
 @card("moving", "Move", by_period=False)
@@ -96,6 +97,10 @@ def moving(view: View) -> Panel:
 def move(view: View, fields: Fields) -> Done:
     move_file(view.workspace, fields["which"], fields["target"])
     return Done(go={MOVE.name: None, ENTRY.name: None, PERSON: fields["target"]}, say="Moved.")
+
+
+def _can_merge(view: View, source_id: str, target_id: str) -> bool:
+    return target_id in other_people(view, source_id) and source_id in other_people(view, target_id)
 
 
 def _name_of(view: View, which: str) -> str:
@@ -115,8 +120,8 @@ def _holds_others(view: View, file: StoredFile) -> bool:
     return any(other.subject != file.subject for other in view.workspace.library.files_of_original(file.original))
 
 
-def _target_field(view: View, person_id: str) -> h.Element:
-    options = option_list({"": "Choose…", **other_people(view, person_id)})
+def _target_field(view: View, person_id: str, chosen: str = "") -> h.Element:
+    options = option_list({"": "Choose…", **other_people(view, person_id)}, chosen)
     return h.label(".field")["Person", h.select(name="target", required=True, autofocus=True)[options]]
 
 

@@ -8,7 +8,16 @@ from glucoscope.model.period import DAY, Period
 from glucoscope.model.person import Person
 from glucoscope.model.stream_timeline import StreamTimeline, StreamUse
 from glucoscope.readers.stream_question import check_stream, stream_question
-from glucoscope.text.streams import METHOD, choice_text, origin_text, stream_text, timeline_text, timeline_title
+from glucoscope.store.contradicting import rejected_streams
+from glucoscope.text.streams import (
+    METHOD,
+    REJECTED,
+    choice_text,
+    origin_text,
+    stream_text,
+    timeline_text,
+    timeline_title,
+)
 
 
 @action
@@ -39,7 +48,8 @@ def streams_card(view: View) -> Panel:
         button = _button(person, "Count this first", stream.name) if can_be_chosen else None
         lanes.append(_lane(stream, button))
     asking = notice("", question.text, tone="warning") if question else None
-    body = h.div(".streams")[asking, h.ul[lanes], _axis(timeline)]
+    rejected = notice("", REJECTED) if rejected_streams(record) else None
+    body = h.div(".streams")[asking, rejected, h.ul[lanes], _axis(timeline)]
     is_chosen = bool(record.preferred_stream)
     undo = _button(person, "Undo my choice", "") if is_chosen else None
     return Panel(timeline_title(timeline), timeline_text(timeline, is_chosen), body=body, controls=undo)

@@ -6,18 +6,18 @@ import htpy as h
 
 from dashboard.kit import Done, Fields, View, action, action_button, form, notice
 from dashboard.pages.data.question import answer_from, question_form_fields
+from dashboard.pages.data.whose import owner_fields, owners_from
 from dashboard.web.guards import message_for
 from dashboard.web.routes import address_after
 from glucoscope.model.errors import GlucoscopeError, Question
 from glucoscope.store import uploads
 from glucoscope.store.batches import Batch, Batches, State
 from glucoscope.store.corrections import TIMEZONE
+from glucoscope.store.ownership import OwnerQuestion
 from glucoscope.store.queries import earlier_zone
-from glucoscope.store.recognising import Match
 from glucoscope.store.uploads import Standing
-from glucoscope.text import library as words
+from glucoscope.text import ownership as words
 
-_OWNER_FIELD = "owner-"
 _OFFERED = "offered"
 
 
@@ -30,8 +30,8 @@ def waiting(view: View, batch: Batch) -> h.Element:
         return h.div(".receipt.waiting")[notice("", message_for(error), tone="warning"), _unfinished(batch)]
     if standing.asking:
         return h.div(".receipt.waiting")[_question(view, batch, standing)]
-    if standing.matches:
-        return h.div(".receipt.waiting")[_whose(batch, standing.matches)]
+    if standing.whose:
+        return h.div(".receipt.waiting")[_whose(batch, standing.whose)]
     return h.div(".receipt.waiting")[_unfinished(batch)]
 
 
@@ -91,21 +91,20 @@ def _destination(view: View, batch: Batch) -> h.Node:
     return bool(name) and h.p(".note")[f"To be added to {name}."]
 
 
-def _whose(batch: Batch, matches: list[Match]) -> h.Node:
-    title = f"Is this {matches[0].person.name}?" if len(matches) == 1 else "Are these people in your library already?"
-    buttons = h.div(".row")[h.button(".button.primary")["Go on"], action_button(discard, "Discard", batch=batch.id)]
-    return [h.h3[title], form(choose_owners, [_match(match) for match in matches], buttons, batch=batch.id)]
-
-
-def _match(match: Match) -> h.Element:
-    name = f"{_OWNER_FIELD}{match.key}"
-    return h.fieldset[
-        h.legend[h.strong[", ".join(match.files)], f": {words.evidence(match)}"],
-        h.label(".tick")[
-            h.input(type="radio", name=name, value=match.person.id, checked=True),
-            f"Add to {match.person.name}",
-        ],
-        h.label(".tick")[h.input(type="radio", name=name, value=""), "Make a new person"],
+def _whose(batch: Batch, questions: list[OwnerQuestion]) -> h.Node:
+    asked = {name for question in questions for name in question.group.file_names}
+    others = [upload.name for upload in batch.in_state(State.WAITING) if upload.name not in asked]
+    can_leave_out = bool(others) or len(questions) > 1
+    can_be_answered = can_leave_out or bool(questions[0].others)
+    buttons = h.div(".row")[
+        can_be_answered and h.button(".button.primary")["Go on"],
+        action_button(discard, "Discard", batch=batch.id),
+    ]
+    fields = [owner_fields(question, can_leave_out) for question in questions]
+    return [
+        h.h3[words.title(questions)],
+        form(choose_owners, fields, buttons, batch=batch.id),
+        bool(others) and h.p(".note")[f"Waiting with it: {', '.join(others)}"],
     ]
 
 
@@ -124,8 +123,7 @@ def leave_out(view: View, fields: Fields) -> Done:
 
 @action
 def choose_owners(view: View, fields: Fields) -> Done:
-    owners = {name.removeprefix(_OWNER_FIELD): value for name, value in fields.items() if name.startswith(_OWNER_FIELD)}
-    return _done(view, uploads.choose_owners(view.workspace, fields["batch"], owners))
+    return _done(view, uploads.choose_owners(view.workspace, fields["batch"], owners_from(fields)))
 
 
 @action

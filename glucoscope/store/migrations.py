@@ -1,0 +1,91 @@
+"""The tables of the library's index, version by version."""
+
+_VERSION_1 = (
+    "CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL, is_study INTEGER NOT NULL)",
+    """CREATE TABLE files (
+        id TEXT PRIMARY KEY,
+        person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        original TEXT NOT NULL,  -- the SHA-256 that names the stored copy
+        subject TEXT NOT NULL,   -- which of the people in it
+        answers TEXT NOT NULL,   -- JSON
+        UNIQUE (person_id, original, subject)
+    )""",
+    # Settings, exclusions and notes also serve the demo and files opened in place, which have no row in people.
+    """CREATE TABLE settings (
+        person_id TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (person_id, name)
+    )""",
+    """CREATE TABLE exclusions (
+        id TEXT PRIMARY KEY,
+        person_id TEXT NOT NULL,
+        label TEXT NOT NULL,
+        note TEXT NOT NULL,
+        stretches TEXT NOT NULL  -- JSON: local start, exclusive end, kind of entry or "" for glucose, and any fold
+    )""",
+)
+
+_VERSION_2 = (
+    # Files that were stored before keep the reading that they had.
+    "UPDATE files SET answers = json_set(answers, '$.settled', json('true'))",
+    # For one person's rows taken out of a file that held others: that file's SHA-256, a colon and their subject.
+    "ALTER TABLE files ADD COLUMN taken_from TEXT NOT NULL DEFAULT ''",
+    # For records fetched from a connected site: which stretch of its history.
+    "ALTER TABLE files ADD COLUMN site_part TEXT NOT NULL DEFAULT ''",
+    "CREATE INDEX files_by_original ON files (original, subject)",
+    "CREATE INDEX files_by_source ON files (taken_from)",
+    # For a file opened in place: what tells its person from another's under the same path.
+    "ALTER TABLE settings ADD COLUMN witness TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE exclusions ADD COLUMN witness TEXT NOT NULL DEFAULT ''",
+    "CREATE INDEX exclusions_by_person ON exclusions (person_id)",
+    """CREATE TABLE notes (
+        id TEXT PRIMARY KEY,
+        person_id TEXT NOT NULL,
+        text TEXT NOT NULL,
+        tags TEXT NOT NULL,       -- JSON
+        stretches TEXT NOT NULL,  -- as for an exclusion
+        witness TEXT NOT NULL DEFAULT ''
+    )""",
+    "CREATE INDEX notes_by_person ON notes (person_id)",
+    """CREATE TABLE layouts (
+        layout TEXT NOT NULL,  -- a hash of a table's header
+        topic TEXT NOT NULL,
+        answer TEXT NOT NULL,
+        PRIMARY KEY (layout, topic)
+    )""",
+    # A site's token is never in the index.
+    """CREATE TABLE sites (
+        person_id TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
+        url TEXT NOT NULL,
+        timezone TEXT NOT NULL,
+        progress TEXT NOT NULL  -- JSON: how far fetching has come, and how it last ended
+    )""",
+    """CREATE TABLE watched_folders (
+        person_id TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
+        path TEXT NOT NULL,
+        seen TEXT NOT NULL  -- JSON: the files that have been looked at
+    )""",
+)
+
+_VERSION_3 = (
+    # What a file is recognised by. A file without a row is given one when it is next needed.
+    """CREATE TABLE fingerprints (
+        file_id TEXT PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+        first_minute INTEGER NOT NULL,
+        last_minute INTEGER NOT NULL,
+        readings BLOB NOT NULL,  -- a sample, as little-endian 64-bit numbers
+        entries BLOB NOT NULL,   -- the same for doses and carbs
+        labels TEXT NOT NULL     -- salted hashes of names and serial numbers, parted by spaces
+    )""",
+    "CREATE TABLE salt (salt BLOB NOT NULL)",
+    "INSERT INTO salt VALUES (randomblob(16))",
+    # Answers about columns used to outlive the files that they were given for.
+    "DELETE FROM layouts WHERE NOT EXISTS (SELECT 1 FROM files WHERE instr(files.answers, layouts.layout))",
+    # Version 1 left a deleted person inside a file that also held others. These are looked through once.
+    "CREATE TABLE unchecked_originals (original TEXT PRIMARY KEY)",
+    """INSERT INTO unchecked_originals
+        SELECT DISTINCT original FROM files
+        WHERE json_extract(answers, '$.settled') AND (subject != '' OR name LIKE '%.zip')""",
+)
+
+# Each takes the index from one stored version to the next. A released one is never edited.
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)

@@ -1,0 +1,22 @@
+"""What every use of a library starts with: finishing what a kill left undone, and erasing what has expired."""
+
+import logging
+from functools import partial
+
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.store.batches import Batches, HasUploads
+from glucoscope.store.parsed import ParsedFiles
+from glucoscope.store.shared_files import check_old_originals
+from glucoscope.store.tidying import erase_leftovers
+
+log = logging.getLogger("glucoscope")
+
+
+def keep_up(workspace: HasUploads, parsed: ParsedFiles) -> None:
+    """A chore that fails holds up neither the others nor the user, and is tried again next time."""
+    erase_leftovers(workspace.folder)
+    for chore in (Batches(workspace).expire, workspace.library.recover, partial(check_old_originals, parsed)):
+        try:
+            chore()
+        except (OSError, GlucoscopeError) as error:  # its message may name someone
+            log.warning("What is due to be erased could not all be (%s). It will be tried again.", type(error).__name__)
