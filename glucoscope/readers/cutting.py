@@ -17,7 +17,7 @@ from glucoscope.readers.sheets import sheets_in, source_of
 
 _ROWS_PROBED = 50
 
-Rows = list[list[str]]
+Rows = list[Sequence[str]]
 
 
 def cut_to(path: Path, contents: FileContents, keys: Collection[str]) -> bytes:
@@ -79,7 +79,7 @@ class _Cutter:
         names = set(own_lines.values())
         going_names = {subject.name for subject in self.going}
 
-        def stays(line: int, cells: list[str]) -> bool:
+        def stays(line: int, cells: Sequence[str]) -> bool:
             name = cells[column].strip() if column is not None and column < len(cells) else None
             is_header = line not in left_out and name not in going_names and (line < first_line or name is not None)
             return line not in going_lines and (line in own_lines or name in names or is_header)

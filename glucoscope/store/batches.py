@@ -7,7 +7,6 @@ outside their folder, and a file that is still arriving is kept beside that fold
 import json
 import re
 import secrets
-import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -22,8 +21,7 @@ from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.limits import MB
 from glucoscope.store import memory
 from glucoscope.store.change import clean_file_name, clean_name
-from glucoscope.store.folders import DAY_S, HOUR_S, idle_s, private, replacing
-from glucoscope.store.index import StorageError
+from glucoscope.store.folders import DAY_S, HOUR_S, erase, idle_s, private, replacing
 from glucoscope.store.library import Library
 from glucoscope.store.space import Space
 from glucoscope.store.tidying import our_folders
@@ -188,7 +186,7 @@ class Batches:
                 batch.refuse([one for one in batch.in_state(State.EXPECTED) if one.number == upload.number], str(error))
             raise
         finally:
-            arriving.unlink(missing_ok=True)
+            erase(arriving)
 
     @contextmanager
     def editing(self, batch_id: str, create: bool = False) -> Iterator[Batch]:
@@ -212,8 +210,7 @@ class Batches:
                 return
             with self.editing(batch_id) as batch:
                 batch.give_up("You discarded it.")
-            with _erasing():
-                shutil.rmtree(folder)
+            erase(folder)
 
     def clear_news(self) -> None:
         """Before a deletion, since what was said about earlier files may name whoever goes."""
@@ -236,12 +233,12 @@ class Batches:
         with suppress(Timeout), self.locked(_TIDYING_WAITS_S):
             for seen in self.all():
                 self._expire(seen)
-            with _erasing():
-                for folder in our_folders(self._root, _ID, _SIGN_OF_FIRST_RELEASE):
-                    shutil.rmtree(folder)
-                for path in self._root.glob(f"{_ARRIVING}*"):
+            for folder in our_folders(self._root, _ID, _SIGN_OF_FIRST_RELEASE):
+                erase(folder)
+            for path in self._root.glob(f"{_ARRIVING}*"):
+                with suppress(FileNotFoundError):  # it has just arrived
                     if idle_s(path) > _STALLED_AFTER_S:
-                        path.unlink()
+                        erase(path)
 
     @property
     def _root(self) -> Path:
@@ -260,11 +257,9 @@ class Batches:
     def _erase_settled_files(self, batch: Batch) -> None:
         folder = self.folder(batch.id)
         wanted = {folder / _RECORD, *(self.path(batch, upload) for upload in batch.in_state(State.WAITING))}
-        unwanted = set(folder.iterdir()) - wanted
-        with _erasing():
-            for path in unwanted:
-                memory.forget(str(path))
-                path.unlink()
+        for path in set(folder.iterdir()) - wanted:
+            memory.forget(str(path))
+            erase(path)
 
     def _clear_good_news(self) -> None:
         for batch in self.all():
@@ -287,17 +282,6 @@ class Batches:
             if upload.state == State.EXPECTED:
                 arriving.replace(self.path(batch, upload))
                 upload.state = State.WAITING
-
-
-@contextmanager
-def _erasing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StorageError(
-            f"Our copy of a dropped file could not be erased: {error.strerror}. Close any program that has it open, "
-            "and try again."
-        ) from None
 
 
 def _expected(batch: Batch, name: str) -> Upload:

@@ -71,7 +71,7 @@ class Group:
         return entries_in(self.subjects)
 
     def hashes(self, salt: bytes) -> dict[str, Label]:
-        hashes = {}
+        hashes: dict[str, Label] = {}
         for file, subject in self.members:
             hashes |= hashes_of(salt, file.contents.name, subject, file.identities[subject.key])
         return hashes

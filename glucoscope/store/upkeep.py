@@ -5,6 +5,7 @@ from functools import partial
 
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.store.batches import Batches, HasUploads
+from glucoscope.store.folders import logging_failed_erasure
 from glucoscope.store.parsed import ParsedFiles
 from glucoscope.store.shared_files import check_old_originals
 from glucoscope.store.tidying import erase_leftovers
@@ -14,9 +15,15 @@ log = logging.getLogger("glucoscope")
 
 def keep_up(workspace: HasUploads, parsed: ParsedFiles) -> None:
     """A chore that fails holds up neither the others nor the user, and is tried again next time."""
-    erase_leftovers(workspace.folder)
-    for chore in (Batches(workspace).expire, workspace.library.recover, partial(check_old_originals, parsed)):
+    chores = (
+        partial(erase_leftovers, workspace.folder),
+        Batches(workspace).expire,
+        workspace.library.recover,
+        partial(check_old_originals, parsed),
+    )
+    for chore in chores:
         try:
-            chore()
+            with logging_failed_erasure():
+                chore()
         except (OSError, GlucoscopeError) as error:  # its message may name someone
-            log.warning("What is due to be erased could not all be (%s). It will be tried again.", type(error).__name__)
+            log.warning("The library could not be tidied (%s). It will be tried again.", type(error).__name__)

@@ -176,7 +176,7 @@ def test_a_failed_erasure_is_reported_stops_the_deletion_and_is_tried_again(shel
     shelf.drop({"log": AMBIGUOUS_DATES}, to="Kim")
     with monkeypatch.context() as patch:
         patch.setattr(Path, "unlink", unlink)
-        with pytest.raises(GlucoscopeError, match="could not be erased: It is in use"):
+        with pytest.raises(GlucoscopeError, match="could not be erased"):
             delete_person(workspace, shelf.id_of("Kim"))
     assert (shelf.names(), b"07:05" in everything_in(own_home)) == (["Kim"], True)
     open_in_place()

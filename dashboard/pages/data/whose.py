@@ -15,10 +15,10 @@ _SOMEONE_ELSE = "else"
 
 
 def owner_fields(question: OwnerQuestion, can_leave_out: bool) -> h.Element:
-    def choice(value: str, text: str, note: str = "") -> h.Element:
+    def choice(value: str, text: str, note: str = "") -> h.Node:
         is_checked = value == question.suggestion
         radio = h.input(type="radio", name=_OWNER_FIELD + question.key, value=value, checked=is_checked, required=True)
-        return h.label(".tick")[radio, h.span[text, bool(note) and [h.br, h.span(".note")[note]]]]
+        return [h.label(".tick")[radio, text], bool(note) and h.p(".note.evidence")[note]]
 
     choices = {
         match.owner.id: choice(match.owner.id, words.add_to(match.owner), words.evidence(match))
