@@ -56,6 +56,8 @@ class Answers:
     only_if_asked: bool = False
     # A file stored by index version 1 keeps the reading that it had then, so it is asked nothing new.
     settled: bool = False
+    # The file is in the library, where nobody can be asked. Only `read_stored` sets this, and it is never stored.
+    is_stored: bool = False
 
     @classmethod
     def of(

@@ -2,11 +2,12 @@
 
 import gzip
 import io
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import IO, Any, cast
 
@@ -15,7 +16,7 @@ from glucoscope.readers.refusals import WholeFileError
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP_START = b"\x1f\x8b"
-_OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 _START_BYTES = 4096
 _ENCRYPTED = 1  # a bit of a zip entry's flags
 # Only these two methods let Python bound how much one read unpacks.
@@ -28,31 +29,55 @@ class Member:
     stream: IO[bytes]
     start: bytes
     is_workbook: bool = False
+    stated_bytes: int = 0  # where a zip says how large it is
 
 
 @dataclass
-class _Allowance:
-    """What may still be unpacked, shared by everything inside one file."""
+class Allowance:
+    """What may still be unpacked and read, shared by everything inside one file."""
 
-    bytes_left: int
-    members_left: int = limits.ARCHIVE_MEMBERS
+    bytes_left: int = limits.FILE_BYTES
+    most_members: int = limits.ARCHIVE_MEMBERS
+    most_inner_tables: float = math.inf
+    members: int = 0
+    inner_tables: int = 0
+
+    @classmethod
+    def for_size(cls, size: int) -> "Allowance":
+        return cls(
+            min(limits.FILE_BYTES, limits.HARMLESS_BYTES + limits.PACKING_RATIO * size),
+            min(limits.ARCHIVE_MEMBERS, limits.FREE_MEMBERS + size // limits.BYTES_A_MEMBER),
+            limits.FREE_INNER_TABLES + size // limits.BYTES_AN_INNER_TABLE,
+        )
 
     def check(self, size: int) -> None:
         if size > self.bytes_left:
-            raise WholeFileError("The archive unpacks to far more than any export does, so it was not opened.")
+            raise WholeFileError(
+                "The archive unpacks to far more than any export does, so it was not opened: unpack it first."
+            )
 
     def spend(self, size: int) -> None:
         self.check(size)
         self.bytes_left -= size
 
-    def admit(self, count: int) -> None:
-        self.members_left -= count
-        if self.members_left < 0:
-            raise WholeFileError(f"The archive holds more than {limits.ARCHIVE_MEMBERS:,} files.")
+    def admit_members(self, count: int) -> None:
+        self.members += count
+        if self.members > self.most_members:
+            raise WholeFileError(
+                f"The archive holds more than {self.most_members:,} files, the limit for its size: unpack it first."
+            )
+
+    def admit_inner_tables(self, count: int) -> None:
+        self.inner_tables += count
+        if self.inner_tables > self.most_inner_tables:
+            raise WholeFileError(
+                f"The file holds more than {self.most_inner_tables:,} inner files, sheets or tables, "
+                "the limit for its size: unpack it or split it first."
+            )
 
 
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: Any, allowance: _Allowance) -> None:
+    def __init__(self, stream: Any, allowance: Allowance) -> None:
         self._stream = stream
         self._allowance = allowance
 
@@ -67,10 +92,14 @@ class _Metered(io.RawIOBase):
         return len(data)
 
 
-def members(stream: IO[bytes], size: int) -> Iterator[Member]:
+def members(stream: IO[bytes], allowance: Allowance) -> Iterator[Member]:
     """The file itself, or each file inside it. Each is to be read before the next is asked for."""
-    allowed = min(limits.FILE_BYTES, limits.HARMLESS_BYTES + limits.PACKING_RATIO * size)
-    return _unpack("", stream, _Allowance(allowed), depth=0)
+    # A first walk only counts, so that an archive past a limit is refused before any of its tables is read.
+    counting = replace(allowance)
+    for member in _unpack("", stream, counting, depth=0):
+        counting.spend(max(0, member.stated_bytes - io.DEFAULT_BUFFER_SIZE))  # the start is counted already
+    stream.seek(0)
+    return _unpack("", stream, allowance, depth=0)
 
 
 def read_all(stream: IO[bytes], most: int = limits.TEXT_BYTES) -> bytes:
@@ -86,10 +115,10 @@ def is_hidden(path: str) -> bool:
     return any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(path).parts)
 
 
-def _unpack(path: str, stream: Any, allowance: _Allowance, depth: int) -> Iterator[Member]:
+def _unpack(path: str, stream: Any, allowance: Allowance, depth: int, stated_bytes: int = 0) -> Iterator[Member]:
     start = stream.peek(_START_BYTES)[:_START_BYTES]
     if not start.startswith((*_ZIP_STARTS, _GZIP_START)):
-        yield Member(path, stream, start, is_workbook=start.startswith(_OLD_EXCEL_START))
+        yield Member(path, stream, start, start.startswith(OLD_EXCEL_START), stated_bytes)
     elif depth > limits.ARCHIVE_DEPTH:
         raise WholeFileError("The archive is nested too deeply: unpack it first.")
     elif start.startswith(_ZIP_STARTS):
@@ -100,16 +129,17 @@ def _unpack(path: str, stream: Any, allowance: _Allowance, depth: int) -> Iterat
             yield from _unpack(path, _metered(packed, allowance), allowance, depth + 1)
 
 
-def _unzip(path: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Member]:
+def _unzip(path: str, stream: IO[bytes], allowance: Allowance, depth: int) -> Iterator[Member]:
     with _unpacking():
         archive = zipfile.ZipFile(stream)
     entries = archive.infolist()
     files = [entry for entry in entries if not entry.filename.endswith("/") and not is_hidden(entry.filename)]
-    allowance.admit(len(files))
     if any(entry.compress_type not in _BOUNDED_METHODS for entry in entries):
         raise WholeFileError("The zip uses an unusual compression method: unpack it first.")
     unpacked_bytes = sum(entry.file_size for entry in entries)
     allowance.check(unpacked_bytes)
+    if len(entries) > 2 * limits.ARCHIVE_MEMBERS:  # with folders, hidden files and the parts of a workbook
+        allowance.admit_members(len(entries))
 
     if "xl/workbook.xml" in archive.namelist():
         if unpacked_bytes > limits.WORKBOOK_BYTES:
@@ -119,15 +149,18 @@ def _unzip(path: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> I
         yield Member(path, stream, _ZIP_STARTS[0], is_workbook=True)
         return
 
+    allowance.admit_members(len(files))
+    if path:
+        allowance.admit_inner_tables(len(files))
     for entry in files:
         if entry.flag_bits & _ENCRYPTED:
             raise WholeFileError("The zip is protected by a password: unpack it first.")
         with _unpacking():
             inner = _metered(archive.open(entry), allowance)
-        yield from _unpack(f"{path}/{entry.filename}".lstrip("/"), inner, allowance, depth + 1)
+        yield from _unpack(f"{path}/{entry.filename}".lstrip("/"), inner, allowance, depth + 1, entry.file_size)
 
 
-def _metered(stream: Any, allowance: _Allowance) -> IO[bytes]:
+def _metered(stream: Any, allowance: Allowance) -> IO[bytes]:
     return cast(IO[bytes], io.BufferedReader(_Metered(stream, allowance)))
 
 

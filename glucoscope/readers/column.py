@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from glucoscope.model.arrays import Array
 from glucoscope.model.rows import category_type
+from glucoscope.readers import limits
 from glucoscope.readers.numbers import is_number, parse_numbers, to_numpy
 
 PADDING = " \t\r\n\xa0\ufeff\u200b\u200e\u200f\u202a\u202b\u202c"
@@ -108,6 +109,12 @@ class Column:
         codes = np.where(filled, self.codes, other.codes.astype(np.int32) + len(self.texts))
         return Column(self.title, codes, pa.concat_arrays([self.texts, other.texts]))
 
+    def replacing(self, where: Array, texts: list[str]) -> "Column":
+        """With one new text for each of some cells."""
+        codes = self.codes.astype(np.int32)
+        codes[where] = len(self.texts) + np.arange(len(texts))
+        return Column(self.title, codes, pa.concat_arrays([self.texts, pa.array(texts, pa.string())]))
+
     def translate(self, replacements: Mapping[str, str]) -> "Column":
         """A text that has no replacement becomes empty."""
         return self.rewrite(lambda text: replacements.get(text, ""))
@@ -181,7 +188,7 @@ class Column:
     @cached_property
     def _sample(self) -> list[str]:
         first = np.flatnonzero(self.filled)[:_SAMPLE_CELLS]
-        return self.texts.take(self.codes[first]).to_pylist()
+        return [text[: limits.TELLING_CHARACTERS] for text in self.texts.take(self.codes[first]).to_pylist()]
 
     @cached_property
     def _text_numbers(self) -> Array:

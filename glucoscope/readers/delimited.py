@@ -19,7 +19,7 @@ from glucoscope.model.arrays import Array
 from glucoscope.model.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.cells import NumberedRow, TableBuilder
-from glucoscope.readers.decoding import as_utf8, not_text
+from glucoscope.readers.decoding import as_utf8, is_eight_bit, not_text
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.numbers import to_numpy
 from glucoscope.readers.places import Place
@@ -31,6 +31,7 @@ _SEPARATORS = "\t;|,"
 _SAMPLE_LINES = 200
 _QUOTED_TEXT = re.compile(r'"[^"]*"')
 _LINE_END = r"\r\n|\r|\n"
+_CONTROL = re.compile(r"[\x01-\x08]")
 _PROBES = 20
 _PROBE_BYTES = 4_000
 _LEAST_PROBE_STEP = 30_000
@@ -43,10 +44,13 @@ class DelimitedText:
 
     def __init__(self, source: str, data: bytes, settled: bool = False) -> None:
         self.source = source
+        self.had_nul = is_eight_bit(data) and b"\0" in data
         self._data = as_utf8(data, western=settled)
+        if self._data.count(b"\n") > 2 * limits.ROWS:  # some files have an empty line after each row
+            raise too_large_table()
         self._keeps_cut_row = settled
-        sample = list(islice(filter(str.strip, self._lines()), _SAMPLE_LINES))
-        if any("\0" in line for line in sample):
+        sample = list(islice(filter(str.strip, islice(self._lines(), limits.BLANK_LINES)), _SAMPLE_LINES))
+        if any(_CONTROL.search(line) for line in sample) and not is_eight_bit(data):
             raise not_text()
         self._separator = _separator_of(sample)
 
@@ -148,7 +152,8 @@ class DelimitedText:
         return len(before) >= 2 and bool(table.cell_counts[-1] < before.min())
 
     def _rows(self, left_out: LeftOut | None) -> Iterator[NumberedRow]:
-        reader = self._csv_reader(self._lines(), quoted=True)
+        most_lines = limits.BLANK_LINES if left_out is None else None
+        reader = self._csv_reader(islice(self._lines(), most_lines), quoted=True)
         broken_lines = []
         line = 1
         while True:

@@ -17,6 +17,7 @@ from glucoscope.readers.formats import any_table, formats_for, trial_table
 from glucoscope.readers.general import header, settled
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import too_large_table
+from glucoscope.readers.row_numbers import find_row_numbers, with_header_moved_right
 from glucoscope.readers.table import Table, clean_cells, squeeze
 
 _HEAD_ROWS = 80
@@ -42,6 +43,8 @@ class Recognised:
     first_line: int  # of the header, or of the data where there is none
     has_header: bool
     above: tuple[str, ...]  # the cells of the title rows
+    margin: int = 0  # how many columns of row numbers stand before the format's own
+    header_is_short: bool = False  # it has no cell above the row numbers
 
 
 @dataclass(frozen=True)
@@ -57,17 +60,30 @@ def recognise(sheet: Sheet, answers: Answers) -> Recognised:
     head = {line: cleaned for line, cells in sheet.first_rows(_HEAD_ROWS) if (cleaned := clean_cells(cells))}
     if not head:
         raise UnreadableError("The file is empty.")
-    rows = list(head.values())
+    rows = [[cell[: limits.TELLING_CHARACTERS] for cell in cells] for cells in head.values()]
     if max(map(len, rows)) > limits.COLUMNS:
         raise too_large_table()
-    format, start = _format_and_start(rows, answers)
+    numbers = find_row_numbers(rows)
+    margin = 0
+    # A vendor's columns go by position. Other tables go by name, and their first column may be a person's number.
+    if numbers and (found := _known_format(numbers.without(rows), answers)) and found[0] is not trial_table.FORMAT:
+        rows, margin = numbers.without(rows), numbers.width
+    else:
+        found = _known_format(rows, answers) or _general_format(rows, answers)
+    format, start = found
     above = tuple(cell for cells in rows[: start.row] for cell in cells)
-    return Recognised(format, list(head)[start.row], start.is_header, above)
+    is_short = numbers is not None and numbers.header_lacks_them and numbers.first_row == start.row
+    return Recognised(format, list(head)[start.row], start.is_header, above, margin, is_short)
 
 
 def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: LeftOut) -> Iterator[Section]:
-    whole = replace(sheet.table(recognised.format.quoted, left_out), above=recognised.above)
+    quoted = recognised.format.quoted or recognised.margin > 0  # whatever added the row numbers added quotes
+    whole = replace(sheet.table(quoted, left_out), above=recognised.above)
     first = int(np.searchsorted(whole.lines, recognised.first_line))
+    if recognised.header_is_short:
+        whole = with_header_moved_right(whole, first)
+    if recognised.margin:
+        whole = replace(whole, columns=whole.columns[recognised.margin :])
     left_out.add(whole.source, whole.lines[:first], _TITLE, place=whole.place)
     if not recognised.has_header:
         yield Section(whole.take(slice(first, None)))
@@ -80,12 +96,16 @@ def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: L
             yield Section(whole.below(start, stop), is_known.get(start, True))
 
 
-def _format_and_start(rows: list[list[str]], answers: Answers) -> tuple[Format, header.Start]:
+def _known_format(rows: list[list[str]], answers: Answers) -> tuple[Format, header.Start] | None:
     # No header holds a date, which spares nearly every row the formats' tests.
     undated = [index for index, cells in enumerate(rows) if not any(map(_STARTS_WITH_A_DATE.match, cells))]
     for format in formats_for(answers):
         if start := _start_of(format, rows, undated):
             return format, start
+    return None
+
+
+def _general_format(rows: list[list[str]], answers: Answers) -> tuple[Format, header.Start]:
     response_name = answers.response_column.casefold()
     is_named_here = any(cell.casefold() == response_name for cells in rows for cell in cells)
     said_to_be_trials = bool(response_name) and (is_named_here or not answers.only_if_asked)
@@ -116,7 +136,7 @@ def _later_headers(whole: Table, first: int, format: Format, answers: Answers) -
     first_names = list(map(squeeze, first_header))
     is_known = {}
     for index in _rows_of_words(whole, first, first_header)[:_MOST_STACKED].tolist():
-        cells = whole.row(index)
+        cells = [cell[: limits.TELLING_CHARACTERS] for cell in whole.row(index)]
         next_row = whole.row(index + 1) if index + 1 < len(whole) else []
         is_own_header = format.is_header is not None and not format.titled and format.is_header(cells)
         if is_own_header or list(map(squeeze, cells)) == first_names:

@@ -10,6 +10,7 @@ from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, Unreadab
 from glucoscope.model.kinds import GLUCOSE_KINDS
 from glucoscope.model.rows import is_one_of
 from glucoscope.readers.answers import Answers
+from glucoscope.readers.archives import Allowance
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
 from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
@@ -18,9 +19,10 @@ from glucoscope.readers.format import Format
 from glucoscope.readers.formats import GENERAL_FORMATS, any_table, trial_table
 from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.refusals import UnrelatedTableError, WholeFileError
+from glucoscope.readers.refusals import EmptyExportError, UnrelatedTableError, WholeFileError
 from glucoscope.readers.settle import settle
 from glucoscope.readers.table import Table
+from glucoscope.readers.twin_times import on_one_clock
 
 _COPY_NUMBER = re.compile(r" ?\(\d{1,3}\)$")  # what a browser adds to the name of a second download
 _PATH_MARKS = "-_ ./"
@@ -34,6 +36,7 @@ class Part:
     path: str  # within the archive, if there is one
     answers: Answers
     sheet: str = ""  # such as " › Sheet2", where a workbook has several
+    needed_repair: bool = False  # it has a NUL, is JSON in UTF-16 or the like, which earlier versions refused
 
     def among_several(self) -> "Part":
         if self.answers.settled:
@@ -46,6 +49,7 @@ class _Export:
     format: Format
     draft: Draft
     folder: str  # or the workbook
+    needed_repair: bool = True  # all its parts did
 
     @property
     def has_glucose(self) -> bool:
@@ -53,8 +57,9 @@ class _Export:
 
 
 class Gathering:
-    def __init__(self, name: str, answers: Answers) -> None:
+    def __init__(self, name: str, answers: Answers, allowance: Allowance | None = None) -> None:
         self.name = name
+        self.allowance = allowance or Allowance()
         self.answers = answers
         self.left_out = LeftOut()
         self._exports: dict[str, _Export] = {}
@@ -88,7 +93,10 @@ class Gathering:
                     sheet.source, section.table.lines, "In a section that is not read", place=section.table.place
                 )
                 draft.left_out.add_columns(sheet.source, section.table.unread_columns())
-        tables = [table for table in tables if len(table)]
+        self.allowance.admit_inner_tables(len(tables[1:]))
+        tables = [on_one_clock(table) for table in tables if len(table)]
+        if recognised.margin:
+            part = replace(part, needed_repair=True)
 
         if format is any_table.FORMAT and len({tuple(table.header) for table in tables}) > 1:
             draft.answers = part.among_several().answers
@@ -105,14 +113,26 @@ class Gathering:
         self._settle_failures()
         self._join_doses_to_their_readings()
         contents = FileContents(self.name, left_out=self.left_out, answers=self.answers)
+        once_alone = self._once_alone() if self.answers.is_stored else None
         for key, export in self._exports.items():
-            contents.subjects += self._subjects(key if len(self._exports) > 1 else "", export)
+            subjects = self._subjects(key if len(self._exports) > 1 else "", export)
+            contents.subjects += subjects
+            if export is once_alone:
+                contents.subjects += [replace(one, key=one.key.removeprefix(key).strip("#")) for one in subjects]
             contents.left_out.absorb(export.draft.left_out)
             contents.used |= export.draft.answers_used
         contents.formats = list(dict.fromkeys(export.format.name for export in self._exports.values()))
-        if not contents.subjects:
+        if not contents.subjects and not (self.answers.is_stored and self._exports):
             raise self._nothing_found(contents)
         return contents
+
+    def _once_alone(self) -> _Export | None:
+        """The only export of a file is stored with no key, and stays known by that when another becomes readable."""
+        if len(self._exports) < 2 or "" in self._exports:
+            return None
+        plain = [export for export in self._exports.values() if not export.needed_repair]
+        plain = [export for export in plain if export.has_glucose] or plain
+        return plain[0] if len(plain) == 1 else None
 
     def _add(self, format: Format, draft: Draft, part: Part) -> None:
         key = _export_key(part.path, format, part.answers)
@@ -120,13 +140,15 @@ class Gathering:
         if part.sheet and format in GENERAL_FORMATS and any(is_one_of(rows.person, "").any() for rows in draft.parts):
             key += part.sheet
         folder = part.path if part.sheet else str(PurePosixPath(part.path).parent)
-        self._exports.setdefault(key, _Export(format, Draft(part.answers), folder)).draft.absorb(draft)
+        export = self._exports.setdefault(key, _Export(format, Draft(part.answers), folder))
+        export.draft.absorb(draft)
+        export.needed_repair &= part.needed_repair
 
     def _settle_failures(self) -> None:
         # Beside a vendor's own tables, an unknown table is part of that export and not worth a question.
         from_vendor = any(export.format not in GENERAL_FORMATS for export in self._exports.values())
         for source, error in self._failures:
-            if isinstance(error, UnrelatedTableError):
+            if isinstance(error, UnrelatedTableError | EmptyExportError):
                 self.left_out.add_whole(source, f"Not read. {error}")
             elif not isinstance(error, OpenQuestionError):
                 self.left_out.add_whole(source, f"Not read. {error}", fault=not from_vendor)

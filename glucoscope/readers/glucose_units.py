@@ -13,6 +13,7 @@ from glucoscope.readers.draft import Draft
 UNITS_PART_AT = 35  # no mmol/L reading is above it, and no person's median in mg/dL is below it
 
 _LOWEST_MGDL = 10
+_LOWEST_SENSOR_MGDL = 13  # Dexcom's status codes run from 1 to 12, and reach other programs' tables as readings
 _HIGHEST_MGDL = 1500
 _LOWEST_MEDIAN_MGDL = 25
 _HIGHEST_MEDIAN_MGDL = 1000
@@ -48,8 +49,10 @@ def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
         source_value=source_value,
         source_unit=pd.Categorical.from_codes(unit_codes, dtype=_SOURCE_UNITS),
     )
-    is_possible = (mgdl >= _LOWEST_MGDL) & (mgdl <= _HIGHEST_MGDL)
-    return draft.left_out.drop(rows, is_measured & ~is_possible, "Impossible glucose value", fault=True)
+    is_code = is_measured & ~is_one_of(rows.kind, Kind.METER) & (mgdl >= 1) & (mgdl < _LOWEST_SENSOR_MGDL)
+    is_impossible = is_measured & ~((mgdl >= _LOWEST_MGDL) & (mgdl <= _HIGHEST_MGDL))
+    rows = draft.left_out.drop(rows, is_code, "A sensor's status code, or another value too low for a reading", True)
+    return draft.left_out.drop(rows, is_impossible[~is_code], "Impossible glucose value", fault=True)
 
 
 def _unnamed_unit(values: Array, draft: Draft) -> Unit:

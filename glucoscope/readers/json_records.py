@@ -1,5 +1,6 @@
 """Records from JSON: a list, one record a line, or lists inside a wrapper."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, repeat
@@ -21,6 +22,7 @@ _BLOCK_BYTES = 65_536
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _DATABASE_WRAPPERS = {"$numberLong", "$numberInt", "$numberDouble", "$numberDecimal", "$date", "$oid"}
 _DEEPEST_WRAPPER = 3
+_LONE_NUL = re.compile(rb"(?<!\0)\0(?!\0)")
 
 
 def record_lists(
@@ -33,7 +35,8 @@ def record_lists(
     first = list(islice(documents, 2))
     if len(first) != 1 or is_record(first[0]):
         return [("", chain(first, documents))]
-    return list(_lists_inside(first[0], ())) or [("", iter(first))]
+    is_empty_reply = [] in first[0].values()
+    return list(_lists_inside(first[0], ())) or [("", iter([] if is_empty_reply else first))]
 
 
 def records_table(source: str, records: Iterable[JsonRecord], fields: Sequence[str]) -> Table:
@@ -46,7 +49,8 @@ def records_table(source: str, records: Iterable[JsonRecord], fields: Sequence[s
         keys: set[str] = set().union(*chunk)
         columns = [_texts(chunk, name, keys) for name in fields]
         builder.add_columns(columns, builder.size + 1 + np.arange(len(chunk)))
-        other_numbers |= {key for key in keys - wanted_keys - other_numbers if _holds_numbers(chunk, key)}
+        other_keys = sorted(keys - wanted_keys - other_numbers)[: limits.COLUMNS - len(other_numbers)]
+        other_numbers |= {key for key in other_keys if _holds_numbers(chunk, key)}
     return replace(builder.table(source, fields, Place.RECORD), other_numbers=tuple(sorted(other_numbers)))
 
 
@@ -117,6 +121,8 @@ class _Watched:
         block = self._stream.read(size)
         if not self._total_bytes:
             block = block.removeprefix(b"\xef\xbb\xbf")
+        if b"\0" in block:  # several in a row are a part of the file that was lost
+            block = _LONE_NUL.sub(b" ", block)
         self._total_bytes += len(block)
         self.item_bytes += len(block)
         brackets = block.translate(None, _NOT_BRACKETS)

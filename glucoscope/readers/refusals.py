@@ -8,6 +8,17 @@ class WholeFileError(UnreadableError):
     """The file as a whole is damaged or past a limit, so none of its members or sheets can be trusted."""
 
 
+class EmptyExportError(UnreadableError):
+    """A sound export with no records, such as the treatments of someone who logs none. Beside others, no fault."""
+
+    def __str__(self) -> str:
+        return "It is an empty list, with no records."
+
+
+class ReaderFaultError(UnreadableError):
+    """A fault of ours, which must not stop the other files."""
+
+
 class UnrelatedTableError(UnreadableError):
     """A table about something else, such as a bank statement. Beside other tables that is no fault."""
 

@@ -21,7 +21,9 @@ _SMALLEST_UNIX_S = 1e8
 _SMALLEST_UNIX_MS = 1e11
 _COUNTS_SAMPLED = 50
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
-_MIDNIGHT = "00:00"
+_ISO_DATE_LENGTH = 10
+_LONGEST_STEP_S = 3600
+_STEP_TOLERANCE = 0.2
 _HOUR_DIGITS = 2
 _LONGEST_HALF = 60
 _JOINTS = "Tt ,_-"  # between a date and its clock time
@@ -42,7 +44,9 @@ class Stamps:
 
 def parse_stamps(dates: Column, clocks: Column | None = None, finds_year_first: bool = True) -> Stamps:
     if clocks is None and (time := _plain_iso_times(dates)) is not None:
+        time = _without_missing_times(time, to_numpy(pc.binary_length(dates.texts))[dates.codes] == _ISO_DATE_LENGTH)
         return Stamps(time, time, np.full(len(time), np.nan, np.float32))
+    is_date_alone = np.zeros(len(dates), bool)
     if is_counted_time(dates):
         days, second, offset_min = _read_counts(dates.numbers)
         day_first = month_first = days
@@ -50,10 +54,18 @@ def parse_stamps(dates: Column, clocks: Column | None = None, finds_year_first: 
         day_texts, clock_texts = _split(dates)
         day_first, month_first = _read_days(day_texts, finds_year_first)
         second, offset_min = _read_clocks(clock_texts)
+        if clocks is None:
+            is_date_alone = clock_texts.empty
+            second[is_date_alone] = 0
     if clocks is not None:
         second, offset_min = _read_clock_column(clocks)
-    by_day = _as_time(day_first, second)
-    by_month = by_day if month_first is day_first else _as_time(month_first, second)
+    by_day = by_month = _without_missing_times(_as_time(day_first, second), is_date_alone)
+    if month_first is not day_first:
+        by_month = _without_missing_times(_as_time(month_first, second), is_date_alone)
+        # Under the wrong order, a true midnight is a month from its neighbours. Its date must not count as evidence.
+        is_kept = is_date_alone & ~(np.isnat(by_day) & np.isnat(by_month))
+        by_day[is_kept] = _as_time(day_first, second)[is_kept]
+        by_month[is_kept] = _as_time(month_first, second)[is_kept]
     return Stamps(by_day, by_month, offset_min.astype(np.float32))
 
 
@@ -62,6 +74,32 @@ def is_counted_time(column: Column) -> bool:
     sample = column.sample()[:_COUNTS_SAMPLED]
     counts = [text for text in sample if parse_number(text) > _SMALLEST_COUNT and not is_date(text)]
     return len(counts) * 2 > len(sample)
+
+
+def _without_missing_times(time: Array, is_date_alone: Array) -> Array:
+    """Among rows that have times, a date alone is no time, unless a sensor's next reading fell due at that midnight.
+
+    R and .NET write midnight so.
+    """
+    if not is_date_alone.any():
+        return time
+    timed = np.flatnonzero(~is_date_alone & ~np.isnat(time))
+    seconds = time.astype(np.int64)
+    if not (seconds[timed] % DAY_S).any():
+        return time
+    alone = np.flatnonzero(is_date_alone)
+    is_missing = is_date_alone.copy()
+    steps = np.diff(seconds[timed])
+    steps = steps[steps != 0]
+    step = np.median(steps) if len(steps) else 0  # negative where the newest row comes first
+    if 0 < abs(step) <= _LONGEST_STEP_S:
+        neighbours = np.concatenate([[np.nan], seconds[timed], [np.nan]])
+        at = np.searchsorted(timed, alone)
+        steps_away = np.array([seconds[alone] - neighbours[at], neighbours[at + 1] - seconds[alone]]) / step
+        is_due = (np.abs(steps_away - 1) <= _STEP_TOLERANCE).any(axis=0)
+        is_crowded = (np.abs(steps_away) < 1 - _STEP_TOLERANCE).any(axis=0)
+        is_missing[alone] = ~is_due | is_crowded
+    return np.where(is_missing, np.datetime64("NaT", "s"), time)
 
 
 def _plain_iso_times(column: Column) -> Array | None:
@@ -76,7 +114,7 @@ def _plain_iso_times(column: Column) -> Array | None:
     except pa.ArrowInvalid:
         return None
     is_possible = (time >= np.datetime64(str(YEARS.start))) & (time < np.datetime64(str(YEARS.stop)))
-    return np.where(is_possible, time, np.datetime64("NaT"))[column.codes]
+    return np.where(is_possible, time, np.datetime64("NaT", "s"))[column.codes]
 
 
 def _split(stamps: Column) -> tuple[Column, Column]:
@@ -105,7 +143,7 @@ def _split(stamps: Column) -> tuple[Column, Column]:
     others = np.flatnonzero(~is_cut)
     pairs = [split_stamp(text) for text in texts.take(others).to_pylist()]
     days.put(others, Column.of(day for day, _ in pairs))
-    clocks.put(others, Column.of(clock or _MIDNIGHT for _, clock in pairs))
+    clocks.put(others, Column.of(clock for _, clock in pairs))
     return days.column(stamps.codes), clocks.column(stamps.codes)
 
 
@@ -213,5 +251,5 @@ def _as_time(days: Array, second: Array) -> Array:
     is_missing = np.isnan(seconds)
     seconds[is_missing] = 0
     time = seconds.astype(np.int64).view("datetime64[s]")
-    time[is_missing] = np.datetime64("NaT")
+    time[is_missing] = np.datetime64("NaT", "s")
     return time

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from glucoscope.model.arrays import Array
+from glucoscope.readers import limits
 from glucoscope.readers.column import PADDING, Column
 from glucoscope.readers.places import Place
 
@@ -91,7 +92,7 @@ class Table:
         self.usage.header_lines.add(int(self.lines[index]))
         return replace(
             self.take(slice(index + 1, stop)),
-            header=self.row(index),
+            header=[name[: limits.TELLING_CHARACTERS] for name in self.row(index)],
             header_cell_count=0 if self.cell_counts is None else int(self.cell_counts[index]),
             usage=Usage(header_lines=self.usage.header_lines),
         )

@@ -1,112 +1,80 @@
 """The sheets of an Excel workbook, old or new."""
 
-import io
-import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Protocol
+
+import numpy as np
 
 from glucoscope.model.errors import GlucoscopeError, UnreadableError
-from glucoscope.readers import limits
 from glucoscope.readers.cells import NumberedRow, build_table, cell_text
+from glucoscope.readers.column import Column
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.places import Place
 from glucoscope.readers.table import Table
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>/]*>')
-_FAR_CELL = re.compile(rb' r="[A-Z](?:[A-Z]|\d{7})')  # beyond column Z, or row 999,999
+_DATE_ALONE = r"^\d{4}-\d\d-\d\d$"
+_DATE_AND_TIME = r"^\d{4}-\d\d-\d\dT"
+
+
+class Book(Protocol):
+    def names(self) -> list[str]: ...
+
+    def is_hidden(self, name: str) -> bool: ...
+
+    def rows(self, name: str) -> Iterator[NumberedRow]: ...
+
+    def rows_without_time(self, name: str, column: int) -> list[int]: ...
+
+    def release(self, name: str) -> None: ...
 
 
 @dataclass
 class Worksheet:
     source: str
     name: str
-    hidden: bool
-    book: Any
+    book: Book
     place = Place.ROW
 
     def first_rows(self, count: int) -> list[NumberedRow]:
-        return [(line, list(map(cell_text, cells))) for line, cells in islice(self._rows(), count)]
+        with _reading():
+            return [(line, list(map(cell_text, cells))) for line, cells in islice(self.book.rows(self.name), count)]
 
     def table(self, quoted: bool, left_out: LeftOut) -> Table:
-        table = build_table(self.source, self._rows(), place=self.place).without_empty_rows()
-        del self._cells  # so that a workbook is held in memory a sheet at a time
-        return replace(table, sheet=self.name, hidden=self.hidden)
-
-    @cached_property
-    def _cells(self) -> Any:
         with _reading():
-            return self.book.get_sheet_by_name(self.name, load_merged_cells=False)
+            table = build_table(self.source, self.book.rows(self.name), place=self.place).without_empty_rows()
+            columns = [self._with_midnights(table, index) for index in range(table.width)]
+            hidden = self.book.is_hidden(self.name)
+            self.book.release(self.name)  # so that a workbook is held in memory a sheet at a time
+        return replace(table, columns=columns, sheet=self.name, hidden=hidden)
 
-    def _rows(self) -> Iterator[NumberedRow]:
-        if self._cells.start is None:
-            return
-        # calamine gives the empty rows above the first cell, but not the empty columns before it.
-        margin = [""] * self._cells.start[1]
-        with _reading():
-            for line, cells in enumerate(self._cells.iter_rows(), 1):
-                if cells.count("") < len(cells):
-                    yield line, margin + cells
+    def _with_midnights(self, table: Table, index: int) -> Column:
+        """Midnight and a date with no time are one number to a spreadsheet. Only the cell's format tells them apart."""
+        column = table.columns[index]
+        is_date_alone = column.matches(_DATE_ALONE)
+        if not is_date_alone.any() or not column.matches(_DATE_AND_TIME).any():
+            return column
+        is_midnight = is_date_alone & ~np.isin(table.lines, self.book.rows_without_time(self.name, index))
+        return column.replacing(is_midnight, [f"{date}T00:00:00" for date in column.take(is_midnight).text])
 
 
 def worksheets(source: str, data: bytes) -> list[Worksheet]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from glucoscope.readers.new_workbook import NewWorkbook
+    from glucoscope.readers.old_workbook import OldWorkbook
 
     with _reading():
-        if data.startswith(b"PK"):
-            _check_extent(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    return [
-        Worksheet(
-            source=f"{source} › {sheet.name}" if len(sheets) > 1 else source,
-            name=sheet.name,
-            hidden=sheet.visible != SheetVisibleEnum.Visible,
-            book=book,
-        )
-        for sheet in sheets
-    ]
-
-
-def _check_extent(data: bytes) -> None:
-    """calamine keeps every cell up to the last one in use, so one stray cell far away could fill the memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for name in archive.namelist():
-            if "sheet" not in name.lower():
-                continue
-            xml = archive.read(name)
-            if _FAR_CELL.search(xml) and _extent(xml) > limits.SHEET_CELLS:
-                raise UnreadableError(
-                    f"A sheet spans more than {limits.SHEET_CELLS:,} cells. "
-                    "Delete any stray cell far from the table, or save the sheet as CSV."
-                )
-
-
-def _extent(xml: bytes) -> int:
-    columns = {b"A"}
-    height = 0
-    for cell in _FILLED_CELL.finditer(xml):
-        columns.add(cell[1])
-        height = max(height, int(cell[2]))
-    width = 0
-    for letter in max(columns, key=lambda letters: (len(letters), letters)):
-        width = 26 * width + letter - ord("A") + 1
-    return width * height
+        book: Book = NewWorkbook(data) if data.startswith(b"PK") else OldWorkbook(data)
+    names = book.names()
+    return [Worksheet(f"{source} › {name}" if len(names) > 1 else source, name, book) for name in names]
 
 
 @contextmanager
 def _reading() -> Iterator[None]:
-    from python_calamine import PasswordError
-
     try:
         yield
     except (GlucoscopeError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except PasswordError:
-        raise UnreadableError("The workbook is protected by a password. Save a copy without one.") from None
     except BaseException:  # on some damage calamine panics, which is no Exception
-        raise UnreadableError("The workbook is damaged or was cut short.") from None
+        raise UnreadableError("The workbook is damaged, was cut short, or is protected by a password.") from None

@@ -39,9 +39,16 @@ def test_a_diary_gives_its_meals_unasked(read, name):
 
 
 def test_a_diarys_carbs_carry_their_food_and_a_dish_names_no_person(read):
-    contents = read(timed("Meal,Name,Carbs (g)", "Breakfast,Toast,30", "Lunch,Toast,", minutes=300))
-    assert entries(contents) == [("2024-03-18 07:00", "carbs", 30), MEALS[1]]
-    assert (contents.subjects[0].name, contents.subjects[0].rows.note.tolist()) == ("export", ["Toast", "Toast"])
+    dishes = ["Toast", "Soup", "Rice", "Figs", "Oats"] * 2
+    rows = [f"Snack,{dish},{'' if dish == 'Soup' else 30}" for dish in dishes]
+    (diary,) = read(timed("Meal,Name,Carbs (g)", *rows, minutes=60)).subjects
+    assert diary.rows.sort_values("time").note.tolist() == dishes
+    assert diary.rows.sort_values("time").kind.tolist() == ["carbs", "meal", "carbs", "carbs", "carbs"] * 2
+
+
+def test_a_households_diary_keeps_its_people_apart(read):
+    contents = read(timed("Meal,Name,Carbs (g)", *["Snack,Ann,30", "Snack,Bo,20"] * 2))
+    assert [subject.name for subject in contents.subjects] == ["Ann", "Bo"]
 
 
 @pytest.mark.parametrize("name", UNRELATED)
@@ -76,6 +83,10 @@ def test_beside_readings_it_is_listed_and_is_no_fault(read):
 )
 def test_a_table_that_may_well_be_glucose_is_still_asked_about(read, content):
     assert asked(read, content).option.startswith("--column glucose=NAME")
+
+
+def test_a_table_that_may_be_of_doses_is_asked_about_those(read):
+    assert asked(read, timed("Dose", 4, 6)).option.startswith("--column insulin=NAME")
 
 
 def test_beside_readings_a_meal_marker_is_no_meal(read):

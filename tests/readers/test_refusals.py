@@ -1,6 +1,5 @@
 import gzip
 import json
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 
 from glucoscope.model.errors import GlucoscopeError, UnreadableError
 from glucoscope.readers import limits
+from glucoscope.readers.refusals import ReaderFaultError
 from tests.making import table_text, zipped
 from tests.readers.exports import APPLE, CLARITY, EXPORTS, GLOOKO, NIGHTSCOUT
 
@@ -58,5 +58,7 @@ def test_a_damaged_file_raises_only_our_own_error(read, name, cuts):
     data = bytearray(content.encode() if isinstance(content, str) else content)
     for place, length, splinter in cuts:
         data[int(place * len(data)) : int(place * len(data)) + length] = splinter
-    with suppress(GlucoscopeError):
+    try:
         assert all(len(subject.rows) for subject in read(bytes(data), timezone="UTC").subjects)
+    except GlucoscopeError as refusal:
+        assert not isinstance(refusal, ReaderFaultError)

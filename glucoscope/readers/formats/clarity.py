@@ -1,5 +1,7 @@
 """Dexcom Clarity. Names and event types are translated; the order of the columns is not."""
 
+import re
+
 import numpy as np
 
 from glucoscope.model.arrays import Array
@@ -19,6 +21,7 @@ CARBS_AFTER_GLUCOSE = 2
 COUNTER_AFTER_GLUCOSE = 5
 
 _FEWEST_COLUMNS = 7
+_CLOCK_PATTERN = re.compile(r"hh[:.]mm[:.]ss", re.IGNORECASE)  # R turns the colons into dots
 
 
 def is_header(cells: list[str]) -> bool:
@@ -51,7 +54,7 @@ def read(table: Table, draft: Draft) -> None:
 
 def _anchors(header: list[str]) -> tuple[int, int]:
     """The positions of the time and the glucose, or -1."""
-    time = next((index for index, name in enumerate(header) if "hh:mm:ss" in name.lower()), -1)
+    time = next((index for index, name in enumerate(header) if _CLOCK_PATTERN.search(name)), -1)
     glucose = next((index for index, name in enumerate(header) if Unit.named_in(name)), -1)
     return time, glucose
 
@@ -59,7 +62,7 @@ def _anchors(header: list[str]) -> tuple[int, int]:
 def _check_order(table: Table, time: int, glucose: int) -> None:
     amounts = table.title(glucose + INSULIN_AFTER_GLUCOSE) + table.title(glucose + CARBS_AFTER_GLUCOSE)
     lacks_event = glucose <= time + SUBTYPE_AFTER_TIME or "sub" in table.title(time + EVENT_AFTER_TIME).lower()
-    lacks_an_amount = "hh:mm" in amounts.lower()  # the duration has moved up
+    lacks_an_amount = bool(_CLOCK_PATTERN.search(amounts))  # the duration has moved up
     insulin_was_moved = find_name(table.header, ".*insul.*") not in (glucose + INSULIN_AFTER_GLUCOSE, None)
     if lacks_event or lacks_an_amount or insulin_was_moved:
         raise moved_columns(FORMAT.name)

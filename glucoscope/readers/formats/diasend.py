@@ -64,6 +64,9 @@ def _read_insulin(rows: Collector, table: Table) -> None:
     rows.amount(Kind.BOLUS, table[_BOLUS], ~is_split)
     read_split_bolus(rows, is_split, whole - extended, extended, duration_min)
     rows.amount(Kind.CARBS, table[_CARBS])
+    # Only newer workbooks have these.
+    rows.stated_total(Kind.INSULIN_TOTAL, table["totaldailydose.*"])
+    rows.stated_total(Kind.BASAL_TOTAL, table["totaldailybasal.*"])
     rows.notes(table[_NOTES], ~table[_NOTES].matches("^Combination unknown$"))
 
 

@@ -13,8 +13,8 @@ from glucoscope.readers.formats.pump_rows import first_number, labelled, read_sp
 from glucoscope.readers.insulins import kind_of_insulin
 from glucoscope.readers.table import Table
 
-_PARTS = r"((insulin|manual) data/)?[a-z_]+_data_\d+"
-_DATE_RANGE = re.compile(r"[^:\d]+: ?[\d./-]{8,10} - [\d./-]{8,10}$")
+_PARTS = r"((insulin|manual) data/)?[a-z_]+_data(_\d+)?"
+_DATE_RANGE = re.compile(r"[^:\d]+: ?[\d./-]{8,10} ?[-–] ?[\d./-]{8,10}$")
 _LONGEST_LABEL = 20
 _GRAMS = re.compile(r"\((g|grams?)\)$", re.IGNORECASE)
 _INSULIN_UNITS = re.compile(r"\((U|E|IE|UI|IU)\)$")
@@ -97,8 +97,9 @@ def _read_basal(rows: Collector, table: Table) -> None:
 
 
 def _read_day_totals(rows: Collector, table: Table) -> None:
-    """Of an automated pump's basal, Glooko often gives nothing else. The other two totals repeat the boluses."""
-    rows.amount(Kind.BASAL_TOTAL, table[3])
+    """Of an automated pump's basal, Glooko often gives nothing else. The boluses' total is the difference."""
+    rows.stated_total(Kind.INSULIN_TOTAL, table[2])
+    rows.stated_total(Kind.BASAL_TOTAL, table[3])
 
 
 def _read_injections(rows: Collector, table: Table) -> None:

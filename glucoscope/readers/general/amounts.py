@@ -1,10 +1,14 @@
 """Which columns of a general table hold insulin and carbohydrate."""
 
+import math
+
 import numpy as np
 
 from glucoscope.model.arrays import Array
+from glucoscope.model.kinds import UNIT_OF_KIND, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.general import names
+from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.doses_in_words import doses_in
 from glucoscope.readers.general.layout import Doubt, Layout
 from glucoscope.readers.numbers import is_number
@@ -19,7 +23,11 @@ def assign_amounts(layout: Layout) -> None:
     proposed: dict[Role, list[int]] = {role: [] for role in (*DOSE_ROLES, Role.BASAL_RATE, Role.CARBS)}
     for index in layout.free():
         role = names.amount_role(layout.title(index))
-        if role and _holds_amounts(layout.cells(index)):
+        if not role or not _holds_amounts(layout.cells(index)):
+            continue
+        if doubt := _doubt_about(layout, index, role):
+            layout.doubts.append(doubt)
+        elif not _is_a_flag(layout, index, role):
             proposed[role].append(index)
 
     boluses = _without_parts_of_a_total(layout, proposed[Role.BOLUS])
@@ -33,6 +41,35 @@ def assign_amounts(layout: Layout) -> None:
         title = layout.title(index)
         if not names.is_intravenous(title) and any(doses_in(text, title) for text in layout.cells(index).sample()):
             layout.assign(Role.DOSES_IN_WORDS, index)
+
+
+def _doubt_about(layout: Layout, index: int, role: Role) -> Doubt | None:
+    title = layout.title(index)
+    numbers = layout.cells(index).numbers
+    if not (numbers > 0).any():
+        return None
+    if math.isnan(scale_of(title, Kind(role.value))):
+        unit = UNIT_OF_KIND[Kind(role.value)]
+        text = f"The unit of “{title}” is not understood. Are its numbers in {unit}, or is it to be ignored?"
+    elif role in DOSE_ROLES and _has_only_ones(layout, index) and not _is_a_flag(layout, index, role):
+        text = f"“{title}” holds no number but 1. Are these doses of 1 U, or marks that are to be ignored?"
+    else:
+        return None
+    return Doubt(text, role, (index,), can_be_left_open=True)
+
+
+def _has_only_ones(layout: Layout, index: int) -> bool:
+    numbers = layout.cells(index).numbers
+    return not names_a_unit(layout.title(index)) and set(np.unique(numbers[numbers > 0]).tolist()) == {1}
+
+
+def _is_a_flag(layout: Layout, index: int, role: Role) -> bool:
+    """A 1 that says that there was a meal or a dose, and not how much."""
+    if role is Role.BASAL_RATE or not _has_only_ones(layout, index):
+        return False
+    titles = layout.table.header
+    has_amounts_beside = any(names.amount_role(title) is role and names_a_unit(title) for title in titles)
+    return role is Role.CARBS or has_amounts_beside or names.may_name_a_flag(layout.title(index))
 
 
 def _holds_amounts(column: Column) -> bool:

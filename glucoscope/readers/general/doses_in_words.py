@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from glucoscope.readers import limits
 from glucoscope.readers.insulins import is_insulin
 
 _AMOUNT = re.compile(r"(?<![\w.])(\d{1,3}(?:[.,]\d+)?) ?(?:i?u|i\.?e|e|units?)\b", re.IGNORECASE)
@@ -16,6 +17,8 @@ class WrittenDose(NamedTuple):
 def doses_in(text: str, title: str) -> list[WrittenDose]:
     """Other medicines come in units too, so the dose's own name or the column's title must say insulin."""
     pieces = _AMOUNT.split(text)
+    if len(pieces) // 2 > limits.DOSES_IN_A_CELL:
+        return []
     names = pieces[0::2]
     amounts = pieces[1::2]
     names_come_after = not names[0].strip()

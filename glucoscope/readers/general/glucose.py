@@ -14,6 +14,7 @@ from glucoscope.readers.table import find_names
 
 _WHICH_COLUMN = "Which column holds the glucose readings?"
 _TYPES_NAMED = 6
+_MOST_TYPES_BESIDE_SCANS = 4  # more would be remarks that mention a scan
 _NEVER_A_TYPE = f"{names.NOTE}|{names.DEVICE}|{names.INSULIN_TYPE}|.*model"
 
 
@@ -25,6 +26,11 @@ def assign_glucose(layout: Layout) -> None:
         layout.assign(Role.UNIT, *(with_glucose or layout.free("units?|einheit|unité|unidad"))[:1])
 
     evident = _evident_columns(layout)
+    scans = [index for index in evident if names.names_scan(layout.title(index))]
+    if layout.having(*READING_ROLES) or len(scans) < len(evident):
+        evident = [index for index in evident if index not in scans]
+    else:
+        scans = []
     if layout.having(*READING_ROLES):
         _assign_fingersticks_beside(layout, evident)
     elif len(evident) == 1:
@@ -33,6 +39,7 @@ def assign_glucose(layout: Layout) -> None:
         _assign_several(layout, evident)
     else:
         _assign_value_by_row_type(layout)
+    layout.assign(Role.GLUCOSE, *scans)  # their heading keeps them apart, in `Layout.holds_scans`
 
 
 def assign_row_types(layout: Layout, told: dict[str, Meaning]) -> None:
@@ -55,13 +62,18 @@ def assign_row_types(layout: Layout, told: dict[str, Meaning]) -> None:
         others = [meaning for other, meaning in meanings.items() if not names.names_blood(other) and other]
         if meanings[text] is Meaning.GLUCOSE and (Meaning.SENSOR in others or _names_plain_glucose(row_types)):
             meanings[text] = Meaning.METER
+    unplaced = [text for text, meaning in meanings.items() if meaning is None]
+    has_scans = Meaning.SCAN in meanings.values() and not layout.having(Role.VALUE)
+    if has_scans and len(unplaced) == 1 and not {Meaning.SENSOR, Meaning.GLUCOSE} & set(meanings.values()):
+        meanings[unplaced[0]] = Meaning.GLUCOSE  # whatever it is called, the history that the scans stand beside
     told = {text.casefold(): meaning for text, meaning in told.items()}
     layout.row_types = {text: told.get(text.casefold(), meaning) for text, meaning in meanings.items()}
 
     unknown = [f"“{text}”" for text, meaning in layout.row_types.items() if meaning is None]
     if unknown:
         title = layout.title(layout.type_column)
-        layout.doubts.append(Doubt(f"What are the rows whose “{title}” is {' or '.join(unknown[:_TYPES_NAMED])}?"))
+        text = f"What are the rows whose “{title}” is {' or '.join(unknown[:_TYPES_NAMED])}?"
+        layout.doubts.append(Doubt(text, can_be_left_open=has_scans))
 
 
 def _evident_columns(layout: Layout) -> list[int]:
@@ -162,6 +174,9 @@ def _type_column(layout: Layout, rows: Array) -> int | None:
             fits = bool(known) or _varies_within_a_person(layout, index, rows)
         else:
             fits = bool(known & set(GLUCOSE_MEANINGS)) and 2 * meanings.count(None) < len(meanings)
+            fits |= (
+                Meaning.SCAN in known and 1 < len(meanings) <= _MOST_TYPES_BESIDE_SCANS and column.filled[rows].all()
+            )
         rank = (len(known), is_named)
         if fits and (best is None or rank > best_rank):
             best, best_rank = index, rank

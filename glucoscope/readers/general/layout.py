@@ -8,7 +8,7 @@ import numpy as np
 from glucoscope.model.arrays import Array
 from glucoscope.model.errors import UnreadableError
 from glucoscope.readers.column import Column
-from glucoscope.readers.general.names import is_named
+from glucoscope.readers.general.names import is_named, names_scan
 from glucoscope.readers.roles import DATA_ROLES, READING_ROLES, SINGLE_ROLES, Meaning, Role
 from glucoscope.readers.table import Table, squeeze
 
@@ -25,6 +25,8 @@ class Doubt:
     role: Role | None = None  # that one of the columns may have; None where it is about types of rows
     columns: tuple[int, ...] = ()
     may_be_unrelated: bool = False  # nothing says that the table is about glucose at all
+    # Earlier versions did not ask it. A stored file is then read without these columns, or types of rows.
+    can_be_left_open: bool = False
 
 
 @dataclass
@@ -58,6 +60,11 @@ class Layout:
 
     def cells(self, index: int) -> Column:
         return self.table.peek(index)
+
+    def holds_scans(self, index: int) -> bool:
+        """Extra looks at the sensor, in a column beside its history."""
+        others = [other for other in self.having(Role.GLUCOSE, Role.SENSOR) if not names_scan(self.title(other))]
+        return self.roles.get(index) is Role.GLUCOSE and names_scan(self.title(index)) and bool(others)
 
     def counts_rows(self, index: int) -> bool:
         """As the row numbers that pandas and R write first."""

@@ -4,6 +4,7 @@ import re
 
 from glucoscope.model.kinds import Kind
 from glucoscope.model.units import Unit
+from glucoscope.readers.general.amount_units import names_a_rate
 from glucoscope.readers.insulins import is_insulin, kind_of_insulin
 from glucoscope.readers.roles import Meaning, Role
 from glucoscope.readers.table import squeeze, words_of
@@ -71,20 +72,20 @@ _OTHER_MEASURE = re.compile(
 )
 _COUNTS_ROWS = re.compile(r"|.*id|index|nr|no|number")
 _GRAMS_PER_LITRE = re.compile(r"(?<![^\W\d_])g ?/ ?l\b", re.IGNORECASE)
-_SENSOR = re.compile(r"cgm|sensor|egv|sgv|^sg|histor|interstit|dexcom|libre")
+_SENSOR = re.compile(r"cgm|sensor|egv|sgv|^sg|histor|verlauf|timeseries|interstit|dexcom|libre")
 _METER = re.compile(r"[ck]alib|finger|manu[ae]l|(?<!i)meter|bgm|mbg|strip|capill|bgcheck")
 _BLOOD = re.compile(r"blood|blut|bloed|blod|^c?bg")
 _TIME_OF_OTHER_THINGS = {"internal", "system", "utc", "gmt", "created", "updated", "modified", "upload", "end", "ended"}
 
 _NOT_AN_AMOUNT = re.compile(
     r"type|select|request|recommend|suggest|programm|estimat|duration|(?<!bed)(?<!lunch)time$|number|count$|iob|cob$|onboard|active"
-    r"|ratio|factor|sensitiv|daily|perday|cumul|flag|percent|max|plasma|serum|pmol|iuml|uuml"
+    r"|ratio|factor|sensitiv|daily|perday|cumul|flag|(non|nicht|niet|icke|ikke|no|não|nie|sansvaleur|senzavalore)num[eé]ri|percent|max|plasma|serum|pmol|iuml|uuml"
 )
 _RATE = re.compile(r"basalrate|basal.*(i?[ue]|units?)(per)?(h|hr|hour)$")
 _BASAL_INJECTION = re.compile(r"(?!.*(pump|csii|temp)).*basal(insulin|dose|injection).*")
 _INSULIN = re.compile(r"(total)?insuline?a?(dose|value|delivered|amount)?(u|iu|ie|e|units?)?|инсулин.*")
 _LIKE_AN_INSULIN = re.compile(r"fasting|longi|langu|^long$")
-_CARBS = re.compile(r"carb(?!on)|^cho(g|grams)?$|kohlenhydrat|glucides|koolhydra|^mealg$|^khg?$|углевод")
+_CARBS = re.compile(r"carb(?!on)|^cho(g|grams)?$|kohlenhydrat|glucides|koolhydra|^mealg$|^g?khg?$|углевод")
 _NOT_GRAMS_WORDS = {
     "be",
     "ke",
@@ -103,7 +104,22 @@ _WHEN_TESTED = re.compile(
     r"(before|after|fasting|bedtime|overnight|random|general|nomark|nüchtern|vordem|nachdem).*"
     r"|(pre|post)(meal|prandial|breakfast|lunch|dinner)|breakfast|lunch|dinner|morning|evening|night"
 )
-_SCAN = re.compile(r"scan|directread")
+_SCAN = re.compile(r"scan|directread|skann?|numérisation")
+_FLAG_WORDS = {
+    "is",
+    "has",
+    "had",
+    "took",
+    "taken",
+    "given",
+    "event",
+    "marker",
+    "mark",
+    "indicator",
+    "yn",
+    "yes",
+    "bool",
+}
 _ROW_BY_UNIT = {
     "u": Meaning.INSULIN,
     "iu": Meaning.INSULIN,
@@ -122,7 +138,13 @@ def is_an_id(title: str) -> bool:
 
 
 def is_about_treatment(title: str) -> bool:
-    return bool(_CARBS.search(squeeze(title)) or re.search("bolus|basal|insul|dose|delivered|iob|cob", squeeze(title)))
+    return bool(_CARBS.search(squeeze(title)) or re.search("delivered|iob|cob", squeeze(title))) or mentions_insulin(
+        title
+    )
+
+
+def mentions_insulin(title: str) -> bool:
+    return bool(re.search("bolus|basal|insul|dose", squeeze(title)))
 
 
 def is_about_money(title: str) -> bool:
@@ -168,6 +190,14 @@ def names_meter(title: str) -> bool:
     return bool(_METER.search(squeeze(title)))
 
 
+def names_scan(title: str) -> bool:
+    return bool(_SCAN.search(squeeze(title)))
+
+
+def may_name_a_flag(title: str) -> bool:
+    return "?" in title or bool(set(words_of(title)) & _FLAG_WORDS)
+
+
 def names_blood(title: str) -> bool:
     """Beside a sensor this means a fingerstick. Alone, it is said of sensors too."""
     return bool(_BLOOD.search(squeeze(title)))
@@ -189,8 +219,8 @@ def amount_role(title: str) -> Role | None:
     name = squeeze(title)
     if _NOT_AN_AMOUNT.search(name) or is_an_id(title):
         return None
-    if _RATE.search(name):
-        return Role.BASAL_RATE
+    if _RATE.search(name) or ("basal" in name and names_a_rate(title)):
+        return None if "%" in title else Role.BASAL_RATE
     if _CARBS.search(name) and "bolus" not in name and "insulin" not in name:
         is_in_grams = "%" not in title and not set(words_of(title)) & _NOT_GRAMS_WORDS
         return Role.CARBS if is_in_grams else None
@@ -217,7 +247,7 @@ def meaning_of(row_type: str) -> Meaning | None:
         return None
     if _OTHER_MEASURE.search(name):
         return Meaning.IGNORE
-    if _SCAN.search(name):
+    if names_scan(row_type):
         return Meaning.SCAN
     if role := amount_role(row_type):
         return Meaning(role.value)

@@ -45,6 +45,9 @@ def doubt_missing_glucose(layout: Layout) -> None:
         text = "No column is named as glucose, or has its unit. Which column holds the glucose readings?"
         offered = candidates if has_data else [*candidates, *(index for index in numeric if index not in candidates)]
         layout.doubts.append(Doubt(text, Role.GLUCOSE, tuple(offered), may_be_unrelated=True))
+    elif not has_data and (doses := [index for index in numeric if names.mentions_insulin(layout.title(index))]):
+        text = "No column is known to hold glucose or doses. Which column holds doses of insulin, in units?"
+        layout.doubts.append(Doubt(text, Role.INSULIN, tuple(doses), may_be_unrelated=True))
     elif not has_data:
         raise UnrelatedTableError
 

@@ -10,6 +10,7 @@ from glucoscope.readers.table import find_names
 
 # The R package cgmanalysis writes the id in the first row, and the sensor's first and last times below it.
 _HEADING_ROWS = 3
+_MOST_IN_A_HOUSEHOLD = 4
 
 
 def assign_person(layout: Layout) -> None:
@@ -18,7 +19,7 @@ def assign_person(layout: Layout) -> None:
     sure = [index for index in layout.free(names.PERSON) if layout.cells(index).filled.any()]
     likely = [index for index in layout.free(names.PERSON_OR_ROW) if _names_people(layout.cells(index))]
     if _is_a_diary(layout):  # where "Name" is the food's
-        likely = [index for index in likely if not names.is_named(layout.title(index), "name")]
+        likely = [index for index in likely if not _names_dishes(layout.cells(index))]
     layout.assign(Role.PERSON, *(sure or likely)[:1])
 
 
@@ -39,6 +40,13 @@ def _is_a_diary(layout: Layout) -> bool:
     titles = layout.table.header
     is_about_food = find_names(titles, f"{names.MEAL}|{names.MACRONUTRIENT}") and not find_names(titles, names.FOOD)
     return bool(is_about_food) and not any(map(names.mentions_glucose, titles))
+
+
+def _names_dishes(column: Column) -> bool:
+    """Many names that come back again and again. A household is few, and a study lists its people in turn."""
+    names_by_row = column.category
+    runs = 1 + np.count_nonzero(np.diff(names_by_row.codes))
+    return names.is_named(column.title, "name") and _MOST_IN_A_HOUSEHOLD < len(names_by_row.categories) < runs
 
 
 def _names_people(column: Column) -> bool:

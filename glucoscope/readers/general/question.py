@@ -64,10 +64,10 @@ def _how_to_answer(layout: Layout, doubt: Doubt) -> tuple[str, str]:
         meanings = f"(MEANING is one of: {', '.join(Meaning)})"
         return f"--row-type VALUE=MEANING for each {meanings}", f"row_types={{VALUE: MEANING}} {meanings}"
     titles = f"(one of: {', '.join(map(layout.title, doubt.columns[:_NAMES_OFFERED]))})"
-    if doubt.role is Role.INSULIN:
+    if doubt.role is Role.INSULIN or doubt.can_be_left_open:
         return (
-            f"--column insulin=NAME or --column ignore=NAME {titles}",
-            f'columns={{"insulin": NAME}} or columns={{"ignore": NAME}} {titles}',
+            f"--column {doubt.role}=NAME or --column ignore=NAME {titles}",
+            f'columns={{"{doubt.role}": NAME}} or columns={{"ignore": NAME}} {titles}',
         )
     return f"--column {doubt.role}=NAME {titles}", f'columns={{"{doubt.role}": NAME}} {titles}'
 

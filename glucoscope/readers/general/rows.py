@@ -13,6 +13,7 @@ from glucoscope.model.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.general import names
+from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.commas import with_whole_numbers
 from glucoscope.readers.general.doses_in_words import doses_in
 from glucoscope.readers.general.layout import Layout
@@ -31,8 +32,6 @@ _SAME_FINGERSTICK_S = 600
 _LARGEST_DAY_NUMBER = 10_000
 _MOST_INJECTIONS_A_DAY = 3
 _AUTOMATIC = r"auto|\bsmb\b|micro"
-_UNIT_OF_MEANING = {Meaning.CARBS: r"^(g|gr|grams?)$", Meaning.BASAL_RATE: r"/ ?h"}
-_UNITS_OF_INSULIN = r"^(i?u|i?e|units?|einheiten)$"
 
 
 def read(table: Table, draft: Draft) -> None:
@@ -50,6 +49,8 @@ class _Reading:
     def take_rows(self) -> None:
         if len(self.layout.having(Role.METER)) > 1:  # one test is often written as a reading and as a calibration
             self.draft.repeats_s[Kind.METER] = _SAME_FINGERSTICK_S
+        if self.layout.counts_rows(0) and self.table.header[:1] == [""]:
+            self.table.usage.columns.add(0)
         for index in self.layout.having(*DATA_ROLES, Role.NOTE):
             role = self.layout.roles[index]
             rows = self._collector_for(index)
@@ -91,7 +92,8 @@ class _Reading:
             clocks = self._with_am_pm(self.table[clock])
         person = person_of_each_row(self._column(Role.PERSON))
         rows = self.draft.collect(self.table, dates, clocks, person=person, device=self._column(Role.DEVICE))
-        if names.says_utc(dates.title) or names.says_utc(self.table.peek(clock).title):
+        says_utc = names.says_utc(dates.title) or names.says_utc(self.table.peek(clock).title)
+        if says_utc and not np.nan_to_num(rows.stamps.offset_min).any():  # a row's own offset outranks the heading
             rows.assume_utc()
         if (rows.stamps.offset_min == 0).any() and self.layout.having(Role.OFFSET):
             _state_local_time(rows, self._column(Role.OFFSET))
@@ -107,7 +109,9 @@ class _Reading:
 
     def _take_readings(self, rows: Collector, index: int) -> None:
         role = self.layout.roles[index]
-        if role in (Role.SENSOR, Role.METER):
+        if self.layout.holds_scans(index):
+            self._take_glucose(rows, index, Meaning.SCAN, True)
+        elif role in (Role.SENSOR, Role.METER):
             self._take_glucose(rows, index, Meaning(role.value), True)
         elif self.layout.type_column is None:
             self._take_glucose(rows, index, Meaning.GLUCOSE, True)
@@ -122,9 +126,15 @@ class _Reading:
             self._take_glucose(rows, index, meaning, where)
         elif meaning is not None and meaning is not Meaning.IGNORE:
             unit = self._column(Role.UNIT)
-            fits = ~unit.filled | unit.matches(_UNIT_OF_MEANING.get(meaning, _UNITS_OF_INSULIN))
-            rows.skip(where & ~fits, "The unit is not one that is read for this type of row", fault=True)
-            self._take_amount(rows, index, Kind(meaning.value), where, self.table[self.layout.type_column])
+            kind = Kind(meaning.value)
+            types = self.table[self.layout.type_column]
+            by_unit = unit.map(lambda text: scale_of(text, kind) if names_a_unit(text) else np.nan, float)
+            scale = np.where(unit.filled, by_unit, types.map(lambda text: scale_of(text, kind), float))
+            rows.skip(where & np.isnan(scale), "The unit is not one that is read for this type of row", fault=True)
+            if kind is Kind.BASAL_RATE:
+                rows.amount(kind, self.table[index], where, scale, origin=index)
+            else:
+                self._take_amount(rows, index, kind, where, types)
 
     def _take_glucose(self, rows: Collector, index: int, meaning: Meaning | None, where: Any) -> None:
         values = self.table[index]
@@ -144,7 +154,9 @@ class _Reading:
 
     def _traces_on_the_clock_of(self, index: int) -> list[int]:
         """Two that share a clock are two devices."""
-        traces = self.layout.having(Role.GLUCOSE, Role.SENSOR)
+        traces = [
+            trace for trace in self.layout.having(Role.GLUCOSE, Role.SENSOR) if not self.layout.holds_scans(trace)
+        ]
         if index not in traces:
             return []
         return [other for other in traces if self._collector_for(other) is self._collector_for(index)]
@@ -156,7 +168,9 @@ class _Reading:
         if kind is Kind.BASAL_RATE:
             is_suspended = self.table[index].matches("suspend")
             rows.event(kind, is_suspended, value=0.0, detail="suspended", origin=index)
-            rows.amount(kind, self.table[index], ~is_suspended, origin=index)
+            # A unit that is not understood was asked about, and the user has said that it is U/h.
+            scale = np.nan_to_num(scale_of(self.layout.title(index), kind), nan=1)
+            rows.amount(kind, self.table[index], ~is_suspended, scale, origin=index)
         elif kind is Kind.CARBS:
             rows.amount(kind, self.table[index], note=self.table[self.layout.food], origin=index)
         else:

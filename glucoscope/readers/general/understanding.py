@@ -28,6 +28,11 @@ def understand(table: Table, draft: Draft) -> Layout:
         layout = _as_confirmed(table, confirmed)
     else:
         layout = _with_named_columns(table, draft)
+    if draft.answers.is_stored and layout.doubts and all(doubt.can_be_left_open for doubt in layout.doubts):
+        for doubt in layout.doubts:
+            reason = f"Part of it is not read until you add the file again and answer this. {doubt.text}"
+            draft.left_out.add_whole(table.source, reason, fault=True)
+        return layout
     if layout.doubts:
         raise OpenQuestionError(question_about(layout))
     check_roles(list(layout.roles.values()), has_food=layout.food is not None)
