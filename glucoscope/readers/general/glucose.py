@@ -174,9 +174,8 @@ def _type_column(layout: Layout, rows: Array) -> int | None:
             fits = bool(known) or _varies_within_a_person(layout, index, rows)
         else:
             fits = bool(known & set(GLUCOSE_MEANINGS)) and 2 * meanings.count(None) < len(meanings)
-            fits |= (
-                Meaning.SCAN in known and 1 < len(meanings) <= _MOST_TYPES_BESIDE_SCANS and column.filled[rows].all()
-            )
+            has_scans = Meaning.SCAN in known and 1 < len(meanings) <= _MOST_TYPES_BESIDE_SCANS
+            fits |= has_scans and "" not in texts
         rank = (len(known), is_named)
         if fits and (best is None or rank > best_rank):
             best, best_rank = index, rank

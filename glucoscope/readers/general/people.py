@@ -45,7 +45,7 @@ def _is_a_diary(layout: Layout) -> bool:
 def _names_dishes(column: Column) -> bool:
     """Many names that come back again and again. A household is few, and a study lists its people in turn."""
     names_by_row = column.category
-    runs = 1 + np.count_nonzero(np.diff(names_by_row.codes))
+    runs = 1 + int(np.count_nonzero(np.diff(names_by_row.codes)))
     return names.is_named(column.title, "name") and _MOST_IN_A_HOUSEHOLD < len(names_by_row.categories) < runs
 
 
