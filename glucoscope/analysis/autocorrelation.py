@@ -16,7 +16,7 @@ SENSOR_LAGS = 900
 LOG_LAGS = 42
 LOG_LAG_MIN = 240
 
-RHYTHM_R = 0.1  # the least r at one day, and the least by which it tops the dips on either side
+RHYTHM_RISE = 0.1  # the least by which r at one day tops the dips on either side
 RHYTHM_DAYS = 7
 
 _FEWEST_PAIRS = 10
@@ -91,17 +91,17 @@ class Autocorrelation:
 
     @property
     def rhythm(self) -> Rhythm:
-        """A daily rhythm is a positive peak at one day, beyond the noise of so few pairs. A slow drift has no peak."""
+        """A peak of related readings at one day, beyond the noise of so few pairs. A slow drift has no peak."""
         r = self.at_one_day
         pairs = self.pairs[self.lag_min == DAY_MIN].sum()
         if r is None:
             return Rhythm.UNTOLD
-        if r < RHYTHM_R:
+        if round(r, 2) < RELATED:  # as it is shown
             return Rhythm.NOT_SHOWN
         if self.days < RHYTHM_DAYS or pairs < _FEWEST_RHYTHM_PAIRS:
             return Rhythm.UNTOLD
         dips = (self._lowest_between(DAY_MIN / 4, DAY_MIN), self._lowest_between(DAY_MIN, 7 * DAY_MIN / 4))
-        stands_out = r - max(dips) >= RHYTHM_R and r * np.sqrt(pairs) > 2
+        stands_out = r - max(dips) >= RHYTHM_RISE and r * np.sqrt(pairs) > 2
         return Rhythm.SHOWN if stands_out else Rhythm.NOT_SHOWN
 
     def _lowest_between(self, from_min: float, to_min: float) -> float:

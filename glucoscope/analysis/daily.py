@@ -37,7 +37,7 @@ class Step(StrEnum):
         """The first date of the week, month or so that holds each date, or of a later one."""
         shift = _THURSDAY if self is Step.WEEK else np.timedelta64(0, "D")
         whole_steps = (dates + shift).astype(f"datetime64[{_NUMPY_UNITS[self]}]")
-        return (whole_steps + steps_on).astype("datetime64[D]") - shift
+        return (whole_steps + np.timedelta64(1, _NUMPY_UNITS[self]) * steps_on).astype("datetime64[D]") - shift
 
 
 _ABOUT_DAYS = {Step.DAY: 1, Step.WEEK: 7, Step.MONTH: 30, Step.QUARTER: 91, Step.YEAR: 365}
@@ -84,7 +84,7 @@ def _groups(day: Array, step: Step) -> tuple[Array, Array]:
     """The first date of each group, and each reading's group. The calendar is worked out once a date."""
     if not len(day):
         return day, np.zeros(0, int)
-    dates = np.arange(day.min(), day.max() + 1)
+    dates = np.arange(day.min(), day.max() + np.timedelta64(1, "D"))
     starts, group_of_date = np.unique(step.start_of(dates), return_inverse=True)
     return starts, group_of_date[(day - dates[0]).astype(int)]
 

@@ -41,7 +41,8 @@ class Distribution:
     scale: Scale
     count: int
     edges: Array
-    percent: Array
+    percent: Array  # that each bin holds
+    heights: Array  # the same, had every bin the mean width
     normal_at: Array
     normal_percent: Array
     skewness: float
@@ -77,7 +78,8 @@ def distribution(readings: Readings, scale: Scale, source_unit: Unit = Unit.MGDL
         scale=scale,
         count=len(readings),
         edges=edges,
-        percent=100 * in_bin * widths.mean() / widths,
+        percent=100 * in_bin,
+        heights=100 * in_bin * widths.mean() / widths,
         normal_at=scale.undo(curve_at),
         normal_percent=100 * widths.mean() * np.array([normal.pdf(value) for value in curve_at]),
         skewness=float(weights @ deviations**3 / (weights @ deviations**2) ** 1.5),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +22,8 @@ class Band(IntEnum):
 BELOW_RANGE = (Band.VERY_LOW, Band.LOW)
 ABOVE_RANGE = (Band.HIGH, Band.VERY_HIGH)
 
+# Outside these a share has a decimal: small ones matter, and 99.6% is not all of the time.
+WHOLE_PERCENTS = (10, 99)
 # The goals below and above range include their outer band.
 _JUDGED_TOGETHER = {Band.LOW: BELOW_RANGE, Band.HIGH: ABOVE_RANGE}
 
@@ -32,12 +33,11 @@ class Goal:
     band: Band
     limit: float
     reached: float
-    shown: int
 
     @property
     def rounding_misleads(self) -> bool:
         """As where 69.6% is shown as 70%, beside a goal of 70%."""
-        return self.shown == self.limit or (self.shown > self.limit) != (self.reached > self.limit)
+        return rounded_share(self.reached) == self.limit
 
     @property
     def met(self) -> bool:
@@ -64,19 +64,23 @@ class Shares:
         return sum(self.percents[band] for band in bands)
 
     def whole(self, *bands: Band) -> int:
-        """As it is shown everywhere: the five bands' whole percents add up to 100."""
-        return sum(self._whole_percents[band] for band in bands)
+        return round(self.exact(*bands))
+
+    def rounded(self, *bands: Band) -> float:
+        return rounded_share(self.exact(*bands))
 
     def goal(self, band: Band, target: Target) -> Goal | None:
         limit = target.goals[band]
         if limit is None:
             return None
         judged = _JUDGED_TOGETHER.get(band, (band,))
-        return Goal(band, limit, self.exact(*judged), self.whole(*judged))
+        return Goal(band, limit, self.exact(*judged))
 
-    @cached_property
-    def _whole_percents(self) -> list[int]:
-        return whole_percents(self.percents)
+
+def rounded_share(percent: float) -> float:
+    """As it is shown everywhere. One rule for bands and their totals, so that a part never exceeds its whole."""
+    exact = round(percent, 9)  # or the order of a sum could decide a tie
+    return round(exact, 0 if WHOLE_PERCENTS[0] <= exact <= WHOLE_PERCENTS[1] else 1)
 
 
 def whole_percents(percents: Sequence[float]) -> list[int]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.analysis.daily import comparable_days
-from glucoscope.analysis.day_part import NIGHT, WHOLE_DAY
+from glucoscope.analysis.day_part import NIGHT, WHOLE_DAY, DayPart
 from glucoscope.analysis.episodes import Side, inside_episodes
 from glucoscope.model.arrays import Array
 from glucoscope.model.limits import ENOUGH_WEAR, Target
@@ -78,7 +78,7 @@ def tally(readings: Readings, rate: Rate, target: Target) -> Tally:
         days = comparable_days(readings, target)
         return Tally(int((days.in_range > GOOD_DAY_PERCENT).sum()), len(days))
 
-    part = NIGHT if rate is Rate.NIGHT_LOW else WHOLE_DAY
+    part = _part_of(rate)
     in_part = part.holds(readings.time)
     in_episode = inside_episodes(readings, Side.LOW.out_of_range(readings.mgdl, target))
     columns = {"low": in_episode[in_part], "weight": readings.weight_min[in_part]}
@@ -86,6 +86,20 @@ def tally(readings: Readings, rate: Rate, target: Target) -> Tally:
     had_low = dates.low > 0
     counts = dates.weight >= ENOUGH_WEAR / 100 * part.length_min
     return Tally(int((had_low & counts).sum()), int(counts.sum()), int((had_low & ~counts).sum()))
+
+
+def low_only_by_fingerstick(trace: Readings, log: Readings, rate: Rate, target: Target) -> int:
+    """The nights or days with a low fingerstick and no episode on the sensor, which a tally does not count."""
+    if rate is Rate.DAY_IN_RANGE:
+        return 0
+    part = _part_of(rate)
+    on_sensor = part.holds(trace.time) & inside_episodes(trace, Side.LOW.out_of_range(trace.mgdl, target))
+    by_meter = part.holds(log.time) & Side.LOW.out_of_range(log.mgdl, target)
+    return len(np.setdiff1d(log.day[by_meter], trace.day[on_sensor]))
+
+
+def _part_of(rate: Rate) -> DayPart:
+    return NIGHT if rate is Rate.NIGHT_LOW else WHOLE_DAY
 
 
 def _normalised(logs: Array) -> Array:

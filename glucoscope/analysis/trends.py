@@ -78,7 +78,7 @@ def stages(
 
 def hour_map(readings: Readings, target: Target) -> HourMap:
     """Each hour's mean. A mean would hide a low, so an hour with a low reading has its lowest."""
-    dates = np.arange(readings.day.min(), readings.day.max() + 1)
+    dates = np.arange(readings.day.min(), readings.day.max() + np.timedelta64(1, "D"))
     cell = (readings.day - dates[0]).astype(int) * _HOURS + (minute_of_day(readings.time) // 60).astype(int)
     cells = len(dates) * _HOURS
     weight = np.bincount(cell, readings.weight_min, cells)

@@ -6,7 +6,7 @@ from glucoscope.backtest.live import Ahead, Live, settled
 from glucoscope.backtest.tables import NEXT_READING
 from glucoscope.backtest.training import Teaching
 from glucoscope.forecast.agreement import Distributions, Zoning
-from glucoscope.forecast.bands import LEVELS, WINDOW_DAYS
+from glucoscope.forecast.bands import FEWEST_FINGERSTICKS, FEWEST_HOURS, LEVELS, WINDOW_DAYS
 from glucoscope.forecast.day_ahead import Components, DayAhead
 from glucoscope.forecast.features.earlier_nights import NIGHT_MIN
 from glucoscope.forecast.grids import GRIDS, ZONES
@@ -39,6 +39,8 @@ __all__ = [
     "COVERED_SHARE",
     "DEFAULT",
     "EXPLAINABLE",
+    "FEWEST_FINGERSTICKS",
+    "FEWEST_HOURS",
     "FEWEST_IN_SLICE",
     "FEWEST_OF_EACH",
     "GRIDS",

@@ -210,8 +210,11 @@ class Backtest:
         moments, result = self._scored(name, horizon_min)
         shared = np.zeros(len(self._chosen), bool)
         shared[moments.places] = True
-        warns = result.bands()[0] < LOW
-        return LowRisk.of(split, warns, moments.column, shared if moments.unshared else self._chosen).warnings(100)
+        low80 = result.bands()[0]
+        judged = (shared if moments.unshared else self._chosen) & np.isfinite(low80[:, moments.column])
+        if not judged.any():
+            raise Unavailable(Reason.NO_BAND)
+        return LowRisk.of(split, low80 < LOW, moments.column, judged).warnings(100)
 
     def night_scores(self) -> NightScores:
         self.require_measured()

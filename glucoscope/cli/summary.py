@@ -7,6 +7,7 @@ import pandas as pd
 
 from glucoscope.cli.console import printable
 from glucoscope.cli.sources import Source
+from glucoscope.text.cohort.trial import hours_of
 
 _MAIN_KEYS = ["person", "days", "wear", "mean", "cv", "gmi", "below_54", "below_70", "in_70_180", "above_180", "gri"]
 _MOST_SIDE_BY_SIDE = 5
@@ -17,7 +18,7 @@ _UNITS = "Glucose is in mg/dL. Shares are percent of time, or of readings for fi
 
 def run(source: Source, start: datetime | None, end: datetime | None, part: str, as_json: bool) -> None:
     rows = source.everyone.summary_rows(start, end, part)
-    print(json.dumps([_rounded(row) for row in rows], indent=2) if as_json else _readable(rows))
+    print(json.dumps([_rounded(row) for row in rows], indent=2) if as_json else _readable(rows, part))
     source.finish()
 
 
@@ -25,14 +26,15 @@ def _rounded(row: dict[str, object]) -> dict[str, object]:
     return {key: round(value, _JSON_DECIMALS) if isinstance(value, float) else value for key, value in row.items()}
 
 
-def _readable(rows: list[dict[str, object]]) -> str:
+def _readable(rows: list[dict[str, object]], part: str) -> str:
     """A few people go side by side with every figure; a cohort gets a row each, with the main ones."""
     table = pd.DataFrame(rows, dtype=object).drop(columns="withheld", errors="ignore").map(_cell)
     if 0 < len(rows) <= _MOST_SIDE_BY_SIDE:
         text = table.set_index("person").rename_axis(None).T.to_string()
     else:
         text = table.reindex(columns=_MAIN_KEYS, fill_value=_MISSING).to_string(index=False)
-    return printable(f"{text}\n{_UNITS}")
+    hours = "" if part == "all" else f"{hours_of(part)}. "
+    return printable(f"{text}\n{hours}{_UNITS}")
 
 
 def _cell(value: object) -> str:

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from glucoscope.analysis.bootstrap import bootstrap_interval
 from glucoscope.model.arrays import Array
 
 RESAMPLES = 1_000
 
-_INTERVAL_PERCENTILES = (2.5, 97.5)
 _NO_RESIDUAL = 1e-12  # as a share of the outcomes' sum of squares
 
 
@@ -62,18 +62,15 @@ def differences(design: Design, outcome: Array) -> dict[str, Difference]:
 def resampled_intervals(design: Design, outcome: Array) -> dict[str, tuple[float, float]]:
     """95% percentile intervals, from drawing people again within each arm."""
     matrix = design.matrix
-    generator = np.random.default_rng(0)
     _, arm_numbers = np.unique(matrix[:, : len(design.arms)], axis=0, return_inverse=True)
-    times_drawn = np.zeros((RESAMPLES, len(matrix)))
-    for number in np.unique(arm_numbers):
-        people = np.flatnonzero(arm_numbers == number)
-        times_drawn[:, people] = generator.multinomial(len(people), np.full(len(people), 1 / len(people)), RESAMPLES)
 
-    # The normal equations of every resample at once.
-    products = np.tensordot(times_drawn, matrix[:, :, None] * matrix[:, None, :], axes=1)
-    moments = times_drawn @ (matrix * outcome[:, None])
-    slopes = (np.linalg.pinv(products, hermitian=True) @ moments[:, :, None])[:, :, 0]
-    low, high = np.percentile(slopes, _INTERVAL_PERCENTILES, axis=0)
+    def slopes(times_drawn: Array) -> Array:
+        """From the normal equations of every resample at once."""
+        products = np.tensordot(times_drawn, matrix[:, :, None] * matrix[:, None, :], axes=1)
+        moments = times_drawn @ (matrix * outcome[:, None])
+        return (np.linalg.pinv(products, hermitian=True) @ moments[:, :, None])[:, :, 0]
+
+    low, high = bootstrap_interval(slopes, arm_numbers, RESAMPLES)
     return {arm: (low[index], high[index]) for index, arm in enumerate(design.arms)}
 
 

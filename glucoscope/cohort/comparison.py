@@ -151,7 +151,7 @@ class Comparison:
 
     @cached_property
     def left_out(self) -> pd.DataFrame:
-        """A row for each person and visit that kept them out."""
+        """A row for each person of the trial and each visit that kept them out."""
         rule = ANY_DATA if self.analysis is Analysis.WITHOUT_WEAR_RULE else self.trial.rule
         rows: list[tuple[Any, ...]] = []
         for person_id, (window, *_) in by_person(self.trial.windows).items():
@@ -161,7 +161,6 @@ class Comparison:
                 if shortfall:
                     wear = measurement.figures["all"]["wear"] if measurement else None
                     rows.append((person_id, window.person, window.arm, visit, shortfall.value, wear))
-        rows += [("", name, "", "", Shortfall.NO_WINDOW.value, None) for name in self.trial.outsiders]
         table = pd.DataFrame(rows, columns=["id", "person", "arm", "visit", "reason", "wear"])
         return table.astype({"wear": float}).set_index("id")
 

@@ -72,7 +72,10 @@ class Measured:
     before_exclusions: Measurement
 
     def excluded_readings(self, part: str = "all") -> int:
-        return self.before_exclusions.figures[part]["readings"] - self.after_exclusions.figures[part]["readings"]
+        before = self.before_exclusions.figures[part]
+        after = self.after_exclusions.figures[part]
+        # Where all of the sensor's readings are excluded, those that are left are fingersticks.
+        return before["readings"] - (after["readings"] if after["data"] == before["data"] else 0)
 
 
 def measure(person: Person, periods: Sequence[Period]) -> list[Measured]:

@@ -41,7 +41,7 @@ class Ledger:
 
     def totals(self, last_date: np.datetime64, days: int) -> Totals:
         stop = self.dates.searchsorted(last_date, "right")
-        start = self.dates.searchsorted(last_date - days, "right")
+        start = self.dates.searchsorted(last_date - np.timedelta64(days, "D"), "right")
         sums = self.columns[start:stop].sum(axis=0).tolist()
         band_minutes = sums[: len(Band)]
         minutes = sum(band_minutes)

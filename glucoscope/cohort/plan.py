@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from glucoscope.cohort.labels import spelled_as_in
 from glucoscope.cohort.reasons import NoComparison
-from glucoscope.cohort.windows import Window, by_person
+from glucoscope.cohort.windows import Window, by_person, visits_in_order
 from glucoscope.model.errors import Unavailable
 
 FEWEST_IN_AN_ARM = 2
@@ -21,13 +22,22 @@ class Plan:
     baseline: str | None = None  # with none, the groups are compared as they are
     covariates: tuple[str, ...] | None = None  # with None, all that the windows have
 
+    def spelled_as_in(self, windows: Sequence[Window]) -> "Plan":
+        visits = [window.visit for window in windows]
+        return replace(
+            self,
+            follow_up=spelled_as_in(visits, self.follow_up),
+            reference=spelled_as_in((window.arm for window in windows), self.reference),
+            baseline=self.baseline and spelled_as_in(visits, self.baseline),
+        )
+
     @property
     def visits(self) -> list[str]:
         return [self.baseline, self.follow_up] if self.baseline else [self.follow_up]
 
 
 def check_plan(plan: Plan, windows: Sequence[Window]) -> None:
-    visits = list(dict.fromkeys(window.visit for window in windows))
+    visits = visits_in_order(windows)
     for visit in plan.visits:
         if visit not in visits:
             raise Unavailable(NoComparison.UNKNOWN_VISIT, visit=visit, visits=", ".join(visits))
@@ -74,7 +84,7 @@ def _window_giving(covariate: str, own_windows: list[Window], baseline: str | No
 
 
 def _values(covariate: str, givers: list[Window]) -> list[float] | list[str]:
-    """Numbers or text. One "NA" among ages would silently make every age a class of its own, so a mix is refused."""
+    """Numbers or text. One "adult" among ages would silently make every age a class of its own, so a mix is refused."""
     texts = [dict(window.covariates)[covariate] for window in givers]
     numbers = [_number_in(text) for text in texts]
     if all(map(math.isnan, numbers)):

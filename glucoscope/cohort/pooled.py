@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from glucoscope.analysis.bootstrap import bootstrap_interval
 from glucoscope.backtest import NEXT_READING, Backtest, Reason, SensorSplit
+from glucoscope.cohort.labels import natural_order
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.person import Person
 
 FEWEST_FOR_INTERVAL = 3
-
-_RESAMPLES = 2_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def standings_in(backtest: Backtest) -> list[Standing]:
                 continue
             who = (person.id, person.name, score.name, score.label, horizon_min or NEXT_READING)
             ratio = 1 - score.skill / 100
-            if horizon_min and isinstance(backtest.split, SensorSplit):
+            if horizon_min and isinstance(backtest.split, SensorSplit) and score.bands[0].moments:
                 lows = backtest.band_warnings(score.name, horizon_min)
                 standings.append(Standing(*who, ratio, lows.lows, lows.warned, lows.false_a_day * lows.days, lows.days))
             else:
@@ -72,7 +72,7 @@ def pooled(table: pd.DataFrame, group_of_id: Mapping[str, str] | None = None) ->
     for (group, _), compared in table.groupby([groups, order]):
         models = [_pooled_row(people) for _, people in compared.groupby("model")]
         rows += [{"group": group} | row for row in sorted(models, key=lambda row: row["ratio"])]
-    summary = pd.DataFrame(rows)
+    summary = pd.DataFrame(sorted(rows, key=lambda row: natural_order(row["group"])))
     return summary if group_of_id is not None else summary.drop(columns="group")
 
 
@@ -108,6 +108,5 @@ def _interval(ratios: np.ndarray) -> tuple[float, float]:
     """Of the mean, from resampling people. Sorted, so that their order cannot change it."""
     if len(ratios) < FEWEST_FOR_INTERVAL:
         return np.nan, np.nan
-    means = np.random.default_rng(0).choice(np.sort(ratios), (_RESAMPLES, len(ratios))).mean(axis=1)
-    low, high = np.percentile(means, [2.5, 97.5])
+    low, high = bootstrap_interval(lambda drawn: drawn @ np.sort(ratios) / len(ratios), np.zeros(len(ratios)))
     return float(low), float(high)

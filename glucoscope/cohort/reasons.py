@@ -1,20 +1,31 @@
 """Why a roster, a trial's windows or a comparison is refused. The comments name each one's facts."""
 
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+
+
+class SkipReason(StrEnum):
+    """Why a row is not used. Where none is left, it is the refusal, with the facts row and person."""
+
+    TITLE = "title"
+    TOO_MANY_CELLS = "cells"
+    NO_PERSON = "nobody"
+    UNKNOWN_PERSON = "unknown"
+    AMBIGUOUS_PERSON = "ambiguous"
+    REPEAT = "repeat"
+    NO_VISIT = "unnamed"
+    NO_DATES = "missed"
+    NOT_A_DATE = "date"
+    REVERSED = "reversed"
 
 
 class BadSheet(Enum):
-    NOT_A_TABLE = auto()
     MISSING_COLUMN = auto()  # column, needed
-    REPEATED_COLUMN = auto()  # column
+    REPEATED_COLUMN = auto()  # row, column
+    STRAY_QUOTE = auto()  # row
     NO_ROWS = auto()
-    TOO_MANY_CELLS = auto()  # row
-    EMPTY_CELL = auto()  # row, column
-    UNKNOWN_PERSON = auto()  # row, person
-    AMBIGUOUS_PERSON = auto()  # row, person
+    TOO_MANY_ROWS = auto()  # most
     REPEATED_PERSON = auto()  # row, other_row, person
-    NOT_A_DATE = auto()  # row, column, text
-    REVERSED = auto()  # row
+    OPEN_DATE_ORDER = auto()  # text
     REPEATED_VISIT = auto()  # row, other_row, person, visit
     OVERLAP = auto()  # row, other_row, person
     TWO_ARMS = auto()  # row, other_row, person

@@ -1,30 +1,37 @@
-"""Small tables about people, such as a roster. Every refusal names the row as a spreadsheet numbers it."""
+"""Small tables about people, such as a roster. Rows are numbered as a spreadsheet numbers them."""
 
-import csv
-import io
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
-from glucoscope.cohort.reasons import BadSheet
+from glucoscope.cohort.labels import comparable
+from glucoscope.cohort.reasons import BadSheet, SkipReason
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.members import Member
+from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.decoding import as_utf8
+from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.export import unescape_formula
+from glucoscope.readers.general import names
+from glucoscope.readers.table import clean_cells, find_names
 from glucoscope.readers.workbook import worksheets
 
 PERSON = "person"
 
-_SEPARATORS = ",;\t"
+_PERSON_PATTERN = f"{names.PERSON}|{names.PERSON_OR_ROW}|(full|display)name|(study|record)id"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _MOST_ROWS = 100_000
+_MOST_TITLE_ROWS = 30
 _IGNORED = ("", "settings", "glucoscope_version")  # our own downloads carry the last two
 
 # The content of a CSV file or a workbook, or its columns.
 Sheet: TypeAlias = bytes | pd.DataFrame
+_Lines: TypeAlias = dict[int, list[str]]  # the rows that are not blank, by number
 
 
 @dataclass(frozen=True)
@@ -33,97 +40,145 @@ class SheetRow:
     member: Member
     cells: dict[str, str]  # all but the person, by their column's name in lower case
 
-    def required(self, column: str) -> str:
-        if not self.cells[column]:
-            raise Unavailable(BadSheet.EMPTY_CELL, row=self.number, column=column)
-        return self.cells[column]
+
+@dataclass(frozen=True, order=True)
+class SkippedRow:
+    number: int
+    reason: SkipReason
+    person: str = ""
 
 
-def rows_of(sheet: Sheet, members: Sequence[Member], needed: Sequence[str] = ()) -> list[SheetRow]:
-    """Each row that is not blank, with the member whom it names."""
-    header, *lines = _lines_of(sheet) or [[]]
-    columns = [name.strip().lower() for name in header]
-    _check_columns(columns, [PERSON, *needed])
+@dataclass(frozen=True)
+class Roster:
+    attributes: dict[str, dict[str, str]]  # of each member that it lists, by their id
+    skipped: list[SkippedRow]
+
+
+@dataclass(frozen=True)
+class _Header:
+    number: int
+    columns: list[str]
+    lines: _Lines  # of its whole sheet
+
+    @property
+    def below(self) -> _Lines:
+        return {number: cells for number, cells in self.lines.items() if number > self.number}
+
+
+def rows_of(
+    sheet: Sheet,
+    members: Sequence[Member],
+    patterns: Mapping[str, str],
+    needed: Sequence[str] = (),
+) -> tuple[list[SheetRow], list[SkippedRow]]:
+    """Each row that names one member, and those that do not. `patterns` are other headings that a column may have."""
     members_by_name = defaultdict(list)
     for member in members:
-        members_by_name[_comparable(member.name)].append(member)
+        members_by_name[comparable(member.name)].append(member)
+    header = _find_header(_sheets_of(sheet), set(members_by_name), patterns, [PERSON, *needed])
+    columns = header.columns
 
     rows = []
-    for number, line in enumerate(lines, start=2):
-        values = [unescape_formula(value.strip()) for value in line]
-        if not any(values):
-            continue
-        if any(values[len(columns) :]):
-            raise Unavailable(BadSheet.TOO_MANY_CELLS, row=number)
-        values += [""] * (len(columns) - len(values))
+    skipped = [SkippedRow(number, SkipReason.TITLE) for number in header.lines if number < header.number]
+    for number, line in header.below.items():
+        values = line + [""] * (len(columns) - len(line))
         cells = {column: value for column, value in zip(columns, values, strict=False) if column not in _IGNORED}
         name = cells.pop(PERSON)
-        rows.append(SheetRow(number, _the_one(members_by_name[_comparable(name)], name, number), cells))
+        namesakes = members_by_name.get(comparable(name), [])
+        if len(line) > len(columns):
+            skipped.append(SkippedRow(number, SkipReason.TOO_MANY_CELLS, name))
+        elif not name:
+            skipped.append(SkippedRow(number, SkipReason.NO_PERSON))
+        elif not namesakes:
+            skipped.append(SkippedRow(number, SkipReason.UNKNOWN_PERSON, name))
+        elif len(namesakes) > 1:
+            skipped.append(SkippedRow(number, SkipReason.AMBIGUOUS_PERSON, name))
+        else:
+            rows.append(SheetRow(number, namesakes[0], cells))
     if not rows:
-        raise Unavailable(BadSheet.NO_ROWS)
+        raise nothing_usable(skipped)
+    return rows, skipped
+
+
+def nothing_usable(skipped: Sequence[SkippedRow]) -> Unavailable:
+    """The refusal of a table of which every row was skipped. It gives the first one's reason."""
+    for row in sorted(skipped):
+        if row.reason is not SkipReason.TITLE:
+            return Unavailable(row.reason, row=row.number, person=row.person)
+    return Unavailable(BadSheet.NO_ROWS)
+
+
+def read_roster(sheet: Sheet, members: Sequence[Member]) -> Roster:
+    rows, skipped = rows_of(sheet, members, {})
+    first_rows: dict[str, SheetRow] = {}
+    for row in rows:
+        first = first_rows.setdefault(row.member.id, row)
+        if first.cells != row.cells:
+            raise Unavailable(BadSheet.REPEATED_PERSON, row=row.number, other_row=first.number, person=row.member.name)
+        if first is not row:
+            skipped.append(SkippedRow(row.number, SkipReason.REPEAT, row.member.name))
+    return Roster({person_id: row.cells for person_id, row in first_rows.items()}, sorted(skipped))
+
+
+def _sheets_of(sheet: Sheet) -> list[_Lines]:
+    sheets: list[list[NumberedRow]]
+    if isinstance(sheet, pd.DataFrame):
+        lines = [sheet.columns, *sheet.itertuples(index=False)]
+        sheets = [list(enumerate((["" if pd.isna(value) else str(value) for value in line] for line in lines), 1))]
+    elif sheet.startswith(_WORKBOOK_SIGNATURES):
+        sheets = [worksheet.first_rows(_MOST_ROWS + 1) for worksheet in worksheets("", sheet) if not worksheet.hidden]
+    else:
+        sheets = [_rows_of_text(sheet)] if sheet.strip() else []
+    if any(len(rows) > _MOST_ROWS for rows in sheets):
+        raise Unavailable(BadSheet.TOO_MANY_ROWS, most=_MOST_ROWS)
+    return [
+        {number: list(map(unescape_formula, cleaned)) for number, cells in rows if (cleaned := clean_cells(cells))}
+        for rows in sheets
+    ]
+
+
+def _rows_of_text(content: bytes) -> list[NumberedRow]:
+    """The reader passes over rows with a stray quotation mark, which can swallow many others."""
+    rows = DelimitedText("", content).first_rows(_MOST_ROWS + 1)
+    lines_read = {first + more for first, cells in rows for more in range(1 + len(_LINE_END.findall("".join(cells))))}
+    for number, line in enumerate(_LINE_END.split(as_utf8(content).decode())[:_MOST_ROWS], start=1):
+        if number not in lines_read and any(map(str.isalnum, line)):
+            raise Unavailable(BadSheet.STRAY_QUOTE, row=number)
     return rows
 
 
-def read_roster(sheet: Sheet, members: Sequence[Member]) -> dict[str, dict[str, str]]:
-    """The attributes of each member that it lists, by their id."""
-    rows_by_id: dict[str, SheetRow] = {}
-    for row in rows_of(sheet, members):
-        if earlier := rows_by_id.get(row.member.id):
-            raise Unavailable(
-                BadSheet.REPEATED_PERSON, row=row.number, other_row=earlier.number, person=row.member.name
-            )
-        rows_by_id[row.member.id] = row
-    return {person_id: row.cells for person_id, row in rows_by_id.items()}
-
-
-def _lines_of(sheet: Sheet) -> list[list[str]]:
-    if isinstance(sheet, pd.DataFrame):
-        return _lines_of_frame(sheet)
-    if sheet.startswith(_WORKBOOK_SIGNATURES):
-        return _lines_of_workbook(sheet)
-    return _lines_of_text(as_utf8(sheet).decode()) if sheet else []
-
-
-def _lines_of_workbook(content: bytes) -> list[list[str]]:
-    """Of its first sheet."""
-    cells_by_row = {}
-    for worksheet in worksheets("", content)[:1]:
-        cells_by_row = dict(worksheet.first_rows(_MOST_ROWS))
-    return [list(cells_by_row.get(row, [])) for row in range(1, max(cells_by_row, default=0) + 1)]
-
-
-def _lines_of_text(text: str) -> list[list[str]]:
-    first_line = text.partition("\n")[0]
-    separator = max(_SEPARATORS, key=first_line.count)
-    try:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
-    except csv.Error:
-        raise Unavailable(BadSheet.NOT_A_TABLE) from None
-
-
-def _lines_of_frame(frame: pd.DataFrame) -> list[list[str]]:
-    lines: Iterable[Iterable[Any]] = [frame.columns, *frame.itertuples(index=False)]
-    return [["" if pd.isna(value) else str(value) for value in line] for line in lines]
-
-
-def _check_columns(columns: list[str], needed: list[str]) -> None:
+def _find_header(sheets: list[_Lines], known: set[str], patterns: Mapping[str, str], needed: list[str]) -> _Header:
+    """The first of the rows that have the most of the needed columns. A lone word above a table is its title."""
+    headers = [
+        _Header(number, _column_names(lines, number, known, patterns), lines)
+        for lines in sheets
+        for number in list(lines)[:_MOST_TITLE_ROWS]
+    ]
+    header = max(
+        headers,
+        key=lambda header: (len(set(needed) & set(header.columns)), len(header.columns) > 1),
+        default=_Header(1, [], {}),
+    )
     for column in needed:
-        if column not in columns:
-            raise Unavailable(BadSheet.MISSING_COLUMN, column=column, needed=",".join(needed))
-    for column in columns:
-        if column and columns.count(column) > 1:
-            raise Unavailable(BadSheet.REPEATED_COLUMN, column=column)
+        if column not in header.columns:
+            raise Unavailable(BadSheet.MISSING_COLUMN, column=column, needed=", ".join(needed))
+    for column in header.columns:
+        if column and header.columns.count(column) > 1:
+            raise Unavailable(BadSheet.REPEATED_COLUMN, row=header.number, column=column)
+    return header
 
 
-def _the_one(namesakes: list[Member], name: str, row: int) -> Member:
-    if not name:
-        raise Unavailable(BadSheet.EMPTY_CELL, row=row, column=PERSON)
-    if not namesakes:
-        raise Unavailable(BadSheet.UNKNOWN_PERSON, row=row, person=name)
-    if len(namesakes) > 1:
-        raise Unavailable(BadSheet.AMBIGUOUS_PERSON, row=row, person=name)
-    return namesakes[0]
+def _column_names(lines: _Lines, number: int, known: set[str], patterns: Mapping[str, str]) -> list[str]:
+    """In lower case, with our own name for each column that we know. Of "ID" and "Name", the one that fits wins."""
 
+    def people_named(place: int) -> int:
+        return sum(comparable(cells[place]) in known for cells in lines.values() if place < len(cells))
 
-def _comparable(name: str) -> str:
-    return " ".join(name.casefold().split())
+    columns = [name.lower() for name in lines[number]]
+    if PERSON not in columns and (places := find_names(columns, _PERSON_PATTERN)):
+        columns[max(places, key=people_named)] = PERSON
+    for column, pattern in patterns.items():
+        places = find_names(columns, pattern)
+        if column not in columns and len(places) == 1:
+            columns[places[0]] = column
+    return columns

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.analysis.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
+from glucoscope.cohort.labels import natural_order
 from glucoscope.cohort.ledger import Ledger, Totals
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.limits import ENOUGH_WEAR, NO_GOALS, STANDARD, Target
@@ -115,7 +116,7 @@ class Triage:
         members: dict[str, list[Standing]] = defaultdict(list)
         for standing in self.standings:
             members[value_of.get(standing.id, "")].append(standing)
-        values = sorted(members, key=lambda value: (not value, value))
+        values = sorted(members, key=natural_order)
         return [_subgroup(value, members[value]) for value in values]
 
     def table(self, attributes: Mapping[str, Mapping[str, str]] | None = None) -> pd.DataFrame:
@@ -172,7 +173,7 @@ def _standing(member: Member, ledger: Ledger | GlucoscopeError, date: np.datetim
     if isinstance(ledger, GlucoscopeError):
         return replace(_standing(member, Ledger.empty(), date, days), problem=ledger)
     now = ledger.totals(date, days)
-    before = ledger.totals(date - days, days)
+    before = ledger.totals(date - np.timedelta64(days, "D"), days)
     change = None
     if now.shares and before.shares and min(now.wear, before.wear) >= ENOUGH_WEAR:
         change = now.shares.exact(Band.IN_RANGE) - before.shares.exact(Band.IN_RANGE)

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import pandas as pd
 
 from glucoscope.cohort.endpoints import PARTS, Measured, Sufficiency, measure
-from glucoscope.cohort.windows import Window, by_person
+from glucoscope.cohort.windows import Window, by_person, visits_in_order
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.jobs import Job, RunsJobs
 from glucoscope.model.members import Member
@@ -43,7 +44,7 @@ class Trial:
 
     @property
     def visits(self) -> list[str]:
-        return list(dict.fromkeys(window.visit for window in self.measured))
+        return visits_in_order(self.windows)
 
     @property
     def arms(self) -> list[str]:
@@ -70,7 +71,8 @@ class Trial:
         verdicts: dict[tuple[str, str], list[bool]] = defaultdict(list)
         for window, measured in self.measured.items():
             verdicts[window.visit, window.arm].append(not measured.after_exclusions.shortfall(self.rule))
-        return [(visit, arm, sum(suffice), len(suffice)) for (visit, arm), suffice in verdicts.items()]
+        groups = [group for group in product(self.visits, [*self.arms, ""]) if group in verdicts]
+        return [(*group, sum(verdicts[group]), len(verdicts[group])) for group in groups]
 
     def endpoints(self) -> pd.DataFrame:
         """As the `endpoints` command gives it: everyone keeps their rows, with the reason where data fall short."""

@@ -1,14 +1,19 @@
 """A trial's windows: for each person and visit, the dates whose readings count."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cmp_to_key
 from itertools import combinations
+from statistics import median
 
 import pandas as pd
 
-from glucoscope.cohort.reasons import BadSheet
-from glucoscope.cohort.sheets import PERSON, Sheet, SheetRow, rows_of
+from glucoscope.cohort.labels import comparable, spellings, value_in
+from glucoscope.cohort.reasons import BadSheet, SkipReason
+from glucoscope.cohort.sheet_dates import dates_of
+from glucoscope.cohort.sheets import PERSON, Sheet, SheetRow, SkippedRow, nothing_usable, rows_of
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.members import Member
 from glucoscope.model.period import DAY, Period
@@ -17,7 +22,12 @@ ARM = "arm"
 WHOLE_RECORD = "all"
 
 _NEEDED = ("visit", "start", "end")
-_PLAUSIBLE_YEARS = range(1901, 2200)
+_OTHER_HEADINGS = {
+    "visit": r"visit(name|label)?|timepoint|period|phase|window",
+    "start": r"(window)?(start|begin|from)(date|day)?|first(date|day)|date(start|from)",
+    "end": r"(window)?(end|stop|to|until)(date|day)?|last(date|day)|date(end|to)",
+    ARM: r"(study|trial|treatment)arm",
+}
 
 
 @dataclass(frozen=True)
@@ -47,26 +57,77 @@ class PlannedVisit:
         return first, first + timedelta(days=self.days - 1)
 
 
-def read_windows(sheet: Sheet, members: Sequence[Member]) -> list[Window]:
-    """An arm need be given on only one of a person's rows."""
-    rows = rows_of(sheet, members, _NEEDED)
+@dataclass(frozen=True)
+class WindowsFile:
+    windows: list[Window]
+    skipped: list[SkippedRow]
+
+
+def read_windows(sheet: Sheet, members: Sequence[Member]) -> WindowsFile:
+    """An arm need be given on only one of a person's rows. Rows that contradict each other are refused."""
+    rows, skipped = rows_of(sheet, members, _OTHER_HEADINGS, _NEEDED)
     arms = _arms(rows)
-    windows = [_window(row, arms.get(row.member.id, "")) for row in rows]
+    dates = dates_of(row.cells[column] for row in rows for column in ("start", "end"))
+    by_content: dict[Window, Window] = {}
+    for row in rows:
+        window = _window(row, arms.get(row.member.id, ""), dates)
+        if isinstance(window, SkipReason):
+            skipped.append(SkippedRow(row.number, window, row.member.name))
+        elif by_content.setdefault(replace(window, row=0), window) is not window:
+            skipped.append(SkippedRow(row.number, SkipReason.REPEAT, row.member.name))
+    if not by_content:
+        raise nothing_usable(skipped)
+    windows = list(by_content.values())
     for own_windows in by_person(windows).values():
         for earlier, later in combinations(own_windows, 2):
             _check_apart(earlier, later)
-    return windows
+    return WindowsFile(normalised(windows), sorted(skipped))
+
+
+def normalised(windows: Sequence[Window]) -> list[Window]:
+    """With one spelling for each visit, arm and class, a blank for "NA", and each person's visits in date order."""
+    visits = spellings(window.visit for window in windows)
+    arms = spellings(window.arm for window in windows)
+    classes = {
+        name: spellings(dict(window.covariates).get(name, "") for window in windows)
+        for name in {name for window in windows for name, _ in window.covariates}
+    }
+    by_date = {key: iter(sorted(own, key=lambda window: window.start)) for key, own in by_person(windows).items()}
+    return [
+        replace(
+            window,
+            visit=visits[window.visit],
+            arm=value_in(arms[window.arm]),
+            covariates=tuple((name, value_in(classes[name][value])) for name, value in window.covariates),
+        )
+        for window in (next(by_date[place.person_id]) for place in windows)
+    ]
+
+
+def visits_in_order(windows: Sequence[Window]) -> list[str]:
+    """By date. People join on different dates, so two visits are ordered as most people had them, if any had both."""
+    had_before: Counter[tuple[str, str]] = Counter()
+    for own_windows in by_person(windows).values():
+        had_before.update(combinations([own.visit for own in sorted(own_windows, key=lambda own: own.start)], 2))
+    starts: dict[str, list[int]] = {}
+    for window in windows:
+        starts.setdefault(window.visit, []).append(window.start.toordinal())
+
+    def later_by(one: str, other: str) -> int:
+        return had_before[other, one] - had_before[one, other] or round(median(starts[one]) - median(starts[other]))
+
+    return sorted(sorted(starts), key=cmp_to_key(later_by))
 
 
 def start_dates(members: Sequence[Member], texts: Mapping[str, str]) -> dict[str, date]:
     """From a roster's column, by id. Whoever has none has no start."""
+    dates = dates_of(texts.values())
     starts = {}
     for member in members:
-        if text := texts.get(member.id):
-            start = _date_of(text)
-            if start is None:
+        if text := value_in(texts.get(member.id, "")):
+            if text not in dates:
                 raise Unavailable(BadSheet.NO_START, person=member.name, text=text)
-            starts[member.id] = start
+            starts[member.id] = dates[text]
     return starts
 
 
@@ -86,7 +147,10 @@ def planned_windows(
                 rows.append({**columns.get(member.id, {}), **own})
     if not rows:
         raise Unavailable(BadSheet.NO_ROWS)
-    return read_windows(pd.DataFrame(rows), members)
+    read = read_windows(pd.DataFrame(rows), members)
+    if read.skipped:  # there is no file whose rows could be listed
+        raise nothing_usable(read.skipped)
+    return read.windows
 
 
 def whole_record(member: Member) -> Window:
@@ -112,47 +176,54 @@ def windows_table(windows: Iterable[Window]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def windows_in_table(rows: Sequence[Mapping[str, str]]) -> list[Window]:
+    """What `windows_table` wrote, exactly as it stands, for people whose id is their name."""
+    return [
+        Window(
+            row=number,
+            person_id=row[PERSON],
+            person=row[PERSON],
+            visit=row["visit"],
+            start=date.fromisoformat(row["start"]),
+            end=date.fromisoformat(row["end"]),
+            arm=row[ARM],
+            covariates=tuple(
+                (name, "" if pd.isna(value) else str(value))
+                for name, value in row.items()
+                if name not in (PERSON, *_NEEDED, ARM)
+            ),
+        )
+        for number, row in enumerate(rows, start=2)
+    ]
+
+
 def _arms(rows: Sequence[SheetRow]) -> dict[str, str]:
     first_rows: dict[str, SheetRow] = {}
     for row in rows:
-        if row.cells.get(ARM):
+        if value_in(row.cells.get(ARM, "")):
             first = first_rows.setdefault(row.member.id, row)
-            if first.cells[ARM] != row.cells[ARM]:
+            if comparable(first.cells[ARM]) != comparable(row.cells[ARM]):
                 raise Unavailable(BadSheet.TWO_ARMS, row=row.number, other_row=first.number, person=row.member.name)
     return {person_id: row.cells[ARM] for person_id, row in first_rows.items()}
 
 
-def _window(row: SheetRow, arm: str) -> Window:
-    start = _date_in(row, "start")
-    end = _date_in(row, "end")
-    if end < start:
-        raise Unavailable(BadSheet.REVERSED, row=row.number)
+def _window(row: SheetRow, arm: str, dates: Mapping[str, date]) -> Window | SkipReason:
+    visit, start, end = (row.cells[column] for column in _NEEDED)
+    if not visit:
+        return SkipReason.NO_VISIT
+    if not all(any(map(str.isdigit, text)) for text in (start, end)):
+        return SkipReason.NO_DATES
+    if start not in dates or end not in dates:
+        return SkipReason.NOT_A_DATE
+    if dates[end] < dates[start]:
+        return SkipReason.REVERSED
     covariates = tuple((name, value) for name, value in row.cells.items() if name not in (*_NEEDED, ARM))
-    return Window(row.number, row.member.id, row.member.name, row.required("visit"), start, end, arm, covariates)
-
-
-def _date_in(row: SheetRow, column: str) -> date:
-    text = row.required(column)
-    day = _date_of(text)
-    if day is None:
-        raise Unavailable(BadSheet.NOT_A_DATE, row=row.number, column=column, text=text)
-    return day
-
-
-def _date_of(text: str) -> date | None:
-    """A workbook or a DataFrame gives a date as its midnight."""
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        return None
-    if moment.year not in _PLAUSIBLE_YEARS or moment.time() != time.min:
-        return None
-    return moment.date()
+    return Window(row.number, row.member.id, row.member.name, visit, dates[start], dates[end], arm, covariates)
 
 
 def _check_apart(earlier: Window, later: Window) -> None:
     place = {"row": later.row, "other_row": earlier.row, "person": later.person}
-    if earlier.visit == later.visit:
+    if comparable(earlier.visit) == comparable(later.visit):
         raise Unavailable(BadSheet.REPEATED_VISIT, visit=later.visit, **place)
     if earlier.start <= later.end and later.start <= earlier.end:
         raise Unavailable(BadSheet.OVERLAP, **place)

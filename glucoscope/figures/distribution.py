@@ -5,6 +5,7 @@ import numpy as np
 from glucoscope.figures.theme import Axis, Colour, Figure, Look, axis, bars, dots, figure, line
 from glucoscope.model.units import Unit
 from glucoscope.review import Distribution, Scale
+from glucoscope.text.review.notation import precise_percent
 
 _HEIGHT_PX = 270
 _BAR_FILL = 0.92
@@ -20,13 +21,16 @@ def histogram(distribution: Distribution, look: Look, selected: list[tuple[float
     is_chosen = [any(low <= (start + end) / 2 <= high for low, high in selected) for start, end in bins]
     columns = bars(
         (drawn_edges[:-1] + drawn_edges[1:]) / 2,
-        distribution.percent,
+        distribution.heights,
         np.where(is_chosen, Colour.CHOSEN, _COLOURS[scale]).tolist(),
         "Readings",
         width=(_BAR_FILL * np.diff(drawn_edges)).tolist(),
         customdata=bins.round(2).tolist(),
-        hovertext=[f"{look.unit.number(start + 0.01)}–{look.unit.format(end - 0.01)}" for start, end in bins],
-        hover="%{hovertext}: %{y:.1f}%",
+        hovertext=[
+            f"{look.unit.number(start + 0.01)}–{look.unit.format(end - 0.01)}: {precise_percent(share)}"
+            for (start, end), share in zip(bins, distribution.percent, strict=True)
+        ],
+        hover="%{hovertext}",
         showlegend=False,
     )
     normal_at = scale.apply(look.unit.convert(distribution.normal_at))
@@ -34,7 +38,7 @@ def histogram(distribution: Distribution, look: Look, selected: list[tuple[float
     return figure(
         [columns, normal],
         xaxis=_glucose_axis(scale, look.unit) | {"showgrid": False, "fixedrange": look.narrow},
-        yaxis=axis("Share", ticksuffix="%"),
+        yaxis=axis("Share", ticksuffix="%") if scale is Scale.RAW else axis("Density", showticklabels=False),
         dragmode=False if look.narrow else "select",
         selectdirection="h",
         showlegend=True,

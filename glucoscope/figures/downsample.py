@@ -42,5 +42,5 @@ def extremes(values: Array, most: int = MOST_POINTS) -> Array:
 
 def broken(values: Array, indices: Array) -> Array:
     """The values at the indices of an outline, with a blank at each break."""
-    blank = np.datetime64("NaT") if np.issubdtype(values.dtype, np.datetime64) else np.nan
+    blank = np.array("NaT", values.dtype) if np.issubdtype(values.dtype, np.datetime64) else np.nan
     return np.where(indices == BREAK, blank, values[indices])

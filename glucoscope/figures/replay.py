@@ -72,7 +72,7 @@ def replay_figure(person: Person, moment: Moment, results: Sequence[Result], ban
         highest = max(highest, mgdl.max())
         if result.name == banded:
             ribbons = _band_ribbons(time, bands, result.look.colour, look)
-            highest = max(highest, bands.max())
+            highest = max(highest, np.nanmax(bands))
     drawn = trace_plot(Review(person, moment.window), look, over=[*ribbons, *lines], zooms=False, reaching=highest)
     drawn["data"][0]["name"] = "What happened"
     return _clickable(drawn, moment)
@@ -115,7 +115,7 @@ def day_ahead_figure(person: Person, day: DayAhead, model: ModelLook, look: Look
         with_lanes=False,
         height=290,
         zooms=False,
-        reaching=np.nanmax(day.bands),
+        reaching=np.nanmax([day.mgdl, *day.bands]),
     )
     drawn["layout"]["xaxis"]["nticks"] = 4 if look.narrow else 5
     return drawn
@@ -156,7 +156,10 @@ def _path(moment: Moment, result: Result) -> tuple[Array, Array, Array]:
 
 def _forecast_line(time: Array, mgdl: Array, bands: Array, model: ModelLook, look: Look) -> Trace:
     name = plain(model.label)
-    edges = ["80%: {}–{}, 95%: {}–{}".format(*map(look.unit.number, at_time)) for at_time in bands.T]
+    edges = [
+        "80%: {}–{}, 95%: {}–{}".format(*map(look.unit.number, at_time)) if np.isfinite(at_time).all() else "No band"
+        for at_time in bands.T
+    ]
     return line(
         time,
         look.values(mgdl),
@@ -171,6 +174,8 @@ def _forecast_line(time: Array, mgdl: Array, bands: Array, model: ModelLook, loo
 
 
 def _band_ribbons(time: Array, bands: Array, colour: str, look: Look) -> list[Trace]:
+    if np.isfinite(bands[0]).sum() < 2:  # the moment's own reading is no band
+        return []
     low80, high80, low95, high95 = look.values(bands)
     return [
         ribbon(iso(time), low95, high95, faded(colour, 0.15), "95% band"),

@@ -24,7 +24,7 @@ from glucoscope.figures.theme import (
     upright,
 )
 from glucoscope.text.cohort.endpoints import label
-from glucoscope.text.cohort.trial import difference
+from glucoscope.text.cohort.trial import difference, hours_of
 
 _LONGEST_NAME = 24
 _ROW_PX = 38
@@ -66,7 +66,7 @@ def forest_plot(table: pd.DataFrame, arms: Sequence[str], look: Look) -> Figure:
     names = [label(endpoint, look.unit).removesuffix(", %") for endpoint in endpoints]
     return figure(
         traces,
-        xaxis=axis(f"Points against {plain(reference, _LONGEST_NAME)}"),
+        xaxis=axis(f"Points against {plain(reference, _LONGEST_NAME)}<br>{hours_of(table.part.iloc[0])}"),
         yaxis={"tickvals": list(range(len(names))), "ticktext": names, "range": [len(names) - 0.5, -0.5]},
         shapes=[upright(0, dash="solid", layer="below")],
         showlegend=True,

@@ -16,6 +16,9 @@ from glucoscope.model.readings import SAME_MOMENT_MIN
 
 LEVELS = (80, 95)
 WINDOW_DAYS = 14
+# Errors minutes apart are nearly one error, so a sensor's are counted by the hours in which there are any.
+FEWEST_HOURS = 24
+FEWEST_FINGERSTICKS = 20
 QUANTILES = (0.1, 0.9, 0.025, 0.975)  # the low and the high edge of each level
 
 _MISS_RATES = 1 - np.array(LEVELS)[:, None] / 100
@@ -26,9 +29,7 @@ _SITUATION_STEPS = {Situation.NIGHT: 1, Situation.AFTER_MEAL: 1, Situation.LOW: 
 _WIDEST = np.log(4)
 _UPDATE_EVERY_MIN = 120
 _WINDOW_FINGERSTICKS = 200
-_FEWEST_ERRORS = 5
 _ENOUGH_ERRORS = 50  # with fewer, the shape is taken anew at every update
-_UNKNOWN_SPREAD_MGDL = np.array([-40, 40, -80, 80])
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ def band_offsets(split: Split, errors: Array, scale: Array) -> Array:
     """Distances from the forecast, as (low80, high80, low95, high95) × tested origins × horizons.
 
     `errors` is outcome minus forecast for all of the task's origins. Each is used only once its outcome has arrived.
+    Until there are enough to calibrate a band, its edges are NaN.
     """
     scores = errors / scale
     updates, step = _schedule(split)
@@ -51,7 +53,9 @@ def band_offsets(split: Split, errors: Array, scale: Array) -> Array:
     membership, group_steps = _groups(split)
     log_width = np.zeros((len(LEVELS), len(group_steps), scores.shape[1]))
     judged = split.warm_up
+    elapsed_min = split.task.elapsed_min
     errors_in_shape = 0
+    awaits_band = False
     for update in updates:
         if update.arrived.stop > judged:
             fresh = slice(judged, update.arrived.stop)
@@ -59,9 +63,11 @@ def band_offsets(split: Split, errors: Array, scale: Array) -> Array:
             log_width += step[:, None] * group_steps[:, None] * excess
             log_width = np.clip(log_width, -_WIDEST, _WIDEST)
             judged = fresh.stop
-        if update.reshapes or errors_in_shape < _ENOUGH_ERRORS:
-            shape = _shape(scores[update.arrived], scale[update.origins.start])
-            errors_in_shape = np.isfinite(scores[update.arrived]).sum(axis=0).max()
+        if update.reshapes or errors_in_shape < _ENOUGH_ERRORS or awaits_band:
+            shape = _shape(split, scores[update.arrived], elapsed_min[update.arrived])
+            errors_by_horizon = np.isfinite(scores[update.arrived]).sum(axis=0)
+            errors_in_shape = errors_by_horizon.max()
+            awaits_band = bool(np.isnan(shape[0, errors_by_horizon > 0]).any())
         edges[:, update.origins] = _widened(shape[:, None], np.exp(membership[update.origins] @ log_width))
     offsets = (edges * scale)[:, split.warm_up :]
     # A band always holds its own forecast.
@@ -120,19 +126,24 @@ def _sensor_updates(split: SensorSplit) -> list[_Update]:
 def _excess_misses(scores: Array, edges: Array) -> Array:
     """1 for a miss, less the promised share of misses, as levels × origins × horizons. 0 where unknown."""
     outside = (scores < edges[0::2]) | (scores > edges[1::2])
-    return outside - _MISS_RATES[:, None] * np.isfinite(scores)
+    return outside - _MISS_RATES[:, None] * np.isfinite(scores + edges[0])
 
 
-def _shape(scores: Array, scale: Array) -> Array:
-    """The quantiles of the scores, as edges × horizons."""
-    columns = []
-    for at_horizon, size in zip(scores.T, scale, strict=True):
-        known = at_horizon[np.isfinite(at_horizon)]
-        if len(known) >= _FEWEST_ERRORS:
-            columns.append(np.quantile(known, QUANTILES, method="weibull"))
-        else:
-            columns.append(_UNKNOWN_SPREAD_MGDL / size)
-    return np.column_stack(columns)
+def can_calibrate(split: Split, elapsed_min: Array) -> bool:
+    """Whether errors at these times, in order, are enough for a band."""
+    if isinstance(split, SensorSplit):
+        return bool(1 + np.count_nonzero(np.diff(elapsed_min // 60)) >= FEWEST_HOURS)
+    return len(elapsed_min) >= FEWEST_FINGERSTICKS
+
+
+def _shape(split: Split, scores: Array, elapsed_min: Array) -> Array:
+    """The quantiles of the scores, as edges × horizons. NaN where they are too few."""
+    shape = np.full((len(QUANTILES), scores.shape[1]), np.nan)
+    for column, at_horizon in enumerate(scores.T):
+        is_known = np.isfinite(at_horizon)
+        if can_calibrate(split, elapsed_min[is_known]):
+            shape[:, column] = np.quantile(at_horizon[is_known], QUANTILES, method="weibull")
+    return shape
 
 
 def _widened(shape: Array, factor: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from glucoscope.forecast.bands import QUANTILES, WINDOW_DAYS
+from glucoscope.forecast.bands import QUANTILES, WINDOW_DAYS, can_calibrate
 from glucoscope.forecast.reasons import Reason
 from glucoscope.forecast.replay import Moment
 from glucoscope.forecast.rhythm import DAY_GRID_MIN, WEEK_GRID_MIN, Rhythm
@@ -15,7 +15,6 @@ from glucoscope.forecast.task import METER_RANGE_MGDL
 from glucoscope.model.arrays import DAY_MIN, MINUTE, Array, minute_of_day
 from glucoscope.model.errors import Unavailable
 
-_FEWEST_FOR_BAND = 10
 _LEAST_SEEN = 0.04  # the share of the training readings that an hour and its two neighbours must hold
 _NEAR_A_READING_MIN = 60
 
@@ -38,13 +37,13 @@ class DayAhead:
         readings = moment.split.readings
         since = np.searchsorted(readings.elapsed_min, moment.task.elapsed_min[0] - WINDOW_DAYS * DAY_MIN)
         past = readings.take(slice(int(since), moment.task.origins[0] + 1))
-        if len(past) < _FEWEST_FOR_BAND:
-            raise Unavailable(Reason.TOO_FEW_FOR_BAND, days=WINDOW_DAYS)
         time = moment.task.time[0] + DAY_GRID_MIN * MINUTE
         seen = _well_seen(moment.split, minute_of_day(time))
         mgdl = np.where(seen, rhythm.at(time), np.nan)
         _require_possible(mgdl[seen])
         spread = np.quantile(past.mgdl - rhythm.at(past.time), QUANTILES)
+        if not can_calibrate(moment.split, past.elapsed_min):
+            spread[:] = np.nan
         bands = np.clip(mgdl + spread[:, None], *METER_RANGE_MGDL)
         return cls(
             start=moment.time,
@@ -53,7 +52,7 @@ class DayAhead:
             bands=bands,
             lowest=float(np.nanmin(mgdl)),
             highest=float(np.nanmax(mgdl)),
-            width80=float(np.nanmean(bands[1] - bands[0])),
+            width80=float(np.mean((bands[1] - bands[0])[seen])),
             has_gaps=not seen.all(),
         )
 

@@ -38,7 +38,7 @@ class Reason(Enum):
     NO_MEALS = auto()
     NO_LARGE_SLICE = auto()
     SENSORS_ONLY = auto()
-    TOO_FEW_FOR_BAND = auto()
+    NO_BAND = auto()
     CURVE_RUNS_AWAY = auto()
     NO_NIGHTS = auto()
     TOO_FEW_FOR_NOW = auto()

@@ -23,7 +23,7 @@ _LOG_MARGINS = (pd.Timedelta(days=3), pd.Timedelta(hours=4))
 
 @dataclass(frozen=True)
 class Said:
-    """What one model said at one moment for one horizon. NaN where it said nothing, or no reading followed."""
+    """What one model said at one moment for one horizon. NaN for a missing forecast, band or outcome."""
 
     horizon_min: int | None
     mgdl: float

@@ -28,7 +28,7 @@ class Result:
     name: str
     look: ModelLook
     mgdl: Array  # NaN where a forecast made elsewhere is missing
-    reach: Array  # from the forecast to each band's edge
+    reach: Array  # from the forecast to each band's edge; NaN while a band cannot be calibrated
     p_low: Array | None = None
     parts: dict[Part, Array] = field(default_factory=dict)
     rhythm: Rhythm | None = None

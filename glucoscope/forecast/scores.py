@@ -6,7 +6,7 @@ import numpy as np
 
 from glucoscope.forecast.bands import LEVELS
 from glucoscope.forecast.grids import clarke
-from glucoscope.forecast.moments import Moments
+from glucoscope.forecast.moments import FEWEST_MOMENTS, Moments
 from glucoscope.forecast.results import Result
 from glucoscope.model.arrays import Array
 
@@ -16,6 +16,7 @@ _NO_DIFFERENCE_PERCENT = 0.005
 @dataclass(frozen=True)
 class BandScore:
     level: int
+    moments: int
     held: float
     width: float
     interval_score: float  # the width plus a fine for each miss (Gneiting and Raftery 2007); lower is better
@@ -71,11 +72,17 @@ def score_of(moments: Moments, result: Result) -> Score:
 
 
 def band_score(level: int, low: Array, high: Array, real: Array) -> BandScore:
+    """Over the moments that have a band. With too few, the figures are NaN."""
+    has_band = np.isfinite(low)
+    if has_band.sum() < FEWEST_MOMENTS:
+        return BandScore(level, 0, np.nan, np.nan, np.nan)
+    low, high, real = low[has_band], high[has_band], real[has_band]
     missed_by = np.maximum(low - real, 0) + np.maximum(real - high, 0)
     miss_rate = 1 - level / 100
     width = float(np.mean(high - low))
     return BandScore(
         level=level,
+        moments=len(real),
         held=100 * float(np.mean(missed_by == 0)),
         width=width,
         interval_score=width + 2 / miss_rate * float(missed_by.mean()),

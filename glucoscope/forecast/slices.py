@@ -87,7 +87,8 @@ def band_by_situation(moments: Moments, result: Result) -> list[SituationScore]:
     """The narrower band, in each situation that has moments enough."""
     low, high = moments.bands(result)[:2]
     scores = []
-    for situation, inside in situations(moments.task).items():
+    for situation, in_situation in situations(moments.task).items():
+        inside = in_situation & np.isfinite(low)
         if inside.sum() >= FEWEST_IN_SLICE:
             band = band_score(LEVELS[0], low[inside], high[inside], moments.real[inside])
             scores.append(SituationScore(situation, int(inside.sum()), band))

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from glucoscope.analysis.bootstrap import bootstrap_interval
 from glucoscope.forecast.moments import Moments
 from glucoscope.model.arrays import Array
 
 FEWEST_DAYS = 5
 
-_RESAMPLES = 2_000
 _TINY = 1e-9  # so that two models with no error at all are level
 
 
@@ -70,8 +70,7 @@ def _lead(ours: Array, theirs: Array) -> Lead:
     percent = float(_percent_less(ours.sum(), theirs.sum()))
     if len(ours) < FEWEST_DAYS:
         return Lead(percent, None)
-    draws = np.random.default_rng(0).integers(len(ours), size=(_RESAMPLES, len(ours)))
-    low, high = np.percentile(_percent_less(ours[draws].sum(axis=1), theirs[draws].sum(axis=1)), [2.5, 97.5])
+    low, high = bootstrap_interval(lambda drawn: _percent_less(drawn @ ours, drawn @ theirs), np.zeros(len(ours)))
     return Lead(percent, (float(low), float(high)))
 
 

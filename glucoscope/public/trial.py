@@ -12,7 +12,7 @@ import pandas as pd
 from glucoscope.cohort.comparison import Analysis, Comparison
 from glucoscope.cohort.endpoints import Sufficiency
 from glucoscope.cohort.plan import Plan, check_plan
-from glucoscope.cohort.sheets import Sheet, read_roster
+from glucoscope.cohort.sheets import Sheet, SkippedRow, read_roster
 from glucoscope.cohort.triage import USUAL_DAYS, Triage
 from glucoscope.cohort.trial import Trial
 from glucoscope.cohort.windows import Window, read_windows, whole_record
@@ -27,6 +27,7 @@ from glucoscope.report.trial import paper, workbook
 from glucoscope.store.annotations import annotations_of
 from glucoscope.store.manifest import as_json, manifest_of
 from glucoscope.text.cohort import trial as words
+from glucoscope.text.cohort.sheets import skipped_line
 from glucoscope.text.cohort.triage import explained_table
 
 TableOrPath: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -96,7 +97,9 @@ class ManyPeople(Selection):
             annotations = annotations_of(self.workspace, members)
             attributes = {person_id: dict(kept.attributes) for person_id, kept in annotations.items()}
         else:
-            attributes = read_roster(_sheet(roster), members)
+            read = read_roster(_sheet(roster), members)
+            self._warn_of(read.skipped)
+            attributes = read.attributes
         return explained_table(self._triage(as_of, days), attributes)
 
     @refuses_in_words
@@ -118,7 +121,7 @@ class ManyPeople(Selection):
         `windows` has `person`, `visit`, `start` and `end`. Without it, each whole record is one window.
         """
         members = self.cohort.members
-        chosen = list(map(whole_record, members)) if windows is None else read_windows(_sheet(windows), members)
+        chosen = list(map(whole_record, members)) if windows is None else self._windows(windows)
         return self._trial(chosen, least_days, least_wear).endpoints()
 
     @refuses_in_words
@@ -139,15 +142,24 @@ class ManyPeople(Selection):
         Differences are adjusted for the visit `baseline`, if given, and for `covariates`: by default, every further
         column of `windows`. `analysis` is "main", "without-exclusions" or "without-wear-rule".
         """
-        chosen = read_windows(_sheet(windows), self.cohort.members)
-        plan = Plan(follow_up, reference, baseline, _lowered(covariates))
+        chosen = self._windows(windows)
+        plan = Plan(follow_up, reference, baseline, _lowered(covariates)).spelled_as_in(chosen)
         check_plan(plan, chosen)
         which = one_of({option.value: option for option in Analysis}, analysis, "analysis")
         comparison = Comparison(self._trial(chosen, least_days, least_wear), plan, which)
-        for row in comparison.left_out[comparison.left_out.visit != ""].itertuples():
+        for row in comparison.left_out.itertuples():
             self.voice.warn(words.left_out_line(row.person, row.visit, row.reason))
         comparison.require_answer()
         return Compared(self, comparison)
+
+    def _windows(self, given: TableOrPath) -> list[Window]:
+        read = read_windows(_sheet(given), self.cohort.members)
+        self._warn_of(read.skipped)
+        return read.windows
+
+    def _warn_of(self, skipped: Sequence[SkippedRow]) -> None:
+        for row in skipped:
+            self.voice.warn(skipped_line(row))
 
     def _triage(self, as_of: When | None, days: int) -> Triage:
         if not 1 <= days <= _MOST_DAYS:

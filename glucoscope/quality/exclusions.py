@@ -1,7 +1,7 @@
 """What an exclusion would cover."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,10 @@ class Proposal:
     readings: int
     lows: int
     entries: int
+    times: Array = field(compare=False, repr=False)  # of those readings and entries
+
+    def outside(self, period: Period) -> int:
+        return int((~period.holds(self.times)).sum())
 
 
 def propose(person: Person, stretches: Sequence[Stretch]) -> Proposal:
@@ -40,7 +44,10 @@ def propose(person: Person, stretches: Sequence[Stretch]) -> Proposal:
         raise Unavailable(NoInspection.NOTHING_WOULD_REMAIN)
     readings = original.rows[is_taken & is_reading]
     is_low = (readings.value < person.target.low) | (readings.mark == Mark.LOW)
-    return Proposal(tuple(stretches), len(readings), int(is_low.sum()), int((is_taken & ~is_reading).sum()))
+    entries = int((is_taken & ~is_reading).sum())
+    return Proposal(
+        tuple(stretches), len(readings), int(is_low.sum()), entries, original.rows.time.to_numpy()[is_taken]
+    )
 
 
 def stretches_of_flags(record: Record, flags: Sequence[Flag]) -> list[Stretch]:

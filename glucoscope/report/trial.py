@@ -38,19 +38,19 @@ def lines_of(cell: str) -> h.Node:
     return [first, second and h.small[second]]
 
 
-def paper(comparison: Comparison, manifest: Mapping[str, Any], unit: Unit = Unit.MGDL) -> str:
-    """One HTML document that asks for nothing outside itself."""
+def paper(comparison: Comparison, manifest: Mapping[str, Any], unit: Unit = Unit.MGDL, part: str = "all") -> str:
+    """One HTML document that asks for nothing outside itself. It has every part of the day, and leads with `part`."""
     table = comparison.table()
-    whole_day = table[table.part == "all"]
-    sensitivity = comparison.sensitivity(MAIN_ENDPOINTS, ["all"])
-    goals = comparison.goals()
-    title = words.result_title(whole_day)
+    leading = table[table.part == part]
+    sensitivity = comparison.sensitivity(MAIN_ENDPOINTS, [part])
+    goals = comparison.goals(part)
+    title = words.result_title(leading)
     body: list[h.Node] = [
         h.h1[title],
         h.p[h.strong[words.SIMULATED]] if any("simulated" in person for person in manifest["people"]) else None,
-        h.p[words.result_text(comparison, whole_day)],
-        h.figure[forest(whole_day[whole_day.endpoint.isin(SHARES)], comparison.arms, unit, title)],
-        [_endpoints(comparison, table, part, unit) for part in words.PARTS],
+        h.p[words.result_text(comparison, leading)],
+        h.figure[forest(leading[leading.endpoint.isin(SHARES)], comparison.arms, unit, title)],
+        [_endpoints(comparison, table, each, unit) for each in words.PARTS],
         h.h2[words.sensitivity_title(sensitivity, unit)],
         h.p[words.SENSITIVITY_TEXT],
         _table(tables.sensitivity_table(sensitivity, unit)),

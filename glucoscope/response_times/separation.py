@@ -5,16 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from glucoscope.analysis.bootstrap import bootstrap_interval
 from glucoscope.model.arrays import Array
 from glucoscope.model.errors import Unavailable
 from glucoscope.response_times.reasons import NoStudyAnswer
 
 _FEWEST_ON_A_SIDE = 2
 _FEWEST_SCORES = 3
-_AREA_RESAMPLES = 2_000
-_LINE_RESAMPLES = 500
 _LINE_POINTS = 25
-_INTERVAL_PERCENTILES = (2.5, 97.5)
 
 
 @dataclass(frozen=True)
@@ -36,18 +34,17 @@ class Line:
 
 def roc(people: pd.DataFrame, group: str) -> Roc:
     """How well more distractions a test pick out one group from the rest. Ties count half."""
-    members = people.distractions[people.group == group].to_numpy()
-    others = people.distractions[people.group != group].to_numpy()
-    if min(len(members), len(others)) < _FEWEST_ON_A_SIDE:
+    is_member = (people.group == group).to_numpy()
+    if min(is_member.sum(), (~is_member).sum()) < _FEWEST_ON_A_SIDE:
         raise Unavailable(NoStudyAnswer.FEW_PEOPLE, needed=_FEWEST_ON_A_SIDE)
-    levels = np.unique(people.distractions)[::-1]
-    member_shares = (members[:, None] == levels).mean(axis=0)
-    other_shares = (others[:, None] == levels).mean(axis=0)
+    at_level = people.distractions.to_numpy()[:, None] == np.unique(people.distractions)[::-1]
 
-    generator = np.random.default_rng(0)
-    resampled_members = generator.multinomial(len(members), member_shares, _AREA_RESAMPLES) / len(members)
-    resampled_others = generator.multinomial(len(others), other_shares, _AREA_RESAMPLES) / len(others)
-    low, high = np.percentile(_area(resampled_members, resampled_others), _INTERVAL_PERCENTILES)
+    def shares(times_drawn: Array) -> list[Array]:
+        """Of the members and of the others, at each level."""
+        return [times_drawn[..., side] @ at_level[side] / side.sum() for side in (is_member, ~is_member)]
+
+    member_shares, other_shares = shares(np.ones(len(people)))
+    low, high = bootstrap_interval(lambda drawn: _area(*shares(drawn)), is_member)
     return Roc(
         false_rate=np.insert(other_shares.cumsum(), 0, 0),
         true_rate=np.insert(member_shares.cumsum(), 0, 0),
@@ -65,11 +62,12 @@ def score_line(people: pd.DataFrame) -> Line | None:
     distractions = scored.distractions.to_numpy(float)
     grid = np.linspace(score.min(), score.max(), _LINE_POINTS)
 
-    equal_weights = np.full(len(scored), 1 / len(scored))
-    resampled_weights = np.random.default_rng(0).multinomial(len(scored), equal_weights, _LINE_RESAMPLES) / len(scored)
-    lines = _weighted_lines(score, distractions, np.vstack([equal_weights, resampled_weights]), grid)
-    low, high = np.nanpercentile(lines, _INTERVAL_PERCENTILES, axis=0)
-    return Line(float(np.corrcoef(score, distractions)[0, 1]), grid, lines[0], low, high)
+    def lines(times_drawn: Array) -> Array:
+        return _weighted_lines(score, distractions, times_drawn / len(scored), grid)
+
+    (fitted,) = lines(np.ones((1, len(scored))))
+    low, high = bootstrap_interval(lines, np.zeros(len(scored)))
+    return Line(float(np.corrcoef(score, distractions)[0, 1]), grid, fitted, low, high)
 
 
 def _area(member_shares: Array, other_shares: Array) -> Array:

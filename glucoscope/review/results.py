@@ -36,3 +36,4 @@ class RateEstimate:
     tally: Tally
     prior_tally: Tally | None
     belief: Belief
+    low_only_by_fingerstick: int = 0  # nights or days, which are not among the hits

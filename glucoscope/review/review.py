@@ -19,7 +19,7 @@ from glucoscope.analysis.meals import Meals, meal_responses
 from glucoscope.analysis.metrics import SUMMARY_KEYS
 from glucoscope.analysis.profile import Days, Profile, profile
 from glucoscope.analysis.ranges import Shares
-from glucoscope.analysis.rates import Rate, Tally, tally, update
+from glucoscope.analysis.rates import Rate, Tally, low_only_by_fingerstick, tally, update
 from glucoscope.analysis.reasons import Reason
 from glucoscope.analysis.tags import TagComparison, compare_tags
 from glucoscope.analysis.trends import HourMap, Stage, hour_map, stages
@@ -165,12 +165,14 @@ class Review(Scope):
             raise Unavailable(
                 Reason.NO_FULL_NIGHTS if rate is Rate.NIGHT_LOW else Reason.NO_FULL_DAYS, wear=ENOUGH_WEAR
             )
+        log = every_fingerstick(self.record, self.period)
+        by_fingerstick = low_only_by_fingerstick(self.metrics.all_day, log, rate, self.target)
         if not with_period_before:
-            return RateEstimate(rate, now, None, update(now.hits, now.tries))
+            return RateEstimate(rate, now, None, update(now.hits, now.tries), by_fingerstick)
         earlier = self.over(self.period.previous())
         then = earlier.tally(rate) if earlier.has_sensor else Tally(0, 0)
         prior = update(then.hits, then.tries).posterior
-        return RateEstimate(rate, now, then, update(now.hits, now.tries, prior))
+        return RateEstimate(rate, now, then, update(now.hits, now.tries, prior), by_fingerstick)
 
     @property
     def fingersticks(self) -> FingerstickLog:

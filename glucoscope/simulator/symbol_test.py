@@ -40,13 +40,13 @@ def symbol_test(seed: int) -> pd.DataFrame:
     for number, group in enumerate(members):
         pace_ms = rng.normal(group.pace_ms, _PACE_SD_MS)
         lapse_share = rng.gamma(_LAPSE_SHAPE, group.lapse_share / _LAPSE_SHAPE)
-        first_day = START.astype("datetime64[D]") + number % 5
+        first_day = START.astype("datetime64[D]") + np.timedelta64(number % 5, "D")
         for visit in range(rng.integers(4, 11)):
             response_ms = _responses(pace_ms * (1 - _GAIN_PER_VISIT * visit), lapse_share, rng)
             columns = {
                 "participant": f"P{number + 1:02}",
                 "group": group.name,
-                "test": str(first_day + 7 * visit),
+                "test": str(first_day + np.timedelta64(7 * visit, "D")),
                 "score": int((rng.random(len(response_ms)) > _WRONG_SHARE).sum()),
                 "trial": np.arange(1, len(response_ms) + 1),
                 "symbol": rng.choice(_SYMBOLS, len(response_ms)),

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
-from glucoscope.cohort.windows import PlannedVisit, Window, by_person
+from glucoscope.cohort.windows import PlannedVisit, Window, by_person, normalised
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.members import Member
 from glucoscope.simulator.clinic import FIRST_DATE, FIRST_DAYS, PATIENTS, VISIT_DAYS
@@ -28,6 +28,11 @@ class Annotations:
     reviewed_on: str = ""  # YYYY-MM-DD
     attributes: Mapping[str, str] = field(default_factory=dict)
     windows: Sequence[Mapping[str, Any]] = ()
+
+    def columns(self) -> dict[str, str]:
+        """For a table of people. An attribute that is named like one of the others stands beside it."""
+        own = {"tags": ", ".join(self.tags), "note": self.note, "reviewed_on": self.reviewed_on}
+        return {f"{name}_in_roster" if name in own else name: value for name, value in self.attributes.items()} | own
 
 
 def annotations_of(workspace: Workspace, members: Sequence[Member]) -> dict[str, Annotations]:
@@ -113,7 +118,7 @@ def stored_windows(members: Sequence[Member], annotations: Mapping[str, Annotati
         for member in members
         for stored in annotations[member.id].windows
     ]
-    return sorted(windows, key=lambda window: window.row)
+    return normalised(sorted(windows, key=lambda window: window.row))
 
 
 def _stored_in(index: Queries, person_id: str) -> Annotations:

@@ -15,7 +15,7 @@ from glucoscope.cohort.endpoints import Sufficiency
 from glucoscope.cohort.plan import Plan
 from glucoscope.cohort.reasons import BadManifest
 from glucoscope.cohort.trial import run_trial
-from glucoscope.cohort.windows import by_person, read_windows, windows_table
+from glucoscope.cohort.windows import by_person, windows_in_table, windows_table
 from glucoscope.model.errors import Unavailable
 from glucoscope.model.jobs import RunsJobs
 from glucoscope.model.members import Member
@@ -69,7 +69,9 @@ def reproduce(content: bytes, workspace: Workspace, files: Sequence[Path], runne
     try:
         manifest = json.loads(content)
         members = [Member.of(_person(described, finder)) for described in manifest["people"]]
-        windows = read_windows(pd.DataFrame(manifest["windows"]), members)
+        windows = windows_in_table(manifest["windows"])
+        if set(by_person(windows)) != {member.id for member in members}:
+            raise Unavailable(BadManifest.NOT_A_MANIFEST)
         plan = Plan(**manifest["plan"])
         rule = Sufficiency(**manifest["sufficiency"])
         analysis = Analysis(manifest["analysis"])

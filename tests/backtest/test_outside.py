@@ -56,13 +56,21 @@ def with_a_loop():
     return trace(VALUES, said, later_run)
 
 
+def test_a_loop_gets_a_band_once_it_has_run_for_a_day():
+    origins = np.arange(500, 858, 3)
+    said = rows("forecast", 5 * origins + 2, VALUES[origins + 6] + origins % 7, duration_min=30, detail="openaps")
+    made = backtest(trace(VALUES, said)).result("openaps")
+    banded = 576 + np.flatnonzero(np.isfinite(made.bands()[0]).any(axis=1))
+    assert 500 + 288 <= banded[0] <= 500 + 288 + 48
+
+
 def test_a_loop_is_scored_from_the_reading_before_it_ran_and_ours_on_the_same_moments(view_of):
     view = view_of(to_csv(plain_table(with_a_loop())), "last-value", "ar2")
     scores = ranking.scores(view()).rows.set_index(["horizon_min", "model"])
     baseline = np.sqrt(np.mean((VALUES[764:864] - VALUES[758:858]) ** 2))
     assert scores.loc[30].moments.tolist() == [100] * 3
     assert scores.loc[30].rmse[["openaps", "last-value"]].tolist() == [10, pytest.approx(baseline, abs=1e-3)]
-    assert scores.loc[30].width80["openaps"] > 0
+    assert scores.loc[30].width80.isna().to_dict() == {"openaps": True, "last-value": False, "ar2": False}
     assert scores.loc[60].moments.to_dict() == {"last-value": 276, "ar2": 276}
 
     verdict = ranking.verdict(view()).words

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from dashboard.kit import HIDDEN, Card
-from dashboard.pages.forecast import PAGE, errors, ranking, replay, trust
+from dashboard.pages.forecast import PAGE, errors, nights, ranking, replay, trust
 from dashboard.pages.forecast.choices import backtest_of
 from glucoscope.backtest import LADDER
+from glucoscope.cohort.pooled import standings_in
 from glucoscope.figures.replay import forecast_figure
 from glucoscope.figures.scores import error_figure
 from glucoscope.readers.export import plain_table, to_csv
@@ -110,3 +111,23 @@ def test_the_figures_for_notebooks_draw_each_model():
     assert {"Nightscout AR(2)", "80% band"} <= set(lines)
     baseline, _ = error_figure(tested)["data"]
     assert baseline["y"][0] == round(np.sqrt(np.mean(np.diff(VALUES[576:]) ** 2)), 1)
+
+
+def test_sixty_readings_get_forecasts_and_no_band(view_of):
+    view = view_of(table_text(VALUES[:60]), "last-value", "ar2")()
+    shown = {card.name: card.make(view) for card in CARDS if card.name != "nights"}
+    for name in ("replay", "leaderboard"):
+        assert "There is no band yet" in shown[name].text
+    assert shown.pop("calibration") is HIDDEN
+    assert not [drawn for drawn in shown["replay"].figure["data"] if "band" in drawn.get("name", "")]
+    assert not [name for name, panel in shown.items() if re.search(r"\bnan\b", panel.words)]
+    assert ranking.predictions(view).rows.low80.isna().all()
+    assert ranking.scores(view).rows.held80.isna().all()
+    assert {standing.days for standing in standings_in(backtest_of(view).ready())} == {0}
+
+
+def test_nights_are_shown_for_a_period_before_the_test_part(view_of):
+    early = {"period": "", "from": "2024-03-18T00:00", "to": "2024-03-21T00:00"}
+    view = view_of(table_text(wander(9, 0).clip(80)), "last-value", "default")(**early)
+    assert trust.warnings(view) is HIDDEN
+    assert nights.nights(view).title.startswith("0 of 3 nights went low on the sensor")

@@ -51,7 +51,7 @@ def test_endpoints_are_the_summarys_and_the_same_from_python(run, exports):
 
 
 def test_refusals_name_the_row_and_nobody_drops_out_in_silence(run, exports):
-    assert "Row 4 names “P1”" in run("endpoints", exports / "P0.csv", "--windows", "windows.csv", status=1).err
+    assert "Skipped: Row 4 names “P1”" in run("endpoints", exports / "P0.csv", "--windows", "windows.csv").err
     (exports / "P5.csv").write_text(table_text([120] * 9))
     said = run("compare", exports, "--windows", "windows.csv", *PLAN[:-2], status=1).err
     assert "No window is given for P5." in said
@@ -91,3 +91,13 @@ def test_a_manifest_keeps_the_exclusions_of_its_day(run, exports):
     with workspace.library.changing() as change:
         change.undo_exclusion(workspace.named("P3").id, workspace.library.exclusions(workspace.named("P3").id)[0].id)
     assert run("reproduce", "manifest.json").out == printed != run(*command).out
+
+
+def test_a_summary_of_nights_says_so(run, exports):
+    assert "Night, 00:00 to 06:00." in run("summary", exports / "P0.csv", "--part", "night").out
+
+
+def test_a_plan_may_spell_visits_and_arms_in_any_case(run, exports):
+    shouted = [word if word.startswith("-") else word.swapcase() for word in PLAN]
+    arguments = ("compare", exports, "--windows", "windows.csv")
+    assert run(*arguments, *shouted).out == run(*arguments, *PLAN).out

@@ -2,6 +2,8 @@ import base64
 import io
 import json
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from werkzeug.datastructures import MultiDict
@@ -13,12 +15,16 @@ from dashboard.pages.people import listing, member, outliers, roster
 from dashboard.pages.people.cohort import Everyone, key_for
 from dashboard.pages.trial import results, windows
 from dashboard.pages.trial.plan import Enrolled
+from glucoscope.cohort.windows import read_windows
 from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.jobs import InThisProcess
 from glucoscope.model.period import Stretch
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
+from glucoscope.store.annotations import set_windows
 from glucoscope.store.erasing import delete_person
 from glucoscope.store.importing import ReadFile, add_files
+from glucoscope.store.manifest import reproduce
 from glucoscope.store.workspace import open_in_place
 from tests.cohort.people import days_of, windows_of
 from tests.making import at, table_text
@@ -120,3 +126,52 @@ def test_every_card_answers_on_the_simulated_clinic():
     assert results.result(view).title.endswith("points higher in Coaching than in Usual care")
     assert results.left_out(view).title == "Left out of the comparison: 2 people"
     assert json.loads(results.trial_manifest(view).content)["people"][0]["simulated"] == "clinic-01"
+
+
+def test_a_missing_first_row_does_not_turn_the_trial_round(workspace):
+    table = windows_of("AAABB", days=7).drop(index=0)
+    windows.use_file(View(workspace), upload(table.to_csv(index=False)))
+    view = ready(workspace, least_days="7")
+    assert "At after, adjusted for before, with 2 in A and 2 in B." in results.result(view).text
+    assert "not adjusted" in results.result(ready(workspace, least_days="7", follow_up=key_for("before"))).text
+
+
+def test_windows_stored_with_two_spellings_are_one_arm(workspace):
+    members = Everyone.of(View(workspace)).members
+    read = read_windows(windows_of("AAABB", days=7), members).windows
+    set_windows(workspace, members, [replace(each, arm="a") if each.person == "P1" else each for each in read])
+    assert results.result(ready(workspace, least_days="7")).text.endswith("with 3 in A and 2 in B.")
+
+
+def test_night_results_say_night_and_only_the_trials_own_people_are_left_out(workspace):
+    text = windows_of("AABB", days=7).to_csv(index=False) + "Zed,before,2024-03-18,2024-03-24,A\n"
+    done = windows.use_file(View(workspace), upload(text))
+    view = ready(workspace, least_days="7", hours="night", windows_skipped=done.go["windows-skipped"])
+    assert "The person has no data here: row 10." in windows.sufficiency(view).words
+    assert results.left_out(view).title == "Nobody was left out"
+    for card in (results.result, results.endpoints, results.sensitivity, results.goals):
+        assert card(view).title.startswith("At night: ")
+    assert "Night, 00:00 to 06:00" in words_of(results.goals(view).body)
+    for download in (results.comparison_table(view), results.sensitivity_table(view)):
+        assert (set(download.rows.part), download.settings["hours"]) == ({"night"}, "Night, 00:00 to 06:00")
+    assert b"<h1>At night: " in results.trial_paper(view).content
+
+
+def test_a_rosters_groups_ignore_case_sort_by_number_and_keep_its_notes(workspace):
+    text = "Patient,Device,Age,Note\nP0,Pump,9,Ring\nP1,pump,10,\nP2,Pump,100,\nP3,NA,9,\nP9,Pens,3,\n"
+    done = roster.add_roster(View(workspace), upload(text))
+    view = ready(workspace, roster_skipped=done.go["roster-skipped"])
+    assert "no data here: row 6." in str(roster.groups.draw(view))
+    assert sorted(names(ready(workspace, only=key_for("device", "Pump")))) == ["P0", "P1", "P2"]
+    assert roster.groups(view).title == "2 groups by device"
+    by_age = str(roster.groups(ready(workspace, group_by=key_for("age"))).body)
+    assert by_age.index(">9<") < by_age.index(">10<") < by_age.index(">100<")
+    assert listing.people_table(view).rows.set_index("person").note_in_roster["P0"] == "Ring"
+
+
+def test_a_manifest_of_an_earlier_release_gives_its_own_numbers(workspace):
+    """It has the arms “A”, “a” and “B”, and “NA” as a class, each fitted as it stood."""
+    manifest = Path(__file__).with_name("released_manifest.json").read_bytes()
+    again = reproduce(manifest, workspace, [], InThisProcess())
+    assert again.is_the_same
+    assert set(again.table.arm) == {"a", "B"}

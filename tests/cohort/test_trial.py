@@ -37,7 +37,7 @@ AFTER = AFTER - 100 * (np.arange(8) % 3) / 96
 
 def trial(people, windows, rule=TWO_DAYS):
     cohort = Cohort.of(people)
-    return cohort.trial(read_windows(windows, cohort.members), rule)
+    return cohort.trial(read_windows(windows, cohort.members).windows, rule)
 
 
 def one_window(someone, days, rule=TWO_DAYS):
@@ -151,7 +151,6 @@ def test_who_is_left_out_is_named_and_the_other_analyses_bring_them_back():
     assert comparison.left_out[["person", "visit", "reason"]].values.tolist() == [
         ["P0", "after", "little_wear"],
         ["P4", "before", "no_window"],
-        ["Other", "", "no_window"],
     ]
     table = comparison.sensitivity(["in_70_180"], ["all"]).set_index("analysis")
     assert words.result_text(comparison, table.head(1)).endswith("Excluded from the windows: 20 readings.")

@@ -84,3 +84,18 @@ def test_trees_that_know_a_short_training_part_by_heart_still_get_wide_enough_ba
     low, high, _, _ = run(short, name).bands()[:, :, short.horizons_min.index(30)]
     real = short.outcomes[:, short.horizons_min.index(30)]
     assert ((low <= real) & (real <= high))[np.isfinite(real)].mean() > 0.6
+
+
+def test_there_is_no_band_until_a_day_of_errors_has_arrived():
+    short = split(trace(wander(2, 0)[:360]))
+    column = short.horizons_min.index(30)
+    has_band = np.isfinite(run(short, "last-value").bands()[:, :, column])
+    hours = (short.tested.elapsed_min - short.readings.elapsed_min[0]) / 60
+    assert not has_band[:, hours < 25].any()
+    assert has_band[:, hours >= 28].all()
+
+
+def test_a_short_log_has_no_band_until_twenty_errors_have_arrived():
+    short = split(fingersticks(36), Kind.METER)
+    assert short.warm_up == 11
+    assert np.isfinite(run(short, "last-value").bands()[0, :, 0]).tolist() == [False] * 9 + [True] * 3

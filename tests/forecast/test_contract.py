@@ -16,7 +16,7 @@ from tests.forecast.given import fingersticks, pump_days, rule, run, split
 from tests.making import trace, wander
 
 MODELS = [*LADDER, *resolve_models(["sklearn.linear_model.Ridge"])]
-SPLITS = {"sensor": lambda: split(pump_days(5)), "log": lambda: split(fingersticks(24), Kind.METER)}
+SPLITS = {"sensor": lambda: split(pump_days(5)), "log": lambda: split(fingersticks(66), Kind.METER)}
 NEED_DAYS = ("default", "prophet", "insulin-carbs")
 CASES = [(model, kind) for model in MODELS for kind in list(SPLITS)[: len(model.suits)]]
 
@@ -32,7 +32,7 @@ def with_another_future(whole, after_min):
 def test_a_model_is_fitted_once_answers_everywhere_and_never_uses_the_future(model, kind):
     whole = SPLITS[kind]()
     if kind == "sensor" and model.name not in NEED_DAYS:
-        whole = split(pump_days(1))
+        whole = split(pump_days(2))
     fitted = model.fit(whole.training)
     ours = run_model(whole, replace(model, fit=lambda training: fitted))
     assert isinstance(ours, Result)

@@ -113,4 +113,6 @@ def test_a_wave_is_shown_only_at_the_hours_that_have_fingersticks():
     free_at_night = np.where(abs(DAY_GRID_MIN - 480) <= 60, 0, 900)
     components = Components.of(mornings, rhythm(mornings, daily=free_at_night))
     assert (components.daily_span, components.has_gaps) == (0, True)
-    assert DayAhead.of(Moment(mornings, 0), rhythm(mornings, daily=free_at_night)).highest == 140
+    day = DayAhead.of(Moment(mornings, 0), rhythm(mornings, daily=free_at_night))
+    assert day.highest == 140
+    assert np.isnan(day.bands).all()  # two weeks hold only 15 of these fingersticks

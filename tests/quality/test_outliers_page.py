@@ -5,9 +5,10 @@ from werkzeug.datastructures import MultiDict
 from dashboard.kit import HIDDEN, View
 from dashboard.kit.widgets import words_of
 from dashboard.pages.outliers import PAGE, exclusions, flags, sensor, unusual
+from glucoscope.cohort.endpoints import measure
 from glucoscope.model.errors import Unavailable
 from glucoscope.store.workspace import open_in_place
-from tests.making import table_text
+from tests.making import at, table_text
 from tests.quality.traces import SMOOTH_DIP, day
 
 
@@ -69,3 +70,22 @@ def test_unusual_stretches_follow_their_settings(view_of, whose):
     view = view_of(**{"days-k": "3", "days-spread": whose})
     reach = 3 * np.std(view.person.record.sensor.mgdl, ddof=1)
     assert f"median ± 3 SD ({reach:.0f} mg/dL)" in unusual.stretches(view).text
+
+
+def test_fingersticks_do_not_stand_in_for_an_excluded_sensor(read, tmp_path):
+    text = "time,kind,value,unit\n" + "".join(f"{at(5 * step)},sensor,{100 + step % 7},mg/dL\n" for step in range(288))
+    workspace = open_in_place([(tmp_path / "export.csv", read(text + f"{at(510)},meter,300,mg/dL\n"))])
+    zoomed = {"from": "2024-03-18T08:00", "to": "2024-03-18T09:00"}
+    exclusions.exclude(View(workspace, zoomed | {"exclude": "period-0"}), MultiDict())
+    view = View(workspace, zoomed)
+    assert exclusions.figure_table(view).rows["mean"].isna().tolist() == [False, True]
+    assert "Other pages now show its 1 fingerstick." in exclusions.effect(view).words
+    (measured,) = measure(view.person, [view.period])
+    assert measured.excluded_readings() == 12
+
+
+def test_excluding_a_whole_kind_says_what_lies_beyond_the_period(view_of):
+    evening = {"from": "2024-03-18T18:00", "to": "2024-03-18T22:00"}
+    assert "Outside it: 1 of the 1." in words_of(exclusions.question(view_of(exclude="spike", **evening)))
+    assert "beyond the period" not in words_of(exclusions.question(view_of(exclude="spike")))
+    assert "in the whole record" in flags.chosen_point(view_of(point="150")).words

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from glucoscope import review
-from glucoscope.analysis.autocorrelation import LOG_LAGS, RHYTHM_R, SENSOR_LAGS
+from glucoscope.analysis.autocorrelation import LOG_LAGS, RELATED, RHYTHM_RISE, SENSOR_LAGS
 from glucoscope.analysis.comparison import CHANCE
 from glucoscope.analysis.findings import rules
 from glucoscope.figures.trace import FINGERSTICK_DAYS
@@ -39,7 +39,8 @@ PHRASES = {
         f"readings on {review.DAYS_TO_LOOK} days in every hour",
         f"for {SENSOR_LAGS} lags",
         f"{LOG_LAGS} lags of {hours(review.LOG_LAG_MIN)}",
-        f"at one day of at least {RHYTHM_R},",
+        f"at one day of at least {RELATED},",
+        f"which is also {RHYTHM_RISE} above",
         f"over at least {review.RHYTHM_DAYS} days",
     ],
     "patients.md": [

@@ -3,7 +3,7 @@ import statistics
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from glucoscope.analysis.ranges import band_of
@@ -12,11 +12,11 @@ from glucoscope.model.kinds import Kind, Mark
 from glucoscope.model.limits import TARGETS
 from glucoscope.model.period import Period
 from glucoscope.model.units import Unit, mmol_to_mgdl
-from glucoscope.review import DAYTIME, NIGHT, Band, DayPart, Reason, Shares, Side
+from glucoscope.review import ABOVE_RANGE, BELOW_RANGE, DAYTIME, NIGHT, Band, DayPart, Reason, Shares, Side
 from glucoscope.text.refusals import explain
 from glucoscope.text.review import metrics as text
 from glucoscope.text.review import ranges
-from glucoscope.text.review.notation import Notation
+from glucoscope.text.review.notation import Notation, percent
 from glucoscope.text.review.unavailable import SENTENCES
 from tests.making import at, record, rows, trace, wander
 from tests.review.making import DAY, NAN, days, review_of
@@ -63,10 +63,19 @@ def test_mage_is_the_height_of_a_regular_swing_and_a_flat_trace_has_none():
 
 
 @given(st.lists(st.integers(0, 1000), min_size=5, max_size=5).filter(any))
-def test_the_five_bands_always_show_a_total_of_100(counts):
+@example([0, 4, 7_283, 2_203, 510])
+@example([0, 42, 7_233, 2_213, 512])
+def test_a_shown_share_is_its_own_rounded_value_and_never_more_than_its_total(counts):
     shares = Shares(tuple(100 * count / sum(counts) for count in counts))
-    assert shares.whole(*Band) == 100
-    assert all(abs(shares.whole(band) - shares.exact(band)) < 1 for band in Band)
+
+    def shown(*bands):
+        return float(percent(shares, *bands).strip("<>%"))
+
+    for band in Band:
+        assert abs(shown(band) - shares.exact(band)) <= (0.5 if shown(band) >= 10 else 0.1) + 1e-9
+        assert (shown(band) == 0, shown(band) == 100) == (counts[band] == 0, counts[band] == sum(counts))
+    for together in (BELOW_RANGE, ABOVE_RANGE):
+        assert max(map(shown, together)) <= shown(*together)
 
 
 def test_the_low_goal_includes_very_low_and_a_near_miss_shows_its_decimals():
@@ -80,13 +89,13 @@ def test_the_low_goal_includes_very_low_and_a_near_miss_shows_its_decimals():
 def test_the_totals_under_and_over_the_range_follow_the_target():
     review = review_of(trace([50] * 2 + [65] * 3 + [150] * 75 + [300] * 20), target=TARGETS["pregnancy"])
     totals = [(total.label, total.shown) for total in ranges.totals(review, Unit.MGDL)]
-    assert totals == [("Under 63 (TBR)", "2.0%"), ("Over 140 (TAR)", "95.0%")]
+    assert totals == [("Under 63 (TBR)", "2%"), ("Over 140 (TAR)", "95%")]
 
 
 def test_a_total_is_not_the_sum_of_its_rounded_bands():
     review = review_of(trace([50] * 24 + [65] * 74 + [150] * 696 + [200] * 176 + [300] * 30))
-    assert [line.shown for line in ranges.band_lines(review, Unit.MGDL)][-2:] == ["7%", "2%"]
-    assert [total.shown for total in ranges.totals(review, Unit.MGDL)] == ["9.8%", "20.6%"]
+    assert [line.shown for line in ranges.band_lines(review, Unit.MGDL)][-2:] == ["7.4%", "2.4%"]
+    assert [total.shown for total in ranges.totals(review, Unit.MGDL)] == ["9.8%", "21%"]
 
 
 @pytest.mark.parametrize(("day_count", "worn", "enough"), [(14, 202, True), (14, 201, False), (13, 288, False)])

@@ -91,7 +91,8 @@ def test_the_histogram_holds_everything_and_the_skewness_is_scipys(scale):
     distribution = review_of(trace(values)).distribution(scale)
     transform = np.log if scale is Scale.LOG else np.positive
     widths = np.diff(transform(distribution.edges))
-    assert distribution.percent @ widths / widths.mean() == pytest.approx(100)
+    assert distribution.percent.sum() == pytest.approx(100)
+    assert distribution.heights @ widths / widths.mean() == pytest.approx(100)
     assert distribution.skewness == pytest.approx(stats.skew(transform(values)), abs=0.002)
 
 
@@ -117,7 +118,7 @@ def test_a_night_without_its_readings_is_not_counted_but_its_low_is_told():
     glucose[1, 64:70] = 60
     glucose[2, 100:110] = 60
     answer = patterns.rate(review_of(trace(glucose.ravel())).estimate(Rate.NIGHT_LOW))
-    assert answer.title == "Nights with a low: 1 of 2"
+    assert answer.title == "Nights with a low on the sensor: 1 of 2"
     assert answer.text.endswith("A low was also seen on 1 night with too few readings to count.")
 
 

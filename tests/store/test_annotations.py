@@ -30,7 +30,7 @@ def test_a_merge_keeps_what_people_holds_about_both_and_so_does_the_next_save(sh
     set_remarks(workspace, new, ["pump", *"stuvwxyz"], "n" * 400)
     set_roster(workspace, members, {old: {"age": "30", "site": "A"}, new: {"age": "31", "site": ""}})
     windows = "person,visit,start,end\nold,one,2024-01-01,2024-01-14\nnew,two,2024-02-01,2024-02-14\n"
-    set_windows(workspace, members, read_windows(windows.encode(), members))
+    set_windows(workspace, members, read_windows(windows.encode(), members).windows)
 
     merge_people(workspace, old, new)
     kept = kept_about(workspace)

@@ -7,13 +7,18 @@ from dashboard.kit.view import WHOLE_RECORD
 from dashboard.pages.forecast.choices import Shown, forecast_card
 from glucoscope.backtest import NightScores, SensorSplit
 from glucoscope.figures.scores import night_chances
+from glucoscope.model.errors import Unavailable
 from glucoscope.model.units import Unit
 from glucoscope.text.backtest import nights as said
 
 
-@forecast_card("nights", "Nights", 6, height=250, method=said.METHOD)
+@forecast_card("nights", "Nights", 6, scored=False, height=250, method=said.METHOD)
 def nights(shown: Shown) -> Panel:
     if not isinstance(shown.backtest.split, SensorSplit):
+        return HIDDEN
+    try:
+        shown.backtest.require_measured()
+    except Unavailable:  # the verdict's card says why
         return HIDDEN
     view = shown.view
     scores = shown.backtest.night_scores()

@@ -91,16 +91,20 @@ def _row(score: Score, unit: Unit) -> list[str]:
         _share(score.mard),
         _share(score.skill),
         _share(narrow.held),
-        unit.number(narrow.width),
-        unit.number(narrow.interval_score),
+        _width(narrow.width, unit),
+        _width(narrow.interval_score, unit),
         _share(wide.held),
-        unit.number(wide.width),
+        _width(wide.width, unit),
         _share(score.zone_a),
     ]
 
 
 def _size(mgdl: float, unit: Unit) -> str:
     return f"{unit.convert(mgdl):.{unit.decimals + 1}f}"
+
+
+def _width(mgdl: float, unit: Unit) -> str:
+    return "–" if math.isnan(mgdl) else unit.number(mgdl)
 
 
 def _share(percent: float) -> str:

@@ -48,8 +48,11 @@ def calibration(shown: Shown) -> Panel:
         )
         for score in backtest.band_by_situation(shown.focus.name, shown.horizon)
     ]
+    banded = [score for score in backtest.leaderboard(shown.horizon) if score.bands[0].moments]
+    if not banded:  # the leaderboard says why
+        return HIDDEN
     return Panel(
         *said.calibration_finding(backtest.score(shown.focus.name, shown.horizon), shown.horizon_min),
-        figure=coverage_dots(backtest.leaderboard(shown.horizon)),
+        figure=coverage_dots(banded),
         body=table(_SITUATION_COLUMNS, rows, "Bands by kind of moment") if rows else None,
     )

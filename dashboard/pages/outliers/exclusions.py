@@ -29,7 +29,7 @@ from glucoscope.model.errors import Unavailable
 from glucoscope.model.person import Exclusion
 from glucoscope.model.units import Unit
 from glucoscope.review.inspection import FlagReason, NoInspection, Proposal
-from glucoscope.review.inspection.effect import MainFigures, before_exclusions, main_figures
+from glucoscope.review.inspection.effect import MainFigures, before_exclusions, has_lost_its_sensor, main_figures
 from glucoscope.store.change import LONGEST_NOTE
 from glucoscope.text.quality import exclusions as words
 
@@ -42,6 +42,8 @@ def effect(view: View) -> Panel:
     header = ("This period", f"Mean, {view.unit}", "In range", "Low", "CV")
     rows = [(name, *_cells(figures, view.unit)) for name, figures in _with_and_without(view).items()]
     body = [table(header, rows, "With and without the exclusions")]
+    if has_lost_its_sensor(view.review):
+        body.append(h.p(".note")[words.no_sensor_left(len(view.review.fingersticks))])
     if view.person.exclusions:
         made = [_exclusion_row(exclusion) for exclusion in view.person.exclusions]
         body.append(table(("Excluded", "Note", "Undo"), made, "Exclusions", text_columns=2))
@@ -55,6 +57,7 @@ def question(view: View) -> h.Node:
     if not view[EXCLUDE]:
         return None
     proposal, label = _proposal(view)
+    outside = proposal.outside(view.period)
     warning = None
     if proposal.lows:
         warning = notice(words.lows_taken(proposal), words.IF_LOWS_WERE_REAL, tone="warning")
@@ -64,6 +67,7 @@ def question(view: View) -> h.Node:
         exclude,
         h.h2[words.question(proposal)],
         h.p[words.reassurance(label)],
+        h.p[h.strong[words.beyond_the_period(outside, proposal)]] if outside else None,
         warning,
         h.label(".field")[h.span["Note (optional)"], note],
         h.div(".row")[confirm],

@@ -28,6 +28,7 @@ from glucoscope.model.units import Unit
 from glucoscope.readers.places import place_of
 from glucoscope.review.inspection import ANY_READING, CONFIRMATIONS, Flag, Point
 from glucoscope.text.quality import flags as words
+from glucoscope.text.quality.exclusions import EXCLUDE_ALL
 from glucoscope.text.review.notation import Notation
 
 _COLUMNS = [
@@ -159,5 +160,5 @@ def _reason(flag: Flag, unit: Unit) -> h.Node:
     if flag.reason.can_be_excluded:
         buttons.append(go_button("Exclude this", "button", exclude=_id_of(flag)))
     if flag.reason.can_be_excluded_together:
-        buttons.append(go_button("Exclude all of this kind", "button", exclude=flag.reason))
+        buttons.append(go_button(EXCLUDE_ALL, "button wraps", exclude=flag.reason))
     return [said, h.div(".row")[buttons]]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from dashboard.kit import Choice, Fields, View
 from dashboard.kit.view import UNITS
+from glucoscope.cohort.labels import groups_of
 from glucoscope.cohort.outliers import outlier_table
 from glucoscope.cohort.outlines import Outline, outline_of
 from glucoscope.model.errors import GlucoscopeError
@@ -60,8 +61,10 @@ class Everyone:
         return list(dict.fromkeys(name for kept in self.annotations.values() for name in kept.attributes))
 
     def values_of(self, attribute: str) -> dict[str, str]:
-        """By each person's id."""
-        return {person_id: kept.attributes.get(attribute, "") for person_id, kept in self.annotations.items()}
+        """By each person's id, with one spelling for each value."""
+        return groups_of(
+            {person_id: kept.attributes.get(attribute, "") for person_id, kept in self.annotations.items()}
+        )
 
     @cached_property
     def outlines(self) -> Gathering[Outline]:

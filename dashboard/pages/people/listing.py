@@ -96,10 +96,7 @@ def search(view: View, fields: Fields) -> Done:
 def people_table(view: View) -> Table:
     everyone = Everyone.of(view)
     listed = _ready(shown_list(view, everyone))
-    columns = {
-        person_id: {**kept.attributes, "tags": ", ".join(kept.tags), "note": kept.note, "reviewed_on": kept.reviewed_on}
-        for person_id, kept in everyone.annotations.items()
-    }
+    columns = {person_id: kept.columns() for person_id, kept in everyone.annotations.items()}
     return Table(words.explained_table(listed, columns).round(3), {"people": everyone.origin, "period": listed.period})
 
 

@@ -2,9 +2,10 @@
 
 import htpy as h
 
-from dashboard.kit import MOST_ROWS, Choice, Done, Fields, Panel, View, action, card, form, go_button, table
+from dashboard.kit import MOST_ROWS, Choice, Done, Fields, Panel, Parameter, View, action, card, form, go_button, table
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for, keyed, uploaded
 from dashboard.pages.people.selection import FILTER, filters, whole_list
+from dashboard.pages.people.skipped import as_parameter, skipped_notice
 from glucoscope.cohort.sheets import read_roster
 from glucoscope.cohort.triage import Subgroup
 from glucoscope.store.annotations import set_roster
@@ -18,11 +19,13 @@ def _attributes(view: View) -> dict[str, str]:
 
 
 GROUP_BY = Choice("group-by", "Group by", _attributes, dropdown=True, cleared_by=[COHORT.name])
+SKIPPED = Parameter("roster-skipped", cleared_by=[COHORT.name])
 
 
 def _upload(view: View) -> h.Node:
     chooser = h.input(type="file", name="file", accept=".csv,.tsv,.txt,.xlsx,.xls", aria_label="Roster file")
-    return form(add_roster, h.div(".row")[chooser, h.button(".button")["Use this roster"]])
+    upload = form(add_roster, h.div(".row")[chooser, h.button(".button")["Use this roster"]])
+    return h.div(".stack")[upload, skipped_notice(view[SKIPPED])]
 
 
 @card("roster", "Roster", controls=[GROUP_BY], settings=_upload, by_period=False)
@@ -45,8 +48,8 @@ def groups(view: View) -> Panel:
 def add_roster(view: View, fields: Fields) -> Done:
     members = Everyone.of(view).members
     roster = read_roster(uploaded(fields), members)
-    set_roster(view.workspace, members, roster)
-    return Done(say=words.roster_added(len(roster), len(members)))
+    set_roster(view.workspace, members, roster.attributes)
+    return Done({SKIPPED.name: as_parameter(roster.skipped)}, words.roster_added(len(roster.attributes), len(members)))
 
 
 def _row(attribute: str, subgroup: Subgroup, can_filter: bool) -> list[h.Node]:

@@ -6,6 +6,7 @@ from datetime import date
 
 from dashboard.kit import Choice, Day, Parameter, View
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
+from glucoscope.cohort.labels import natural_order, spellings
 from glucoscope.cohort.outlines import Outline
 from glucoscope.cohort.triage import USUAL_DAYS, Group, Standing, Triage, triage
 from glucoscope.store.annotations import Annotations
@@ -23,10 +24,12 @@ FOUND = Parameter("found", cleared_by=[COHORT.name])  # the ids that a search fo
 def filters(everyone: Everyone) -> dict[str, dict[str, set[str]]]:
     """The ids that have each tag, and each value of each attribute."""
     ids: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    usual = spellings(tag for kept in everyone.annotations.values() for tag in kept.tags)
     for person_id, kept in everyone.annotations.items():
         for tag in kept.tags:
-            ids["Tag"][tag].add(person_id)
-        for attribute, value in kept.attributes.items():
+            ids["Tag"][usual[tag]].add(person_id)
+    for attribute in everyone.attributes:
+        for person_id, value in everyone.values_of(attribute).items():
             if value:
                 ids[attribute][value].add(person_id)
     return {name: values for name, values in ids.items() if name == "Tag" or len(values) <= _MOST_VALUES}
@@ -35,7 +38,9 @@ def filters(everyone: Everyone) -> dict[str, dict[str, set[str]]]:
 def _filter_options(view: View) -> dict[str, object]:
     options: dict[str, object] = {_NO_FILTER: "Everyone", _NOT_REVIEWED: "Not reviewed since their last data"}
     for name, values in filters(Everyone.of(view)).items():
-        options[f"By {name.lower()}"] = {key_for(name, value): f"{name}: {value}" for value in sorted(values)}
+        options[f"By {name.lower()}"] = {
+            key_for(name, value): f"{name}: {value}" for value in sorted(values, key=natural_order)
+        }
     return options
 
 

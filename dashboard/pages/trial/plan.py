@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import htpy as h
@@ -12,7 +13,7 @@ from glucoscope.cohort.comparison import Comparison
 from glucoscope.cohort.endpoints import Measured, Sufficiency, measure
 from glucoscope.cohort.plan import Plan
 from glucoscope.cohort.trial import Trial
-from glucoscope.cohort.windows import Window, by_person
+from glucoscope.cohort.windows import Window, by_person, visits_in_order
 from glucoscope.model.limits import ENOUGH_DAYS, ENOUGH_WEAR
 from glucoscope.store.annotations import stored_windows
 from glucoscope.store.members import Gathering, gather
@@ -35,6 +36,10 @@ class Enrolled:
         return stored_windows(self.everyone.members, self.everyone.annotations)
 
     @cached_property
+    def visits(self) -> list[str]:
+        return visits_in_order(self.windows)
+
+    @cached_property
     def measured(self) -> Gathering[list[Measured]]:
         grouped = by_person(self.windows)
         members = [self.everyone.by_id[person_id] for person_id in grouped]
@@ -43,7 +48,7 @@ class Enrolled:
 
 
 def _visits(view: View) -> dict[str, str]:
-    return keyed(window.visit for window in Enrolled.of(view).windows)
+    return keyed(Enrolled.of(view).visits)
 
 
 def _last_visit(view: View) -> str:
@@ -52,7 +57,8 @@ def _last_visit(view: View) -> str:
 
 def _baselines(view: View) -> dict[str, str]:
     follow_up = view[FOLLOW_UP]
-    return {key: visit for key, visit in _visits(view).items() if key != follow_up} | {_NO_BASELINE: "None"}
+    earlier = takewhile(lambda option: option[0] != follow_up, _visits(view).items())
+    return dict(earlier) | {_NO_BASELINE: "None"}
 
 
 def _arms(view: View) -> dict[str, str]:

@@ -135,13 +135,13 @@ def typical_days(view: View, comparison: Comparison) -> Panel:
 @download("comparison")
 def comparison_table(view: View) -> Table:
     comparison = _comparison(view)
-    return Table(comparison.table(), _settings(comparison))
+    return Table(comparison.table(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
 @download("sensitivity")
 def sensitivity_table(view: View) -> Table:
     comparison = _comparison(view)
-    return Table(comparison.sensitivity(), _settings(comparison))
+    return Table(comparison.sensitivity(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
 @download("left-out")
@@ -159,7 +159,7 @@ def trial_workbook(view: View) -> File:
 @download("trial-paper")
 def trial_paper(view: View) -> File:
     comparison = _comparison(view)
-    return File("html", paper(comparison, _manifest(view, comparison), unit_of(view)).encode())
+    return File("html", paper(comparison, _manifest(view, comparison), unit_of(view), view[PART]).encode())
 
 
 @download("trial-manifest")
@@ -176,6 +176,15 @@ def _comparison(view: View) -> Comparison:
 
 def _manifest(view: View, comparison: Comparison) -> dict[str, Any]:
     return manifest_of(view.workspace, Everyone.of(view).members, comparison)
+
+
+def _parts(view: View) -> list[str]:
+    """The 24 hours come with both of their parts."""
+    return list(words.PARTS) if view[PART] == "all" else [view[PART]]
+
+
+def _hours(view: View) -> dict[str, str]:
+    return {"hours": " / ".join(map(words.hours_of, _parts(view)))}
 
 
 def _settings(comparison: Comparison) -> dict[str, str]:

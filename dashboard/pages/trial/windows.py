@@ -27,6 +27,7 @@ from dashboard.kit import (
 )
 from dashboard.kit.controls import option_list
 from dashboard.pages.people.cohort import COHORT, Everyone, uploaded
+from dashboard.pages.people.skipped import as_parameter, skipped_notice
 from dashboard.pages.trial.plan import LEAST_DAYS, LEAST_WEAR, Enrolled, trial_of
 from glucoscope.cohort.outlines import Outline
 from glucoscope.cohort.windows import (
@@ -48,6 +49,7 @@ _MOST_DAYS = 3650
 _DOWNLOADS = [download_button("endpoints", "Endpoints CSV"), download_button("windows", "Windows CSV")]
 
 EDITING = Parameter("windows", cleared_by=[COHORT.name])
+SKIPPED = Parameter("windows-skipped", cleared_by=[COHORT.name])
 
 
 @block("trial-progress")
@@ -68,9 +70,8 @@ def sufficiency(view: View) -> Panel:
     rows = [(visit, arm, f"{sufficient:,} of {windows:,}") for visit, arm, sufficient, windows in trial.sufficiency()]
     counts = table(("Visit", "Arm", "Suffice"), rows, "Windows whose data suffice", text_columns=2)
     outsiders = notice("", words.outsiders(trial), tone="warning") if trial.outsiders else None
-    return Panel(
-        words.windows_title(trial), words.windows_text(trial), body=h.div(".stack")[outsiders, counts, sliders, change]
-    )
+    body = h.div(".stack")[skipped_notice(view[SKIPPED]), outsiders, counts, sliders, change]
+    return Panel(words.windows_title(trial), words.windows_text(trial), body=body)
 
 
 @block("windows-editor")
@@ -95,7 +96,8 @@ DIALOG = Dialog(EDITING, "Windows", [editor])
 @action
 def use_file(view: View, fields: Fields) -> Done:
     everyone = Everyone.of(view)
-    return _store(everyone, read_windows(uploaded(fields), everyone.members))
+    read = read_windows(uploaded(fields), everyone.members)
+    return _store(everyone, read.windows, as_parameter(read.skipped))
 
 
 @action
@@ -126,9 +128,9 @@ def window_table(view: View) -> Table:
     return Table(windows_table(enrolled.windows), {"people": enrolled.everyone.origin})
 
 
-def _store(everyone: Everyone, windows: list[Window]) -> Done:
+def _store(everyone: Everyone, windows: list[Window], skipped: str | None = None) -> Done:
     set_windows(everyone.workspace, everyone.members, windows)
-    return Done(go={EDITING.name: None})
+    return Done(go={EDITING.name: None, SKIPPED.name: skipped})
 
 
 def _starts(everyone: Everyone, attribute: str) -> dict[str, date]:

@@ -59,7 +59,7 @@ def worst_window(readings: Readings, side: Side, target: Target) -> Window | Non
         when=start_h,
         share=beyond_inside.sum() / max(worn_inside.sum(), 1),
         share_elsewhere=(beyond.sum() - beyond_inside.sum()) / max(worn.sum() - worn_inside.sum(), 1),
-        dates_hit=readings.day.min() + np.flatnonzero(is_hit),
+        dates_hit=readings.day.min() + np.flatnonzero(is_hit).astype("timedelta64[D]"),
         days_seen=int(is_seen.sum()),
         p_value=_chance_of(by_window[start_h], excess, worn > 0),
     )

@@ -21,7 +21,15 @@ def before_exclusions(review: Review) -> Review:
     return Review(replace(review.person, exclusions=()), review.period, review.part)
 
 
+def has_lost_its_sensor(review: Review) -> bool:
+    """Whether the exclusions take every sensor reading of the period."""
+    return bool(review.person.exclusions) and not review.has_sensor and before_exclusions(review).has_sensor
+
+
 def main_figures(review: Review) -> MainFigures:
+    """Fingersticks never stand in for a sensor that was excluded, since the two cannot be compared."""
+    if has_lost_its_sensor(review):
+        return MainFigures()
     try:
         metrics = review.metrics
     except Unavailable:

@@ -33,7 +33,7 @@ _APART = {
 
 def nights_finding(scores: NightScores, notation: Notation) -> Finding:
     title = (
-        f"{scores.lows} of {count(len(scores.nights), 'night')} went low, "
+        f"{scores.lows} of {count(len(scores.nights), 'night')} went low on the sensor, "
         f"where the chances at bedtime foresaw {scores.expected:.1f}"
     )
     what = (

@@ -6,6 +6,7 @@ from glucoscope.backtest import BASELINE, Failure, Lead, Result, Score, Verdict
 from glucoscope.model.period import DAY, Period, day_label
 from glucoscope.model.units import Unit
 from glucoscope.text.backtest.phrases import Finding, ahead, remarks
+from glucoscope.text.backtest.unavailable import NO_BAND
 from glucoscope.text.refusals import explain
 from glucoscope.text.review.notation import paragraph
 from glucoscope.text.words import count
@@ -43,9 +44,14 @@ def verdict_finding(verdict: Verdict, unit: Unit, run: int, models: int) -> Find
 def leaderboard_finding(board: Sequence[Score], horizon_min: int | None, unit: Unit) -> Finding:
     challengers = [score for score in board if score.name != BASELINE]
     beating = sum(score.beats_last_value for score in challengers)
+    text = f"Best first, on the same {count(board[0].moments, 'moment')}. Errors, widths and scores are in {unit}."
+    if not any(score.bands[0].moments for score in board):
+        text = paragraph(text, NO_BAND)
+    elif any(score.bands[0].moments < score.moments for score in board):
+        text = paragraph(text, "A band is judged only on the moments by which it had been calibrated.")
     return Finding(
         f"{beating} of {count(len(challengers), 'model')} beat “stays the same” {ahead(horizon_min)}",
-        f"Best first, on the same {count(board[0].moments, 'moment')}. Errors, widths and scores are in {unit}.",
+        text,
     )
 
 

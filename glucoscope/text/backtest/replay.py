@@ -6,6 +6,7 @@ from glucoscope.backtest import WINDOW_DAYS, Components, DayAhead, Moment, Part,
 from glucoscope.model.limits import LOW
 from glucoscope.model.units import Unit
 from glucoscope.text.backtest.phrases import Finding, ahead, remarks
+from glucoscope.text.backtest.unavailable import NO_BAND
 from glucoscope.text.review.notation import Notation, paragraph
 
 PART_NAMES = {
@@ -28,8 +29,10 @@ def replay_finding(moment: Moment, label: str, said: Said, p_low: float | None, 
     """`p_low` is the default's, whichever model is in focus."""
     unit = notation.unit
     band = ""
-    if not math.isnan(said.mgdl):
+    if not math.isnan(said.low80):
         band = f"The 80% band was {unit.number(said.low80)} to {unit.number(said.high80)}."
+    elif not math.isnan(said.mgdl):
+        band = NO_BAND
     chance = ""
     if p_low is not None:
         chance = f"The default put the chance of a reading under {unit.number(LOW)} by then at {_chance(p_low)}."
@@ -54,12 +57,14 @@ def day_ahead_finding(day: DayAhead, notation: Notation) -> Finding:
         f"From {notation.moment(day.start)}. "
         f"It knows only a trend and a rhythm, so its 80% band is {unit.format(day.width80)} wide."
     )
+    if math.isnan(day.width80):
+        text = f"From {notation.moment(day.start)}. The {WINDOW_DAYS} days before hold too few readings for a band."
     return Finding(title, paragraph(text, _HOURS_LEFT_OUT if day.has_gaps else ""))
 
 
 def components_finding(components: Components, notation: Notation) -> Finding:
     span = notation.glucose(components.daily_span)
-    title = f"The daily rhythm spans {span}, and peaks around {notation.clock(components.daily_peak_min)}"
+    title = f"Prophet's curve by time of day spans {span}, and peaks around {notation.clock(components.daily_peak_min)}"
     if components.weekly is None:
         text = (
             "Prophet's forecast is the sum of these two. The training part is too short for a slope or a weekly rhythm."

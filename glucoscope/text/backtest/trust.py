@@ -4,6 +4,7 @@ from glucoscope.backtest import SAME_WARNING_MIN, Score, Situation, Warnings
 from glucoscope.model.limits import LOW, VERY_HIGH
 from glucoscope.model.units import Unit
 from glucoscope.text.backtest.phrases import Finding, ahead
+from glucoscope.text.backtest.unavailable import NO_BAND
 from glucoscope.text.words import count, duration
 
 BANDS_METHOD = (
@@ -31,10 +32,12 @@ def situation_name(situation: Situation, unit: Unit) -> str:
 
 def calibration_finding(score: Score, horizon_min: int | None) -> Finding:
     narrow, wide = score.bands
+    if not narrow.moments:
+        return Finding(f"{score.label} has no band to judge", NO_BAND)
     return Finding(
         f"{score.label}’s {narrow.level}% band held {narrow.held:.0f}% of the time, "
         f"and its {wide.level}% band {wide.held:.0f}%",
-        f"Honest bands sit on the dotted lines. Over {count(score.moments, 'moment')}, {ahead(horizon_min)}.",
+        f"Honest bands sit on the dotted lines. Over {count(narrow.moments, 'moment')}, {ahead(horizon_min)}.",
     )
 
 
@@ -50,7 +53,7 @@ def warnings_finding(warnings: Warnings, unit: Unit) -> Finding:
 def _warnings_title(warnings: Warnings) -> str:
     false = f"{warnings.false_a_day:.1f}"
     if not warnings.lows:
-        return f"No low episode began here to warn of, and there were {false} false warnings a day"
+        return f"No low episode on the sensor began here to warn of, and there were {false} false warnings a day"
     lows = count(warnings.lows, "low")
     if warnings.median_lead_min is None:
         return f"Warned of 0 of {lows}, with {false} false warnings a day"

@@ -2,9 +2,13 @@
 
 from enum import Enum
 
-from glucoscope.backtest import Reason
+from glucoscope.backtest import FEWEST_FINGERSTICKS, FEWEST_HOURS, Reason
 
 INSTALL_OPENMP = "On a Mac, run `brew install libomp` and start Glucoscope again."
+NO_BAND = (
+    f"There is no band yet: calibrating one takes the errors of {FEWEST_HOURS} hours of earlier forecasts, "
+    f"or of {FEWEST_FINGERSTICKS} fingersticks."
+)
 
 _SINCE = "{since:%a} {since.day} {since:%b} {since.year}"
 
@@ -55,7 +59,7 @@ SENTENCES: dict[Enum, str] = {
     Reason.NO_MEALS: "No meals are recorded up to this period's end.",
     Reason.NO_LARGE_SLICE: "No slice has {needed} moments.",
     Reason.SENSORS_ONLY: "This takes a sensor's readings, and these are fingersticks.",
-    Reason.TOO_FEW_FOR_BAND: "The {days} days before this moment hold too few readings for a band.",
+    Reason.NO_BAND: NO_BAND,
     Reason.NO_NIGHTS: "No night here has a reading at bedtime that is not already low, and readings until morning.",
     Reason.TOO_FEW_FOR_NOW: "A forecast from now needs {needed} sensor readings, and there are {readings}.",
     Reason.NOT_A_TABLE: (

@@ -37,7 +37,7 @@ def endpoint_table(comparison: Comparison, table: pd.DataFrame, unit: Unit) -> T
     visits = (
         {"baseline": plan.baseline, "follow_up": plan.follow_up} if plan.baseline else {"follow_up": plan.follow_up}
     )
-    header = ["Endpoint"]
+    header = [f"Endpoint\n{_hours_of(table)}"]
     for arm, people in comparison.sizes.items():
         header += [f"{arm}\n{visit}, n = {people:,}" for visit in visits.values()]
     for arm in comparison.arms[1:]:
@@ -65,7 +65,8 @@ def sensitivity_table(table: pd.DataFrame, unit: Unit) -> TextTable:
     rows = [["People compared", "All", *(f"{number:,}" for number in people)]]
     for (endpoint, arm), analyses in table.groupby(["endpoint", "arm"], sort=False):
         rows.append([label(endpoint, unit), arm, *(_under_analysis(row, unit) for row in analyses.itertuples())])
-    return TextTable(["Endpoint", "Arm", *(words.ANALYSES[analysis] for analysis in Analysis)], rows, text_columns=2)
+    header = [f"Endpoint\n{_hours_of(table)}", "Arm", *(words.ANALYSES[analysis] for analysis in Analysis)]
+    return TextTable(header, rows, text_columns=2)
 
 
 def goal_table(goals: pd.DataFrame, unit: Unit) -> TextTable:
@@ -73,21 +74,25 @@ def goal_table(goals: pd.DataFrame, unit: Unit) -> TextTable:
     for goal, by_arm in goals.groupby("goal", sort=False):
         shares = [f"{row.met:,} of {row.n:,} ({row.percent:.0f}%)" if row.n else NOTHING for row in by_arm.itertuples()]
         rows.append([_GOALS[goal].format(goals=STANDARD.goals, **limits_in(unit)), *shares])
-    return TextTable(["Goal", *goals.arm.unique()], rows)
+    return TextTable([f"Goal\n{_hours_of(goals)}", *goals.arm.unique()], rows)
 
 
 def left_out_table(left_out: pd.DataFrame) -> TextTable:
     rows = [
         [
             row.person,
-            row.arm or NOTHING,
-            row.visit or NOTHING,
+            row.arm,
+            row.visit,
             words.SHORTFALLS[row.reason],
             NOTHING if pd.isna(row.wear) else wear(row.wear),
         ]
         for row in left_out.itertuples()
     ]
     return TextTable(["Person", "Arm", "Visit", "Reason", "Wear"], rows, text_columns=4)
+
+
+def _hours_of(table: pd.DataFrame) -> str:
+    return words.hours_of(table.part.iloc[0])
 
 
 def _described(row: pd.Series, whose: str, visit: str, people_in_arm: int, unit: Unit) -> str:

@@ -1,15 +1,22 @@
 """What a trial's cards and its page for a paper say."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
 import pandas as pd
 
 from glucoscope.cohort.adjustment import RESAMPLES
 from glucoscope.cohort.comparison import Analysis, Comparison, side_of_zero
 from glucoscope.cohort.endpoints import Shortfall
 from glucoscope.cohort.trial import Trial
+from glucoscope.model.limits import NIGHT_ENDS_MIN
 from glucoscope.model.units import Unit
 from glucoscope.text.cohort.endpoints import label, number
 from glucoscope.text.review.notation import listed
-from glucoscope.text.words import count
+from glucoscope.text.words import clock, count
+
+More = ParamSpec("More")
 
 PARTS = {"all": "24 hours", "day": "Day", "night": "Night"}
 ANALYSES = {
@@ -31,7 +38,7 @@ NO_COMPARISON = "The arms cannot be compared"
 NO_VISITS = "Name at least one visit."
 FILE_HELP = (
     "A CSV file or a workbook with the columns person, visit, start and end, and any arm and covariates. "
-    "Dates are YYYY-MM-DD, and both count. It takes the place of the windows that these people have now."
+    "Both dates count. It takes the place of the windows that these people have now."
 )
 BUILD_HELP = "Everyone gets the same visits. Starts, arms and covariates come from the roster on the People page."
 WAITING = "Working out everyone's endpoints…"
@@ -44,6 +51,7 @@ SIMULATED = "These data are simulated."
 PRIMARY = "in_70_180"
 
 _MOST_NAMES = 10
+_TITLES_BY_PART = {"all": "{title}", "day": "By day: {title}", "night": "At night: {title}"}
 _PRIMARY_TITLES = {
     1: "Time in range was {size} points higher in {arm} than in {reference}",
     -1: "Time in range was {size} points lower in {arm} than in {reference}",
@@ -72,6 +80,25 @@ def outsiders(trial: Trial) -> str:
     return f"No window is given for {listed(names)}."
 
 
+def hours_of(part: str) -> str:
+    """Which hours a table or a download is about."""
+    dawn = clock(NIGHT_ENDS_MIN)
+    return {"all": "24 hours", "day": f"Day, {dawn} to 24:00", "night": f"Night, 00:00 to {dawn}"}[part]
+
+
+def _names_its_part(
+    title_of: Callable[Concatenate[pd.DataFrame, More], str],
+) -> Callable[Concatenate[pd.DataFrame, More], str]:
+    """For the title of a table about one part of the day."""
+
+    @wraps(title_of)
+    def title(table: pd.DataFrame, /, *more: More.args, **keywords: More.kwargs) -> str:
+        return _TITLES_BY_PART[table.part.iloc[0]].format(title=title_of(table, *more, **keywords))
+
+    return title
+
+
+@_names_its_part
 def result_title(table: pd.DataFrame) -> str:
     primary = table[table.endpoint == PRIMARY]
     sides = side_of_zero(primary)
@@ -135,11 +162,13 @@ def p_value(p: float, with_sign: bool = False) -> str:
     return f"= {p:.3f}" if with_sign else f"{p:.3f}"
 
 
+@_names_its_part
 def table_title(table: pd.DataFrame) -> str:
     clear = int((side_of_zero(table) != 0).sum())
     return f"The interval leaves out zero for {clear} of {count(len(table), 'difference')}"
 
 
+@_names_its_part
 def sensitivity_title(table: pd.DataFrame, unit: Unit) -> str:
     planned = table[table.analysis == Analysis.MAIN]
     if planned.low95.isna().all():
@@ -152,6 +181,7 @@ def sensitivity_title(table: pd.DataFrame, unit: Unit) -> str:
     return f"The conclusions on {len(changed)} endpoints depend on the exclusions or the wear rule"
 
 
+@_names_its_part
 def goals_title(goals: pd.DataFrame) -> str:
     shares = [f"{row.met:,} of {row.n:,} in {row.arm}" for row in goals[goals.goal == PRIMARY].itertuples()]
     return f"The goal for time in range was met by {listed(shares)}"

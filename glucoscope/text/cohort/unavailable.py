@@ -2,20 +2,28 @@
 
 from enum import Enum
 
-from glucoscope.cohort.reasons import BadManifest, BadSheet, NoComparison
+from glucoscope.cohort.reasons import BadManifest, BadSheet, NoComparison, SkipReason
 
 SENTENCES: dict[Enum, str] = {
-    BadSheet.NOT_A_TABLE: "This is not a table. Give a CSV file or a workbook, with the columns' names in row 1.",
-    BadSheet.MISSING_COLUMN: "Row 1 names no column “{column}”. The table needs {needed}.",
-    BadSheet.REPEATED_COLUMN: "Row 1 names the column “{column}” twice.",
+    SkipReason.TITLE: "Row {row} stands above the table.",
+    SkipReason.TOO_MANY_CELLS: "Row {row} has more cells than the header has names.",
+    SkipReason.NO_PERSON: "Row {row} names nobody.",
+    SkipReason.UNKNOWN_PERSON: "Row {row} names “{person}”, who has no data here.",
+    SkipReason.AMBIGUOUS_PERSON: "Row {row} names “{person}”, and several people have that name. Rename one of them.",
+    SkipReason.REPEAT: "Row {row} repeats an earlier row about {person}.",
+    SkipReason.NO_VISIT: "Row {row} names no visit for {person}.",
+    SkipReason.NO_DATES: "Row {row} lacks a start or an end, so {person} missed that visit.",
+    SkipReason.NOT_A_DATE: "Row {row} gives {person} a start or an end that is not a date, such as 2025-01-31.",
+    SkipReason.REVERSED: "Row {row} gives {person} a visit that ends before it starts.",
+    BadSheet.MISSING_COLUMN: "No column is headed “{column}”. Give a CSV file or a workbook that has: {needed}.",
+    BadSheet.REPEATED_COLUMN: "Row {row} names the column “{column}” twice.",
+    BadSheet.STRAY_QUOTE: "Row {row} has a stray quotation mark, so where its cells end cannot be told.",
     BadSheet.NO_ROWS: "The table has no rows below its header.",
-    BadSheet.TOO_MANY_CELLS: "Row {row} has more cells than the header has names.",
-    BadSheet.EMPTY_CELL: "Row {row} has nothing under “{column}”.",
-    BadSheet.UNKNOWN_PERSON: "Row {row} names “{person}”, who is not among these people.",
-    BadSheet.AMBIGUOUS_PERSON: "Row {row} names “{person}”, and several people have that name. Rename one of them.",
-    BadSheet.REPEATED_PERSON: "Row {row} names {person} again, after row {other_row}.",
-    BadSheet.NOT_A_DATE: "Row {row} has “{text}” under “{column}”. Write dates as YYYY-MM-DD.",
-    BadSheet.REVERSED: "Row {row} ends before it starts.",
+    BadSheet.TOO_MANY_ROWS: "The table has more than {most:,} rows.",
+    BadSheet.REPEATED_PERSON: "Row {row} names {person} again, with other values than row {other_row}.",
+    BadSheet.OPEN_DATE_ORDER: (
+        "The dates do not show whether “{text}” has the day or the month first. Write dates as YYYY-MM-DD."
+    ),
     BadSheet.REPEATED_VISIT: "Row {row} gives {person} the visit “{visit}” again, after row {other_row}.",
     BadSheet.OVERLAP: "Row {row} overlaps row {other_row}: {person} cannot be at two visits on one date.",
     BadSheet.TWO_ARMS: "Row {row} puts {person} in another arm than row {other_row} does.",

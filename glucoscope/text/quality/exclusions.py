@@ -14,10 +14,27 @@ HOW_TO_EXCLUDE = (
     "Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
 )
 IF_LOWS_WERE_REAL = "If they were real, every page and the report will show less time low than there was."
+EXCLUDE_ALL = "Exclude all of this kind, in the whole record"
 
 
 def title(person: Person, period: Period) -> str:
     return disclosure(person, period).removesuffix(".") or "Nothing is excluded"
+
+
+def no_sensor_left(fingersticks: int) -> str:
+    if not fingersticks:
+        return "Every sensor reading of this period is excluded."
+    return (
+        "Every sensor reading of this period is excluded, so there is nothing to compare. "
+        f"Other pages now show its {count(fingersticks, 'fingerstick')}."
+    )
+
+
+def beyond_the_period(outside: int, proposal: Proposal) -> str:
+    return (
+        "This reaches beyond the period shown. "
+        f"Outside it: {outside:,} of the {proposal.readings + proposal.entries:,}."
+    )
 
 
 def label_of_flags(flags: Sequence[Flag]) -> str:

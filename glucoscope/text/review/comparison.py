@@ -11,7 +11,8 @@ Row = tuple[str, str, str, str]  # what, then, now, and the change
 def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
     rows = []
     for band in reversed(Band):
-        change = signed(now.shares.whole(band) - then.shares.whole(band))
+        points = round(now.shares.rounded(band) - then.shares.rounded(band), 1)
+        change = signed(points, decimals=0 if points.is_integer() else 1)
         rows.append((BAND_NAMES[band], percent(then.shares, band), percent(now.shares, band), change))
     for key in metrics.main_keys(now):
         figure = metrics.headline(key, now.metrics, then.metrics, notation.unit)

@@ -25,7 +25,10 @@ RAW_METHOD = (
     "Bars are shares of time (of readings, for fingersticks). The curve is the normal with the same mean and SD. "
     "Skewness is 0 for a symmetric shape."
 )
-LOGS_METHOD = "The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240."
+LOGS_METHOD = (
+    "The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240. "
+    "Bars differ a little in width, so it is a bar's area that stands for its share. Point at one to see that."
+)
 QUANTILES_METHOD = "Each percentile against that of the fitted normal. Points on the line mean a normal shape."
 MEMORY_METHOD = (
     "Pearson's r between readings a lag apart, paired by time so that gaps shift nothing. A lag is one sensor "
@@ -49,7 +52,7 @@ _SHAPES = {
 }
 _RHYTHMS = {
     Rhythm.SHOWN: "That is a peak, which shows a daily rhythm.",
-    Rhythm.NOT_SHOWN: "That shows no daily rhythm, which would be a clear positive peak there.",
+    Rhythm.NOT_SHOWN: f"That shows no daily rhythm, which would be a clear peak there of {RELATED} or more.",
     Rhythm.UNTOLD: f"Telling a daily rhythm takes {RHYTHM_DAYS} days of readings and more pairs.",
 }
 

@@ -69,12 +69,13 @@ def listed(items: list[str]) -> str:
 
 def percent(shares: Shares, *bands: Band) -> str:
     """The one way in which a share is shown, so that no two pages can differ."""
-    if len(bands) > 1:  # a sum of rounded bands could be a whole point out
-        return precise_percent(shares.exact(*bands))
-    whole = shares.whole(*bands)
-    if whole == 0 and shares.exact(*bands) > 0:
-        return "<1%"
-    return f"{whole}%"
+    rounded = shares.rounded(*bands)
+    exact = round(shares.exact(*bands), 9)
+    if rounded == 0 < exact:
+        return "<0.1%"
+    if rounded == 100 > exact:
+        return ">99.9%"
+    return f"{rounded:g}%"
 
 
 def precise_percent(share: float) -> str:

@@ -28,6 +28,11 @@ RATE_NAMES = {
     Rate.DAY_LOW: "Days with a low",
     Rate.DAY_IN_RANGE: f"Days over {GOOD_DAY_PERCENT}% in range",
 }
+_RATE_TITLES = {
+    Rate.NIGHT_LOW: "Nights with a low on the sensor: {hits} of {tries}",
+    Rate.DAY_LOW: "Days with a low on the sensor: {hits} of {tries}",
+    Rate.DAY_IN_RANGE: f"Days over {GOOD_DAY_PERCENT}% in range: {{hits}} of {{tries}}",
+}
 
 PROFILE_METHOD = (
     "All days are laid over one another, as in an ambulatory glucose profile (AGP). At each half hour, half of the "
@@ -115,7 +120,10 @@ def rate(estimate: RateEstimate) -> Answer:
         sentences.append(
             f"A low was also seen on {count(tally.uncounted_hits, occasion)} with too few readings to count."
         )
-    return Answer(f"{RATE_NAMES[estimate.rate]}: {tally.hits} of {tally.tries}", paragraph(*sentences))
+    if estimate.low_only_by_fingerstick:
+        missed = count(estimate.low_only_by_fingerstick, occasion)
+        sentences.insert(0, f"That leaves out {missed} on which only a fingerstick was low.")
+    return Answer(_RATE_TITLES[estimate.rate].format(hits=tally.hits, tries=tally.tries), paragraph(*sentences))
 
 
 def rate_in_full(estimate: RateEstimate) -> str:

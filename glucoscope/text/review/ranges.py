@@ -110,8 +110,9 @@ def against_before(review: Review, notation: Notation) -> str:
     before = review.before
     if before is None:
         return "There is too little data of this kind before this period to compare it with."
-    now = review.shares.whole(Band.IN_RANGE)
-    earlier = before.metrics.shares(review.target).whole(Band.IN_RANGE)
+    now = review.shares.rounded(Band.IN_RANGE)
+    earlier_shares = before.metrics.shares(review.target)
+    earlier = earlier_shares.rounded(Band.IN_RANGE)
     period = notation.period(before.metrics.period)
     thin = ""
     if isinstance(before.metrics, SensorMetrics) and before.metrics.wear < ENOUGH_WEAR:
@@ -119,7 +120,8 @@ def against_before(review: Review, notation: Notation) -> str:
     if now == earlier:
         return paragraph(f"The same as in {period}.", thin)
 
-    change = f"Up from {earlier}% in {period}." if now > earlier else f"Down from {earlier}% in {period}."
+    share = percent(earlier_shares, Band.IN_RANGE)
+    change = f"Up from {share} in {period}." if now > earlier else f"Down from {share} in {period}."
     if before.in_range is None:
         chance = "There are too few days to tell that from chance."
     elif before.in_range.beyond_chance:
