@@ -37,7 +37,7 @@ class Step(StrEnum):
         """The first date of the week, month or so that holds each date, or of a later one."""
         shift = _THURSDAY if self is Step.WEEK else np.timedelta64(0, "D")
         whole_steps = (dates + shift).astype(f"datetime64[{_NUMPY_UNITS[self]}]")
-        return (whole_steps + np.timedelta64(1, _NUMPY_UNITS[self]) * steps_on).astype("datetime64[D]") - shift
+        return (whole_steps + np.array(steps_on, f"timedelta64[{_NUMPY_UNITS[self]}]")).astype("datetime64[D]") - shift
 
 
 _ABOUT_DAYS = {Step.DAY: 1, Step.WEEK: 7, Step.MONTH: 30, Step.QUARTER: 91, Step.YEAR: 365}
