@@ -176,3 +176,10 @@ def test_only_a_changed_setting_is_a_new_schedule():
     first, changed = record(*ratios).schedules(Kind.CARB_RATIO)
     assert (first.from_min, first.values) == ((0, 720), (10, 12))
     assert (changed.time, changed.value_at(np.array([359, 360, 1439])).tolist()) == (at(2 * DAY), [10, 8, 12])
+
+
+def test_an_automatic_total_is_compared_with_the_micro_doses_alone():
+    doses = rows("auto_basal", np.arange(0, 720, 5), [0.1] * 144)
+    basal = record(ONE_AN_HOUR, doses, resume(720, "automatic"), rows("auto_total", [0], [14.4])).basal
+    assert (basal.day_totals.tolist(), basal.differences.tolist()) == ([], [])
+    assert first_day(basal.units_by) == pytest.approx(14.4 + 12)

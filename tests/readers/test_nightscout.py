@@ -282,3 +282,20 @@ def test_the_600_series_uploader(site):
     assert record.basal.suspensions.by_pump.tolist() == [True]
     assert record.events(Kind.NOTE).empty
     assert len(record.schedules(Kind.BASAL_SCHEDULE)) == 1
+
+
+def test_of_two_uploaders_that_disagree_the_fuller_gives_the_clock(read):
+    phone = [reading(hour, utcOffset=60, device="phone") for hour in (1, 2, 3)]
+    follower = reading(2.5, utcOffset=-300, device="follower")
+    assert [time[-5:] for time, *_ in entries(read(json.dumps([*phone, follower])))] == [
+        "02:00",
+        "03:00",
+        "03:30",
+        "04:00",
+    ]
+
+
+@pytest.mark.parametrize(("hour", "offset", "shown"), [(23, 0, "18:00"), (25, 0, "01:00"), (25, 2, "01:00")])
+def test_a_neighbours_clock_reaches_a_day_and_an_offset_is_in_minutes(read, hour, offset, shown):
+    records = [reading(0, utcOffset=-300), treatment(hour, "Bolus", insulin=1, utcOffset=offset)]
+    assert entries(read(json.dumps(records), timezone="UTC"))[-1][0][-5:] == shown
