@@ -65,8 +65,10 @@ def add_files(
             for file, subject in group.members:
                 added.append(_add_part(workspace, change, person_id, kept[file.path], subject))
                 _add_fingerprint(change, salt, added[-1].file, file, subject)
-        for digest in {file.digest for group in groups if owners.get(group.key) == NOBODY for file, _ in group.members}:
+        left_out = {file.digest for group in groups if owners.get(group.key) == NOBODY for file, _ in group.members}
+        for digest in left_out & {original.digest for original in kept.values()}:
             keep_only_stored_people(workspace.parsed, change, digest)
+            added = [replace(one, file=change.file(one.file.id) or one.file) for one in added]
     _cache_parsed(workspace, kept.values(), added)
     return added
 

@@ -156,7 +156,7 @@ def _settle(workspace: Workspace, batch: Batch) -> None:
     except GlucoscopeError as error:
         batch.give_up(str(error))
         return
-    stored = {one.file.original for one in added}
+    stored = {one.file.taken_from.partition(":")[0] or one.file.original for one in added}
     left_out = {file.path for file in standing.read if file.digest not in stored}
     for upload in batch.in_state(State.WAITING):
         if Batches(workspace).path(batch, upload) in left_out:

@@ -201,6 +201,14 @@ def test_a_studys_next_export_matches_each_person(shelf, workspace):
     assert offers(shelf, later) == [("a", Evidence.READINGS), ("b", Evidence.READINGS)]
 
 
+def test_one_person_of_a_study_can_be_left_out_and_is_then_not_stored(shelf, workspace):
+    shelf.add(several_people(a=wander(1, 1)[:50], b=wander(1, 2)[:50]))
+    shelf.drop({"next.csv": several_people(a=wander(1, 1), b=[*wander(1, 2)[:50], 399])})
+    batch = reply(workspace, shelf.id_of("a"), NOBODY)
+    assert (batch.uploads[0].state, batch.arrivals[0].new_readings) == ("added", 288 - 50)
+    assert b",399" not in everything_in(workspace.library.folder / "originals")
+
+
 @pytest.mark.parametrize(("named", "offered"), [("kim", ["Kim"]), ("Ada", [])])
 def test_a_table_of_predictions_is_offered_to_the_person_whom_it_names(shelf, named, offered):
     shelf.add(varied(5000, 5050), to="Kim")
