@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from glucoscope.readers.archives import Member, members, read_all
+from glucoscope.readers.archives import Allowance, Member, members, read_all
 from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.finder import Sheet
@@ -26,7 +26,7 @@ def cut_to(path: Path, contents: FileContents, keys: Collection[str]) -> bytes:
     staying = [subject for subject in subjects if subject.key in keys]
     cutter = _Cutter(contents, staying, [subject for subject in subjects if subject.key not in keys])
     with path.open("rb") as stream:
-        parts = {member.path: cutter.member(member) for member in members(stream, path.stat().st_size)}
+        parts = {member.path: cutter.member(member) for member in members(stream, Allowance())}
     if "" in parts:
         return parts[""]
     packed = io.BytesIO()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.archives import members
+from glucoscope.readers.archives import Allowance, members
 from glucoscope.readers.contents import FileContents, Subject, stem
 from glucoscope.readers.finder import Sheet, recognise
 from glucoscope.readers.formats import clarity, libre
@@ -119,7 +119,7 @@ def _is_serial(text: str) -> bool:
 
 def _heads(path: Path, file_name: str) -> Iterator[Sheet]:
     with path.open("rb") as stream:
-        for member in filter(may_hold_sheets, members(stream, path.stat().st_size)):
+        for member in filter(may_hold_sheets, members(stream, Allowance())):
             data = member.stream.read(_LARGEST_WORKBOOK_BYTES if member.is_workbook else _HEAD_BYTES)
             yield from sheets_in(source_of(file_name, member), member, data)
 
