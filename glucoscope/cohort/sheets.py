@@ -126,7 +126,7 @@ def _sheets_of(sheet: Sheet) -> list[_Lines]:
         lines = [sheet.columns, *sheet.itertuples(index=False)]
         sheets = [list(enumerate((["" if pd.isna(value) else str(value) for value in line] for line in lines), 1))]
     elif sheet.startswith(_WORKBOOK_SIGNATURES):
-        sheets = [worksheet.first_rows(_MOST_ROWS + 1) for worksheet in worksheets("", sheet) if not worksheet.hidden]
+        sheets = [worksheet.first_rows(_MOST_ROWS + 1) for worksheet in worksheets("", sheet)]
     else:
         sheets = [_rows_of_text(sheet)] if sheet.strip() else []
     if any(len(rows) > _MOST_ROWS for rows in sheets):
