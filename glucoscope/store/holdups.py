@@ -1,12 +1,17 @@
 """What keeps a person's newest data from arriving, from their site or their watched folder."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+
+from filelock import Timeout
 
 from glucoscope.store.batches import Batches, State
 from glucoscope.store.sites.connection import Progress, connection_of
 from glucoscope.store.watching import watched_folders
 from glucoscope.store.workspace import Workspace
+
+_LONGEST_WAIT_S = 0.2
 
 
 class SiteHoldup(StrEnum):
@@ -44,5 +49,9 @@ def _site_holdup(progress: Progress) -> SiteHoldup | None:
 
 
 def _waiting_files(workspace: Workspace, person_id: str) -> tuple[str, ...]:
-    batches = [batch for batch in Batches(workspace).all() if batch.person_id == person_id and batch.is_complete]
-    return tuple(upload.name for batch in batches for upload in batch.in_state(State.WAITING))
+    """None while files are being added, for which a page should not have to wait."""
+    batches = Batches(workspace)
+    with suppress(Timeout), batches.locked(_LONGEST_WAIT_S):
+        own = [batch for batch in batches.all() if batch.person_id == person_id and batch.is_complete]
+        return tuple(upload.name for batch in own for upload in batch.in_state(State.WAITING))
+    return ()

@@ -34,8 +34,8 @@ def last_refreshed(succeeded_at: float) -> str:
         return "Its history has not all been fetched yet."
     minutes = (time.time() - succeeded_at) / 60
     if minutes < 1:
-        return "Refreshed just now."
-    return f"Refreshed {duration(minutes)} ago."
+        return "Last refreshed under a minute ago."
+    return f"Last refreshed {duration(minutes)} ago."
 
 
 def history_kept(progress: Progress) -> str:

@@ -32,7 +32,7 @@ def nightscout(view: View) -> Panel:
         return Panel("Connect a Nightscout site", _NOT_CONNECTED, body=_connect_form())
     address = Address(connection.url)
     if connection.progress.is_refused:
-        again = _connect_form(connection.url, entry.name)
+        again = _connect_form(connection.url, entry.name, hint="")  # the refusal gives the steps
     else:
         again = h.details[h.summary["Connect another site, or give a new token"], _connect_form()]
     body = h.div(".stack")[
@@ -63,7 +63,7 @@ def _state(connection: Connection) -> h.Node:
     ]
 
 
-def _connect_form(url: str = "", name: str = "") -> h.Element:
+def _connect_form(url: str = "", name: str = "", hint: str = _TOKEN_HINT) -> h.Element:
     inputs = {
         "Address": h.input(name="url", value=url, required=True, placeholder="https://", inputmode="url"),
         "Token, if the site is closed": h.input(name="token", type="password", autocomplete="new-password"),
@@ -74,7 +74,7 @@ def _connect_form(url: str = "", name: str = "") -> h.Element:
         connect,
         h.div(".pairs")[[h.label(".field")[label, field] for label, field in inputs.items()]],
         h.datalist(id="site-zones")[[h.option(value=zone.name.replace("_", " ")) for zone in zone_options()]],
-        h.p(".note")[_TOKEN_HINT],
+        bool(hint) and h.p(".note")[hint],
         h.div(".row")[h.button(".button.primary")["Connect"]],
     )
 

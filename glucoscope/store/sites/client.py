@@ -22,6 +22,8 @@ LONGEST_ANSWER_S = 120
 LARGEST_ANSWER_BYTES = 100_000_000
 
 _NOT_NIGHTSCOUT = "That address answers, but not as a Nightscout site does."
+_TOKEN_REFUSED = "The site refused the token, so connect with another."
+_CLOSED = "The site is closed, so connect with a token."
 _TOO_SLOW = "The site is too slow to answer. Try again later."
 
 _trusted_certificates = cache(httpx.create_ssl_context)  # loading them takes longer than a request
@@ -78,8 +80,8 @@ class Client:
     def _check_status(self, response: httpx.Response) -> None:
         status = response.status_code
         if status == HTTPStatus.UNAUTHORIZED:
-            cause = "The site refused the token." if "api-secret" in self.http.headers else "The site is closed."
-            raise TokenRefusedError(f"{cause} Connect with a read-only token. {TOKEN_STEPS}")
+            cause = _TOKEN_REFUSED if "api-secret" in self.http.headers else _CLOSED
+            raise TokenRefusedError(f"{cause} {TOKEN_STEPS}")
         if status == HTTPStatus.FORBIDDEN:  # never Nightscout's own answer
             raise SiteError(
                 "The site's host turned us away (HTTP 403), as it does while a site is stopped or over its quota. "

@@ -1,6 +1,7 @@
 """A person's own pages say when their newest data cannot arrive."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -15,7 +16,7 @@ from glucoscope.store.sites.address import SiteError
 from glucoscope.store.sites.connecting import connect
 from glucoscope.store.sites.fetching import Fetching, refresh
 from glucoscope.store.watching import QUIET_FOR_S, add_new_exports, watch
-from tests.store.shelving import make_old, utc_entries, varied
+from tests.store.shelving import AMBIGUOUS_DATES, make_old, utc_entries, varied
 from tests.store.sites.stand_in import NOW_S, TOKEN, StandIn, reading, serving
 
 
@@ -86,6 +87,13 @@ def test_a_watched_file_that_waits_and_a_folder_that_is_gone_are_named(shelf, wo
     folder.rename(tmp_path / "elsewhere")
     said = said_to(workspace, kim)
     assert ("waits" in said, "folder cannot be found" in said) == (False, True)
+
+
+def test_a_page_does_not_wait_for_files_that_are_being_added(shelf, workspace, kim):
+    shelf.drop({"export.csv": AMBIGUOUS_DATES}, to="Kim")
+    with ThreadPoolExecutor() as other_thread, Batches(workspace).locked():
+        assert "waits" not in other_thread.submit(said_to, workspace, kim).result(timeout=60)
+    assert "waits" in said_to(workspace, kim)
 
 
 @pytest.mark.parametrize("is_routine", [True, False])
