@@ -77,6 +77,8 @@ def _holdup_notices(view: View) -> list[h.Element]:
         shown.append(linked(holdup_words.site(holdups.site, holdups.refreshed_at), "See the connection", "nightscout"))
     if holdups.waiting_files:
         shown.append(linked(holdup_words.waiting(holdups.waiting_files), "Answer", "adding"))
+    if holdups.refused_files:
+        shown.append(linked(holdup_words.refused(holdups.refused_files), "See why", "adding"))
     if holdups.is_folder_missing:
         shown.append(linked(holdup_words.FOLDER_MISSING, "See the folder", "watched-folder"))
     return shown

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 from filelock import Timeout
 
-from glucoscope.store.batches import Batches, State
+from glucoscope.store.batches import Batch, Batches, State
 from glucoscope.store.sites.connection import Progress, connection_of
 from glucoscope.store.watching import watched_folders
 from glucoscope.store.workspace import Workspace
@@ -25,6 +25,7 @@ class Holdups:
     site: SiteHoldup | None = None
     refreshed_at: float = field(default=0, repr=False)
     waiting_files: tuple[str, ...] = ()
+    refused_files: tuple[str, ...] = ()  # from the watched folder, until that news is dismissed
     is_folder_missing: bool = False
 
 
@@ -32,10 +33,12 @@ def holdups_of(workspace: Workspace, person_id: str) -> Holdups:
     connection = connection_of(workspace.library, person_id)
     progress = connection.progress if connection else Progress()
     folders = [folder.path for folder in watched_folders(workspace.library) if folder.person_id == person_id]
+    batches = _batches_for(workspace, person_id)
     return Holdups(
         site=_site_holdup(progress),
         refreshed_at=progress.succeeded_at,
-        waiting_files=_waiting_files(workspace, person_id),
+        waiting_files=_names(batches, State.WAITING),
+        refused_files=_names([batch for batch in batches if batch.is_watched], State.REFUSED),
         is_folder_missing=not all(folder.is_dir() for folder in folders),
     )
 
@@ -48,10 +51,13 @@ def _site_holdup(progress: Progress) -> SiteHoldup | None:
     return SiteHoldup.FAILING if progress.problem else None
 
 
-def _waiting_files(workspace: Workspace, person_id: str) -> tuple[str, ...]:
-    """None while files are being added, for which a page should not have to wait."""
+def _batches_for(workspace: Workspace, person_id: str) -> list[Batch]:
+    """Empty while files are being added, for which a page should not have to wait."""
     batches = Batches(workspace)
     with suppress(Timeout), batches.locked(_LONGEST_WAIT_S):
-        own = [batch for batch in batches.all() if batch.person_id == person_id and batch.is_complete]
-        return tuple(upload.name for batch in own for upload in batch.in_state(State.WAITING))
-    return ()
+        return [batch for batch in batches.all() if batch.person_id == person_id and batch.is_complete]
+    return []
+
+
+def _names(batches: list[Batch], state: State) -> tuple[str, ...]:
+    return tuple(upload.name for batch in batches for upload in batch.in_state(state))

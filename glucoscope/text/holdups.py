@@ -21,3 +21,9 @@ def waiting(names: tuple[str, ...]) -> tuple[str, str]:
     if len(names) == 1:
         return "A file waits for your answer.", f"The data in {names[0]} are not shown until then."
     return f"{len(names):,} files wait for your answer.", "Their data are not shown until then."
+
+
+def refused(names: tuple[str, ...]) -> tuple[str, str]:
+    if len(names) == 1:
+        return "A file from the watched folder was not added.", f"The data in {names[0]} are not shown."
+    return f"{len(names):,} files from the watched folder were not added.", "Their data are not shown."

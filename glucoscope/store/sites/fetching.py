@@ -40,6 +40,7 @@ LAST_MONTH_S = 30 * DAY_S
 TURN_EVERY_S = 3600
 MOST_TURNS = 5  # in one refresh, after a time away
 PROFILES_EVERY_S = DAY_S
+FEW_PROFILES = 100  # fewer than this are all rechecked at every turn
 
 _ROOM_FOR_NEW = 30  # documents, in the first page of a refresh
 _NOT_CONNECTED = "This person has no connected site."
@@ -162,7 +163,7 @@ class _Run:
         else:
             due = int(abs(now_s - self.cursors.rechecked_at) // TURN_EVERY_S)
             turns = min(due if is_routine else max(due, 1), MOST_TURNS)
-        self._fetch_profiles(now_s)
+        self._fetch_profiles(now_s, is_turn=turns > 0)
         recent_from_s = {collection: self._fetch_recent(collection) for collection in COLLECTIONS}
         if turns:
             self.fetching.is_rechecking = True
@@ -175,9 +176,10 @@ class _Run:
         with self._changing() as (_, progress):
             progress.is_whole_fetch_due = False
 
-    def _fetch_profiles(self, now_s: float) -> None:
+    def _fetch_profiles(self, now_s: float, is_turn: bool) -> None:
         stored = self.parts.documents(self.parts.digests(self.library).get(PROFILES))
-        rechecks_all = abs(now_s - self.cursors.profiles_rechecked_at) >= PROFILES_EVERY_S
+        is_due = abs(now_s - self.cursors.profiles_rechecked_at) >= PROFILES_EVERY_S
+        rechecks_all = is_due or (is_turn and len(stored) < FEW_PROFILES)
         profiles = updated_profiles(self.client, stored, rechecks_all)
         if rechecks_all:
             self.cursors.profiles_rechecked_at = now_s

@@ -83,10 +83,15 @@ def test_a_watched_file_that_waits_and_a_folder_that_is_gone_are_named(shelf, wo
     add_new_exports(workspace)
     assert "A file waits for your answer. The data in entries.json" in said_to(workspace, kim)
     assert "waits" not in said_to(workspace, shelf.id_of("Ann"))
-    Batches(workspace).discard(Batches(workspace).all()[0].id)
+    batches = Batches(workspace)
+    (batch,) = batches.all()
+    with batches.editing(batch.id) as unanswered:
+        unanswered.give_up("It waited for a day.")
+    assert "from the watched folder was not added. The data in entries.json" in said_to(workspace, kim)
+    batches.discard(batch.id)
     folder.rename(tmp_path / "elsewhere")
     said = said_to(workspace, kim)
-    assert ("waits" in said, "folder cannot be found" in said) == (False, True)
+    assert ("entries.json" in said, "folder cannot be found" in said) == (False, True)
 
 
 def test_a_page_does_not_wait_for_files_that_are_being_added(shelf, workspace, kim):

@@ -130,9 +130,19 @@ def test_connecting_again_brings_every_change_at_once(site, kim, command):
         assert kim.stored(collection) == by_id(getattr(site, collection))
 
 
-def test_old_profiles_are_rechecked_daily(site, kim):
+def test_a_few_old_profiles_are_rechecked_at_every_turn(site, kim):
     site.profile[15]["store"]["Default"]["basal"][0]["value"] = 1.5
     site.profile.append(profile("Asia/Tokyo", 0))
+    kim.refresh()
+    assert kim.stored("profile") == by_id(site.profile)
+
+
+def test_many_old_profiles_are_rechecked_daily(site, kim):
+    site.profile += [profile("Asia/Tokyo", NOW_S - 3600 * hours) for hours in range(fetching.FEW_PROFILES)]
+    kim.refresh()
+    site.profile[15]["store"]["Default"]["basal"][0]["value"] = 1.5
+    kim.refresh()
+    assert kim.stored("profile") != by_id(site.profile)
     kim.turn_clock_on(DAY_S)
     kim.refresh(is_routine=True)
     assert kim.stored("profile") == by_id(site.profile)

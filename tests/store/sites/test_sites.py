@@ -178,7 +178,7 @@ def test_a_long_list_of_profiles_is_fetched_once(workspace, site, kim):
     refresh(workspace.library, kim)
     site.profile.append(profile("Asia/Tokyo", NOW_S))
     site.requests.clear()
-    assert refresh(workspace.library, kim).has_changed
+    assert refresh(workspace.library, kim, is_routine=True).has_changed
     assert [request.path for request in site.requests if "profile" in request.path] == ["/api/v1/profile.json?count=10"]
 
 
