@@ -1,3 +1,4 @@
+import statistics
 from dataclasses import replace
 
 import numpy as np
@@ -174,3 +175,11 @@ def test_no_difference_is_given_where_none_can_be_had(windows, rule, reason):
     with pytest.raises(Unavailable) as raised:
         comparison.require_answer()
     assert raised.value.reason is reason
+
+
+def test_each_arm_is_described_by_its_sample_sd_and_quartiles():
+    row = in_range(Comparison(trial(PEOPLE, windows_of("AAAABBBB")), ADJUSTED))
+    active = AFTER[4:].tolist()
+    assert row.follow_up_sd == pytest.approx(statistics.stdev(active))
+    quartiles = statistics.quantiles(active, method="inclusive")
+    assert [row.follow_up_q1, row.follow_up_median, row.follow_up_q3] == pytest.approx(quartiles)
