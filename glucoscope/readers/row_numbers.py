@@ -7,12 +7,13 @@ import numpy as np
 
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import is_date
-from glucoscope.readers.numbers import is_number
+from glucoscope.readers.numbers import is_number, parse_number
 from glucoscope.readers.table import Table
 
 _NO_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?|X(\.\d+)?|\.\.\.\d+")  # as pandas, R and readr read an empty one back
 _COUNTER_NAME = re.compile(r"index|id|nr\.?|no\.?|number|row|#", re.IGNORECASE)
 _MOST_COLUMNS = 3  # each saving adds one
+_LEAST_SHARE_NUMBERED = 0.6
 
 
 @dataclass(frozen=True)
@@ -33,24 +34,26 @@ class RowNumbers:
 
 
 def find_row_numbers(rows: list[list[str]]) -> RowNumbers | None:
-    """Among a sheet's first rows: whole numbers down to the last, under no name or under no header at all."""
+    """Among a sheet's first rows: whole numbers under no name, or counting up under no header at all."""
+    for index, header in enumerate(rows[:-1]):
+        below = rows[index + 1 :]
+        width = 0
+        while width < min(_MOST_COLUMNS, len(header) - 1) and _NO_NAME.fullmatch(header[width]):
+            if sum(_is_whole(cells, width) for cells in below) < _LEAST_SHARE_NUMBERED * len(below):
+                break
+            width += 1
+        if width:
+            return RowNumbers(width, index)
+
     first_numbered = len(rows)
     while first_numbered and _is_whole(rows[first_numbered - 1], 0):
         first_numbered -= 1
     numbered = rows[first_numbered:]
-    if not numbered:
+    if not numbered or not _count_up(numbered):
         return None
     if first_numbered == 0:
-        return RowNumbers(1, 0) if _count_up(numbered) else None
-    header = rows[first_numbered - 1]
-    width = 0
-    while width < min(_MOST_COLUMNS, len(header) - 1) and _NO_NAME.fullmatch(header[width]):
-        if not all(_is_whole(cells, width) for cells in numbered):
-            break
-        width += 1
-    if width:
-        return RowNumbers(width, first_numbered - 1)
-    if _is_one_short(header, numbered):
+        return RowNumbers(1, 0)
+    if _is_one_short(rows[first_numbered - 1], numbered):
         return RowNumbers(1, first_numbered - 1, header_lacks_them=True)
     return None
 
@@ -67,17 +70,17 @@ def with_header_moved_right(table: Table, header: int) -> Table:
 
 
 def _is_whole(cells: list[str], index: int) -> bool:
-    return index < len(cells) and cells[index].isascii() and cells[index].isdigit() and len(cells[index]) < 10
+    return index < len(cells) and parse_number(cells[index]).is_integer()
 
 
 def _count_up(rows: list[list[str]]) -> bool:
-    numbers = [int(cells[0]) for cells in rows]
+    numbers = [int(parse_number(cells[0])) for cells in rows]
     return numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(rows)))
 
 
 def _is_one_short(header: list[str], rows: list[list[str]]) -> bool:
     """An unquoted decimal comma makes a cell too many as well, but then the header has a name for the numbers."""
-    if len(rows) < 2 or max(map(len, rows)) != len(header) + 1 or not _count_up(rows):
+    if len(rows) < 2 or max(map(len, rows)) != len(header) + 1:
         return False
     if any(is_number(name) or is_date(name) for name in header):
         return False

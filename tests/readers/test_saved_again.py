@@ -37,6 +37,7 @@ SAVERS = {
     "pandas": lambda frame: frame.to_csv(),
     "pandas, twice": lambda frame: pd.read_csv(io.StringIO(frame.to_csv()), dtype=str).to_csv(),
     "pandas, some rows gone": lambda frame: frame.set_axis(frame.index * 7 + 3).to_csv(),
+    "pandas, as decimals": lambda frame: frame.set_axis(frame.index * 1.0).to_csv(),
     "pandas, to a workbook": in_a_workbook,
     "write.csv": lambda frame: frame.set_axis(frame.index + 1).to_csv(quoting=csv.QUOTE_ALL, na_rep="NA"),
     "write.table": lambda frame: (
@@ -67,6 +68,11 @@ def test_row_numbers_before_the_titles_too_change_nothing(read, name):
 def test_row_numbers_before_a_format_with_no_header_change_nothing(read):
     frame = pd.read_csv(io.StringIO(UCI), sep="\t", header=None, dtype=str)
     assert entries(read(frame.to_csv())) == EXPORTS["UCI diabetes log"][1]
+
+
+def test_a_row_that_lost_its_number_is_read_too(read):
+    numbered = pd.read_csv(io.StringIO(CARELINK_PUMP), dtype=str).to_csv().replace("\n0,1,", "\nNA,1,")
+    assert entries(read(numbered)) == entries(read(CARELINK_PUMP))
 
 
 def test_a_named_counter_and_a_split_decimal_are_not_taken_for_row_numbers(read):
