@@ -61,7 +61,7 @@ def test_row_numbers_before_a_table_change_nothing(read, name, saver):
 @pytest.mark.parametrize("name", TABLES)
 def test_row_numbers_before_the_titles_too_change_nothing(read, name):
     content, expected = TABLES[name]
-    frame = pd.DataFrame(csv.reader(io.StringIO(content)))
+    frame = pd.DataFrame([dict(enumerate(row)) for row in csv.reader(io.StringIO(content))])
     assert entries(read(frame.to_csv())) == entries(read(frame.to_csv(header=False))) == expected
 
 
