@@ -11,7 +11,7 @@ from pathlib import Path
 import flask
 
 from glucoscope.store.cache import erase_cache
-from glucoscope.store.folders import DAY_S, idle_s
+from glucoscope.store.folders import DAY_S, idle_s, logging_failed_erasure
 from glucoscope.store.space import Allowance, NoSpace, VisitorSpace
 from glucoscope.store.workspace import Workspace
 
@@ -66,7 +66,8 @@ def _is_kept(folder: Path) -> bool:
             return True
     except FileNotFoundError:  # there is no folder until something is stored
         return False
-    erase_cache(folder)
+    with logging_failed_erasure():
+        erase_cache(folder)
     return False
 
 
