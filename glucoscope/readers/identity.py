@@ -57,15 +57,15 @@ class Identity:
 
 
 def identities_in(path: Path, contents: FileContents) -> dict[str, Identity]:
-    """By subject. What stands above a table of several people is about none of them."""
+    """By subject. What stands above a table that names its people may be about anyone, so it is not used."""
     holders: dict[str, list[str]] = {}
     for subject in contents.subjects:
-        for source in [] if subject.is_study else subject.rows.file.unique():
+        for source in [] if subject.is_study or _is_named(subject) else subject.rows.file.unique():
             holders.setdefault(source, []).append(subject.key)
     names = {subject.key: [subject.name] if _is_named(subject) else [] for subject in contents.subjects}
     serials = {subject.key: _device_serials(subject) for subject in contents.subjects}
     with suppress(GlucoscopeError, OSError):  # the file is then recognised by its rows alone
-        for sheet in _heads(path, contents.name):
+        for sheet in _heads(path, contents.name) if holders else []:
             if len(keys := holders.get(sheet.source, [])) == 1:
                 sheet_names, sheet_serials = _in_head(sheet)
                 names[keys[0]] += sheet_names

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from glucoscope.model.errors import UnreadableError
 from glucoscope.model.rows import join_rows
-from glucoscope.readers.files import FileContents, Subject, read_file
+from glucoscope.readers.files import FileContents, Subject
 from glucoscope.readers.left_out import LeftOut
+from glucoscope.readers.stored import read_stored, stored_subject
 from glucoscope.store.cache import Disk, ResultCache
 from glucoscope.store.library import Library
 from glucoscope.store.queries import StoredFile, given
@@ -35,8 +36,8 @@ class ParsedFiles:
         subject = cache.recall(_key(file, file.subject))
         if contents is None or subject is None:
             contents = self.parse(file)
-            self.keep(file, contents)
-            subject = subject_in(contents, file)
+            subject = stored_subject(contents, file.subject)
+            self.keep(file, replace(contents, subjects=[*contents.subjects, subject]))
         return replace(contents, subjects=[subject]), subject
 
     def read_source(self, source: Sequence[StoredFile]) -> Part:
@@ -56,7 +57,7 @@ class ParsedFiles:
     def parse(self, file: StoredFile) -> FileContents:
         self.check(file)
         path = self.library.originals.path(file.original)
-        return _parse_site_part(path, file) if file.site else read_file(path, file.answers, file.name)
+        return _parse_site_part(path, file) if file.site else read_stored(path, file.answers, file.name)
 
     def check(self, file: StoredFile) -> None:
         if not self.library.originals.is_whole(file.original):
@@ -85,20 +86,13 @@ def sources_of(files: Sequence[StoredFile]) -> list[list[StoredFile]]:
 def _parse_site_part(path: Path, file: StoredFile) -> FileContents:
     """A stretch in which a site has nothing that we use must not keep the others from being read."""
     try:
-        contents = read_file(path, file.answers, file.name)
+        contents = read_stored(path, file.answers, file.name)
     except UnreadableError as error:
         contents = FileContents(file.name)
         collection = file.site_part.split(":")[1]
         contents.left_out.remark(f"Some of the site's “{collection}” records were not read. {error}")
     rows = join_rows(subject.rows for subject in contents.subjects)
     return replace(contents, subjects=[Subject(file.subject, file.name, rows)])
-
-
-def subject_in(contents: FileContents, file: StoredFile) -> Subject:
-    for subject in contents.subjects:
-        if subject.key == file.subject:
-            return subject
-    raise UnreadableError(f"{file.name} no longer holds this person. Add the file again.")
 
 
 def _key(file: StoredFile, subject: str | None = None) -> str:

@@ -17,10 +17,11 @@ from glucoscope.readers.cutting import cut_to
 from glucoscope.readers.export import plain_table, to_csv
 from glucoscope.readers.files import read_file
 from glucoscope.readers.paths import assemble
+from glucoscope.readers.stored import read_stored, stored_subject
 from glucoscope.store.cache import erase_cache
 from glucoscope.store.change import Change
 from glucoscope.store.index import StorageError
-from glucoscope.store.parsed import ParsedFiles, subject_in
+from glucoscope.store.parsed import ParsedFiles
 from glucoscope.store.queries import StoredFile
 
 SHARED_NAME = "Shared file"  # its own name may be that of whoever has gone
@@ -36,12 +37,15 @@ def keep_only_stored_people(parsed: ParsedFiles, change: Change, digest: str) ->
     if not files:
         return
     path = change.originals.path(digest)
-    read_with = cache(partial(read_file, path))
+    read_with = cache(partial(read_stored, path))
     contents = read_with(files[0].answers, files[0].name)
-    if {subject.key for subject in contents.subjects} <= {file.subject for file in files}:
+    keys = _with_aliases(contents, {file.subject for file in files})
+    if {subject.key for subject in contents.subjects} <= keys:
         return
-    subjects = {file: subject_in(read_with(file.answers, file.name), file) for file in files}
-    for file, new_file in (_cut(change, path, contents, subjects) or _plain_tables(change, subjects)).items():
+    subjects = {file: stored_subject(read_with(file.answers, file.name), file.subject) for file in files}
+    for file, new_file in (
+        _cut(change, cut_to(path, contents, keys), subjects) or _plain_tables(change, subjects)
+    ).items():
         change.save_file(replace(new_file, taken_from=file.taken_from or f"{file.original}:{file.subject}"))
         erase_cache(parsed.caches / file.person_id)  # their rows name the file that goes
     erase_cache(parsed.folder(digest))
@@ -53,32 +57,37 @@ def check_old_originals(parsed: ParsedFiles) -> None:
         with parsed.library.changing() as change:
             change.execute("DELETE FROM unchecked_originals WHERE original = ?", row["original"])
             files = change.files_of_original(row["original"])
-            if files and _can_be_read(parsed, files[0]):
+            if files and _holds_someone_deleted(parsed, files):
                 keep_only_stored_people(parsed, change, row["original"])
 
 
-def _can_be_read(parsed: ParsedFiles, file: StoredFile) -> bool:
+def _holds_someone_deleted(parsed: ParsedFiles, files: list[StoredFile]) -> bool:
+    """Nobody has asked for this erasure, so a file that today's readers part otherwise is left alone."""
     try:
-        parsed.check(file)
-        parsed.read(file)
+        contents = parsed.parse(files[0])
     except GlucoscopeError:  # its receipt says what is wrong with it
         return False
-    return True
+    stored_keys = _with_aliases(contents, {file.subject for file in files})
+    return stored_keys < {subject.key for subject in contents.subjects}
 
 
-def _cut(
-    change: Change, path: Path, contents: FileContents, subjects: dict[StoredFile, Subject]
-) -> dict[StoredFile, StoredFile]:
-    """Empty unless everyone reads from what is left exactly as they did before."""
-    digest = change.originals.keep(io.BytesIO(cut_to(path, contents, {file.subject for file in subjects})))
+def _with_aliases(contents: FileContents, keys: set[str]) -> set[str]:
+    """A stored file can give the very same rows under an earlier key too."""
+    own_rows = {id(subject.rows) for subject in contents.subjects if subject.key in keys}
+    return keys | {subject.key for subject in contents.subjects if id(subject.rows) in own_rows}
+
+
+def _cut(change: Change, remainder: bytes, subjects: dict[StoredFile, Subject]) -> dict[StoredFile, StoredFile]:
+    """Empty unless everyone reads from the remainder exactly as they did before, and nobody else is in it."""
+    digest = change.originals.keep(io.BytesIO(remainder))
     read_with = cache(partial(_readings_of, change.originals.path(digest)))
-    staying = len({file.subject for file in subjects})
+    digests = {file: _rows_digest(subject) for file, subject in subjects.items()}
+    staying = set(digests.values())
     new_files = {}
-    for file, subject in subjects.items():
-        rows = _rows_digest(subject)
+    for file, rows in digests.items():
         for answers, keys_by_rows in read_with(file.answers):
             keys = keys_by_rows.get(rows, [])
-            if keys and sum(map(len, keys_by_rows.values())) == staying:
+            if keys and keys_by_rows.keys() <= staying:
                 key = file.subject if file.subject in keys else keys[0]
                 new_files[file] = replace(file, name=SHARED_NAME, original=digest, subject=key, answers=answers)
                 break
@@ -90,7 +99,7 @@ def _cut(
 def _readings_of(path: Path, answers: Answers) -> list[tuple[Answers, dict[str, list[str]]]]:
     """Each way to read it, with its subjects' keys by their rows. Only the rows that went may have settled a date."""
     try:
-        contents = read_file(path, answers, SHARED_NAME)
+        contents = read_stored(path, answers, SHARED_NAME)
     except OpenQuestionError as error:
         question = error.question
         if question.topic == LAYOUTS or getattr(answers, question.topic) or len(question.choices) > _MOST_ANSWERS_TRIED:

@@ -78,8 +78,8 @@ def test_a_file_of_many_people_is_parsed_once(shelf, own_home, monkeypatch):
     shelf.add(several_people(a=[100, 101], b=[110, 111], c=[120, 121]))
     shutil.rmtree(own_home / "cache")
     reads = []
-    read_file = parsed.read_file
-    monkeypatch.setattr(parsed, "read_file", lambda *given: reads.append(given) or read_file(*given))
+    read_stored = parsed.read_stored
+    monkeypatch.setattr(parsed, "read_stored", lambda *given: reads.append(given) or read_stored(*given))
     assert [shelf.values(name) for name in "abc"] == [[100, 101], [110, 111], [120, 121]]
     assert len(reads) == 1
 
