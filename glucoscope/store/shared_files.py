@@ -8,8 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.model.kinds import Kind
 from glucoscope.model.record import Record
-from glucoscope.model.rows import digest_of
+from glucoscope.model.rows import digest_of, is_one_of
 from glucoscope.model.trials import Trials
 from glucoscope.readers.answers import LAYOUTS, Answers
 from glucoscope.readers.contents import FileContents, Subject
@@ -67,8 +68,16 @@ def _holds_someone_deleted(parsed: ParsedFiles, files: list[StoredFile]) -> bool
         contents = parsed.parse(files[0])
     except GlucoscopeError:  # its receipt says what is wrong with it
         return False
-    stored_keys = _with_aliases(contents, {file.subject for file in files})
-    return stored_keys < {subject.key for subject in contents.subjects}
+    stored_keys = {file.subject for file in files}
+    missing = [subject for subject in contents.subjects if subject.key not in stored_keys]
+    was_alone = _with_aliases(contents, stored_keys) != stored_keys  # the other exports have become readable since
+    is_parted_alike = stored_keys <= {subject.key for subject in contents.subjects}
+    return is_parted_alike and not was_alone and any(map(_was_a_person, missing))
+
+
+def _was_a_person(subject: Subject) -> bool:
+    """Version 1 read no food diary that had no amounts."""
+    return subject.is_study or not is_one_of(subject.rows.kind, Kind.MEAL).all()
 
 
 def _with_aliases(contents: FileContents, keys: set[str]) -> set[str]:
@@ -127,8 +136,8 @@ def _plain_tables(change: Change, subjects: dict[StoredFile, Subject]) -> dict[S
         # Assembled, so that a dose which two devices wrote is written once.
         data = assemble(name, [subject])
         digest = change.originals.keep(io.BytesIO(to_csv(_own_table(data)).encode()))
-        copy = read_file(change.originals.path(digest), Answers()).subjects[0]
-        if len(assemble(name, [copy]).rows) != len(data.rows):
+        copy = read_file(change.originals.path(digest), Answers()).subjects[0] if len(data.rows) else None
+        if copy is None or len(assemble(name, [copy]).rows) != len(data.rows):
             raise StorageError(f"{name} shares {file.name}, and could not be taken out of it whole. Delete them first.")
         new_files[file] = replace(file, name=f"{name}.csv", original=digest, subject=copy.key, answers=Answers())
     return new_files

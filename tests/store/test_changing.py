@@ -11,6 +11,7 @@ from glucoscope.store.corrections import change_answer, question_behind, rename_
 from glucoscope.store.erasing import delete_file, delete_person
 from glucoscope.store.importing import Outcome, arrivals_of
 from glucoscope.store.joining import merge_people, move_file
+from glucoscope.store.watching import watch, watched_folders
 from tests.making import at, table_text, zipped
 from tests.store.shelving import AMBIGUOUS_DATES, everything_in, several_people, utc_doses, utc_entries
 
@@ -210,3 +211,41 @@ def test_a_file_that_is_read_by_its_name_keeps_it(shelf, workspace):
     with pytest.raises(GlucoscopeError, match="recognised by its name"):
         rename_file(workspace, added.file, "March.csv")
     assert len(shelf.values("P")) == 2
+
+
+def test_merging_two_people_of_one_file_keeps_both_parts(shelf, workspace):
+    lines = [f"{name},{at(minute)},{value}\n" for name, minute, value in (("Ann", 5, 100), ("Annie", 600, 120))]
+    shelf.add("person,time,glucose (mg/dL)\n" + "".join(lines))
+    merge_people(workspace, shelf.id_of("Annie"), shelf.id_of("Ann"))
+    assert shelf.values("Ann") == [100, 120]
+
+
+def test_an_exclusion_over_a_moved_file_and_one_that_stays_holds_for_both(shelf, workspace):
+    shelf.add(table_text([100, 110]), to="Ann")
+    (wrong,) = shelf.add(table_text([200, 210], start=10), "wrong.csv", to="Ann")
+    shelf.add(table_text([150, 160], start=DAY_MIN), "own.csv", to="Cy")
+    shelf.exclude(shelf.id_of("Ann"), Stretch(at(5), at(11)))
+    move_file(workspace, wrong.file.id, shelf.id_of("Cy"))
+    assert (shelf.values("Ann"), shelf.values("Cy")) == ([100], [210, 150, 160])
+
+
+def test_a_watched_folder_follows_its_person_through_a_merge(shelf, workspace, tmp_path):
+    shelf.add(table_text([100, 110]), to="Kim")
+    shelf.add(table_text([120, 130], start=10), to="Again")
+    watch(workspace, shelf.id_of("Again"), str(tmp_path))
+    merge_people(workspace, shelf.id_of("Again"), shelf.id_of("Kim"))
+    assert [folder.person_id for folder in watched_folders(workspace.library)] == [shelf.id_of("Kim")]
+
+
+def test_nothing_that_was_said_about_a_deleted_file_still_names_it(shelf, workspace, own_home):
+    shelf.drop({"Secret.csv": table_text([100, 110])}, to="Kim")
+    delete_file(workspace, workspace.library.files(shelf.id_of("Kim"))[0].id)
+    assert b"Secret" not in everything_in(own_home)
+
+
+def test_after_two_deletions_the_whole_file_still_doubles_nobody(shelf, workspace):
+    shelf.add(THREE_PEOPLE)
+    for name in ("Ann", "Secretname"):
+        delete_person(workspace, shelf.id_of(name))
+    shelf.add(THREE_PEOPLE)
+    assert shelf.names() == ["Cy", "Ann", "Secretname"]

@@ -14,7 +14,7 @@ from glucoscope.store.index import VERSION, Image
 from glucoscope.store.originals import digest_of
 from glucoscope.store.ownership import Decisions, owner_questions
 from glucoscope.store.workspace import open_in_place
-from tests.making import at, table_text
+from tests.making import at, table_text, zipped
 from tests.store.shelving import everything_in, several_people, varied
 
 SHARED = several_people(Kept=[100, 101], Secretname=[333, 333], Cy=[120, 121])
@@ -97,7 +97,7 @@ def unpack(library, version, content):
     """The stored index of that version, about one original."""
     path = library.originals.folder / "new"
     path.parent.mkdir(parents=True)
-    path.write_text(content)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
     digest = digest_of(path)
     path.rename(library.originals.path(digest))
     script = Path(__file__).with_name(f"library_v{version}.sql").read_text()
@@ -163,3 +163,12 @@ def test_a_shared_file_of_version_2_is_never_cut_unasked(workspace):
     change_old_index(workspace.library, "UPDATE files SET subject = 'Kept'")
     open_in_place()
     assert [path.read_text() for path in workspace.library.originals.folder.iterdir()] == [SHARED]
+
+
+def test_an_export_that_version_1_could_not_read_is_not_taken_for_someone_deleted(shelf, workspace):
+    content = zipped({"a.csv": f"time,glucose,note\n{at(0)},90,a\0\n", "b.csv": table_text([100, 101])})
+    unpack(workspace.library, 1, content)
+    change_old_index(workspace.library, "UPDATE files SET name = 'all.zip'; DELETE FROM exclusions")
+    open_in_place()
+    assert [path.read_bytes() for path in workspace.library.originals.folder.iterdir()] == [content]
+    assert shelf.values("Kept") == [100, 101]

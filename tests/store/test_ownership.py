@@ -355,3 +355,22 @@ def test_a_diary_can_join_someone_whom_its_own_drop_makes(shelf, workspace, to):
     if not shelf.drop({"diary": food_diary(600), "Kim": varied(0, 50)}, to=to).is_over:
         reply(workspace, asked(workspace)[0].matches[0].owner.id)
     assert (shelf.names(), len(shelf.person("Kim").record.events("carbs"))) == (["Kim"], 1)
+
+
+@pytest.mark.parametrize(("differing", "is_offered"), [(10, True), (11, False)])
+def test_nine_in_ten_readings_must_agree(shelf, differing, is_offered):
+    values = [100 + 7 * (step % 13) for step in range(100)]
+    shelf.add(table_text(values), to="Kim")
+    changed = [value + 30 * (40 <= step < 40 + differing) for step, value in enumerate(values)]
+    assert bool(offers(shelf, table_text(changed))) is is_offered
+
+
+def test_two_files_that_give_one_name_and_contradict_each_other_are_two_people(shelf):
+    shelf.drop({"a": several_people(Jo=wander(2, 1)), "b": several_people(Jo=wander(2, 2, level=220))})
+    assert [len(shelf.person(name).record.streams) for name in shelf.names()] == [1, 1]
+
+
+def test_a_contradiction_that_is_in_the_record_already_holds_up_no_later_export(shelf):
+    shelf.add(table_text(wander(2, 1)), to="Kim")
+    shelf.add(table_text(wander(2, 2, level=220)), "other.csv", to="Kim")
+    assert shelf.drop({"next": table_text([*wander(2, 1), 120])}, to="Kim").is_over
