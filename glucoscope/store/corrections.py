@@ -12,6 +12,7 @@ from glucoscope.model.errors import Choice, GlucoscopeError, OpenQuestionError, 
 from glucoscope.model.period import Period, Stretch
 from glucoscope.model.record import Record
 from glucoscope.readers.answers import Answers
+from glucoscope.readers.files import read_file
 from glucoscope.readers.zones import zone_options
 from glucoscope.store.cache import erase_cache
 from glucoscope.store.change import Change, clean_file_name
@@ -29,7 +30,7 @@ def question_behind(workspace: Workspace, file: StoredFile, topic: str) -> Quest
     """What the file asks without this answer, if anything. A zone can be given whether it is asked for or not."""
     unanswered: dict[str, Any] = {topic: ""}
     try:
-        workspace.parsed.parse(replace(file, answers=replace(file.answers, **unanswered)))
+        workspace.parsed.parse(replace(file, answers=replace(file.answers, **unanswered)), read_file)
     except OpenQuestionError as error:
         if error.question.topic == topic:
             return error.question

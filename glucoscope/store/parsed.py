@@ -1,12 +1,13 @@
 """What stored files hold. Each new version reads the originals again, so nothing depends on how an old one did."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from glucoscope.model.errors import UnreadableError
 from glucoscope.model.rows import join_rows
+from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, Subject
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.stored import read_stored, stored_subject
@@ -54,10 +55,10 @@ class ParsedFiles:
         contents = FileContents(name, [_SITE_FORMAT], [joined], left_out, source[0].answers, frozenset({"timezone"}))
         return contents, joined
 
-    def parse(self, file: StoredFile) -> FileContents:
+    def parse(self, file: StoredFile, read: Callable[[Path, Answers, str], FileContents] = read_stored) -> FileContents:
         self.check(file)
         path = self.library.originals.path(file.original)
-        return _parse_site_part(path, file) if file.site else read_stored(path, file.answers, file.name)
+        return _parse_site_part(path, file) if file.site else read(path, file.answers, file.name)
 
     def check(self, file: StoredFile) -> None:
         if not self.library.originals.is_whole(file.original):

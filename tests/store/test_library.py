@@ -1,4 +1,5 @@
 import errno
+import io
 import os
 import shutil
 import signal
@@ -15,14 +16,17 @@ import pytest
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.period import Period, Stretch
 from glucoscope.model.units import Unit
+from glucoscope.readers import stored
 from glucoscope.readers.answers import Answers
-from glucoscope.store import parsed
+from glucoscope.store.change import new_id
 from glucoscope.store.corrections import rename_file
 from glucoscope.store.importing import Outcome, add_files, arrivals_of
 from glucoscope.store.migrations import MIGRATIONS
 from glucoscope.store.originals import digest_of
+from glucoscope.store.queries import StoredFile
 from glucoscope.store.settings import set_target
 from tests.making import at, table_text
+from tests.readers.test_stored import STORED
 from tests.servers import ROOT
 from tests.store.shelving import everything_in, several_people, varied
 
@@ -78,8 +82,8 @@ def test_a_file_of_many_people_is_parsed_once(shelf, own_home, monkeypatch):
     shelf.add(several_people(a=[100, 101], b=[110, 111], c=[120, 121]))
     shutil.rmtree(own_home / "cache")
     reads = []
-    read_stored = parsed.read_stored
-    monkeypatch.setattr(parsed, "read_stored", lambda *given: reads.append(given) or read_stored(*given))
+    read_file = stored.read_file
+    monkeypatch.setattr(stored, "read_file", lambda *given: reads.append(given) or read_file(*given))
     assert [shelf.values(name) for name in "abc"] == [[100, 101], [110, 111], [120, 121]]
     assert len(reads) == 1
 
@@ -233,6 +237,16 @@ def test_a_version_1_library_opens_whole_and_is_asked_nothing_new(shelf, workspa
     assert workspace.library.select("PRAGMA user_version")[0][0] == len(MIGRATIONS)
     workspace.library.recover()
     assert workspace.library.spare_path.read_bytes() == workspace.library.index_path.read_bytes()
+
+
+@pytest.mark.parametrize("case", STORED)
+def test_what_an_earlier_release_stored_opens_though_todays_readers_differ(workspace, case):
+    content, key, expected = STORED[case]
+    with workspace.library.changing() as change:
+        digest = change.originals.keep(io.BytesIO(content.encode() if isinstance(content, str) else content))
+        file = StoredFile(new_id(), change.add_person("P"), "export", digest, key, Answers(timezone="UTC"))
+        change.save_file(file)
+    assert sorted(workspace.parsed.read(file)[1].rows.value.dropna()) == expected
 
 
 def test_a_newer_library_is_refused_untouched(shelf, workspace):
