@@ -8,7 +8,7 @@ from glucoscope.model.errors import GlucoscopeError, GlucoscopeWarning
 if TYPE_CHECKING:
     from glucoscope.public import Forecasts, People, demo, library, read
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Forecasts", "GlucoscopeError", "GlucoscopeWarning", "People", "demo", "library", "read"]
 
 

@@ -14,6 +14,7 @@ from glucoscope.readers.export import to_csv, to_workbook
 from glucoscope.store import uploads
 from glucoscope.store.batches import Batch, Batches
 from glucoscope.store.exporting import export_table
+from glucoscope.store.holdups import holdups_of
 from glucoscope.store.workspace import Workspace
 
 routes = flask.Blueprint("files", __name__)
@@ -54,7 +55,7 @@ def finish_upload(batch_id: str) -> flask.Response:
 
 @routes.post("/current")
 def keep_current() -> flask.Response:
-    """An open page asks now and then. The stamp changes when its person has new data."""
+    """An open page asks now and then. The stamp changes with its person's data, and with what holds that up."""
     workspace = current_workspace()
     if workspace.is_hosted:
         return flask.jsonify(None)  # the page then stops asking, so that an open tab does not keep a workspace alive
@@ -64,7 +65,7 @@ def keep_current() -> flask.Response:
         return flask.jsonify(person="", stamp="", busy=False)
     refreshing.start_if_due(workspace, entry.id)
     originals = "".join(file.original for file in workspace.library.files(entry.id))
-    stamp = hashlib.sha256(originals.encode()).hexdigest()
+    stamp = hashlib.sha256(f"{originals}{holdups_of(workspace, entry.id)!r}".encode()).hexdigest()
     return flask.jsonify(person=entry.id, stamp=stamp, busy=refreshing.under_way(entry.id) is not None)
 
 

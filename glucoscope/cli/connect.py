@@ -37,6 +37,11 @@ def connect(url: str, name: str, timezone: str) -> None:
 def refresh(names: Sequence[str], is_whole: bool) -> None:
     """A site that fails does not hold up the others."""
     library = Library(home() / "library")
+    library.recover()
+    if any(home().glob("uploads/*/0*")):  # a dropped file that may have expired; only then is pandas worth waiting for
+        from glucoscope.store.workspace import open_in_place
+
+        open_in_place()
     if names:
         people = [_named(library, name) for name in names]
     else:

@@ -44,8 +44,8 @@ class _Layer:
         return np.where(in_force, np.r_[np.nan, values][latest], np.nan)
 
 
-def delivered_basal(rows: pd.DataFrame, schedules: list[Schedule], clock: Clock) -> Basal:
-    log = PumpLog(rows)
+def delivered_basal(rows: pd.DataFrame, schedules: list[Schedule], clock: Clock, with_hindsight: bool) -> Basal:
+    log = PumpLog(rows, with_hindsight)
     totals = days_of_one_automatic_total(log)
     total_only = _Layer(*day_edges_min(totals.index, clock), totals.to_numpy())
     basal = _overlay(log, _profile(schedules, log, clock), total_only)

@@ -18,11 +18,15 @@ _COLUMNS = ["time", "elapsed_min", "kind", "value", "detail", "duration_min", "f
 
 
 class PumpLog:
-    def __init__(self, rows: pd.DataFrame) -> None:
+    """Without hindsight, a pump that has written nothing for a while is taken to be running still."""
+
+    def __init__(self, rows: pd.DataFrame, with_hindsight: bool) -> None:
         self.events = rows.loc[~rows.kind.isin([Kind.SENSOR, Kind.FORECAST, *SETTING_KINDS]), _COLUMNS]
         self.readings_min = rows.elapsed_min[rows.kind == Kind.SENSOR].to_numpy()
         self.last_min_by_file = rows.elapsed_min.groupby(rows.file, observed=True).max()
-        self._log_ends_min = _log_ends_min(rows.loc[rows.kind.isin(_PUMP_KINDS) | (rows.detail == SNAPSHOT), _COLUMNS])
+        pump_rows = rows.loc[rows.kind.isin(_PUMP_KINDS) | (rows.detail == SNAPSHOT), _COLUMNS]
+        file_ends_min = pd.Series(self.last_min_by_file.reindex(pump_rows.file).to_numpy(), pump_rows.index)
+        self._log_ends_min = _log_ends_min(pump_rows) if with_hindsight else file_ends_min
         # Of two exports' versions of one rate, the longer is the finished one.
         basal = self.of_kind(*BASAL_KINDS).sort_values(["elapsed_min", "duration_min"], na_position="first")
         is_rate = basal.kind == Kind.BASAL_RATE

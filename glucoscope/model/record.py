@@ -110,7 +110,12 @@ class Record:
     @cached_property
     def basal(self) -> Basal:
         """What a pump delivered between boluses."""
-        return delivered_basal(self.rows, schedules_in(self.events(Kind.BASAL_SCHEDULE)), self.clock)
+        return self._basal(with_hindsight=True)
+
+    @cached_property
+    def basal_as_it_seemed(self) -> Basal:
+        """For forecasts, which cannot know yet whether a silent pump will write again."""
+        return self._basal(with_hindsight=False)
 
     def schedules(self, kind: Kind) -> list[Schedule]:
         """One of the pump's settings: as it was first seen, and after each change."""
@@ -171,6 +176,9 @@ class Record:
     def without(self, stretches: Sequence[Stretch]) -> "Record":
         """No other stream fills what is taken out."""
         return replace(self, rows=self.rows[~self.covered_by(stretches)].reset_index(drop=True))
+
+    def _basal(self, with_hindsight: bool) -> Basal:
+        return delivered_basal(self.rows, schedules_in(self.events(Kind.BASAL_SCHEDULE)), self.clock, with_hindsight)
 
     @cached_property
     def _events(self) -> pd.DataFrame:

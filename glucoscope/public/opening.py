@@ -12,6 +12,7 @@ from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, read_file
 from glucoscope.readers.formats import predictions
 from glucoscope.readers.paths import files_in
+from glucoscope.readers.refusals import EmptyExportError
 
 _BYTES_A_SECOND = 30_000_000
 _SECONDS_A_FILE = 0.02
@@ -46,7 +47,8 @@ def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice:
         refusal = _naming(file, outcome)
         if len(files) > 1:
             voice.warn(f"Skipped {voice.explain(refusal)}")
-        if isinstance(refusal, OpenQuestionError) or file in paths or len(files) == 1:
+        was_needed = file in paths and not isinstance(outcome, EmptyExportError)
+        if isinstance(refusal, OpenQuestionError) or was_needed or len(files) == 1:
             failures.append(refusal)
     questions = [failure for failure in failures if isinstance(failure, OpenQuestionError)]
     failure = next(iter([*questions, *failures]), None)

@@ -55,10 +55,10 @@ class Selection:
     @cached_property
     def loaded(self) -> list[Person]:
         """With every stream, whether or not they can be one person's."""
-        people = [self.workspace.person(entry, not self.ignore_exclusions) for entry in self._of_kind(is_study=False)]
+        entries = self._of_kind(is_study=False)
+        people = [self.workspace.person(entry, not self.ignore_exclusions, self.stream) for entry in entries]
         if self.stream:
             check_stream(self.stream, [person.original for person in people])
-            people = [replace(person, stream=self.stream) for person in people]
         for person in people:
             if person.exclusions and (excluded := disclosure(person)):
                 self.voice.warn(f"{person.name}: {excluded} {self.voice.keeping_exclusions} keeps them.")

@@ -22,8 +22,9 @@ from glucoscope.model.members import Member
 from glucoscope.model.person import Exclusion, Person
 from glucoscope.model.record import Record
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, Subject, read_file
+from glucoscope.readers.files import FileContents, Subject
 from glucoscope.readers.paths import assemble
+from glucoscope.readers.stored import read_stored, stored_subject
 from glucoscope.store.originals import digest_of
 from glucoscope.store.queries import given, stretches_from, stretches_to_text
 from glucoscope.store.workspace import LIBRARY, OPENED, Entry, Workspace
@@ -92,8 +93,8 @@ class _Finder:
     def subject(self, file: Mapping[str, Any], person: str) -> Subject:
         key = (file["sha256"], Answers(**file["answers"]))
         if key not in self.read:
-            self.read[key] = read_file(self._path(file, person), key[1], file["name"])
-        return {subject.key: subject for subject in self.read[key].subjects}[file["subject"]]
+            self.read[key] = read_stored(self._path(file, person), key[1], file["name"])
+        return stored_subject(self.read[key], file["subject"])
 
     def _path(self, file: Mapping[str, Any], person: str) -> Path:
         digest = file["sha256"]

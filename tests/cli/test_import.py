@@ -79,3 +79,11 @@ def test_in_a_script_the_named_person_gets_a_file_that_only_looks_like_anothers(
 
 def test_import_needs_a_path(run):
     assert "Name the files" in run("import", status=1).err
+
+
+def test_the_stream_option_leaves_out_the_other_persons_insulin(run, tmp_path):
+    (tmp_path / "both").mkdir()
+    for name, text in {"a": with_doses(wander(2, 1), 4), "b": with_doses(wander(2, 2, level=220), 9)}.items():
+        (tmp_path / "both" / f"{name}.csv").write_text("person," + text.rstrip().replace("\n", "\nJo,") + "\n")
+    converted = run("convert", "both", "--stream", "Plain table").out
+    assert (",bolus,4," in converted, ",bolus,9," in converted) == (True, False)

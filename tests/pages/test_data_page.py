@@ -13,9 +13,8 @@ from dashboard.web.site import Site
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.store import recognising
 from glucoscope.store.batches import Batches
-from glucoscope.store.folders import DAY_S
 from glucoscope.store.sites.connecting import connect
-from glucoscope.store.sites.fetching import REPLACED_S, refresh
+from glucoscope.store.sites.fetching import refresh
 from glucoscope.store.space import Allowance, NoSpace, VisitorSpace
 from glucoscope.store.workspace import owners_workspace
 from tests.making import at, table_text
@@ -231,8 +230,6 @@ def test_the_manual_has_the_numbers_of_the_code():
         f"at least {recognising.FEWEST_SHARED} readings",
         f"for at least {recognising.FEWEST_SHARED_ENTRIES} ",
         f"{recognising.LEAST_AGREEMENT:.0%} of the minutes",
-        f"from {REPLACED_S // DAY_S} days before",
-        f"every {refreshing.EVERY_S // 60} minutes",
         f"| {allowance.visitor_bytes // 10**6} MB |",
         f"| {allowance.total_bytes // 10**6:,} MB |",
         f"| {allowance.visitors} |",

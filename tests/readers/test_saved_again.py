@@ -8,6 +8,7 @@ import json
 import pandas as pd
 import pytest
 
+import glucoscope
 from glucoscope.model.errors import UnreadableError
 from glucoscope.readers.refusals import EmptyExportError
 from tests.making import entries, zipped
@@ -159,3 +160,10 @@ def test_an_old_workbook_that_was_cut_short_is_refused(read):
     whole = old_workbook({"a": [["time", "glucose"], *[["2024-03-18 07:00", 110]] * 200]})
     with pytest.raises(UnreadableError, match="cut short"):
         read(whole[:-2000])
+
+
+def test_an_empty_list_that_is_named_beside_other_files_stops_nothing(tmp_path):
+    (tmp_path / "entries.json").write_text(NIGHTSCOUT)
+    (tmp_path / "treatments.json").write_text("[]")
+    with pytest.warns(UserWarning):
+        assert len(glucoscope.read(*tmp_path.glob("*.json"), timezone="UTC", jobs=1).people) == 1

@@ -16,7 +16,7 @@ _LEAST_UNITS_A_MINUTE = 1e-4
 class BasalFeatures:
     def __init__(self, history: History, record: Record) -> None:
         self.history = history
-        self._basal = record.basal
+        self._basal = record.basal_as_it_seemed
 
     def columns(self, origins: Array) -> Columns:
         now_min = self.history.minutes[origins]

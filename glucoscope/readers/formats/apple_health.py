@@ -120,7 +120,7 @@ def _spans_a_change_of_season(rows: Collector) -> bool:
     days = times[~np.isnat(times)].astype("datetime64[D]")
     if not len(days):
         return False
-    later_days = np.arange(days.min() + 1, days.max() + 1).tolist()
+    later_days = np.arange(days.min(), days.max() + np.timedelta64(1, "D"), np.timedelta64(1, "D"))[1:].tolist()
     return any(first <= 100 * day.month + day.day <= last for day in later_days for first, last in _SEASON_CHANGES)
 
 

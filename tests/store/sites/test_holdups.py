@@ -10,6 +10,7 @@ from dashboard.kit.widgets import words_of
 from dashboard.pages.data import current
 from dashboard.pages.shell import notices
 from dashboard.web import refreshing
+from dashboard.web.site import Site
 from glucoscope.store.batches import Batches
 from glucoscope.store.sites import fetching
 from glucoscope.store.sites.address import SiteError
@@ -18,6 +19,7 @@ from glucoscope.store.sites.fetching import Fetching, refresh
 from glucoscope.store.watching import QUIET_FOR_S, add_new_exports, watch
 from tests.store.shelving import AMBIGUOUS_DATES, make_old, utc_entries, varied
 from tests.store.sites.stand_in import NOW_S, TOKEN, StandIn, reading, serving
+from tests.web.serving import server_for
 
 
 @pytest.fixture
@@ -117,3 +119,16 @@ def test_the_button_rechecks_all_history(shelf, workspace, site, kim):
     current.recheck_all(View(workspace, {}), Fields({"person": kim}))
     wait_for_fetching()
     assert (shelf.values("Kim")[0], site.documents_sent) == (55, 201)
+
+
+def test_an_open_page_is_redrawn_when_refreshing_stops_and_not_at_every_refresh(workspace, own_home, site, kim):
+    served = Site(own_home)
+    client = server_for(served).test_client()
+    client.get(f"/?token={served.guard.token}")
+    stamp = client.post("/current").json["stamp"]
+    refresh(workspace.library, kim)
+    assert client.post("/current").json["stamp"] == stamp
+    site.token = "revoked"
+    with pytest.raises(SiteError):
+        refresh(workspace.library, kim)
+    assert client.post("/current").json["stamp"] != stamp
