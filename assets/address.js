@@ -1,69 +1,112 @@
-// The URL holds the person, the period, the unit and every control.
+// The clientside callbacks that turn what the user does into the URL, which the server's callbacks then draw.
 (() => {
-  const app = (window.glucoscope ??= {});
+  const PICKED_PERIOD = ["from", "to", "unzoomed"]; // `unzoomed` is the period to which a double-click returns
+  const WAS_A_PRESET = "preset";
+  const DAY_MS = 86_400_000;
 
-  // These go along to another page. `unzoomed` is the period to which a double-click returns.
-  const SHARED = ["person", "period", "from", "to", "unzoomed", "unit"];
-  const PICKED_PERIOD = ["from", "to", "unzoomed"];
-  const narrow = matchMedia("(max-width: 700px)");
-  const { timeZone, hour12 } = new Intl.DateTimeFormat(undefined, { hour: "numeric" }).resolvedOptions();
+  let rules = { clearedBy: {}, dialogs: [], noSteps: [] };
 
+  const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+  const trigger = () => window.dash_clientside.callback_context.triggered_id;
   const current = () => new URLSearchParams(location.search);
-  const shared = () => new URLSearchParams([...current()].filter(([name]) => SHARED.includes(name)));
-  const url = (path, parameters) => (parameters.size ? `${path}?${parameters}` : path);
+  const asSearch = (query) => (query.size ? `?${query}` : "");
+  const withoutDialogs = (query) => new URLSearchParams([...query].filter(([name]) => !rules.dialogs.includes(name)));
+  const differs = (query, changes) => (name) => String(changes[name] ?? "") !== (query.get(name) ?? "");
+  const toSecond = (time) => String(time).replace(" ", "T").slice(0, "0000-00-00T00:00:00".length);
 
-  function parameters() {
-    return {
-      ...Object.fromEntries(current()),
-      narrow: narrow.matches ? "1" : "",
-      hour12: hour12 ? "1" : "",
-      zone: timeZone,
-    };
+  function zoomed([from, to]) {
+    const before = Object.fromEntries(current());
+    const unzoomed = before.unzoomed ?? (before.from && before.to ? `${before.from}_${before.to}` : WAS_A_PRESET);
+    return { from: toSecond(from), to: toSecond(to), unzoomed };
   }
 
-  function dropWhatDependsOn(changes, next) {
-    const changed = Object.keys(changes).filter((name) => String(changes[name] ?? "") !== (next.get(name) ?? ""));
-    if (changed.includes("person") || changes.period) PICKED_PERIOD.forEach((name) => next.delete(name));
+  function changedQuery(query, changes) {
+    const changed = Object.keys(changes).filter(differs(query, changes));
+    if (changed.includes("person") || changes.period) for (const name of PICKED_PERIOD) query.delete(name);
     if (changes.period || changed.includes("from") || changed.includes("to")) changed.push("period");
-    for (const [name, causes] of Object.entries(app.outline.clearedBy)) {
-      if (causes.some((cause) => changed.includes(cause))) next.delete(name);
+    for (const [name, causes] of Object.entries(rules.clearedBy)) {
+      if (causes.some((cause) => changed.includes(cause))) query.delete(name);
     }
-  }
-
-  // `path` leads to another page, and `scroll` to a card. With `replace`, Back skips this step.
-  function go({ path = location.pathname, scroll, ...changes } = {}, { replace = false } = {}) {
-    const next = path === location.pathname ? current() : shared();
-    dropWhatDependsOn(changes, next);
     for (const [name, value] of Object.entries(changes)) {
-      if (value === null || value === "") next.delete(name);
-      else next.set(name, value);
+      if (value === null || value === "") query.delete(name);
+      else query.set(name, value);
     }
-    const target = url(path, next);
-    if (target !== location.pathname + location.search) {
-      history[replace ? "replaceState" : "pushState"](null, "", target);
-    }
-    app.show({ scroll, patiently: replace });
+    return query;
   }
 
-  function updateLinks() {
-    for (const link of document.querySelectorAll("a[data-to]")) {
-      const isCurrent = link.dataset.to === location.pathname && link.closest("nav");
-      link.setAttribute("href", url(link.dataset.to, shared()));
-      link.setAttribute("aria-current", isCurrent ? "page" : "false");
-    }
+  // `path` leads to another page, `scroll` to a card and `zoom` to a period. `refresh` says that something was stored.
+  function go({ path = location.pathname, scroll, zoom, refresh, ...asked } = {}) {
+    const changes = zoom ? { ...asked, ...zoomed(zoom) } : asked;
+    const isSamePage = path === location.pathname;
+    const query = changedQuery(isSamePage ? current() : withoutDialogs(current()), changes);
+    const href = path + asSearch(query);
+    const isNewPerson = query.get("person") !== current().get("person") && document.getElementById("who");
+    const isStep = Object.keys(changes)
+      .filter(differs(current(), changes))
+      .some((name) => !rules.dialogs.includes(name) && !rules.noSteps.includes(name));
+    // Back must not reopen a dialog, so the entry that is left behind has none.
+    const staysBehind = isStep || !isSamePage ? location.pathname + asSearch(withoutDialogs(current())) : href;
+    history.replaceState(history.state, "", staysBehind);
+    window.dash_clientside.page.focusSoon(scroll, refresh);
+    if (!isSamePage || isNewPerson) setProps("navigate", { href });
+    else setProps("url", { search: asSearch(query) });
+    if (refresh) setProps("refresh", { data: refresh });
   }
 
-  // Any other click, or Escape, closes the menu of further pages.
-  function toggleMenu({ target, key }) {
-    const opener = document.querySelector("[data-menu]");
-    const wasOpen = opener?.getAttribute("aria-expanded") === "true";
-    opener?.setAttribute("aria-expanded", !key && target === opener && !wasOpen);
+  function followControl(value) {
+    const { control, switch: name = control } = trigger();
+    // An empty list is not the default, so it needs a word.
+    const text = Array.isArray(value) ? value.join() || "none" : value;
+    go({ [name]: typeof value === "boolean" ? Number(value) : text });
   }
 
-  document.addEventListener("click", toggleMenu);
-  document.addEventListener("keydown", (event) => event.key === "Escape" && toggleMenu(event));
-  addEventListener("popstate", () => app.show());
-  narrow.addEventListener("change", () => app.show());
+  // While a press is being answered, the URL is already at one of the places ahead.
+  function followStep(clicks, placesAhead) {
+    const places = JSON.parse(placesAhead);
+    const reached = places.findIndex((place) => !Object.keys(place).some(differs(current(), place)));
+    if (clicks && places[reached + 1]) go(places[reached + 1]);
+  }
 
-  Object.assign(app, { SHARED, parameters, go, updateLinks });
+  function followDates(...dates) {
+    if (dates.includes(null)) return;
+    const [first, last] = dates.sort();
+    const end = new Date(Date.parse(`${last}T00:00:00Z`) + DAY_MS);
+    go({ from: `${first}T00:00:00`, to: toSecond(end.toISOString()), unzoomed: null });
+  }
+
+  // The name is never shown in the picker, where it could stand above the last person's figures.
+  function followPicker(person) {
+    if (!person) return;
+    setProps("person-picker", { value: null, searchValue: "" });
+    go({ person });
+  }
+
+  function followZoom(layout) {
+    const zoom = layout?.["xaxis.range"] ?? [layout?.["xaxis.range[0]"], layout?.["xaxis.range[1]"]];
+    const isOfTime = document.querySelector(`#${trigger().graph} .plot.zooms:not(.touched)`);
+    if (isOfTime && zoom[0] && zoom[1]) go({ zoom });
+  }
+
+  function unzoom({ target }) {
+    if (!target.closest(".plot.zooms, .dragcover")) return;
+    const unzoomed = current().get("unzoomed") ?? WAS_A_PRESET;
+    const [from, to] = unzoomed === WAS_A_PRESET ? [null, null] : unzoomed.split("_");
+    go({ from, to, unzoomed: null });
+  }
+  document.addEventListener("click", (event) => event.detail === 2 && unzoom(event));
+
+  window.dash_clientside ??= {};
+  window.dash_clientside.address = {
+    go,
+    followControl,
+    followStep,
+    followDates,
+    followPicker,
+    followZoom,
+    learnRules: (given) => void (rules = given),
+    followLink: (clicks) => void (clicks && go(JSON.parse(trigger().go))),
+    followRow: (cell) => void (cell && go(JSON.parse(cell.rowId)[1] ?? {})),
+    followClosing: (opened) => void (opened || go({ [trigger().dialog]: null })),
+    menuLinks: (search, links) => links.map(({ menu }) => menu + asSearch(withoutDialogs(new URLSearchParams(search)))),
+  };
 })();

@@ -1,7 +1,5 @@
 // On a plot of time, one finger moves the period sideways and two zoom it. Up and down still scrolls the page.
 (() => {
-  const app = (window.glucoscope ??= {});
-
   const SLOP_PX = 10; // less than this is a tap
   const LEAST_SPREAD_PX = 20;
 
@@ -10,59 +8,43 @@
   const middleOf = (touches) => [...touches].reduce((sum, touch) => sum + touch.clientX, 0) / touches.length;
   const spreadOf = ([one, other]) => (other ? Math.max(Math.abs(one.clientX - other.clientX), LEAST_SPREAD_PX) : 1);
 
-  function begin(canvas, touches, range, moved) {
-    const area = canvas.querySelector(".nsewdrag").getBoundingClientRect();
-    const start = { x: middleOf(touches), y: touches[0].clientY, spread: spreadOf(touches), range };
-    gesture = { canvas, area, start, range, moved };
-  }
-
-  // The moment that was between the fingers stays between them.
-  function rangeAfter(touches) {
-    const { area, start } = gesture;
-    const [from, to] = start.range;
-    const held = from + ((start.x - area.left) / area.width) * (to - from);
-    const length = ((to - from) * start.spread) / spreadOf(touches);
-    const newFrom = held - ((middleOf(touches) - area.left) / area.width) * length;
-    return [newFrom, newFrom + length];
-  }
-
-  function preview() {
-    if (gesture?.moved) Plotly.relayout(gesture.canvas, { "xaxis.range": gesture.range.map(app.toText) });
+  function begin(plot, touches, moved) {
+    const area = plot.querySelector(".nsewdrag").getBoundingClientRect();
+    const axis = plot._fullLayout.xaxis;
+    const range = axis.range.map(axis.r2l);
+    gesture = { plot, area, axis, range, moved, x: middleOf(touches), y: touches[0].clientY, spread: spreadOf(touches) };
   }
 
   function onStart(event) {
-    const canvas = event.target.closest(".plot[data-zooms] .js-plotly-plot");
-    if (!canvas) return;
+    const plot = event.target.closest(".plot.zooms .js-plotly-plot");
+    if (!plot) return;
     event.stopPropagation(); // or Plotly would start a drag of its own, and the page could not scroll
-    begin(canvas, event.touches, gesture?.range ?? canvas.layout.xaxis.range.map(app.toMs), gesture?.moved);
+    begin(plot, event.touches, gesture?.moved);
   }
 
+  // The moment that was between the fingers stays between them.
   function onMove({ touches }) {
     if (!gesture) return;
-    const sideways = Math.abs(middleOf(touches) - gesture.start.x);
-    const upOrDown = Math.abs(touches[0].clientY - gesture.start.y);
-    gesture.moved ||= touches.length > 1 || sideways > Math.max(SLOP_PX, upOrDown);
-    if (!gesture.moved) {
-      if (upOrDown > SLOP_PX) gesture = null;
-      return;
-    }
-    gesture.range = rangeAfter(touches);
-    cancelAnimationFrame(gesture.frame);
-    gesture.frame = requestAnimationFrame(preview);
+    const { plot, area, axis, range, x, y, spread } = gesture;
+    gesture.moved ||= touches.length > 1 || Math.abs(middleOf(touches) - x) > Math.max(SLOP_PX, Math.abs(touches[0].clientY - y));
+    if (!gesture.moved) return;
+    const length = ((range[1] - range[0]) * spread) / spreadOf(touches);
+    const held = range[0] + ((x - area.left) / area.width) * (range[1] - range[0]);
+    const from = held - ((middleOf(touches) - area.left) / area.width) * length;
+    plot.closest(".plot").classList.add("touched");
+    window.Plotly.relayout(plot, { "xaxis.range": [axis.l2r(from), axis.l2r(from + length)] });
   }
 
   function onEnd({ touches }) {
     if (!gesture) return;
-    const { canvas, range, moved } = gesture;
-    if (touches.length) return begin(canvas, touches, range, moved);
+    const { plot, moved } = gesture;
+    if (touches.length) return begin(plot, touches, moved);
     gesture = null;
-    if (moved) app.zoomTo(...range.map(app.toText));
+    plot.closest(".plot").classList.remove("touched");
+    if (moved) window.dash_clientside.address.go({ zoom: plot.layout.xaxis.range });
   }
 
   document.addEventListener("touchstart", onStart, { capture: true });
   document.addEventListener("touchmove", onMove);
-  document.addEventListener("touchend", onEnd);
-  document.addEventListener("touchcancel", onEnd);
-
-  app.isTouching = () => gesture !== null;
+  for (const ending of ["touchend", "touchcancel"]) document.addEventListener(ending, onEnd);
 })();

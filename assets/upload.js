@@ -1,117 +1,50 @@
-// Files dropped anywhere, or picked, go to the server one by one. The Data page then says what came of each.
+// Files dropped anywhere, or picked, are streamed one by one: dcc.Upload would hold them whole, and in base64.
 (() => {
-  const app = (window.glucoscope ??= {});
-
-  const OWNER_KEY = "add-to";
-  const ID_BYTES = 8;
-
   let batchesUnderWay = 0;
 
+  const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  const ownerField = () => document.getElementById("add-to");
-
-  function newBatchId() {
-    const bytes = crypto.getRandomValues(new Uint8Array(ID_BYTES));
-    return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  }
-
-  // The name counts only while it is on screen, and for one drop, so that the next person's file cannot follow it.
-  function takeOwner() {
-    const field = ownerField();
-    const name = field?.value ?? "";
-    if (field) field.value = "";
-    sessionStorage.removeItem(OWNER_KEY);
-    return name;
-  }
-
-  function restoreOwner() {
-    const field = ownerField();
-    if (field && !field.value) field.value = sessionStorage.getItem(OWNER_KEY) ?? "";
-  }
+  const markDropping = (isOn) => document.body.classList.toggle("dropping", isOn);
 
   async function post(path, options) {
     const response = await fetch(path, { method: "POST", ...options }).catch(() => null);
-    if (!response) throw new Error(app.GONE);
-    if (!response.ok) throw new Error(await response.text());
+    if (!response?.ok) throw new Error(await response?.text());
     return response;
   }
 
   async function send(files, to) {
-    const batch = `/upload/${newBatchId()}`;
-    const started = await post(`${batch}/start`, {
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ to, files: files.map((file) => [file.name, file.size]) }),
-    });
+    const batch = `/upload/${crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0")}`;
+    const body = JSON.stringify({ to, files: files.map((file) => [file.name, file.size]) });
+    const started = await post(`${batch}/start`, { headers: { "Content-Type": "application/json" }, body });
     for (const place of await started.json()) {
       const headers = { "X-File-Name": encodeURIComponent(files[place].name) };
-      // The server knows that this file was to come, and tells why it did not.
-      await post(batch, { headers, body: files[place] }).catch(() => null);
+      await post(batch, { headers, body: files[place] }).catch(() => null); // the server says why it did not arrive
     }
-    const finished = await post(`${batch}/finish`);
-    return finished.json();
-  }
-
-  // For what the server could not take note of. It stays until it is dismissed.
-  function sayNotAdded(files, why) {
-    const notice = Object.assign(document.createElement("div"), { className: "notice warning row ends", role: "alert" });
-    const names = files.map((file) => file.name).join(", ");
-    const text = Object.assign(document.createElement("p"), { textContent: `Not added: ${names}. ${why}` });
-    const dismiss = Object.assign(document.createElement("button"), { className: "button", textContent: "Dismiss" });
-    dismiss.addEventListener("click", () => notice.remove());
-    notice.append(text, dismiss);
-    document.getElementById("trouble").after(notice);
-  }
-
-  function countBatches(step) {
-    batchesUnderWay += step;
-    document.body.classList.toggle("uploading", batchesUnderWay > 0);
+    return { changes: await (await post(`${batch}/finish`)).json() };
   }
 
   async function upload(files) {
     if (!files.length) return;
-    const to = takeOwner();
-    app.go({ path: "/data" });
-    countBatches(+1);
-    try {
-      const changes = await send(files, to);
-      if (location.pathname === "/data") app.go(changes);
-      else app.toast("The Data page says what came of your files.");
-    } catch (error) {
-      sayNotAdded(files, error.message);
-    }
-    countBatches(-1);
-    app.changed();
+    // The name counts only while it is on screen, and for one drop, so that the next person's file cannot follow it.
+    const to = document.getElementById("add-to")?.value ?? "";
+    if (to) setProps("add-to", { value: "" });
+    window.dash_clientside.address.go({ path: "/data" });
+    document.body.classList.toggle("uploading", ++batchesUnderWay > 0);
+    const outcome = await send(files, to).catch((error) => ({ names: files.map((file) => file.name), text: error.message }));
+    document.body.classList.toggle("uploading", --batchesUnderWay > 0);
+    setProps("uploaded", { data: { ...outcome, at: Date.now() } });
   }
 
-  addEventListener("beforeunload", (event) => {
-    if (batchesUnderWay) event.preventDefault();
-  });
-  document.addEventListener("animationstart", (event) => {
-    if (event.target === ownerField()) restoreOwner();
-  });
-  document.addEventListener("input", (event) => {
-    if (event.target === ownerField()) sessionStorage.setItem(OWNER_KEY, event.target.value);
-  });
-  document.addEventListener("click", (event) => {
-    if (event.target.closest("[data-pick]")) document.getElementById("file-input").click();
-  });
-  document.addEventListener("change", (event) => {
-    if (event.target.id !== "file-input") return;
-    upload([...event.target.files]);
-    event.target.value = "";
-  });
-  document.addEventListener("dragover", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    document.body.classList.add("dropping");
-  });
-  document.addEventListener("dragleave", (event) => {
-    if (!event.relatedTarget) document.body.classList.remove("dropping");
-  });
-  document.addEventListener("drop", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    document.body.classList.remove("dropping");
-    upload([...event.dataTransfer.files]);
-  });
+  addEventListener("beforeunload", (event) => batchesUnderWay && event.preventDefault());
+  document.addEventListener("click", ({ target }) => target.closest("[data-pick]") && document.getElementById("files").click());
+  document.addEventListener("change", ({ target }) => target.id === "files" && upload([...target.files], (target.value = "")));
+  document.addEventListener("dragleave", (event) => event.relatedTarget || markDropping(false));
+  for (const type of ["dragover", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      markDropping(type === "dragover");
+      if (type === "drop") upload([...event.dataTransfer.files]);
+    });
+  }
 })();

@@ -7,9 +7,8 @@ from importlib.resources import files
 import dash
 import flask
 
-from dashboard.kit import downloads
-from dashboard.pages import shell, toolbar
-from dashboard.pages.document import document
+from dashboard.components import address, downloads, forms, graph, page, shell, watching
+from dashboard.pages.menu import MENU, NOT_FOUND, PAGES
 from dashboard.web import guards
 from dashboard.web.routes import routes
 from dashboard.web.site import Site
@@ -21,8 +20,6 @@ _FINGERPRINTED_FOR_S = 365 * 86_400
 
 
 def create_app(site: Site) -> dash.Dash:
-    import dash_ag_grid  # noqa: F401  (importing it is what makes Dash serve its scripts)
-
     one_heap()
     dash._dash_renderer._set_react_version(_REACT_VERSION)
     server = flask.Flask(__name__, static_folder=None)
@@ -32,14 +29,20 @@ def create_app(site: Site) -> dash.Dash:
         server=server,
         title="Glucoscope",
         update_title=None,
+        index_string=shell.INDEX,
         assets_folder=str(files("dashboard.assets")),
+        use_pages=True,
+        pages_folder="",
+        include_pages_meta=False,
         suppress_callback_exceptions=True,
         compress=site.hosted,  # on loopback it only costs time
+        on_error=_show_error,
     )
-    app.interpolate_index = partial(document, site.hosted)
-    app.layout = toolbar.layout()
-    toolbar.register(app)
-    shell.CONTENTS.register(app)
+    app.layout = partial(shell.layout, MENU, site.hosted)
+    page.register(app, PAGES, NOT_FOUND)
+    for part in (address, forms, graph, shell):
+        part.register(app)
+    watching.register(app, site.hosted)
 
     guards.install(server, loopback_only=not site.hosted, script_hashes=app.csp_hashes)
     site.install(server)
@@ -50,6 +53,10 @@ def create_app(site: Site) -> dash.Dash:
     site.keep_tidy()
     gc.freeze()  # or every full collection walks all that was imported, which stalls a request for a fifth of a second
     return app
+
+
+def _show_error(error: Exception) -> None:
+    forms.notify(guards.message_for(error), is_problem=True)
 
 
 def _open_on_the_study() -> flask.typing.ResponseReturnValue | None:

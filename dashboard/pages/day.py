@@ -1,21 +1,12 @@
 """One day in full, as a dialog that any page can open."""
 
-import htpy as h
+import pandas as pd
 
-from dashboard.kit import (
-    HIDDEN,
-    MOST_ROWS,
-    PERSON,
-    Dialog,
-    Moment,
-    Panel,
-    View,
-    card,
-    go_button,
-    step_buttons,
-    table,
-    zoom_to,
-)
+from dashboard.components.cards import HIDDEN, Dialog, Panel, card
+from dashboard.components.controls import Moment
+from dashboard.components.grid import MOST_ROWS
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import go_button, small_print, stack, step_buttons, table, zoom_to
 from dashboard.pages.notes import note_form, note_list
 from glucoscope.figures.lanes import timeline_for
 from glucoscope.figures.review import on_board_curves
@@ -25,6 +16,7 @@ from glucoscope.review import Review
 from glucoscope.text.review import days as text
 from glucoscope.text.review.insulin import lanes_caption
 from glucoscope.text.review.notation import paragraph
+from glucoscope.text.translation import N_, _
 
 DATE = Moment("day", cleared_by=(PERSON,))
 
@@ -34,7 +26,7 @@ def _chosen_day(view: View) -> Review | None:
     return None if date is None else view.review.over(Period.day_of(date))
 
 
-@card("one-day", "Glucose", height=400)
+@card("one-day", N_("Glucose"), height=400)
 def glucose(view: View) -> Panel:
     day = _chosen_day(view)
     if day is None:
@@ -45,24 +37,23 @@ def glucose(view: View) -> Panel:
         text.day_figures(day, look.notation),
         text.evening_note(shown.period, look.notation) if shown.period != day.period else "",
     )
-    explore = go_button("Explore this day", to=zoom_to(shown.period), path="/explore", day=None)
+    explore = go_button(_("Explore this day"), to=zoom_to(shown.period), path="/explore", day=None)
     caption = lanes_caption(timeline_for(shown, look))
 
     span = view.person.original.span
-    before, after = (
-        {DATE.name: f"{date:%Y-%m-%d}"} if span.start <= date < span.end else None
-        for date in (day.period.start - DAY, day.period.end)
-    )
+    dates = pd.date_range(min(span.start, day.period.start), max(span.end - DAY, day.period.start))
+    places = [{DATE.name: date} for date in dates.strftime("%Y-%m-%d")]
+    steps = step_buttons("day", places, dates.get_loc(day.period.start), (_("Previous day"), _("Next day")))
     return Panel(
         text.full_date(day.period.start),
         [f"{words} ", explore],
         trace_plot(shown, look, height=300, zooms=False),
-        caption and h.p(".note")[caption],
-        controls=step_buttons("day", before, after),
+        caption and small_print(caption),
+        controls=steps,
     )
 
 
-@card("on-board", "Still acting", height=220, by_period=False)
+@card("on-board", N_("Still acting"), height=220, by_period=False)
 def on_board(view: View) -> Panel:
     day = _chosen_day(view)
     if day is None:
@@ -74,7 +65,7 @@ def on_board(view: View) -> Panel:
     return Panel(answer.title, answer.text, drawn, empty=drawn is None)
 
 
-@card("entries", "Entries and notes", by_period=False)
+@card("entries", N_("Entries and notes"), by_period=False)
 def entries(view: View) -> Panel:
     day = _chosen_day(view)
     if day is None:
@@ -90,12 +81,12 @@ def entries(view: View) -> Panel:
         )
         for entry in recorded.head(MOST_ROWS).itertuples()
     ]
-    body = h.div(".stack")[
+    body = stack(
         note_list(view, day.notes),
-        note_form(view, day.period, "day", with_times=False),
-        table(("Time", "Entry", "Amount", "Note"), rows, "The day's entries", 4) if rows else None,
-    ]
+        note_form(view, day.period, with_times=False),
+        table((_("Time"), _("Entry"), _("Amount"), _("Note")), rows, _("The day's entries"), 4) if rows else None,
+    )
     return Panel(text.entries_title(len(recorded), len(rows)), body=body)
 
 
-DAY_DIALOG = Dialog(DATE, "One day", [glucose, on_board, entries], wide=True)
+DAY_DIALOG = Dialog(DATE, N_("One day"), [glucose, on_board, entries], wide=True)

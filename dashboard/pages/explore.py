@@ -2,11 +2,15 @@
 
 import math
 
-import htpy as h
 import numpy as np
 import pandas as pd
+from dash import html
 
-from dashboard.kit import PERSON, Choice, Choices, Control, Page, Panel, Slider, View, card, go_button, zoom_to
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Choice, Choices, Control, Slider
+from dashboard.components.page import Page
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import Node, details, go_button, stack, zoom_to
 from dashboard.pages.live import forecast_from_now, preparing
 from dashboard.pages.notes import note_form, note_list
 from glucoscope.figures.autocorrelation import curve, lag_scatter
@@ -21,6 +25,7 @@ from glucoscope.review import Scale, Series
 from glucoscope.text.review import explore as text
 from glucoscope.text.review.insulin import lanes_caption
 from glucoscope.text.review.notation import paragraph
+from glucoscope.text.translation import N_, _
 
 _LIVE_CLOSE_UP = pd.Timedelta(hours=7)
 
@@ -39,20 +44,20 @@ class SelectedBars(Control[Ranges]):
 
 
 BARS = SelectedBars("bars", cleared_by=(PERSON,))
-OVER = Choices("overlays", "Lay over the trace", OVERLAYS)
-SERIES = Choice("series", "Series", {Series.LEVELS: "Levels", Series.LOGS: "Logs", Series.CHANGES: "Changes"})
-LAG = Slider("lag", "Lag", lowest=1, highest=lambda view: view.review.lags.count, default=6, shows_value=False)
+OVER = Choices("overlays", N_("Lay over the trace"), OVERLAYS)
+SERIES = Choice(
+    "series", N_("Series"), {Series.LEVELS: N_("Levels"), Series.LOGS: N_("Logs"), Series.CHANGES: N_("Changes")}
+)
+LAG = Slider("lag", N_("Lag"), lowest=1, highest=lambda view: view.review.lags.count, default=6, shows_value=False)
 
 
-def _notes(view: View) -> h.Node:
+def _notes(view: View) -> Node:
     notes = view.review.notes
-    return h.details[
-        h.summary[f"Notes and tags ({len(notes)})" if notes else "Add a note or a tag"],
-        h.div(".stack")[note_list(view, notes), note_form(view, view.period, "stretch", with_times=True)],
-    ]
+    summary = _("Notes and tags ({count})", count=len(notes)) if notes else _("Add a note or a tag")
+    return details(summary, stack(note_list(view, notes), note_form(view, view.period, with_times=True)))
 
 
-@card("trace", "Trace", height=440, controls=[OVER], settings=_notes, zooms=True)
+@card("trace", N_("Trace"), height=440, controls=[OVER], settings=_notes, zooms=True)
 def trace(view: View) -> Panel:
     review = view.review
     look = view.look
@@ -70,19 +75,19 @@ def trace(view: View) -> Panel:
         text.FINGERSTICKS_HIDDEN if hides_fingersticks else "",
         "" if view.narrow else text.ZOOM_HINT,
     )
-    words: list[h.Node] = [lead]
+    words: list[Node] = [lead]
     over = _overlays(view)
     if ranges := view[BARS]:
         mgdl = review.readings.mgdl
         picked = review.readings.take(np.any([(mgdl >= low) & (mgdl < high) for low, high in ranges], axis=0))
         over.append(selected_dots(picked, look))
-        words += [" ", h.strong[text.selected(len(picked))], " ", go_button("Clear", bars=None)]
+        words += [" ", html.Strong(text.selected(len(picked))), " ", go_button(_("Clear"), bars=None)]
     ahead = forecast_from_now(view)
     if ahead is None:
         return Panel(answer.title, words, trace_plot(review, look, over=over))
 
     last_hours = Period(ahead.until - _LIVE_CLOSE_UP, ahead.until)
-    words += [f" {text.FROM_NOW} ", go_button("Show the last hours", to=zoom_to(last_hours))]
+    words += [f" {text.FROM_NOW} ", go_button(_("Show the last hours"), to=zoom_to(last_hours))]
     forecast = live_traces(ahead, look)
     top_mgdl = look.unit.to_mgdl(max(value for drawn in forecast for value in drawn["y"] if value is not None))
     figure = trace_plot(review, look, over=[*over, *forecast], reaching=top_mgdl, until=ahead.until)
@@ -97,12 +102,12 @@ def _overlays(view: View) -> list[Trace]:
         return []
 
 
-@card("raw", "Distribution", 4, height=270, method=text.RAW_METHOD, selects=BARS)
+@card("raw", N_("Distribution"), 4, height=270, method=text.raw_method, selects=BARS)
 def raw(view: View) -> Panel:
     return _histogram(view, Scale.RAW)
 
 
-@card("logs", "Distribution of logarithms", 4, height=270, method=text.LOGS_METHOD, selects=BARS)
+@card("logs", N_("Distribution of logarithms"), 4, height=270, method=text.logs_method, selects=BARS)
 def logs(view: View) -> Panel:
     return _histogram(view, Scale.LOG)
 
@@ -113,7 +118,7 @@ def _histogram(view: View, scale: Scale) -> Panel:
     return Panel(answer.title, answer.text, histogram(distribution, view.look, view[BARS]))
 
 
-@card("quantiles", "Q-Q plot", 4, height=270, method=text.QUANTILES_METHOD)
+@card("quantiles", N_("Q-Q plot"), 4, height=270, method=text.quantiles_method)
 def quantiles(view: View) -> Panel:
     as_read = view.review.distribution(Scale.RAW)
     as_logs = view.review.distribution(Scale.LOG)
@@ -121,7 +126,7 @@ def quantiles(view: View) -> Panel:
     return Panel(answer.title, answer.text, quantile_plot(as_read, as_logs, view.look))
 
 
-@card("memory", "Autocorrelation", height=270, controls=[SERIES], method=text.MEMORY_METHOD)
+@card("memory", N_("Autocorrelation"), height=270, controls=[SERIES], method=text.memory_method)
 def memory(view: View) -> Panel:
     series = Series(view[SERIES])
     correlation = view.review.autocorrelation(series)
@@ -129,14 +134,14 @@ def memory(view: View) -> Panel:
     return Panel(answer.title, answer.text, curve(correlation, int(view[LAG]), close_up=False), LAG.widget(view))
 
 
-@card("close-up", "Autocorrelation, close up", 6, height=270)
+@card("close-up", N_("Autocorrelation, close up"), 6, height=270)
 def close_up(view: View) -> Panel:
     correlation = view.review.autocorrelation(Series(view[SERIES]))
     answer = text.close_up(correlation)
     return Panel(answer.title, answer.text, curve(correlation, int(view[LAG]), close_up=True))
 
 
-@card("pairs", "Now against then", 6, height=270)
+@card("pairs", N_("Now against then"), 6, height=270)
 def pairs(view: View) -> Panel:
     series = Series(view[SERIES])
     paired = view.review.pairs(int(view[LAG]), series)
@@ -144,4 +149,6 @@ def pairs(view: View) -> Panel:
     return Panel(answer.title, answer.text, lag_scatter(paired, series, view.look))
 
 
-PAGE = Page("/explore", "Explore", [preparing, trace, raw, logs, quantiles, memory, close_up, pairs])
+PAGE = Page(
+    "/explore", N_("Explore"), [preparing, trace, raw, logs, quantiles, memory, close_up, pairs], on_first_screen=2
+)

@@ -1,22 +1,14 @@
 """Insulin: what was taken, and what the pump did. The page describes, and never advises."""
 
-import htpy as h
+from dash import html
 
-from dashboard.kit import (
-    HIDDEN,
-    Page,
-    Pager,
-    Panel,
-    Table,
-    View,
-    card,
-    download,
-    download_button,
-    go_button,
-    table,
-    view_settings,
-    zoom_to,
-)
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.controls import Pager
+from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.page import Page
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, flat, go_button, row, small_print, stack, table, zoom_to
+from glucoscope.text.translation import N_, _
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.shared import BESIDE, PERIOD_BEFORE, amount_tiles
 from glucoscope.figures import insulin as figures
@@ -41,7 +33,7 @@ def _has_no_pump(view: View) -> bool:
     return not view.review.insulin.has_pump
 
 
-@card("doses", "Total daily dose", height=300, method=text.TOTAL_METHOD, downloads=[download_button("insulin")])
+@card("doses", "Total daily dose", height=300, method=lambda: text.TOTAL_METHOD, downloads={"insulin": "CSV"})
 def doses(view: View) -> Panel:
     daily = view.review.insulin.require_insulin()
     answer = text.daily_dose(daily)
@@ -59,7 +51,7 @@ def insulin_table(view: View) -> Table:
     return Table(rows, view_settings(view, insulin="U", carbs="g"))
 
 
-@card("basal", "Basal through the day", 7, height=290, method=text.BASAL_METHOD)
+@card("basal", "Basal through the day", 7, height=290, method=lambda: text.BASAL_METHOD)
 def basal(view: View) -> Panel:
     insulin = view.review.insulin
     if _has_no_pump(view) or insulin.has_only_totals:
@@ -93,22 +85,22 @@ def suspensions(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.suspension_dots(stops, view.look), causes)
 
 
-@card("timing", "Meals and doses", 6, method=text.TIMING_METHOD)
+@card("timing", "Meals and doses", 6, method=lambda: text.TIMING_METHOD)
 def timing(view: View) -> Panel:
     if _lacks(view, Kind.CARBS, Kind.BOLUS):
         return HIDDEN
     result = view.review.insulin.meal_timing
     answer = text.meal_timing(result)
     rows = [text.timing_row(result, when) for when in Timing]
-    body: list[h.Node] = [table(("Dose", "Meals", "Typically by"), rows, "When the dose was taken")]
+    body: list[Node] = [table(("Dose", "Meals", "Typically by"), rows, "When the dose was taken")]
     undosed = result.meals[result.meals.timing == Timing.NO_DOSE].tail(_LATEST_MEALS)[::-1]
     if len(undosed):
         links = [go_button(view.look.notation.moment(time), day=f"{time:%Y-%m-%d}") for time in undosed.time]
-        body += [h.p(".note")["The latest meals with no dose recorded:"], h.div(".row")[links]]
-    return Panel(answer.title, answer.text, body=h.div(".stack")[body])
+        body += [small_print("The latest meals with no dose recorded:"), row(links)]
+    return Panel(answer.title, answer.text, body=stack(body))
 
 
-@card("sites", "Site wear", 6, height=280, method=text.SITE_METHOD)
+@card("sites", "Site wear", 6, height=280, method=lambda: text.SITE_METHOD)
 def sites(view: View) -> Panel:
     if _has_no_pump(view) or _lacks(view, Kind.SITE_CHANGE):
         return HIDDEN
@@ -127,19 +119,19 @@ def settings(view: View) -> Panel:
     changes, pager = CHANGE_PAGES.turn(view, result.changes, _CHANGES_A_PAGE)
     body = [
         table(header, rows, "Settings by time of day"),
-        h.ul(".items")[[_change(view, change) for change in changes]] if changes else None,
+        html.Ul([_change(view, change) for change in changes], className="items") if changes else None,
         pager,
     ]
-    return Panel(answer.title, answer.text, body=h.div(".stack")[body])
+    return Panel(answer.title, answer.text, body=stack(body))
 
 
-def _change(view: View, change: SettingChange) -> h.Element:
+def _change(view: View, change: SettingChange) -> html.Li:
     answer = text.setting_change(change, view.look.notation)
-    link: h.Node = "There is not a day of data on both sides to compare."
+    link: Node = "There is not a day of data on both sides to compare."
     if change.compared:
         destination = {**zoom_to(change.compared), BESIDE.name: PERIOD_BEFORE}
         link = go_button(text.compare_change(round(change.compared.days)), to=destination, path="/")
-    return h.li[h.h3[answer.title], h.p(".note")[f"{answer.text} ", link]]
+    return html.Li([html.H3(answer.title), small_print(f"{answer.text} ", link)])
 
 
 @card("not-held", "What is missing", hidden=True)

@@ -1,11 +1,13 @@
 """The forecast from now, for someone whose site is connected. It is still a review: nothing here raises an alarm."""
 
-import htpy as h
-
-from dashboard.kit import View, block, job_status
+from dashboard.components.cards import block
+from dashboard.components.progress import job_status
+from dashboard.components.view import View
+from dashboard.components.widgets import Node
 from glucoscope.backtest import Ahead, Live
 from glucoscope.model.errors import GlucoscopeError, Unavailable
 from glucoscope.store.sites.connecting import local_now
+from glucoscope.text.translation import _
 
 
 def _is_live(view: View) -> bool:
@@ -23,9 +25,9 @@ def forecast_from_now(view: View) -> Ahead | None:
 
 
 @block("preparing")
-def preparing(view: View) -> h.Node:
+def preparing(view: View) -> Node:
     try:
         jobs = Live(view.person).jobs() if _is_live(view) else []
     except GlucoscopeError:
         return None  # with too few readings, the trace simply has no forecast
-    return job_status(view, jobs, "Preparing the forecast") if jobs else None
+    return job_status(view, jobs, _("Preparing the forecast")) if jobs else None

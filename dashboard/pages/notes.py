@@ -1,14 +1,18 @@
 """The user's own notes and tags on a day or a stretch."""
 
-import htpy as h
+import dash_mantine_components as dmc
 import pandas as pd
+from dash import html
 
-from dashboard.kit import Done, Fields, View, action, action_button, form, go_button, zoom_to
-from dashboard.kit.view import parse_time
+from dashboard.components.controls import date_input
+from dashboard.components.forms import Done, Fields, Form, action, action_button
+from dashboard.components.view import View, parse_time
+from dashboard.components.widgets import Node, attributes, field_row, flat, go_button, zoom_to
 from glucoscope.model.errors import GlucoscopeError
 from glucoscope.model.period import Period
 from glucoscope.model.person import Note
 from glucoscope.store.change import LONGEST_NOTE
+from glucoscope.text.translation import _
 
 _SUGGESTED_TAGS = ("ill", "sport", "travel", "stress", "alcohol", "period")
 _LONGEST_TAG = 30
@@ -16,64 +20,70 @@ _LONGEST_TAG = 30
 
 @action
 def add_note(view: View, fields: Fields) -> Done:
-    """The form names its person, so a note cannot go to someone who was chosen while it was typed."""
-    start = parse_time(fields.get("start", ""))
-    end = parse_time(fields.get("end", ""))
+    start = _moment(fields, "start")
+    end = _moment(fields, "end")
     if start is None or end is None or end <= start:
-        raise GlucoscopeError("A note needs a start, and an end after it.")
-    tag = fields.get("tag", "").strip().lower()[:_LONGEST_TAG]
-    text = fields.get("text", "").strip()
+        raise GlucoscopeError(_("A note needs a start, and an end after it."))
+    tag = fields.text("tag").lower()[:_LONGEST_TAG]
+    text = fields.text("text")
     if not tag and not text:
-        raise GlucoscopeError("Type a tag, a note, or both.")
+        raise GlucoscopeError(_("Type a tag, a note, or both."))
     with view.workspace.library.changing() as change:
         change.add_note(view.workspace.entry(fields["person"]).id, Period(start, end), tag, text)
-    return Done(say="The note is saved.")
+    return Done(say=_("The note is saved."))
 
 
 @action
 def remove_note(view: View, fields: Fields) -> Done:
+    note = next((note for note in view.person.notes if note.id == fields["note"]), None)
+    if note is None:
+        return Done()
     with view.workspace.library.changing() as change:
-        change.remove_note(view.person.id, fields["note"])
-    return Done(say="The note is removed.")
+        change.remove_note(view.person.id, note.id)
+    edges = {"start": note.period.start.isoformat(), "end": note.period.end.isoformat()}
+    undo = action_button(add_note, _("Undo"), person=view.person.id, tag=note.tag, text=note.text, **edges)
+    return Done(say=_("The note is removed."), undo=undo)
 
 
-def note_form(view: View, period: Period, name: str, with_times: bool) -> h.Node:
-    """`name` tells two forms on one page apart."""
-    tags = dict.fromkeys([*(note.tag for note in view.person.notes if note.tag), *_SUGGESTED_TAGS])
-    edges = {"start": period.start, "end": period.end}
-    when: h.Node
+def note_form(view: View, period: Period, with_times: bool) -> Node:
+    """Without times, the note is about the whole period."""
     if with_times:
-        when = [_time_field("From", "start", period.start), _time_field("Until", "end", period.end)]
+        form = Form(add_note, person=view.person.id)
+        when = [_time_fields(form, _("From"), "start", period.start), _time_fields(form, _("Until"), "end", period.end)]
     else:
-        when = [h.input(type="hidden", name=edge, value=time.isoformat()) for edge, time in edges.items()]
-    inputs = h.div(".fields")[
-        when,
-        h.label(".field")["Tag", h.input(name="tag", list=f"{name}-tags", maxlength=_LONGEST_TAG, size=12)],
-        h.label(".field.grows")["Note", h.input(name="text", maxlength=LONGEST_NOTE)],
-        h.button(".button")["Add note"],
-        h.datalist(id=f"{name}-tags")[[h.option(value=tag) for tag in tags]],
-    ]
-    # With other fields it is another form, so what was typed goes once it is saved or the period moves.
-    return form(add_note, inputs, person=view.person.id, notes=len(view.person.notes), shown=period)
+        form = Form(add_note, person=view.person.id, start=period.start.isoformat(), end=period.end.isoformat())
+        when = []
+    tags = dict.fromkeys([*(note.tag for note in view.person.notes if note.tag), *_SUGGESTED_TAGS])
+    tag = dmc.Autocomplete(label=_("Tag"), data=list(tags), w=130, **form.field("tag"))
+    text = dmc.TextInput(
+        label=_("Note"), className="grows", inputProps={"maxLength": LONGEST_NOTE}, **form.field("text")
+    )
+    return form(field_row(when, tag, text, form.button(_("Add note"))))
 
 
-def note_list(view: View, notes: list[Note]) -> h.Node:
+def note_list(view: View, notes: list[Note]) -> Node:
     if not notes:
         return None
-    return h.ul(".items.tags")[[_note_item(view, note) for note in notes]]
+    return html.Ul([_note_item(view, note) for note in notes], className="items tags")
 
 
-def _note_item(view: View, note: Note) -> h.Element:
+def _note_item(view: View, note: Note) -> html.Li:
     when = view.look.notation.period(note.period)
-    return h.li(".row.ends")[
-        h.span[
-            note.tag and h.span(".tag")[note.tag],
-            f"{note.text} ",
-            go_button(when, to=zoom_to(note.period), path="/explore", day=None),
-        ],
-        action_button(remove_note, "Remove", "quiet", f"Remove the note on {when}", note=note.id),
-    ]
+    words = flat(
+        note.tag and html.Span(note.tag, className="tag"),
+        f"{note.text} ",
+        go_button(when, to=zoom_to(note.period), path="/explore", day=None),
+    )
+    remove = action_button(remove_note, _("Remove"), "quiet", _("Remove the note on {when}", when=when), note=note.id)
+    return html.Li([html.Span(words), remove], className="row ends")
 
 
-def _time_field(label: str, name: str, time: pd.Timestamp) -> h.Element:
-    return h.label(".field")[label, h.input(type="datetime-local", name=name, value=f"{time:%Y-%m-%dT%H:%M}")]
+def _time_fields(form: Form, label: str, name: str, time: pd.Timestamp) -> html.Div:
+    day = date_input(None, label=label, debounce=False, **form.field(name, f"{time:%Y-%m-%d}"))
+    spoken = attributes(aria_label=_("{label}: time of day", label=label))
+    clock = dmc.TimeInput(size="xs", **form.field(f"{name}_clock", f"{time:%H:%M}"), **spoken)
+    return html.Div([day, clock], className="dates")
+
+
+def _moment(fields: Fields, name: str) -> pd.Timestamp | None:
+    return parse_time(f"{fields.text(name)} {fields.text(f'{name}_clock')}".strip())

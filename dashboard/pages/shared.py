@@ -1,9 +1,11 @@
 """What the pages about one person's review have in common."""
 
-import htpy as h
 import pandas as pd
+from dash import html
 
-from dashboard.kit import PERSON, Choice, Day, View, field, tile
+from dashboard.components.controls import Choice, Day
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import Node, field_row, tile
 from glucoscope.model.period import DAY, Period
 from glucoscope.readers.zones import zone_named
 from glucoscope.store.sites.connecting import local_now
@@ -30,8 +32,8 @@ def other_dates(view: View) -> Period | None:
     return Period(min(first, last).normalize(), max(first, last).normalize() + DAY)
 
 
-def other_dates_fields(view: View) -> h.Node:
-    return h.div(".fields")[field("Compare from", BESIDE_FROM.widget(view)), field("To", BESIDE_TO.widget(view))]
+def other_dates_fields(view: View) -> Node:
+    return field_row(BESIDE_FROM.labelled(view), BESIDE_TO.labelled(view))
 
 
 def now_for(view: View) -> pd.Timestamp:
@@ -42,5 +44,5 @@ def now_for(view: View) -> pd.Timestamp:
     return pd.Timestamp.now(zone_named(view.browser_zone)).tz_localize(None)
 
 
-def amount_tiles(amounts: list[Amount]) -> h.Element:
-    return h.div(".tiles.few")[[tile(amount.label, amount.value, amount.unit, amount.basis) for amount in amounts]]
+def amount_tiles(amounts: list[Amount]) -> html.Div:
+    return html.Div([tile(one.label, one.value, one.unit, one.basis) for one in amounts], className="tiles few")

@@ -1,20 +1,16 @@
 """Files in and out. They go past Dash, whose callbacks would carry them whole and in base64."""
 
-import hashlib
 import io
 from urllib.parse import unquote
 
 import flask
 
-from dashboard.web import refreshing
 from dashboard.web.site import current_workspace
-from glucoscope.model.errors import GlucoscopeError
 from glucoscope.readers import limits
 from glucoscope.readers.export import to_csv, to_workbook
 from glucoscope.store import uploads
 from glucoscope.store.batches import Batch, Batches
 from glucoscope.store.exporting import export_table
-from glucoscope.store.holdups import holdups_of
 from glucoscope.store.workspace import Workspace
 
 routes = flask.Blueprint("files", __name__)
@@ -51,22 +47,6 @@ def upload(batch_id: str) -> flask.Response:
 def finish_upload(batch_id: str) -> flask.Response:
     workspace = current_workspace()
     return flask.jsonify(address_after(workspace, uploads.go_on(workspace, batch_id)))
-
-
-@routes.post("/current")
-def keep_current() -> flask.Response:
-    """An open page asks now and then. The stamp changes with its person's data, and with what holds that up."""
-    workspace = current_workspace()
-    if workspace.is_hosted:
-        return flask.jsonify(None)  # the page then stops asking, so that an open tab does not keep a workspace alive
-    try:
-        entry = workspace.entry(flask.request.form.get("person"))
-    except GlucoscopeError:  # the page itself says so
-        return flask.jsonify(person="", stamp="", busy=False)
-    refreshing.start_if_due(workspace, entry.id)
-    originals = "".join(file.original for file in workspace.library.files(entry.id))
-    stamp = hashlib.sha256(f"{originals}{holdups_of(workspace, entry.id)!r}".encode()).hexdigest()
-    return flask.jsonify(person=entry.id, stamp=stamp, busy=refreshing.under_way(entry.id) is not None)
 
 
 @routes.get("/export/<person_id>.<any(csv, xlsx):kind>")

@@ -48,6 +48,7 @@ class Record:
     preferred_stream: str = ""
     # For each file that it was merged from, by kind: the rows that an earlier file already had.
     known_before: tuple[Counter[str], ...] = ()
+    formats: tuple[str, ...] = ()  # of those files
 
     @classmethod
     def of(cls, name: str, rows: pd.DataFrame) -> "Record":
@@ -149,6 +150,12 @@ class Record:
         if not len(time):
             return Period.day_of(pd.Timestamp(0))
         return Period(pd.Timestamp(time.min()).normalize(), pd.Timestamp(time.max()).normalize() + DAY)
+
+    @cached_property
+    def last_time(self) -> pd.Timestamp | None:
+        """Of the last reading or, where there is none, the last row."""
+        time = np.r_[self.sensor.time[-1:], self.meter.time[-1:]] if len(self.glucose) else happenings(self.rows)
+        return pd.Timestamp(time.max()) if len(time) else None
 
     @cached_property
     def source_unit(self) -> Unit:

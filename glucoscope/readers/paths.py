@@ -58,7 +58,8 @@ def assemble(name: str, subjects: Sequence[Subject]) -> Record | Trials:
     if subjects[0].is_study:
         return Trials(name, subjects[0].rows)
     merged = merge_subjects(subjects)
-    return replace(Record.of(name, merged.rows), known_before=tuple(merged.known_before))
+    formats = tuple(dict.fromkeys(subject.route for subject in subjects if subject.route))
+    return replace(Record.of(name, merged.rows), known_before=tuple(merged.known_before), formats=formats)
 
 
 def merge_subjects(subjects: Sequence[Subject]) -> Merged:

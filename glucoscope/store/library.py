@@ -41,6 +41,11 @@ class Library(Queries):
         """A copy of the index as the last change left it."""
         return self.folder / "index.spare"
 
+    @property
+    def revision(self) -> str:
+        """Changes whenever anything stored does, in any process."""
+        return str(self.index_path.stat().st_mtime_ns) if self.index_path.exists() else ""
+
     def token_path(self, person_id: str) -> Path:
         """Beside the library and not in it, so that a backup holds no secret."""
         return self.folder.parent / "secrets" / f"site-{person_id}"

@@ -78,6 +78,11 @@ class Workspace:
         """Those who have data."""
         return [entry for entry in self.all_entries() if entry.has_files]
 
+    def offered(self, is_study: bool = False) -> list[Entry]:
+        """For a picker: the simulated ones only until there are real ones."""
+        entries = [entry for entry in self.entries() if entry.is_study == is_study]
+        return [entry for entry in entries if entry.origin not in (SIMULATED, CLINIC)] or entries
+
     def all_entries(self) -> list[Entry]:
         opened = [Entry(one.id, one.data.name, OPENED, isinstance(one.data, Trials)) for one in self.opened]
         stored = [Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files) for one in self.library.people()]

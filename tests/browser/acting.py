@@ -1,20 +1,57 @@
 """What a user does, for browser tests."""
 
+import re
+from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
 from tests.browser import firefox
 
-BUSY = "[aria-busy=true]:not(dialog:not([open]) *), [data-part] progress"
-SLOWEST_PAGE_MS = 300_000
+BUSY = (
+    "[data-dash-is-loading], .card.loading, .job [role=progressbar], .plot:not(:has(.main-svg)), .dash-graph--pending, "
+    "body:not(:has(.cards)), body.uploading"
+)
+SLOWEST_PAGE_MS = 20_000
 HOVER_MS = 200
+_LOOKS_FOR_AN_ANSWER = 400
+CALLBACKS = re.compile("/_dash-update-component")
+# One callback leads to the next after a frame or two, so a single quiet look proves nothing.
+QUIET = """async (busy) => {
+  for (let look = 0; look < 12; look++) {
+    if (document.querySelector(busy)) return false;
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done, 15)));
+  }
+  return true;
+}"""
 
 
 def settle(page):
     """Until every card and plot is drawn, and no job is running."""
-    expect(page.locator("#notices[aria-busy]")).to_be_attached()
-    expect(page.locator(BUSY)).to_have_count(0, timeout=SLOWEST_PAGE_MS)
+    while not page.evaluate(QUIET, BUSY):
+        expect(page.locator(BUSY)).to_have_count(0, timeout=SLOWEST_PAGE_MS)
+
+
+@contextmanager
+def held_answers(page, newest_first=False):
+    """The server does its work at once, but the browser hears of none of it until the end."""
+    held = []
+    page.route(CALLBACKS, lambda route: held.append((route, route.fetch())))
+    yield held
+    page.wait_for_timeout(HOVER_MS)
+    page.route(CALLBACKS, lambda route: route.continue_())
+    for route, response in reversed(held) if newest_first else held:
+        route.fulfill(response=response)
+        page.wait_for_timeout(HOVER_MS)
+    page.unroute_all(behavior="ignoreErrors")
+
+
+def until_held(page, held, count):
+    for _ in range(_LOOKS_FOR_AN_ANSWER):
+        if len(held) >= count:
+            return
+        page.wait_for_timeout(50)
+    raise AssertionError(f"{len(held)} of {count} callbacks were made")
 
 
 def visit(page, path):
@@ -27,16 +64,17 @@ def address(page):
 
 
 def choose_person(page, name):
-    page.locator("#person").click()
-    page.get_by_role("option", name=name).click()
+    choose(page, "Change person", name)
 
 
-def choose(page, select, label):
-    page.locator(f"#{select}").select_option(label=label)
+def choose(scope, label, option):
+    """From the list that has this label, in a page or a part of one."""
+    scope.get_by_label(label, exact=True).first.click()
+    getattr(scope, "page", scope).get_by_role("option", name=option).first.click()
 
 
-def segment(page, control, text):
-    page.locator(f"#{control} label", has_text=text).first.click()
+def segment(page, label, text):
+    page.get_by_role("radiogroup", name=label, exact=True).locator("label", has_text=text).first.click()
 
 
 def place(page, selector, across=0.5):
@@ -69,7 +107,7 @@ def plotted(page, card):
 def add_files(page, **files):
     payloads = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in files.items()]
     if firefox.IN_USE:  # its driver cannot close a file chooser
-        page.locator("#file-input").set_input_files(payloads)
+        page.locator("#files").set_input_files(payloads)
         return
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Add data").click()

@@ -6,7 +6,7 @@ from tests.browser.acting import address, click_plot, downloaded, drag, plotted,
 
 
 def readings_in(page, card):
-    return int(re.search(r"([\d,]+) (sensor )?readings", page.inner_text(f"#{card}-text"))[1].replace(",", ""))
+    return int(re.search(r"([\d,]+) (sensor )?readings", page.inner_text(f"#{card} .lead"))[1].replace(",", ""))
 
 
 def test_zooming_brings_back_full_detail_and_selected_bars_show_on_the_trace(page):
@@ -19,28 +19,28 @@ def test_zooming_brings_back_full_detail_and_selected_bars_show_on_the_trace(pag
     assert 500 < shown == sum(map(bool, plotted(page, "trace")["data"][0]["x"]))
 
     drag(page, "logs", 0.8, 0.97)
-    expect(page.locator("#trace-text")).to_contain_text("selected")
+    expect(page.locator("#trace .lead")).to_contain_text("selected")
     settle(page)
     low, high = map(float, address(page)["bars"].split("-"))
     selected = next(trace["y"] for trace in plotted(page, "trace")["data"] if trace["name"] == "Selected")
     assert 140 < low <= min(selected) < max(selected) < high
     assert readings_in(page, "logs") == shown
-    assert downloaded(page, "#trace [data-save=svg]").startswith(b"<svg")
+    assert downloaded(page, "#trace [data-image=svg]").startswith(b"<svg")
 
 
 def test_the_series_and_the_lag_survive_a_reload_and_lead_to_the_trace(page):
     visit(page, "/explore")
-    segment(page, "series", "Logs")
+    segment(page, "Series", "Logs")
     page.get_by_role("slider").press("ArrowRight")
     expect(page).to_have_url(re.compile("lag=7"))
     page.reload()
     settle(page)
     page.locator("#pairs").scroll_into_view_if_needed()
-    expect(page.locator("#pairs-title")).to_contain_text("35 min apart")
+    expect(page.locator("#pairs h2")).to_contain_text("35 min apart")
     settle(page)
     assert plotted(page, "pairs")["layout"]["xaxis"]["type"] == "log"
     click_plot(page, "#close-up .point >> nth=23")
-    expect(page.locator("#pairs-title")).to_contain_text("2 h apart")
+    expect(page.locator("#pairs h2")).to_contain_text("2 h apart")
     settle(page)
     click_plot(page, "#pairs .point")
-    expect(page.locator("#trace-text")).to_contain_text(re.compile(r"^1[34]\d sensor readings"))
+    expect(page.locator("#trace .lead")).to_contain_text(re.compile(r"^1[34]\d sensor readings"))

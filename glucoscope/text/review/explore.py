@@ -21,19 +21,32 @@ from glucoscope.text.review.metrics import readings_behind
 from glucoscope.text.review.notation import Answer, Notation, hours, paragraph, percent
 from glucoscope.text.words import count, duration
 
-RAW_METHOD = (
-    "Bars are shares of time (of readings, for fingersticks). The curve is the normal with the same mean and SD. "
-    "Skewness is 0 for a symmetric shape."
-)
-LOGS_METHOD = (
-    "The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240. "
-    "Bars differ a little in width, so it is a bar's area that stands for its share. Point at one to see that."
-)
-QUANTILES_METHOD = "Each percentile against that of the fitted normal. Points on the line mean a normal shape."
-MEMORY_METHOD = (
-    "Pearson's r between readings a lag apart, paired by time so that gaps shift nothing. A lag is one sensor "
-    f"interval, or {hours(LOG_LAG_MIN)} for fingersticks. “Related” means r of {RELATED} or more."
-)
+
+def raw_method() -> str:
+    return (
+        "Bars are shares of time (of readings, for fingersticks). The curve is the normal with the same mean and SD. "
+        "Skewness is 0 for a symmetric shape."
+    )
+
+
+def logs_method() -> str:
+    return (
+        "The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240. "
+        "Bars differ a little in width, so it is a bar's area that stands for its share. Point at one to see that."
+    )
+
+
+def quantiles_method() -> str:
+    return "Each percentile against that of the fitted normal. Points on the line mean a normal shape."
+
+
+def memory_method() -> str:
+    return (
+        "Pearson's r between readings a lag apart, paired by time so that gaps shift nothing. A lag is one sensor "
+        f"interval, or {hours(LOG_LAG_MIN)} for fingersticks. “Related” means r of {RELATED} or more."
+    )
+
+
 ZOOM_HINT = "Drag to zoom; double-click to go back."
 FROM_NOW = "The line ends in a forecast from the latest reading. It is no alarm, and no ground for a dose."
 FINGERSTICKS_HIDDEN = "Fingersticks beside the sensor show in shorter periods."

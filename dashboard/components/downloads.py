@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import flask
-import htpy as h
 import pandas as pd
+from dash import html
 
-from dashboard.kit.view import View
-from dashboard.web.site import current_workspace
+from dashboard.components.view import View
+from dashboard.components.widgets import attributes
 from glucoscope import __version__
 from glucoscope.readers.export import to_csv
 from glucoscope.text.quality.cautions import disclosure
+from glucoscope.text.translation import _
 
 routes = flask.Blueprint("downloads", __name__)
 
@@ -21,6 +22,10 @@ routes = flask.Blueprint("downloads", __name__)
 class File:
     extension: str
     content: bytes
+
+    def sent_as(self, name: str) -> flask.Response:
+        file_name = f"glucoscope-{name}.{self.extension}"
+        return flask.send_file(io.BytesIO(self.content), as_attachment=True, download_name=file_name)
 
 
 @dataclass(frozen=True)
@@ -48,14 +53,9 @@ def download(name: str) -> Callable[[Download], Download]:
     return register
 
 
-def download_button(name: str, text: str = "CSV", look: str = "quiet") -> h.Element:
-    label = f"{text}: download {name.replace('-', ' ')}"
-    return h.button(type="button", class_=look, aria_label=label, data_download=name)[text]
-
-
-def shown_table_button(topic: str) -> h.Element:
-    """For a card with no download of its own: its tables as they stand on the page."""
-    return h.button(".quiet", type="button", aria_label=f"Download “{topic}” as CSV", data_table=True)["CSV"]
+def download_button(name: str, text: str = "CSV", look: str = "quiet", label: str | None = None) -> html.Button:
+    """`label` says what it downloads, where its text does not."""
+    return html.Button(text, type="button", className=look, **attributes(aria_label=label, data_download=name))
 
 
 def view_settings(view: View, **more: object) -> dict[str, object]:
@@ -68,21 +68,15 @@ def view_settings(view: View, **more: object) -> dict[str, object]:
     }
 
 
+def cells_as_file(tables: list[list[list[str]]]) -> File:
+    """Tables as they stand on a page, with an empty line between them."""
+    lines = [line for cells in tables for line in [[], *cells]][1:]
+    return File("csv", to_csv(pd.DataFrame(lines, dtype=str), header=False).encode(errors="replace"))
+
+
 @routes.get("/download/<name>")
 def send(name: str) -> flask.Response:
     if name not in _DOWNLOADS:
-        flask.abort(404)
-    made = _DOWNLOADS[name](View(current_workspace(), flask.request.args))
-    return _sent(name, made.as_file() if isinstance(made, Table) else made)
-
-
-@routes.post("/download/shown-table")
-def send_shown_table() -> flask.Response:
-    """The browser sends the cells, so that they are kept from becoming formulas in the one place that does that."""
-    cells = pd.DataFrame(flask.request.get_json(), dtype=str)
-    return _sent("table", File("csv", to_csv(cells, header=False).encode(errors="replace")))
-
-
-def _sent(name: str, file: File) -> flask.Response:
-    file_name = f"glucoscope-{name}.{file.extension}"
-    return flask.send_file(io.BytesIO(file.content), as_attachment=True, download_name=file_name)
+        flask.abort(404, _("There is no such download."))
+    made = _DOWNLOADS[name](View.of_request(flask.request.query_string.decode()))
+    return (made.as_file() if isinstance(made, Table) else made).sent_as(name)

@@ -5,24 +5,34 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
+from urllib.parse import parse_qsl
 
+import flask
 import pandas as pd
 
+from dashboard.web.site import current_workspace
 from glucoscope.figures.theme import Look
 from glucoscope.model.period import Period
 from glucoscope.model.person import Person
 from glucoscope.model.units import Unit
 from glucoscope.review import Review
 from glucoscope.store.workspace import Workspace
+from glucoscope.text.translation import N_
 
 Value = TypeVar("Value", covariant=True)
 Shared = TypeVar("Shared")
 
+PERSON = "person"
+PERIOD = "period"
+# The parameters that any card may depend on without asking: the toolbar's, and what the browser says of itself.
+SHARED = (PERSON, PERIOD, "from", "to", "unit", "narrow", "hour12", "zone")
+
 WHOLE_RECORD = "all"
-PRESETS = {"7": "7 d", "14": "14 d", "30": "30 d", "90": "90 d", WHOLE_RECORD: "All"}
+PRESETS = {"7": N_("7 d"), "14": N_("14 d"), "30": N_("30 d"), "90": N_("90 d"), WHOLE_RECORD: N_("All")}
 DEFAULT_PRESET = "14"
 UNITS = {"mgdl": Unit.MGDL, "mmol": Unit.MMOL}
 
+_BROWSER_COOKIE = "glucoscope-browser"
 _SHORTEST_PERIOD = pd.Timedelta(minutes=30)
 _PLAUSIBLE_YEARS = range(1901, 2200)
 
@@ -41,7 +51,15 @@ class View:
     workspace: Workspace
     parameters: Mapping[str, str] = field(default_factory=dict)
     controls_read: set[str] = field(default_factory=set, compare=False)
+    progress: list[float] = field(default_factory=list, compare=False)  # of slow work that the last part waits for
     _shared: dict[Hashable, Any] = field(default_factory=dict, compare=False, init=False)
+
+    @classmethod
+    def of_request(cls, search: str | None, person_id: str | None = None) -> "View":
+        """`person_id` is whom the page shows, which counts for more than a URL that has moved on."""
+        browser = dict(parse_qsl(flask.request.cookies.get(_BROWSER_COOKIE, "")))
+        parameters = dict(parse_qsl((search or "").removeprefix("?"))) | browser
+        return cls(current_workspace(), parameters | ({PERSON: person_id} if person_id else {}))
 
     def __getitem__(self, control: InAddress[Value]) -> Value:
         self.controls_read.add(control.name)
@@ -55,7 +73,7 @@ class View:
 
     @cached_property
     def person(self) -> Person:
-        entry = self.workspace.entry(self.parameters.get("person"))
+        entry = self.workspace.entry(self.parameters.get(PERSON))
         return self.workspace.person(entry)
 
     @cached_property
@@ -67,7 +85,7 @@ class View:
         """Empty where the period was zoomed or picked."""
         if self._picked_period:
             return ""
-        asked = self.parameters.get("period", "")
+        asked = self.parameters.get(PERIOD, "")
         return asked if asked in PRESETS else DEFAULT_PRESET
 
     @cached_property

@@ -1,0 +1,84 @@
+// What only the browser knows or can do: its clock and width, painting, focus, saving files, and a server that is gone.
+(() => {
+  const PATIENCE_MS = 4000;
+  const KEEP_FILE_MS = 60_000;
+
+  const narrow = matchMedia("(max-width: 700px)");
+  const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+  const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const refresh = () => setProps("refresh", { data: Date.now() });
+  let lastUsed = null; // the card of the last button that stored something
+  let isGone = false;
+
+  function describeBrowser() {
+    const { timeZone, hour12 } = new Intl.DateTimeFormat(undefined, { hour: "numeric" }).resolvedOptions();
+    const facts = new URLSearchParams({ narrow: narrow.matches || "", hour12: hour12 || "", zone: timeZone });
+    document.cookie = `glucoscope-browser=${facts}; path=/; SameSite=Strict`;
+  }
+
+  async function whileThereIs(selector) {
+    const until = Date.now() + PATIENCE_MS;
+    do if (!document.hidden) await nextFrame();
+    while (!document.hidden && Date.now() < until && document.querySelector(selector));
+  }
+
+  // To the card that was asked for or, if a redraw has lost the focus, to the one that had it.
+  async function focusSoon(id, wasStored) {
+    if (!id && !wasStored) return;
+    await new Promise((done) => setTimeout(done, 100));
+    await whileThereIs("[data-dash-is-loading], .card.loading");
+    const card = document.getElementById(id || (document.activeElement === document.body && lastUsed));
+    card?.focus({ preventScroll: true });
+    if (id) card?.scrollIntoView({ block: "nearest" });
+  }
+
+  async function lookAgain() {
+    const wasGone = isGone;
+    isGone = !(await fetch("/health").catch(() => null))?.ok;
+    if (isGone !== wasGone) setProps("server-gone", { hidden: !isGone });
+    if (wasGone && !isGone) refresh();
+    // A redraw with another window's text would take the place of what is being typed here.
+    const mayRedraw = !isGone && !document.hidden && !document.querySelector("form.typed");
+    return mayRedraw ? Date.now() : window.dash_clientside.no_update;
+  }
+
+  async function download(name) {
+    const response = await fetch(`/download/${name}${location.search}`).catch(() => null);
+    if (!response?.ok) return setProps("problem", { data: { text: await response?.text(), at: Date.now() } });
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(await response.blob());
+    link.download = response.headers.get("Content-Disposition").split("filename=")[1];
+    link.click();
+    setTimeout(URL.revokeObjectURL, KEEP_FILE_MS, link.href);
+  }
+
+  function onClick(event) {
+    const button = event.target.closest("button");
+    const card = button?.closest(".card, .block");
+    const { acts, download: name, image, print } = button?.dataset ?? {};
+    // The second half of a double click would land on whatever the first had put there.
+    if (acts && event.detail > 1) event.stopPropagation();
+    if (acts) lastUsed = card?.id;
+    if (acts) button.form?.classList.remove("typed");
+    if (name) download(name);
+    if (print) (document.getElementById(print)?.contentWindow ?? window).print();
+    if (!image) return;
+    const options = { format: image, filename: `glucoscope-${card.id}`, scale: image === "png" ? 2 : 1 };
+    window.Plotly.downloadImage(card.querySelector(".js-plotly-plot"), options);
+  }
+
+  describeBrowser();
+  narrow.addEventListener("change", () => refresh(describeBrowser()));
+  addEventListener("focus", () => setProps("came-back", { data: Date.now() }));
+  document.addEventListener("click", onClick, { capture: true });
+  document.addEventListener("input", ({ target }) => target.form?.classList.add("typed"));
+  document.addEventListener("keyup", ({ key, target }) => key === "Enter" && target.matches(".ag-cell") && target.click());
+
+  window.dash_clientside ??= {};
+  window.dash_clientside.page = {
+    focusSoon,
+    lookAgain,
+    foldMenu: () => false,
+    whenPainted: (turn) => whileThereIs(".plot:not(:has(.main-svg)), .dash-graph--pending").then(() => turn),
+  };
+})();

@@ -1,0 +1,152 @@
+"""What stands above every page about one person: who they are, the period and unit, and what to know of their data."""
+
+import dash_mantine_components as dmc
+import pandas as pd
+from dash import html
+
+from dashboard.components.cards import block
+from dashboard.components.controls import Options, date_input, option_data, select
+from dashboard.components.view import PERIOD, PERSON, PRESETS, UNITS, View
+from dashboard.components.widgets import Node, attributes, go_button, notice, step_buttons, zoom_to
+from glucoscope.model.errors import GlucoscopeError
+from glucoscope.model.period import Period
+from glucoscope.model.person import Person
+from glucoscope.readers.stream_question import stream_question
+from glucoscope.store.holdups import holdups_of
+from glucoscope.text import holdups as holdup_words
+from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
+from glucoscope.text.translation import _
+
+_MOST_SHIFTS = 8
+
+
+def person_options(view: View, is_study: bool = False) -> Options:
+    """For any picker, grouped by where they come from. Simulated people leave it once there are real ones."""
+    groups: dict[str, dict[str, str]] = {}
+    for entry in view.workspace.offered(is_study):
+        groups.setdefault(_(entry.origin), {})[entry.id] = entry.name
+    return groups
+
+
+@block("who")
+def who(view: View) -> Node:
+    picker = select(
+        person_options(view),
+        id="person-picker",
+        value=None,
+        searchable=True,
+        placeholder=_("Change person"),
+        nothingFoundMessage=_("Nobody by that name"),
+        **attributes(aria_label=_("Change person")),
+    )
+    try:
+        person = view.person
+    except GlucoscopeError:  # the notices give the reason
+        return [html.H1(_("Choose a person")), picker]
+    return [html.Div([html.H1(person.name), html.P(_device_and_last_data(view), className="note")]), picker]
+
+
+@block("toolbar")
+def toolbar(view: View) -> Node:
+    try:
+        period = view.period
+    except GlucoscopeError:
+        return None
+    earlier, later = step_buttons(
+        PERIOD, *_shifted(period, view.person.original.span), (_("Previous period"), _("Next period")), with_words=False
+    )
+    first = date_input(period.start, id="first-date", **attributes(aria_label=_("First date")))
+    last = date_input(period.end - pd.Timedelta(seconds=1), id="last-date", **attributes(aria_label=_("Last date")))
+    unit = next(key for key, unit in UNITS.items() if unit is view.unit)
+    return [
+        _segmented(PERIOD, _("Period"), {key: _(label) for key, label in PRESETS.items()}, view.preset),
+        html.Div([earlier, first, last, later], className="dates"),
+        _segmented("unit", _("Unit"), {key: unit.value for key, unit in UNITS.items()}, unit),
+    ]
+
+
+@block("notices")
+def notices(view: View) -> Node:
+    shown = []
+    try:
+        shown += _holdups(view)
+        person = view.person
+    except GlucoscopeError as error:
+        return [shown, notice(str(error), warning=True)]
+    return [shown, _cautions(person, view.period)]
+
+
+PERSON_HEADER = (who, toolbar, notices)
+
+
+def _device_and_last_data(view: View) -> str:
+    record = view.person.original
+    last = record.last_time
+    if last is None:
+        return ""
+    when = f"{last.day} {last:%b %Y}, {view.look.notation.time(last)}"
+    if not record.formats:
+        return _("Last data: {when}", when=when)
+    return _("{device} · Last data: {when}", device=", ".join(record.formats), when=when)
+
+
+def _shifted(period: Period, span: Period) -> tuple[list[Node], int]:
+    """The periods of the same length around this one that touch the record, and its own place among them."""
+    length = period.end - period.start
+    steps = range(-_MOST_SHIFTS, _MOST_SHIFTS + 1)
+    periods = [Period(period.start + step * length, period.end + step * length) for step in steps]
+    earlier = [other for other in periods[:_MOST_SHIFTS] if other.end > span.start]
+    later = [other for other in periods[_MOST_SHIFTS + 1 :] if other.start < span.end]
+    return [zoom_to(other) for other in (*earlier, period, *later)], len(earlier)
+
+
+def _segmented(name: str, label: str, options: Options, value: str) -> dmc.SegmentedControl:
+    return dmc.SegmentedControl(
+        id={"control": name},
+        data=option_data(options),
+        value=value,
+        size="xs",
+        transitionDuration=0,
+        className=name,
+        **attributes(aria_label=label),
+    )
+
+
+def _cautions(person: Person, period: Period) -> list[Node]:
+    shown = [notice(f"{caution.title}.", caution.text, warning=True) for caution in fault_cautions(person)]
+    if question := stream_question(person.original):
+        choose = go_button(_("Choose one"), path="/data", scroll="streams", entry=person.id)
+        shown.append(notice(_("Two sensors disagree."), f"{question.text} ", choose, warning=True))
+    if excluded := disclosure(person, period):
+        shown.append(notice(excluded, go_button(_("Review"), path="/outliers", scroll="exclusions")))
+    if doubted := doubt(person, period):
+        review = go_button(_("Review"), path="/outliers")
+        shown.append(notice(_("Worth checking."), f"{doubted} ", review, warning=True))
+    if not len(person.original.glucose):
+        advice = _(
+            "These files hold only doses, meals or notes. Add the sensor's or meter's export to the same person."
+        )
+        shown.append(notice(_("No glucose readings."), advice, warning=True))
+    return shown
+
+
+def _holdups(view: View) -> list[Node]:
+    person_id = view.workspace.entry(view.parameters.get(PERSON)).id
+    holdups = holdups_of(view.workspace, person_id)
+
+    def linked(message: tuple[str, str], label: str, card: str) -> Node:
+        title, text = message
+        return notice(title, f"{text} ", go_button(label, path="/data", scroll=card, entry=person_id), warning=True)
+
+    shown = []
+    if holdups.site:
+        shown.append(
+            linked(holdup_words.site(holdups.site, holdups.refreshed_at), _("See the connection"), "nightscout")
+        )
+    if holdups.waiting_files:
+        shown.append(linked(holdup_words.waiting(holdups.waiting_files), _("Answer"), "adding"))
+    if holdups.refused_files:
+        shown.append(linked(holdup_words.refused(holdups.refused_files), _("See why"), "adding"))
+    if holdups.is_folder_missing:
+        shown.append(linked(holdup_words.FOLDER_MISSING, _("See the folder"), "watched-folder"))
+    return shown

@@ -1,0 +1,88 @@
+"""What surrounds every page: the top bar, the menu and the footer."""
+
+from collections.abc import Mapping, Sequence
+
+import dash
+import dash_mantine_components as dmc
+from dash import ClientsideFunction, Input, Output, dcc, html
+
+from dashboard.components import address, watching
+from dashboard.components.page import Page
+from dashboard.components.widgets import Node, attributes
+from glucoscope.text.translation import _
+
+Menu = Mapping[str, Sequence[Page]]  # by the title of their group
+
+INDEX = """<!DOCTYPE html>
+<html lang="en">
+  <head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/logo.svg">{%css%}</head>
+  <body>
+    {%app_entry%}
+    <input id="files" type="file" multiple hidden>
+    {%config%}{%scripts%}{%renderer%}
+  </body>
+</html>"""
+
+_INPUTS = ("TextInput", "Textarea", "NumberInput", "PasswordInput", "Select", "MultiSelect", "Autocomplete", "TagsInput")
+_THEME = {
+    "primaryColor": "blue",
+    "primaryShade": 8,
+    "defaultRadius": "md",
+    "fontFamily": "var(--font)",
+    "respectReducedMotion": True,
+    "components": {name: {"defaultProps": {"size": "xs"}} for name in _INPUTS},
+}
+
+
+def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
+    pages = [page for group in menu.values() for page in group]
+    parts = [
+        html.A(_("Skip to the content"), href="#content", className="skip"),
+        _top_bar(),
+        html.Nav(
+            [_links(title, group) for title, group in menu.items()], id="menu", **attributes(aria_label=_("Pages"))
+        ),
+        html.Main([*watching.components(), dash.page_container], id="content", tabIndex=-1),
+        html.Footer(_footer(hosted), className="bottom"),
+        html.Div(_("Drop to add these files"), className="drop-cover"),
+        dmc.NotificationContainer(id="notifications"),
+        html.Div(id="undo"),
+        *address.components(pages),
+    ]
+    return dmc.MantineProvider(html.Div(parts, className="shell"), theme=_THEME, defaultColorScheme="auto")
+
+
+def register(app: dash.Dash) -> None:
+    fold_away = ClientsideFunction("page", "foldMenu")
+    app.clientside_callback(fold_away, Output("burger", "opened"), Input("url", "pathname"), prevent_initial_call=True)
+
+
+def _top_bar() -> html.Header:
+    burger = dmc.Burger(id="burger", size="sm", opened=False, **attributes(aria_label=_("Menu")))
+    brand = dcc.Link([html.Img(src="/assets/logo.svg", alt=""), "Glucoscope"], href="/", className="brand")
+    scheme = dmc.ColorSchemeToggle(
+        lightIcon=html.Span(className="icon sun"),
+        darkIcon=html.Span(className="icon moon"),
+        variant="subtle",
+        color="gray",
+        **attributes(aria_label=_("Switch between light and dark")),
+    )
+    return html.Header([burger, brand, pick_button(_("Add data")), scheme], className="top")
+
+
+def pick_button(text: Node, look: str = "button primary") -> html.Button:
+    """Opens the browser's file chooser."""
+    return html.Button(text, type="button", className=look, **attributes(data_pick=True))
+
+
+def _links(title: str, pages: Sequence[Page]) -> html.Div:
+    links = [dmc.NavLink(label=_(page.name), href=page.path, id={"menu": page.path}, active="exact") for page in pages]
+    heading = html.P(_(title), className="topic", **attributes(aria_hidden="true"))
+    return html.Div([heading, *links], role="group", **attributes(aria_label=_(title)))
+
+
+def _footer(hosted: bool) -> str:
+    what = _("Glucoscope reviews past data. It is not a medical device, raises no alarms and never suggests a dose.")
+    if hosted:
+        return f"{what} {_('Your files are private to this browser, and are erased after 24 idle hours.')}"
+    return f"{what} {_('Your data stay on this computer.')}"
