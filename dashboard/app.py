@@ -9,10 +9,10 @@ import flask
 
 from dashboard.components import address, downloads, forms, graph, page, shell, watching
 from dashboard.pages.menu import MENU, NOT_FOUND, PAGES
-from dashboard.web import guards
-from dashboard.web.routes import routes
-from dashboard.web.site import Site
-from glucoscope.model.trials import Trials
+from dashboard.server import guards
+from dashboard.server.routes import routes
+from dashboard.server.site import Site
+from glucoscope.core.trials import ResponseTrials
 from glucoscope.threads import one_heap
 
 _REACT_VERSION = "19.2.4"  # Mantine draws nothing on React 18
@@ -48,7 +48,7 @@ def create_app(site: Site) -> dash.Dash:
     site.install(server)
     server.register_blueprint(routes)
     server.register_blueprint(downloads.routes)
-    if site.opened and isinstance(site.opened[0].data, Trials):
+    if site.opened and isinstance(site.opened[0].data, ResponseTrials):
         server.before_request(_open_on_the_study)
     site.keep_tidy()
     gc.freeze()  # or every full collection walks all that was imported, which stalls a request for a fifth of a second

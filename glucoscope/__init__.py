@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from glucoscope.model.errors import GlucoscopeError, GlucoscopeWarning
+from glucoscope.core.errors import GlucoscopeError, GlucoscopeWarning
 
 if TYPE_CHECKING:
-    from glucoscope.public import Forecasts, People, demo, library, read
+    from glucoscope.api import Forecasts, People, demo, library, read
 
 __version__ = "0.3.0"
 __all__ = ["Forecasts", "GlucoscopeError", "GlucoscopeWarning", "People", "demo", "library", "read"]
@@ -16,7 +16,7 @@ def __getattr__(name: str) -> Any:
     """pandas is imported on first use, so that `glucoscope --help` is instant."""
     if name not in __all__:
         raise AttributeError(f"module 'glucoscope' has no attribute {name!r}")
-    return getattr(import_module("glucoscope.public"), name)
+    return getattr(import_module("glucoscope.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -6,8 +6,8 @@ import zipfile
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.record import Record
-from glucoscope.model.rows import join_rows, make_rows
+from glucoscope.core.record import Record
+from glucoscope.core.rows import join_rows, make_rows
 from glucoscope.readers.paths import assemble
 from glucoscope.simulator.habits import Habits
 from glucoscope.simulator.wearer import simulate

@@ -13,10 +13,10 @@ from dashboard.components.graph import plot
 from dashboard.components.grid import Grid
 from dashboard.components.view import WHOLE_RECORD, View
 from dashboard.components.widgets import Node, attributes, details, flat, go_button, notice, tables_in, words_of
-from dashboard.web.guards import message_for
-from glucoscope.figures.theme import Figure
-from glucoscope.model.errors import GlucoscopeError, Unavailable
-from glucoscope.text.translation import N_, _
+from dashboard.server.guards import message_for
+from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.presentation.figures.theme import Figure
+from glucoscope.presentation.messages.translation import N_, _
 
 FULL_WIDTH = 12
 

@@ -15,7 +15,7 @@ from dash import html
 
 from dashboard.components.view import PERIOD, PERSON, View, parse_time
 from dashboard.components.widgets import Node, attributes, step_buttons
-from glucoscope.text.translation import _
+from glucoscope.presentation.messages.translation import _
 
 Value = TypeVar("Value")
 Items = TypeVar("Items", bound=Any)

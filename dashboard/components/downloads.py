@@ -11,9 +11,9 @@ from dash import html
 from dashboard.components.view import View
 from dashboard.components.widgets import attributes
 from glucoscope import __version__
+from glucoscope.presentation.messages.quality.cautions import disclosure
+from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.export import to_csv
-from glucoscope.text.quality.cautions import disclosure
-from glucoscope.text.translation import _
 
 routes = flask.Blueprint("downloads", __name__)
 

@@ -13,9 +13,9 @@ from dash.exceptions import PreventUpdate
 
 from dashboard.components.view import View
 from dashboard.components.widgets import Changes, Node, attributes, flat, row
-from dashboard.web.guards import message_for
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.text.translation import _
+from dashboard.server.guards import message_for
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.translation import _
 
 _VARIANTS = {
     "button": {"variant": "default"},

@@ -8,7 +8,7 @@ from dash import MATCH, Input, ctx, dcc, html, set_props
 
 from dashboard.components.view import parse_time
 from dashboard.components.widgets import Changes, attributes
-from glucoscope.figures.theme import Figure
+from glucoscope.presentation.figures.theme import Figure
 
 CONFIG = {
     "displayModeBar": False,

@@ -21,8 +21,8 @@ from dashboard.components.downloads import cells_as_file
 from dashboard.components.person_header import PERSON_HEADER
 from dashboard.components.view import PERSON, SHARED, View
 from dashboard.components.widgets import Node
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.text.translation import _
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.translation import _
 
 # By the part's name: the parameters that it read, with their values then, and the refresh that it has seen.
 Drawn = dict[str, dict[str, Any]]

@@ -8,14 +8,14 @@ from dashboard.components.cards import block
 from dashboard.components.controls import Options, date_input, option_data, select
 from dashboard.components.view import PERIOD, PERSON, PRESETS, UNITS, View
 from dashboard.components.widgets import Node, attributes, go_button, notice, step_buttons, zoom_to
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.period import Period
-from glucoscope.model.person import Person
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.period import Period
+from glucoscope.core.person import Person
+from glucoscope.presentation.messages import holdups as holdup_words
+from glucoscope.presentation.messages.quality.cautions import disclosure, doubt, fault_cautions
+from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.stream_question import stream_question
-from glucoscope.store.holdups import holdups_of
-from glucoscope.text import holdups as holdup_words
-from glucoscope.text.quality.cautions import disclosure, doubt, fault_cautions
-from glucoscope.text.translation import _
+from glucoscope.storage.holdups import holdups_of
 
 _MOST_SHIFTS = 8
 

@@ -9,9 +9,9 @@ from dash import html
 from dashboard.components.forms import Fields, action, action_button
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, flat
-from dashboard.web.runs import Run, Stage
-from glucoscope.model.jobs import Job
-from glucoscope.text.translation import _
+from dashboard.server.runs import Run, Stage
+from glucoscope.jobs.job import Job
+from glucoscope.presentation.messages.translation import _
 
 
 def job_status(view: View, jobs: Sequence[Job[Any]], doing: str) -> Node:

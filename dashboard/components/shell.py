@@ -9,7 +9,7 @@ from dash import ClientsideFunction, Input, Output, dcc, html
 from dashboard.components import address, watching
 from dashboard.components.page import Page
 from dashboard.components.widgets import Node, attributes
-from glucoscope.text.translation import _
+from glucoscope.presentation.messages.translation import _
 
 Menu = Mapping[str, Sequence[Page]]  # by the title of their group
 
@@ -23,7 +23,16 @@ INDEX = """<!DOCTYPE html>
   </body>
 </html>"""
 
-_INPUTS = ("TextInput", "Textarea", "NumberInput", "PasswordInput", "Select", "MultiSelect", "Autocomplete", "TagsInput")
+_INPUTS = (
+    "TextInput",
+    "Textarea",
+    "NumberInput",
+    "PasswordInput",
+    "Select",
+    "MultiSelect",
+    "Autocomplete",
+    "TagsInput",
+)
 _THEME = {
     "primaryColor": "blue",
     "primaryShade": 8,

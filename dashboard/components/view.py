@@ -10,14 +10,14 @@ from urllib.parse import parse_qsl
 import flask
 import pandas as pd
 
-from dashboard.web.site import current_workspace
-from glucoscope.figures.theme import Look
-from glucoscope.model.period import Period
-from glucoscope.model.person import Person
-from glucoscope.model.units import Unit
-from glucoscope.review import Review
-from glucoscope.store.workspace import Workspace
-from glucoscope.text.translation import N_
+from dashboard.server.site import current_workspace
+from glucoscope.core.period import Period
+from glucoscope.core.person import Person
+from glucoscope.core.units import Unit
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.translation import N_
+from glucoscope.review.review import Review
+from glucoscope.storage.workspace import Workspace
 
 Value = TypeVar("Value", covariant=True)
 Shared = TypeVar("Shared")

@@ -9,11 +9,11 @@ from dash import ClientsideFunction, Input, Output, State, dcc, html, set_props
 
 from dashboard.components.forms import notify
 from dashboard.components.widgets import Node, notice
-from dashboard.web import refreshing
-from dashboard.web.site import current_workspace
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store.holdups import holdups_of
-from glucoscope.text.translation import N_, _
+from dashboard.server import refreshing
+from dashboard.server.site import current_workspace
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.storage.holdups import holdups_of
 
 GONE = N_("Glucoscope is not answering. Start it again, and this page will carry on.")
 

@@ -8,8 +8,8 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from glucoscope.model.period import Period
-from glucoscope.text.translation import _
+from glucoscope.core.period import Period
+from glucoscope.presentation.messages.translation import _
 
 # A component, text, nothing, or any nesting of these in lists.
 Node = Any

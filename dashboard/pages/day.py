@@ -8,15 +8,15 @@ from dashboard.components.grid import MOST_ROWS
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import go_button, small_print, stack, step_buttons, table, zoom_to
 from dashboard.pages.notes import note_form, note_list
-from glucoscope.figures.lanes import timeline_for
-from glucoscope.figures.review import on_board_curves
-from glucoscope.figures.trace import trace_plot
-from glucoscope.model.period import DAY, Period
-from glucoscope.review import Review
-from glucoscope.text.review import days as text
-from glucoscope.text.review.insulin import lanes_caption
-from glucoscope.text.review.notation import paragraph
-from glucoscope.text.translation import N_, _
+from glucoscope.core.period import DAY, Period
+from glucoscope.presentation.figures.lanes import timeline_for
+from glucoscope.presentation.figures.review import on_board_curves
+from glucoscope.presentation.figures.trace import trace_plot
+from glucoscope.presentation.messages.review import days as text
+from glucoscope.presentation.messages.review.insulin import lanes_caption
+from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.review import Review
 
 DATE = Moment("day", cleared_by=(PERSON,))
 

@@ -13,19 +13,20 @@ from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, details, go_button, stack, zoom_to
 from dashboard.pages.live import forecast_from_now, preparing
 from dashboard.pages.notes import note_form, note_list
-from glucoscope.figures.autocorrelation import curve, lag_scatter
-from glucoscope.figures.distribution import histogram, quantile_plot
-from glucoscope.figures.lanes import timeline_for
-from glucoscope.figures.replay import live_traces
-from glucoscope.figures.theme import Trace
-from glucoscope.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_plot
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.period import Period
-from glucoscope.review import Scale, Series
-from glucoscope.text.review import explore as text
-from glucoscope.text.review.insulin import lanes_caption
-from glucoscope.text.review.notation import paragraph
-from glucoscope.text.translation import N_, _
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.period import Period
+from glucoscope.presentation.figures.autocorrelation import curve, lag_scatter
+from glucoscope.presentation.figures.distribution import histogram, quantile_plot
+from glucoscope.presentation.figures.lanes import timeline_for
+from glucoscope.presentation.figures.replay import live_traces
+from glucoscope.presentation.figures.theme import Trace
+from glucoscope.presentation.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_plot
+from glucoscope.presentation.messages.review import explore as text
+from glucoscope.presentation.messages.review.insulin import lanes_caption
+from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.glucose.autocorrelation import Series
+from glucoscope.review.glucose.distribution import Scale
 
 _LIVE_CLOSE_UP = pd.Timedelta(hours=7)
 

@@ -8,14 +8,17 @@ from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.page import Page
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, flat, go_button, row, small_print, stack, table, zoom_to
-from glucoscope.text.translation import N_, _
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.shared import BESIDE, PERIOD_BEFORE, amount_tiles
-from glucoscope.figures import insulin as figures
-from glucoscope.model.kinds import Kind
-from glucoscope.review import Intake, SettingChange, Step, Timing
-from glucoscope.text.review import insulin as text
-from glucoscope.text.review.notation import paragraph
+from glucoscope.core.kinds import Kind
+from glucoscope.presentation.figures import insulin as figures
+from glucoscope.presentation.messages.review import insulin as text
+from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.glucose.daily import Step
+from glucoscope.review.insulin.doses import Intake
+from glucoscope.review.insulin.meal_timing import Timing
+from glucoscope.review.insulin.settings import SettingChange
 
 CHANGE_PAGES = Pager("changes-page", "Pages of changes")
 

@@ -4,10 +4,10 @@ from dashboard.components.cards import block
 from dashboard.components.progress import job_status
 from dashboard.components.view import View
 from dashboard.components.widgets import Node
-from glucoscope.backtest import Ahead, Live
-from glucoscope.model.errors import GlucoscopeError, Unavailable
-from glucoscope.store.sites.connecting import local_now
-from glucoscope.text.translation import _
+from glucoscope.backtest.live import Ahead, Live
+from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.presentation.messages.translation import _
+from glucoscope.storage.sites.connecting import local_now
 
 
 def _is_live(view: View) -> bool:

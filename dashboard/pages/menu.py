@@ -6,7 +6,7 @@ from dashboard.components.cards import block
 from dashboard.components.page import Page
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, go_button, notice
-from glucoscope.text.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _
 
 
 def _ported(*names: str) -> list[Page]:

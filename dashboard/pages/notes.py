@@ -8,11 +8,11 @@ from dashboard.components.controls import date_input
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View, parse_time
 from dashboard.components.widgets import Node, attributes, field_row, flat, go_button, zoom_to
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.period import Period
-from glucoscope.model.person import Note
-from glucoscope.store.change import LONGEST_NOTE
-from glucoscope.text.translation import _
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.period import Period
+from glucoscope.core.person import Note
+from glucoscope.presentation.messages.translation import _
+from glucoscope.storage.change import LONGEST_NOTE
 
 _SUGGESTED_TAGS = ("ill", "sport", "travel", "stress", "alcohol", "period")
 _LONGEST_TAG = 30

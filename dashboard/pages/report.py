@@ -18,19 +18,19 @@ from dashboard.kit import (
     form,
 )
 from dashboard.pages.shared import other_dates, other_dates_fields
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.report.options import Part, ReportOptions
-from glucoscope.report.visit import report_document, report_sheets, report_text
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.reports.options import ReportOptions, ReportPart
+from glucoscope.presentation.reports.visit import report_document, report_sheets, report_text
 
 PARTS = Choices(
     "with",
     "Further pages",
     {
-        Part.INSULIN: "Insulin",
-        Part.DAYS: "Daily pages",
-        Part.LOWS: "Lows",
-        Part.SETTINGS: "Pump settings",
-        Part.COMPARISON: "Two periods",
+        ReportPart.INSULIN: "Insulin",
+        ReportPart.DAYS: "Daily pages",
+        ReportPart.LOWS: "Lows",
+        ReportPart.SETTINGS: "Pump settings",
+        ReportPart.COMPARISON: "Two periods",
     },
 )
 
@@ -44,7 +44,7 @@ _LONGEST_QUESTIONS = 2000
 def _options(view: View) -> ReportOptions:
     stored = view.workspace.library.settings(view.person.id)
     return ReportOptions(
-        parts=tuple(Part(part) for part in view[PARTS]),
+        parts=tuple(ReportPart(part) for part in view[PARTS]),
         name=stored.get(_NAME, ""),
         questions=tuple(line.strip() for line in stored.get(_QUESTIONS, "").splitlines() if line.strip()),
         compared_with=other_dates(view),
@@ -80,7 +80,7 @@ def printing(view: View) -> Panel:
         h.button(".button.primary", type="button", data_print=True)["Print"],
     ]
     body: list[h.Node] = [PARTS.widget(view)]
-    if Part.COMPARISON in options.parts:
+    if ReportPart.COMPARISON in options.parts:
         body += [other_dates_fields(view), h.p(".note")["With no dates, it is compared with the period before."]]
     body.append(_words_form(view, options))
     return Panel(

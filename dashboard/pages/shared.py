@@ -6,10 +6,10 @@ from dash import html
 from dashboard.components.controls import Choice, Day
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, field_row, tile
-from glucoscope.model.period import DAY, Period
+from glucoscope.core.period import DAY, Period
+from glucoscope.presentation.messages.review.insulin import Amount
 from glucoscope.readers.zones import zone_named
-from glucoscope.store.sites.connecting import local_now
-from glucoscope.text.review.insulin import Amount
+from glucoscope.storage.sites.connecting import local_now
 
 OTHER_DATES = "dates"
 PERIOD_BEFORE = "before"

@@ -18,11 +18,15 @@ from dashboard.kit import (
 )
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.notes import note_form, note_list
-from glucoscope.figures import trends as figures
-from glucoscope.model.errors import Unavailable
-from glucoscope.review import BELOW_RANGE, Band, DayGroup, Review, Stage, Step, TagComparison
-from glucoscope.text.review import trends as text
-from glucoscope.text.review.notation import NOTHING, Notation, percent
+from glucoscope.core.errors import Unavailable
+from glucoscope.presentation.figures import trends as figures
+from glucoscope.presentation.messages.review import trends as text
+from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent
+from glucoscope.review.glucose.daily import Step
+from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
+from glucoscope.review.glucose.tags import DayGroup, TagComparison
+from glucoscope.review.glucose.trends import Stage
+from glucoscope.review.review import Review
 
 _DAYS_UP_TO_DAYS = 35
 _WEEKS_UP_TO_DAYS = 400

@@ -8,39 +8,39 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
-from glucoscope.analysis.soundness import Fault, find_faults, refuse_to_score
+from glucoscope.backtest import slices
+from glucoscope.backtest.agreement import Distributions, Zoning
 from glucoscope.backtest.choosing import ModelChoice, resolve_models
+from glucoscope.backtest.day_ahead import Components, DayAhead
+from glucoscope.backtest.grids import GRIDS
+from glucoscope.backtest.low_warnings import LowRisk, Warnings
+from glucoscope.backtest.model import Model
+from glucoscope.backtest.model_file import model_file_version
+from glucoscope.backtest.moments import Moments
+from glucoscope.backtest.night_scores import NightScores
+from glucoscope.backtest.nights import Nights
+from glucoscope.backtest.outside import recorded_models
+from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.registry import DEFAULT, PROPHET, REGISTRY, is_ours
+from glucoscope.backtest.replay import Moment, Said
+from glucoscope.backtest.results import Failure, Result
+from glucoscope.backtest.rhythm import Rhythm
 from glucoscope.backtest.running import ModelJob, in_running_order, job_for
+from glucoscope.backtest.scores import Score, leaderboard, score_of
+from glucoscope.backtest.slices import Cut, Miss, SituationScore, SlicedErrors
+from glucoscope.backtest.split import SensorSplit, Split, split_of
 from glucoscope.backtest.tables import night_table, prediction_table, score_table
-from glucoscope.forecast import slices
-from glucoscope.forecast.agreement import Distributions, Zoning
-from glucoscope.forecast.day_ahead import Components, DayAhead
-from glucoscope.forecast.grids import GRIDS
-from glucoscope.forecast.ladder import DEFAULT, LADDER, PROPHET, is_ours
-from glucoscope.forecast.low_warnings import LowRisk, Warnings
-from glucoscope.forecast.model import Model
-from glucoscope.forecast.model_file import model_file_version
-from glucoscope.forecast.moments import Moments
-from glucoscope.forecast.night_scores import NightScores
-from glucoscope.forecast.nights import Nights
-from glucoscope.forecast.outside import recorded_models
-from glucoscope.forecast.reasons import Reason
-from glucoscope.forecast.replay import Moment, Said
-from glucoscope.forecast.results import Failure, Result
-from glucoscope.forecast.rhythm import Rhythm
-from glucoscope.forecast.scores import Score, leaderboard, score_of
-from glucoscope.forecast.slices import Cut, Miss, SituationScore, SlicedErrors
-from glucoscope.forecast.split import SensorSplit, Split, split_of
-from glucoscope.forecast.verdict import Verdict, verdict
-from glucoscope.model.arrays import Array
-from glucoscope.model.caching import Cache, kept, remembered
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import Kind
-from glucoscope.model.limits import LOW
-from glucoscope.model.period import Period
-from glucoscope.model.person import Person
-from glucoscope.model.readings import FingerstickLog
+from glucoscope.backtest.verdict import Verdict, verdict
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.kinds import Kind
+from glucoscope.core.limits import LOW
+from glucoscope.core.period import Period
+from glucoscope.core.person import Person
+from glucoscope.core.readings import FingerstickLog
+from glucoscope.jobs.caching import Cache, cached_in_memory, cached_on_disk
+from glucoscope.review.day_part import WHOLE_DAY, DayPart
+from glucoscope.review.quality.trace_checks import Fault, find_faults, refuse_to_score
 
 USUAL_HORIZON_MIN = 30
 
@@ -86,7 +86,9 @@ class Backtest:
         if self.models:
             return resolve_models(self.models)
         outside = recorded_in(self.person) if self.outside is None else self.outside
-        return resolve_models([model for model in (*LADDER, *outside) if isinstance(self.split.readings, model.suits)])
+        return resolve_models(
+            [model for model in (*REGISTRY, *outside) if isinstance(self.split.readings, model.suits)]
+        )
 
     # Running
 
@@ -155,46 +157,46 @@ class Backtest:
         self.require_measured()
         return Moments.shared_by(self.results, self.split, self._column(horizon_min), self._chosen)
 
-    @remembered
+    @cached_in_memory
     def leaderboard(self, horizon_min: int = USUAL_HORIZON_MIN) -> list[Score]:
         return leaderboard(self.moments(horizon_min))
 
-    @remembered
+    @cached_in_memory
     def leaderboards(self) -> dict[int | None, list[Score]]:
         return {moments.horizon_min: leaderboard(moments) for moments in self._moments_by_horizon()}
 
-    @remembered
+    @cached_in_memory
     def score(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Score:
         return score_of(*self._scored(name, horizon_min))
 
-    @remembered
+    @cached_in_memory
     def verdict(self, horizon_min: int = USUAL_HORIZON_MIN) -> Verdict:
         return verdict(self.moments(horizon_min))
 
-    @remembered
+    @cached_in_memory
     def errors_by(self, cut: Cut, horizon_min: int = USUAL_HORIZON_MIN) -> SlicedErrors:
         if cut is not Cut.HORIZON:
             return slices.by_slice(self.moments(horizon_min), cut)
         self._sensor_split()
         return slices.by_horizon(self._moments_by_horizon())
 
-    @remembered
+    @cached_in_memory
     def band_by_situation(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> list[SituationScore]:
         return slices.band_by_situation(*self._scored(name, horizon_min))
 
-    @remembered
+    @cached_in_memory
     def worst_misses(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> list[Miss]:
         return slices.worst_misses(*self._scored(name, horizon_min))
 
-    @remembered
+    @cached_in_memory
     def zoning(self, name: str, grid: str, horizon_min: int = USUAL_HORIZON_MIN) -> Zoning:
         return Zoning.of(*self._scored(name, horizon_min), GRIDS[grid])
 
-    @remembered
+    @cached_in_memory
     def distributions(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Distributions:
         return Distributions.of(*self._scored(name, horizon_min))
 
-    @remembered
+    @cached_in_memory
     def low_risk(self, horizon_min: int = USUAL_HORIZON_MIN) -> LowRisk:
         """From the default's chance of a low."""
         split = self._sensor_split()
@@ -203,7 +205,7 @@ class Backtest:
         assert p_low is not None
         return LowRisk.of(split, p_low, self._column(horizon_min), self._chosen)
 
-    @remembered
+    @cached_in_memory
     def band_warnings(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Warnings:
         """Had the model warned whenever its 80% band reached under the limit. Any model can be judged so."""
         split = self._sensor_split()
@@ -291,24 +293,24 @@ class Backtest:
         return rhythm
 
 
-@remembered
+@cached_in_memory
 def recorded_in(person: Person) -> list[Model]:
     """The forecasts made elsewhere that came with the person's data."""
     return recorded_models(person.record)
 
 
-@kept
+@cached_on_disk
 def _all_nights(person: Person, model_file: str) -> Nights:
     """The last argument is there for the key."""
     return Nights.of(person.record)
 
 
-@remembered
+@cached_in_memory
 def _split(person: Person, kind: Kind, test_from: pd.Timestamp | None) -> Split:
     return split_of(person.record, kind, test_from)
 
 
-@remembered
+@cached_in_memory
 def _faults(person: Person, split: Split, period: Period | None) -> list[Fault]:
     """The test part and the period are judged alone too, since a long real past would hide what is wrong with them."""
     tested = split.readings.take(slice(split.training_count, None))

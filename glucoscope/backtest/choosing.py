@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from glucoscope.forecast.ladder import LADDER
-from glucoscope.forecast.model import Model
-from glucoscope.forecast.models.any_regressor import from_import_path, from_regressor
-from glucoscope.forecast.outside import table_models
-from glucoscope.forecast.reasons import Reason
-from glucoscope.forecast.regression import Regressor
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import Kind
+from glucoscope.backtest.model import Model
+from glucoscope.backtest.models.any_regressor import from_import_path, from_regressor
+from glucoscope.backtest.outside import table_models
+from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.registry import REGISTRY
+from glucoscope.backtest.regression import Regressor
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.kinds import Kind
 from glucoscope.readers.files import FileContents
 
 # A name on the ladder or a regressor's import path; a Model; or a regressor.
@@ -44,7 +44,7 @@ def _model_for(choice: ModelChoice, outside: Sequence[Model]) -> Model:
         return choice
     if not isinstance(choice, str):
         return from_regressor(choice)
-    known = {model.name: model for model in (*LADDER, *outside)}
+    known = {model.name: model for model in (*REGISTRY, *outside)}
     if choice in known:
         return known[choice]
     if "." in choice:

@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.backtest.choosing import resolve_models
-from glucoscope.forecast.ladder import DEFAULT
-from glucoscope.forecast.model import Fitted, Model
-from glucoscope.forecast.model_file import model_file_version
-from glucoscope.forecast.reasons import Reason
-from glucoscope.forecast.replay import Moment
-from glucoscope.forecast.results import Failure, Result, run_model
-from glucoscope.forecast.split import FEWEST_TRAINING, SensorSplit
-from glucoscope.model.caching import remembered
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.jobs import Job
-from glucoscope.model.period import DAY
-from glucoscope.model.person import Person
-from glucoscope.model.record import Record
+from glucoscope.backtest.model import Fitted, Model
+from glucoscope.backtest.model_file import model_file_version
+from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.registry import DEFAULT
+from glucoscope.backtest.replay import Moment
+from glucoscope.backtest.results import Failure, Result, run_model
+from glucoscope.backtest.split import FEWEST_TRAINING, SensorSplit
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.period import DAY
+from glucoscope.core.person import Person
+from glucoscope.core.record import Record
+from glucoscope.jobs.caching import cached_in_memory
+from glucoscope.jobs.job import Job
 
 CHANGING_DAYS = 2
 
@@ -75,7 +75,7 @@ class Live:
         return Job(_DEFAULT_MODEL.label, self.person.cache, _fit, (record, model_file_version()))
 
 
-@remembered
+@cached_in_memory
 def settled(person: Person) -> Person:
     """Up to the last midnight that a refresh leaves alone; or as they are, if hardly anything lies before it."""
     record = person.original
@@ -91,13 +91,13 @@ def _last_settled_midnight(record: Record) -> pd.Timestamp:
     return pd.Timestamp(record.glucose.time[-1]).normalize() - CHANGING_DAYS * DAY
 
 
-@remembered
+@cached_in_memory
 def _up_to(person: Person, last_min: float) -> Record:
     rows = person.record.rows
     return replace(person.record, rows=rows[rows.elapsed_min <= last_min])
 
 
-@remembered
+@cached_in_memory
 def _predict(person: Person, split: SensorSplit, model: Model) -> Result | Failure:
     return run_model(split, model)
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from glucoscope.forecast.ladder import DEFAULT
-from glucoscope.forecast.model import Model
-from glucoscope.forecast.model_file import model_file_version
-from glucoscope.forecast.models.prophet_curve import load_prophet
-from glucoscope.forecast.results import Failure, Result, run_model
-from glucoscope.forecast.split import Split
-from glucoscope.forecast.trees import trees_load
-from glucoscope.model.caching import Cache, NoCache
-from glucoscope.model.jobs import Job
+from glucoscope.backtest.model import Model
+from glucoscope.backtest.model_file import model_file_version
+from glucoscope.backtest.models.prophet_curve import load_prophet
+from glucoscope.backtest.registry import DEFAULT
+from glucoscope.backtest.results import Failure, Result, run_model
+from glucoscope.backtest.split import Split
+from glucoscope.backtest.trees import trees_load
+from glucoscope.jobs.caching import Cache, NoCache
+from glucoscope.jobs.job import Job
 
 ModelJob = Job[Result | Failure]
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from glucoscope.forecast.nights import Nights
-from glucoscope.forecast.results import BAND_NAMES, Result
-from glucoscope.forecast.scores import Score
-from glucoscope.forecast.split import Split
-from glucoscope.model.arrays import Array
+from glucoscope.backtest.nights import Nights
+from glucoscope.backtest.results import BAND_NAMES, Result
+from glucoscope.backtest.scores import Score
+from glucoscope.backtest.split import Split
+from glucoscope.core.arrays import Array
 
 NEXT_READING = "next"
 

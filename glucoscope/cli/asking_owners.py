@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import click
 
 from glucoscope.cli.console import printable, warn
-from glucoscope.model.errors import Question
-from glucoscope.store.ownership import NEW_PERSON, NOBODY, Decisions, Doubt, OwnerQuestion, owner_questions
-from glucoscope.store.queries import is_same_name
-from glucoscope.store.reading import ReadFile
-from glucoscope.store.workspace import Workspace
-from glucoscope.text import ownership as words
+from glucoscope.core.errors import Question
+from glucoscope.presentation.messages import ownership as words
+from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Decisions, Doubt, OwnerQuestion, owner_questions
+from glucoscope.storage.queries import is_same_name
+from glucoscope.storage.reading import ReadFile
+from glucoscope.storage.workspace import Workspace
 
 # In a script, --to is the user's word against these.
 _ONLY_POINTED_OUT = (Doubt.MATCHES_ANOTHER, Doubt.NAMES_ANOTHER)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from glucoscope.backtest import Backtest
+from glucoscope.api.forecasts import Forecasts
+from glucoscope.api.keywords import moment
+from glucoscope.backtest.backtest import Backtest
 from glucoscope.cli.console import CsvWriter, print_table
 from glucoscope.cli.sources import Source
 from glucoscope.cohort.pooled import pooled, standing_table, standings_in
-from glucoscope.public.forecasts import Forecasts
-from glucoscope.public.keywords import moment
 
 _SCORE_DECIMALS = 2
 _RATIO_DECIMALS = 4

@@ -7,17 +7,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from glucoscope.api.opening import files_to_read
+from glucoscope.api.people import People
+from glucoscope.api.reading import entries_from
+from glucoscope.api.trial import check_suffix
 from glucoscope.cli.console import CsvWriter, warn, with_progress
 from glucoscope.cli.sources import Source
 from glucoscope.cohort.reasons import BadManifest
-from glucoscope.model.errors import GlucoscopeError, Unavailable
-from glucoscope.public.opening import files_to_read
-from glucoscope.public.people import People
-from glucoscope.public.reading import entries_from
-from glucoscope.public.trial import check_suffix
-from glucoscope.store.manifest import reproduce
-from glucoscope.store.runner import Runner
-from glucoscope.store.workspace import LIBRARY, open_in_place
+from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.jobs.runner import Runner
+from glucoscope.storage.manifest import reproduce
+from glucoscope.storage.workspace import LIBRARY, open_in_place
 
 
 @dataclass

@@ -7,21 +7,21 @@ from collections.abc import Sequence
 import click
 from rich.console import Console
 
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store.change import clean_name
-from glucoscope.store.folders import home
-from glucoscope.store.library import Library
-from glucoscope.store.queries import StoredPerson
-from glucoscope.store.sites import fetching
-from glucoscope.store.sites.address import Address
-from glucoscope.store.sites.connection import connection_of, connections
-from glucoscope.text import sites as words
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages import sites as words
+from glucoscope.storage.change import clean_name
+from glucoscope.storage.folders import home
+from glucoscope.storage.library import Library
+from glucoscope.storage.queries import StoredPerson
+from glucoscope.storage.sites import fetching
+from glucoscope.storage.sites.address import Address
+from glucoscope.storage.sites.connection import connection_of, connections
 
 
 def connect(url: str, name: str, timezone: str) -> None:
     # These need pandas, which `refresh` does without.
-    from glucoscope.store.sites import connecting
-    from glucoscope.store.workspace import open_in_place
+    from glucoscope.storage.sites import connecting
+    from glucoscope.storage.workspace import open_in_place
 
     workspace = open_in_place()
     address = Address.parse(url)
@@ -39,7 +39,7 @@ def refresh(names: Sequence[str], is_whole: bool) -> None:
     library = Library(home() / "library")
     library.recover()
     if any(home().glob("uploads/*/0*")):  # a dropped file that may have expired; only then is pandas worth waiting for
-        from glucoscope.store.workspace import open_in_place
+        from glucoscope.storage.workspace import open_in_place
 
         open_in_place()
     if names:
@@ -62,8 +62,8 @@ def refresh(names: Sequence[str], is_whole: bool) -> None:
 
 
 def disconnect(name: str) -> None:
-    from glucoscope.store.sites import connecting
-    from glucoscope.store.workspace import open_in_place
+    from glucoscope.storage.sites import connecting
+    from glucoscope.storage.workspace import open_in_place
 
     workspace = open_in_place()
     person = _named(workspace.library, name)

@@ -7,17 +7,17 @@ from dataclasses import replace
 from glucoscope.cli.asking_owners import settle_owners
 from glucoscope.cli.console import printable, warn
 from glucoscope.cli.sources import Source
-from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
-from glucoscope.model.record import Record
+from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.core.record import Record
+from glucoscope.presentation.messages import library as words
+from glucoscope.presentation.messages.receipts import receipt_of
 from glucoscope.readers.stream_question import stream_question
-from glucoscope.store.corrections import TIMEZONE
-from glucoscope.store.importing import Added, add_files, arrivals_of
-from glucoscope.store.parsed import sources_of
-from glucoscope.store.queries import earlier_zone
-from glucoscope.store.reading import ReadFile
-from glucoscope.store.workspace import Entry, Workspace, open_in_place
-from glucoscope.text import library as words
-from glucoscope.text.receipts import receipt_of
+from glucoscope.storage.corrections import TIMEZONE
+from glucoscope.storage.importing import Added, add_files, arrivals_of
+from glucoscope.storage.parsed import sources_of
+from glucoscope.storage.queries import earlier_zone
+from glucoscope.storage.reading import ReadFile
+from glucoscope.storage.workspace import Entry, Workspace, open_in_place
 
 _LABEL_WIDTH = 14
 

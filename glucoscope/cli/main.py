@@ -8,7 +8,7 @@ import click
 
 from glucoscope import __version__
 from glucoscope.cli.commands import cohorts, forecasts, library, reports, tables
-from glucoscope.model.errors import GlucoscopeError, OpenQuestionError, describe_fault
+from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, describe_fault
 from glucoscope.threads import collect_seldom, one_thread_a_fit
 
 FAILED = 1
@@ -39,7 +39,7 @@ def main() -> None:
     try:
         glucoscope()
     except GlucoscopeError as refusal:
-        from glucoscope.text.refusals import explain
+        from glucoscope.presentation.messages.refusals import explain
 
         _fail(explain(refusal), OPEN_QUESTION if isinstance(refusal, OpenQuestionError) else FAILED)
     except OSError as error:

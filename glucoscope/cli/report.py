@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from glucoscope.api.visits import report_period
 from glucoscope.cli.console import printable, warn
 from glucoscope.cli.sources import Source
-from glucoscope.public.visits import report_period
 
 
 def run(source: Source, output: Path | None, choices: dict[str, Any]) -> None:

@@ -13,13 +13,13 @@ from urllib.parse import urlencode
 import waitress
 
 from dashboard.app import create_app
-from dashboard.web.site import Site
+from dashboard.server.site import Site
 from glucoscope.backtest.running import warm_up_jobs
 from glucoscope.cli.console import warn
 from glucoscope.cli.sources import Source
-from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
-from glucoscope.store.folders import home
-from glucoscope.store.runner import Runner
+from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.jobs.runner import Runner
+from glucoscope.storage.folders import home
 
 _USUAL_PORT = 8050
 _WARM_UP_AFTER_S = 5  # the first page comes first

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from glucoscope.api.messages import Messages
+from glucoscope.api.opening import Opening, files_to_read, open_files
+from glucoscope.api.people import People
+from glucoscope.api.reading import entries_from, entries_named
 from glucoscope.cli.console import warn, with_progress
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.person import Person
-from glucoscope.public.opening import Opening, files_to_read, open_files
-from glucoscope.public.people import People
-from glucoscope.public.reading import entries_from, entries_named
-from glucoscope.public.speaking import Voice
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.person import Person
+from glucoscope.jobs.runner import Runner
+from glucoscope.presentation.messages.refusals import explain
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents
-from glucoscope.store.runner import Runner
-from glucoscope.store.workspace import OPENED, SIMULATED, Workspace, open_in_place
-from glucoscope.text.refusals import explain
+from glucoscope.storage.workspace import OPENED, SIMULATED, Workspace, open_in_place
 
-COMMAND_LINE = Voice(warn, explain, "--ignore-exclusions")
+COMMAND_LINE = Messages(warn, explain, "--ignore-exclusions")
 
 # An earlier output may lie in the folder that is read, and may be replaced.
 _OUTPUT_SUFFIXES = (".html", ".npz")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from glucoscope.cli.console import printable
 from glucoscope.cli.sources import Source
-from glucoscope.text.cohort.trial import hours_of
+from glucoscope.presentation.messages.cohort.trial import hours_of
 
 _MAIN_KEYS = ["person", "days", "wear", "mean", "cv", "gmi", "below_54", "below_70", "in_70_180", "above_180", "gri"]
 _MOST_SIDE_BY_SIDE = 5

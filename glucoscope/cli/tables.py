@@ -3,7 +3,7 @@
 from glucoscope.cli.console import CsvWriter
 from glucoscope.cli.sources import Source
 from glucoscope.readers.export import plain_table
-from glucoscope.review.inspection import USUAL_UNSTEADY_PERCENT
+from glucoscope.review.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT
 
 _CORRELATION_DECIMALS = 6
 

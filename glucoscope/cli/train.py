@@ -7,12 +7,12 @@ from dataclasses import replace
 from operator import call
 from pathlib import Path
 
-from glucoscope.backtest import Teaching
+from glucoscope.backtest.training.trainer import Trainer
 from glucoscope.cli.console import warn, with_progress
 from glucoscope.cli.sources import Source
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.person import Person
-from glucoscope.text.backtest import training as said
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.person import Person
+from glucoscope.presentation.messages.backtest import training as said
 
 
 def run(source: Source, hold_out: Sequence[Path], hold_out_third: Sequence[Path], output: Path, quick: bool) -> None:
@@ -21,7 +21,7 @@ def run(source: Source, hold_out: Sequence[Path], hold_out_third: Sequence[Path]
         raise GlucoscopeError(f"There is no folder {output.parent} to write the model to.")
     held_out = [replace(source, paths=paths, names=()) for paths in (hold_out_third, hold_out)]
     whole = _named_people(source) if hold_out or hold_out_third else source.people()
-    teaching = Teaching.of(whole, *map(_named_people, held_out))
+    teaching = Trainer.of(whole, *map(_named_people, held_out))
     for person, fault in teaching.left_out:
         warn(said.left_out(person.name, fault))
     trainings = teaching.trainings(quick)

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from glucoscope.analysis.bootstrap import bootstrap_interval
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
+from glucoscope.review.bootstrap import bootstrap_interval
 
 RESAMPLES = 1_000
 

@@ -6,20 +6,23 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from glucoscope.backtest import Backtest, Model
+from glucoscope.backtest.backtest import Backtest
+from glucoscope.backtest.model import Model
 from glucoscope.cohort.endpoints import Sufficiency
 from glucoscope.cohort.ledger import ledger_of
 from glucoscope.cohort.outliers import OutlierRow, outlier_row, outlier_table
 from glucoscope.cohort.triage import USUAL_DAYS, Triage, triage
 from glucoscope.cohort.trial import Trial, run_trial
 from glucoscope.cohort.windows import Window
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.jobs import InThisProcess, Job, RunsJobs
-from glucoscope.model.members import Member
-from glucoscope.model.period import DAY, Period
-from glucoscope.model.person import Person
-from glucoscope.review import WHOLE_DAY, DayPart, Review
-from glucoscope.review.inspection import USUAL_UNSTEADY_PERCENT, Inspection
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.members import Member
+from glucoscope.core.period import DAY, Period
+from glucoscope.core.person import Person
+from glucoscope.jobs.job import InThisProcess, Job, RunsJobs
+from glucoscope.review.day_part import WHOLE_DAY, DayPart
+from glucoscope.review.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT
+from glucoscope.review.quality.inspection import Inspection
+from glucoscope.review.review import Review
 
 Answer = TypeVar("Answer")
 Answers = Iterator[tuple[Member, Answer | GlucoscopeError]]

@@ -15,9 +15,9 @@ from glucoscope.cohort.plan import FEWEST_IN_AN_ARM, Plan, check_plan, covariate
 from glucoscope.cohort.reasons import NoComparison
 from glucoscope.cohort.trial import Trial
 from glucoscope.cohort.windows import by_person
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.limits import STANDARD
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.limits import STANDARD
 
 SHARES = ("in_70_180", "in_70_140", "below_70", "below_54", "above_180", "above_250")
 MAIN_ENDPOINTS = (*SHARES, "mean", "cv", "gmi", "low_level_1_per_week", "low_level_2_per_week")

@@ -5,19 +5,19 @@ from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import Any
 
-from glucoscope.analysis.day_part import DAYTIME, NIGHT, WHOLE_DAY
-from glucoscope.analysis.episodes import Side, episode_spans
-from glucoscope.analysis.indices import Indices, indices_of
-from glucoscope.analysis.metrics import SensorMetrics
-from glucoscope.analysis.profile import Profile
-from glucoscope.analysis.soundness import has_two_traces
-from glucoscope.model.arrays import DAY_MIN
-from glucoscope.model.caching import MemoryCache
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.limits import ENOUGH_DAYS, ENOUGH_WEAR, STANDARD
-from glucoscope.model.period import Period
-from glucoscope.model.person import Person
-from glucoscope.review import Review
+from glucoscope.core.arrays import DAY_MIN
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR, STANDARD
+from glucoscope.core.period import Period
+from glucoscope.core.person import Person
+from glucoscope.jobs.caching import MemoryCache
+from glucoscope.review.day_part import DAYTIME, NIGHT, WHOLE_DAY
+from glucoscope.review.glucose.episodes import Side, episode_spans
+from glucoscope.review.glucose.indices import Indices, indices_of
+from glucoscope.review.glucose.metrics import SensorMetrics
+from glucoscope.review.glucose.profile import Profile
+from glucoscope.review.quality.trace_checks import has_two_traces
+from glucoscope.review.review import Review
 
 PARTS = {"all": WHOLE_DAY, "day": DAYTIME, "night": NIGHT}
 EPISODE_RATES = tuple(f"{side}_{kind}_per_week" for side in Side for kind in ("level_1", "level_2", "extended"))

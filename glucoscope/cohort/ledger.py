@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.fingersticks import every_fingerstick
-from glucoscope.analysis.ranges import Band, Shares, band_of
-from glucoscope.analysis.soundness import TWO_TRACES_SHARE, interleaved
-from glucoscope.model.arrays import DAY_MIN, Array
-from glucoscope.model.limits import STANDARD, Target
-from glucoscope.model.person import Person
+from glucoscope.core.arrays import DAY_MIN, Array
+from glucoscope.core.limits import STANDARD, Target
+from glucoscope.core.person import Person
+from glucoscope.review.glucose.fingersticks import every_fingerstick
+from glucoscope.review.glucose.ranges import Band, Shares, band_of
+from glucoscope.review.quality.trace_checks import TWO_TRACES_SHARE, interleaved
 
 # The columns after the five bands' minutes.
 _READINGS, _MIXED, _FINGERSTICKS, _LOW_FINGERSTICKS = range(len(Band), len(Band) + 4)

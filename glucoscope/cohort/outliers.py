@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import Kind
-from glucoscope.model.person import Person
-from glucoscope.quality.flags import flagged_rows
-from glucoscope.quality.reasons import ARTEFACTS, FlagReason, NoInspection
-from glucoscope.quality.unusual_days import pooled_sd
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.kinds import Kind
+from glucoscope.core.person import Person
 from glucoscope.response_times.distraction import MAD_TO_SD
-from glucoscope.review import Review
-from glucoscope.review.inspection import Inspection
+from glucoscope.review.quality.flags import flagged_rows
+from glucoscope.review.quality.inspection import Inspection
+from glucoscope.review.quality.reasons import ARTEFACTS, FlagReason, NoInspection
+from glucoscope.review.quality.unusual_days import pooled_sd
+from glucoscope.review.review import Review
 
 UNUSUAL_Z = 3.5
 FEWEST_PEERS = 5

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from glucoscope.cohort.ledger import Ledger, ledger_of
 from glucoscope.cohort.outliers import OutlierRow, outlier_row
-from glucoscope.model.person import Person
+from glucoscope.core.person import Person
 
 
 @dataclass(frozen=True)

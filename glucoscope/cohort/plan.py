@@ -10,7 +10,7 @@ import pandas as pd
 from glucoscope.cohort.labels import spelled_as_in
 from glucoscope.cohort.reasons import NoComparison
 from glucoscope.cohort.windows import Window, by_person, visits_in_order
-from glucoscope.model.errors import Unavailable
+from glucoscope.core.errors import Unavailable
 
 FEWEST_IN_AN_ARM = 2
 

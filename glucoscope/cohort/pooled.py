@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.bootstrap import bootstrap_interval
-from glucoscope.backtest import NEXT_READING, Backtest, Reason, SensorSplit
+from glucoscope.backtest.backtest import Backtest
+from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.split import SensorSplit
+from glucoscope.backtest.tables import NEXT_READING
 from glucoscope.cohort.labels import natural_order
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.person import Person
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.person import Person
+from glucoscope.review.bootstrap import bootstrap_interval
 
 FEWEST_FOR_INTERVAL = 3
 
 
 @dataclass(frozen=True)
-class Standing:
+class PooledScore:
     """One model on one person at one horizon."""
 
     id: str
@@ -33,11 +36,11 @@ class Standing:
     days: float = 0
 
 
-def standings_of(person: Person, models: Sequence[str]) -> list[Standing]:
+def standings_of(person: Person, models: Sequence[str]) -> list[PooledScore]:
     return standings_in(Backtest(person, models))
 
 
-def standings_in(backtest: Backtest) -> list[Standing]:
+def standings_in(backtest: Backtest) -> list[PooledScore]:
     person = backtest.person
     standings = []
     for horizon_min, board in backtest.leaderboards().items():
@@ -48,13 +51,15 @@ def standings_in(backtest: Backtest) -> list[Standing]:
             ratio = 1 - score.skill / 100
             if horizon_min and isinstance(backtest.split, SensorSplit) and score.bands[0].moments:
                 lows = backtest.band_warnings(score.name, horizon_min)
-                standings.append(Standing(*who, ratio, lows.lows, lows.warned, lows.false_a_day * lows.days, lows.days))
+                standings.append(
+                    PooledScore(*who, ratio, lows.lows, lows.warned, lows.false_a_day * lows.days, lows.days)
+                )
             else:
-                standings.append(Standing(*who, ratio))
+                standings.append(PooledScore(*who, ratio))
     return standings
 
 
-def standing_table(standings: Iterable[Standing]) -> pd.DataFrame:
+def standing_table(standings: Iterable[PooledScore]) -> pd.DataFrame:
     """With `wins`: whether no other model did better for that person."""
     table = pd.DataFrame(map(asdict, standings))
     if table.empty:

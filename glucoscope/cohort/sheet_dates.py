@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from glucoscope.cohort.reasons import BadSheet
-from glucoscope.model.errors import Unavailable
+from glucoscope.core.errors import Unavailable
 from glucoscope.readers.dates import has_clock, parse_day, split_stamp
 
 _EPOCH = date(1970, 1, 1)

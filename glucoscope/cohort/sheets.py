@@ -10,8 +10,8 @@ import pandas as pd
 
 from glucoscope.cohort.labels import comparable
 from glucoscope.cohort.reasons import BadSheet, SkipReason
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.members import Member
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.members import Member
 from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.decoding import as_utf8
 from glucoscope.readers.delimited import DelimitedText

@@ -9,13 +9,13 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
 from glucoscope.cohort.labels import natural_order
 from glucoscope.cohort.ledger import Ledger, Totals
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.limits import ENOUGH_WEAR, NO_GOALS, STANDARD, Target
-from glucoscope.model.members import Member
-from glucoscope.model.period import DAY, Period
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.limits import ENOUGH_WEAR, NO_GOALS, STANDARD, Target
+from glucoscope.core.members import Member
+from glucoscope.core.period import DAY, Period
+from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
 
 USUAL_DAYS = 14
 FALL_POINTS = 15  # of time in range, against the same number of days before
@@ -58,7 +58,7 @@ class Placing:
 
 
 @dataclass(frozen=True)
-class Standing:
+class TriageResult:
     """One person's line in the list."""
 
     id: str
@@ -97,7 +97,7 @@ class Subgroup:
 class Triage:
     as_of: pd.Timestamp
     days: int
-    standings: list[Standing]  # the most urgent first
+    standings: list[TriageResult]  # the most urgent first
 
     @property
     def period(self) -> Period:
@@ -113,7 +113,7 @@ class Triage:
 
     def by(self, value_of: Mapping[str, str]) -> list[Subgroup]:
         """Split by each person's value of an attribute, given by their id. Those with none are together, last."""
-        members: dict[str, list[Standing]] = defaultdict(list)
+        members: dict[str, list[TriageResult]] = defaultdict(list)
         for standing in self.standings:
             members[value_of.get(standing.id, "")].append(standing)
         values = sorted(members, key=natural_order)
@@ -133,7 +133,7 @@ class Triage:
         described = pd.DataFrame([(attributes or {}).get(standing.id, {}) for standing in self.standings])
         return table.join(described.rename(columns={name: f"{name}_in_roster" for name in [*columns, "why"]}))
 
-    def _row(self, standing: Standing) -> dict[str, object]:
+    def _row(self, standing: TriageResult) -> dict[str, object]:
         totals = standing.totals
         row = {
             "person": standing.name,
@@ -169,7 +169,7 @@ def triage(
     return Triage(as_of.normalize(), days, sorted(standings, key=lambda standing: standing.order))
 
 
-def _standing(member: Member, ledger: Ledger | GlucoscopeError, date: np.datetime64, days: int) -> Standing:
+def _standing(member: Member, ledger: Ledger | GlucoscopeError, date: np.datetime64, days: int) -> TriageResult:
     if isinstance(ledger, GlucoscopeError):
         return replace(_standing(member, Ledger.empty(), date, days), problem=ledger)
     now = ledger.totals(date, days)
@@ -179,10 +179,12 @@ def _standing(member: Member, ledger: Ledger | GlucoscopeError, date: np.datetim
         change = now.shares.exact(Band.IN_RANGE) - before.shares.exact(Band.IN_RANGE)
     placing = _placing(now.shares, now.wear, change, ledger.target) if now.shares else Placing(Group.NO_DATA)
     last_data = ledger.last_date_by(date)
-    return Standing(member.id, member.name, ledger.target, placing, now, change, last_data, ledger.excluded_readings)
+    return TriageResult(
+        member.id, member.name, ledger.target, placing, now, change, last_data, ledger.excluded_readings
+    )
 
 
-def _subgroup(value: str, standings: list[Standing]) -> Subgroup:
+def _subgroup(value: str, standings: list[TriageResult]) -> Subgroup:
     shares = [standing.totals.shares for standing in standings if standing.totals.shares]
     return Subgroup(
         value=value,

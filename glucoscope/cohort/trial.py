@@ -9,9 +9,9 @@ import pandas as pd
 
 from glucoscope.cohort.endpoints import PARTS, Measured, Sufficiency, measure
 from glucoscope.cohort.windows import Window, by_person, visits_in_order
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.jobs import Job, RunsJobs
-from glucoscope.model.members import Member
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.members import Member
+from glucoscope.jobs.job import Job, RunsJobs
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from glucoscope.cohort.labels import comparable, spellings, value_in
 from glucoscope.cohort.reasons import BadSheet, SkipReason
 from glucoscope.cohort.sheet_dates import dates_of
 from glucoscope.cohort.sheets import PERSON, Sheet, SheetRow, SkippedRow, nothing_usable, rows_of
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.members import Member
-from glucoscope.model.period import DAY, Period
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.members import Member
+from glucoscope.core.period import DAY, Period
 
 ARM = "arm"
 WHOLE_RECORD = "all"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from glucoscope.model.errors import GlucoscopeError, UnreadableError
-from glucoscope.model.units import Unit
+from glucoscope.core.errors import GlucoscopeError, UnreadableError
+from glucoscope.core.units import Unit
 from glucoscope.readers.roles import Meaning, Role
 from glucoscope.readers.table import Table
 from glucoscope.readers.zones import check_zone

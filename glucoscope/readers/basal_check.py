@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import DAY_MIN
-from glucoscope.model.kinds import DAY_TOTAL_KINDS, PROFILE, Kind
-from glucoscope.model.merge import merge
-from glucoscope.model.pump_log import BASAL_KINDS, RESTATED_WITHIN_MIN
-from glucoscope.model.record import Record
-from glucoscope.model.rows import is_one_of
+from glucoscope.core.arrays import DAY_MIN
+from glucoscope.core.kinds import DAY_TOTAL_KINDS, PROFILE, Kind
+from glucoscope.core.merging.merge import merge
+from glucoscope.core.pump.pump_log import BASAL_KINDS, RESTATED_WITHIN_MIN
+from glucoscope.core.record import Record
+from glucoscope.core.rows import is_one_of
 
 _LEAST_SHARE_KNOWN = 0.5
 _DATES_NAMED = 3

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
 from glucoscope.readers import limits
 from glucoscope.readers.column import Column, is_all_empty
 from glucoscope.readers.places import Place

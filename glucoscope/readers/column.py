@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.rows import category_type
+from glucoscope.core.arrays import Array
+from glucoscope.core.rows import category_type
 from glucoscope.readers import limits
 from glucoscope.readers.numbers import is_number, parse_numbers, to_numpy
 

@@ -49,7 +49,7 @@ _EPOCH = date(1970, 1, 1)
 _LONGEST_TEXT = 60
 
 
-class Day(NamedTuple):
+class ParsedDate(NamedTuple):
     """Days since 1970 under each date order, or NaN. A spelling that leaves nothing open gives the same twice."""
 
     day_first: float
@@ -72,7 +72,7 @@ def is_clock(text: str) -> bool:
     return clock is not None and int(clock["hour"]) <= 24 and int(clock["minute"]) < 60
 
 
-def dates_in(text: str) -> list[Day]:
+def dates_in(text: str) -> list[ParsedDate]:
     return [parse_day(match[0]) for match in _NUMERIC.finditer(text)]
 
 
@@ -84,7 +84,7 @@ def split_stamp(text: str) -> tuple[str, str]:
     return text[: joint.start()], text[joint.end() :]
 
 
-def parse_day(text: str) -> Day:
+def parse_day(text: str) -> ParsedDate:
     text = _WEEKDAY.sub("", text)
     if match := _NUMERIC.fullmatch(text):
         return _numeric_day(*match.groups())
@@ -102,18 +102,18 @@ def parse_short_year_first(text: str) -> float:
     return _days(*match.groups()) if match else math.nan
 
 
-def _numeric_day(first: str, mark: str, second: str, third: str) -> Day:
+def _numeric_day(first: str, mark: str, second: str, third: str) -> ParsedDate:
     if len(first) == 4:
         return _certain(_days(year=first, month=second, day=third))
     day_first = _days(year=third, month=second, day=first)
     # Dots mean day-first wherever they are used, unless the date cannot be read that way.
     if mark == "." and not math.isnan(day_first):
         return _certain(day_first)
-    return Day(day_first, _days(year=third, month=first, day=second))
+    return ParsedDate(day_first, _days(year=third, month=first, day=second))
 
 
-def _certain(days: float) -> Day:
-    return Day(days, days)
+def _certain(days: float) -> ParsedDate:
+    return ParsedDate(days, days)
 
 
 def _month_number(name: str) -> int:

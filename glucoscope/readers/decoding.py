@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 
 _WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # What Excel saves in Central Europe, Russia, China and Japan. A short list leaves fewer ways to guess wrong.

@@ -15,8 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.cells import NumberedRow, TableBuilder
 from glucoscope.readers.decoding import as_utf8, is_eight_bit, not_text

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import DAY_MIN, MINUTE, Array
-from glucoscope.model.clock_changes import LARGEST_CHANGE_MIN, SMALLEST_CHANGE_MIN
-from glucoscope.model.kinds import DOSE_KINDS, Kind, Mark
-from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
-from glucoscope.model.offsets import OWN_OFFSET, WALL_CLOCK, offsets_at
-from glucoscope.model.rows import make_rows
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import DAY_MIN, MINUTE, Array
+from glucoscope.core.clock_changes import LARGEST_CHANGE_MIN, SMALLEST_CHANGE_MIN
+from glucoscope.core.kinds import DOSE_KINDS, Kind, Mark
+from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.core.offsets import OWN_OFFSET, WALL_CLOCK, offsets_at
+from glucoscope.core.rows import make_rows
+from glucoscope.core.units import Unit
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.column import Column
-from glucoscope.readers.dates import Day
+from glucoscope.readers.dates import ParsedDate
 from glucoscope.readers.insulins import kind_of_insulin
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.stamps import LARGEST_OFFSET_MIN, Stamps, parse_stamps
@@ -52,7 +52,7 @@ class Draft:
     # How many rows, used or not, have a date that is possible in one order only.
     only_day_first: int = 0
     only_month_first: int = 0
-    title_dates: list[Day] = field(default_factory=list)
+    title_dates: list[ParsedDate] = field(default_factory=list)
     usual_order: str = ""  # the format's fixed date order, if it has one
     # The zones that the export names for its UTC times, by the minute of UTC from which each holds.
     stated_zones: dict[float, str] = field(default_factory=dict)

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.kinds import UNIT_OF_KIND
-from glucoscope.model.record import Record
+from glucoscope.core.kinds import UNIT_OF_KIND
+from glucoscope.core.record import Record
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SHEET_ROWS = 1_000_000

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from glucoscope.model.errors import GlucoscopeError, UnreadableError, describe_fault
+from glucoscope.core.errors import GlucoscopeError, UnreadableError, describe_fault
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.archives import OLD_EXCEL_START, Allowance, Member, members, read_all
@@ -19,7 +19,7 @@ from glucoscope.readers.contents import FileContents, Subject, stem
 from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import apple_health, formats_for, ohio
-from glucoscope.readers.gathering import Gathering, Part
+from glucoscope.readers.grouping import Grouping, Location
 from glucoscope.readers.json_records import JsonRecord, record_lists, records_table
 from glucoscope.readers.refusals import EmptyExportError, ReaderFaultError
 from glucoscope.readers.workbook import worksheets
@@ -40,7 +40,7 @@ def read_file(path: Path, answers: Answers, name: str = "") -> FileContents:
         if size > limits.FILE_BYTES:
             raise UnreadableError(f"The file is larger than the limit of {limits.FILE_BYTES // limits.MB:,} MB.")
         allowance = Allowance() if answers.is_stored else Allowance.for_size(size)
-        gathering = Gathering(name or path.name, answers, allowance)
+        gathering = Grouping(name or path.name, answers, allowance)
         with path.open("rb") as stream, _no_collection():
             for member in members(stream, allowance):
                 _read_member(member, answers, gathering)
@@ -53,8 +53,8 @@ def read_file(path: Path, answers: Answers, name: str = "") -> FileContents:
         raise ReaderFaultError(f"Glucoscope failed on it ({describe_fault(error)}). Please report this.") from None
 
 
-def _read_member(member: Member, answers: Answers, gathering: Gathering) -> None:
-    part = Part(gathering.name, member.path, answers)
+def _read_member(member: Member, answers: Answers, gathering: Grouping) -> None:
+    part = Location(gathering.name, member.path, answers)
     if member.path:
         part = replace(part, source=f"{gathering.name} › {member.path}").among_several()
     if not member.is_workbook and (recoded := _from_utf16(member)):
@@ -86,7 +86,7 @@ def _from_utf16(member: Member) -> Member | None:
     return replace(member, stream=recoder, start=start)
 
 
-def _read_workbook(member: Member, part: Part, gathering: Gathering) -> None:
+def _read_workbook(member: Member, part: Location, gathering: Grouping) -> None:
     is_old = member.start.startswith(OLD_EXCEL_START)
     data = read_all(member.stream, limits.OLD_WORKBOOK_BYTES if is_old else limits.WORKBOOK_BYTES)
     part = replace(part, needed_repair=is_old and len(data) % _SECTOR_BYTES > 0)
@@ -105,7 +105,7 @@ def _read_workbook(member: Member, part: Part, gathering: Gathering) -> None:
                 gathering.read_sheet(sheet, sheet_part)
 
 
-def _read_xml(member: Member, part: Part, gathering: Gathering) -> None:
+def _read_xml(member: Member, part: Location, gathering: Grouping) -> None:
     if b"<!ENTITY" in member.start:
         raise UnreadableError(
             "The XML declares entities, which no export does and which can be made to fill the memory."
@@ -119,7 +119,7 @@ def _read_xml(member: Member, part: Part, gathering: Gathering) -> None:
         raise UnreadableError("This XML or HTML is not Apple Health's export.xml, nor a file of the OhioT1DM study.")
 
 
-def _read_json(member: Member, part: Part, gathering: Gathering) -> None:
+def _read_json(member: Member, part: Location, gathering: Grouping) -> None:
     def is_record(record: JsonRecord) -> bool:
         return _json_format([record], part.answers) is not None
 

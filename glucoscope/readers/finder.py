@@ -7,8 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.cells import NumberedRow

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.cells import NumberedRow, TableBuilder, as_texts
 from glucoscope.readers.contents import FileContents
-from glucoscope.readers.gathering import Gathering, Part
+from glucoscope.readers.grouping import Grouping, Location
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.places import Place
 from glucoscope.readers.table import Table
@@ -31,8 +31,8 @@ def read_frame(frame: pd.DataFrame, answers: Answers, name: str = "table") -> Fi
         frame = frame.reset_index(levels)
     if zone := _zone_of(frame):
         answers = replace(answers, timezone=zone)
-    gathering = Gathering(name, answers)
-    gathering.read_sheet(_FrameSheet(name, frame), Part(name, "", answers))
+    gathering = Grouping(name, answers)
+    gathering.read_sheet(_FrameSheet(name, frame), Location(name, "", answers))
     return gathering.contents()
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import Choice, OpenQuestionError, Question, UnreadableError
-from glucoscope.model.kinds import GLUCOSE_KINDS, Kind
-from glucoscope.model.rows import is_one_of
-from glucoscope.model.units import Unit, mmol_to_mgdl
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import Choice, OpenQuestionError, Question, UnreadableError
+from glucoscope.core.kinds import GLUCOSE_KINDS, Kind
+from glucoscope.core.rows import is_one_of
+from glucoscope.core.units import Unit, mmol_to_mgdl
 from glucoscope.readers.draft import Draft
 
 UNITS_PART_AT = 35  # no mmol/L reading is above it, and no person's median in mg/dL is below it

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 
-from glucoscope.model.errors import GlucoscopeError
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.archives import Allowance, members
 from glucoscope.readers.contents import FileContents, Subject, stem

@@ -2,7 +2,7 @@
 
 import re
 
-from glucoscope.model.kinds import Kind
+from glucoscope.core.kinds import Kind
 
 _MIXED = re.compile(
     r"mix|\d\d ?/ ?\d\d|\b[2-7][05] ?r\b|\b(aspart|lispro) [2-7][05]\b|\bm[345]\b|ryzodeg|biphasic|comb"

@@ -10,7 +10,7 @@ import ijson
 import numpy as np
 import pyarrow as pa
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.cells import CHUNK_ROWS, TableBuilder, as_texts, blanks
 from glucoscope.readers.places import Place

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
 from glucoscope.readers.places import Place
 
 WHOLE_SOURCE = 0  # in place of a line: a whole sheet, or a whole file of an archive

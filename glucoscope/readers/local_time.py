@@ -5,11 +5,11 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array, as_timedelta, nearest
-from glucoscope.model.errors import Choice, OpenQuestionError, Question, UnreadableError
-from glucoscope.model.kinds import UNDATED_KINDS
-from glucoscope.model.offsets import NEIGHBOUR_MIN, OWN_OFFSET, Offsets, offsets_at_minutes, utc_minutes
-from glucoscope.model.rows import is_one_of
+from glucoscope.core.arrays import Array, as_timedelta, nearest
+from glucoscope.core.errors import Choice, OpenQuestionError, Question, UnreadableError
+from glucoscope.core.kinds import UNDATED_KINDS
+from glucoscope.core.offsets import NEIGHBOUR_MIN, OWN_OFFSET, Offsets, offsets_at_minutes, utc_minutes
+from glucoscope.core.rows import is_one_of
 from glucoscope.readers.answers import DAY_FIRST, MONTH_FIRST
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.places import place_of

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.cells import NumberedRow
 

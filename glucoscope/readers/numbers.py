@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
 
 _PLAIN = r"[+-]?(\d{1,19}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?"
 _NUMBER = re.compile(_PLAIN, re.ASCII)

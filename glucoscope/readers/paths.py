@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.merge import Merged, merge
-from glucoscope.model.record import Record
-from glucoscope.model.trials import Trials
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.merging.merge import Merged, merge
+from glucoscope.core.record import Record
+from glucoscope.core.trials import ResponseTrials
 from glucoscope.readers.archives import is_hidden
 from glucoscope.readers.files import Subject, stem
 
@@ -54,9 +54,9 @@ def group_subjects(subjects: Iterable[SubjectInFile]) -> list[list[SubjectInFile
     return list(groups.values())
 
 
-def assemble(name: str, subjects: Sequence[Subject]) -> Record | Trials:
+def assemble(name: str, subjects: Sequence[Subject]) -> Record | ResponseTrials:
     if subjects[0].is_study:
-        return Trials(name, subjects[0].rows)
+        return ResponseTrials(name, subjects[0].rows)
     merged = merge_subjects(subjects)
     formats = tuple(dict.fromkeys(subject.route for subject in subjects if subject.route))
     return replace(Record.of(name, merged.rows), known_before=tuple(merged.known_before), formats=formats)

@@ -1,6 +1,6 @@
 """Refusals that several readers share."""
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 
 

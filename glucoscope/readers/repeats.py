@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import GLUCOSE_KINDS
-from glucoscope.model.rows import is_one_of
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import GLUCOSE_KINDS
+from glucoscope.core.rows import is_one_of
 from glucoscope.readers.draft import NO_ORIGIN
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import MINUTE
-from glucoscope.model.clock_changes import with_clock_changes
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.kinds import Kind
-from glucoscope.model.limits import GAP_MIN
-from glucoscope.model.offsets import on_neighbours_clock
-from glucoscope.model.rows import category_type, is_one_of, join_rows, without_extra
-from glucoscope.model.strays import LONGEST_SPAN_YEARS, beyond_longest_span, stray_rows
+from glucoscope.core.arrays import MINUTE
+from glucoscope.core.clock_changes import with_clock_changes
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.kinds import Kind
+from glucoscope.core.limits import GAP_MIN
+from glucoscope.core.offsets import on_neighbours_clock
+from glucoscope.core.rows import category_type, is_one_of, join_rows, without_extra
+from glucoscope.core.strays import LONGEST_SPAN_YEARS, beyond_longest_span, stray_rows
 from glucoscope.readers import limits
 from glucoscope.readers.basal_check import basal_warnings
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft

@@ -1,6 +1,6 @@
 """The cells of a file's tables as they stand, for what looks at a file without reading its data."""
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.archives import Member
 from glucoscope.readers.delimited import DelimitedText

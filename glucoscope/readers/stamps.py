@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import CLOCK_PATTERN, YEARS, is_date, parse_day, parse_short_year_first, split_stamp
 from glucoscope.readers.numbers import parse_number, parse_numbers, to_numpy

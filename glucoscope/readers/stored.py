@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.rows import is_one_of, join_rows
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.rows import is_one_of, join_rows
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
 from glucoscope.readers.files import read_file

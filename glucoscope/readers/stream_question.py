@@ -1,7 +1,7 @@
 """Two streams that cannot be one person's are a question."""
 
-from glucoscope.model.errors import Choice, GlucoscopeError, OpenQuestionError, Question
-from glucoscope.model.record import Record
+from glucoscope.core.errors import Choice, GlucoscopeError, OpenQuestionError, Question
+from glucoscope.core.record import Record
 
 
 def stream_question(record: Record) -> Question | None:

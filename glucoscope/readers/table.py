@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
 from glucoscope.readers import limits
 from glucoscope.readers.column import PADDING, Column
 from glucoscope.readers.places import Place

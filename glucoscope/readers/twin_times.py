@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from glucoscope.model.arrays import MINUTE, Array
+from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.stamps import LARGEST_OFFSET_MIN, is_counted_time, parse_stamps

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from glucoscope.model.errors import GlucoscopeError, UnreadableError
+from glucoscope.core.errors import GlucoscopeError, UnreadableError
 from glucoscope.readers.cells import NumberedRow, build_table, cell_text
 from glucoscope.readers.column import Column
 from glucoscope.readers.left_out import LeftOut

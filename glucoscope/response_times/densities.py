@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array, thin
+from glucoscope.core.arrays import Array, thin
 
 _IQR_TO_SD = 1 / 1.34
 _MOST_BINS = 40

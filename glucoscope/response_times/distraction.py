@@ -6,8 +6,8 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.rates import update
-from glucoscope.model.trials import Trials
+from glucoscope.core.trials import ResponseTrials
+from glucoscope.review.rates import update
 
 MAD_TO_SD = 1.4826
 TEST = ["participant", "test"]
@@ -24,7 +24,7 @@ class Spread(StrEnum):
 
 
 @dataclass(frozen=True)
-class Rule:
+class DistractionRule:
     k: float = 2.0
     spread: Spread = Spread.GROUP
     robust: bool = False  # median and MAD of log times, in place of median and SD of times
@@ -33,7 +33,7 @@ class Rule:
         object.__setattr__(self, "spread", Spread(self.spread))
 
 
-def distraction_points(trials: Trials, rule: Rule) -> pd.DataFrame:
+def distraction_points(trials: ResponseTrials, rule: DistractionRule) -> pd.DataFrame:
     """The trials with their test's median and bounds, and whether each is slow, fast, or either.
 
     `number` counts the participants from 1, and stands for them where their id, which may be a name, must not.

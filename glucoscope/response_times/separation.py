@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from glucoscope.analysis.bootstrap import bootstrap_interval
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import Unavailable
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import Unavailable
 from glucoscope.response_times.reasons import NoStudyAnswer
+from glucoscope.review.bootstrap import bootstrap_interval
 
 _FEWEST_ON_A_SIDE = 2
 _FEWEST_SCORES = 3

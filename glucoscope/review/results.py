@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from glucoscope.analysis.comparison import Difference
-from glucoscope.analysis.metrics import Metrics
-from glucoscope.analysis.ranges import Shares
-from glucoscope.analysis.rates import Belief, Rate, Tally
-from glucoscope.model.readings import Readings, SensorTrace
+from glucoscope.core.readings import Readings, SensorTrace
+from glucoscope.review.glucose.comparison import Difference
+from glucoscope.review.glucose.metrics import Metrics
+from glucoscope.review.glucose.ranges import Shares
+from glucoscope.review.rates import Belief, Rate, Tally
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Before:
 
 
 @dataclass(frozen=True)
-class Day:
+class DayReview:
     date: pd.Timestamp
     readings: Readings  # the sensor's or, on a day without any, the fingersticks
     shares: Shares | None

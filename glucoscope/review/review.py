@@ -4,34 +4,34 @@ from typing import Any
 
 import pandas as pd
 
-from glucoscope.analysis.autocorrelation import Autocorrelation, Lags, Pairs, Series, autocorrelation, pairs_at
-from glucoscope.analysis.comparison import Difference, day_difference
-from glucoscope.analysis.daily import Step, by_day, by_step, comparable_days, shares_by_row
-from glucoscope.analysis.distribution import Distribution, Scale, distribution
-from glucoscope.analysis.episodes import Side
-from glucoscope.analysis.findings.results import Findings
-from glucoscope.analysis.findings.rules import findings
-from glucoscope.analysis.fingersticks import every_fingerstick, on_days_without_sensor
-from glucoscope.analysis.insulin.lead_up import LEAD_UP_MIN
-from glucoscope.analysis.logbook import Logbook, logbook
-from glucoscope.analysis.lows import Episodes, Lows, episodes_of, lows
-from glucoscope.analysis.meals import Meals, meal_responses
-from glucoscope.analysis.metrics import SUMMARY_KEYS
-from glucoscope.analysis.profile import Days, Profile, profile
-from glucoscope.analysis.ranges import Shares
-from glucoscope.analysis.rates import Rate, Tally, low_only_by_fingerstick, tally, update
-from glucoscope.analysis.reasons import Reason
-from glucoscope.analysis.tags import TagComparison, compare_tags
-from glucoscope.analysis.trends import HourMap, Stage, hour_map, stages
-from glucoscope.model.caching import remembered
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.limits import ENOUGH_WEAR
-from glucoscope.model.period import Period
-from glucoscope.model.person import Note
-from glucoscope.model.readings import FingerstickLog
-from glucoscope.review.inspection import Inspection
-from glucoscope.review.insulin import InsulinReview
-from glucoscope.review.results import Before, Day, RateEstimate
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.limits import ENOUGH_WEAR
+from glucoscope.core.period import Period
+from glucoscope.core.person import Note
+from glucoscope.core.readings import FingerstickLog
+from glucoscope.jobs.caching import cached_in_memory
+from glucoscope.review.findings.results import Findings
+from glucoscope.review.findings.rules import findings
+from glucoscope.review.glucose.autocorrelation import Autocorrelation, Lags, Pairs, Series, autocorrelation, pairs_at
+from glucoscope.review.glucose.comparison import Difference, day_difference
+from glucoscope.review.glucose.daily import Step, by_day, by_step, comparable_days, shares_by_row
+from glucoscope.review.glucose.distribution import Distribution, Scale, distribution
+from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.glucose.fingersticks import every_fingerstick, on_days_without_sensor
+from glucoscope.review.glucose.lows import Episodes, Lows, episodes_of, lows
+from glucoscope.review.glucose.metrics import SUMMARY_KEYS
+from glucoscope.review.glucose.profile import Days, Profile, profile
+from glucoscope.review.glucose.ranges import Shares
+from glucoscope.review.glucose.tags import TagComparison, compare_tags
+from glucoscope.review.glucose.trends import HourMap, Stage, hour_map, stages
+from glucoscope.review.insulin.lead_up import LEAD_UP_MIN
+from glucoscope.review.insulin.review import InsulinReview
+from glucoscope.review.meals.logbook import Logbook, logbook
+from glucoscope.review.meals.responses import Meals, meal_responses
+from glucoscope.review.quality.inspection import Inspection
+from glucoscope.review.rates import Rate, Tally, low_only_by_fingerstick, tally, update
+from glucoscope.review.reasons import Reason
+from glucoscope.review.results import Before, DayReview, RateEstimate
 from glucoscope.review.scope import Scope
 
 LEAST_COMPARED_SHARE = 0.25  # of this period's data; with less, the period before says too little
@@ -86,13 +86,13 @@ class Review(Scope):
         return row | {key: metrics.figure(key) for key in SUMMARY_KEYS} | insulin
 
     @property
-    @remembered
+    @cached_in_memory
     def shares(self) -> Shares:
         """Against the person's own target."""
         return self.metrics.shares(self.target)
 
     @property
-    @remembered
+    @cached_in_memory
     def before(self) -> Before | None:
         now = self.metrics
         earlier = self.over(self.period.previous())
@@ -113,7 +113,7 @@ class Review(Scope):
         return day_difference(self._in_range_by_day, other._in_range_by_day)
 
     @property
-    @remembered
+    @cached_in_memory
     def _in_range_by_day(self) -> pd.Series:
         """Of the days that are full enough to compare, whatever the part."""
         full_days = comparable_days(self.metrics.all_day, self.target)
@@ -121,19 +121,19 @@ class Review(Scope):
         return days.in_range[days.index.isin(full_days.index)]
 
     @property
-    @remembered
+    @cached_in_memory
     def findings(self) -> Findings:
         """A pattern sets one time of day against the others, so this looks at whole days whatever the part."""
         self.require_readings()
         return findings(self.record, self.period, self.target)
 
-    @remembered
+    @cached_in_memory
     def episodes(self, side: Side) -> Episodes:
         metrics = self.metrics if side is Side.LOW else self.require_sensor()
         return episodes_of(self.record, metrics, side, self.target)
 
     @property
-    @remembered
+    @cached_in_memory
     def lows(self) -> Lows:
         return lows(self.person, self.metrics, self.episodes(Side.LOW))
 
@@ -144,17 +144,17 @@ class Review(Scope):
         starts = [(pd.Timestamp(time) - _LEAD_UP).floor("h") for time in low_times]
         return self.over(Period(min([self.period.start, *starts]), self.period.end))
 
-    @remembered
+    @cached_in_memory
     def typical_day(self, days: Days = Days.ALL) -> Profile:
         return profile(self.require_sensor().readings, days)
 
     @property
-    @remembered
+    @cached_in_memory
     def meals(self) -> Meals:
         self.require_sensor()
         return meal_responses(self.record, self.period, self.part)
 
-    @remembered
+    @cached_in_memory
     def tally(self, rate: Rate) -> Tally:
         return tally(self.metrics.all_day, rate, self.target)
 
@@ -180,37 +180,37 @@ class Review(Scope):
         return self.part.select(every_fingerstick(self.record, self.period))
 
     @property
-    @remembered
+    @cached_in_memory
     def fingersticks_alone(self) -> FingerstickLog:
         """Those of the days on which no sensor was worn."""
         return self.part.select(on_days_without_sensor(self.record, self.period))
 
     @property
-    @remembered
+    @cached_in_memory
     def logbook(self) -> Logbook:
         if not len(self.fingersticks_alone):
             raise Unavailable(Reason.NO_FINGERSTICKS, period=self.period)
         return logbook(self.record, self.period, self.fingersticks_alone, self.target)
 
     @property
-    @remembered
-    def days(self) -> tuple[Day, ...]:
+    @cached_in_memory
+    def days(self) -> tuple[DayReview, ...]:
         """Every date that the period touches, whole, with or without readings."""
         dates = pd.date_range(self.period.start.floor("D"), self.period.end.ceil("D"), unit="s")
         whole_days = self.over(Period(dates[0], dates[-1]))
-        days = {date: Day(date, self.counted.take(slice(0)), None) for date in dates[:-1]}
+        days = {date: DayReview(date, self.counted.take(slice(0)), None) for date in dates[:-1]}
         if len(whole_days.counted):
             for readings in (whole_days.fingersticks_alone, whole_days.metrics.counted):
                 table = by_day(readings, self.target)
                 for date, shares in zip(table.index, shares_by_row(table), strict=True):
-                    days[date] = Day(date, readings.within(Period.day_of(date)), shares)
+                    days[date] = DayReview(date, readings.within(Period.day_of(date)), shares)
         return tuple(days.values())
 
-    @remembered
+    @cached_in_memory
     def by_step(self, step: Step) -> pd.DataFrame:
         return by_step(self.metrics.counted, step, self.target)
 
-    @remembered
+    @cached_in_memory
     def stages(self, step: Step) -> tuple[Stage, ...]:
         return stages(
             step,
@@ -223,7 +223,7 @@ class Review(Scope):
         )
 
     @property
-    @remembered
+    @cached_in_memory
     def hour_map(self) -> HourMap:
         return hour_map(self.require_sensor().readings, self.target)
 
@@ -234,14 +234,14 @@ class Review(Scope):
         return sorted(notes, key=lambda note: note.period.start)
 
     @property
-    @remembered
+    @cached_in_memory
     def tags(self) -> tuple[TagComparison, ...]:
         comparisons = compare_tags(self.metrics.all_day, self.notes, self.target)
         if not comparisons:
             raise Unavailable(Reason.NO_TAGS, period=self.period)
         return comparisons
 
-    @remembered
+    @cached_in_memory
     def distribution(self, scale: Scale = Scale.RAW) -> Distribution:
         return distribution(self.metrics.readings, scale, self.record.source_unit)
 
@@ -249,7 +249,7 @@ class Review(Scope):
     def lags(self) -> Lags:
         return Lags.suiting(self.readings)
 
-    @remembered
+    @cached_in_memory
     def autocorrelation(self, series: Series = Series.LEVELS) -> Autocorrelation:
         return autocorrelation(self.metrics.readings, series)
 

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from glucoscope.analysis.day_part import WHOLE_DAY, DayPart
-from glucoscope.analysis.fingersticks import counted_readings, with_values
-from glucoscope.analysis.metrics import Metrics, SensorMetrics
-from glucoscope.analysis.reasons import Reason
-from glucoscope.model.caching import Cache, remembered
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.limits import Target
-from glucoscope.model.period import Period
-from glucoscope.model.person import Person
-from glucoscope.model.readings import Readings, SensorTrace
-from glucoscope.model.record import Record
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.limits import Target
+from glucoscope.core.period import Period
+from glucoscope.core.person import Person
+from glucoscope.core.readings import Readings, SensorTrace
+from glucoscope.core.record import Record
+from glucoscope.jobs.caching import Cache, cached_in_memory
+from glucoscope.review.day_part import WHOLE_DAY, DayPart
+from glucoscope.review.glucose.fingersticks import counted_readings, with_values
+from glucoscope.review.glucose.metrics import Metrics, SensorMetrics
+from glucoscope.review.reasons import Reason
 
 
 @dataclass(frozen=True, init=False)
@@ -69,6 +69,6 @@ class Scope:
         return metrics
 
 
-@remembered
+@cached_in_memory
 def _metrics(scope: Scope) -> Metrics:
     return Metrics.of(scope.record, scope.period, scope.part)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import DAY_MIN, Array, cover, minute_of_day, runs
-from glucoscope.model.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
+from glucoscope.core.arrays import DAY_MIN, Array, cover, minute_of_day, runs
+from glucoscope.core.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
 from glucoscope.simulator.body import FALL_PER_UNIT_MGDL, Body
 from glucoscope.simulator.habits import DAY_STEPS, HOUR_STEPS, STEP_MIN, Habits
 from glucoscope.simulator.life import GRAMS_PER_UNIT, live

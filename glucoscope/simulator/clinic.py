@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.record import Record
-from glucoscope.model.rows import make_rows
+from glucoscope.core.record import Record
+from glucoscope.core.rows import make_rows
 from glucoscope.simulator.habits import START, Habits
 from glucoscope.simulator.wearer import simulate
 

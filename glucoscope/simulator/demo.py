@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from glucoscope.model.units import Unit
+from glucoscope.core.units import Unit
 from glucoscope.simulator.automated_pump import automated_pump_user
 from glucoscope.simulator.habits import Habits
 from glucoscope.simulator.logs import fingerstick_log

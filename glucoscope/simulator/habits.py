@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glucoscope.model.arrays import DAY_MIN, Array
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import DAY_MIN, Array
+from glucoscope.core.units import Unit
 
 START = np.datetime64("2025-01-06T00:00:00")
 STEP_MIN = 5

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glucoscope.model.arrays import Array, is_weekend, minute_of_day
+from glucoscope.core.arrays import Array, is_weekend, minute_of_day
 from glucoscope.simulator.body import FALL_PER_UNIT_MGDL, Body
 from glucoscope.simulator.habits import DAY_STEPS, HOUR_STEPS, Habits, wander
 

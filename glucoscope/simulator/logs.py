@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import minute_of_day
-from glucoscope.model.kinds import Kind
+from glucoscope.core.arrays import minute_of_day
+from glucoscope.core.kinds import Kind
 from glucoscope.simulator.habits import Habits
 from glucoscope.simulator.life import RESCUE_GRAMS, live
 from glucoscope.simulator.tables import amount_rows, daily_rows, glucose_rows, plain_table

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.core.arrays import Array
+from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.simulator.habits import DAY_STEPS, HOUR_STEPS, wander
 
 LONGEST_WARM_UP_STEPS = 70

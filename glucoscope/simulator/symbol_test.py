@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
 from glucoscope.simulator.habits import START
 
 _SYMBOLS = np.array(["circle", "square", "star", "triangle", "plus", "cross", "bars", "window", "loop"])

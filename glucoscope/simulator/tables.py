@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array, minute_of_day
-from glucoscope.model.kinds import UNIT_OF_KIND, Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import Array, minute_of_day
+from glucoscope.core.kinds import UNIT_OF_KIND, Kind
+from glucoscope.core.units import Unit
 
 
 def glucose_rows(kind: Kind, time: Array, mgdl: Array, unit: Unit) -> pd.DataFrame:

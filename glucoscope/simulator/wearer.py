@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.kinds import Kind
+from glucoscope.core.kinds import Kind
 from glucoscope.simulator.habits import STEP_MIN, Habits, wander
 from glucoscope.simulator.life import Life, live
 from glucoscope.simulator.sensor import sense

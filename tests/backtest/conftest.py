@@ -1,8 +1,8 @@
 import pytest
-
 from dashboard.kit import View
+
 from dashboard.pages.forecast.choices import backtest_of
-from glucoscope.store.workspace import open_in_place
+from glucoscope.storage.workspace import open_in_place
 
 
 @pytest.fixture

@@ -6,16 +6,19 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from glucoscope.backtest import Backtest, Cut, Reason, resolve_models
+from glucoscope.backtest.backtest import Backtest
+from glucoscope.backtest.choosing import resolve_models
+from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.slices import Cut
+from glucoscope.backtest.trees import trees_load
 from glucoscope.cohort.pooled import standings_in
-from glucoscope.forecast.trees import trees_load
-from glucoscope.model.caching import MemoryCache
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.period import Period, Stretch
-from glucoscope.model.person import Exclusion, Person
-from glucoscope.review import NIGHT
-from glucoscope.text.refusals import explain
-from tests.forecast.given import backtest, rule
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.period import Period, Stretch
+from glucoscope.core.person import Exclusion, Person
+from glucoscope.jobs.caching import MemoryCache
+from glucoscope.presentation.messages.refusals import explain
+from glucoscope.review.day_part import NIGHT
+from tests.backtest.given import backtest, rule
 from tests.making import at, record, rows, trace, wander
 
 SCORING_ROUTES = {

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from glucoscope.backtest import Backtest, Live, settled
-from glucoscope.figures.replay import live_traces
-from glucoscope.figures.theme import Look
-from glucoscope.forecast.models import default
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.person import Person
+from glucoscope.backtest.backtest import Backtest
+from glucoscope.backtest.live import Live, settled
+from glucoscope.backtest.models import default
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.person import Person
+from glucoscope.presentation.figures.replay import live_traces
+from glucoscope.presentation.figures.theme import Look
 from tests.making import at, trace, wander
 
 VALUES = wander(11, 0)

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from glucoscope.backtest import LADDER
-from glucoscope.forecast import bands, chances, nights, outside, regression, smoothing, split
-from glucoscope.forecast.models import prophet_curve, window_trees
-from glucoscope.forecast.task import HORIZONS_MIN
+from glucoscope.backtest import bands, chances, nights, outside, regression, smoothing, split
+from glucoscope.backtest.models import prophet_curve, window_trees
+from glucoscope.backtest.registry import REGISTRY
+from glucoscope.backtest.task import HORIZONS_MIN
+from glucoscope.presentation.messages.review.notation import listed
+from glucoscope.presentation.messages.words import clock
 from glucoscope.readers.formats.loop_forecasts import KEPT_HORIZONS_MIN
-from glucoscope.text.review.notation import listed
-from glucoscope.text.words import clock
 
 MANUAL = " ".join((Path(__file__).parents[2] / "docs/models.md").read_text().split())
 
@@ -18,7 +18,7 @@ MANUAL = " ".join((Path(__file__).parents[2] / "docs/models.md").read_text().spl
 @pytest.mark.parametrize(
     "words",
     [
-        *(f"**`{model.name}`**" for model in LADDER),
+        *(f"**`{model.name}`**" for model in REGISTRY),
         f"forecast {listed(list(map(str, HORIZONS_MIN)))} minutes ahead",
         f"latest {split.MOST_TRAINING:,} readings",
         f"at least {split.FEWEST_READINGS} readings",

@@ -2,8 +2,9 @@ import json
 import re
 
 from dashboard.kit import HIDDEN, View
-from dashboard.pages.forecast import across
-from glucoscope.store.workspace import open_in_place
+
+from dashboard.pages import models as across
+from glucoscope.storage.workspace import open_in_place
 from tests.making import table_text, wander
 
 

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from glucoscope.backtest import Trait
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.period import Period
-from glucoscope.model.record import Record
-from glucoscope.text.backtest.nights import nights_finding
-from glucoscope.text.review.notation import Notation
-from tests.forecast.given import backtest, fingersticks, pump_days
+from glucoscope.backtest.night_scores import Trait
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.period import Period
+from glucoscope.core.record import Record
+from glucoscope.presentation.messages.backtest.nights import nights_finding
+from glucoscope.presentation.messages.review.notation import Notation
+from tests.backtest.given import backtest, fingersticks, pump_days
 from tests.making import at, trace, wander
 
 

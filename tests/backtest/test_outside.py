@@ -8,10 +8,10 @@ import pytest
 
 import glucoscope
 from dashboard.pages.forecast import ranking, replay
-from glucoscope.model.kinds import Kind
-from glucoscope.model.rows import join_rows
+from glucoscope.core.kinds import Kind
+from glucoscope.core.rows import join_rows
 from glucoscope.readers.export import plain_table, to_csv
-from tests.forecast.given import backtest, fingersticks
+from tests.backtest.given import backtest, fingersticks
 from tests.making import at, rows, table_text, trace, wander
 
 VALUES = wander(3, 0)

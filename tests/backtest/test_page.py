@@ -4,16 +4,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from dashboard.kit import HIDDEN, Card
+
 from dashboard.pages.forecast import PAGE, errors, nights, ranking, replay, trust
 from dashboard.pages.forecast.choices import backtest_of
-from glucoscope.backtest import LADDER
+from glucoscope.backtest.registry import REGISTRY
 from glucoscope.cohort.pooled import standings_in
-from glucoscope.figures.replay import forecast_figure
-from glucoscope.figures.scores import error_figure
+from glucoscope.presentation.figures.replay import forecast_figure
+from glucoscope.presentation.figures.scores import error_figure
 from glucoscope.readers.export import plain_table, to_csv
-from tests.forecast.given import backtest, fingersticks, pump_days
+from tests.backtest.given import backtest, fingersticks, pump_days
 from tests.making import table_text, trace, wander
 
 CARDS = [part for part in PAGE.parts if isinstance(part, Card)]
@@ -69,7 +69,7 @@ def test_a_control_shows_what_its_card_shows_when_the_address_asks_for_something
 def test_nothing_is_computed_for_a_model_that_has_not_run(view_of):
     view = view_of(table_text(VALUES))()
     assert [panel.title for panel in panels(view).values()] == ["No forecasts to compare yet"]
-    assert len(backtest_of(view).waiting()) == len(LADDER)
+    assert len(backtest_of(view).waiting()) == len(REGISTRY)
 
 
 def test_interpolated_data_are_replayed_but_never_scored(view_of):
@@ -96,7 +96,7 @@ def test_the_manuals_own_model_works_on_the_page(view_of, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs/models.md").read_text()
     example = {"__name__": __name__}
     exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[-1], example)
-    monkeypatch.setattr("glucoscope.backtest.backtest.LADDER", (LADDER[0], replace(example["MODEL"], version="ours")))
+    monkeypatch.setattr("glucoscope.backtest.backtest.LADDER", (REGISTRY[0], replace(example["MODEL"], version="ours")))
     shown = panels(view_of(table_text(VALUES), "last-value", "drift")(focus="drift", at="2024-03-20T02:00"))
     expected = VALUES[600] + (VALUES[:576].mean() - VALUES[600]) / 8
     assert f"Drift said {expected:.0f} mg/dL" in shown["replay"].title

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import glucoscope
-from glucoscope.cohort.pooled import Standing, pooled, standing_table, standings_in
-from tests.forecast.given import backtest, fingersticks, rule
+from glucoscope.cohort.pooled import PooledScore, pooled, standing_table, standings_in
+from tests.backtest.given import backtest, fingersticks, rule
 from tests.making import trace, wander
 
 
 def standings(**ratios_by_model):
     return standing_table(
-        Standing(f"id{number}", f"P{number}", model, model, 60, ratio, lows=4, warned=3, false_warnings=5, days=10)
+        PooledScore(f"id{number}", f"P{number}", model, model, 60, ratio, lows=4, warned=3, false_warnings=5, days=10)
         for model, ratios in ratios_by_model.items()
         for number, ratio in enumerate(ratios)
     )

@@ -6,9 +6,10 @@ import time
 
 from dashboard.kit import View
 from dashboard.pages.shell import PAGES
+
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
-from glucoscope.store.workspace import open_in_place
+from glucoscope.storage.workspace import open_in_place
 from tests.benchmarks.records import record_file
 
 SIZES = {"14 days": 14, "90 days": 90, "1 year": 365, "10 years": 3650}

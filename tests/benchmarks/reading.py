@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.person import Person
+from glucoscope.core.person import Person
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.readers.paths import assemble
-from glucoscope.review import Review
+from glucoscope.review.review import Review
 
 FOLDER = Path(__file__).parents[2] / "build" / "benchmarks"
 ANSWERS = Answers(timezone="Europe/London")

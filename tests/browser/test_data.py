@@ -5,7 +5,7 @@ from tests.browser.acting import add_files, downloaded, visit
 from tests.making import table_text
 from tests.readers.exports import CLARITY
 from tests.servers import local_server
-from tests.store.shelving import AMBIGUOUS_DATES, everything_in, utc_entries
+from tests.storage.shelving import AMBIGUOUS_DATES, everything_in, utc_entries
 
 DROP = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'Secretname.csv')); return data }"
 

@@ -6,12 +6,12 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from glucoscope.store.workspace import owners_workspace
+from glucoscope.storage.workspace import owners_workspace
 from tests.browser import firefox
 from tests.browser.acting import add_files, address, visit
 from tests.making import table_text, wander
 from tests.servers import hosted_server
-from tests.store.shelving import Shelf
+from tests.storage.shelving import Shelf
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="gunicorn does not run on Windows")
 

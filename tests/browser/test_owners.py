@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.acting import add_files, visit
 from tests.making import table_text, wander
 from tests.servers import local_server
-from tests.store.shelving import food_diary, varied, with_doses
+from tests.storage.shelving import food_diary, varied, with_doses
 
 
 @pytest.fixture

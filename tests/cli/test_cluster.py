@@ -31,7 +31,7 @@ def test_a_cluster_gives_identical_results(run, cluster, tmp_path, command):
 
 
 def test_a_scheduler_that_does_not_answer_is_named(run, cohort, monkeypatch):
-    monkeypatch.setattr("glucoscope.store.runner._CLUSTER_TIMEOUT_S", 0.2)
+    monkeypatch.setattr("glucoscope.jobs.runner._CLUSTER_TIMEOUT_S", 0.2)
     address = f"tcp://127.0.0.1:{free_port()}"
     assert f"No Dask scheduler answers at {address}" in run("flags", cohort, "--scheduler", address, status=1).err
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import glucoscope
-from glucoscope.model.period import Stretch
-from glucoscope.store.workspace import open_in_place
+from glucoscope.core.period import Stretch
+from glucoscope.storage.workspace import open_in_place
 from tests.cohort.people import windows_of
 from tests.making import at, table_text, wander
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from glucoscope.cli import tables
-from glucoscope.model.period import Stretch
-from glucoscope.store.workspace import owners_workspace
+from glucoscope.core.period import Stretch
+from glucoscope.storage.workspace import owners_workspace
 from tests.making import at, table_text, wander
 from tests.servers import GLUCOSCOPE, ROOT
 

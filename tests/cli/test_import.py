@@ -3,9 +3,9 @@ import sys
 import click
 import pytest
 
-from glucoscope.store.workspace import owners_workspace
+from glucoscope.storage.workspace import owners_workspace
 from tests.making import wander
-from tests.store.shelving import AMBIGUOUS_DATES, food_diary, utc_doses, varied, with_doses
+from tests.storage.shelving import AMBIGUOUS_DATES, food_diary, utc_doses, varied, with_doses
 
 
 @pytest.fixture

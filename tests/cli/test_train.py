@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from glucoscope.forecast.teaching import forecasts
+from glucoscope.backtest.training import forecasts
 from tests.making import table_text, wander
 
 

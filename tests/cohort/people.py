@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.person import Person
+from glucoscope.core.person import Person
 from tests.making import MONDAY, trace
 
 DAY_READINGS = 96

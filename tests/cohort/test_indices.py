@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from glucoscope.analysis.indices import indices_of
+from glucoscope.review.glucose.indices import indices_of
 from tests.making import trace, wander
 
 

@@ -6,26 +6,26 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from werkzeug.datastructures import MultiDict
-
 from dashboard.kit import HIDDEN, View
 from dashboard.kit.widgets import words_of
+from werkzeug.datastructures import MultiDict
+
 from dashboard.pages import people, trial
 from dashboard.pages.people import listing, member, outliers, roster
 from dashboard.pages.people.cohort import Everyone, key_for
 from dashboard.pages.trial import results, windows
 from dashboard.pages.trial.plan import Enrolled
 from glucoscope.cohort.windows import read_windows
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.jobs import InThisProcess
-from glucoscope.model.period import Stretch
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.period import Stretch
+from glucoscope.jobs.job import InThisProcess
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
-from glucoscope.store.annotations import set_windows
-from glucoscope.store.erasing import delete_person
-from glucoscope.store.importing import ReadFile, add_files
-from glucoscope.store.manifest import reproduce
-from glucoscope.store.workspace import open_in_place
+from glucoscope.storage.annotations import set_windows
+from glucoscope.storage.erasing import delete_person
+from glucoscope.storage.importing import ReadFile, add_files
+from glucoscope.storage.manifest import reproduce
+from glucoscope.storage.workspace import open_in_place
 from tests.cohort.people import days_of, windows_of
 from tests.making import at, table_text
 

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glucoscope.cohort import Cohort
+from glucoscope.cohort.cohort import Cohort
 from glucoscope.cohort.triage import Group
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.limits import TARGETS, Target
-from glucoscope.model.members import Member
-from glucoscope.model.person import Person
-from glucoscope.review import Review
-from glucoscope.text.cohort import triage as words
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.limits import TARGETS, Target
+from glucoscope.core.members import Member
+from glucoscope.core.person import Person
+from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.review.review import Review
 from tests.cohort.people import date, days_of, person
 from tests.making import record, rows, trace, wander
 

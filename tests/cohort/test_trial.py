@@ -6,19 +6,19 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from glucoscope.cohort import Cohort
+from glucoscope.cohort.cohort import Cohort
 from glucoscope.cohort.comparison import Analysis, Comparison
 from glucoscope.cohort.endpoints import Sufficiency
 from glucoscope.cohort.plan import Plan
 from glucoscope.cohort.reasons import NoComparison
 from glucoscope.cohort.windows import read_windows
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.limits import TARGETS
-from glucoscope.model.period import Stretch
-from glucoscope.model.person import Exclusion, Person
-from glucoscope.model.units import Unit
-from glucoscope.text.cohort import tables
-from glucoscope.text.cohort import trial as words
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.limits import TARGETS
+from glucoscope.core.period import Stretch
+from glucoscope.core.person import Exclusion, Person
+from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.cohort import tables
+from glucoscope.presentation.messages.cohort import trial as words
 from tests.cohort.people import date, days_of, person, windows_of
 from tests.making import at, record, rows
 

@@ -8,9 +8,9 @@ from glucoscope.cohort.labels import natural_order
 from glucoscope.cohort.plan import Plan, check_plan
 from glucoscope.cohort.sheets import read_roster
 from glucoscope.cohort.windows import PlannedVisit, planned_windows, read_windows, start_dates, visits_in_order
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.members import Member
-from glucoscope.text.refusals import explain
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.members import Member
+from glucoscope.presentation.messages.refusals import explain
 from tests.cohort.people import person, windows_of
 
 MEMBERS = [Member.of(person(name, [120])) for name in ("P0", "P1", "P2", "P3", "Zoë Müller")]

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from glucoscope.model.errors import OpenQuestionError
+from glucoscope.core.errors import OpenQuestionError
 
 
 def taken(contents, subject=0):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from glucoscope.model.kinds import DAY_TOTAL_KINDS
+from glucoscope.core.kinds import DAY_TOTAL_KINDS
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from tests.making import at, record_in, table_text

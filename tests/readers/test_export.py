@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glucoscope.model.record import Record
+from glucoscope.core.record import Record
 from glucoscope.readers.export import plain_table, to_csv, to_workbook
 from tests.making import record, rows
 from tests.readers.exports import EXPORTS

@@ -6,10 +6,10 @@ import re
 import openpyxl
 import pytest
 
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.record import Record
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.record import Record
+from glucoscope.presentation.messages.receipts import receipt_of
 from glucoscope.readers.export import plain_table, to_csv
-from glucoscope.text.receipts import receipt_of
 from tests.making import entries, zipped
 from tests.readers.exports import CLARITY, EXPORTS, LEGACY, LIBREVIEW, MYSUGR, SIDIARY, TABLES, UCI
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from glucoscope.model.errors import OpenQuestionError, UnreadableError
+from glucoscope.core.errors import OpenQuestionError, UnreadableError
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.frames import read_frame
 from glucoscope.readers.places import cite

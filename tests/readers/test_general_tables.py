@@ -1,6 +1,6 @@
 import pytest
 
-from glucoscope.model.errors import GlucoscopeError, UnreadableError
+from glucoscope.core.errors import GlucoscopeError, UnreadableError
 from glucoscope.readers.answers import Answers, LayoutAnswer
 from glucoscope.readers.roles import Meaning, Role
 from tests.making import zipped

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import glucoscope
-from glucoscope.model.errors import UnreadableError
-from glucoscope.readers import gathering, limits
+from glucoscope.core.errors import UnreadableError
+from glucoscope.readers import grouping, limits
 from tests.making import zipped
 from tests.readers.looking import taken, timed, workbook_of
 from tests.readers.old_excel import old_workbook
@@ -35,7 +35,7 @@ PAST_A_LIMIT = {
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_it_is_refused_before_any_table_is_read(read, monkeypatch, name):
     make, cause = PAST_A_LIMIT[name]
-    monkeypatch.setattr(gathering, "_read", lambda *_: pytest.fail("A table was read"))
+    monkeypatch.setattr(grouping, "_read", lambda *_: pytest.fail("A table was read"))
     with pytest.raises(UnreadableError, match=cause):
         read(make())
 
@@ -69,12 +69,12 @@ def test_only_so_many_unread_keys_are_named(read):
 
 
 def test_a_fault_of_ours_names_its_file_and_stops_no_other(cohort, monkeypatch):
-    def failing(format, table, draft, read=gathering._read):
+    def failing(format, table, draft, read=grouping._read):
         if table.source == "person-1.csv":
             raise MemoryError("112 mg/dL")
         read(format, table, draft)
 
-    monkeypatch.setattr(gathering, "_read", failing)
+    monkeypatch.setattr(grouping, "_read", failing)
     with pytest.warns(UserWarning) as warnings:
         assert len(glucoscope.read(cohort, jobs=1).people) == 2
     (said,) = [str(warning.message) for warning in warnings if "person-1.csv" in str(warning.message)]

@@ -3,18 +3,18 @@
 from pathlib import Path
 
 import pytest
+from dashboard.kit import HIDDEN, View
 from werkzeug.datastructures import MultiDict
 
-from dashboard.kit import HIDDEN, View
 from dashboard.pages.data.streams import choose_stream, streams_card
-from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.presentation.messages.receipts import receipt_of
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.readers.paths import group_subjects
 from glucoscope.readers.stream_question import require_one_person
-from glucoscope.store.importing import ReadFile, add_files
-from glucoscope.store.workspace import owners_workspace
-from glucoscope.text.receipts import receipt_of
+from glucoscope.storage.importing import ReadFile, add_files
+from glucoscope.storage.workspace import owners_workspace
 from tests.making import record_in, table_text, wander
 
 GLUCOSE = wander(2, seed=1)

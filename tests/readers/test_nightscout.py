@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glucoscope.analysis.insulin.totals import amounts_by_date
-from glucoscope.model.errors import OpenQuestionError
-from glucoscope.model.kinds import Kind
-from glucoscope.model.rows import join_rows
+from glucoscope.core.errors import OpenQuestionError
+from glucoscope.core.kinds import Kind
+from glucoscope.core.rows import join_rows
 from glucoscope.readers.contents import Subject
 from glucoscope.readers.export import plain_table, to_csv
 from glucoscope.readers.paths import assemble
+from glucoscope.review.insulin.totals import amounts_by_date
 from tests.making import MONDAY, entries, record_in, zipped
 
 HOUR_MS = 3_600_000

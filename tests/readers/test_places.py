@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.numbers import parse_number, parse_numbers

@@ -7,11 +7,11 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-
 from dashboard.kit import HIDDEN
+
 from dashboard.pages import insulin as insulin_page
-from glucoscope.model.errors import OpenQuestionError
-from glucoscope.model.kinds import SETTING_KINDS
+from glucoscope.core.errors import OpenQuestionError
+from glucoscope.core.kinds import SETTING_KINDS
 from glucoscope.readers.export import plain_table, to_csv
 from tests.making import at, entries, record_in, zipped
 from tests.review.making import review_of, view_of

@@ -9,7 +9,7 @@ import pytest
 
 from dashboard.pages.data.export_help import nightscout_paths
 from dashboard.pages.data.question import answer_from, question_form_fields
-from glucoscope.model.errors import GlucoscopeError
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers import limits
 from glucoscope.readers.roles import Meaning, Role
 from tests.readers.looking import asked, taken, timed

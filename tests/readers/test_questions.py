@@ -1,6 +1,6 @@
 import pytest
 
-from glucoscope.model.errors import OpenQuestionError, UnreadableError
+from glucoscope.core.errors import OpenQuestionError, UnreadableError
 from tests.making import entries
 from tests.readers.exports import NIGHTSCOUT
 

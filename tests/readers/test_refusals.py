@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glucoscope.model.errors import GlucoscopeError, UnreadableError
+from glucoscope.core.errors import GlucoscopeError, UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.refusals import ReaderFaultError
 from tests.making import table_text, zipped

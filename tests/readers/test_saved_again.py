@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import glucoscope
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.refusals import EmptyExportError
 from tests.making import entries, zipped
 from tests.readers.exports import APPLE, CARELINK, CLARITY, EXPORTS, LIBREVIEW, NIGHTSCOUT, TABLES, UCI

@@ -2,7 +2,7 @@
 
 import pytest
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from tests.making import zipped
 from tests.readers.looking import taken, timed, times
 

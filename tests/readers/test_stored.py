@@ -2,7 +2,7 @@
 
 import pytest
 
-from glucoscope.model.errors import GlucoscopeError, UnreadableError
+from glucoscope.core.errors import GlucoscopeError, UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file

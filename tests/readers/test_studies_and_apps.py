@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from tests.making import zipped
 from tests.readers.exports import SIDIARY
 from tests.readers.looking import asked, taken, times

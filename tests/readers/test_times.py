@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.column import Column
 from glucoscope.readers.stamps import parse_stamps
 from glucoscope.readers.zones import check_zone, search_zones

@@ -1,6 +1,6 @@
 import pytest
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from tests.readers.looking import asked
 
 

@@ -1,13 +1,14 @@
 """Reviews and views of small records."""
 
 import numpy as np
-
 from dashboard.kit import View
-from glucoscope.model.kinds import Kind
-from glucoscope.model.period import Period
-from glucoscope.model.person import Person
-from glucoscope.review import WHOLE_DAY, Review
-from glucoscope.store.workspace import open_in_place
+
+from glucoscope.core.kinds import Kind
+from glucoscope.core.period import Period
+from glucoscope.core.person import Person
+from glucoscope.review.day_part import WHOLE_DAY
+from glucoscope.review.review import Review
+from glucoscope.storage.workspace import open_in_place
 from tests.making import at, rows, trace, wander
 
 DAY = 1440

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from glucoscope.backtest.verdict import _lead
 from glucoscope.cohort.adjustment import Design, resampled_intervals
-from glucoscope.cohort.pooled import Standing, pooled, standing_table
-from glucoscope.forecast.verdict import _lead
+from glucoscope.cohort.pooled import PooledScore, pooled, standing_table
 from glucoscope.response_times.separation import roc, score_line
 
 Z95 = 1.96
@@ -31,7 +31,9 @@ def test_a_trials_difference_with_arms_of_unlike_size_and_spread():
 
 def test_a_models_ratio_across_people():
     ratios = normal(0.8, 0.1)
-    row = pooled(standing_table(Standing(str(at), "", "m", "", 30, ratio) for at, ratio in enumerate(ratios))).iloc[0]
+    row = pooled(standing_table(PooledScore(str(at), "", "m", "", 30, ratio) for at, ratio in enumerate(ratios))).iloc[
+        0
+    ]
     assert_is_95(row.low95, row.high95, ratios.mean(), ratios.std() / np.sqrt(PEOPLE))
 
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glucoscope.figures.downsample import outline
-from glucoscope.figures.lanes import BASAL_AXIS, draw_lanes
-from glucoscope.figures.theme import Colour, Look
-from glucoscope.figures.trace import trace_plot
-from glucoscope.model.kinds import AUTOMATIC, EXTENDED, Kind, Mark
-from glucoscope.model.period import Period
-from glucoscope.model.person import Note
+from glucoscope.core.kinds import AUTOMATIC, EXTENDED, Kind, Mark
+from glucoscope.core.period import Period
+from glucoscope.core.person import Note
+from glucoscope.presentation.figures.downsample import outline
+from glucoscope.presentation.figures.lanes import BASAL_AXIS, draw_lanes
+from glucoscope.presentation.figures.theme import Colour, Look
+from glucoscope.presentation.figures.trace import trace_plot
 from tests.making import at, record, rows, trace, wander
 from tests.review.making import DAY, NAN, days, pump_user, review_of
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from glucoscope.figures.theme import Look
-from glucoscope.model.kinds import Kind, Mark
-from glucoscope.report.visit import report_document, report_text
-from glucoscope.review import Rule
-from glucoscope.text.review import findings as text
-from glucoscope.text.review.notation import Notation
+from glucoscope.core.kinds import Kind, Mark
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.review import findings as text
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.presentation.reports.visit import report_document, report_text
+from glucoscope.review.findings.results import Pattern
 from tests.making import record, rows, trace, wander
 from tests.review.making import DAY, NAN, calm, days, review_of
 
@@ -58,7 +58,7 @@ def test_a_low_every_night_is_found_at_half_wear():
     glucose[:, 36:72] = 62
     glucose[:, 150:] = NAN
     review = of_days(glucose)
-    assert said_of(review)[Rule.RECURRING_LOWS].text.startswith("On 14 of 14 nights. 100% of that time is low")
+    assert said_of(review)[Pattern.RECURRING_LOWS].text.startswith("On 14 of 14 nights. 100% of that time is low")
     for document in (report_document(review, Look()), report_text(review, Look())):
         assert "Lows keep coming between 03:00 and 06:00" in document
 
@@ -66,9 +66,9 @@ def test_a_low_every_night_is_found_at_half_wear():
 def test_earlier_weeks_vouch_for_lows_that_go_on():
     glucose = calm(60)
     glucose[::5, 24:48] = 60
-    assert "since Mon 18 Mar, 2 of them in this period" in said_of(of_days(glucose, 14))[Rule.RECURRING_LOWS].text
+    assert "since Mon 18 Mar, 2 of them in this period" in said_of(of_days(glucose, 14))[Pattern.RECURRING_LOWS].text
     glucose[55, 24:48] = 100
-    assert Rule.RECURRING_LOWS not in said_of(of_days(glucose, 14))
+    assert Pattern.RECURRING_LOWS not in said_of(of_days(glucose, 14))
 
 
 def test_an_all_clear_names_what_was_looked_for_and_what_could_not_be():
@@ -92,7 +92,7 @@ def test_there_is_no_all_clear_for_hours_that_were_hardly_seen(day_count, unworn
 def test_night_lows_are_found_in_a_fingerstick_log():
     night = [60, 100, 100] * 10
     review = review_of(log_of({2: night, 8: [100] * 30, 13: [100] * 29 + [60], 19: [100] * 30}))
-    answer = said_of(review)[Rule.LOW_FINGERSTICKS]
+    answer = said_of(review)[Pattern.LOW_FINGERSTICKS]
     assert answer.title == "Fingersticks are low more often at night"
     assert answer.text == "On 10 of 30 tested nights. 33% of the readings then are low, against 1% at other times."
 
@@ -100,7 +100,7 @@ def test_night_lows_are_found_in_a_fingerstick_log():
 def test_a_meters_hi_counts_towards_highs_at_a_time_of_day():
     mornings = rows(Kind.METER, 480 + DAY * np.arange(10), [NAN] * 10, mark=Mark.HIGH)
     evenings = rows(Kind.METER, 1140 + DAY * np.arange(10), [120] * 10)
-    answer = said_of(review_of(record(mornings, evenings)))[Rule.HIGH_FINGERSTICKS]
+    answer = said_of(review_of(record(mornings, evenings)))[Pattern.HIGH_FINGERSTICKS]
     assert answer.title == "Fingersticks are high more often around breakfast"
 
 
@@ -124,21 +124,21 @@ def test_rebounds_after_lows():
     for day, start in enumerate(range(10, 250, 30)):
         glucose[day, start : start + 6] = 60
         glucose[day, start + 14 : start + 22] = 230
-    assert said_of(of_days(glucose))[Rule.REBOUNDS].text.startswith("8 of 8 lows")
+    assert said_of(of_days(glucose))[Pattern.REBOUNDS].text.startswith("8 of 8 lows")
 
 
 def test_a_rise_at_dawn_but_not_after_an_early_breakfast():
     glucose = calm(14) + np.interp(np.arange(288), [45, 70, 90, 200], [0, 35, 35, 0])
-    assert "between about 03:00 and 06:00" in said_of(of_days(glucose))[Rule.DAWN].text
+    assert "between about 03:00 and 06:00" in said_of(of_days(glucose))[Pattern.DAWN].text
     breakfasts = rows(Kind.CARBS, 270 + DAY * np.arange(14), [40] * 14)
-    assert Rule.DAWN in review_of(trace(glucose.ravel(), breakfasts)).findings.untold
+    assert Pattern.DAWN in review_of(trace(glucose.ravel(), breakfasts)).findings.untold
 
 
 @pytest.mark.parametrize(("shift", "word"), [(30, "higher"), (-25, "lower")])
 def test_weekends(shift, word):
     glucose = calm(28)
     glucose[np.arange(28) % 7 >= 5] += shift
-    assert said_of(of_days(glucose))[Rule.WEEKENDS].title == f"Weekends run {word} than weekdays"
+    assert said_of(of_days(glucose))[Pattern.WEEKENDS].title == f"Weekends run {word} than weekdays"
 
 
 def test_a_better_fortnight_and_its_best_day():
@@ -147,12 +147,12 @@ def test_a_better_fortnight_and_its_best_day():
     glucose[14:, :3] = 190
     glucose[20] = 120
     said = said_of(of_days(glucose, 14))
-    assert said[Rule.CHANGE].title == "More time in range than in the period before"
-    assert said[Rule.BEST_DAY].title == "The best day was Sun 7 Apr"
-    assert said_of(of_days(glucose[::-1], 14))[Rule.CHANGE].title == "Less time in range than in the period before"
+    assert said[Pattern.CHANGE].title == "More time in range than in the period before"
+    assert said[Pattern.BEST_DAY].title == "The best day was Sun 7 Apr"
+    assert said_of(of_days(glucose[::-1], 14))[Pattern.CHANGE].title == "Less time in range than in the period before"
 
 
 @pytest.mark.parametrize(("values", "word"), [([200] * 7 + [100] * 7, "More"), ([100] * 7 + [200] * 7, "Fewer")])
 def test_a_logs_change_is_in_readings(values, word):
     review = review_of(log_of({8: values}), days(7, 14))
-    assert said_of(review)[Rule.CHANGE].title == f"{word} readings in range than in the period before"
+    assert said_of(review)[Pattern.CHANGE].title == f"{word} readings in range than in the period before"

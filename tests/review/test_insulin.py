@@ -3,13 +3,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glucoscope.analysis.absorption import CARB_CURVES, INSULIN_CURVES, on_board
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import EXTENDED, SNAPSHOT, Delivery, Kind
-from glucoscope.model.period import Period
-from glucoscope.review import DAYTIME, NIGHT, Band, Intake, Step, Timing
-from glucoscope.text.review import insulin as text
-from glucoscope.text.review.notation import Notation
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.kinds import EXTENDED, SNAPSHOT, Delivery, Kind
+from glucoscope.core.period import Period
+from glucoscope.presentation.messages.review import insulin as text
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.review.day_part import DAYTIME, NIGHT
+from glucoscope.review.glucose.absorption import CARB_CURVES, INSULIN_CURVES, on_board
+from glucoscope.review.glucose.daily import Step
+from glucoscope.review.glucose.ranges import Band
+from glucoscope.review.insulin.doses import Intake
+from glucoscope.review.insulin.meal_timing import Timing
 from tests.making import at, record, rows, trace
 from tests.review.making import DAY, NAN, days, pump_user, review_of, schedule, steady_basal
 

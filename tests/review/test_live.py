@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from dashboard.pages import explore, live
-from glucoscope.backtest import Live
+from glucoscope.backtest.live import Live
 from tests.making import at, trace, wander
 from tests.review.making import DAY, days, review_of, view_of
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from glucoscope.model.kinds import AUTOMATIC, EXTENDED, Kind, Mark
-from glucoscope.model.period import Stretch
-from glucoscope.model.person import Exclusion
-from glucoscope.review import Side
-from glucoscope.text.review import lows as text
-from glucoscope.text.review.notation import Notation
+from glucoscope.core.kinds import AUTOMATIC, EXTENDED, Kind, Mark
+from glucoscope.core.period import Stretch
+from glucoscope.core.person import Exclusion
+from glucoscope.presentation.messages.review import lows as text
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.review.glucose.episodes import Side
 from tests.making import at, record, rows, trace
 from tests.review.making import DAY, NAN, days, review_of, steady_basal
 

@@ -3,15 +3,15 @@ from pathlib import Path
 import pytest
 
 from glucoscope import review
-from glucoscope.analysis.autocorrelation import LOG_LAGS, RELATED, RHYTHM_RISE, SENSOR_LAGS
-from glucoscope.analysis.comparison import CHANCE
-from glucoscope.analysis.findings import rules
-from glucoscope.figures.trace import FINGERSTICK_DAYS
-from glucoscope.model import limits
-from glucoscope.report.parts import MOST_DAYS
+from glucoscope.core import limits
+from glucoscope.presentation.figures.trace import FINGERSTICK_DAYS
+from glucoscope.presentation.messages.review.notation import hours
+from glucoscope.presentation.messages.review.note import REVIEW_HOURS
+from glucoscope.presentation.reports.parts import MOST_DAYS
+from glucoscope.review.findings import rules
+from glucoscope.review.glucose.autocorrelation import LOG_LAGS, RELATED, RHYTHM_RISE, SENSOR_LAGS
+from glucoscope.review.glucose.comparison import CHANCE
 from glucoscope.review.review import FRESH_MIN, LEAST_COMPARED_SHARE
-from glucoscope.text.review.notation import hours
-from glucoscope.text.review.note import REVIEW_HOURS
 
 DOCS = Path(__file__).parents[2] / "docs"
 LOW_SHARE, HIGH_SHARE = rules.LEAST_SHARE.values()

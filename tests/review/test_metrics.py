@@ -6,18 +6,20 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from glucoscope.analysis.ranges import band_of
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import Kind, Mark
-from glucoscope.model.limits import TARGETS
-from glucoscope.model.period import Period
-from glucoscope.model.units import Unit, mmol_to_mgdl
-from glucoscope.review import ABOVE_RANGE, BELOW_RANGE, DAYTIME, NIGHT, Band, DayPart, Reason, Shares, Side
-from glucoscope.text.refusals import explain
-from glucoscope.text.review import metrics as text
-from glucoscope.text.review import ranges
-from glucoscope.text.review.notation import Notation, percent
-from glucoscope.text.review.unavailable import SENTENCES
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.kinds import Kind, Mark
+from glucoscope.core.limits import TARGETS
+from glucoscope.core.period import Period
+from glucoscope.core.units import Unit, mmol_to_mgdl
+from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.messages.review import metrics as text
+from glucoscope.presentation.messages.review import ranges
+from glucoscope.presentation.messages.review.notation import Notation, percent
+from glucoscope.presentation.messages.review.unavailable import SENTENCES
+from glucoscope.review.day_part import DAYTIME, NIGHT, DayPart
+from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares, band_of
+from glucoscope.review.reasons import Reason
 from tests.making import at, record, rows, trace, wander
 from tests.review.making import DAY, NAN, days, review_of
 

@@ -4,18 +4,18 @@ import re
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from dashboard.kit import HIDDEN, Card, View
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from werkzeug.datastructures import MultiDict
 
-from dashboard.kit import HIDDEN, Card, View
 from dashboard.pages import day, explore, insulin, notes, overview, report, trends
 from dashboard.pages.overview import calendar, episodes, logbook, patterns, ranges
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.kinds import Kind, Mark
-from glucoscope.store.workspace import open_in_place
-from glucoscope.text.review.days import last_reading
-from glucoscope.text.review.notation import Notation
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.kinds import Kind, Mark
+from glucoscope.presentation.messages.review.days import last_reading
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.storage.workspace import open_in_place
 from tests.making import at, record, rows, trace, wander
 from tests.review.making import DAY, NAN, calm, pump_user, view_of
 

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from markupsafe import Markup
 
-from glucoscope.figures.theme import Look
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import Unit
-from glucoscope.report.options import Part, ReportOptions
-from glucoscope.report.visit import report_document, report_text
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.reports.options import ReportOptions, ReportPart
+from glucoscope.presentation.reports.visit import report_document, report_text
 from tests.making import record, rows, trace
 from tests.review.making import DAY, days, pump_user, review_of
 
-EVERYTHING = ReportOptions(tuple(Part))
+EVERYTHING = ReportOptions(tuple(ReportPart))
 
 
 def sheets_of(review, options=EVERYTHING, look=None):
@@ -52,12 +52,12 @@ def test_a_part_without_data_says_why():
 def test_any_two_periods_can_be_compared_but_not_a_sensor_with_fingersticks():
     data = trace([200] * 288 * 4 + [100] * 288 * 4, rows(Kind.METER, [20 * DAY], [100]))
     review = review_of(data, days(4, 8))
-    _, compared = sheets_of(review, ReportOptions((Part.COMPARISON,), compared_with=days(0, 4)))
+    _, compared = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(0, 4)))
     assert "In range 0% 100% +100" in compared
     assert "differs by more than days usually do" in compared
-    _, overlapping = sheets_of(review, ReportOptions((Part.COMPARISON,), compared_with=days(0, 5)))
+    _, overlapping = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(0, 5)))
     assert "The two periods overlap" in overlapping
-    _, refused = sheets_of(review, ReportOptions((Part.COMPARISON,), compared_with=days(20, 21)))
+    _, refused = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(20, 21)))
     assert "A sensor and fingersticks cannot be compared" in refused
 
 

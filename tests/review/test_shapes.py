@@ -3,14 +3,19 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from glucoscope.analysis.rates import update
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.kinds import Kind, Mark
-from glucoscope.model.period import Period
-from glucoscope.model.person import Note
-from glucoscope.review import Band, Days, Rate, Rhythm, Scale, Series, Slot, Step
-from glucoscope.text.review import explore, patterns, trends
-from glucoscope.text.review.notation import Notation
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.kinds import Kind, Mark
+from glucoscope.core.period import Period
+from glucoscope.core.person import Note
+from glucoscope.presentation.messages.review import explore, patterns, trends
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.review.glucose.autocorrelation import Rhythm, Series
+from glucoscope.review.glucose.daily import Step
+from glucoscope.review.glucose.distribution import Scale
+from glucoscope.review.glucose.profile import Days
+from glucoscope.review.glucose.ranges import Band
+from glucoscope.review.meals.logbook import Slot
+from glucoscope.review.rates import Rate, update
 from tests.making import at, record, rows, trace, wander
 from tests.review.making import DAY, NAN, days, pump_user, review_of
 

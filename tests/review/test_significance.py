@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from glucoscope.analysis.comparison import day_difference
+from glucoscope.backtest.night_scores import Trait, _contrasts
 from glucoscope.cohort.outliers import OutlierRow, outlier_table
-from glucoscope.forecast.night_scores import Trait, _contrasts
+from glucoscope.review.glucose.comparison import day_difference
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
-from glucoscope.figures.distribution import histogram
-from glucoscope.figures.theme import Look
-from glucoscope.model.kinds import Kind, Mark
-from glucoscope.review import Rate, Rhythm, Scale
-from glucoscope.text.review import patterns
+from glucoscope.core.kinds import Kind, Mark
+from glucoscope.presentation.figures.distribution import histogram
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.review import patterns
+from glucoscope.review.glucose.autocorrelation import Rhythm
+from glucoscope.review.glucose.distribution import Scale
+from glucoscope.review.rates import Rate
 from tests.making import rows, trace
 from tests.review.making import review_of
 

@@ -3,11 +3,12 @@ import gzip
 import numpy as np
 import pytest
 
-from glucoscope.model.kinds import Kind
-from glucoscope.review import Review
-from glucoscope.review.inspection import ARTEFACTS, Inspection
+from glucoscope.core.kinds import Kind
+from glucoscope.review.quality.inspection import Inspection
+from glucoscope.review.quality.reasons import ARTEFACTS
+from glucoscope.review.review import Review
 from glucoscope.simulator.demo import DEMO, write_table
-from glucoscope.store.workspace import owners_workspace
+from glucoscope.storage.workspace import owners_workspace
 from tests.servers import ROOT
 
 

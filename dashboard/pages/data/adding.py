@@ -5,14 +5,14 @@ import htpy as h
 from dashboard.kit import PERSON, Done, Fields, Panel, View, action, action_button, card, form, notice
 from dashboard.pages.data.chosen import ENTRY, open_button
 from dashboard.pages.data.waiting import discard, waiting
+from glucoscope.presentation.messages import library as words
+from glucoscope.presentation.messages.words import count
 from glucoscope.readers.limits import MB
-from glucoscope.store.batches import Batch, Batches, State
-from glucoscope.store.importing import Outcome
-from glucoscope.store.naming import name_person
-from glucoscope.store.space import NoSpace, VisitorSpace
-from glucoscope.store.workspace import LIBRARY, Entry
-from glucoscope.text import library as words
-from glucoscope.text.words import count
+from glucoscope.storage.batches import Batch, Batches, State
+from glucoscope.storage.importing import Outcome
+from glucoscope.storage.naming import name_person
+from glucoscope.storage.space import NoSpace, VisitorSpace
+from glucoscope.storage.workspace import LIBRARY, Entry
 
 _MOST_PEOPLE_NAMED = 5
 

@@ -6,11 +6,11 @@ from dashboard.kit import Dialog, Done, Fields, Panel, Parameter, View, action, 
 from dashboard.pages.data.chosen import stored_file
 from dashboard.pages.data.question import answer_from, question_form_fields
 from dashboard.pages.data.receipts import Fact
-from glucoscope.model.errors import GlucoscopeError, Question
+from glucoscope.core.errors import GlucoscopeError, Question
+from glucoscope.presentation.messages import library as words
 from glucoscope.readers.files import FileContents
-from glucoscope.store.corrections import change_answer, question_behind
-from glucoscope.store.queries import StoredFile, answered
-from glucoscope.text import library as words
+from glucoscope.storage.corrections import change_answer, question_behind
+from glucoscope.storage.queries import StoredFile, answered
 
 ANSWER = Parameter("reanswer")  # a file's id, a colon and a topic
 

@@ -5,12 +5,12 @@ import htpy as h
 from dashboard.kit import PERSON, Dialog, Done, Fields, Panel, Parameter, View, action, card, form
 from dashboard.kit.controls import option_list
 from dashboard.pages.data.chosen import ENTRY, stored_file
-from glucoscope.store.corrections import rename_file
-from glucoscope.store.erasing import delete_file, delete_person
-from glucoscope.store.joining import move_file
-from glucoscope.store.naming import merge_into
-from glucoscope.store.queries import StoredFile
-from glucoscope.store.workspace import LIBRARY
+from glucoscope.storage.corrections import rename_file
+from glucoscope.storage.erasing import delete_file, delete_person
+from glucoscope.storage.joining import move_file
+from glucoscope.storage.naming import merge_into
+from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.workspace import LIBRARY
 
 # Each holds the id of a person or of a file.
 RENAME = Parameter("rename")

@@ -3,9 +3,9 @@
 import htpy as h
 
 from dashboard.kit import PERSON, Choice, View, go_button
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store.queries import StoredFile
-from glucoscope.store.workspace import Entry
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.workspace import Entry
 
 
 def _entries_by_origin(view: View) -> dict[str, dict[str, str]]:

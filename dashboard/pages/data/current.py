@@ -4,16 +4,16 @@ import htpy as h
 
 from dashboard.kit import HIDDEN, PERSON, Done, Fields, Panel, View, action, action_button, card, form, notice
 from dashboard.pages.data.chosen import ENTRY, chosen_entry
-from dashboard.web import refreshing
-from glucoscope.model.errors import GlucoscopeError, OpenQuestionError
+from dashboard.server import refreshing
+from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.presentation.messages import sites as words
 from glucoscope.readers.zones import zone_options
-from glucoscope.store import watching
-from glucoscope.store.sites import connecting
-from glucoscope.store.sites.address import TOKEN_STEPS, Address
-from glucoscope.store.sites.connection import Connection, connection_of
-from glucoscope.store.sites.fetching import ask_for_whole_fetch
-from glucoscope.store.workspace import LIBRARY, Entry
-from glucoscope.text import sites as words
+from glucoscope.storage import watching
+from glucoscope.storage.sites import connecting
+from glucoscope.storage.sites.address import TOKEN_STEPS, Address
+from glucoscope.storage.sites.connection import Connection, connection_of
+from glucoscope.storage.sites.fetching import ask_for_whole_fetch
+from glucoscope.storage.workspace import LIBRARY, Entry
 
 _NOT_CONNECTED = (
     "Its whole history is copied into your library, and kept current while a page of that person is open. "

@@ -10,13 +10,13 @@ from dashboard.pages.data.answers import answer_facts
 from dashboard.pages.data.changes import DELETE, MERGE, MOVE, RENAME, other_people
 from dashboard.pages.data.chosen import ENTRY, chosen_entry, open_button
 from dashboard.pages.data.receipts import receipt, receipt_head
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.record import Record
-from glucoscope.store.parsed import sources_of
-from glucoscope.store.queries import StoredFile
-from glucoscope.store.sites.connection import connection_of
-from glucoscope.store.workspace import LIBRARY, OPENED, Entry
-from glucoscope.text.words import count
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.record import Record
+from glucoscope.presentation.messages.words import count
+from glucoscope.storage.parsed import sources_of
+from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.sites.connection import connection_of
+from glucoscope.storage.workspace import LIBRARY, OPENED, Entry
 
 FILES_PAGE = Pager("files-page", "Pages of files", cleared_by=(PERSON, ENTRY.name))
 

@@ -6,7 +6,7 @@ import htpy as h
 
 from dashboard.kit import table
 from dashboard.kit.controls import option_list
-from glucoscope.model.errors import GlucoscopeError, Question
+from glucoscope.core.errors import GlucoscopeError, Question
 from glucoscope.readers.answers import LayoutAnswer
 from glucoscope.readers.general.layout import check_roles
 from glucoscope.readers.general.question import ColumnPreview, LayoutQuestion, RowTypePreview

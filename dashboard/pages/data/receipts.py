@@ -21,13 +21,13 @@ from dashboard.kit import (
     notice,
 )
 from dashboard.pages.data.chosen import chosen_entry
-from glucoscope.model.errors import GlucoscopeError
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.library import cautions_about
+from glucoscope.presentation.messages.receipts import Receipt, receipt_of
+from glucoscope.presentation.messages.words import count
 from glucoscope.readers.files import FileContents
 from glucoscope.readers.left_out import WHOLE_SOURCE
-from glucoscope.store.parsed import Part, sources_of
-from glucoscope.text.library import cautions_about
-from glucoscope.text.receipts import Receipt, receipt_of
-from glucoscope.text.words import count
+from glucoscope.storage.parsed import Part, sources_of
 
 LINES_OF = Parameter("lines")  # a stored file's id, or the place of any other file among its person's
 

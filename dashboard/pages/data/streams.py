@@ -4,12 +4,10 @@ import htpy as h
 
 from dashboard.kit import HIDDEN, Done, Fields, Panel, View, action, action_button, card, notice
 from dashboard.pages.data.chosen import chosen_entry
-from glucoscope.model.period import DAY, Period
-from glucoscope.model.person import Person
-from glucoscope.model.stream_timeline import StreamTimeline, StreamUse
-from glucoscope.readers.stream_question import check_stream, stream_question
-from glucoscope.store.contradicting import rejected_streams
-from glucoscope.text.streams import (
+from glucoscope.core.period import DAY, Period
+from glucoscope.core.person import Person
+from glucoscope.core.stream_timeline import StreamTimeline, StreamUse
+from glucoscope.presentation.messages.streams import (
     METHOD,
     REJECTED,
     choice_text,
@@ -18,6 +16,8 @@ from glucoscope.text.streams import (
     timeline_text,
     timeline_title,
 )
+from glucoscope.readers.stream_question import check_stream, stream_question
+from glucoscope.storage.contradicting import rejected_streams
 
 
 @action

@@ -7,16 +7,16 @@ import htpy as h
 from dashboard.kit import Done, Fields, View, action, action_button, form, notice
 from dashboard.pages.data.question import answer_from, question_form_fields
 from dashboard.pages.data.whose import owner_fields, owners_from
-from dashboard.web.guards import message_for
-from dashboard.web.routes import address_after
-from glucoscope.model.errors import GlucoscopeError, Question
-from glucoscope.store import uploads
-from glucoscope.store.batches import Batch, Batches, State
-from glucoscope.store.corrections import TIMEZONE
-from glucoscope.store.ownership import OwnerQuestion
-from glucoscope.store.queries import earlier_zone
-from glucoscope.store.uploads import Standing
-from glucoscope.text import ownership as words
+from dashboard.server.guards import message_for
+from dashboard.server.routes import address_after
+from glucoscope.core.errors import GlucoscopeError, Question
+from glucoscope.presentation.messages import ownership as words
+from glucoscope.storage import uploads
+from glucoscope.storage.batches import Batch, Batches, State
+from glucoscope.storage.corrections import TIMEZONE
+from glucoscope.storage.ownership import OwnerQuestion
+from glucoscope.storage.queries import earlier_zone
+from glucoscope.storage.uploads import BatchStatus
 
 _OFFERED = "offered"
 
@@ -49,7 +49,7 @@ def _unfinished(batch: Batch, title: str = "These files have yet to be added") -
     ]
 
 
-def _question(view: View, batch: Batch, standing: Standing) -> h.Node:
+def _question(view: View, batch: Batch, standing: BatchStatus) -> h.Node:
     upload, question = standing.asking[0]
     asked_alike = [other for _, other in standing.asking[1:] if uploads.asked(other) == uploads.asked(question)]
     for_all = h.label(".tick")[

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import htpy as h
 
 from dashboard.kit.controls import option_list
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.store.ownership import NEW_PERSON, NOBODY, Doubt, OwnerQuestion
-from glucoscope.text import ownership as words
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages import ownership as words
+from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Doubt, OwnerQuestion
 
 _OWNER_FIELD = "owner-"
 _OTHER_FIELD = "other-"

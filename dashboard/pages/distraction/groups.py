@@ -6,8 +6,13 @@ import pandas as pd
 
 from dashboard.kit import HIDDEN, Choice, Panel, Table, View, card, download, download_button, notice, table
 from dashboard.pages.distraction.study import STUDY, as_download, study_of
-from glucoscope.figures.distraction import group_sizes, roc_curves, score_against_distractions, score_densities
-from glucoscope.text.study import sentences as words
+from glucoscope.presentation.figures.distraction import (
+    group_sizes,
+    roc_curves,
+    score_against_distractions,
+    score_densities,
+)
+from glucoscope.presentation.messages.response_times import sentences as words
 
 _MOST_GROUPS = 30
 _HEADER = ("Group", "People", "Tests", "Score", "Points a test", "Rate")

@@ -4,8 +4,8 @@ from typing import Any
 
 from dashboard.kit import MOST_ROWS, Choice, Column, Grid, Pager, Panel, Table, View, card, download, download_button
 from dashboard.pages.distraction.study import STUDY, as_download, study_of
-from glucoscope.figures.distraction import response_histogram, trial_panels
-from glucoscope.text.study import sentences as words
+from glucoscope.presentation.figures.distraction import response_histogram, trial_panels
+from glucoscope.presentation.messages.response_times import sentences as words
 
 _EVERYONE = "all"
 _TESTS_A_PAGE = 9

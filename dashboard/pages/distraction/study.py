@@ -4,9 +4,10 @@ import htpy as h
 import pandas as pd
 
 from dashboard.kit import Choice, Panel, Slider, Switch, Table, View, card, download, download_button, field
-from glucoscope.model.trials import Trials
-from glucoscope.study import Rule, Spread, Study
-from glucoscope.text.study import sentences as words
+from glucoscope.core.trials import ResponseTrials
+from glucoscope.presentation.messages.response_times import sentences as words
+from glucoscope.response_times.distraction import DistractionRule, Spread
+from glucoscope.response_times.study import Study
 
 
 def _studies(view: View) -> dict[str, dict[str, str]]:
@@ -18,7 +19,7 @@ def _studies(view: View) -> dict[str, dict[str, str]]:
 
 
 STUDY = Choice("study", "Study", _studies, dropdown=True)
-WIDTH = Slider("rule-k", "Width k, in SD", lowest=1, highest=4, step=0.25, default=Rule.k)
+WIDTH = Slider("rule-k", "Width k, in SD", lowest=1, highest=4, step=0.25, default=DistractionRule.k)
 SPREAD = Choice("rule-spread", "Whose SD", {spread.value: label for spread, label in words.SPREADS.items()})
 ROBUST = Switch("rule-robust", "Robust: median and MAD of log times")
 
@@ -26,8 +27,8 @@ ROBUST = Switch("rule-robust", "Robust: median and MAD of log times")
 def study_of(view: View) -> Study:
     entry = view.workspace.entry(view[STUDY], is_study=True)
     trials = view.workspace.data(entry)
-    assert isinstance(trials, Trials)
-    rule = Rule(view[WIDTH], Spread(view[SPREAD]), view[ROBUST])
+    assert isinstance(trials, ResponseTrials)
+    rule = DistractionRule(view[WIDTH], Spread(view[SPREAD]), view[ROBUST])
     return Study(trials, rule, view.workspace.cache(entry.id))
 
 

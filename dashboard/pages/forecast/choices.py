@@ -21,10 +21,13 @@ from dashboard.kit import (
     go_button,
     job_status,
 )
-from glucoscope.backtest import BASELINE, DEFAULT, USUAL_HORIZON_MIN, Backtest, Result, recorded_in, settled
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.person import Person
-from glucoscope.store.sites.connecting import local_now
+from glucoscope.backtest.backtest import USUAL_HORIZON_MIN, Backtest, recorded_in
+from glucoscope.backtest.live import settled
+from glucoscope.backtest.registry import BASELINE, DEFAULT
+from glucoscope.backtest.results import Result
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.person import Person
+from glucoscope.storage.sites.connecting import local_now
 
 _ALL = "all"
 

@@ -5,10 +5,12 @@ import htpy as h
 from dashboard.kit import Choice, Panel, View, go_button, table
 from dashboard.pages.forecast.choices import Shown, backtest_of, forecast_card, working_models
 from dashboard.pages.forecast.replay import AT
-from glucoscope.backtest import GRIDS, Cut, Miss, SensorSplit
-from glucoscope.figures.scores import error_grid, error_lines, paired_histograms
-from glucoscope.text.backtest import errors as said
-from glucoscope.text.review.notation import Notation
+from glucoscope.backtest.grids import GRIDS
+from glucoscope.backtest.slices import Cut, Miss
+from glucoscope.backtest.split import SensorSplit
+from glucoscope.presentation.figures.scores import error_grid, error_lines, paired_histograms
+from glucoscope.presentation.messages.backtest import errors as said
+from glucoscope.presentation.messages.review.notation import Notation
 
 _CUTS = {Cut.HORIZON: "Horizon", Cut.HOUR: "Time of day", Cut.MEAL: "After meals", Cut.RANGE: "Range"}
 _MISS_COLUMNS = ("Forecast made", "Then", "Said", "Real", "Miss")

@@ -5,11 +5,12 @@ import htpy as h
 from dashboard.kit import HIDDEN, Panel, go_button, table
 from dashboard.kit.view import WHOLE_RECORD
 from dashboard.pages.forecast.choices import Shown, forecast_card
-from glucoscope.backtest import NightScores, SensorSplit
-from glucoscope.figures.scores import night_chances
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.units import Unit
-from glucoscope.text.backtest import nights as said
+from glucoscope.backtest.night_scores import NightScores
+from glucoscope.backtest.split import SensorSplit
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.units import Unit
+from glucoscope.presentation.figures.scores import night_chances
+from glucoscope.presentation.messages.backtest import nights as said
 
 
 @forecast_card("nights", "Nights", 6, scored=False, height=250, method=said.METHOD)

@@ -6,12 +6,15 @@ import htpy as h
 
 from dashboard.kit import Panel, Table, View, card, download, download_button, table, view_settings
 from dashboard.pages.forecast.choices import Shown, backtest_of, controls, forecast_card, ready_backtest
-from glucoscope.backtest import Backtest, Failure, Reason, Score
-from glucoscope.model.errors import GlucoscopeError, Unavailable
-from glucoscope.model.units import Unit
-from glucoscope.text.backtest import ranking as said
-from glucoscope.text.backtest.phrases import cautions
-from glucoscope.text.refusals import explain
+from glucoscope.backtest.backtest import Backtest
+from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.results import Failure
+from glucoscope.backtest.scores import Score
+from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.backtest import ranking as said
+from glucoscope.presentation.messages.backtest.phrases import cautions
+from glucoscope.presentation.messages.refusals import explain
 
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
 _COLUMNS = (

@@ -5,9 +5,9 @@ import htpy as h
 from dashboard.kit import HIDDEN, PERSON, Moment, Panel, plot, step_buttons
 from dashboard.pages.forecast.choices import Shown, forecast_card
 from glucoscope import backtest
-from glucoscope.backtest import DEFAULT, EXPLAINABLE, PROPHET
-from glucoscope.figures import replay as figures
-from glucoscope.text.backtest import replay as said
+from glucoscope.backtest.registry import DEFAULT, EXPLAINABLE, PROPHET
+from glucoscope.presentation.figures import replay as figures
+from glucoscope.presentation.messages.backtest import replay as said
 
 AT = Moment(figures.MOMENT_PARAMETER, cleared_by=(PERSON,))
 

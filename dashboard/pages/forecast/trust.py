@@ -4,9 +4,11 @@ import htpy as h
 
 from dashboard.kit import HIDDEN, Panel, Slider, View, field, table
 from dashboard.pages.forecast.choices import Shown, forecast_card
-from glucoscope.backtest import DEFAULT, USUAL_THRESHOLD_PERCENT, SensorSplit
-from glucoscope.figures.scores import coverage_dots, reliability
-from glucoscope.text.backtest import trust as said
+from glucoscope.backtest.low_warnings import USUAL_THRESHOLD_PERCENT
+from glucoscope.backtest.registry import DEFAULT
+from glucoscope.backtest.split import SensorSplit
+from glucoscope.presentation.figures.scores import coverage_dots, reliability
+from glucoscope.presentation.messages.backtest import trust as said
 
 THRESHOLD = Slider(
     "threshold",

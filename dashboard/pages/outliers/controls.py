@@ -1,14 +1,10 @@
 """What the cards about flags share."""
 
 from dashboard.kit import PERIOD, PERSON, Choice, Parameter, Slider, View
-from glucoscope.review.inspection import (
-    ARTEFACTS,
-    MOST_UNSTEADY_PERCENT,
-    USUAL_UNSTEADY_PERCENT,
-    FlagReason,
-    Inspection,
-)
-from glucoscope.text.quality.flags import LABELS
+from glucoscope.presentation.messages.quality.flags import LABELS
+from glucoscope.review.quality.artefacts.unsteady import MOST_UNSTEADY_PERCENT, USUAL_UNSTEADY_PERCENT
+from glucoscope.review.quality.inspection import Inspection
+from glucoscope.review.quality.reasons import ARTEFACTS, FlagReason
 
 _ALL = "all"
 _ARTEFACTS = "artefacts"

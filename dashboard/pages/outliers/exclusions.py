@@ -25,13 +25,14 @@ from dashboard.kit import (
     view_settings,
 )
 from dashboard.pages.outliers.controls import EXCLUDE, inspection_of, whole_number
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.person import Exclusion
-from glucoscope.model.units import Unit
-from glucoscope.review.inspection import FlagReason, NoInspection, Proposal
-from glucoscope.review.inspection.effect import MainFigures, before_exclusions, has_lost_its_sensor, main_figures
-from glucoscope.store.change import LONGEST_NOTE
-from glucoscope.text.quality import exclusions as words
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.person import Exclusion
+from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.quality import exclusions as words
+from glucoscope.review.quality.effect import MainFigures, before_exclusions, has_lost_its_sensor, main_figures
+from glucoscope.review.quality.exclusions import Proposal
+from glucoscope.review.quality.reasons import FlagReason, NoInspection
+from glucoscope.storage.change import LONGEST_NOTE
 
 _THE_PERIOD = "period"
 _DOWNLOADS = [download_button("with-and-without", "Figures CSV"), download_button("exclusions", "Exclusions CSV")]

@@ -23,13 +23,15 @@ from dashboard.kit import (
     view_settings,
 )
 from dashboard.pages.outliers.controls import KIND, KINDS, POINT, UNSTEADY, chosen_reasons, inspection_of, whole_number
-from glucoscope.figures.flags import CLOSE_UP_PX, TRACE_PX, flagged_trace
-from glucoscope.model.units import Unit
+from glucoscope.core.units import Unit
+from glucoscope.presentation.figures.flags import CLOSE_UP_PX, TRACE_PX, flagged_trace
+from glucoscope.presentation.messages.quality import flags as words
+from glucoscope.presentation.messages.quality.exclusions import EXCLUDE_ALL
+from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.readers.places import place_of
-from glucoscope.review.inspection import ANY_READING, CONFIRMATIONS, Flag, Point
-from glucoscope.text.quality import flags as words
-from glucoscope.text.quality.exclusions import EXCLUDE_ALL
-from glucoscope.text.review.notation import Notation
+from glucoscope.review.quality.confirmation import ANY_READING, CONFIRMATIONS
+from glucoscope.review.quality.flags import Flag
+from glucoscope.review.quality.inspection import Point
 
 _COLUMNS = [
     Column("time", "Time", shown="when", width=175),

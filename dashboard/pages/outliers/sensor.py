@@ -2,8 +2,8 @@
 
 from dashboard.kit import HIDDEN, Panel, View, card
 from dashboard.pages.outliers.controls import inspection_of
-from glucoscope.figures.sensor_health import HEALTH_PX, bland_altman, raw_signal_line, roughness_bars
-from glucoscope.text.quality import sensor as words
+from glucoscope.presentation.figures.sensor_health import HEALTH_PX, bland_altman, raw_signal_line, roughness_bars
+from glucoscope.presentation.messages.quality import sensor as words
 
 
 @card("agreement", "Sensor against meter", 4, height=HEALTH_PX, method=words.AGREEMENT_METHOD)

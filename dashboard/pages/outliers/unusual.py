@@ -6,8 +6,8 @@ from dashboard.kit import Choice, Pager, Panel, Slider, View, card, field
 from dashboard.pages.outliers.controls import inspection_of
 from dashboard.pages.people.cohort import Everyone
 from glucoscope.cohort.outliers import cohort_sd
-from glucoscope.figures.sensor_health import day_panels
-from glucoscope.text.quality import sensor as words
+from glucoscope.presentation.figures.sensor_health import day_panels
+from glucoscope.presentation.messages.quality import sensor as words
 
 _DAYS_A_PAGE = 8
 _COHORT = "cohort"

@@ -4,10 +4,10 @@ import htpy as h
 import pandas as pd
 
 from dashboard.kit import PERIOD, PERSON, Pager, Panel, Parameter, View, card, go_button
-from glucoscope.figures import sketches
-from glucoscope.model.period import DAY, Period
-from glucoscope.text.review import days as text
-from glucoscope.text.review import findings as findings_text
+from glucoscope.core.period import DAY, Period
+from glucoscope.presentation.figures import sketches
+from glucoscope.presentation.messages.review import days as text
+from glucoscope.presentation.messages.review import findings as findings_text
 
 MARKED = Parameter("days", cleared_by=(PERSON, PERIOD))
 PAGES = Pager("calendar-page", "Calendar pages")

@@ -20,9 +20,10 @@ from dashboard.kit import (
     go_button,
     view_settings,
 )
-from glucoscope.review import Episode, Side
-from glucoscope.text.review import lows as text
-from glucoscope.text.review.notation import NOTHING, Notation
+from glucoscope.presentation.messages.review import lows as text
+from glucoscope.presentation.messages.review.notation import NOTHING, Notation
+from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.glucose.lows import Episode
 
 _LATEST = 3
 _LEAD_UP_COLUMNS = {

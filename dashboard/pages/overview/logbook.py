@@ -6,12 +6,13 @@ import htpy as h
 import pandas as pd
 
 from dashboard.kit import HIDDEN, Pager, Panel, View, card, go_button, table
-from glucoscope.figures.review import slot_dots
-from glucoscope.model.period import day_label
-from glucoscope.review import ABOVE_RANGE, BELOW_RANGE, Slot
-from glucoscope.text.review import days as text
-from glucoscope.text.review.notation import Notation
-from glucoscope.text.review.patterns import SLOT_NAMES
+from glucoscope.core.period import day_label
+from glucoscope.presentation.figures.review import slot_dots
+from glucoscope.presentation.messages.review import days as text
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
+from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE
+from glucoscope.review.meals.logbook import Slot
 
 PAGES = Pager("logbook-page", "Logbook pages")
 

@@ -5,14 +5,16 @@ import htpy as h
 from dashboard.kit import HIDDEN, Choice, Panel, Switch, View, card, go_button, plot
 from dashboard.kit.view import WHOLE_RECORD
 from dashboard.pages.shared import BESIDE, OTHER_DATES, PERIOD_BEFORE, other_dates, other_dates_fields
-from glucoscope.figures.review import belief_curves, meal_curves, profiles_plot
-from glucoscope.model.errors import Unavailable
-from glucoscope.model.period import Period
-from glucoscope.review import Days, Finding, Rate, Rule
-from glucoscope.text.refusals import explain
-from glucoscope.text.review import findings as findings_text
-from glucoscope.text.review import patterns as text
-from glucoscope.text.review.notation import paragraph
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.period import Period
+from glucoscope.presentation.figures.review import belief_curves, meal_curves, profiles_plot
+from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.messages.review import findings as findings_text
+from glucoscope.presentation.messages.review import patterns as text
+from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.review.findings.results import Finding, Pattern
+from glucoscope.review.glucose.profile import Days
+from glucoscope.review.rates import Rate
 
 WHICH_DAYS = Choice(
     "profile-days",
@@ -26,12 +28,12 @@ WITH_PRIOR = Switch("rate-prior", "Count the period before too")
 WITH_CURVES = Switch("rate-curves", "Show prior and posterior")
 
 _TONES = {
-    Rule.RECURRING_LOWS: "low",
-    Rule.LOW_FINGERSTICKS: "low",
-    Rule.REBOUNDS: "low",
-    Rule.RECURRING_HIGHS: "high",
-    Rule.HIGH_FINGERSTICKS: "high",
-    Rule.DAWN: "high",
+    Pattern.RECURRING_LOWS: "low",
+    Pattern.LOW_FINGERSTICKS: "low",
+    Pattern.REBOUNDS: "low",
+    Pattern.RECURRING_HIGHS: "high",
+    Pattern.HIGH_FINGERSTICKS: "high",
+    Pattern.DAWN: "high",
 }
 
 

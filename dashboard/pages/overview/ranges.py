@@ -4,13 +4,13 @@ import htpy as h
 
 from dashboard.kit import Fields, Panel, View, action, action_button, card, form, go_button, tile
 from dashboard.pages.shared import amount_tiles, now_for
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.limits import TARGETS
-from glucoscope.store.settings import CUSTOM, set_target
-from glucoscope.text.review import insulin as insulin_text
-from glucoscope.text.review import metrics as metrics_text
-from glucoscope.text.review import ranges as text
-from glucoscope.text.review.days import last_reading
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.limits import TARGETS
+from glucoscope.presentation.messages.review import insulin as insulin_text
+from glucoscope.presentation.messages.review import metrics as metrics_text
+from glucoscope.presentation.messages.review import ranges as text
+from glucoscope.presentation.messages.review.days import last_reading
+from glucoscope.storage.settings import CUSTOM, set_target
 
 
 @action

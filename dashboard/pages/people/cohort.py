@@ -13,12 +13,12 @@ from dashboard.kit.view import UNITS
 from glucoscope.cohort.labels import groups_of
 from glucoscope.cohort.outliers import outlier_table
 from glucoscope.cohort.outlines import Outline, outline_of
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.members import Member
-from glucoscope.model.units import Unit
-from glucoscope.store.annotations import Annotations, annotations_of
-from glucoscope.store.members import Gathering, gather, members_of
-from glucoscope.store.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Workspace
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.members import Member
+from glucoscope.core.units import Unit
+from glucoscope.storage.annotations import Annotations, annotations_of
+from glucoscope.storage.members import CohortAnswers, gather, members_of
+from glucoscope.storage.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Workspace
 
 _ORIGINS = {"opened": OPENED, "library": LIBRARY, "clinic": CLINIC, "demo": SIMULATED}
 _KEY_LENGTH = 8
@@ -67,7 +67,7 @@ class Everyone:
         )
 
     @cached_property
-    def outlines(self) -> Gathering[Outline]:
+    def outlines(self) -> CohortAnswers[Outline]:
         return gather(self.workspace, self.members, outline_of)
 
     def finished_outlines(self) -> list[Outline | GlucoscopeError]:

@@ -7,16 +7,16 @@ import pandas as pd
 
 from dashboard.kit import Parameter, View, go_button
 from dashboard.pages.people.cohort import COHORT, Everyone
-from glucoscope.cohort.triage import Standing
-from glucoscope.figures.cohort_sketches import band_bar, small_day
-from glucoscope.model.members import Member
-from glucoscope.model.period import Period
-from glucoscope.report.glance import Glance, glance_at
-from glucoscope.review import BELOW_RANGE
-from glucoscope.store.annotations import Annotations
-from glucoscope.store.versions import wording_version
-from glucoscope.text.cohort import triage as words
-from glucoscope.text.review.notation import NOTHING, signed, wear
+from glucoscope.cohort.triage import TriageResult
+from glucoscope.core.members import Member
+from glucoscope.core.period import Period
+from glucoscope.jobs.versions import wording_version
+from glucoscope.presentation.figures.cohort_sketches import band_bar, small_day
+from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.presentation.messages.review.notation import NOTHING, signed, wear
+from glucoscope.presentation.reports.glance import Glance, glance_at
+from glucoscope.review.glucose.ranges import BELOW_RANGE
+from glucoscope.storage.annotations import Annotations
 
 _FIGURES = ("Time low", "Change", "Wear", "Last data")
 
@@ -27,7 +27,7 @@ HEADER = h.div(".person.heading", aria_hidden="true")[
 ]
 
 
-def line(view: View, everyone: Everyone, standing: Standing, period: Period) -> h.Element:
+def line(view: View, everyone: Everyone, standing: TriageResult, period: Period) -> h.Element:
     kept = everyone.annotations[standing.id]
     glance = glance_of(view, everyone.by_id[standing.id], standing, period)
     return h.li(".person")[
@@ -39,7 +39,7 @@ def line(view: View, everyone: Everyone, standing: Standing, period: Period) -> 
     ]
 
 
-def glance_of(view: View, member: Member, standing: Standing, period: Period) -> Glance:
+def glance_of(view: View, member: Member, standing: TriageResult, period: Period) -> Glance:
     """Only the people on screen need theirs, so it is no part of everyone's outline."""
     if standing.problem:
         return Glance()
@@ -47,26 +47,26 @@ def glance_of(view: View, member: Member, standing: Standing, period: Period) ->
     return glance if isinstance(glance, Glance) else Glance()
 
 
-def reason(standing: Standing) -> h.Node:
+def reason(standing: TriageResult) -> h.Node:
     group = standing.placing.group
     excluded = h.p(".note")[words.disclosure(standing)] if standing.excluded_readings else None
     return [h.p[h.i(class_=["swatch", group.value]), words.reason(standing)], excluded]
 
 
-def in_range(standing: Standing) -> h.Node:
+def in_range(standing: TriageResult) -> h.Node:
     shares = standing.totals.shares
     if shares is None:
         return h.div
     return h.div(".in-range")[band_bar(shares, words.bands(shares)), h.span[words.in_range(standing)]]
 
 
-def typical_day(glance: Glance, standing: Standing) -> h.Node:
+def typical_day(glance: Glance, standing: TriageResult) -> h.Node:
     if glance.typical_day is None:
         return None
     return small_day(glance.typical_day, standing.target, "Typical day")
 
 
-def figures(standing: Standing) -> h.Node:
+def figures(standing: TriageResult) -> h.Node:
     shares = standing.totals.shares
     values = (
         words.share(shares.exact(*BELOW_RANGE) if shares else None),

@@ -34,10 +34,10 @@ from dashboard.pages.people.selection import (
     whole_list,
 )
 from glucoscope.cohort.triage import Triage
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.report.many import zipped_reports
-from glucoscope.store.runner import Runner
-from glucoscope.text.cohort import triage as words
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.jobs.runner import Runner
+from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.presentation.reports.many import zipped_reports
 
 _PEOPLE_A_PAGE = 20
 _MOST_FOUND = 100

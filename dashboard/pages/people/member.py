@@ -10,9 +10,9 @@ from dashboard.pages.people.cohort import Everyone
 from dashboard.pages.people.lines import MEMBER
 from dashboard.pages.people.selection import shown_list, whole_list
 from glucoscope.cohort.triage import Triage
-from glucoscope.store.annotations import Annotations, longest_note, set_remarks, set_reviewed
-from glucoscope.text.cohort import triage as words
-from glucoscope.text.review.notation import Notation
+from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.storage.annotations import Annotations, longest_note, set_remarks, set_reviewed
 
 _PAGES = {"Overview": "/", "Report": "/report"}
 

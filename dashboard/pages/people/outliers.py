@@ -6,10 +6,10 @@ import pandas as pd
 
 from dashboard.kit import HIDDEN, MOST_ROWS, Column, Grid, Panel, Table, View, card, download, download_button
 from dashboard.pages.people.cohort import SHOWN_IN, Everyone, unit_of
-from glucoscope.model.units import Unit
-from glucoscope.review.inspection import ARTEFACTS
-from glucoscope.text.cohort import outliers as words
-from glucoscope.text.quality.flags import LABELS
+from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.cohort import outliers as words
+from glucoscope.presentation.messages.quality.flags import LABELS
+from glucoscope.review.quality.reasons import ARTEFACTS
 
 _SHARES = {"wear": "Wear %", "cv": "CV %", "in_70_180": "In range %", "below_70": "Low %"}
 _RATES = {reason.value: f"{LABELS[reason].split()[0]} %" for reason in ARTEFACTS}

@@ -8,8 +8,8 @@ from dashboard.pages.people.selection import FILTER, filters, whole_list
 from dashboard.pages.people.skipped import as_parameter, skipped_notice
 from glucoscope.cohort.sheets import read_roster
 from glucoscope.cohort.triage import Subgroup
-from glucoscope.store.annotations import set_roster
-from glucoscope.text.cohort import triage as words
+from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.storage.annotations import set_roster
 
 _HEADER = ("People", "With data", "Past a limit", "Median in range", "Median time low")
 

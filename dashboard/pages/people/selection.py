@@ -8,8 +8,8 @@ from dashboard.kit import Choice, Day, Parameter, View
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from glucoscope.cohort.labels import natural_order, spellings
 from glucoscope.cohort.outlines import Outline
-from glucoscope.cohort.triage import USUAL_DAYS, Group, Standing, Triage, triage
-from glucoscope.store.annotations import Annotations
+from glucoscope.cohort.triage import USUAL_DAYS, Group, Triage, TriageResult, triage
+from glucoscope.storage.annotations import Annotations
 
 _NO_FILTER = "all"
 _NOT_REVIEWED = "unreviewed"
@@ -85,7 +85,7 @@ def _passing(chosen: str, everyone: Everyone, listed: Triage) -> Container[str]:
     return everyone.by_id
 
 
-def is_reviewed(kept: Annotations, standing: Standing) -> bool:
+def is_reviewed(kept: Annotations, standing: TriageResult) -> bool:
     if not kept.reviewed_on:
         return False
     return standing.last_data is None or date.fromisoformat(kept.reviewed_on) >= standing.last_data.date()

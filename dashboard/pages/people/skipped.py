@@ -8,7 +8,7 @@ import htpy as h
 from dashboard.kit import notice
 from glucoscope.cohort.reasons import SkipReason
 from glucoscope.cohort.sheets import SkippedRow
-from glucoscope.text.cohort import sheets as words
+from glucoscope.presentation.messages.cohort import sheets as words
 
 _MOST_NUMBERS = 30  # for each reason
 _GROUP = re.compile(rf"\b({'|'.join(SkipReason)})-([0-9]{{1,6}})((?:-[0-9]{{1,7}})+)")

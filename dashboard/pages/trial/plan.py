@@ -14,10 +14,10 @@ from glucoscope.cohort.endpoints import Measured, Sufficiency, measure
 from glucoscope.cohort.plan import Plan
 from glucoscope.cohort.trial import Trial
 from glucoscope.cohort.windows import Window, by_person, visits_in_order
-from glucoscope.model.limits import ENOUGH_DAYS, ENOUGH_WEAR
-from glucoscope.store.annotations import stored_windows
-from glucoscope.store.members import Gathering, gather
-from glucoscope.text.cohort import trial as words
+from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR
+from glucoscope.presentation.messages.cohort import trial as words
+from glucoscope.storage.annotations import stored_windows
+from glucoscope.storage.members import CohortAnswers, gather
 
 _NO_BASELINE = "none"
 
@@ -40,7 +40,7 @@ class Enrolled:
         return visits_in_order(self.windows)
 
     @cached_property
-    def measured(self) -> Gathering[list[Measured]]:
+    def measured(self) -> CohortAnswers[list[Measured]]:
         grouped = by_person(self.windows)
         members = [self.everyone.by_id[person_id] for person_id in grouped]
         arguments = [(tuple(window.period for window in windows),) for windows in grouped.values()]

@@ -24,14 +24,14 @@ from dashboard.pages.people.cohort import COHORT, SHOWN_IN, Everyone, unit_of
 from dashboard.pages.trial.plan import PART, Enrolled, comparison_of, plan_controls, trial_of
 from dashboard.pages.trial.windows import EDITING
 from glucoscope.cohort.comparison import ENDPOINTS, MAIN_ENDPOINTS, SHARES, Comparison
-from glucoscope.figures.theme import Look
-from glucoscope.figures.trial import arm_days_plot, forest_plot
-from glucoscope.model.errors import GlucoscopeError, Unavailable
-from glucoscope.report.trial import lines_of, paper, workbook
-from glucoscope.store.manifest import as_json, manifest_of
-from glucoscope.text.cohort import tables
-from glucoscope.text.cohort import trial as words
-from glucoscope.text.refusals import explain
+from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.figures.trial import arm_days_plot, forest_plot
+from glucoscope.presentation.messages.cohort import tables
+from glucoscope.presentation.messages.cohort import trial as words
+from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.reports.trial import lines_of, paper, workbook
+from glucoscope.storage.manifest import as_json, manifest_of
 
 _DOWNLOADS = [
     download_button("trial-workbook", "Workbook"),

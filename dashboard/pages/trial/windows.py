@@ -39,10 +39,10 @@ from glucoscope.cohort.windows import (
     start_dates,
     windows_table,
 )
-from glucoscope.model.errors import GlucoscopeError
-from glucoscope.model.limits import ENOUGH_DAYS
-from glucoscope.store.annotations import set_windows
-from glucoscope.text.cohort import trial as words
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.limits import ENOUGH_DAYS
+from glucoscope.presentation.messages.cohort import trial as words
+from glucoscope.storage.annotations import set_windows
 
 _USUAL_VISITS = [("Baseline", 1), ("Follow-up", 1 + 2 * ENOUGH_DAYS), ("", None), ("", None)]
 _MOST_DAYS = 3650

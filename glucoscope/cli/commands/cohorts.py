@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from glucoscope.cli.commands.options import DATE, runs_on_cohorts, together
-from glucoscope.model.limits import ENOUGH_DAYS, ENOUGH_WEAR
+from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR
 
 _chooses_a_cohort = together(
     runs_on_cohorts,

@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from glucoscope.model.arrays import MINUTE, Array, nearest
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.kinds import AUTOMATIC, Kind
+from glucoscope.core.arrays import MINUTE, Array, nearest
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.kinds import AUTOMATIC, Kind
 from glucoscope.readers import limits
 from glucoscope.readers.cells import NumberedRow, build_table
 from glucoscope.readers.column import Column

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import DAY_MIN, MINUTE, Array, epoch_minutes, first_after, minute_of_day
-from glucoscope.model.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
+from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, epoch_minutes, first_after, minute_of_day
+from glucoscope.core.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format

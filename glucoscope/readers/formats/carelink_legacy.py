@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import EXTENDED, SNAPSHOT, Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import EXTENDED, SNAPSHOT, Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format

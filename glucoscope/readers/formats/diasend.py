@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import below_header, first_number, read_split_bolus

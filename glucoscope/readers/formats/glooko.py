@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from glucoscope.model.kinds import AUTOMATIC, Delivery, Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.kinds import AUTOMATIC, Delivery, Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import first_number, labelled, read_split_bolus

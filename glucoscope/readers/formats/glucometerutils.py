@@ -1,6 +1,6 @@
 """A meter or Libre reader as glucometerutils dumps it: time, value, meal, method and comment, with no header."""
 
-from glucoscope.model.kinds import Kind
+from glucoscope.core.kinds import Kind
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.table import Table, has_names

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from glucoscope.model.kinds import Kind
+from glucoscope.core.kinds import Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format

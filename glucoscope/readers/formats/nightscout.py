@@ -2,8 +2,8 @@
 
 import re
 
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Collector, Draft

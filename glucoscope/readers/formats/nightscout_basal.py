@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.delivery import MICRO_DOSE_MIN
-from glucoscope.model.kinds import Delivery, Kind
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import Delivery, Kind
+from glucoscope.core.pump.delivery import MICRO_DOSE_MIN
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats import nightscout_records as records
 from glucoscope.readers.formats.pump_rows import UNUSABLE_RATE, first_number, labelled

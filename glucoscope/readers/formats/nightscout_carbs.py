@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import DAY_MIN, Array, epoch_minutes
-from glucoscope.model.kinds import EXTENDED, Kind
+from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes
+from glucoscope.core.kinds import EXTENDED, Kind
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats import nightscout_records as records
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, labelled

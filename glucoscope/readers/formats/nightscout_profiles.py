@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from glucoscope.model.arrays import DAY_MIN, Array, epoch_minutes
-from glucoscope.model.kinds import PROFILE, Kind
-from glucoscope.model.profiles import Part, Profile, Role
+from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes
+from glucoscope.core.kinds import PROFILE, Kind
+from glucoscope.core.pump.profiles import ProfileEntry, ProfileRole, PumpProfile
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.formats import nightscout_records as records
@@ -53,8 +53,8 @@ class _Listed:
     """A profile in the table's row at `index`."""
 
     index: int
-    role: Role
-    profile: Profile
+    role: ProfileRole
+    profile: PumpProfile
     place: str = ""  # the zone that it names, if that may be the person's
 
 
@@ -65,7 +65,7 @@ def read(table: Table, draft: Draft) -> None:
     is_loop = records.is_written_by(table, _LOOPS_WITHOUT_SWITCHES)
     listed: list[_Listed] = []
     for index in np.flatnonzero(~records.is_deleted(table)).tolist():
-        role = Role.LOOP_DEFAULT if is_loop[index] else Role.DEFAULT
+        role = ProfileRole.LOOP_DEFAULT if is_loop[index] else ProfileRole.DEFAULT
         listed += _in_store(table, index, role, is_android[index])
     if not listed:
         return
@@ -94,8 +94,8 @@ def read_switches(rows: Collector, table: Table, duration_min: Array) -> None:
     shifts_min = _shifts_min(switches)
     listed = []
     for index, text in enumerate(switches["profilejson"].text):
-        role = Role.SWITCH if is_switch[chosen[index]] else Role.EFFECTIVE
-        listed.append(_Listed(index, role, Profile(names[index], "", shifts_min[index], _parts(nested(text)))))
+        role = ProfileRole.SWITCH if is_switch[chosen[index]] else ProfileRole.EFFECTIVE
+        listed.append(_Listed(index, role, PumpProfile(names[index], "", shifts_min[index], _parts(nested(text)))))
     # The 600-series uploader switches to a profile of zeros while its pump is automated. That is no new setting.
     is_auto_mode = names == "Auto Mode"
     lengths_min = np.where(is_auto_mode, _UNTIL_THE_NEXT_SWITCH_MIN, duration_min[chosen])
@@ -107,7 +107,7 @@ def is_effective_switch(table: Table) -> Array:
     return table["eventtype"].matches("^Note$") & table["originalprofilename"].filled
 
 
-def _in_store(table: Table, index: int, role: Role, is_android: bool) -> Iterator[_Listed]:
+def _in_store(table: Table, index: int, role: ProfileRole, is_android: bool) -> Iterator[_Listed]:
     store = nested(table["store"].cell(index))
     if not isinstance(store, dict):
         return
@@ -120,7 +120,7 @@ def _in_store(table: Table, index: int, role: Role, is_android: bool) -> Iterato
         pump_zone = "" if is_android or zone == _EDITORS_DEFAULT_ZONE else zone
         is_default = is_default_meant and name == table["defaultprofile"].cell(index)
         place = "" if _NOT_A_PLACE.match(zone) else zone
-        yield _Listed(index, role if is_default else Role.STORED, Profile(name, pump_zone, 0, parts), place)
+        yield _Listed(index, role if is_default else ProfileRole.STORED, PumpProfile(name, pump_zone, 0, parts), place)
 
 
 def _take(rows: Collector, listed: list[_Listed], duration_min: Any = np.nan) -> None:
@@ -147,7 +147,7 @@ def _without_percent(name: str) -> str:
     return _PERCENT_IN_NAME.sub("", name)
 
 
-def _parts(profile: Any) -> tuple[Part, ...]:
+def _parts(profile: Any) -> tuple[ProfileEntry, ...]:
     if not isinstance(profile, dict):
         return ()
     is_mmol = _is_mmol(profile)
@@ -157,7 +157,7 @@ def _parts(profile: Any) -> tuple[Part, ...]:
             value = as_number(step.get("value"))
             if kind in _IN_GLUCOSE_UNITS:
                 value = float(setting_in_mgdl(value, is_mmol))
-            parts.append(Part(kind, _start_min(step), value))
+            parts.append(ProfileEntry(kind, _start_min(step), value))
     return tuple(part for part in parts if 0 <= part.from_min < DAY_MIN and 0 <= part.value < np.inf)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
+from glucoscope.core.arrays import Array
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, first_number

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import AUTOMATIC, DOSE_KINDS, EXTENDED, Kind
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import AUTOMATIC, DOSE_KINDS, EXTENDED, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.formats import nightscout_basal, nightscout_carbs, nightscout_profiles

@@ -3,10 +3,10 @@
 from typing import IO, Any
 from xml.parsers import expat
 
-from glucoscope.model.arrays import MINUTE
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.kinds import EXTENDED, Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import MINUTE
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.kinds import EXTENDED, Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers import limits
 from glucoscope.readers.answers import DAY_FIRST
 from glucoscope.readers.archives import read_all

@@ -1,6 +1,6 @@
 """Open mHealth's blood glucose records, in which the AI-READI study gives its sensor readings. Times are UTC."""
 
-from glucoscope.model.kinds import Kind
+from glucoscope.core.kinds import Kind
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.table import Table, has_names

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Kind, Mark
-from glucoscope.model.limits import SENSOR_CEILING, SENSOR_FLOOR
-from glucoscope.model.units import Unit, mmol_to_mgdl
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Kind, Mark
+from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.core.units import Unit, mmol_to_mgdl
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.export import unescape_formula
 from glucoscope.readers.format import Format

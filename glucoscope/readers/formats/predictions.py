@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import MGDL_PER_MMOL
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import MGDL_PER_MMOL
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.export import unescape_formula
 from glucoscope.readers.format import Format

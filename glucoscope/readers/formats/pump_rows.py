@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from glucoscope.model.arrays import DAY_MIN, Array
-from glucoscope.model.kinds import EXTENDED, SETTING_KINDS, Kind
-from glucoscope.model.units import MGDL_PER_MMOL
+from glucoscope.core.arrays import DAY_MIN, Array
+from glucoscope.core.kinds import EXTENDED, SETTING_KINDS, Kind
+from glucoscope.core.units import MGDL_PER_MMOL
 from glucoscope.readers.column import Column
 from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import Collector, Draft

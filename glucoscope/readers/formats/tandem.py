@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import AUTOMATIC, Kind
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import AUTOMATIC, Kind
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import first_number, labelled, read_split_bolus

@@ -2,19 +2,14 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import AUTOMATIC, EXTENDED, SNAPSHOT, Delivery, Kind
-from glucoscope.model.units import is_nearly_whole
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import AUTOMATIC, EXTENDED, SNAPSHOT, Delivery, Kind
+from glucoscope.core.units import is_nearly_whole
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import tidepool_basal, tidepool_settings
-from glucoscope.readers.formats.pump_rows import (
-    SAME_CHANGE_S,
-    below_header,
-    labelled,
-    read_settings,
-)
+from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, below_header, labelled, read_settings
 from glucoscope.readers.formats.tidepool_basal import UTC_TIME
 from glucoscope.readers.table import Table, has_names
 

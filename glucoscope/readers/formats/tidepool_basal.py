@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import DAY_MIN, Array, epoch_minutes, first_after
-from glucoscope.model.kinds import Delivery, Kind
+from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes, first_after
+from glucoscope.core.kinds import Delivery, Kind
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, first_number, labelled
 from glucoscope.readers.stamps import parse_stamps

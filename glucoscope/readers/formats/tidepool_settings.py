@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from glucoscope.model.kinds import Kind
+from glucoscope.core.kinds import Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.formats.pump_rows import (
     HIGHEST_MMOL,

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from glucoscope.model.arrays import Array, cover, runs
-from glucoscope.model.errors import Choice, OpenQuestionError, Question, UnreadableError
+from glucoscope.core.arrays import Array, cover, runs
+from glucoscope.core.errors import Choice, OpenQuestionError, Question, UnreadableError
 from glucoscope.readers.answers import NO_COLUMN
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.model.kinds import DOSE_KINDS, Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.kinds import DOSE_KINDS, Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.answers import MONTH_FIRST
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft

@@ -2,7 +2,7 @@
 
 import re
 
-from glucoscope.model.kinds import Kind
+from glucoscope.core.kinds import Kind
 from glucoscope.readers.answers import DAY_FIRST
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.format import Format

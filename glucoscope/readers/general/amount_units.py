@@ -3,8 +3,8 @@
 import math
 import re
 
-from glucoscope.model.arrays import DAY_MIN
-from glucoscope.model.kinds import Kind
+from glucoscope.core.arrays import DAY_MIN
+from glucoscope.core.kinds import Kind
 from glucoscope.readers.table import words_of
 
 _OF_INSULIN = re.compile(r"i?u|ui|i?e|units?|unit[eé]s?|unidad(es)?|unità|einheit(en)?|eenheden|enheter|ед|j|单位")

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import UNIT_OF_KIND, Kind
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import UNIT_OF_KIND, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amount_units import names_a_unit, scale_of

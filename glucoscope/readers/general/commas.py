@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.column import Column
 from glucoscope.readers.general.layout import Layout
 from glucoscope.readers.glucose_units import UNITS_PART_AT

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.units import Unit
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import MOST_ROW_TYPES, Doubt, Layout
 from glucoscope.readers.general.times import clock_columns

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.column import Column
 from glucoscope.readers.general.names import is_named, names_scan
 from glucoscope.readers.roles import DATA_ROLES, READING_ROLES, SINGLE_ROLES, Meaning, Role

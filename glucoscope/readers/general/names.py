@@ -2,8 +2,8 @@
 
 import re
 
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.general.amount_units import names_a_rate
 from glucoscope.readers.insulins import is_insulin, kind_of_insulin
 from glucoscope.readers.roles import Meaning, Role

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.model.arrays import MINUTE
-from glucoscope.model.limits import GAP_MIN
+from glucoscope.core.arrays import MINUTE
+from glucoscope.core.limits import GAP_MIN
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Doubt, Layout
 from glucoscope.readers.numbers import is_number, parse_number

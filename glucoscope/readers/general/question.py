@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glucoscope.model.errors import Choice, Question
+from glucoscope.core.errors import Choice, Question
 from glucoscope.readers.answers import LAYOUTS, LayoutAnswer
 from glucoscope.readers.general.layout import Doubt, Layout, column_keys, layout_key
 from glucoscope.readers.roles import Meaning, Role

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from glucoscope.model.arrays import Array
-from glucoscope.model.kinds import AUTOMATIC, Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.arrays import Array
+from glucoscope.core.kinds import AUTOMATIC, Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.general import names
@@ -17,8 +17,8 @@ from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.commas import with_whole_numbers
 from glucoscope.readers.general.doses_in_words import doses_in
 from glucoscope.readers.general.layout import Layout
+from glucoscope.readers.general.layout_inference import understand
 from glucoscope.readers.general.people import person_of_each_row
-from glucoscope.readers.general.understanding import understand
 from glucoscope.readers.insulins import kind_of_insulin
 from glucoscope.readers.numbers import parse_number
 from glucoscope.readers.roles import AMOUNT_ROLES, DATA_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role

@@ -1,8 +1,8 @@
 """A general table as index version 1 read it. The files that were stored then keep this reading."""
 
-from glucoscope.model.errors import UnreadableError
-from glucoscope.model.kinds import Kind
-from glucoscope.model.units import Unit
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
 from glucoscope.readers.dates import has_clock, is_clock, is_date
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.general.header import Start, count_below_headers, headerless_start, holds_a, is_dated

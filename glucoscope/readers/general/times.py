@@ -1,6 +1,6 @@
 """Which columns of a general table give the time."""
 
-from glucoscope.model.errors import UnreadableError
+from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.dates import has_clock, is_clock, is_date
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Doubt, Layout

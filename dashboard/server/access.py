@@ -1,0 +1,87 @@
+"""The owner's server answers only to a token, because every account on the computer can reach its port."""
+
+import hashlib
+import os
+import secrets
+import threading
+from pathlib import Path
+from urllib.parse import urlencode
+
+import flask
+from filelock import FileLock
+
+from glucoscope.storage.folders import DAY_S, private, replacing
+
+_COOKIE_LASTS_S = 400 * DAY_S  # the most that browsers allow
+_REFUSAL = (
+    "This Glucoscope belongs to whoever started it. If that is you, open the address with “?token=” in it that "
+    "`glucoscope serve` printed. This browser will then be remembered."
+)
+
+
+def owners_token(home: Path) -> str:
+    """The same at every start, so that cookies and bookmarks go on working."""
+    if chosen := os.environ.get("GLUCOSCOPE_TOKEN"):
+        return chosen
+    path = private(home / "secrets") / "serve-token"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists() or not path.read_bytes().isalnum():
+            with replacing(path) as file:
+                file.write(secrets.token_hex(24).encode())
+        return path.read_text(encoding="ascii")
+
+
+class TokenGuard:
+    def __init__(self, token: str) -> None:
+        self.token = token
+        self._pass = hashlib.sha256(f"cookie:{token}".encode()).hexdigest()
+        # Browsers do not keep cookies apart by port, so each library's has a name of its own.
+        self._cookie = f"glucoscope-{hashlib.sha256(self._pass.encode()).hexdigest()[:8]}"
+        self._single_use: str | None = None
+        self._lock = threading.Lock()
+
+    def single_use_token(self) -> str:
+        """For starting a browser, whose command line other accounts can read."""
+        self._single_use = secrets.token_hex(24)
+        return self._single_use
+
+    def install(self, server: flask.Flask) -> None:
+        server.before_request(self._check)
+        server.after_request(self._renew)
+
+    def _check(self) -> flask.typing.ResponseReturnValue | None:
+        request = flask.request
+        if request.path == "/health":
+            return None
+        offered = request.args.get("token")
+        flask.g.is_owner = self._is_known(request) or (offered is not None and self._accepts(offered))
+        if not flask.g.is_owner:
+            return flask.Response(_REFUSAL, 401, mimetype="text/plain")
+        if offered is not None and request.method == "GET":
+            return flask.redirect(_address_without_token(request))
+        return None
+
+    def _is_known(self, request: flask.Request) -> bool:
+        has_cookie = _same(request.cookies.get(self._cookie, ""), self._pass)
+        return has_cookie or _same(request.headers.get("Authorization", ""), f"token {self.token}")
+
+    def _accepts(self, offered: str) -> bool:
+        with self._lock:
+            if self._single_use and _same(offered, self._single_use):
+                self._single_use = None
+                return True
+        return _same(offered, self.token)
+
+    def _renew(self, response: flask.Response) -> flask.Response:
+        if flask.g.get("is_owner") and response.mimetype == "text/html":
+            response.set_cookie(self._cookie, self._pass, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
+        return response
+
+
+def _same(offered: str, expected: str) -> bool:
+    return secrets.compare_digest(offered.encode(), expected.encode())
+
+
+def _address_without_token(request: flask.Request) -> str:
+    query = urlencode([(name, value) for name, value in request.args.items(multi=True) if name != "token"])
+    return f"{request.base_url}?{query}" if query else request.base_url

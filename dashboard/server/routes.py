@@ -1,0 +1,73 @@
+"""Files in and out. They go past Dash, whose callbacks would carry them whole and in base64."""
+
+import io
+from urllib.parse import unquote
+
+import flask
+
+from dashboard.server.site import current_workspace
+from glucoscope.readers import limits
+from glucoscope.readers.export import to_csv, to_workbook
+from glucoscope.storage import uploads
+from glucoscope.storage.batches import Batch, Batches
+from glucoscope.storage.exporting import export_table
+from glucoscope.storage.workspace import Workspace
+
+routes = flask.Blueprint("files", __name__)
+
+
+@routes.get("/health")
+def health() -> flask.Response:
+    return flask.Response("ok", mimetype="text/plain")
+
+
+@routes.post("/upload/<batch_id>/start")
+def start_upload(batch_id: str) -> flask.Response:
+    """The names come first, so that a file that never arrives is still accounted for."""
+    try:
+        announced = flask.request.get_json()
+        files = [(str(name), int(size)) for name, size in announced["files"]]
+        to = str(announced["to"])
+    except (KeyError, TypeError, ValueError):
+        flask.abort(400, "This is not a list of files.")
+    return flask.jsonify(Batches(current_workspace()).announce(batch_id, files, to))
+
+
+@routes.post("/upload/<batch_id>")
+def upload(batch_id: str) -> flask.Response:
+    """One file as the body. Its name is a header, because names of files hold names of people and URLs get logged."""
+    request = flask.request
+    request.max_content_length = limits.FILE_BYTES
+    name = unquote(request.headers.get("X-File-Name", "file"))
+    Batches(current_workspace()).receive(batch_id, name, request.stream, request.content_length)
+    return flask.Response(status=204)
+
+
+@routes.post("/upload/<batch_id>/finish")
+def finish_upload(batch_id: str) -> flask.Response:
+    workspace = current_workspace()
+    return flask.jsonify(address_after(workspace, uploads.go_on(workspace, batch_id)))
+
+
+@routes.get("/export/<person_id>.<any(csv, xlsx):kind>")
+def export(person_id: str, kind: str) -> flask.Response:
+    workspace = current_workspace()
+    person = workspace.person(workspace.entry(person_id))
+    table = export_table(workspace, person)
+    content = to_workbook(table) if kind == "xlsx" else to_csv(table).encode()
+    file_name = f"{safe_file_name(person.original.name)}.{kind}"
+    return flask.send_file(io.BytesIO(content), as_attachment=True, download_name=file_name)
+
+
+def address_after(workspace: Workspace, batch: Batch) -> dict[str, str | None]:
+    """The URL's changes that show whoever got the files, and their latest days."""
+    if not batch.arrivals:
+        return {}
+    entry = workspace.any_entry(batch.arrivals[0].person_id)
+    if entry.is_study:
+        return {"entry": entry.id}
+    return {"entry": entry.id, "person": entry.id, "from": None, "to": None, "unzoomed": None}
+
+
+def safe_file_name(name: str) -> str:
+    return "".join(character if character.isalnum() or character in " -()" else "_" for character in name)

@@ -1,0 +1,102 @@
+"""Whose data a request may see: the owner's, or the visitor's own workspace."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+
+import flask
+
+from dashboard.server.access import TokenGuard, owners_token
+from dashboard.server.guards import log
+from dashboard.server.visitors import Visitors
+from glucoscope.core.errors import GlucoscopeError, describe_fault
+from glucoscope.storage.batches import Batches
+from glucoscope.storage.folders import ErasureError, logging_failed_erasure
+from glucoscope.storage.opened import Opened
+from glucoscope.storage.space import Allowance
+from glucoscope.storage.tidying import erase_leftovers
+from glucoscope.storage.watching import add_new_exports
+from glucoscope.storage.workspace import Workspace, owners_workspace
+
+_TIDY_EVERY_S = 300
+_WATCH_EVERY_S = 5
+
+
+@dataclass(frozen=True)
+class Site:
+    """A hosted site keeps to its own folder, so it never sees the library of whoever runs it."""
+
+    home: Path
+    hosted: bool = False
+    opened: Sequence[Opened] = ()
+    allowance: Allowance = field(default_factory=Allowance)
+
+    @property
+    def folder(self) -> Path:
+        return self.home / "hosted" if self.hosted else self.home
+
+    @cached_property
+    def guard(self) -> TokenGuard:
+        return TokenGuard(owners_token(self.home))
+
+    def install(self, server: flask.Flask) -> None:
+        server.extensions["site"] = self
+        if self.hosted:
+            self._visitors.install(server)
+        else:
+            self.guard.install(server)
+
+    def workspace(self) -> Workspace:
+        return self._visitors.current_workspace() if self.hosted else self._owners_workspace
+
+    def tidy(self) -> None:
+        """Erase idle visitors, and whatever a killed upload, import or run left behind."""
+        erase_leftovers(self.folder)
+        for workspace in self._visitors.workspaces() if self.hosted else [self._owners_workspace]:
+            # One workspace must not hold up the others.
+            with suppress(OSError, GlucoscopeError), logging_failed_erasure():
+                erase_leftovers(workspace.folder)
+                Batches(workspace).expire()
+                workspace.library.recover()
+
+    def keep_tidy(self) -> None:
+        """In the background, where the owner's watched folders are looked into as well."""
+        _repeat(self.tidy, _TIDY_EVERY_S)
+        if not self.hosted:
+            _repeat(partial(add_new_exports, self._owners_workspace), _WATCH_EVERY_S)
+
+    @cached_property
+    def _owners_workspace(self) -> Workspace:
+        return owners_workspace(self.home, self.opened)
+
+    @property
+    def _visitors(self) -> Visitors:
+        return Visitors(self.folder, self.allowance)
+
+
+def _repeat(chore: Callable[[], None], every_s: float) -> None:
+    def run() -> None:
+        while True:
+            try:
+                chore()
+            except ErasureError as error:
+                log.warning("%s", error)
+            except GlucoscopeError:  # a page says what is wrong with a library
+                pass
+            except Exception as error:  # a thread's own traceback could quote health data
+                log.error("Unexpected %s", describe_fault(error))
+            time.sleep(every_s)
+
+    threading.Thread(target=run, daemon=True).start()
+
+
+def current_site() -> Site:
+    return flask.current_app.extensions["site"]
+
+
+def current_workspace() -> Workspace:
+    return current_site().workspace()

@@ -1,0 +1,21 @@
+"""The next value from the last three readings, by 500 boosted trees of depth 2."""
+
+from functools import partial
+
+from glucoscope.backtest.model import SENSORS_AND_LOGS, Model
+from glucoscope.backtest.regression import WINDOW, fit_on_windows
+from glucoscope.backtest.trees import Trees
+
+TREES = 500
+DEPTH = 2
+
+MODEL = Model(
+    name="window-trees",
+    label="Window trees",
+    about=f"{TREES} shallow XGBoost trees on the last {WINDOW} readings.",
+    fit=partial(fit_on_windows, partial(Trees, rounds=TREES, max_bin=256, max_depth=DEPTH)),
+    suits=SENSORS_AND_LOGS,
+    colour="#3f9e83",
+    symbol="hexagon",
+    seconds=2,
+)

@@ -1,0 +1,139 @@
+"""One model through one test part: fitted, kept to what a device can show, and given bands from outside."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from glucoscope.backtest.bands import band_offsets
+from glucoscope.backtest.chances import recalibrated
+from glucoscope.backtest.model import Forecast, Model, ModelLook, Part
+from glucoscope.backtest.reasons import Note, Reason
+from glucoscope.backtest.rhythm import Rhythm
+from glucoscope.backtest.split import SensorSplit, Split
+from glucoscope.backtest.task import METER_RANGE_MGDL
+from glucoscope.core.arrays import Array
+from glucoscope.core.errors import Unavailable
+
+BAND_NAMES = ("low80", "high80", "low95", "high95")
+
+_LEAST_BELIEVED_RATIO = 0.7  # of a model's RMSE to the last value's; the best published results are 0.75
+
+
+@dataclass(frozen=True)
+class Result:
+    """One model's forecasts, as tested origins × horizons."""
+
+    name: str
+    look: ModelLook
+    mgdl: Array  # NaN where a forecast made elsewhere is missing
+    reach: Array  # from the forecast to each band's edge; NaN while a band cannot be calibrated
+    p_low: Array | None = None
+    parts: dict[Part, Array] = field(default_factory=dict)
+    rhythm: Rhythm | None = None
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.look.label
+
+    def bands(self, *where: Any) -> Array:
+        """The four edges, in the order of BAND_NAMES, at any index into `mgdl`."""
+        return self.mgdl[where].astype(float) + self.reach[:, *where]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why one model has no forecasts. It is an answer and not an exception, so that the others can go on."""
+
+    name: str
+    look: ModelLook
+    error: Unavailable
+
+    @property
+    def lacked_trees(self) -> bool:
+        return self.error.reason is Reason.NO_TREES
+
+
+def run_model(split: Split, model: Model) -> Result | Failure:
+    try:
+        _require_suitable(split, model)
+        # More threads are slower on a busy machine, and would make results depend on the number of cores.
+        with threadpool_limits(1):
+            forecast = model.fit(split.training).predict(split.task)
+            return _result(split, model, forecast)
+    except Unavailable as error:
+        # Without its traceback, which would keep the person's data alive in the cache.
+        return Failure(model.name, model.look, Unavailable(error.reason, **error.facts))
+    except Exception as error:  # a library's message may quote the data, so only its kind is kept
+        return Failure(model.name, model.look, Unavailable(Reason.FIT_FAILED, fault=type(error).__name__))
+
+
+def _require_suitable(split: Split, model: Model) -> None:
+    if not isinstance(split.readings, model.suits):
+        raise Unavailable(Reason.NOT_FOR_SENSORS if isinstance(split, SensorSplit) else Reason.NOT_FOR_FINGERSTICKS)
+
+
+def _require_numbers(split: Split, forecast: Forecast) -> None:
+    made = np.isfinite(forecast.mgdl)
+    if made.shape != split.task.ahead_min.shape or not (forecast.has_gaps or made.all()):
+        raise Unavailable(Reason.NOT_NUMBERS)
+    if not made[split.warm_up :].any():
+        raise Unavailable(Reason.NONE_IN_TEST_PART, since=split.test_from)
+
+
+def _result(split: Split, model: Model, forecast: Forecast) -> Result:
+    task = split.task
+    _require_numbers(split, forecast)
+    # No device reports beyond its range, so no forecast does; a reading that is out there moves the limit with it.
+    lowest, highest = task.possible_mgdl
+    floor = np.minimum(lowest, task.now)
+    ceiling = np.maximum(highest, task.now)
+    mgdl = np.round(np.clip(forecast.mgdl, floor, ceiling), 2)
+    # Without a scale of its own, a model's errors are taken to grow with the square root of the level.
+    level = np.where(np.isnan(mgdl), task.now, mgdl)
+    scale = np.sqrt(level) if forecast.scale is None else forecast.scale
+    offsets = band_offsets(split, _errors(split, mgdl), scale)
+
+    tested = slice(split.warm_up, None)
+    lowest_edge = np.minimum(floor[tested], METER_RANGE_MGDL[0])
+    reach = np.maximum(offsets, lowest_edge - mgdl[tested])
+    # Half precision is exact to a thousandth of the distance, and lets ten years of every model stay in memory.
+    return Result(
+        name=model.name,
+        look=model.look,
+        mgdl=mgdl[tested].astype(np.float32),
+        reach=reach.astype(np.float16),
+        p_low=_tested_chances(split, forecast.p_low),
+        parts={part: change[tested].astype(np.float16) for part, change in forecast.parts.items()},
+        rhythm=forecast.rhythm,
+        notes=forecast.notes,
+    )
+
+
+def _errors(split: Split, mgdl: Array) -> Array:
+    """The bands start from errors in the training part, which a model may know by heart.
+
+    At a horizon where those are too small to believe, the last value's stand in for them.
+    """
+    warm_up = slice(split.warm_up)
+    outcomes = split.task.outcomes_in(split.readings)
+    errors = outcomes - mgdl
+    last_value_errors = (outcomes - split.task.now)[warm_up]
+    was_made = np.isfinite(errors[warm_up])
+    # Only outcomes inside the training part decide, or the first bands would depend on later readings.
+    decides = was_made & np.isfinite(split.task.take(warm_up).outcomes_in(split.known))
+    size = np.sqrt(np.sum(errors[warm_up] ** 2, axis=0, where=decides))
+    last_value_size = np.sqrt(np.sum(last_value_errors**2, axis=0, where=decides))
+    is_by_heart = size < _LEAST_BELIEVED_RATIO * last_value_size
+    errors[warm_up] = np.where(is_by_heart & was_made, last_value_errors, errors[warm_up])
+    return errors
+
+
+def _tested_chances(split: Split, p_low: Array | None) -> Array | None:
+    if p_low is None:
+        return None
+    if isinstance(split, SensorSplit):
+        p_low = recalibrated(split, p_low)
+    return p_low[split.warm_up :].astype(np.float32)

@@ -1,0 +1,67 @@
+"""The course for the networks that give the chance of a low in the night.
+
+Nights are few, so it also has the hours around bedtime, and asks how glucose moves as well as whether it goes low.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glucoscope.backtest.features import BedtimeFeatures
+from glucoscope.backtest.features.earlier_nights import NIGHT_MIN
+from glucoscope.backtest.network import HORIZONS, Examples, Schedule
+from glucoscope.backtest.nights import BEDTIME_MIN, is_covered
+from glucoscope.backtest.task import SensorTask
+from glucoscope.backtest.training.examples import Design, Examples, compact
+from glucoscope.backtest.training.training_parts import TrainingPart
+from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
+from glucoscope.core.limits import LOW
+
+FEWEST_NIGHTS = 1_000
+
+DESIGN = Design(
+    members=3,
+    hidden=(64, 32),
+    schedule=Schedule(steps=2_000, batch=256, rate=3e-3, decay=1.0, dropout=0.3),
+    input_dropout=0.2,
+)
+
+_HOURS_MIN = np.linspace(0, NIGHT_MIN, HORIZONS + 1)[1:]
+_AROUND_BEDTIME_MIN = 240
+_ORIGINS_APART_MIN = 15
+_USUAL_LOG_CHANGE = 0.35
+_CHANGE_WEIGHT = 0.4
+
+
+def night_course(lessons: Sequence[TrainingPart]) -> Examples | None:
+    """None where the nights are too few."""
+    origins = [_origins(lesson) for lesson in lessons]
+    origins_a_night = 2 * _AROUND_BEDTIME_MIN / _ORIGINS_APART_MIN
+    if sum(map(len, origins)) / origins_a_night < FEWEST_NIGHTS:
+        return None
+    parts = [
+        (_examples(lesson, usable), len(usable) ** 0.75)
+        for lesson, usable in zip(lessons, origins, strict=True)
+        if len(usable)
+    ]
+    return Examples.of(DESIGN, BedtimeFeatures(lessons[0].record).names, parts)
+
+
+def _origins(lesson: TrainingPart) -> Array:
+    known = lesson.known
+    from_bedtime_min = (minute_of_day(known.time) - BEDTIME_MIN + DAY_MIN / 2) % DAY_MIN - DAY_MIN / 2
+    usable = (np.abs(from_bedtime_min) <= _AROUND_BEDTIME_MIN) & (known.mgdl >= LOW)
+    usable &= is_covered(known, known.elapsed_min, known.elapsed_min + NIGHT_MIN)
+    return np.flatnonzero(usable)[:: _ORIGINS_APART_MIN // known.interval_min]
+
+
+def _examples(lesson: TrainingPart, origins: Array) -> Examples:
+    task = SensorTask(lesson.record, origins, _HOURS_MIN)
+    change = np.log(task.outcomes_in(lesson.known) / task.now) / _USUAL_LOG_CHANGE
+    examples = Examples(
+        features=BedtimeFeatures(lesson.record).at(origins),
+        change=np.nan_to_num(change).astype(np.float32),
+        weight=np.where(np.isfinite(change), _CHANGE_WEIGHT, 0).astype(np.float32),
+        low=task.lows_in(lesson.known).astype(np.float32),
+    )
+    return compact(examples)

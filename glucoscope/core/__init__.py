@@ -1,0 +1,1 @@
+"""What a record is, and what all the subjects share."""

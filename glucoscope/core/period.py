@@ -1,0 +1,83 @@
+"""A stretch of the person's local clock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.core.arrays import Array
+
+DAY = pd.Timedelta(days=1)
+
+_DAYS_SHOWN_WITH_TIMES = 2
+
+
+@dataclass(frozen=True)
+class Period:
+    start: pd.Timestamp
+    end: pd.Timestamp  # exclusive
+
+    @classmethod
+    def day_of(cls, moment: pd.Timestamp) -> "Period":
+        return cls(moment.normalize(), moment.normalize() + DAY)
+
+    @property
+    def days(self) -> float:
+        return (self.end - self.start) / DAY
+
+    @property
+    def edges(self) -> Array:
+        """In whole seconds, rounded up."""
+        exact = np.array([self.start.to_datetime64(), self.end.to_datetime64()])
+        seconds = exact.astype("datetime64[s]")
+        return seconds + (seconds < exact).astype("timedelta64[s]")
+
+    def holds(self, time: Array) -> Array:
+        # Whole numbers compare several times quicker than dates.
+        start, end = self.edges.view(np.int64)
+        seconds = time.astype("datetime64[s]", copy=False).view(np.int64)
+        return (seconds >= start) & (seconds < end)
+
+    def last_days(self, days: int) -> "Period":
+        if days >= self.days:
+            return Period(self.start, self.end)
+        return Period(self.end - days * DAY, self.end)
+
+    def previous(self) -> "Period":
+        return Period(self.start - (self.end - self.start), self.start)
+
+    def __str__(self) -> str:
+        first = self.start
+        last = self.end - pd.Timedelta(seconds=1)
+        is_whole_days = first == first.normalize() and self.end == self.end.normalize()
+        if self.days < _DAYS_SHOWN_WITH_TIMES and not is_whole_days:
+            return f"{moment_label(first)} – {moment_label(self.end)}"
+        if first.date() == last.date():
+            return f"{day_label(first)} {first.year}"
+        year = "" if first.year == last.year else f" {first.year}"
+        return f"{first.day} {first:%b}{year} – {last.day} {last:%b %Y}"
+
+
+@dataclass(frozen=True)
+class Stretch(Period):
+    """What an exclusion covers: the main glucose readings in a period or, given a kind, the entries of that kind."""
+
+    kind: str = ""
+    fold: int | None = None  # which pass through a repeated hour, as the rows have it; None for both
+
+
+def inside_any(periods: Sequence[Period], time: Array) -> Array:
+    starts = np.sort(np.array([period.start.ceil("s") for period in periods], "datetime64[s]"))
+    ends = np.sort(np.array([period.end.ceil("s") for period in periods], "datetime64[s]"))
+    begun = np.searchsorted(starts, time, "right")
+    ended = np.searchsorted(ends, time, "right")
+    return begun > ended
+
+
+def day_label(moment: pd.Timestamp) -> str:
+    return f"{moment:%a} {moment.day} {moment:%b}"
+
+
+def moment_label(moment: pd.Timestamp) -> str:
+    return f"{day_label(moment)} {moment:%H:%M}"

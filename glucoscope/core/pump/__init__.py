@@ -1,0 +1,1 @@
+"""From a pump's rows to the basal that it delivered."""

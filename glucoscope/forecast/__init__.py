@@ -1,1 +1,0 @@
-"""Features, models, bands, the backtest and its scores."""

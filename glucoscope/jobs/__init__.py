@@ -1,0 +1,1 @@
+"""One cache and one job runner, which know nothing of glucose."""

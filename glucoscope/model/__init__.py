@@ -1,1 +1,0 @@
-"""What the data are: records, trials, periods, units and clinical limits."""

@@ -1,0 +1,169 @@
+"""The Overview's plots."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glucoscope.core.arrays import Array
+from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.core.period import Period
+from glucoscope.presentation.figures.downsample import broken, outline
+from glucoscope.presentation.figures.multiples import SmallPanel, small_multiples
+from glucoscope.presentation.figures.theme import (
+    Colour,
+    Figure,
+    Look,
+    Trace,
+    axis,
+    dots,
+    faded,
+    figure,
+    leads_to,
+    level,
+    line,
+    ribbon,
+    with_fixed_margins,
+)
+from glucoscope.presentation.messages.review import patterns as text
+from glucoscope.review.glucose.profile import Profile
+from glucoscope.review.insulin.acting import OnBoard
+from glucoscope.review.meals.logbook import Logbook
+from glucoscope.review.meals.responses import OFFSETS_MIN, Meals
+from glucoscope.review.rates import Belief
+from glucoscope.review.review import Review
+
+_MOST_SLOT_DOTS = 1500
+_JITTER = 0.22
+_EVERY_FOURTH = slice(None, None, 4)
+
+
+def typical_day_plot(review: Review, look: Look) -> Figure:
+    return profiles_plot([(review.period, review.typical_day())], look)
+
+
+def profiles_plot(profiles: Sequence[tuple[Period, Profile]], look: Look) -> Figure:
+    xaxis = look.day_axis()
+    if len(profiles) > 1:
+        # Side by side, one panel's last label would run into the next one's first.
+        xaxis = look.day_axis(6)
+        xaxis["tickvals"] = xaxis["tickvals"][:-1]
+    panels = []
+    for period, profile in profiles:
+        heading = text.profile_heading(period, profile, look.notation)
+        panels.append(SmallPanel(heading, _profile_traces(profile, look), [look.target_band()], xaxis))
+    yaxis = look.glucose_axis(max(profile.top_mgdl for _, profile in profiles))
+    if look.narrow:
+        return small_multiples(panels, 1, 200, yaxis, hovermode="x")
+    return with_fixed_margins(small_multiples(panels, len(panels), 270, yaxis, hovermode="x"), top=40, bottom=30)
+
+
+def _profile_traces(profile: Profile, look: Look) -> list[Trace]:
+    hours = (profile.minute / 60).tolist()
+
+    def percentile(percent: int) -> list[float]:
+        return look.values(profile.percentile(percent))
+
+    tips = [text.profile_tip(profile, index, look.notation) for index in range(len(hours))]
+    return [
+        ribbon(hours, percentile(5), percentile(95), faded(Colour.GLUCOSE, 0.16), "5–95%"),
+        ribbon(hours, percentile(25), percentile(75), faded(Colour.GLUCOSE, 0.34), "25–75%"),
+        line(hours, percentile(50), Colour.GLUCOSE, "Median", 3, text=tips, hover="%{text}"),
+    ]
+
+
+def meal_curves(meals: Meals, look: Look) -> Figure:
+    hours = (OFFSETS_MIN / 60).tolist()
+    xaxis = {"tickvals": [0, 1, 2, 3], "ticksuffix": " h", "tickangle": 0}
+    panels = []
+    for response in meals.responses:
+        lower, median, upper = look.values(response.quartiles)
+        traces = [
+            ribbon(hours, lower, upper, faded(Colour.CARBS, 0.22), "25–75%"),
+            line(hours, median, Colour.CARBS, "Median", 2.5, hover=f"{look.hover()} after %{{x:.1f}} h"),
+        ]
+        heading = text.meal_heading(response, meals.from_doses, look.notation)
+        panels.append(SmallPanel(heading, traces, [level(0)], xaxis))
+    changes = np.array([response.quartiles for response in meals.responses])
+    yaxis = axis(f"Change, {look.unit}", range=look.values([changes.min() - 8, changes.max() + 8]))
+    if look.narrow:
+        return small_multiples(panels, 1, 130, yaxis)
+    return small_multiples(panels, len(panels), 200, yaxis)
+
+
+def belief_curves(belief: Belief) -> Figure:
+    def drawn(curve: Array) -> Array:
+        return 1000 * curve[_EVERY_FOURTH]
+
+    percent = 100 * belief.grid[_EVERY_FOURTH]
+    low, high = belief.interval
+    inside = drawn(np.where((belief.grid >= low) & (belief.grid <= high), belief.posterior, np.nan))
+    traces = [
+        ribbon(percent.tolist(), np.zeros(len(inside)), inside, faded(Colour.GLUCOSE, 0.2)),
+        line(percent, drawn(belief.prior), Colour.MUTED, "Prior", dash="dot"),
+        line(percent, drawn(belief.posterior), Colour.GLUCOSE, "Posterior", 3, hover="%{x:.0f}%"),
+        line(percent, drawn(belief.likelihood), Colour.CHOSEN, "Likelihood", 1.5, "dash"),
+    ]
+    return figure(
+        traces,
+        xaxis=axis("The long-run rate", ticksuffix="%"),
+        yaxis=axis("How plausible", showticklabels=False, rangemode="tozero"),
+        margin={"l": 24},
+        height=240,
+    )
+
+
+def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | None:
+    drawn = outline(np.zeros(len(curves.time)), curves.segment)
+    time = broken(curves.time, drawn)
+
+    def curve(amounts: Array, colour: str, name: str, unit: str, filled: bool = True) -> Trace:
+        hover = f"%{{y:.1f}} {unit} at %{{x|{look.clock_format}}}"
+        trace = line(time, broken(amounts, drawn), colour, name, hover=hover)
+        return trace | {"fill": "tozeroy", "fillcolor": faded(colour, 0.18)} if filled else trace
+
+    insulin = []
+    if curves.boluses is not None:
+        insulin.append(curve(curves.boluses, Colour.BOLUS, "Boluses", "U"))
+    if curves.with_basal is not None:
+        insulin.append(curve(curves.with_basal, Colour.SLOW, "With basal", "U", filled=False))
+
+    edges = [period.start.isoformat(), period.end.isoformat()]
+    xaxis = look.time_axis(
+        range=edges, tickformat=look.clock_format, tickformatstops=[], nticks=5 if look.narrow else 12
+    )
+    panels = []
+    if insulin:
+        panels.append(SmallPanel("Insulin on board, U", insulin, xaxis=xaxis))
+    if curves.carbs is not None:
+        panels.append(SmallPanel("Carbs on board, g", [curve(curves.carbs, Colour.CARBS, "", "g")], xaxis=xaxis))
+    if not panels:
+        return None
+    return small_multiples(panels, 1, 70, {"rangemode": "tozero", "nticks": 3}, margin={"l": 54, "r": 18, "t": 24})
+
+
+def slot_dots(logbook: Logbook, look: Look) -> Figure:
+    """A meter's Lo and Hi are drawn at the ends of the axis."""
+    tests = logbook.tests.tail(_MOST_SLOT_DOTS)
+    places = {figures.slot: place for place, figures in enumerate(logbook.slots)}
+    jitter = np.random.default_rng(0).uniform(-_JITTER, _JITTER, len(tests))
+    mgdl = np.nan_to_num(tests.mgdl.to_numpy(), neginf=SENSOR_FLOOR / 2, posinf=SENSOR_CEILING)
+    readings = dots(
+        tests.slot.map(places).to_numpy(float) + jitter,
+        look.values(mgdl),
+        faded(Colour.GLUCOSE, 0.55),
+        "Fingerstick",
+        text=[look.notation.glucose(value) for value in tests.mgdl],
+        customdata=tests.day.dt.strftime("%Y-%m-%d").tolist(),
+        hover="%{text}<br>%{customdata|%a %-d %b}",
+    )
+    medians = look.values([figures.median_mgdl for figures in logbook.slots])
+    names = [text.SLOT_NAMES[slot] for slot in places]
+    return figure(
+        # A median stands for no day, so it takes no pointer and no click.
+        [readings, dots(list(places.values()), medians, Colour.CHOSEN, "Median", 13, "diamond")],
+        xaxis={"tickvals": list(places.values()), "ticktext": names, "showgrid": False},
+        yaxis=look.glucose_axis(mgdl.max(), mgdl.min()),
+        shapes=[look.target_band()],
+        meta=leads_to("day"),
+        height=300,
+    )

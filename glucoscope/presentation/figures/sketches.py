@@ -1,0 +1,78 @@
+"""Small SVG drawings that need no script: a day's trace and the calendar."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import jinja2
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
+from glucoscope.core.limits import Target
+from glucoscope.core.readings import FingerstickLog
+from glucoscope.presentation.figures.downsample import broken, outline
+from glucoscope.presentation.messages.review.days import day_share
+from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.results import DayReview
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("glucoscope.presentation.figures"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TOP_MGDL = 400
+
+_BOTTOM_MGDL = 20
+_WIDTH = 288
+_POINTS_A_DAY = 96
+
+
+@dataclass(frozen=True)
+class DaySketch:
+    """Paths run across the given width, and downwards in mg/dL from TOP_MGDL."""
+
+    date: pd.Timestamp
+    share: str
+    curve: str
+    lows: str
+    as_dots: bool
+    range_top: float
+    range_height: float
+
+
+def day_sketch(day: DayReview, target: Target, width: int = _WIDTH, points: int = _POINTS_A_DAY) -> DaySketch:
+    readings = day.readings
+    mgdl = readings.mgdl.clip(_BOTTOM_MGDL, TOP_MGDL)
+    drawn = outline(mgdl, readings.segment, points)
+    x = broken(minute_of_day(readings.time) * width / DAY_MIN, drawn)
+    mgdl = broken(mgdl, drawn)
+    y = TOP_MGDL - mgdl
+    return DaySketch(
+        date=day.date,
+        share=day_share(day),
+        curve=path(x, y),
+        lows=path(x, np.where(Side.LOW.out_of_range(mgdl, target), y, np.nan)),
+        as_dots=isinstance(readings, FingerstickLog),
+        range_top=TOP_MGDL - target.high,
+        range_height=target.high - target.low,
+    )
+
+
+def calendar(days: Sequence[DayReview], target: Target, marked: Sequence[pd.Timestamp] = ()) -> Markup:
+    sketches = [day_sketch(day, target) for day in days]
+    return Markup(TEMPLATES.get_template("calendar.html").render(days=sketches, marked=set(marked)))
+
+
+def path(x: Array, y: Array) -> str:
+    """Broken at each NaN. Every piece starts with a stroke of no length, so that a lone point shows as a dot."""
+    is_known = np.isfinite(y)
+    starts = (is_known & ~np.r_[False, is_known[:-1]])[is_known]
+    points = np.column_stack([x, y])[is_known].round().astype(int).tolist()
+    commands = [
+        f"M{across} {down}L{across} {down}" if is_start else f" {across} {down}"
+        for (across, down), is_start in zip(points, starts, strict=True)
+    ]
+    return "".join(commands)

@@ -1,0 +1,168 @@
+"""The long view, days laid over each other, and the map of day by hour."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glucoscope.core.arrays import minute_of_day
+from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR, VERY_HIGH, VERY_LOW
+from glucoscope.core.period import DAY, Period, day_label
+from glucoscope.presentation.figures.downsample import broken, outline
+from glucoscope.presentation.figures.theme import (
+    BAND_COLOURS,
+    Axis,
+    Colour,
+    Figure,
+    Look,
+    Trace,
+    axis,
+    bars,
+    box,
+    faded,
+    figure,
+    leads_to,
+    line,
+)
+from glucoscope.presentation.messages.review.notation import percent
+from glucoscope.presentation.messages.review.ranges import BAND_NAMES
+from glucoscope.presentation.messages.review.trends import stage_heading
+from glucoscope.review.glucose.daily import Step
+from glucoscope.review.glucose.ranges import Band
+from glucoscope.review.glucose.trends import HourMap, Stage
+from glucoscope.review.results import DayReview
+
+_BANDS_PX = 200
+_ROW_PX = 74
+_GAP_PX = 22
+_MARGINS_PX = 80
+_BAR_FILL = 0.85
+_FEWEST_STAGES = 8
+_GREYS = tuple(faded(Colour.MUTED, opacity) for opacity in (1, 0.8, 0.35, 0.6, 0.8))
+_POINTS_A_DAY = 288
+_HAIR_MGDL = 0.01
+
+
+def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -> Figure:
+    """Each bar's customdata is its start and its end."""
+    middles = [(stage.period.start + (stage.period.end - stage.period.start) / 2).isoformat() for stage in stages]
+    shared: Trace = {
+        "width": [_BAR_FILL * (stage.period.end - stage.period.start).total_seconds() * 1000 for stage in stages],
+        "customdata": [f"{stage.period.start.isoformat()}/{stage.period.end.isoformat()}" for stage in stages],
+    }
+    headings = [stage_heading(stage, step) for stage in stages]
+
+    def column(heights: Sequence[float | None], colour: str, grey: str, tips: list[str], yaxis: str) -> Trace:
+        colours = [grey if stage.is_thin else colour for stage in stages]
+        hovertext = [f"{heading}<br>{tip}" for heading, tip in zip(headings, tips, strict=True)]
+        return bars(middles, heights, colours, hovertext=hovertext, hover="%{hovertext}", yaxis=yaxis, **shared)
+
+    traces = []
+    for band in Band:
+        tips = [f"{BAND_NAMES[band]}: {percent(stage.shares, band)}" for stage in stages]
+        shares = [round(stage.shares.exact(band), 2) for stage in stages]
+        traces.append(column(shares, BAND_COLOURS[band], _GREYS[band], tips, "y"))
+        traces.append(bars([None], [None], BAND_COLOURS[band], BAND_NAMES[band]))  # only for the legend
+
+    grey = _GREYS[Band.IN_RANGE]
+    means = look.values([stage.mean_mgdl for stage in stages])
+    lows = [stage.lows for stage in stages]
+    rows = [
+        (f"Mean<br>{look.unit}", means, Colour.GLUCOSE, [look.unit.format(stage.mean_mgdl) for stage in stages]),
+        ("Lows", lows, Colour.LOW, [f"Lows: {count}" for count in lows]),
+    ]
+    doses = [stage.dose for stage in stages]
+    if any(doses):
+        rows.append(("Dose<br>U a day", doses, Colour.BOLUS, [f"{dose:.1f} U a day" if dose else "" for dose in doses]))
+
+    plot_px = _BANDS_PX + len(rows) * (_ROW_PX + _GAP_PX)
+    layout = {"yaxis": axis("Share", ticksuffix="%", range=[0, 100], domain=[1 - _BANDS_PX / plot_px, 1])}
+    for number, (title, heights, colour, tips) in enumerate(rows, start=2):
+        bottom_px = (len(rows) + 1 - number) * (_ROW_PX + _GAP_PX)
+        domain = [bottom_px / plot_px, (bottom_px + _ROW_PX) / plot_px]
+        layout[f"yaxis{number}"] = axis(title, domain=domain, nticks=3, rangemode="nonnegative", tickformat="d")
+        traces.append(column(heights, colour, grey, tips, f"y{number}"))
+    return figure(
+        traces,
+        xaxis=_stage_axis(stages, step, look) | {"anchor": f"y{len(rows) + 1}"},
+        shapes=[box(marked.start.isoformat(), marked.end.isoformat(), 0, 1, faded(Colour.GLUCOSE, 0.1), yref="paper")],
+        barmode="stack",
+        legend={"traceorder": "normal"},
+        meta=leads_to("between"),
+        height=plot_px + _MARGINS_PX,
+        **layout,
+    )
+
+
+def _stage_axis(stages: Sequence[Stage], step: Step, look: Look) -> Axis:
+    """Always room for several, so that a short record does not get a few huge bars."""
+    start = stages[0].period.start
+    end = max(stages[-1].period.end, start + _FEWEST_STAGES * step.about_days * DAY)
+    drawn = look.time_axis(range=[start.isoformat(), end.isoformat()], showgrid=False, nticks=5 if look.narrow else 14)
+    if step is Step.DAY:
+        named = stages[:: 1 + len(stages) // drawn["nticks"]]
+        drawn["tickvals"] = [(stage.period.start + DAY / 2).isoformat() for stage in named]
+        drawn["ticktext"] = [f"{stage.period.start.day} {stage.period.start:%b}" for stage in named]
+    return drawn
+
+
+def overlaid_days(days: Sequence[DayReview], look: Look) -> Figure:
+    traces = []
+    for number, day in enumerate(days, start=1):
+        readings = day.readings
+        drawn = outline(readings.mgdl, readings.segment, _POINTS_A_DAY)
+        is_latest = number == len(days)
+        opacity = 1 if is_latest else round(0.2 + 0.45 * number / len(days), 2)
+        trace = line(
+            broken(minute_of_day(readings.time) / 60, drawn).round(2),
+            look.values(broken(readings.mgdl, drawn)),
+            faded(Colour.GLUCOSE, opacity),
+            width=2.4 if is_latest else 1.3,
+            hover=f"{day_label(day.date)}: {look.hover()}",
+            customdata=[f"{day.date:%Y-%m-%d}"] * len(drawn),
+        )
+        traces.append(trace)
+    highest = max(day.readings.mgdl.max() for day in days)
+    return figure(
+        traces,
+        xaxis=look.day_axis(),
+        yaxis=look.glucose_axis(highest),
+        shapes=[look.target_band()],
+        meta=leads_to("day"),
+        height=340,
+    )
+
+
+def hour_heat(hours: HourMap, look: Look) -> Figure:
+    """Dates run across, so a click's x is its day."""
+    limits = [VERY_LOW, look.target.low, look.target.high, VERY_HIGH]
+    heat = {
+        "type": "heatmap",
+        "x": np.datetime_as_string(hours.dates).tolist(),
+        "y": [hour + 0.5 for hour in range(24)],
+        "z": hours.mgdl.T.round(2).tolist(),
+        "text": [[look.unit.number(mgdl) for mgdl in row] for row in hours.mgdl.T.tolist()],
+        "zmin": SENSOR_FLOOR,
+        "zmax": SENSOR_CEILING,
+        "colorscale": _band_scale(limits),
+        "colorbar": {
+            "tickvals": limits[1:],
+            "ticktext": [look.unit.number(limit) for limit in limits[1:]],
+            "thickness": 10,
+            "outlinewidth": 0,
+        },
+        "hoverongaps": False,
+        "hovertemplate": f"%{{x|%a %-d %b}}: %{{text}} {look.unit}<extra></extra>",
+    }
+    xaxis = look.time_axis(tickformatstops=[], tickformat="%-d %b", showgrid=False, nticks=4 if look.narrow else 8)
+    yaxis = look.day_axis(6, range=[24, 0], showgrid=False)
+    return figure([heat], xaxis=xaxis, yaxis=yaxis, meta=leads_to("day"), height=340)
+
+
+def _band_scale(limits: list[float]) -> list[tuple[float, str]]:
+    """Each band keeps its own colour, and both ends of the range are in range."""
+    very_low, low, high, very_high = limits
+    edges = [SENSOR_FLOOR, very_low - _HAIR_MGDL, low - _HAIR_MGDL, high + _HAIR_MGDL, very_high + _HAIR_MGDL]
+    places = (np.r_[edges, SENSOR_CEILING] - SENSOR_FLOOR) / (SENSOR_CEILING - SENSOR_FLOOR)
+    colours: list[str] = [*BAND_COLOURS]
+    colours[Band.IN_RANGE] = faded(Colour.IN_RANGE, 0.3)  # so that the rest stands out
+    return [(float(places[band + end]), colours[band]) for band in Band for end in (0, 1)]

@@ -1,0 +1,108 @@
+"""How this reader writes numbers and times, and the shape of an answer."""
+
+import math
+from dataclasses import dataclass
+
+import pandas as pd
+
+from glucoscope.core.arrays import DAY_MIN
+from glucoscope.core.period import Period, day_label
+from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.words import clock, count
+from glucoscope.review.glucose.ranges import Band, Shares
+
+NOTHING = "–"
+
+
+@dataclass(frozen=True)
+class Answer:
+    title: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Notation:
+    unit: Unit = Unit.MGDL
+    twelve_hour: bool = False
+
+    def number(self, mgdl: float) -> str:
+        if math.isinf(mgdl):
+            return "Lo" if mgdl < 0 else "Hi"
+        return self.unit.number(mgdl)
+
+    def glucose(self, mgdl: float) -> str:
+        return self.unit.format(mgdl) if math.isfinite(mgdl) else self.number(mgdl)
+
+    def clock(self, minute_of_day: float) -> str:
+        if not self.twelve_hour:
+            return clock(minute_of_day)
+        hour, minute = divmod(round(minute_of_day) % DAY_MIN, 60)
+        half = "AM" if hour < 12 else "PM"
+        return f"{hour % 12 or 12}:{minute:02} {half}"
+
+    def hour(self, hour: float) -> str:
+        """A whole hour, as short as this clock allows."""
+        return self.clock(60 * int(hour)).replace(":00 ", " ")
+
+    def time(self, moment: pd.Timestamp) -> str:
+        return self.clock(60 * moment.hour + moment.minute)
+
+    def moment(self, moment: pd.Timestamp) -> str:
+        return f"{day_label(moment)} {self.time(moment)}"
+
+    def period(self, period: Period) -> str:
+        text = str(period)
+        for edge in (period.start, period.end):
+            text = text.replace(Notation().moment(edge), self.moment(edge))
+        return text
+
+
+def paragraph(*sentences: str) -> str:
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def listed(items: list[str]) -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def percent(shares: Shares, *bands: Band) -> str:
+    """The one way in which a share is shown, so that no two pages can differ."""
+    rounded = shares.rounded(*bands)
+    exact = round(shares.exact(*bands), 9)
+    if rounded == 0 < exact:
+        return "<0.1%"
+    if rounded == 100 > exact:
+        return ">99.9%"
+    return f"{rounded:g}%"
+
+
+def precise_percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.05 else f"{share:.1f}%"
+
+
+def wear(share: float) -> str:
+    """Rounded down, or 69.6% would seem to meet a standard of 70%."""
+    return "<1%" if 0 < share < 1 else f"{int(share + 1e-6)}%"
+
+
+def amount(value: float) -> str:
+    """To one decimal, or to two for a dose under one unit."""
+    return f"{round(value, 2 if value < 1 else 1):g}"
+
+
+def length_of(period: Period) -> str:
+    if period.days < 1:
+        return "less than a day"
+    return count(int(period.days), "day")
+
+
+def hours(minutes: float) -> str:
+    return count(round(minutes / 60), "hour")
+
+
+def signed(change: float, decimals: int = 0) -> str:
+    if round(change, decimals) == 0:
+        return "±0"
+    return f"{change:+.{decimals}f}".replace("-", "−")

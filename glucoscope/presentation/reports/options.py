@@ -1,0 +1,25 @@
+"""What a visit report holds beyond its first page."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from glucoscope.core.period import Period
+
+
+class ReportPart(StrEnum):
+    INSULIN = "insulin"
+    DAYS = "days"
+    LOWS = "lows"
+    SETTINGS = "settings"
+    COMPARISON = "comparison"
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    parts: tuple[ReportPart, ...] = ()
+    name: str = ""  # in place of the person's own label
+    questions: tuple[str, ...] = ()
+    compared_with: Period | None = None  # by default, the period before
+
+
+FIRST_PAGE_ONLY = ReportOptions()

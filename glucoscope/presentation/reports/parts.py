@@ -1,0 +1,127 @@
+"""What each of the report's further pages shows. A function that raises Unavailable leaves its reason on the page."""
+
+from collections.abc import Callable
+from typing import Any
+
+from glucoscope.core.errors import Unavailable
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.messages.review import insulin as insulin_text
+from glucoscope.presentation.messages.review import lows as lows_text
+from glucoscope.presentation.messages.review.comparison import comparison_rows, comparison_verdict
+from glucoscope.presentation.messages.review.note import cautions
+from glucoscope.presentation.reports import drawings
+from glucoscope.presentation.reports.options import ReportOptions, ReportPart
+from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.insulin.doses import INSULINS
+from glucoscope.review.insulin.meal_timing import Timing
+from glucoscope.review.review import Review
+
+MOST_DAYS = 92
+MOST_LOWS = 200
+MOST_CHANGES = 20
+
+_COMPARED_PX = 115
+
+Content = dict[str, Any]
+
+
+def content_of(part: ReportPart, review: Review, look: Look, options: ReportOptions) -> Content:
+    makers: dict[ReportPart, Callable[[], Content]] = {
+        ReportPart.INSULIN: lambda: _insulin(review, look),
+        ReportPart.DAYS: lambda: _days(review, look),
+        ReportPart.LOWS: lambda: _lows(review, look),
+        ReportPart.SETTINGS: lambda: _settings(review, look),
+        ReportPart.COMPARISON: lambda: _comparison(review, look, options),
+    }
+    return or_its_reason(makers[part])
+
+
+def or_its_reason(make: Callable[[], Content]) -> Content:
+    try:
+        return make() | {"reason": ""}
+    except Unavailable as refusal:
+        return {"reason": explain(refusal)}
+
+
+def _insulin(review: Review, look: Look) -> Content:
+    insulin = review.insulin
+    daily = insulin.require_insulin()
+
+    def basal() -> Content:
+        profile = insulin.basal_profile
+        return {
+            "answer": insulin_text.basal(profile, daily, look.notation),
+            "chart": drawings.basal_chart(profile, look),
+            "suspensions": insulin_text.suspensions(insulin.suspensions),
+            "causes": insulin_text.suspension_rows(insulin.suspensions),
+        }
+
+    def meals() -> Content:
+        timing = insulin.meal_timing
+        return {
+            "answer": insulin_text.meal_timing(timing),
+            "rows": [insulin_text.timing_row(timing, when) for when in Timing],
+        }
+
+    step = drawings.dose_step(review.period)
+    drawn = daily.averaged(step)
+    return {
+        "answer": insulin_text.daily_dose(daily),
+        "amounts": [*insulin_text.amounts(daily), *insulin_text.pump_amounts(daily)],
+        "chart": drawings.dose_chart(daily, review.period),
+        "step": step,
+        "keys": {intake: insulin_text.intake_name(intake, daily) for intake in INSULINS if drawn[intake].any()},
+        "basal": or_its_reason(basal),
+        "meals": or_its_reason(meals),
+    }
+
+
+def _days(review: Review, look: Look) -> Content:
+    days = review.days
+    shown = days[-MOST_DAYS:]
+    return {
+        "strips": drawings.day_strips(review, shown, look),
+        "hours": drawings.hour_ticks(look),
+        "left_out": len(days) - len(shown),
+    }
+
+
+def _lows(review: Review, look: Look) -> Content:
+    episodes = review.episodes(Side.LOW)
+    listed = episodes.latest(MOST_LOWS)
+    rows = [
+        {
+            "when": look.notation.moment(low.start),
+            "depth": lows_text.depth(low, look.notation),
+            "insulin": lows_text.insulin_before(low),
+            "carbs": lows_text.cells(low)["meal"],
+        }
+        for low in listed
+    ]
+    return {"answer": lows_text.summary(review, look.notation), "rows": rows, "left_out": len(episodes) - len(listed)}
+
+
+def _settings(review: Review, look: Look) -> Content:
+    settings = review.insulin.settings
+    header, rows = insulin_text.settings_table(settings, look.notation)
+    changes = [insulin_text.setting_change(change, look.notation) for change in settings.changes[:MOST_CHANGES]]
+    return {"answer": insulin_text.settings(settings), "header": header, "rows": rows, "changes": changes}
+
+
+def _comparison(review: Review, look: Look, options: ReportOptions) -> Content:
+    other = review.over(options.compared_with or review.period.previous())
+    difference = review.against(other)
+
+    def profiles() -> Content:
+        both = [other.typical_day(), review.typical_day()]
+        top_mgdl = max(profile.top_mgdl for profile in both)
+        return {"charts": [drawings.profile_chart(profile, look, top_mgdl, _COMPARED_PX) for profile in both]}
+
+    return {
+        "periods": [look.notation.period(one.period) for one in (other, review)],
+        "cautions": [cautions(one) for one in (other, review)],
+        "rows": comparison_rows(other, review, look.notation),
+        "verdict": comparison_verdict(other, review, difference),
+        "profiles": or_its_reason(profiles),
+    }

@@ -1,0 +1,76 @@
+"""The visit report: one page, with any further parts, as HTML or as a note."""
+
+from importlib.metadata import version
+
+from markupsafe import Markup
+
+from glucoscope.presentation.figures.sketches import TEMPLATES, day_sketch
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges
+from glucoscope.presentation.messages.review.notation import length_of
+from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
+from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.reports import drawings
+from glucoscope.presentation.reports.options import FIRST_PAGE_ONLY, ReportOptions, ReportPart
+from glucoscope.presentation.reports.parts import Content, content_of, or_its_reason
+from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.review import Review
+
+_SKETCHED_DAYS = 14
+
+
+def report_sheets(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> Markup:
+    """With their styles, to be put in a page."""
+    sheets = TEMPLATES.get_template("report.html").render(
+        name=options.name or review.person.name,
+        period=look.notation.period(review.period),
+        questions=options.questions,
+        first=_first_page(review, look),
+        parts={part.value: content_of(part, review, look, options) for part in ReportPart if part in options.parts},
+        notation=look.notation,
+        unit=look.unit,
+        drawings=drawings,
+        version=version("glucoscope"),
+        disclaimer=note.DISCLAIMER,
+        count=count,
+    )
+    return Markup(sheets)
+
+
+def report_document(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
+    """A whole document, which asks for nothing outside itself."""
+    return TEMPLATES.get_template("document.html").render(report=report_sheets(review, look, options))
+
+
+def report_text(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
+    return note.visit_note(review, look.notation, options.name or review.person.name, options.questions)
+
+
+def _first_page(review: Review, look: Look) -> Content:
+    def typical_day() -> Content:
+        profile = review.typical_day()
+        return {"chart": drawings.profile_chart(profile, look), "days": profile.days}
+
+    notation = look.notation
+    has_sensor = review.has_sensor
+    recent = review.over(review.period.last_days(_SKETCHED_DAYS))
+    return {
+        "has_sensor": has_sensor,
+        "length": length_of(review.period),
+        "behind": metrics.readings_behind(review),
+        "cautions": note.cautions(review),
+        "target": review.target.label,
+        "bands": ranges.band_lines(review, look.unit),
+        "totals": ranges.totals(review, look.unit),
+        "against_before": ranges.against_before(review, notation) if review.before else "",
+        "compared": notation.period(review.before.metrics.period) if review.before else "",
+        "headlines": metrics.headlines(review, metrics.main_keys(review), look.unit),
+        "lows": lows.summary(review, notation).title,
+        "highs": len(review.episodes(Side.HIGH)) if has_sensor else None,
+        "amounts": insulin.amounts(review.insulin.daily),
+        "profile": or_its_reason(typical_day),
+        "slots": [] if has_sensor else [(SLOT_NAMES[slot.slot], slot) for slot in review.logbook.slots],
+        "findings": note.finding_lines(review, notation),
+        "blind_spots": findings.blind_spots(review.findings) if review.findings.found else "",
+        "days": [day_sketch(day, review.target) for day in recent.days[-_SKETCHED_DAYS:]],
+    }

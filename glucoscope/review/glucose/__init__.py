@@ -1,0 +1,1 @@
+"""Statistics of one record's glucose."""

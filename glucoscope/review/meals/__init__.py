@@ -1,0 +1,1 @@
+"""Meals, and the glucose around them."""

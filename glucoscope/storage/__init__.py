@@ -1,0 +1,1 @@
+"""The library: its index, originals, imports and connected sites."""

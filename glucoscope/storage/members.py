@@ -1,0 +1,121 @@
+"""A workspace's people as members of a cohort. An answer about one is found again without loading them."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Generic, TypeVar
+
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.members import Member
+from glucoscope.jobs.cache import Disk, ResultCache
+from glucoscope.jobs.caching import Cache, key_of
+from glucoscope.jobs.job import Job
+from glucoscope.storage.workspace import LIBRARY, Workspace
+
+Answer = TypeVar("Answer")
+
+# Settings that are about a person but change no figure of theirs.
+ANNOTATION = "people:"
+
+_STATES = (
+    "SELECT * FROM files ORDER BY rowid",
+    "SELECT * FROM exclusions ORDER BY rowid",
+    f"SELECT * FROM settings WHERE name NOT LIKE '{ANNOTATION}%' ORDER BY name",
+)
+
+
+@dataclass(frozen=True)
+class CohortAnswers(Generic[Answer]):
+    """Everyone's answers, in the members' order, once no job is waiting."""
+
+    jobs: list[Job[Answer | GlucoscopeError]]  # all that the bundle had no answer to
+    answers: list[Answer | GlucoscopeError] | None
+
+
+@dataclass(frozen=True)
+class _CacheWhenNeeded:
+    """Finding a person's cache takes a query, which a list of thousands cannot spend on each."""
+
+    workspace: Workspace
+    person_id: str
+
+    def remember(self, key: str, make: Callable[[], Answer]) -> Answer:
+        return self._cache.remember(key, make)
+
+    def keep(self, key: str, make: Callable[[], Answer]) -> Answer:
+        return self._cache.keep(key, make)
+
+    def recall(self, key: str) -> Any:
+        return self._cache.recall(key)
+
+    def is_wanted(self) -> bool:
+        return self._cache.is_wanted()
+
+    @cached_property
+    def _cache(self) -> Cache:
+        return self.workspace.cache(self.person_id)
+
+
+def members_of(workspace: Workspace, origin: str) -> list[Member]:
+    """Everyone who came the same way: opened together, in the library, or simulated."""
+    entries = [entry for entry in workspace.entries() if entry.origin == origin and not entry.is_study]
+    if origin != LIBRARY:
+        return [Member.of(workspace.person(entry)) for entry in entries]
+    states = defaultdict(list)
+    for query in _STATES:
+        for row in workspace.library.select(query):
+            states[row["person_id"]].append(tuple(row))
+    return [
+        Member(
+            id=entry.id,
+            name=entry.name,
+            digest=hashlib.sha256(ascii((entry.name, states[entry.id])).encode()).hexdigest(),
+            cache=_CacheWhenNeeded(workspace, entry.id),
+            load=partial(workspace.person, entry),
+        )
+        for entry in entries
+    ]
+
+
+def gather(
+    workspace: Workspace,
+    members: Sequence[Member],
+    function: Callable[..., Answer],
+    arguments: Sequence[tuple[Any, ...]] | None = None,
+) -> CohortAnswers[Answer]:
+    """For `function(person, *arguments)`, with one tuple of arguments a member.
+
+    The answers about a library's people are also kept in one bundle, since opening thousands of caches is slow.
+    """
+    calls = list(zip(members, arguments or [()] * len(members), strict=True))
+    keys = [(member.digest, member_arguments) for member, member_arguments in calls]
+    bundles = ResultCache.on(
+        Disk(workspace.caches / "people", partial(_are_unchanged, workspace, members), workspace.space)
+    )
+    bundle_key = key_of(gather, str(workspace.folder), (), function)
+    is_bundled = any(isinstance(member.cache, _CacheWhenNeeded) for member in members)
+    known = dict(bundles.recall(bundle_key) or {}) if is_bundled else {}
+
+    jobs = {
+        key: member.job(function, *member_arguments)
+        for key, (member, member_arguments) in zip(keys, calls, strict=True)
+        if key not in known
+    }
+    for key, job in reversed(jobs.items()):  # they are run in order, so the last is the likeliest to be missing
+        answer = job.finished()
+        if answer is None:
+            return CohortAnswers(list(jobs.values()), None)
+        # A damaged file can be mended without any change to the index, so a refusal is never taken as final.
+        known[key] = job.function(*job.arguments) if isinstance(answer, GlucoscopeError) else answer
+
+    if is_bundled and any(not isinstance(known[key], GlucoscopeError) for key in jobs):
+        bundles.keep_all({bundle_key: {key: known[key] for key in keys if not isinstance(known[key], GlucoscopeError)}})
+    return CohortAnswers([], [known[key] for key in keys])
+
+
+def _are_unchanged(workspace: Workspace, members: Sequence[Member]) -> bool:
+    """A bundle must not be written after someone in it has been deleted."""
+    digests = {member.digest for member in members_of(workspace, LIBRARY)}
+    return all(member.digest in digests for member in members)

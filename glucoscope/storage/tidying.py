@@ -1,0 +1,36 @@
+"""Erasing what a killed run left, and old caches. Only folders that Glucoscope made are ever touched."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from glucoscope.jobs.cache import DATABASE, KEPT_FOR_S, erase_cache
+from glucoscope.jobs.scratch import abandoned_scratch
+from glucoscope.storage.folders import erase, idle_s, logging_failed_erasure
+
+# For each parent folder: the names that we give to caches in it, and how long such a cache may lie unused.
+_LIFETIMES = (
+    ("cache", r"p[0-9a-f]{12}|f[0-9a-f]{24}|(demo|clinic)-[a-z0-9-]+|people", KEPT_FOR_S),
+    # Earlier releases left these behind for files that were only opened.
+    ("cache", r"o[0-9a-f]{12}", 0),
+    ("runs", r"r[0-9a-f]{12}", 0),
+)
+
+
+def erase_leftovers(workspace_folder: Path) -> None:
+    for parent, names, lifetime_s in _LIFETIMES:
+        for folder in our_folders(workspace_folder / parent, names, DATABASE):
+            with suppress(FileNotFoundError), logging_failed_erasure():  # another process may be tidying too
+                if idle_s(folder) >= lifetime_s:
+                    erase_cache(folder)
+    for folder in abandoned_scratch():
+        with logging_failed_erasure():
+            erase(folder)
+
+
+def our_folders(parent: Path, names: str, sign: str) -> Iterator[Path]:
+    """The folders in `parent` that have one of our names and hold a file that we write."""
+    for folder in parent.glob("*"):
+        if re.fullmatch(names, folder.name) and any(folder.glob(sign)):
+            yield folder

@@ -1,0 +1,212 @@
+"""From a batch of dropped files to the library, by way of any questions. Nothing is added while one is open."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Question, UnreadableError, describe_fault
+from glucoscope.jobs import memory
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.identity import file_name_key, name_key, names_within
+from glucoscope.storage.batches import Batch, Batches, State, Upload
+from glucoscope.storage.corrections import TIMEZONE
+from glucoscope.storage.grouping import groups_of
+from glucoscope.storage.importing import add_files, arrivals_of
+from glucoscope.storage.index import StorageError
+from glucoscope.storage.originals import digest_of
+from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Decisions, OwnerQuestion, owner_questions
+from glucoscope.storage.queries import StoredPerson, answered, given, is_same_name
+from glucoscope.storage.reading import ReadFile, read_asking, remembered_answer
+from glucoscope.storage.recognising import Evidence
+from glucoscope.storage.workspace import Workspace
+
+ZONE_ASKED = f"{TIMEZONE}:"
+
+_LEFT_OUT = "You left it out."
+_UNNAMED = "A file"
+
+
+@dataclass
+class BatchStatus:
+    """How the waiting files of a batch read now."""
+
+    read: list[ReadFile] = field(default_factory=list)
+    asking: list[tuple[Upload, Question]] = field(default_factory=list)
+    unreadable: list[tuple[Upload, str]] = field(default_factory=list)
+    whose: list[OwnerQuestion] = field(default_factory=list)  # asked once every file can be read
+
+
+def standing_of(workspace: Workspace, batch: Batch) -> BatchStatus:
+    with Batches(workspace).locked():
+        standing = _read_all(workspace, batch)
+        if not standing.asking:
+            standing.whose = _owner_questions(workspace, batch, standing.read)
+    return standing
+
+
+def _owner_questions(workspace: Workspace, batch: Batch, files: list[ReadFile]) -> list[OwnerQuestion]:
+    decisions = Decisions(batch.owners, batch.overruled)
+    return owner_questions(workspace.parsed, files, decisions, target_name(workspace, batch), batch.is_watched)
+
+
+def _read_all(workspace: Workspace, batch: Batch) -> BatchStatus:
+    standing = BatchStatus()
+    for upload in batch.in_state(State.WAITING):
+        try:
+            standing.read.append(_read(workspace, batch, upload))
+        except OpenQuestionError as error:
+            standing.asking.append((upload, error.question))
+        except UnreadableError as error:
+            standing.unreadable.append((upload, str(error)))
+    return standing
+
+
+def go_on(workspace: Workspace, batch_id: str) -> Batch:
+    """With the files that have arrived."""
+    with Batches(workspace).editing(batch_id) as batch:
+        batch.is_complete = True
+        missing = "It did not arrive. Drop it again; if it is a folder, zip it or choose the files inside."
+        batch.refuse(batch.in_state(State.EXPECTED), missing)
+        _settle(workspace, batch)
+    return batch
+
+
+def answer(workspace: Workspace, batch_id: str, number: int, question: Question, value: str, for_all: bool) -> Batch:
+    """An answer with which the file cannot be read is refused, and the question stays."""
+    with Batches(workspace).editing(batch_id) as batch:
+        upload = batch.uploads[number]
+        upload.answers[asked(question)] = value
+        with suppress(OpenQuestionError):
+            _read(workspace, batch, upload)
+        if for_all:
+            batch.answers_for_all[asked(question)] = value
+        if question.layout:
+            batch.layouts.append((question.layout, question.topic, value))
+        _settle(workspace, batch)
+    return batch
+
+
+def leave_out(workspace: Workspace, batch_id: str, number: int) -> Batch:
+    with Batches(workspace).editing(batch_id) as batch:
+        chosen = [upload for upload in batch.in_state(State.WAITING) if upload.number == number]
+        batch.refuse(chosen, _LEFT_OUT)
+        _settle(workspace, batch)
+    return batch
+
+
+def choose_owners(workspace: Workspace, batch_id: str, owners: Mapping[str, str]) -> Batch:
+    """An answer to what is no longer asked is passed over."""
+    with Batches(workspace).editing(batch_id) as batch:
+        decisions = Decisions(batch.owners, batch.overruled)
+        for question in standing_of(workspace, batch).whose:
+            possible = {NEW_PERSON, NOBODY, *(owner.id for owner in question.others)}
+            if owners.get(question.key) in possible:
+                decisions.answer(question, owners[question.key])
+        _settle(workspace, batch)
+    return batch
+
+
+def erase_uploads_of(workspace: Workspace, person: StoredPerson) -> None:
+    """Those that wait for them or are recognised as theirs, and all that was said about earlier files."""
+    batches = Batches(workspace)
+    own_keys = {name_key(person.name), *(file_name_key(file.name) for file in workspace.library.files(person.id))}
+    with batches.locked():
+        batches.clear_news()
+        for seen in batches.all():
+            is_for_them = seen.person_id == person.id or is_same_name(seen.new_name, person.name)
+            recognised = set() if is_for_them else _recognised_as(workspace, seen, person.id)
+            is_for_anyone = not (seen.person_id or seen.new_name)
+            with batches.editing(seen.id) as batch:
+                for upload in batch.uploads:
+                    bears_their_name = bool(own_keys & names_within(upload.name))
+                    is_recognised = batches.path(batch, upload) in recognised or (is_for_anyone and bears_their_name)
+                    if is_for_them or is_recognised:
+                        batch.refuse([upload], "The person whom it was for has been deleted.")
+                        upload.name = _UNNAMED if bears_their_name else upload.name
+                if is_for_them:
+                    batch.person_id = batch.new_name = ""
+
+
+def _recognised_as(workspace: Workspace, batch: Batch, person_id: str) -> set[Path]:
+    """A file that waits for an answer is tried with the person's own."""
+    library = workspace.library
+    own = {f"{topic}:": value for file in library.files(person_id) for topic, value in answered(file.answers).items()}
+    files = _read_all(workspace, replace(batch, answers_for_all=own | batch.answers_for_all)).read
+    theirs = {person_id, *(key for key, owner_id in batch.owners.items() if owner_id == person_id)}
+    for question in owner_questions(workspace.parsed, files, Decisions()):
+        if any(match.owner.id in theirs and match.evidence < Evidence.DAYS for match in question.matches):
+            theirs.add(question.key)
+    groups = [group for group in groups_of(library, files) if theirs & {group.key, group.beside, *group.stored_under}]
+    return {file.path for group in groups for file, _ in group.members}
+
+
+def _settle(workspace: Workspace, batch: Batch) -> None:
+    standing = standing_of(workspace, batch)
+    for upload, why in standing.unreadable:
+        batch.refuse([upload], why)
+    if standing.asking or standing.whose or not standing.read:
+        return
+    try:
+        added = add_files(workspace, standing.read, target_name(workspace, batch), batch.owners)
+    except StorageError:
+        raise  # the files go on waiting, for another try
+    except GlucoscopeError as error:
+        batch.give_up(str(error))
+        return
+    stored = {one.file.taken_from.partition(":")[0] or one.file.original for one in added}
+    left_out = {file.path for file in standing.read if file.digest not in stored}
+    for upload in batch.in_state(State.WAITING):
+        if Batches(workspace).path(batch, upload) in left_out:
+            batch.refuse([upload], _LEFT_OUT)
+        else:
+            upload.state = State.ADDED
+    batch.arrivals = arrivals_of(workspace, added)
+    # Only an answer that a stored file is read with, since it is forgotten when that file is deleted.
+    layouts = [answer for answer in batch.layouts if any(answer[0] in one.file.answers.layouts for one in added)]
+    if layouts:
+        with workspace.library.changing() as change:
+            for layout, topic, value in layouts:
+                change.remember_layout(layout, topic, value)
+
+
+def target_name(workspace: Workspace, batch: Batch) -> str:
+    return workspace.entry(batch.person_id).name if batch.person_id else batch.new_name
+
+
+def _read(workspace: Workspace, batch: Batch, upload: Upload) -> ReadFile:
+    path = Batches(workspace).path(batch, upload)
+    answers = batch.answers_for_all | upload.answers
+
+    def answer_to(question: Question) -> str:
+        return answers.get(asked(question)) or remembered_answer(workspace.library, question)
+
+    # A file that is dropped again, perhaps to mend it, is read as it was before.
+    digest = memory.remember(str(path), "digest", lambda: digest_of(path))
+    earlier = workspace.library.files_of_original(digest)
+    start = earlier[0].answers if earlier else Answers()
+    return ReadFile(path, *read_asking(partial(_read_once, path, upload.name), start, answer_to))
+
+
+def _read_once(path: Path, name: str, answers: Answers) -> FileContents:
+    """The page is drawn many times while a question is open, so questions and refusals are remembered too."""
+
+    def outcome() -> FileContents | GlucoscopeError:
+        try:
+            return read_file(path, answers, name)
+        except GlucoscopeError as error:
+            return error.with_traceback(None)
+        except Exception as error:  # one file must not hold up the others for ever
+            return UnreadableError(f"Glucoscope failed on it ({describe_fault(error)}). Please report this.")
+
+    result = memory.remember(str(path), ascii(given(answers)), outcome)
+    if isinstance(result, GlucoscopeError):
+        raise result.with_traceback(None)
+    return result
+
+
+def asked(question: Question) -> str:
+    """The same for questions that one answer can settle."""
+    return f"{question.topic}:{question.layout}"

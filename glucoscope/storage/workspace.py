@@ -1,0 +1,205 @@
+"""Everyone that one owner, or one visitor, can see: opened files, the library and the demo."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib.resources import files
+from pathlib import Path
+
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.person import Person
+from glucoscope.core.record import Record
+from glucoscope.core.trials import ResponseTrials
+from glucoscope.jobs.cache import Disk, ResultCache
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.limits import MB
+from glucoscope.readers.paths import assemble
+from glucoscope.simulator.clinic import PATIENTS
+from glucoscope.simulator.demo import DEMO
+from glucoscope.storage.contradicting import rejected_streams, without_rejected_entries
+from glucoscope.storage.folders import home
+from glucoscope.storage.library import Library
+from glucoscope.storage.opened import Opened, open_people
+from glucoscope.storage.opened_fingerprint import foreign_decisions
+from glucoscope.storage.parsed import ParsedFiles, Part, sources_of
+from glucoscope.storage.queries import is_same_name
+from glucoscope.storage.settings import STREAM, TARGET, target_in
+from glucoscope.storage.space import UNLIMITED, Space
+from glucoscope.storage.upkeep import keep_up
+
+# Where an entry comes from.
+OPENED = "Opened files"
+LIBRARY = "Library"
+SIMULATED = "Simulated demo"
+CLINIC = "Simulated clinic"
+
+_DEMO = {f"demo-{demo.key}": demo for demo in DEMO}
+_MANY_FILES = 4  # from so many, the merged record is kept on disk too
+_LARGEST_DEMO_CACHE_BYTES = 200 * MB
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A person or a study, without their data."""
+
+    id: str
+    name: str
+    origin: str
+    is_study: bool
+    has_files: bool = True
+
+
+@dataclass(frozen=True)
+class Workspace:
+    folder: Path
+    demo_cache: Path  # the only thing that workspaces share
+    opened: Sequence[Opened] = ()
+    space: Space = UNLIMITED
+
+    @property
+    def is_hosted(self) -> bool:
+        """A visitor's, for which no address is fetched and no folder is read."""
+        return self.space is not UNLIMITED
+
+    @property
+    def library(self) -> Library:
+        return Library(self.folder / "library", self.space)
+
+    @property
+    def caches(self) -> Path:
+        return self.folder / "cache"
+
+    @property
+    def parsed(self) -> ParsedFiles:
+        return ParsedFiles(self.library, self.caches)
+
+    def entries(self) -> list[Entry]:
+        """Those who have data."""
+        return [entry for entry in self.all_entries() if entry.has_files]
+
+    def offered(self, is_study: bool = False) -> list[Entry]:
+        """For a picker: the simulated ones only until there are real ones."""
+        entries = [entry for entry in self.entries() if entry.is_study == is_study]
+        return [entry for entry in entries if entry.origin not in (SIMULATED, CLINIC)] or entries
+
+    def all_entries(self) -> list[Entry]:
+        opened = [Entry(one.id, one.data.name, OPENED, isinstance(one.data, ResponseTrials)) for one in self.opened]
+        stored = [Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files) for one in self.library.people()]
+        simulated = [Entry(demo_id, demo.name, SIMULATED, demo.is_study) for demo_id, demo in _DEMO.items()]
+        clinic = [Entry(patient_id, patient.name, CLINIC, False) for patient_id, patient in PATIENTS.items()]
+        return [*opened, *stored, *simulated, *clinic]
+
+    def entry(self, entry_id: str | None, is_study: bool = False) -> Entry:
+        """The first of its kind if no id is given. An id only ever selects among this workspace's own entries."""
+        for entry in self.all_entries():
+            is_chosen = entry.id == entry_id if entry_id else entry.has_files
+            if is_chosen and entry.is_study == is_study:
+                return entry
+        if is_study:
+            raise GlucoscopeError("This study is not here. It may have been deleted; choose another.")
+        raise GlucoscopeError("This person is not here. They may have been deleted; choose another.")
+
+    def any_entry(self, entry_id: str) -> Entry:
+        is_study = any(entry.is_study for entry in self.all_entries() if entry.id == entry_id)
+        return self.entry(entry_id, is_study)
+
+    def named(self, name: str) -> Entry | None:
+        """From the library or the demo."""
+        for entry in self.all_entries():
+            if entry.origin != OPENED and is_same_name(entry.name, name):
+                return entry
+        return None
+
+    def person(self, entry: Entry, with_exclusions: bool = True, stream: str = "") -> Person:
+        """`stream` counts first for now, in place of any that was chosen for good."""
+        original = self.data(entry)
+        assert isinstance(original, Record)
+        foreign = self._foreign_decisions(entry, original)
+        settings = {name: value for name, value in self.library.settings(entry.id).items() if name not in foreign}
+        stored = self.library.exclusions(entry.id) if with_exclusions else []
+        exclusions = tuple(exclusion for exclusion in stored if exclusion.id not in foreign)
+        notes = tuple(note for note in self.library.notes(entry.id) if note.id not in foreign)
+        cache = self.cache(entry.id)
+        has_decisions = exclusions or notes or TARGET in settings or STREAM in settings
+        if entry.origin in (SIMULATED, CLINIC) and has_decisions:  # these must not reach the shared cache
+            cache = ResultCache.on(Disk(self.caches / entry.id, space=self.space))
+        stream = stream or settings.get(STREAM, "")
+        if rejected_streams(original.preferring(stream)):
+            original = self._with_own_entries(entry, original.preferring(stream))
+        return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache, stream, notes)
+
+    def choose_stream(self, entry: Entry, stream: str) -> None:
+        """Empty leaves the choice to the rule."""
+        with self.library.changing() as change:
+            change.set(entry.id, STREAM, stream)
+
+    def data(self, entry: Entry) -> Record | ResponseTrials:
+        if entry.origin == OPENED:
+            return self._opened[entry.id].data
+        if entry.origin == CLINIC:
+            return self.cache(entry.id).keep("record", PATIENTS[entry.id].record)
+
+        def assemble_files() -> Record | ResponseTrials:
+            subjects = [subject for _, subject in self.files(entry)]
+            if not subjects:
+                raise GlucoscopeError(f"{entry.name} has no files. Add one on the Data page.")
+            return assemble(entry.name, subjects)
+
+        stored = self.library.files(entry.id)
+        made_from = ascii((entry.name, stored))
+        cache = self.cache(entry.id)
+        # A site's parts change every few minutes, too often to write the whole record again.
+        if len(stored) < _MANY_FILES or any(file.site for file in stored):
+            return cache.remember(made_from, assemble_files)
+        return cache.keep_latest("merged", made_from, assemble_files)
+
+    def files(self, entry: Entry) -> list[Part]:
+        if entry.origin == OPENED:
+            return self._opened[entry.id].files
+        if entry.origin == LIBRARY:
+            return [self.parsed.read_source(source) for source in sources_of(self.library.files(entry.id))]
+        if entry.origin == CLINIC:
+            return []
+        path = Path(str(files("glucoscope.data") / _DEMO[entry.id].file))
+        contents = self.cache(entry.id).remember("file", lambda: read_file(path, Answers()))
+        return [(contents, contents.subjects[0])]
+
+    def cache(self, entry_id: str) -> ResultCache:
+        if entry_id in self._opened:
+            return self._opened[entry_id].cache
+        if entry_id in _DEMO or entry_id in PATIENTS:
+            return ResultCache.on(Disk(self.demo_cache / entry_id, largest_bytes=_LARGEST_DEMO_CACHE_BYTES))
+        file_ids = [file.id for file in self.library.files(entry_id)]
+        is_wanted = partial(self.library.still_has, entry_id, file_ids)
+        return ResultCache.on(Disk(self.caches / entry_id, is_wanted, self.space))
+
+    def tidy(self) -> None:
+        """Finish an interrupted change, and erase what has expired."""
+        keep_up(self, self.parsed)
+
+    def _with_own_entries(self, entry: Entry, record: Record) -> Record:
+        return self.cache(entry.id).remember(
+            ascii(("own entries", record.name, record.digest, record.preferred_stream)),
+            lambda: without_rejected_entries(record, [subject for _, subject in self.files(entry)]),
+        )
+
+    def _foreign_decisions(self, entry: Entry, original: Record) -> set[str]:
+        if entry.origin != OPENED:
+            return set()
+        return foreign_decisions(self.library, entry.id, original, self.cache(entry.id))
+
+    @cached_property
+    def _opened(self) -> dict[str, Opened]:
+        return {one.id: one for one in self.opened}
+
+
+def owners_workspace(folder: Path, opened: Sequence[Opened] = ()) -> Workspace:
+    return Workspace(folder, folder / "cache", opened)
+
+
+def open_in_place(read: Iterable[tuple[Path, FileContents]] = ()) -> Workspace:
+    """The owner's workspace for a command or for Python, with these files open beside the library and the demo."""
+    workspace = owners_workspace(home(), open_people(read))
+    workspace.tidy()
+    return workspace

@@ -1,1 +1,0 @@
-"""The library of files and the cache of results."""

@@ -1,9 +1,0 @@
-import pytest
-
-from dashboard.kit import View
-from glucoscope.store.workspace import owners_workspace
-
-
-@pytest.fixture
-def view_of(own_home):
-    return lambda **parameters: View(owners_workspace(own_home), parameters)

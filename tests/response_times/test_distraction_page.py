@@ -1,0 +1,37 @@
+import pytest
+from dashboard.kit import HIDDEN, View
+
+from dashboard.pages.distraction import PAGE, groups, participants, study
+from glucoscope.storage.workspace import open_in_place
+
+
+def demo(**parameters):
+    return View(open_in_place(), {name.replace("_", "-"): value for name, value in parameters.items()})
+
+
+def test_every_card_answers_on_the_demo():
+    assert [card.name for card in PAGE.parts if card(demo()).empty] == []
+
+
+@pytest.mark.parametrize("setting", [{"rule_k": "2.5"}, {"rule_spread": "test"}, {"rule_robust": "1"}])
+def test_each_setting_in_the_address_changes_the_cards_and_the_downloads(setting):
+    assert study.counts(demo(**setting)).title != study.counts(demo()).title
+    points = study.trial_table(demo(**setting)).rows.distraction.sum()
+    assert study.counts(demo(**setting)).title.startswith(f"{points:,} distraction points")
+    assert study.table_of_tests(demo(**setting)).rows.distractions.sum() == points
+
+
+def test_the_participant_the_page_and_the_group_are_in_the_address():
+    assert "P03" in participants.panels(demo(participant="3")).title
+    assert participants.rates(demo(participant="3")).grid.chosen == "3"
+    assert "Page 2 of 21" in participants.panels(demo(participant="all", tests_page="2")).words
+    first_group = groups.group_table(demo()).rows.group[0]
+    assert groups.separation(demo(sought="1")).text.startswith(f"Finding {first_group}.")
+
+
+def test_a_study_without_scores_or_groups(read, tmp_path):
+    text = "participant,trial,response_ms\n" + "".join(f"a,{trial},{900 + trial}\n" for trial in range(1, 30))
+    view = View(open_in_place([(tmp_path / "export.csv", read(text))]))
+    assert (groups.scores(view), groups.scores_against_points(view)) == (HIDDEN, HIDDEN)
+    assert "at least two groups" in groups.separation(view).words
+    assert participants.panels(view).title.endswith("0 distraction points in 1 test")

@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from dashboard.kit import HIDDEN, View
+from dashboard.kit.widgets import words_of
+from werkzeug.datastructures import MultiDict
+
+from dashboard.pages.outliers import PAGE, exclusions, flags, sensor, unusual
+from glucoscope.cohort.endpoints import measure
+from glucoscope.core.errors import Unavailable
+from glucoscope.storage.workspace import open_in_place
+from tests.making import at, table_text
+from tests.review.quality.traces import SMOOTH_DIP, day
+
+
+@pytest.fixture
+def view_of(read, tmp_path):
+    """A day with a compression low at 03:20 and a spike of 160 at 12:30."""
+    values = day(40, SMOOTH_DIP)
+    values[150] = 160
+    workspace = open_in_place([(tmp_path / "export.csv", read(table_text(values)))])
+    return lambda **parameters: View(workspace, parameters)
+
+
+@pytest.mark.parametrize("person", ["demo-pump", "demo-fingersticks"])
+def test_every_card_draws(person):
+    view = View(open_in_place(), {"person": person, "period": "all"})
+    assert not [part.name for part in PAGE.parts if "This view failed" in str(part.draw(view))]
+    assert (sensor.roughness(view) is HIDDEN) == (person == "demo-fingersticks")
+
+
+def test_the_place_that_is_cited_holds_the_reading(view_of):
+    point = flags.chosen_point(view_of(**{"flag-kind": "spike"}))
+    assert (point.title, point.text) == ("160 mg/dL on Mon 18 Mar 12:30", "From export.csv, line 152.")
+    assert flags.flag_table(view_of(**{"flag-kind": "spike"})).rows.place.tolist() == ["line 152"]
+
+
+def test_the_cards_follow_the_kind_and_the_point(view_of):
+    assert flags.trace(view_of()).title == "2 likely artefacts and 0 other marks in 288 readings"
+    assert flags.listing(view_of(point="150")).grid.chosen == "spike-150"
+    assert flags.listing(view_of(**{"flag-kind": "stuck"})).empty
+    assert "It has no flag." in flags.chosen_point(view_of(point="3")).words
+    morning = view_of(**{"from": "2024-03-18T00:00", "to": "2024-03-18T06:00"})
+    assert "See all 2 in the whole record" in flags.trace(morning).words
+
+
+def test_excluding_lows_warns_changes_the_figures_and_can_be_undone(view_of):
+    assert "This takes out 5 low readings." in words_of(exclusions.question(view_of(exclude="compression")))
+    exclusions.exclude(view_of(exclude="compression"), MultiDict({"note": "<i>Slept on it</i>"}))
+    assert exclusions.figure_table(view_of()).rows.low.tolist() == [round(100 * 5 / 288, 3), 0]
+    assert "&lt;i&gt;Slept on it" in str(exclusions.effect.draw(view_of()))
+    assert [row["excluded"] for row in flags.listing(view_of()).grid.rows] == ["Yes", "No"]
+    assert exclusions.exclusion_table(view_of()).rows.fold.tolist() == [0]
+    with pytest.raises(Unavailable):
+        exclusions.exclude(view_of(exclude="compression"), MultiDict())
+
+    exclusions.undo(view_of(), MultiDict({"id": view_of().person.exclusions[0].id}))
+    assert exclusions.effect(view_of()).title == "Nothing is excluded"
+
+
+def test_a_zoomed_stretch_can_be_excluded(view_of):
+    zoomed = {"from": "2024-03-18T08:00", "to": "2024-03-18T09:00"}
+    assert "Exclude the stretch shown: Mon 18 Mar 08:00" in exclusions.effect(view_of(**zoomed)).words
+    exclusions.exclude(view_of(exclude="period-0", **zoomed), MultiDict())
+    assert exclusions.effect(view_of()).title == "Excluded from these figures: 12 readings"
+    assert "no such flag" in words_of(exclusions.question(view_of(exclude="nonsense")))
+
+
+@pytest.mark.parametrize("whose", ["person", "cohort"])
+def test_unusual_stretches_follow_their_settings(view_of, whose):
+    view = view_of(**{"days-k": "3", "days-spread": whose})
+    reach = 3 * np.std(view.person.record.sensor.mgdl, ddof=1)
+    assert f"median ± 3 SD ({reach:.0f} mg/dL)" in unusual.stretches(view).text
+
+
+def test_fingersticks_do_not_stand_in_for_an_excluded_sensor(read, tmp_path):
+    text = "time,kind,value,unit\n" + "".join(f"{at(5 * step)},sensor,{100 + step % 7},mg/dL\n" for step in range(288))
+    workspace = open_in_place([(tmp_path / "export.csv", read(text + f"{at(510)},meter,300,mg/dL\n"))])
+    zoomed = {"from": "2024-03-18T08:00", "to": "2024-03-18T09:00"}
+    exclusions.exclude(View(workspace, zoomed | {"exclude": "period-0"}), MultiDict())
+    view = View(workspace, zoomed)
+    assert exclusions.figure_table(view).rows["mean"].isna().tolist() == [False, True]
+    assert "Other pages now show its 1 fingerstick." in exclusions.effect(view).words
+    (measured,) = measure(view.person, [view.period])
+    assert measured.excluded_readings() == 12
+
+
+def test_excluding_a_whole_kind_says_what_lies_beyond_the_period(view_of):
+    evening = {"from": "2024-03-18T18:00", "to": "2024-03-18T22:00"}
+    assert "Outside it: 1 of the 1." in words_of(exclusions.question(view_of(exclude="spike", **evening)))
+    assert "beyond the period" not in words_of(exclusions.question(view_of(exclude="spike")))
+    assert "in the whole record" in flags.chosen_point(view_of(point="150")).words
