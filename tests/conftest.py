@@ -8,10 +8,7 @@ import pytest  # noqa: E402
 
 from glucoscope.readers.answers import Answers  # noqa: E402
 from glucoscope.readers.files import read_file  # noqa: E402
-from tests.making import (
-    table_text,  # noqa: E402
-    wander,  # noqa: E402
-)
+from tests.making import table_text, wander  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -23,7 +23,7 @@ class UnreadableError(GlucoscopeError):
 
 
 class Unavailable(GlucoscopeError):
-    """Why there is no honest answer: a reason and its numbers. `glucoscope.presentation.messages` makes the sentence."""
+    """Why there is no honest answer: a reason and its numbers. The sentence is made at the edge."""
 
     def __init__(self, reason: Enum, **facts: Any) -> None:
         super().__init__(reason.name)

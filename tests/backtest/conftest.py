@@ -1,6 +1,6 @@
 import pytest
-from dashboard.kit import View
 
+from dashboard.components.view import View
 from dashboard.pages.forecast.choices import backtest_of
 from glucoscope.storage.workspace import open_in_place
 

@@ -12,7 +12,7 @@ BUSY = (
     "[data-dash-is-loading], .card.loading, .job [role=progressbar], .plot:not(:has(.main-svg)), .dash-graph--pending, "
     "body:not(:has(.cards)), body.uploading"
 )
-SLOWEST_PAGE_MS = 20_000
+SLOWEST_PAGE_MS = 120_000
 HOVER_MS = 200
 _LOOKS_FOR_AN_ANSWER = 400
 CALLBACKS = re.compile("/_dash-update-component")

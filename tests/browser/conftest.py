@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -5,7 +7,7 @@ from tests.browser import firefox
 from tests.servers import TOKEN, launch_chromium, local_server
 
 LAPTOP = {"width": 1366, "height": 900}
-PATIENCE_MS = int(__import__("os").environ.get("P", 90_000))  # the browser shares its cores with the other tests
+PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 90_000))  # the browser shares its cores with the other tests
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -1,4 +1,4 @@
-"""What is typed is kept, nothing is done twice, and a late answer changes nothing, however the server's answers come."""
+"""What is typed is kept, nothing is done twice, and a late answer changes nothing, in whatever order they come."""
 
 import pytest
 from playwright.sync_api import expect

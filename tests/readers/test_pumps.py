@@ -7,8 +7,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from dashboard.kit import HIDDEN
 
+from dashboard.components.cards import HIDDEN
 from dashboard.pages import insulin as insulin_page
 from glucoscope.core.errors import OpenQuestionError
 from glucoscope.core.kinds import SETTING_KINDS
@@ -598,8 +598,8 @@ def test_a_780gs_manual_mode_and_suspensions_count_beside_its_total(read):
     assert insulin.suspensions.basal_known_min == 1440
     page = view_of(record)
     assert insulin_page.basal(page) is HIDDEN
-    assert "5 h 48 min" in str(insulin_page.basal_totals(page).body)
-    assert "5.5 U" in str(insulin_page.basal_totals(page).body)
+    assert "5 h 48 min" in insulin_page.basal_totals(page).words
+    assert "5.5 U" in insulin_page.basal_totals(page).words
 
 
 def test_a_fingerstick_that_the_pump_reports_again_counts_once(read):

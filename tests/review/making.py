@@ -1,8 +1,8 @@
 """Reviews and views of small records."""
 
 import numpy as np
-from dashboard.kit import View
 
+from dashboard.components.view import View
 from glucoscope.core.kinds import Kind
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person

@@ -24,7 +24,7 @@ class Design:
 
 
 @dataclass(frozen=True)
-class Examples:
+class ExampleSet:
     design: Design
     feature_names: tuple[str, ...]
     examples: Examples

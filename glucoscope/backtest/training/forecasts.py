@@ -8,7 +8,7 @@ from glucoscope.backtest.features import Features
 from glucoscope.backtest.network import Examples, Schedule
 from glucoscope.backtest.population import Coding
 from glucoscope.backtest.task import HORIZONS_MIN, SensorTask
-from glucoscope.backtest.training.examples import Design, Examples, compact
+from glucoscope.backtest.training.examples import Design, ExampleSet, compact
 from glucoscope.backtest.training.training_parts import TrainingPart
 from glucoscope.core.kinds import Kind
 
@@ -28,9 +28,9 @@ _VARIATION_COUNTS = {
 }
 
 
-def forecast_course(lessons: Sequence[TrainingPart]) -> Examples:
+def forecast_course(lessons: Sequence[TrainingPart]) -> ExampleSet:
     coding = Coding(Features(lessons[0].record).names, paced=True)
-    return Examples.of(DESIGN, coding.feature_names, [part for lesson in lessons for part in _parts(lesson, coding)])
+    return ExampleSet.of(DESIGN, coding.feature_names, [part for lesson in lessons for part in _parts(lesson, coding)])
 
 
 def _parts(lesson: TrainingPart, coding: Coding) -> Iterator[tuple[Examples, float]]:

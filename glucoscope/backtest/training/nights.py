@@ -12,7 +12,7 @@ from glucoscope.backtest.features.earlier_nights import NIGHT_MIN
 from glucoscope.backtest.network import HORIZONS, Examples, Schedule
 from glucoscope.backtest.nights import BEDTIME_MIN, is_covered
 from glucoscope.backtest.task import SensorTask
-from glucoscope.backtest.training.examples import Design, Examples, compact
+from glucoscope.backtest.training.examples import Design, ExampleSet, compact
 from glucoscope.backtest.training.training_parts import TrainingPart
 from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
 from glucoscope.core.limits import LOW
@@ -33,7 +33,7 @@ _USUAL_LOG_CHANGE = 0.35
 _CHANGE_WEIGHT = 0.4
 
 
-def night_course(lessons: Sequence[TrainingPart]) -> Examples | None:
+def night_course(lessons: Sequence[TrainingPart]) -> ExampleSet | None:
     """None where the nights are too few."""
     origins = [_origins(lesson) for lesson in lessons]
     origins_a_night = 2 * _AROUND_BEDTIME_MIN / _ORIGINS_APART_MIN
@@ -44,7 +44,7 @@ def night_course(lessons: Sequence[TrainingPart]) -> Examples | None:
         for lesson, usable in zip(lessons, origins, strict=True)
         if len(usable)
     ]
-    return Examples.of(DESIGN, BedtimeFeatures(lessons[0].record).names, parts)
+    return ExampleSet.of(DESIGN, BedtimeFeatures(lessons[0].record).names, parts)
 
 
 def _origins(lesson: TrainingPart) -> Array:

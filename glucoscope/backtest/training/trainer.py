@@ -10,7 +10,7 @@ from glucoscope.backtest import model_file
 from glucoscope.backtest.network import Weights
 from glucoscope.backtest.population import Coding, NightNetworks, Population
 from glucoscope.backtest.reasons import Reason
-from glucoscope.backtest.training.examples import Examples
+from glucoscope.backtest.training.examples import ExampleSet
 from glucoscope.backtest.training.forecasts import forecast_course
 from glucoscope.backtest.training.nights import night_course
 from glucoscope.backtest.training.training_parts import FEWEST_READINGS, TrainingPart
@@ -69,7 +69,7 @@ class Trainer:
         )
 
     @cached_property
-    def _courses(self) -> list[Examples]:
+    def _courses(self) -> list[ExampleSet]:
         if not self.lessons:
             raise Unavailable(Reason.NOBODY_TO_TRAIN_ON, needed=FEWEST_READINGS)
         courses = (forecast_course(self.lessons), night_course(self.lessons))
