@@ -7,7 +7,7 @@ from dashboard.components.controls import Pager
 from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.page import Page
 from dashboard.components.view import View
-from dashboard.components.widgets import Node, flat, go_button, row, small_print, stack, table, zoom_to
+from dashboard.components.widgets import Node, go_button, row, small_print, stack, table, zoom_to
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.shared import BESIDE, PERIOD_BEFORE, amount_tiles
 from glucoscope.core.kinds import Kind
@@ -20,7 +20,7 @@ from glucoscope.review.insulin.doses import Intake
 from glucoscope.review.insulin.meal_timing import Timing
 from glucoscope.review.insulin.settings import SettingChange
 
-CHANGE_PAGES = Pager("changes-page", "Pages of changes")
+CHANGE_PAGES = Pager("changes-page", N_("Pages of changes"))
 
 _CHANGES_A_PAGE = 4
 _LATEST_MEALS = 6
@@ -36,12 +36,12 @@ def _has_no_pump(view: View) -> bool:
     return not view.review.insulin.has_pump
 
 
-@card("doses", "Total daily dose", height=300, method=lambda: text.TOTAL_METHOD, downloads={"insulin": "CSV"})
+@card("doses", N_("Total daily dose"), height=300, method=lambda: text.TOTAL_METHOD, downloads={"insulin": "CSV"})
 def doses(view: View) -> Panel:
     daily = view.review.insulin.require_insulin()
     answer = text.daily_dose(daily)
     step = figures.dose_step(view.period, view.look)
-    hint = "Click a bar to open its day." if step is Step.DAY else text.bars_are_means(step)
+    hint = _("Click a bar to open its day.") if step is Step.DAY else text.bars_are_means(step)
     tiles = amount_tiles([*text.amounts(daily), *text.pump_amounts(daily)])
     return Panel(answer.title, paragraph(answer.text, hint), figures.daily_doses(daily, view.period, view.look), tiles)
 
@@ -54,7 +54,7 @@ def insulin_table(view: View) -> Table:
     return Table(rows, view_settings(view, insulin="U", carbs="g"))
 
 
-@card("basal", "Basal through the day", 7, height=290, method=lambda: text.BASAL_METHOD)
+@card("basal", N_("Basal through the day"), 7, height=290, method=lambda: text.BASAL_METHOD)
 def basal(view: View) -> Panel:
     insulin = view.review.insulin
     if _has_no_pump(view) or insulin.has_only_totals:
@@ -63,7 +63,7 @@ def basal(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.basal_day(insulin.basal_profile, view.look))
 
 
-@card("basal-totals", "Basal as a total", 7, hidden=True)
+@card("basal-totals", N_("Basal as a total"), 7, hidden=True)
 def basal_totals(view: View) -> Panel:
     totals = view.review.insulin.rates_beside_totals
     if not totals.days:
@@ -73,10 +73,14 @@ def basal_totals(view: View) -> Panel:
         return Panel(answer.title, answer.text, empty=True)
     latest = totals.stretches.tail(_LATEST_STRETCHES)[::-1].itertuples(index=False)
     rows = [text.stretch_row(start, end, units, view.look.notation) for start, end, units in latest]
-    return Panel(answer.title, answer.text, body=table(("From", "For", "Basal"), rows, "The latest times on schedule"))
+    return Panel(
+        answer.title,
+        answer.text,
+        body=table((_("From"), _("For"), _("Basal")), rows, _("The latest times on schedule")),
+    )
 
 
-@card("suspensions", "Suspensions", 5, height=220)
+@card("suspensions", N_("Suspensions"), 5, height=220)
 def suspensions(view: View) -> Panel:
     if _has_no_pump(view):
         return HIDDEN
@@ -84,26 +88,28 @@ def suspensions(view: View) -> Panel:
     answer = text.suspensions(stops)
     if stops.table.empty:
         return Panel(answer.title, answer.text, empty=True)
-    causes = table(("Stopped", "Times", "In all", "A day"), text.suspension_rows(stops), "Suspensions by cause")
+    causes = table(
+        (_("Stopped"), _("Times"), _("In all"), _("A day")), text.suspension_rows(stops), _("Suspensions by cause")
+    )
     return Panel(answer.title, answer.text, figures.suspension_dots(stops, view.look), causes)
 
 
-@card("timing", "Meals and doses", 6, method=lambda: text.TIMING_METHOD)
+@card("timing", N_("Meals and doses"), 6, method=lambda: text.TIMING_METHOD)
 def timing(view: View) -> Panel:
     if _lacks(view, Kind.CARBS, Kind.BOLUS):
         return HIDDEN
     result = view.review.insulin.meal_timing
     answer = text.meal_timing(result)
     rows = [text.timing_row(result, when) for when in Timing]
-    body: list[Node] = [table(("Dose", "Meals", "Typically by"), rows, "When the dose was taken")]
+    body: list[Node] = [table((_("Dose"), _("Meals"), _("Typically by")), rows, _("When the dose was taken"))]
     undosed = result.meals[result.meals.timing == Timing.NO_DOSE].tail(_LATEST_MEALS)[::-1]
     if len(undosed):
-        links = [go_button(view.look.notation.moment(time), day=f"{time:%Y-%m-%d}") for time in undosed.time]
-        body += [small_print("The latest meals with no dose recorded:"), row(links)]
+        links = [go_button(view.look.notation.moment(time), day=time.isoformat()) for time in undosed.time]
+        body += [small_print(_("The latest meals with no dose recorded:")), row(links)]
     return Panel(answer.title, answer.text, body=stack(body))
 
 
-@card("sites", "Site wear", 6, height=280, method=lambda: text.SITE_METHOD)
+@card("sites", N_("Site wear"), 6, height=280, method=lambda: text.SITE_METHOD)
 def sites(view: View) -> Panel:
     if _has_no_pump(view) or _lacks(view, Kind.SITE_CHANGE):
         return HIDDEN
@@ -112,7 +118,7 @@ def sites(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.site_days(days))
 
 
-@card("settings", "Pump settings", by_period=False)
+@card("settings", N_("Pump settings"), by_period=False)
 def settings(view: View) -> Panel:
     if not view.review.insulin.has_settings:
         return HIDDEN
@@ -121,7 +127,7 @@ def settings(view: View) -> Panel:
     header, rows = text.settings_table(result, view.look.notation)
     changes, pager = CHANGE_PAGES.turn(view, result.changes, _CHANGES_A_PAGE)
     body = [
-        table(header, rows, "Settings by time of day"),
+        table(header, rows, _("Settings by time of day")),
         html.Ul([_change(view, change) for change in changes], className="items") if changes else None,
         pager,
     ]
@@ -130,14 +136,17 @@ def settings(view: View) -> Panel:
 
 def _change(view: View, change: SettingChange) -> html.Li:
     answer = text.setting_change(change, view.look.notation)
-    link: Node = "There is not a day of data on both sides to compare."
+    link: Node = _("There is not a day of data on both sides to compare.")
     if change.compared:
         destination = {**zoom_to(change.compared), BESIDE.name: PERIOD_BEFORE}
-        link = go_button(text.compare_change(round(change.compared.days)), to=destination, path="/")
+        # Several settings may have changed at once, and each link needs an id of its own.
+        link = go_button(
+            text.compare_change(round(change.compared.days)), f"link {change.kind}", to=destination, path="/"
+        )
     return html.Li([html.H3(answer.title), small_print(f"{answer.text} ", link)])
 
 
-@card("not-held", "What is missing", hidden=True)
+@card("not-held", N_("What is missing"), hidden=True)
 def not_held(view: View) -> Panel:
     missing = view.review.insulin.not_recorded
     if not missing:
@@ -147,5 +156,5 @@ def not_held(view: View) -> Panel:
 
 
 PAGE = Page(
-    "/insulin", "Insulin", [doses, basal, basal_totals, suspensions, timing, sites, settings, not_held, DAY_DIALOG]
+    "/insulin", N_("Insulin"), [doses, basal, basal_totals, suspensions, timing, sites, settings, not_held, DAY_DIALOG]
 )

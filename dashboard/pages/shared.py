@@ -8,6 +8,7 @@ from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, field_row, tile
 from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.messages.review.insulin import Amount
+from glucoscope.presentation.messages.translation import N_
 from glucoscope.readers.zones import zone_named
 from glucoscope.storage.sites.connecting import local_now
 
@@ -16,12 +17,16 @@ PERIOD_BEFORE = "before"
 
 BESIDE = Choice(
     "beside",
-    "Compare with",
-    {"alone": "This period alone", PERIOD_BEFORE: "Beside the period before", OTHER_DATES: "Beside other dates"},
+    N_("Compare with"),
+    {
+        "alone": N_("This period alone"),
+        PERIOD_BEFORE: N_("Beside the period before"),
+        OTHER_DATES: N_("Beside other dates"),
+    },
     dropdown=True,
 )
-BESIDE_FROM = Day("beside-from", "First date to compare with", cleared_by=(PERSON,))
-BESIDE_TO = Day("beside-to", "Last date to compare with", cleared_by=(PERSON,))
+BESIDE_FROM = Day("beside-from", N_("First date to compare with"), cleared_by=(PERSON,))
+BESIDE_TO = Day("beside-to", N_("Last date to compare with"), cleared_by=(PERSON,))
 
 
 def other_dates(view: View) -> Period | None:

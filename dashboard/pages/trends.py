@@ -1,20 +1,17 @@
 """Trends: the weeks and months, the days laid over each other, and tagged days."""
 
-import htpy as h
 import pandas as pd
+from dash import html
 
-from dashboard.kit import (
-    HIDDEN,
-    Choice,
-    Page,
-    Panel,
-    Table,
-    View,
-    card,
-    download,
-    download_button,
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.controls import Choice
+from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.page import Page
+from dashboard.components.view import View
+from dashboard.components.widgets import (
+    Node,
+    stack,
     table,
-    view_settings,
 )
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.notes import note_form, note_list
@@ -22,6 +19,7 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.presentation.figures import trends as figures
 from glucoscope.presentation.messages.review import trends as text
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
 from glucoscope.review.glucose.tags import DayGroup, TagComparison
@@ -40,11 +38,11 @@ def _usual_step(view: View) -> str:
 
 def _steps(view: View) -> dict[str, str]:
     if view.person.original.span.days <= _DAYS_UP_TO_DAYS:
-        return {Step.DAY: "Days", Step.WEEK: "Weeks"}
-    return {Step.WEEK: "Weeks", Step.MONTH: "Months"}
+        return {Step.DAY: _("Days"), Step.WEEK: _("Weeks")}
+    return {Step.WEEK: _("Weeks"), Step.MONTH: _("Months")}
 
 
-STEP = Choice("by", "Each bar is", _steps, default=_usual_step)
+STEP = Choice("by", N_("Each bar is"), _steps, default=_usual_step)
 
 
 def _stages(view: View) -> tuple[Stage, ...]:
@@ -53,11 +51,11 @@ def _stages(view: View) -> tuple[Stage, ...]:
 
 @card(
     "long-view",
-    "The long view",
+    N_("The long view"),
     height=480,
     controls=[STEP],
-    method=text.STAGES_METHOD,
-    downloads=[download_button("trends")],
+    method=lambda: text.STAGES_METHOD,
+    downloads={"trends": "CSV"},
     by_period=False,
 )
 def long_view(view: View) -> Panel:
@@ -84,7 +82,7 @@ def stage_table(view: View) -> Table:
     return Table(pd.DataFrame(rows).round(2), view_settings(view, period="the whole record", by=view[STEP]))
 
 
-@card("overlay", "Days on top of each other", 6, height=340)
+@card("overlay", N_("Days on top of each other"), 6, height=340)
 def overlay(view: View) -> Panel:
     if not len(view.person.record.sensor):
         return HIDDEN
@@ -95,7 +93,7 @@ def overlay(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.overlaid_days(days, view.look))
 
 
-@card("hours", "Day by hour", 6, height=340, method=text.HOURS_METHOD)
+@card("hours", N_("Day by hour"), 6, height=340, method=lambda: text.HOURS_METHOD)
 def hours(view: View) -> Panel:
     if not len(view.person.record.sensor):
         return HIDDEN
@@ -104,22 +102,27 @@ def hours(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.hour_heat(recent.hour_map, view.look))
 
 
-@card("tags", "Tagged days", method=text.TAGS_METHOD)
+@card("tags", N_("Tagged days"), method=lambda: text.TAGS_METHOD)
 def tags(view: View) -> Panel:
-    notes = h.div(".stack")[
-        note_list(view, view.review.notes), note_form(view, view.period, "stretch", with_times=True)
-    ]
+    notes = [note_list(view, view.review.notes), note_form(view, view.period, with_times=True)]
     try:
         comparisons = view.review.tags
     except Unavailable:
-        return Panel(text.NO_TAGGED_DAYS, text.HOW_TO_TAG, body=notes)
+        return Panel(_(text.NO_TAGGED_DAYS), _(text.HOW_TO_TAG), body=stack(notes))
     answer = text.tags(comparisons)
     rows = [_tag_row(comparison, view.look.notation) for comparison in comparisons]
-    header = ("Tag, against the other days", "Days", "In range", "Low", f"Mean, {view.unit}", "In range differs")
-    return Panel(answer.title, answer.text, body=h.div(".stack")[table(header, rows, "Tagged days"), notes])
+    header = (
+        _("Tag, against the other days"),
+        _("Days"),
+        _("In range"),
+        _("Low"),
+        _("Mean, {unit}", unit=view.unit),
+        _("In range differs"),
+    )
+    return Panel(answer.title, answer.text, body=stack(table(header, rows, _("Tagged days")), notes))
 
 
-def _tag_row(comparison: TagComparison, notation: Notation) -> list[h.Node]:
+def _tag_row(comparison: TagComparison, notation: Notation) -> list[Node]:
     def figures_of(group: DayGroup | None) -> list[str]:
         if group is None:
             return [NOTHING] * 4
@@ -132,8 +135,11 @@ def _tag_row(comparison: TagComparison, notation: Notation) -> list[h.Node]:
         ]
 
     both = zip(figures_of(comparison.tagged), figures_of(comparison.others), strict=True)
-    cells = [[h.strong[tagged], h.span(".note")[f" against {others}"]] for tagged, others in both]
+    cells = [
+        [html.Strong(tagged), " ", html.Span(_("against {others}", others=others), className="note")]
+        for tagged, others in both
+    ]
     return [comparison.tag, *cells, text.chance(comparison)]
 
 
-PAGE = Page("/trends", "Trends", [long_view, overlay, hours, tags, DAY_DIALOG])
+PAGE = Page("/trends", N_("Trends"), [long_view, overlay, hours, tags, DAY_DIALOG])

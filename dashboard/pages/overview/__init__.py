@@ -1,12 +1,13 @@
 """Overview, the home page: how am I doing, when do I go low, and is it better than before?"""
 
-from dashboard.kit import Page
+from dashboard.components.page import Page
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.overview import calendar, episodes, logbook, patterns, ranges
+from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/",
-    "Overview",
+    N_("Overview"),
     [
         ranges.in_range,
         patterns.typical_day,
@@ -22,4 +23,5 @@ PAGE = Page(
         patterns.meals,
         DAY_DIALOG,
     ],
+    on_first_screen=3,
 )

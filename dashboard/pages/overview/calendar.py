@@ -1,35 +1,58 @@
 """The period, day by day."""
 
-import htpy as h
-import pandas as pd
+from collections.abc import Collection
 
-from dashboard.kit import PERIOD, PERSON, Pager, Panel, Parameter, View, card, go_button
+import pandas as pd
+from dash import html
+
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Pager, Parameter
+from dashboard.components.view import PERIOD, PERSON, View
+from dashboard.components.widgets import (
+    attributes,
+    go_button,
+)
 from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.figures import sketches
 from glucoscope.presentation.messages.review import days as text
 from glucoscope.presentation.messages.review import findings as findings_text
+from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.review import Review
 
 MARKED = Parameter("days", cleared_by=(PERSON, PERIOD))
-PAGES = Pager("calendar-page", "Calendar pages")
+PAGES = Pager("calendar-page", N_("Calendar pages"))
 
 _DAYS_A_PAGE = 14 * 7
 
 
-@card("calendar", "Day by day")
+@card("calendar", N_("Day by day"))
 def calendar(view: View) -> Panel:
     review = view.review
     answer = text.calendar(review)
     dates = pd.date_range(view.period.start.floor("D"), view.period.end.ceil("D"), unit="s")[:-1]
     latest_first, pager = PAGES.turn(view, dates[::-1], _DAYS_A_PAGE)
     shown = review.over(Period(latest_first[-1], latest_first[0] + DAY))
-    showing = f" {text.showing(shown.period)}" if pager else ""
+    showing = text.showing(shown.period) if pager else ""
 
     finding = review.findings.by_rule(view[MARKED]) if view[MARKED] else None
     if finding is None:
-        drawn = sketches.calendar(shown.days, review.target)
-        return Panel(answer.title, answer.text + showing, body=h.div[drawn], controls=pager)
+        return Panel(answer.title, paragraph(answer.text, showing), body=_weeks(shown), controls=pager)
 
-    drawn = sketches.calendar(shown.days, review.target, list(pd.DatetimeIndex(finding.days)))
     title = findings_text.describe(finding, review, view.look.notation).title
-    words = [f"{findings_text.outlined(finding)}{showing} ", go_button("Clear", days=None)]
-    return Panel(title, words, body=h.div[drawn], controls=pager)
+    words = [paragraph(findings_text.outlined(finding), showing), " ", go_button(_("Clear"), days=None)]
+    return Panel(title, words, body=_weeks(shown, pd.DatetimeIndex(finding.days)), controls=pager)
+
+
+def _weeks(review: Review, marked: Collection[pd.Timestamp] = ()) -> html.Div:
+    """A day's sketch is its button's background, since each further component slows the browser."""
+    buttons = []
+    for day in review.days:
+        button = go_button([html.B(text.short_date(day.date)), text.day_share(day)], "day", day=f"{day.date:%Y-%m-%d}")
+        button.style = {"--sketch": f'url("{sketches.day_image(day, review.target)}")'}
+        if day.date in marked:
+            button.className = "day marked"
+        buttons.append(button)
+    buttons[0].style["gridColumn"] = review.days[0].date.weekday() + 1
+    weekdays = [html.B(_(name), **attributes(aria_hidden="true")) for name in text.WEEKDAYS]
+    return html.Div([*weekdays, *buttons], className="calendar")

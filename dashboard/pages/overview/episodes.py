@@ -2,69 +2,65 @@
 
 from typing import Any
 
-import htpy as h
 import pandas as pd
+from dash import html
 
-from dashboard.kit import (
-    HIDDEN,
-    MOST_ROWS,
-    Choice,
-    Column,
-    Grid,
-    Panel,
-    Table,
-    View,
-    card,
-    download,
-    download_button,
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.controls import Choice
+from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.grid import MOST_ROWS, Column, Grid
+from dashboard.components.view import View
+from dashboard.components.widgets import (
+    Node,
     go_button,
-    view_settings,
+    row,
+    small_print,
+    stack,
 )
 from glucoscope.presentation.messages.review import lows as text
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.lows import Episode
 
 _LATEST = 3
 _LEAD_UP_COLUMNS = {
-    "dose": ("Doses", 215),
-    "automatic": ("Automatic boluses", 160),
-    "basal": ("Basal", 120),
-    "long_acting": ("Long-acting, 24 h", 215),
-    "meal": ("Carbs", 215),
+    "dose": (N_("Doses"), 215),
+    "automatic": (N_("Automatic boluses"), 160),
+    "basal": (N_("Basal"), 120),
+    "long_acting": (N_("Long-acting, 24 h"), 215),
+    "meal": (N_("Carbs"), 215),
 }
 
 
 def _sides(view: View) -> dict[str, str]:
     """Fingersticks cannot show how long a high lasted."""
-    return {Side.LOW: "Lows", Side.HIGH: "Highs"} if view.review.has_sensor else {Side.LOW: "Lows"}
+    return {Side.LOW: _("Lows"), Side.HIGH: _("Highs")} if view.review.has_sensor else {Side.LOW: _("Lows")}
 
 
-SIDE = Choice("episode-side", "Lows or highs", _sides)
+SIDE = Choice("episode-side", N_("Lows or highs"), _sides)
 
 
-@card("lows", "Lows", 8)
+@card("lows", N_("Lows"), 8)
 def lows(view: View) -> Panel:
     notation = view.look.notation
     answer = text.summary(view.review, notation)
     episodes = view.review.lows.episodes
     if not len(episodes):
         return Panel(answer.title, answer.text)
-    body: list[h.Node] = [h.ul(".items")[[_low(low, notation) for low in episodes.latest(_LATEST)]]]
+    body: list[Node] = [html.Ul([_low(low, notation) for low in episodes.latest(_LATEST)], className="items")]
     if len(episodes) > _LATEST:
-        body.append(h.p[go_button(text.see_all(episodes), to={SIDE.name: None}, scroll="episodes")])
-    return Panel(answer.title, answer.text, body=h.div(".stack")[body])
+        body.append(html.P(go_button(text.see_all(episodes), to={SIDE.name: None}, scroll="episodes")))
+    return Panel(answer.title, answer.text, body=stack(body))
 
 
-def _low(low: Episode, notation: Notation) -> h.Element:
-    opening = go_button(notation.moment(low.start), day=f"{low.start:%Y-%m-%d}")
-    return h.li(".low")[
-        h.div(".row.ends")[opening, h.span[text.depth(low, notation)]],
-        h.p(".note")[text.insulin_before(low)],
-    ]
+def _low(low: Episode, notation: Notation) -> html.Li:
+    opening = go_button(notation.moment(low.start), day=low.start.isoformat())
+    heading = row(opening, text.depth(low, notation), ends=True)
+    return html.Li([heading, small_print(text.insulin_before(low))], className="low")
 
 
-@card("episodes", "Every low and high", controls=[SIDE], method=text.METHOD, downloads=[download_button("episodes")])
+@card("episodes", N_("Every low and high"), controls=[SIDE], method=lambda: text.METHOD, downloads={"episodes": "CSV"})
 def episode_list(view: View) -> Panel:
     episodes = view.review.episodes(Side(view[SIDE]))
     if not len(episodes):
@@ -72,14 +68,14 @@ def episode_list(view: View) -> Panel:
     notation = view.look.notation
     rows = [_row(str(number), episode, notation) for number, episode in enumerate(episodes.latest(MOST_ROWS))]
     columns = [
-        Column("start", "Start", "when", width=175),
-        Column("length", "Length", "lasted", number=True),
-        Column("extreme", "Lowest" if episodes.side is Side.LOW else "Highest", "reached", number=True),
-        Column("grade", "Grade", width=140),
+        Column("start", _("Start"), "when", width=175),
+        Column("length", _("Length"), "lasted", number=True),
+        Column("extreme", _("Lowest") if episodes.side is Side.LOW else _("Highest"), "reached", number=True),
+        Column("grade", _("Grade"), width=140),
     ]
     for name, (title, width) in _LEAD_UP_COLUMNS.items():
-        if any(row[f"{name}_text"] != NOTHING for row in rows):
-            columns.append(Column(name, title, f"{name}_text", number=True, width=width))
+        if any(cells[f"{name}_text"] != NOTHING for cells in rows):
+            columns.append(Column(name, _(title), f"{name}_text", number=True, width=width))
     height = min(330, 58 + 34 * len(rows))
     return Panel(
         text.list_title(episodes), text.list_note(episodes, len(rows), notation), grid=Grid(columns, rows, height)
@@ -87,7 +83,7 @@ def episode_list(view: View) -> Panel:
 
 
 def _row(row_id: str, episode: Episode, notation: Notation) -> dict[str, Any]:
-    row = {
+    cells = {
         "id": row_id,
         "go": {"day": f"{episode.start:%Y-%m-%d}"},
         "start": episode.start.isoformat(),
@@ -99,9 +95,9 @@ def _row(row_id: str, episode: Episode, notation: Notation) -> dict[str, Any]:
         "grade": text.grade(episode),
     }
     for name, shown in text.cells(episode).items():
-        row[name] = getattr(episode, name)
-        row[f"{name}_text"] = shown
-    return row
+        cells[name] = getattr(episode, name)
+        cells[f"{name}_text"] = shown
+    return cells
 
 
 @download("episodes")

@@ -1,9 +1,20 @@
 """What repeats: the findings, the typical day, meals, and how sure a rate is."""
 
-import htpy as h
+from dash import html
 
-from dashboard.kit import HIDDEN, Choice, Panel, Switch, View, card, go_button, plot
-from dashboard.kit.view import WHOLE_RECORD
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.controls import Choice, Switch
+from dashboard.components.graph import plot
+from dashboard.components.view import WHOLE_RECORD, View
+from dashboard.components.widgets import (
+    Node,
+    attributes,
+    field_row,
+    flat,
+    go_button,
+    small_print,
+    stack,
+)
 from dashboard.pages.shared import BESIDE, OTHER_DATES, PERIOD_BEFORE, other_dates, other_dates_fields
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
@@ -12,20 +23,21 @@ from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.messages.review import findings as findings_text
 from glucoscope.presentation.messages.review import patterns as text
 from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.findings.results import Finding, Pattern
 from glucoscope.review.glucose.profile import Days
 from glucoscope.review.rates import Rate
 
 WHICH_DAYS = Choice(
     "profile-days",
-    "Which days",
-    {Days.ALL: "All days", Days.WEEKDAYS: "Weekdays", Days.WEEKENDS: "Weekends"},
+    N_("Which days"),
+    {Days.ALL: N_("All days"), Days.WEEKDAYS: N_("Weekdays"), Days.WEEKENDS: N_("Weekends")},
 )
 WHICH_RATE = Choice(
-    "rate-of", "Which rate", {rate.value: name for rate, name in text.RATE_NAMES.items()}, dropdown=True
+    "rate-of", N_("Which rate"), {rate.value: name for rate, name in text.RATE_NAMES.items()}, dropdown=True
 )
-WITH_PRIOR = Switch("rate-prior", "Count the period before too")
-WITH_CURVES = Switch("rate-curves", "Show prior and posterior")
+WITH_PRIOR = Switch("rate-prior", N_("Count the period before too"))
+WITH_CURVES = Switch("rate-curves", N_("Show prior and posterior"))
 
 _TONES = {
     Pattern.RECURRING_LOWS: "low",
@@ -42,17 +54,21 @@ def _is_a_log(view: View) -> bool:
     return len(view.review.counted) > 0 and not view.review.has_sensor
 
 
-@card("findings", "Findings")
+@card("findings", N_("Findings"))
 def findings(view: View) -> Panel:
     review = view.review
     result = review.findings
     if not result.found:
         answer = findings_text.silence(result)
         is_whole_record = view.period == view.person.original.span
-        widen = None if is_whole_record else go_button("Look at the whole record", period=WHOLE_RECORD)
+        widen = (
+            None
+            if is_whole_record
+            else go_button(_("Look at the whole record"), period=WHOLE_RECORD, scroll="findings")
+        )
         return Panel(answer.title, answer.text, body=widen)
 
-    def described(finding: Finding) -> tuple[str, h.Node]:
+    def described(finding: Finding) -> tuple[str, Node]:
         answer = findings_text.describe(finding, review, view.look.notation)
         return answer.title, [f"{answer.text} ", _way_to_its_days(finding)]
 
@@ -60,17 +76,17 @@ def findings(view: View) -> Panel:
     items = []
     for finding in others:
         title, evidence = described(finding)
-        items.append(h.li(class_=_TONES.get(finding.rule))[h.h3[title], h.p(".note")[evidence]])
+        items.append(html.Li([html.H3(title), small_print(evidence)], className=_TONES.get(finding.rule)))
     blind_spots = findings_text.blind_spots(result)
-    body = [h.ul(".items.columns")[items] if items else None, h.p(".note")[blind_spots] if blind_spots else None]
+    body = flat(items and html.Ul(items, className="items columns"), blind_spots and small_print(blind_spots))
     title, evidence = described(first)
-    return Panel(title, evidence, body=h.div(".stack")[body] if items or blind_spots else None)
+    return Panel(title, evidence, body=body and stack(body))
 
 
-def _way_to_its_days(finding: Finding) -> h.Element:
+def _way_to_its_days(finding: Finding) -> Node:
     if len(finding.days) == 1:
-        return go_button("See the day", day=str(finding.days[0]))
-    return go_button("See those days", days=finding.rule, scroll="calendar")
+        return go_button(_("See the day"), f"link {finding.rule}", day=str(finding.days[0]))  # several may share a day
+    return go_button(_("See those days"), days=finding.rule, scroll="calendar")
 
 
 def _compared_period(view: View) -> Period | None:
@@ -79,18 +95,18 @@ def _compared_period(view: View) -> Period | None:
     return other_dates(view) if view[BESIDE] == OTHER_DATES else None
 
 
-def _date_fields(view: View) -> h.Node:
+def _date_fields(view: View) -> Node:
     return other_dates_fields(view) if view[BESIDE] == OTHER_DATES else None
 
 
 @card(
     "profile",
-    "The typical day",
+    N_("The typical day"),
     8,
     height=340,
     controls=[WHICH_DAYS, BESIDE],
     settings=_date_fields,
-    method=text.PROFILE_METHOD,
+    method=lambda: text.PROFILE_METHOD,
 )
 def typical_day(view: View) -> Panel:
     if _is_a_log(view):
@@ -109,7 +125,7 @@ def typical_day(view: View) -> Panel:
     return Panel(answer.title, paragraph(answer.text, why_not), profiles_plot(shown, view.look))
 
 
-@card("meals", "Meals", height=290, method=text.MEALS_METHOD)
+@card("meals", N_("Meals"), height=290, method=lambda: text.MEALS_METHOD)
 def meals(view: View) -> Panel:
     if _is_a_log(view):
         return HIDDEN
@@ -117,22 +133,20 @@ def meals(view: View) -> Panel:
     return Panel(answer.title, answer.text, meal_curves(view.review.meals, view.look))
 
 
-@card("rate", "What to expect", 4, controls=[WHICH_RATE], method=text.RATE_METHOD)
+@card("rate", N_("What to expect"), 4, controls=[WHICH_RATE], method=lambda: text.RATE_METHOD)
 def rate(view: View) -> Panel:
     if _is_a_log(view):
         return HIDDEN
     estimate = view.review.estimate(Rate(view[WHICH_RATE]), view[WITH_PRIOR])
     answer = text.rate(estimate)
-    body: list[h.Node] = [
-        _ten_dots(*estimate.belief.out_of_ten),
-        h.div(".fields")[WITH_PRIOR.widget(view), WITH_CURVES.widget(view)],
-    ]
+    body = [_ten_dots(*estimate.belief.out_of_ten), field_row(WITH_PRIOR.widget(view), WITH_CURVES.widget(view))]
     if view[WITH_CURVES]:
         in_full = text.rate_in_full(estimate)
-        body += [h.p(".note")[in_full], plot(belief_curves(estimate.belief), in_full, 240)]
-    return Panel(answer.title, answer.text, body=h.div(".stack")[body])
+        body += [small_print(in_full), plot("belief", belief_curves(estimate.belief), in_full, 240)]
+    return Panel(answer.title, answer.text, body=stack(body))
 
 
-def _ten_dots(at_least: int, at_most: int) -> h.Element:
-    dots = [h.span(class_={"surely": place < at_least, "perhaps": place < at_most}) for place in range(10)]
-    return h.div(aria_hidden="true")[h.div(".ten-dots")[dots], h.p(".note")[text.DOTS_KEY]]
+def _ten_dots(at_least: int, at_most: int) -> Node:
+    looks = ["perhaps surely"] * at_least + ["perhaps"] * (at_most - at_least) + [""] * (10 - at_most)
+    dots = html.Div([html.Span(className=look) for look in looks], className="ten-dots")
+    return html.Div([dots, small_print(_(text.DOTS_KEY))], **attributes(aria_hidden="true"))

@@ -1,12 +1,11 @@
-"""Small SVG drawings that need no script: a day's trace and the calendar."""
+"""Small SVG drawings of a day's trace."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import jinja2
 import numpy as np
 import pandas as pd
-from markupsafe import Markup
 
 from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
 from glucoscope.core.limits import Target
@@ -61,9 +60,10 @@ def day_sketch(day: DayReview, target: Target, width: int = _WIDTH, points: int 
     )
 
 
-def calendar(days: Sequence[DayReview], target: Target, marked: Sequence[pd.Timestamp] = ()) -> Markup:
-    sketches = [day_sketch(day, target) for day in days]
-    return Markup(TEMPLATES.get_template("calendar.html").render(days=sketches, marked=set(marked)))
+def day_image(day: DayReview, target: Target) -> str:
+    """The sketch as a data URL."""
+    svg = TEMPLATES.get_template("sketch.svg").render(day=day_sketch(day, target))
+    return f"data:image/svg+xml,{quote(svg, safe=' =/:')}"
 
 
 def path(x: Array, y: Array) -> str:

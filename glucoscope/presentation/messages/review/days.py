@@ -11,6 +11,7 @@ from glucoscope.core.period import Period
 from glucoscope.core.readings import SensorTrace
 from glucoscope.presentation.messages.review.notation import Answer, Notation, amount, paragraph, percent, wear
 from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
+from glucoscope.presentation.messages.translation import N_
 from glucoscope.presentation.messages.words import count, duration
 from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
@@ -37,6 +38,7 @@ ENTRY_NAMES = {
     Kind.TEMPORARY_TARGET: "Temporary target",
     Kind.ALARM: "Alarm",
 }
+WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
 SLOTS_METHOD = "A reading belongs to the meal that the log names, or else to the one whose hours it falls in."
 
 _CLOCKS_DIFFER_MIN = 5
@@ -60,6 +62,10 @@ def calendar(review: Review) -> Answer:
 
 def day_share(day: DayReview) -> str:
     return percent(day.shares, Band.IN_RANGE) if day.shares else "no data"
+
+
+def short_date(date: pd.Timestamp) -> str:
+    return f"{date.day} {date:%b}"
 
 
 def full_date(date: pd.Timestamp) -> str:
