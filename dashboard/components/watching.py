@@ -14,6 +14,7 @@ from dashboard.server.site import current_workspace
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.holdups import holdups_of
+from glucoscope.storage.workspace import Workspace
 
 GONE = N_("Glucoscope is not answering. Start it again, and this page will carry on.")
 
@@ -29,6 +30,16 @@ def components() -> list[Node]:
         dcc.Store(id="uploaded"),
         dcc.Store(id="problem"),
     ]
+
+
+def keep_up(workspace: Workspace, person_id: str | None) -> dict[str, str]:
+    """Starts the person's refresh if it is due. What it gives changes whenever their pages should."""
+    seen = {"library": workspace.library.revision}
+    if person_id and not workspace.is_hosted:
+        with suppress(GlucoscopeError):  # the page itself says that the person is gone
+            refreshing.start_if_due(workspace, workspace.entry(person_id).id)
+            seen[person_id] = repr(holdups_of(workspace, person_id))
+    return seen
 
 
 def register(app: dash.Dash, hosted: bool) -> None:
@@ -49,12 +60,7 @@ def register(app: dash.Dash, hosted: bool) -> None:
     def keep_current(_time: float, person_id: str | None, before: dict[str, Any] | None) -> None:
         if before is None:  # no page has been laid out yet
             return
-        workspace = current_workspace()
-        seen = {"library": workspace.library.revision}
-        if person_id and not workspace.is_hosted:
-            with suppress(GlucoscopeError):  # the page itself says that the person is gone
-                refreshing.start_if_due(workspace, workspace.entry(person_id).id)
-                seen[person_id] = repr(holdups_of(workspace, person_id))
+        seen = keep_up(current_workspace(), person_id)
         if any(before.get(name, value) != value for name, value in seen.items()):
             set_props("refresh", {"data": time.time()})
         if seen != before:

@@ -1,6 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from dashboard.pages.shell import PAGES
+from dashboard.pages.menu import PAGES
 from playwright.sync_api import expect
 
 from tests.browser.acting import settle, visit
@@ -20,11 +20,11 @@ def serious_violations(page):
 
 
 def follow_link(page, name):
-    link = page.locator("nav").get_by_text(name, exact=True)
+    link = page.locator("#menu a").filter(has_text=name)
     if not link.is_visible():
-        page.locator("nav").get_by_role("button", name="More").click()
+        page.get_by_label("Menu", exact=True).click()
     link.click()
-    expect(page.locator("#content h1").first).to_have_text(name)
+    expect(page).to_have_title(f"{name} · Glucoscope")
     settle(page)
 
 
@@ -51,4 +51,4 @@ def test_the_keyboard_reaches_a_day_from_the_episode_list(page):
     for key in ("Tab", "ArrowDown", "Enter"):
         page.keyboard.press(key)
         page.wait_for_timeout(200)
-    expect(page.locator("#one-day-title")).to_have_text("Wednesday 2 April 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Wednesday 2 April 2025")

@@ -16,32 +16,35 @@ HOUR = pd.Timedelta(hours=1)
 def test_the_person_unit_and_period_live_in_the_address(page):
     visit(page, "/explore")
     choose_person(page, "15-minute")
-    segment(page, "unit", "mmol/L")
-    segment(page, "period", "7 d")
-    expect(page.locator("#trace-text")).to_contain_text("30 Mar – 5 Apr 2025")
+    segment(page, "Unit", "mmol/L")
+    segment(page, "Period", "7 d")
+    expect(page.locator("#trace .lead")).to_contain_text("30 Mar – 5 Apr 2025")
     assert address(page) == {"person": "demo-15-minute", "unit": "mmol", "period": "7"}
     page.reload()
-    expect(page.locator("#trace-title")).to_contain_text("mmol/L")
+    expect(page.locator("#trace h2")).to_contain_text("mmol/L")
     page.get_by_label("Previous period").click()
-    expect(page.locator("#trace-text")).to_contain_text("23 Mar – 29 Mar 2025")
+    expect(page.locator("#trace .lead")).to_contain_text("23 Mar – 29 Mar 2025")
     page.go_back()
     page.go_back()
-    expect(page.locator("#period input:checked")).to_have_value("14")
+    expect(page.locator("#toolbar .period input:checked")).to_have_value("14")
 
 
 def test_a_double_click_returns_to_the_dates_before_the_zoom(page):
     visit(page, "/explore")
-    page.locator("#dates").click()
-    for day in ("10 March 2025", "12 March 2025"):
+    for field, day in (("First date", "10 March 2025"), ("Last date", "12 March 2025")):
+        page.get_by_label(field).click()
+        if field == "Last date":
+            page.get_by_label("Previous month").click()
         page.get_by_label(day, exact=True).click()
-    expect(page.locator("#trace-text")).to_contain_text("10 Mar – 12 Mar 2025")
+        settle(page)
+    expect(page.locator("#trace .lead")).to_contain_text("10 Mar – 12 Mar 2025")
     settle(page)
     drag(page, "trace", 0.4, 0.6)
     expect(page).to_have_url(re.compile("from=2025-03-11"))
     page.reload()
     settle(page)
     page.locator("#trace .nsewdrag").first.dblclick(force=True)
-    expect(page.locator("#trace-text")).to_contain_text("10 Mar – 12 Mar 2025")
+    expect(page.locator("#trace .lead")).to_contain_text("10 Mar – 12 Mar 2025")
 
 
 def test_with_the_server_gone_nothing_stale_or_busy_stays_on_show(browser, tmp_path):
@@ -50,12 +53,11 @@ def test_with_the_server_gone_nothing_stale_or_busy_stays_on_show(browser, tmp_p
         visit(page, f"{server.url}/explore?token={TOKEN}")
         other = browser.new_page()
         other.goto(f"{server.url}/forecast?token={TOKEN}")
-        expect(other.locator("progress")).to_be_visible()
-    expect(other.locator("#trouble")).to_contain_text("not answering")
-    expect(other.locator("progress")).to_be_hidden()
+        expect(other.get_by_role("progressbar")).to_be_visible()
+    expect(other.locator("#server-gone")).to_be_visible()
+    expect(other.get_by_role("progressbar")).to_be_hidden()
 
-    choose_person(page, "15-minute")
-    expect(page.locator("#trouble")).to_contain_text("not answering")
+    expect(page.locator("#server-gone")).to_be_visible()
     expect(page.locator(".js-plotly-plot:visible, .lead:visible")).to_have_count(0)
     assert "in range" not in page.inner_text("#content")
     page.close()
@@ -89,3 +91,14 @@ def test_two_fingers_zoom_about_the_moment_between_them(new_page, server):
     start, end = period_of(page)
     assert abs(start - pd.Timestamp("2025-03-11")) < HOUR
     assert abs(end - pd.Timestamp("2025-03-13")) < HOUR
+
+
+def test_choices_go_along_by_the_menu_which_folds_away_on_a_phone(new_page, server):
+    page = new_page(server.url, viewport={"width": 390, "height": 800})
+    visit(page, "/insulin?unit=mmol&day=2025-03-31&lag=9")
+    page.keyboard.press("Escape")
+    page.get_by_label("Menu").click()
+    page.get_by_role("link", name="Explore").click()
+    expect(page.locator("#pairs h2")).to_contain_text("45 min apart")
+    expect(page.get_by_role("link", name="Explore")).to_be_hidden()
+    assert address(page) == {"unit": "mmol", "lag": "9"}

@@ -1,5 +1,5 @@
 import pytest
-from dashboard.kit import View
+from dashboard.components.view import View
 
 from glucoscope.storage.workspace import owners_workspace
 

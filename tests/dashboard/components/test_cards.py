@@ -1,9 +1,10 @@
 import pandas as pd
 import pytest
-from dashboard.kit import Choice, Page, Panel, block, card
-from dashboard.kit.serving import Contents
-
-from dashboard.pages import shell, toolbar
+from dash import html
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Choice
+from dashboard.components.grid import Column, Grid
+from dashboard.components.widgets import table, walk
 from glucoscope.core.period import Period
 
 SIDE = Choice("card-side", "Side", {"low": "Lows", "high": "Highs"})
@@ -11,17 +12,12 @@ SIDE = Choice("card-side", "Side", {"low": "Lows", "high": "Highs"})
 
 @card("mean", "Mean", controls=[SIDE])
 def mean(view):
-    return Panel(f"<i>{view.review.metrics.mean:.0f}</i>")
+    return Panel(f"{view.review.metrics.mean:.0f}")
 
 
 @card("broken", "Broken")
 def broken(view):
     raise ValueError("Anna had 54 mg/dL")
-
-
-@block("plain")
-def plain(view):
-    return view.person.name
 
 
 @pytest.mark.parametrize(
@@ -39,15 +35,11 @@ def test_the_address_gives_the_period(view_of, parameters, first, days):
     assert view_of(**parameters).period == Period(start, start + pd.Timedelta(days=days))
 
 
-def test_a_title_stays_text(view_of):
-    assert "&lt;i&gt;" in str(mean.draw(view_of()))
-
-
 def test_a_card_with_no_answer_keeps_its_controls_and_offers_the_whole_record(view_of):
     view = view_of(**{"from": "2020-01-01", "to": "2020-01-02"})
     assert mean(view).empty
     assert "Use the whole record" in mean(view).words
-    assert 'data-control="card-side"' in str(mean.draw(view))
+    assert SIDE.id in [getattr(node, "id", None) for node in walk(mean.draw(view))]
 
 
 def test_a_failure_quotes_no_data_on_the_page_or_in_the_log(view_of, caplog):
@@ -56,16 +48,7 @@ def test_a_failure_quotes_no_data_on_the_page_or_in_the_log(view_of, caplog):
     assert "Anna" not in broken(view_of()).words + caplog.text
 
 
-def test_each_part_says_which_controls_it_read(view_of):
-    page = Page("/", "Page", [mean, plain, broken])
-    contents = Contents([page], page, shell.notices, toolbar.state)
-    answer = contents.answer(view_of(), {"path": "/", "parts": ["mean", "plain", "notices"]})
-    controls = {name: part["controls"] for name, part in answer["parts"].items()}
-    assert controls == {"notices": [], "mean": ["card-side"], "plain": []}
-    assert answer["toolbar"]["dates"] == ["2025-03-23", "2025-04-05"]
-
-
-@pytest.mark.parametrize("page", shell.PAGES, ids=lambda page: page.name)
-def test_no_two_parts_of_a_page_share_a_name(page):
-    names = [part.name for part in page.parts]
-    assert len(names) == len(set(names))
+def test_a_cards_tables_are_their_cells_as_shown():
+    grid = Grid([Column("n", "Number", shown="words")], [{"id": "1", "n": 1, "words": "one"}])
+    body = [table(["A"], [["=1"]], "Plain"), table(["B"], [[html.B("bold")]], "With components")]
+    assert Panel("Title", body=body, grid=grid).tables == [[["A"], ["=1"]], [["B"], ["bold"]], [["Number"], ["one"]]]

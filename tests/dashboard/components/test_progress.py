@@ -2,9 +2,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
-from dashboard.kit import job_status, words_of
-from dashboard.kit.jobs import cancel, resume
-from werkzeug.datastructures import MultiDict
+from dashboard.components.forms import Fields
+from dashboard.components.progress import cancel, job_status, resume
+from dashboard.components.widgets import words_of
 
 from dashboard.server.runs import Run, Stage
 from glucoscope.jobs.caching import MemoryCache
@@ -17,7 +17,7 @@ def test_stopped_is_said_only_once_the_work_has_ended_and_lasts_until_the_rest_i
     gate = tmp_path / "gate"
     started = tmp_path / "started"
     jobs = [Job("", MemoryCache(), slow_work.wait_for, (gate, started))]
-    fields = MultiDict({"run": Run.of(view_of().workspace, jobs).id})
+    fields = Fields({"run": Run.of(view_of().workspace, jobs).id})
 
     def status():
         return words_of(job_status(view_of(), jobs, "Fitting"))  # a new View each time, as after a reload
