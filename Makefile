@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BIOME := 2.6.12
 
-.PHONY: install run test lint unit-tests browser-tests firefox-tests bench screenshots browser
+.PHONY: install run test lint unit-tests browser-tests firefox-tests bench screenshots browser node
 
 install: .venv/installed
 
@@ -18,9 +19,10 @@ run: install
 test: browser
 	$(MAKE) --no-print-directory --jobs=3 lint unit-tests browser-tests
 
-lint: install
+lint: install node
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	npx --yes @biomejs/biome@$(BIOME) lint --error-on-warnings assets/*.js
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
@@ -41,6 +43,10 @@ bench: browser
 
 screenshots: browser
 	$(BIN)/python -m tests.browser.screenshots
+
+# Only the JavaScript's linter needs it.
+node:
+	@command -v npx || { apt-get update -qq && apt-get install -y -qq npm; }
 
 # A Chromium on PATH, else Playwright's own, else the system's package where Playwright's cannot be fetched.
 browser: install

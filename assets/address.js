@@ -4,7 +4,7 @@
   const WAS_A_PRESET = "preset";
   const DAY_MS = 86_400_000;
 
-  let rules = { clearedBy: {}, dialogs: [], noSteps: [] };
+  const rules = { clearedBy: {}, dialogs: [], noSteps: [] };
 
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const trigger = () => window.dash_clientside.callback_context.triggered_id;
@@ -103,7 +103,7 @@
     followDates,
     followPicker,
     followZoom,
-    learnRules: (given) => void (rules = given),
+    learnRules: (given) => void Object.assign(rules, given),
     followLink: (clicks) => void (clicks && go(JSON.parse(trigger().go))),
     followRow: (cell) => void (cell && go(JSON.parse(cell.rowId)[1] ?? {})),
     followClosing: (opened) => void (opened || go({ [trigger().dialog]: null })),

@@ -13,6 +13,7 @@
   function describeBrowser() {
     const { timeZone, hour12 } = new Intl.DateTimeFormat(undefined, { hour: "numeric" }).resolvedOptions();
     const facts = new URLSearchParams({ narrow: narrow.matches || "", hour12: hour12 || "", zone: timeZone });
+    // biome-ignore lint/suspicious/noDocumentCookie: it must be there before the first callback, so cannot be awaited
     document.cookie = `glucoscope-browser=${facts}; path=/; SameSite=Strict`;
   }
 
@@ -61,6 +62,7 @@
     if (acts) lastUsed = card?.id;
     if (acts) button.form?.classList.remove("typed");
     if (name) download(name);
+    if (button?.matches(".mantine-DateInput-day")) setTimeout(() => document.activeElement.blur()); // which makes it count
     if (print) (document.getElementById(print)?.contentWindow ?? window).print();
     if (!image) return;
     const options = { format: image, filename: `glucoscope-${card.id}`, scale: image === "png" ? 2 : 1 };

@@ -24,6 +24,7 @@
   }
 
   async function upload(files) {
+    document.getElementById("files").value = ""; // or choosing the same file again would be no change
     if (!files.length) return;
     // The name counts only while it is on screen, and for one drop, so that the next person's file cannot follow it.
     const to = document.getElementById("add-to")?.value ?? "";
@@ -37,7 +38,7 @@
 
   addEventListener("beforeunload", (event) => batchesUnderWay && event.preventDefault());
   document.addEventListener("click", ({ target }) => target.closest("[data-pick]") && document.getElementById("files").click());
-  document.addEventListener("change", ({ target }) => target.id === "files" && upload([...target.files], (target.value = "")));
+  document.addEventListener("change", ({ target }) => target.id === "files" && upload([...target.files]));
   document.addEventListener("dragleave", (event) => event.relatedTarget || markDropping(false));
   for (const type of ["dragover", "drop"]) {
     document.addEventListener(type, (event) => {

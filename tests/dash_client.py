@@ -80,7 +80,9 @@ class DashClient:
         if not dependency["id"].startswith("{"):
             return entry(dependency["id"])
         pattern = json.loads(dependency["id"])
-        fixed = {key: matched[key] if value == ["MATCH"] else value for key, value in pattern.items() if value != ["ALL"]}
+        fixed = {
+            key: matched[key] if value == ["MATCH"] else value for key, value in pattern.items() if value != ["ALL"]
+        }
         if len(fixed) == len(pattern):
             return entry(fixed)
         return [entry(props["id"]) for props in self.find(**fixed) if props["id"].keys() == pattern.keys()]

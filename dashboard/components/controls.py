@@ -221,7 +221,14 @@ def date_input(day: pd.Timestamp | None, **props: Any) -> dmc.DateInput:
     """What is typed counts on Enter or on leaving the field, and not while the year is half written."""
     value = None if day is None else f"{day:%Y-%m-%d}"
     paging = {"previousMonth": _("Previous month"), "nextMonth": _("Next month")}
-    defaults = {"value": value, "valueFormat": DATE_FORMAT, "ariaLabels": paging, "debounce": True, "size": "xs", "w": 108}
+    defaults = {
+        "value": value,
+        "valueFormat": DATE_FORMAT,
+        "ariaLabels": paging,
+        "debounce": True,
+        "size": "xs",
+        "w": 108,
+    }
     return dmc.DateInput(**defaults | props)
 
 

@@ -118,8 +118,10 @@ def _register_drawing(app: dash.Dash, by_path: dict[str, Page]) -> None:
         State(drawn, "data"),
         prevent_initial_call=True,
     )
-    def draw_first(search: str, refresh: Any, path: str, before: Drawn) -> tuple[Any, ...]:
+    def draw_first(search: str, refresh: Any, path: str, before: Drawn) -> Any:
         """What is on the first screen, and whatever a control of its own has changed."""
+        if _has_other_first_person(View.of_request(search)):
+            return no_update
         page, view = _requested(by_path, path, search)
 
         def is_urgent(index: int, part: Part, changed: set[str]) -> bool:
@@ -186,10 +188,17 @@ def _requested(pages: dict[str, Page], path: str, search: str) -> tuple[Page, Vi
         raise PreventUpdate
     view = View.of_request(search)
     if page.about_one_person and _person_of(view) != key["person"]:
-        if PERSON not in view.parameters:  # whoever came first has been deleted, or is no longer first
-            set_props("go", {"data": {PERSON: _person_of(view)}})
         raise PreventUpdate
     return page, view
+
+
+def _has_other_first_person(view: View) -> bool:
+    """A URL that names nobody means whoever comes first. After a deletion or an import, it is sent on to them."""
+    shown = _requested_key()["person"]
+    has_changed = bool(shown) and PERSON not in view.parameters and _person_of(view) != shown
+    if has_changed:
+        set_props("go", {"data": {PERSON: _person_of(view)}})
+    return has_changed
 
 
 def _redraw(

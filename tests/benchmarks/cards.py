@@ -4,9 +4,8 @@ import os
 import tempfile
 import time
 
-from dashboard.kit import View
-from dashboard.pages.shell import PAGES
-
+from dashboard.components.view import View
+from dashboard.pages.menu import PAGES
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.storage.workspace import open_in_place

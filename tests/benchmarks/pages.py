@@ -23,8 +23,9 @@ PAUSE_MS = 300
 LOADED_PAGES = {"Overview": "/", "Explore, whole record": "/explore?period=all"}
 ZOOM = """
     const plot = document.querySelector('#trace .js-plotly-plot');
-    const [from, to] = plot.layout.xaxis.range.map(glucoscope.toMs);
-    Plotly.relayout(plot, {'xaxis.range': [from + (to - from) * 0.3, to].map(glucoscope.toText)})
+    const axis = plot._fullLayout.xaxis;
+    const [from, to] = axis.range.map(axis.r2l);
+    Plotly.relayout(plot, {'xaxis.range': [axis.l2r(from + (to - from) * 0.3), axis.l2r(to)]})
 """
 
 
@@ -48,13 +49,12 @@ def page_load(page, url):
     for _ in range(2 + LOADS):
         page.goto(url)
         times.append(page.evaluate("stopwatch.loaded"))
-        page.evaluate("stopwatch.toolbar")
         expect(page.locator(BUSY)).to_have_count(0, timeout=SLOWEST_PAGE_MS)
         page.wait_for_timeout(3 * PAUSE_MS)
     return median(times[2:])
 
 
-def timed(page, actions, watch="newView", card=None):
+def timed(page, actions, card, watch="newView"):
     times = []
     for action in actions:
         times.append(page.evaluate(f"card => stopwatch.{watch}(() => {{ {action} }}, card)", card))
@@ -69,37 +69,37 @@ def click(selector):
 
 
 def pick(control, *values):
-    return [click(f"#{control} input[value='{value}']") for value in values]
+    return [click(f"[aria-label='{control}'] input[value='{value}']") for value in values]
 
 
 def go(**changes):
-    return f"glucoscope.go({changes})"
+    return f"dash_clientside.address.go({changes})"
 
 
 def reviewing(page, url):
-    periods = pick("period", "7", "all", "30", "90", "14", "all", "90")
+    periods = pick("Period", "7", "all", "30", "90", "14", "all", "90")
     visit(page, url)
     times = {
-        "Period, on the Overview": timed(page, periods),
-        "Unit": timed(page, pick("unit", *["mmol", "mgdl"] * 3)),
-        "Person": timed(page, [go(person="demo-pump"), go(person="")] * 3),
+        "Period, on the Overview": timed(page, periods, "#verdict"),
+        "Unit": timed(page, pick("Unit", *["mmol", "mgdl"] * 3), "#content"),
+        "Person": timed(page, [go(person="demo-pump"), go(person="")] * 3, "#who"),
     }
     visit(page, f"{url}/explore?period=all")
-    times["Zoom"] = timed(page, [ZOOM] * REPEATS)
-    times["Pan"] = timed(page, [click("[data-shift='-1']")] * REPEATS)
-    times["Period, on Explore"] = timed(page, periods)
-    from_the_top = [f"scrollTo(0, 0); {period}" for period in periods]
-    times["A card scrolled to after a new period"] = timed(page, from_the_top, "scrolled", "#pairs")
-    times["Lag slider"] = timed(page, [go(lag=20 + 30 * step) for step in range(REPEATS)])
+    times["Zoom"] = timed(page, [ZOOM] * REPEATS, "#trace .lead")
+    times["Pan"] = timed(page, [click("[aria-label='Previous period']")] * REPEATS, "#trace .lead")
+    times["Period, on Explore"] = timed(page, periods, "#trace .lead")
+    times["The same, until the last card"] = timed(page, periods, "#pairs .lead")
+    page.locator("#pairs").scroll_into_view_if_needed()
+    times["Lag slider"] = timed(page, [go(lag=20 + 30 * step) for step in range(REPEATS)], "#pairs h2")
     return times
 
 
 def fitting(page, url):
     visit(page, url)
     start = time.perf_counter()
-    page.evaluate(click("nav [data-to='/forecast']"))
+    page.evaluate(click("#menu a[href^='/forecast']"))
     page.wait_for_selector("#replay .js-plotly-plot")
-    page.wait_for_selector("#replay-title:has-text('Default')")
+    page.wait_for_selector("#replay h2:has-text('Default')")
     figures = {"The default, on the page (s)": f"{time.perf_counter() - start:.1f}"}
     settle(page)
     figures["All ten models, on the page (s)"] = f"{time.perf_counter() - start:.1f}"
@@ -108,8 +108,8 @@ def fitting(page, url):
 
 def forecasting(page):
     return {
-        "Replay": timed(page, [click("#replay [aria-label^='Previous']")] * REPEATS),
-        "Horizon": timed(page, pick("horizon", *["60", "30"] * 3)),
+        "Replay": timed(page, [click("#replay [aria-label^='Previous']")] * REPEATS, "#replay"),
+        "Horizon": timed(page, pick("Horizon", *["60", "30"] * 3), "#content"),
     }
 
 
@@ -125,7 +125,7 @@ def measure(browser, days, folder):
     with baseline("floor", path, folder) as url:
         page.goto(url)
         page.evaluate("stopwatch.loaded")
-        floor_ms = timed(page, [click("#draw")] * 2 * REPEATS, "newLine")
+        floor_ms = timed(page, [click("#draw")] * 2 * REPEATS, None, "newLine")
     figures = {"Load of the plain baseline": f"{plain_ms:.0f}", "The floor": f"{floor_ms:.0f}"}
 
     page = open_page(browser)
@@ -139,7 +139,6 @@ def measure(browser, days, folder):
         figures["Command to first page of a stored record (s)"] = f"{time.perf_counter() - start:.1f}"
         for name, address in LOADED_PAGES.items():
             figures[f"Load: {name}"] = against(page_load(page, server.url + address), plain_ms)
-        figures["The same, until the toolbar works too"] = against(page.evaluate("stopwatch.toolbar"), plain_ms)
         times = reviewing(page, server.url)
         figures |= fitting(page, server.url)
         times |= forecasting(page)

@@ -14,8 +14,9 @@
     return height > 0 && top < innerHeight && bottom > 0;
   }
 
-  const isBusy = () => [...document.querySelectorAll("main [aria-busy=true]:not(#toolbar-place)")].some(isInView);
-  const isDrawn = () => document.querySelector("[data-part][aria-busy]") && !isBusy();
+  const WAITING = "[data-dash-is-loading] > .card, .card.loading, .plot:not(:has(.main-svg)), .dash-graph--pending";
+  const isDrawn = () => document.querySelector(".cards") && ![...document.querySelectorAll(WAITING)].some(isInView);
+  const textOf = (card) => document.querySelector(card)?.textContent;
 
   async function until(condition) {
     await new Promise((done) => {
@@ -25,7 +26,7 @@
         observer.disconnect();
         done();
       }
-      observer.observe(document, { subtree: true, childList: true, attributeFilter: ["aria-busy", "d"] });
+      observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["data-dash-is-loading", "class", "d"] });
       check();
     });
     await frame();
@@ -41,21 +42,14 @@
   window.stopwatch = {
     // From the start of navigation. A baseline has no cards, only its one line.
     loaded: until(() => (document.querySelector("#draw") ? line() : isDrawn())),
-    toolbar: until(() => document.querySelector("#draw, #toolbar-place[aria-busy=false]")),
     newLine(action) {
       const before = line();
       return time(action, () => line() && line() !== before);
     },
-    newView(action) {
-      const before = location.href;
-      return time(action, () => location.href !== before && isDrawn());
-    },
-    scrolled(action, card) {
-      const before = location.href;
-      action();
-      return until(() => location.href !== before && isDrawn()).then(() =>
-        time(() => document.querySelector(card).scrollIntoView(), isDrawn),
-      );
+    // Until the card has new words or a new plot, and nothing in view is waiting.
+    newView(action, card) {
+      const before = textOf(card);
+      return time(action, () => textOf(card) && textOf(card) !== before && isDrawn());
     },
   };
 })();

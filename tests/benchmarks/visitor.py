@@ -1,19 +1,15 @@
 """A visitor without a browser, who makes the requests that a page would."""
 
-import html
 import http.cookiejar
 import json
 import re
 import time
 import urllib.request
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 
-CARDS_IN_VIEW = 4
-# As in assets/parts.js.
-POLL_S = 0.15
-RESTS_PER_ANSWER = 10
-REST_SHARE_OF_SILENCE = 0.2
-LONGEST_REST_S = 10
+from tests.dash_client import DashClient
+
 JSON = {"Content-Type": "application/json"}
 
 
@@ -25,8 +21,9 @@ class Visitor:
         self.failed_cards = 0
         self.names_seen = set()
         self.opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar()))
-        outline = re.search('data-outline="([^"]*)"', self.fetch("/"))[1]
-        self.pages = json.loads(html.unescape(outline))["pages"]
+        self.fetch("/")
+        self.client = DashClient(self.call)
+        self.pages = [link["id"]["menu"] for link in self.client.find() if "menu" in link["id"]]
 
     def fetch(self, path, body=None, headers=None):
         try:
@@ -38,20 +35,17 @@ class Visitor:
         self.names_seen |= set(re.findall(r"Visitor-\d+", text))
         return text
 
-    def draw(self, path, parts, parameters):
-        call = {"path": path, "parts": parts, "parameters": parameters}
+    def call(self, path, body):
         started = time.perf_counter()
-        text = self.fetch("/draw", json.dumps(call).encode(), JSON)
-        self.seconds.append(time.perf_counter() - started)
+        text = self.fetch(path, body and json.dumps(body).encode(), JSON)
+        if body:
+            self.seconds.append(time.perf_counter() - started)
         self.failed_cards += text.count("This view failed")
-        return text
+        return json.loads(text) if self.statuses[-1] == 200 else None
 
     def open(self, path, parameters):
-        outside_dialogs = re.sub("<dialog.*?</dialog>", "", self.pages[path]["markup"])
-        parts = re.findall(r'<[^>]*id="([\w-]+)"[^>]*data-part', outside_dialogs)
-        self.draw(path, ["notices", *parts[:CARDS_IN_VIEW]], parameters)
-        if parts[CARDS_IN_VIEW:]:
-            self.draw(path, parts[CARDS_IN_VIEW:], parameters)
+        self.client.open(path, f"?{urlencode(parameters)}")
+        self.client.draw_the_rest()
 
     def upload(self, name, content):
         batch = "/upload/0123456789abcdef"
@@ -61,14 +55,10 @@ class Visitor:
 
     def wait_for_forecasts(self, person, deadline):
         """Whether they all arrived in time."""
-        before, news_at = None, 0
-        while time.monotonic() < deadline:
-            status = self.draw("/forecast", ["job"], {"person": person})
-            if "progress" not in status:
-                return "notice" not in status
-            if status != before:
-                before, news_at = status, time.monotonic()
-            silence_s = time.monotonic() - news_at
-            rest_s = max(POLL_S, RESTS_PER_ANSWER * self.seconds[-1], REST_SHARE_OF_SILENCE * silence_s)
-            time.sleep(min(rest_s, LONGEST_REST_S))
-        return False
+        self.open("/forecast", {"person": person})
+        while timers := self.client.find(poll="timer"):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(timers[0]["interval"] / 1000)
+            self.client.set(timers[0]["id"], "n_intervals", 1)
+        return "Run the rest" not in str(self.client.layout)

@@ -1,8 +1,8 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from dashboard.pages.menu import PAGES
 from playwright.sync_api import expect
 
+from dashboard.pages.menu import PAGES
 from tests.browser.acting import settle, visit
 
 FAILURES = {"This view failed", "Not available"}

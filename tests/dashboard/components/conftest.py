@@ -1,6 +1,6 @@
 import pytest
-from dashboard.components.view import View
 
+from dashboard.components.view import View
 from glucoscope.storage.workspace import owners_workspace
 
 

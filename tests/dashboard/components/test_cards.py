@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 from dash import html
+
 from dashboard.components.cards import Panel, card
 from dashboard.components.controls import Choice
 from dashboard.components.grid import Column, Grid

@@ -1,11 +1,11 @@
-
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from dashboard.components.controls import Choice, Choices, Day, Pager, Slider, Switch
 from dashboard.components.view import View
 from dashboard.components.widgets import walk, words_of
-from hypothesis import given
-from hypothesis import strategies as st
 
 SIDE = Choice("test-side", "Side", {"low": "Lows", "high": "Highs"})
 GROUPED = Choice("test-grouped", "Who", lambda view: {"Group": {"a": "A", "b": "B"}}, default="b", dropdown=True)

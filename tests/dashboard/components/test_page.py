@@ -47,9 +47,9 @@ def test_another_persons_cards_are_never_drawn_into_this_ones_page(explore):
 
 
 def test_a_page_whose_first_person_has_changed_goes_to_the_new_one(dash_client):
-    dash_client.open("/explore", "?person=demo-pens")
+    dash_client.open("/explore", "?person=demo-pump")
     dash_client.set("url", "search", "")
-    assert dash_client.side_updates == {"go": {"data": {"person": "demo-pump"}}}
+    assert dash_client.side_updates == {"go": {"data": {"person": "demo-pens"}}}
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,8 @@ def test_a_page_is_drawn_again_when_another_window_has_stored_something(explore,
 
 
 @pytest.mark.parametrize(
-    ("outcome", "words"), [({"changes": {}}, "The Data page says"), ({"names": ["a.csv"], "text": ""}, "Not added: a.csv")]
+    ("outcome", "words"),
+    [({"changes": {}}, "The Data page says"), ({"names": ["a.csv"], "text": ""}, "Not added: a.csv")],
 )
 def test_an_upload_that_ends_out_of_sight_is_told(explore, outcome, words):
     explore.set("uploaded", "data", outcome | {"at": 1})
@@ -92,7 +93,11 @@ def test_a_cards_table_downloads_as_it_is_shown(http):
         ("day", [{"x": "2025-03-01"}], {"day": "2025-03-01", "scroll": "to"}),
         ("bars:b", [{"customdata": [90, 100]}, {"x": 1}, {"customdata": [70, 80]}], {"b": "70-100", "scroll": "trace"}),
         ("between", [{"customdata": "a/b"}], {"zoom": ["a", "b"]}),
-        ("around", [{"customdata": "2025-03-01T12:00"}], {"zoom": ["2025-03-01T06:00:00", "2025-03-01T18:00:00"], "scroll": "to"}),
+        (
+            "around",
+            [{"customdata": "2025-03-01T12:00"}],
+            {"zoom": ["2025-03-01T06:00:00", "2025-03-01T18:00:00"], "scroll": "to"},
+        ),
         ("", [{"x": 1}], {}),
     ],
 )

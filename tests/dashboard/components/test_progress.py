@@ -2,10 +2,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
+
 from dashboard.components.forms import Fields
 from dashboard.components.progress import cancel, job_status, resume
 from dashboard.components.widgets import words_of
-
 from dashboard.server.runs import Run, Stage
 from glucoscope.jobs.caching import MemoryCache
 from glucoscope.jobs.job import Job
