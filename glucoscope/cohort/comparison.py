@@ -203,11 +203,9 @@ class Comparison:
 
     def _values(self, endpoint: str, part: str) -> _Values:
         people = [self._measurements[person_id] for person_id in self._arm_of_person.index]
-        visits = {"baseline": self.plan.baseline, "follow_up": self.plan.follow_up}
         by_visit = {
             role: np.array([measurements[visit].figures[part][endpoint] for measurements in people], float)
-            for role, visit in visits.items()
-            if visit
+            for role, visit in self.plan.visits_by_role.items()
         }
         has_it = np.isfinite(list(by_visit.values())).all(axis=0)
         return _Values(

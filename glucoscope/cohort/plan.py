@@ -32,8 +32,13 @@ class Plan:
         )
 
     @property
+    def visits_by_role(self) -> dict[str, str]:
+        baseline = {"baseline": self.baseline} if self.baseline else {}
+        return baseline | {"follow_up": self.follow_up}
+
+    @property
     def visits(self) -> list[str]:
-        return [self.baseline, self.follow_up] if self.baseline else [self.follow_up]
+        return list(self.visits_by_role.values())
 
 
 def check_plan(plan: Plan, windows: Sequence[Window]) -> None:

@@ -104,9 +104,8 @@ class Triage:
         return Period(self.as_of - (self.days - 1) * DAY, self.as_of + DAY)
 
     @property
-    def counts(self) -> dict[Group, int]:
-        """Of the groups that have anyone."""
-        return dict(Counter(standing.placing.group for standing in self.standings))
+    def counts(self) -> Counter[Group]:
+        return Counter(standing.placing.group for standing in self.standings)
 
     def only(self, ids: Container[str]) -> "Triage":
         return replace(self, standings=[standing for standing in self.standings if standing.id in ids])

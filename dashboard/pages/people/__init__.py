@@ -1,11 +1,13 @@
 """People: whom to call first, and who stands out."""
 
-from dashboard.kit import Page
+from dashboard.components.page import Page
 from dashboard.pages.people import listing, member, outliers, roster
+from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/people",
-    "People",
+    N_("People"),
     [listing.progress, listing.people, roster.groups, outliers.outliers, member.DIALOG],
     about_one_person=False,
+    on_first_screen=2,
 )

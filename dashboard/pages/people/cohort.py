@@ -1,21 +1,25 @@
 """The cohort that the People and Trial pages are about."""
 
-import base64
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
-from dashboard.kit import Choice, Fields, View
-from dashboard.kit.view import UNITS
+from dashboard.components.cards import Panel
+from dashboard.components.controls import Choice
+from dashboard.components.progress import is_stopped
+from dashboard.components.view import UNITS, View
 from glucoscope.cohort.labels import groups_of
 from glucoscope.cohort.outliers import outlier_table
 from glucoscope.cohort.outlines import Outline, outline_of
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.members import Member
 from glucoscope.core.units import Unit
+from glucoscope.jobs.job import Job
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations, annotations_of
 from glucoscope.storage.members import CohortAnswers, gather, members_of
 from glucoscope.storage.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Workspace
@@ -25,13 +29,15 @@ _KEY_LENGTH = 8
 
 
 def _cohorts(view: View) -> dict[str, str]:
-    entries = view.shared("entries", view.workspace.entries)
-    present = {entry.origin for entry in entries if not entry.is_study}
-    return {key: origin for key, origin in _ORIGINS.items() if origin in present}
+    """The simulated ones leave the picker once there are real people, but their addresses still work."""
+    offered = view.shared("origins", lambda: {entry.origin for entry in view.workspace.offered()})
+    asked = _ORIGINS.get(view.parameters.get(COHORT.name, ""))
+    shown = offered | ({asked} & {CLINIC, SIMULATED})
+    return {key: _(origin) for key, origin in _ORIGINS.items() if origin in shown}
 
 
-COHORT = Choice("cohort", "Which people", _cohorts, dropdown=True)
-SHOWN_IN = Choice("shown-in", "Unit", {key: unit.value for key, unit in UNITS.items()})
+COHORT: Choice = Choice("cohort", N_("Which people"), _cohorts, dropdown=True)
+SHOWN_IN = Choice("shown-in", N_("Unit"), {key: unit.value for key, unit in UNITS.items()})
 
 
 @dataclass(frozen=True)
@@ -58,12 +64,15 @@ class Everyone:
 
     @cached_property
     def attributes(self) -> list[str]:
-        return list(dict.fromkeys(name for kept in self.annotations.values() for name in kept.attributes))
+        return list(dict.fromkeys(name for annotations in self.annotations.values() for name in annotations.attributes))
 
     def values_of(self, attribute: str) -> dict[str, str]:
         """By each person's id, with one spelling for each value."""
         return groups_of(
-            {person_id: kept.attributes.get(attribute, "") for person_id, kept in self.annotations.items()}
+            {
+                person_id: annotations.attributes.get(attribute, "")
+                for person_id, annotations in self.annotations.items()
+            }
         )
 
     @cached_property
@@ -93,7 +102,7 @@ def keyed(names: Iterable[str]) -> dict[str, str]:
     return {key_for(name): name for name in names}
 
 
-def uploaded(fields: Fields) -> bytes:
-    if not fields.get("file"):
-        raise GlucoscopeError("Choose a file first.")
-    return base64.b64decode(fields["file"])
+def waiting_panel(view: View, jobs: Sequence[Job[Any]], title: str) -> Panel:
+    if is_stopped(view, jobs):
+        return Panel(_("Stopped before everyone was read"), empty=True)
+    return Panel(title, empty=True)

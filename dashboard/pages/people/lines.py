@@ -1,90 +1,107 @@
-"""One person's line in the list."""
+"""One person's line in the list. Dash is slow for each component, so CSS draws the dots, the bar and the labels."""
 
 from datetime import date
+from itertools import accumulate
+from urllib.parse import quote
 
-import htpy as h
-import pandas as pd
+from dash import html
 
-from dashboard.kit import Parameter, View, go_button
+from dashboard.components.controls import Parameter
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, attributes, flat, go_button, small_print
 from dashboard.pages.people.cohort import COHORT, Everyone
 from glucoscope.cohort.triage import TriageResult
 from glucoscope.core.members import Member
 from glucoscope.core.period import Period
 from glucoscope.jobs.versions import wording_version
-from glucoscope.presentation.figures.cohort_sketches import band_bar, small_day
+from glucoscope.presentation.figures.cohort_sketches import small_day
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import NOTHING, signed, wear
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.glance import Glance, glance_at
 from glucoscope.review.glucose.ranges import BELOW_RANGE
 from glucoscope.storage.annotations import Annotations
 
-_FIGURES = ("Time low", "Change", "Wear", "Last data")
+_FIGURES = (N_("Time low"), N_("Change"), N_("Wear"), N_("Last data"))
+_HEADINGS = (N_("Person"), N_("Why"), N_("In range"), N_("Typical day"), *_FIGURES)
 
 MEMBER = Parameter("member", cleared_by=[COHORT.name])
-HEADER = h.div(".person.heading", aria_hidden="true")[
-    [h.span[title] for title in ("Person", "Why", "In range", "Typical day")],
-    h.div(".person-figures")[[h.span[title] for title in _FIGURES]],
-]
 
 
-def line(view: View, everyone: Everyone, standing: TriageResult, period: Period) -> h.Element:
-    kept = everyone.annotations[standing.id]
-    glance = glance_of(view, everyone.by_id[standing.id], standing, period)
-    return h.li(".person")[
-        h.div[go_button(standing.name, "link name", to={MEMBER.name: standing.id}), remarks(kept)],
-        h.div[reason(standing), glance.finding and h.p(".note")[glance.finding]],
-        in_range(standing),
-        h.div[typical_day(glance, standing)],
-        figures(standing),
+def header() -> html.Div:
+    headings = [html.Span(_(heading)) for heading in _HEADINGS]
+    return html.Div(headings, className="person heading", **attributes(aria_hidden="true"))
+
+
+def line(view: View, result: TriageResult, period: Period) -> html.Li:
+    everyone = Everyone.of(view)
+    glance = glance_of(view, everyone.by_id[result.id], result, period)
+    name = go_button(result.name, "link name", to={MEMBER.name: result.id})
+    cells = [
+        html.Div(flat(name, _remarks(everyone.annotations[result.id]))),
+        reason(result, glance),
+        in_range(result) or html.Div(),
+        typical_day(result, glance) or html.Div(),
+        *figures(result),
     ]
+    return html.Li(cells, className="person")
 
 
-def glance_of(view: View, member: Member, standing: TriageResult, period: Period) -> Glance:
+def glance_of(view: View, member: Member, result: TriageResult, period: Period) -> Glance:
     """Only the people on screen need theirs, so it is no part of everyone's outline."""
-    if standing.problem:
+    if result.problem:
         return Glance()
     glance = member.job(glance_at, period, bool(view.parameters.get("hour12")), wording_version()).run()
     return glance if isinstance(glance, Glance) else Glance()
 
 
-def reason(standing: TriageResult) -> h.Node:
-    group = standing.placing.group
-    excluded = h.p(".note")[words.disclosure(standing)] if standing.excluded_readings else None
-    return [h.p[h.i(class_=["swatch", group.value]), words.reason(standing)], excluded]
+def reason(result: TriageResult, glance: Glance) -> html.Div:
+    notes = [small_print(note) for note in (words.disclosure(result), glance.finding) if note]
+    return html.Div([words.reason(result), *notes], className=f"urgency {result.placing.group}")
 
 
-def in_range(standing: TriageResult) -> h.Node:
-    shares = standing.totals.shares
+def in_range(result: TriageResult) -> html.Div | None:
+    shares = result.totals.shares
     if shares is None:
-        return h.div
-    return h.div(".in-range")[band_bar(shares, words.bands(shares)), h.span[words.in_range(standing)]]
+        return None
+    stops = [f"var(--band-{band}) 0 {end:.2f}%" for band, end in enumerate(accumulate(shares.percents))]
+    return html.Div(
+        words.in_range(result),
+        className="in-range",
+        style={"--bands": ", ".join(stops)},
+        role="img",
+        title=words.bands(shares),
+    )
 
 
-def typical_day(glance: Glance, standing: TriageResult) -> h.Node:
+def typical_day(result: TriageResult, glance: Glance) -> html.Img | None:
     if glance.typical_day is None:
         return None
-    return small_day(glance.typical_day, standing.target, "Typical day")
+    svg = small_day(glance.typical_day, result.target)
+    return html.Img(src=f"data:image/svg+xml,{quote(svg, safe=' =/:')}", alt=_("Typical day"), className="small-day")
 
 
-def figures(standing: TriageResult) -> h.Node:
-    shares = standing.totals.shares
+def figures(result: TriageResult) -> list[html.Span]:
+    shares = result.totals.shares
     values = (
         words.share(shares.exact(*BELOW_RANGE) if shares else None),
-        NOTHING if standing.change is None else signed(standing.change),
-        wear(standing.totals.wear),
-        NOTHING if standing.last_data is None else _short_date(standing.last_data),
+        NOTHING if result.change is None else signed(result.change),
+        wear(result.totals.wear),
+        NOTHING if result.last_data is None else words.short_date(result.last_data),
     )
-    pairs = [h.div[h.dt[title], h.dd[value]] for title, value in zip(_FIGURES, values, strict=True)]
-    return h.dl(".person-figures")[pairs]
+    return [
+        html.Span(value, className="figure", **attributes(data_label=_(label)))
+        for label, value in zip(_FIGURES, values, strict=True)
+    ]
 
 
-def remarks(kept: Annotations) -> h.Node:
-    reviewed = None
-    if kept.reviewed_on:
-        reviewed = h.p(".note")[f"✓ Reviewed on {_short_date(date.fromisoformat(kept.reviewed_on))}"]
-    tags = h.p(".tags")[[h.span[tag] for tag in kept.tags]] if kept.tags else None
-    return [tags, kept.note and h.p(".note.own-note")[kept.note], reviewed]
-
-
-def _short_date(day: date | pd.Timestamp) -> str:
-    return f"{day.day} {day:%b %Y}"
+def _remarks(annotations: Annotations) -> Node:
+    shown = []
+    if annotations.tags:
+        shown.append(html.P([html.Span(tag) for tag in annotations.tags], className="person-tags"))
+    if annotations.note:
+        shown.append(html.P(annotations.note, className="note own-note"))
+    if annotations.reviewed_on:
+        day = words.short_date(date.fromisoformat(annotations.reviewed_on))
+        shown.append(small_print(_("✓ Reviewed on {date}", date=day)))
+    return shown

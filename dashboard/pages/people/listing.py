@@ -1,27 +1,17 @@
 """The list of people, the most urgent first."""
 
-import htpy as h
+import dash_mantine_components as dmc
+from dash import html
 
-from dashboard.kit import (
-    Done,
-    Fields,
-    File,
-    Pager,
-    Panel,
-    Table,
-    View,
-    action,
-    block,
-    card,
-    download,
-    download_button,
-    field,
-    form,
-    go_button,
-    job_status,
-)
-from dashboard.pages.people.cohort import COHORT, Everyone
-from dashboard.pages.people.lines import HEADER, line
+from dashboard.components.cards import Panel, block, card
+from dashboard.components.controls import Pager, date_input
+from dashboard.components.downloads import File, Table, download
+from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.progress import job_status
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, attributes, flat, row, stack
+from dashboard.pages.people.cohort import COHORT, Everyone, waiting_panel
+from dashboard.pages.people.lines import header, line
 from dashboard.pages.people.selection import (
     AS_OF,
     DAYS,
@@ -29,6 +19,7 @@ from dashboard.pages.people.selection import (
     FOUND,
     GROUP,
     filtered,
+    found_ids,
     in_group,
     shown_list,
     whole_list,
@@ -37,104 +28,113 @@ from glucoscope.cohort.triage import Triage
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs.runner import Runner
 from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.many import zipped_reports
 
 _PEOPLE_A_PAGE = 20
 _MOST_FOUND = 100
 _MOST_REPORTS = 100
 _LIST_SETTINGS = [COHORT.name, AS_OF.name, DAYS.name, FILTER.name, FOUND.name, GROUP.name]
-_DOWNLOADS = [download_button("people"), download_button("reports", "Reports (zip)")]
+_DOWNLOADS = {"people": "CSV", "reports": N_("Reports (zip)")}
 
-LIST_PAGE = Pager("people-page", "Pages of people", cleared_by=_LIST_SETTINGS)
+LIST_PAGE = Pager("people-page", N_("Pages of people"), cleared_by=_LIST_SETTINGS)
 
 
 @block("people-progress")
-def progress(view: View) -> h.Node:
+def progress(view: View) -> Node:
     jobs = Everyone.of(view).outlines.jobs
-    return job_status(view, jobs, words.DOING) if jobs else None
+    return job_status(view, jobs, _("Reading people")) if jobs else None
 
 
 @card(
-    "triage", "Whom to call first", controls=[COHORT, DAYS], method=words.METHOD, downloads=_DOWNLOADS, by_period=False
+    "triage",
+    N_("Whom to call first"),
+    controls=[COHORT, DAYS],
+    method=words.method,
+    downloads=_DOWNLOADS,
+    by_period=False,
 )
 def people(view: View) -> Panel:
-    everyone = Everyone.of(view)
-    everybody = whole_list(view, everyone)
+    everybody = whole_list(view)
     if everybody is None:
-        return Panel(words.WAITING, empty=True)
-    chosen = filtered(view, everyone, everybody)
+        return waiting_panel(view, Everyone.of(view).outlines.jobs, _(words.WAITING))
+    chosen = filtered(view, everybody)
     tools = _tools(view, everybody)
     if not chosen.standings:
-        return Panel(words.NOBODY_FITS, body=tools, empty=True)
-    standings, pager = LIST_PAGE.turn(view, in_group(view, chosen).standings, _PEOPLE_A_PAGE)
-    lines = [line(view, everyone, standing, chosen.period) for standing in standings]
-    body = h.div(".stack")[tools, _groups(view, chosen), h.div[HEADER, h.ol(".people")[lines]], pager]
+        return Panel(_("Nobody fits this search or filter"), body=stack(tools), empty=True)
+    results, pager = LIST_PAGE.turn(view, in_group(view, chosen).standings, _PEOPLE_A_PAGE)
+    lines = html.Ol([line(view, result, chosen.period) for result in results], className="people")
+    body = stack(tools, _group_chips(view, chosen), html.Div([header(), lines]), pager)
     return Panel(words.title(chosen), words.text(chosen), body=body)
 
 
 @action
 def search(view: View, fields: Fields) -> Done:
     """The words may be a name, so only the ids of those who fit go into the address."""
-    sought = fields.get("words", "").casefold().split()
-    if not sought:
+    sought = fields.text("words").casefold().split()
+    if not sought or fields.get("button") == "clear":
         return Done(go={FOUND.name: None})
     everyone = Everyone.of(view)
     ids = []
     for member in everyone.members:
-        kept = everyone.annotations[member.id]
-        about = " ".join([member.name, kept.note, *kept.tags, *kept.attributes.values()]).casefold()
-        if all(word in about for word in sought):
+        annotations = everyone.annotations[member.id]
+        about = " ".join([member.name, annotations.note, *annotations.tags, *annotations.attributes.values()])
+        if all(word in about.casefold() for word in sought):
             ids.append(member.id)
     if not ids:
-        raise GlucoscopeError(words.NOBODY_FOUND)
+        raise GlucoscopeError(_("Nobody's name, tags, note or attributes have those words."))
     if len(ids) > _MOST_FOUND:
         raise GlucoscopeError(words.too_many_found(len(ids)))
-    return Done(go={FOUND.name: ",".join(ids), GROUP.name: None, FILTER.name: None})
+    fields.shown = {"words": fields["words"]}  # a form returns to what it showed, and these are to stay in the box
+    return Done(go={FOUND.name: ",".join(ids)})
 
 
 @download("people")
 def people_table(view: View) -> Table:
     everyone = Everyone.of(view)
-    listed = _ready(shown_list(view, everyone))
-    columns = {person_id: kept.columns() for person_id, kept in everyone.annotations.items()}
+    listed = _finished_list(view)
+    columns = {person_id: annotations.columns() for person_id, annotations in everyone.annotations.items()}
     return Table(words.explained_table(listed, columns).round(3), {"people": everyone.origin, "period": listed.period})
 
 
 @download("reports")
 def reports(view: View) -> File:
-    everyone = Everyone.of(view)
-    listed = _ready(shown_list(view, everyone))
+    listed = _finished_list(view)
     if len(listed.standings) > _MOST_REPORTS:
         raise GlucoscopeError(words.too_many_reports(_MOST_REPORTS))
-    members = [everyone.by_id[standing.id] for standing in listed.standings]
+    members = [Everyone.of(view).by_id[result.id] for result in listed.standings]
     return File("zip", zipped_reports(members, listed.period, Runner(cores=1)))
 
 
-def _ready(listed: Triage | None) -> Triage:
+def _finished_list(view: View) -> Triage:
+    listed = shown_list(view)
     if listed is None:
-        raise GlucoscopeError(words.WAITING)
+        raise GlucoscopeError(_(words.WAITING))
     return listed
 
 
-def _tools(view: View, listed: Triage) -> h.Node:
+def _tools(view: View, listed: Triage) -> html.Div:
     # Until a date is picked, the picker shows the one that the list is as of.
-    date = h.input(
-        id=AS_OF.name, type="date", value=f"{listed.as_of:%Y-%m-%d}", aria_label=AS_OF.label, data_control=AS_OF.name
-    )
-    box = h.input(type="search", name="words", aria_label="Search", placeholder="Name, tag or note")
-    clear = go_button("Show everyone", to={FOUND.name: None}) if view[FOUND] else None
-    searching = form(search, h.div(".row")[box, h.button(".button")["Search"], clear], found=view[FOUND])
-    return h.div(".fields.people-tools")[field(AS_OF.label, date), field(FILTER.label, FILTER.widget(view)), searching]
+    as_of = date_input(listed.as_of, id=AS_OF.id, label=_(AS_OF.label))
+    form = Form(search, cohort=view[COHORT])
+    box = dmc.TextInput(placeholder=_("Name, tag or note"), **form.field("words"), **attributes(aria_label=_("Search")))
+    clear = form.button(_("Clear the search"), name="clear") if found_ids(view) else None
+    searching = form(row(box, form.button(_("Search")), clear))
+    return html.Div(flat(as_of, FILTER.labelled(view), searching), className="fields people-tools")
 
 
-def _groups(view: View, listed: Triage) -> h.Node:
-    buttons = []
-    for group, people_in_it in listed.counts.items():
-        is_chosen = view[GROUP] == group
-        button = go_button(
-            [h.i(class_=["swatch", group.value]), f"{words.GROUPS[group]} {people_in_it:,}"],
-            "button",
-            to={GROUP.name: None if is_chosen else group.value},
+def _group_chips(view: View, listed: Triage) -> html.Div:
+    counts = listed.counts
+    chips = [
+        dmc.Chip(
+            _("{group} {people:,}", group=_(words.GROUPS[group]), people=people_in_it),
+            value=group.value,
+            variant="outline",
+            radius="md",
+            classNames={"label": f"urgency {group}"},
         )
-        buttons.append(h.span(class_={"pressed": is_chosen}, aria_current=is_chosen and "true")[button])
-    return h.div(".row.urgencies", role="group", aria_label="Show one group")[buttons]
+        for group, people_in_it in counts.items()
+    ]
+    chosen = view[GROUP] if view[GROUP] in counts else None
+    choice = dmc.ChipGroup(chips, id=GROUP.id, value=chosen, deselectable=True)
+    return html.Div(choice, className="row urgencies", role="group", **attributes(aria_label=_("Show one group")))

@@ -2,104 +2,123 @@
 
 from datetime import date
 
-import htpy as h
+import dash_mantine_components as dmc
+from dash import html
 
-from dashboard.kit import Dialog, Done, Fields, View, action, block, form, go_button, step_buttons, zoom_to
+from dashboard.components.cards import Dialog, block
+from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import Node, attributes, go_button, row, small_print, stack, step_buttons, zoom_to
 from dashboard.pages.people import lines
 from dashboard.pages.people.cohort import Everyone
 from dashboard.pages.people.lines import MEMBER
 from dashboard.pages.people.selection import shown_list, whole_list
-from glucoscope.cohort.triage import Triage
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import Notation
-from glucoscope.storage.annotations import Annotations, longest_note, set_remarks, set_reviewed
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.storage.annotations import Annotations, set_remarks, set_reviewed
 
-_PAGES = {"Overview": "/", "Report": "/report"}
+_PAGES = {"/": N_("Overview"), "/report": N_("Report")}
 
 
 @block("member-details")
-def details(view: View) -> h.Node:
-    if not view[MEMBER]:
-        return None
-    everyone = Everyone.of(view)
-    everybody = whole_list(view, everyone)
+def details(view: View) -> Node:
+    everybody = whole_list(view)
     if everybody is None:
-        return h.p[words.WAITING]
+        return html.P(_(words.WAITING))
     person_id = view.workspace.entry(view[MEMBER]).id
-    if person_id not in everyone.by_id:
-        return h.p[words.NOT_IN_THE_LIST]
-    (standing,) = everybody.only({person_id}).standings
+    annotations = _annotations_of(view, person_id)
+    (result,) = everybody.only({person_id}).standings
     period = everybody.period
-    glance = lines.glance_of(view, everyone.by_id[person_id], standing, period)
-    kept = everyone.annotations[person_id]
-    before, after = _neighbours(shown_list(view, everyone) or everybody, person_id)
-    about = [str(period), f"Target: {standing.target.label}"]
-    about += [f"{name}: {value}" for name, value in kept.attributes.items() if value]
+    glance = lines.glance_of(view, Everyone.of(view).by_id[person_id], result, period)
+    about = [str(period), _("Target: {target}", target=_(result.target.label))]
+    about += [
+        _("{attribute}: {value}", attribute=name, value=value)
+        for name, value in annotations.attributes.items()
+        if value
+    ]
     links = [
-        go_button(name, "button", to={"path": path, "person": person_id, MEMBER.name: None, **zoom_to(period)})
-        for name, path in _PAGES.items()
+        go_button(_(name), "button", path=path, to={PERSON: person_id, **zoom_to(period)})
+        for path, name in _PAGES.items()
     ]
-    return h.div(".stack.member")[
-        h.div[h.h2[standing.name], h.p(".note")[" · ".join(about)]],
-        h.div[lines.reason(standing), glance.finding and h.p(".note")[glance.finding]],
-        lines.in_range(standing),
-        h.div[lines.typical_day(glance, standing), _hours(view)] if glance.typical_day else None,
-        lines.figures(standing),
-        _remarks_form(person_id, kept, after),
-        h.div(".row.ends")[
-            h.div(".row")[links],
-            h.div(".row")[step_buttons("person", _opening(before), _opening(after))],
-        ],
-    ]
+    ids = _ids_around(view, person_id)
+    places = [{MEMBER.name: each} for each in ids]
+    steps = step_buttons(MEMBER.name, places, ids.index(person_id), (_("Previous person"), _("Next person")))
+    return stack(
+        html.Div([html.H2(result.name), small_print(" · ".join(about))]),
+        lines.reason(result, glance),
+        lines.in_range(result),
+        html.Div([lines.typical_day(result, glance), _hours(view)]) if glance.typical_day else None,
+        row(lines.figures(result), ends=True),
+        _remarks_form(person_id, annotations, is_last=person_id == ids[-1]),
+        row(row(links), row(steps), ends=True),
+    )
 
 
-DIALOG = Dialog(MEMBER, "One person", [details])
+DIALOG = Dialog(MEMBER, N_("One person"), [details])
 
 
 @action
 def save(view: View, fields: Fields) -> Done:
-    person_id = view.workspace.entry(fields["id"]).id
-    set_remarks(view.workspace, person_id, fields.get("tags", "").split(","), fields.get("note", ""))
-    if fields.get("review") == "done":
+    person_id = view.workspace.entry(fields["person"]).id
+    stored = _remarks(_annotations_of(view, person_id))
+    ids = _ids_around(view, person_id)
+    following = ids[ids.index(person_id) + 1 :]
+
+    # A field that was not edited here keeps whatever another window has stored meanwhile.
+    edited = {name: fields.text(name) for name in stored if fields.text(name) != fields.shown.get(name)}
+    fields.require_unchanged(**{name: stored[name] for name in edited if edited[name] != stored[name]})
+    remarks = stored | edited
+    set_remarks(view.workspace, person_id, remarks["tags"].split(","), remarks["note"])
+
+    if fields.get("button") == "reviewed":
         set_reviewed(view.workspace, person_id, date.today())
-        return Done(go={MEMBER.name: fields.get("next") or None})
-    if fields.get("review") == "undo":
+        return Done(go={MEMBER.name: following[0]} if following else {MEMBER.name: None, "scroll": "triage"})
+    if fields.get("button") == "not-reviewed":
         set_reviewed(view.workspace, person_id, None)
-    return Done(say="Saved.")
+    return Done(say=_("Saved."))
 
 
-def _hours(view: View) -> h.Node:
+def _annotations_of(view: View, person_id: str) -> Annotations:
+    annotations = Everyone.of(view).annotations
+    if person_id not in annotations:
+        raise GlucoscopeError(_("This person is not among these people."))
+    return annotations[person_id]
+
+
+def _remarks(annotations: Annotations) -> dict[str, str]:
+    return {"tags": ", ".join(annotations.tags), "note": annotations.note}
+
+
+def _ids_around(view: View, person_id: str) -> list[str]:
+    """The list as it is shown, with this person in their place even if they no longer pass its filter."""
+    everybody = whole_list(view)
+    shown = shown_list(view)
+    if everybody is None or shown is None:
+        return [person_id]
+    ids = {person_id, *(result.id for result in shown.standings)}
+    return [result.id for result in everybody.only(ids).standings]
+
+
+def _hours(view: View) -> html.Div:
     notation = Notation(twelve_hour=bool(view.parameters.get("hour12")))
-    return h.div(".row.ends.note", aria_hidden="true")[[h.span[notation.hour(hour)] for hour in range(0, 25, 6)]]
+    hours = [html.Span(notation.hour(hour)) for hour in range(0, 25, 6)]
+    return html.Div(hours, className="row ends note", **attributes(aria_hidden="true"))
 
 
-def _opening(person_id: str | None) -> dict[str, str] | None:
-    return {MEMBER.name: person_id} if person_id else None
-
-
-def _neighbours(listed: Triage, person_id: str) -> tuple[str | None, str | None]:
-    ids = [standing.id for standing in listed.standings]
-    if person_id not in ids:
-        return None, None
-    place = ids.index(person_id)
-    padded = [None, *ids, None]
-    return padded[place], padded[place + 2]
-
-
-def _remarks_form(person_id: str, kept: Annotations, next_id: str | None) -> h.Node:
-    tags = h.input(type="text", name="tags", value=", ".join(kept.tags))
-    note = h.textarea(name="note", rows=2, maxlength=longest_note(kept))[kept.note]
+def _remarks_form(person_id: str, annotations: Annotations, is_last: bool) -> Node:
+    form = Form(save, person=person_id)
+    remarks = _remarks(annotations)
     buttons = [
-        h.button(".button")["Save"],
-        h.button(".button.primary", name="review", value="done")["Reviewed, next" if next_id else "Reviewed"],
+        form.button(_("Save")),
+        form.button(_("Reviewed") if is_last else _("Reviewed, next"), "primary", name="reviewed"),
     ]
-    if kept.reviewed_on:
-        buttons.append(h.button(".link", name="review", value="undo")[f"Undo the review of {kept.reviewed_on}"])
+    if annotations.reviewed_on:
+        day = words.short_date(date.fromisoformat(annotations.reviewed_on))
+        buttons.append(form.button(_("Undo the review of {date}", date=day), "quiet", name="not-reviewed"))
     return form(
-        save,
-        h.label(".field")[h.span["Tags, apart by commas"], tags],
-        h.label(".field")[h.span["Note"], note],
-        h.div(".row")[buttons],
-        id=person_id,
-        next=next_id or "",
+        dmc.TextInput(label=_("Tags, apart by commas"), **form.field("tags", remarks["tags"])),
+        dmc.Textarea(label=_("Note"), autosize=True, minRows=2, maxRows=8, **form.field("note", remarks["note"])),
+        row(buttons),
     )

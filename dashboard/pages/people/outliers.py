@@ -4,30 +4,25 @@ from typing import Any
 
 import pandas as pd
 
-from dashboard.kit import HIDDEN, MOST_ROWS, Column, Grid, Panel, Table, View, card, download, download_button
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.downloads import Table, download
+from dashboard.components.grid import MOST_ROWS, Column, Grid
+from dashboard.components.view import View
 from dashboard.pages.people.cohort import SHOWN_IN, Everyone, unit_of
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort import outliers as words
-from glucoscope.presentation.messages.quality.flags import LABELS
-from glucoscope.review.quality.reasons import ARTEFACTS
+from glucoscope.presentation.messages.translation import N_, _
 
-_SHARES = {"wear": "Wear %", "cv": "CV %", "in_70_180": "In range %", "below_70": "Low %"}
-_RATES = {reason.value: f"{LABELS[reason].split()[0]} %" for reason in ARTEFACTS}
-_FIGURES = {"days": "Days", "mean": "Mean", **_SHARES, **_RATES}
+_FIGURES = {"days": N_("Days"), "mean": N_("Mean"), **words.SHARES, **words.FLAG_RATES}
 _WRAPPED = {"cellClass": "wraps", "wrapText": True, "autoHeight": True}
-_COLUMNS = [
-    Column("person", "Person", width=200),
-    Column("unusual", "Against the others", width=260, more=_WRAPPED),
-    *(Column(name, title, number=True, width=52 + 8 * len(title)) for name, title in _FIGURES.items()),
-]
 
 
 @card(
     "outliers",
-    "Who stands out",
+    N_("Who stands out"),
     controls=[SHOWN_IN],
-    method=words.METHOD,
-    downloads=[download_button("cohort")],
+    method=words.method,
+    downloads={"cohort": "CSV"},
     by_period=False,
 )
 def outliers(view: View) -> Panel:
@@ -36,7 +31,12 @@ def outliers(view: View) -> Panel:
         return HIDDEN
     people = everyone.outliers()
     unit = unit_of(view)
-    return Panel(words.title(people), words.text(unit), grid=Grid(_COLUMNS, _grid_rows(people.head(MOST_ROWS), unit)))
+    columns = [
+        Column("person", _("Person"), width=200),
+        Column("unusual", _("Against the others"), width=260, more=_WRAPPED),
+        *(Column(name, _(title), number=True, width=52 + 8 * len(_(title))) for name, title in _FIGURES.items()),
+    ]
+    return Panel(words.title(people), words.text(unit), grid=Grid(columns, _grid_rows(people.head(MOST_ROWS), unit)))
 
 
 @download("cohort")
@@ -51,4 +51,4 @@ def _grid_rows(people: pd.DataFrame, unit: Unit) -> list[dict[str, Any]]:
         unusual=people.unusual.map(words.oddities),
         go=[{"person": person_id, "path": "/outliers", "period": "all"} for person_id in people.id],
     )
-    return shown.round(dict.fromkeys(_SHARES, 1) | dict.fromkeys(_RATES, 2)).to_dict("records")
+    return shown.round(dict.fromkeys(words.SHARES, 1) | dict.fromkeys(words.FLAG_RATES, 2)).to_dict("records")

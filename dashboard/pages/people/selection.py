@@ -1,91 +1,118 @@
 """The date, the days, and the search and filter that make the list."""
 
 from collections import defaultdict
-from collections.abc import Container
+from dataclasses import dataclass
 from datetime import date
 
-from dashboard.kit import Choice, Day, Parameter, View
+from dashboard.components.controls import Choice, Day, Options, Parameter
+from dashboard.components.view import View
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from glucoscope.cohort.labels import natural_order, spellings
 from glucoscope.cohort.outlines import Outline
-from glucoscope.cohort.triage import USUAL_DAYS, Group, Triage, TriageResult, triage
+from glucoscope.cohort.triage import USUAL_DAYS, Triage, TriageResult, triage
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations
 
 _NO_FILTER = "all"
 _NOT_REVIEWED = "unreviewed"
+_TAG = "Tag"  # no attribute has this name, since theirs are in lower case
 _MOST_VALUES = 40  # of an attribute that can be filtered by
 
-AS_OF = Day("as-of", "As of", cleared_by=[COHORT.name])
-DAYS = Choice("span", "Days", {str(days): f"{days} d" for days in (7, USUAL_DAYS, 30)}, default=str(USUAL_DAYS))
+AS_OF = Day("as-of", N_("As of"), cleared_by=[COHORT.name])
+DAYS = Choice("span", N_("Days"), {"7": N_("7 d"), "14": N_("14 d"), "30": N_("30 d")}, default=str(USUAL_DAYS))
 GROUP = Parameter("urgency", cleared_by=[COHORT.name])
 FOUND = Parameter("found", cleared_by=[COHORT.name])  # the ids that a search found, apart by commas
 
 
-def filters(everyone: Everyone) -> dict[str, dict[str, set[str]]]:
-    """The ids that have each tag, and each value of each attribute."""
+@dataclass(frozen=True)
+class Filter:
+    """The people who have one tag, or one value of an attribute."""
+
+    attribute: str
+    value: str
+    ids: set[str]
+
+
+def filters(view: View) -> dict[str, Filter]:
+    """By their key in the address."""
+    everyone = Everyone.of(view)
+    return view.shared(("filters", everyone.origin), lambda: _filters_of(everyone))
+
+
+def _filter_options(view: View) -> Options:
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
+    for key, each in filters(view).items():
+        if each.attribute == _TAG:
+            groups[_("By tag")][key] = _("Tag: {tag}", tag=each.value)
+        else:
+            label = _("{attribute}: {value}", attribute=each.attribute, value=each.value)
+            groups[_("By {attribute}", attribute=each.attribute)][key] = label
+    return {_NO_FILTER: _("Everyone"), _NOT_REVIEWED: _("Not reviewed since their last data"), **groups}
+
+
+FILTER = Choice("only", N_("Filter"), _filter_options, dropdown=True, cleared_by=[COHORT.name])
+
+
+def whole_list(view: View) -> Triage | None:
+    """None until everyone's figures are ready."""
+    everyone = Everyone.of(view)
+    outlines = everyone.outlines.answers
+    if outlines is None:
+        return None
+    ledgers = (outline.ledger if isinstance(outline, Outline) else outline for outline in outlines)
+    period = (view[AS_OF], int(view[DAYS]))
+    people = zip(everyone.members, ledgers, strict=True)
+    return view.shared(("triage", everyone.origin, period), lambda: triage(people, *period))
+
+
+def found_ids(view: View) -> set[str]:
+    """Empty with no search, and once everyone whom it found has been deleted."""
+    return set(view[FOUND].split(",")) & set(Everyone.of(view).by_id)
+
+
+def filtered(view: View, listed: Triage) -> Triage:
+    if found := found_ids(view):
+        listed = listed.only(found)
+    chosen = view[FILTER]
+    if chosen == _NO_FILTER:
+        return listed
+    if chosen == _NOT_REVIEWED:
+        annotations = Everyone.of(view).annotations
+        return listed.only({result.id for result in listed.standings if _needs_review(result, annotations[result.id])})
+    return listed.only(filters(view)[chosen].ids)
+
+
+def in_group(view: View, listed: Triage) -> Triage:
+    """A group with nobody in it has no button by which to leave it, so it does not count."""
+    group = view[GROUP]
+    ids = {result.id for result in listed.standings if result.placing.group == group}
+    return listed.only(ids) if ids else listed
+
+
+def shown_list(view: View) -> Triage | None:
+    listed = whole_list(view)
+    return listed and in_group(view, filtered(view, listed))
+
+
+def _filters_of(everyone: Everyone) -> dict[str, Filter]:
     ids: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    usual = spellings(tag for kept in everyone.annotations.values() for tag in kept.tags)
-    for person_id, kept in everyone.annotations.items():
-        for tag in kept.tags:
-            ids["Tag"][usual[tag]].add(person_id)
+    usual = spellings(tag for annotations in everyone.annotations.values() for tag in annotations.tags)
+    for person_id, annotations in everyone.annotations.items():
+        for tag in annotations.tags:
+            ids[_TAG][usual[tag]].add(person_id)
     for attribute in everyone.attributes:
         for person_id, value in everyone.values_of(attribute).items():
             if value:
                 ids[attribute][value].add(person_id)
-    return {name: values for name, values in ids.items() if name == "Tag" or len(values) <= _MOST_VALUES}
+    return {
+        key_for(attribute, value): Filter(attribute, value, by_value[value])
+        for attribute, by_value in ids.items()
+        if attribute == _TAG or len(by_value) <= _MOST_VALUES
+        for value in sorted(by_value, key=natural_order)
+    }
 
 
-def _filter_options(view: View) -> dict[str, object]:
-    options: dict[str, object] = {_NO_FILTER: "Everyone", _NOT_REVIEWED: "Not reviewed since their last data"}
-    for name, values in filters(Everyone.of(view)).items():
-        options[f"By {name.lower()}"] = {
-            key_for(name, value): f"{name}: {value}" for value in sorted(values, key=natural_order)
-        }
-    return options
-
-
-FILTER = Choice("only", "Filter", _filter_options, dropdown=True, cleared_by=[COHORT.name])
-
-
-def whole_list(view: View, everyone: Everyone) -> Triage | None:
-    """None until everyone's figures are ready."""
-    outlines = everyone.outlines.answers
-    if outlines is None:
-        return None
-    ledgers = [outline.ledger if isinstance(outline, Outline) else outline for outline in outlines]
-    return triage(zip(everyone.members, ledgers, strict=True), view[AS_OF], int(view[DAYS]))
-
-
-def filtered(view: View, everyone: Everyone, listed: Triage) -> Triage:
-    if view[FOUND]:
-        listed = listed.only(set(view[FOUND].split(",")))
-    return listed.only(_passing(view[FILTER], everyone, listed))
-
-
-def in_group(view: View, listed: Triage) -> Triage:
-    if view[GROUP] not in list(Group):
-        return listed
-    return listed.only({standing.id for standing in listed.standings if standing.placing.group == view[GROUP]})
-
-
-def shown_list(view: View, everyone: Everyone) -> Triage | None:
-    listed = whole_list(view, everyone)
-    return listed and in_group(view, filtered(view, everyone, listed))
-
-
-def _passing(chosen: str, everyone: Everyone, listed: Triage) -> Container[str]:
-    if chosen == _NOT_REVIEWED:
-        return {
-            standing.id for standing in listed.standings if not is_reviewed(everyone.annotations[standing.id], standing)
-        }
-    for name, values in filters(everyone).items():
-        for value, ids in values.items():
-            if key_for(name, value) == chosen:
-                return ids
-    return everyone.by_id
-
-
-def is_reviewed(kept: Annotations, standing: TriageResult) -> bool:
-    if not kept.reviewed_on:
-        return False
-    return standing.last_data is None or date.fromisoformat(kept.reviewed_on) >= standing.last_data.date()
+def _needs_review(result: TriageResult, annotations: Annotations) -> bool:
+    if not annotations.reviewed_on:
+        return True
+    return result.last_data is not None and date.fromisoformat(annotations.reviewed_on) < result.last_data.date()

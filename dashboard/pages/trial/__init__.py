@@ -1,11 +1,12 @@
 """Trial: did the arms differ, and do the odd points change the answer?"""
 
-from dashboard.kit import Page
+from dashboard.components.page import Page
 from dashboard.pages.trial import results, windows
+from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/trial",
-    "Trial",
+    N_("Trial"),
     [
         windows.progress,
         results.result,

@@ -5,17 +5,19 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-import htpy as h
-
-from dashboard.kit import Choice, Choices, Control, Slider, View, field
+from dashboard.components.controls import Choice, Choices, Control, Slider
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, field_row
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for, keyed
 from glucoscope.cohort.comparison import Comparison
 from glucoscope.cohort.endpoints import Measured, Sufficiency, measure
 from glucoscope.cohort.plan import Plan
 from glucoscope.cohort.trial import Trial
 from glucoscope.cohort.windows import Window, by_person, visits_in_order
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR
 from glucoscope.presentation.messages.cohort import trial as words
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import stored_windows
 from glucoscope.storage.members import CohortAnswers, gather
 
@@ -58,7 +60,7 @@ def _last_visit(view: View) -> str:
 def _baselines(view: View) -> dict[str, str]:
     follow_up = view[FOLLOW_UP]
     earlier = takewhile(lambda option: option[0] != follow_up, _visits(view).items())
-    return dict(earlier) | {_NO_BASELINE: "None"}
+    return dict(earlier) | {_NO_BASELINE: _("None")}
 
 
 def _arms(view: View) -> dict[str, str]:
@@ -66,7 +68,7 @@ def _arms(view: View) -> dict[str, str]:
 
 
 def _covariates(view: View) -> dict[str, str]:
-    return keyed(name for window in Enrolled.of(view).windows for name, _ in window.covariates)
+    return keyed(name for window in Enrolled.of(view).windows for name, _value in window.covariates)
 
 
 @dataclass(frozen=True)
@@ -75,35 +77,36 @@ class _AllByDefault(Choices):
         return super().parse(text or ",".join(_covariates(view)), view)
 
 
-FOLLOW_UP = Choice("follow-up", "Follow-up", _visits, default=_last_visit, dropdown=True, cleared_by=[COHORT.name])
-BASELINE = Choice("baseline", "Baseline", _baselines, dropdown=True, cleared_by=[COHORT.name])
-REFERENCE = Choice("reference", "Reference arm", _arms, dropdown=True, cleared_by=[COHORT.name])
-COVARIATES = _AllByDefault("covariates", "Adjust for", _covariates, cleared_by=[COHORT.name])
-PART = Choice("hours", "Part of the day", words.PARTS)
-LEAST_DAYS = Slider("least-days", "Least days", lowest=1, highest=28, default=ENOUGH_DAYS)
-LEAST_WEAR = Slider("least-wear", "Least wear, %", lowest=0, highest=100, step=5, default=ENOUGH_WEAR)
+FOLLOW_UP = Choice("follow-up", N_("Follow-up"), _visits, default=_last_visit, dropdown=True, cleared_by=[COHORT.name])
+BASELINE = Choice("baseline", N_("Baseline"), _baselines, dropdown=True, cleared_by=[COHORT.name])
+REFERENCE = Choice("reference", N_("Reference arm"), _arms, dropdown=True, cleared_by=[COHORT.name])
+COVARIATES = _AllByDefault("covariates", N_("Adjust for"), _covariates, cleared_by=[COHORT.name])
+PART = Choice("hours", N_("Part of the day"), words.PARTS)
+LEAST_DAYS = Slider("least-days", N_("Least days"), lowest=1, highest=28, default=ENOUGH_DAYS)
+LEAST_WEAR = Slider("least-wear", N_("Least wear, %"), lowest=0, highest=100, step=5, default=ENOUGH_WEAR)
 
 
-def plan_controls(view: View) -> h.Node:
+def plan_controls(view: View) -> Node:
     if not _arms(view):
         return None
     controls: list[Control[Any]] = [BASELINE, FOLLOW_UP, REFERENCE, PART]
     if _covariates(view):
         controls.append(COVARIATES)
-    return h.div(".fields")[[field(control.label, control.widget(view)) for control in controls]]
+    return field_row([control.labelled(view) for control in controls])
 
 
-def trial_of(view: View) -> Trial | None:
-    """None while there are no windows, or their endpoints are not ready."""
+def trial_of(view: View) -> Trial:
+    """Refused while there are no windows, or their endpoints are not ready."""
     enrolled = Enrolled.of(view)
     answers = enrolled.measured.answers
     if not answers:
-        return None
+        raise GlucoscopeError(_(words.WAITING if enrolled.windows else words.NO_WINDOWS))
     rule = Sufficiency(int(view[LEAST_DAYS]), view[LEAST_WEAR])
     return Trial.of(enrolled.everyone.members, enrolled.windows, answers, rule)
 
 
-def comparison_of(view: View, trial: Trial) -> Comparison:
+def comparison_of(view: View) -> Comparison:
+    trial = trial_of(view)
     visits = keyed(trial.visits)
     plan = Plan(
         follow_up=visits[view[FOLLOW_UP]],
@@ -111,4 +114,4 @@ def comparison_of(view: View, trial: Trial) -> Comparison:
         baseline=visits.get(view[BASELINE]),
         covariates=tuple(name for name in trial.covariates if key_for(name) in view[COVARIATES]),
     )
-    return Comparison(trial, plan)
+    return view.shared((view[COHORT], trial.rule, plan), lambda: Comparison(trial, plan))

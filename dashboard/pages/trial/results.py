@@ -4,24 +4,16 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-import htpy as h
+from dash import html
 
-from dashboard.kit import (
-    HIDDEN,
-    MOST_ROWS,
-    File,
-    Panel,
-    Switch,
-    Table,
-    View,
-    card,
-    download,
-    download_button,
-    go_button,
-    table,
-)
-from dashboard.pages.people.cohort import COHORT, SHOWN_IN, Everyone, unit_of
-from dashboard.pages.trial.plan import PART, Enrolled, comparison_of, plan_controls, trial_of
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.controls import Switch
+from dashboard.components.downloads import File, Table, download
+from dashboard.components.grid import MOST_ROWS
+from dashboard.components.view import View
+from dashboard.components.widgets import go_button, table
+from dashboard.pages.people.cohort import COHORT, SHOWN_IN, Everyone, unit_of, waiting_panel
+from dashboard.pages.trial.plan import PART, Enrolled, comparison_of, plan_controls
 from dashboard.pages.trial.windows import EDITING
 from glucoscope.cohort.comparison import ENDPOINTS, MAIN_ENDPOINTS, SHARES, Comparison
 from glucoscope.core.errors import GlucoscopeError, Unavailable
@@ -30,16 +22,13 @@ from glucoscope.presentation.figures.trial import arm_days_plot, forest_plot
 from glucoscope.presentation.messages.cohort import tables
 from glucoscope.presentation.messages.cohort import trial as words
 from glucoscope.presentation.messages.refusals import explain
-from glucoscope.presentation.reports.trial import lines_of, paper, workbook
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.reports.trial import paper, workbook
 from glucoscope.storage.manifest import as_json, manifest_of
 
-_DOWNLOADS = [
-    download_button("trial-workbook", "Workbook"),
-    download_button("trial-paper", "Page for a paper"),
-    download_button("trial-manifest", "Manifest"),
-]
+_DOWNLOADS = {"trial-workbook": N_("Workbook"), "trial-paper": N_("Page for a paper"), "trial-manifest": N_("Manifest")}
 
-EVERY_ENDPOINT = Switch("every-endpoint", "All endpoints")
+EVERY_ENDPOINT = Switch("every-endpoint", N_("All endpoints"))
 
 
 def _once_compared(make: Callable[[View, Comparison], Panel]) -> Callable[[View], Panel]:
@@ -48,7 +37,7 @@ def _once_compared(make: Callable[[View, Comparison], Panel]) -> Callable[[View]
     @wraps(make)
     def panel(view: View) -> Panel:
         try:
-            comparison = _comparison(view)
+            comparison = comparison_of(view)
         except GlucoscopeError:
             return HIDDEN
         return make(view, comparison)
@@ -58,7 +47,7 @@ def _once_compared(make: Callable[[View, Comparison], Panel]) -> Callable[[View]
 
 @card(
     "result",
-    "Did the arms differ?",
+    N_("Did the arms differ?"),
     8,
     height=320,
     controls=[COHORT],
@@ -67,17 +56,17 @@ def _once_compared(make: Callable[[View, Comparison], Panel]) -> Callable[[View]
     by_period=False,
 )
 def result(view: View) -> Panel:
-    if not Enrolled.of(view).windows:
-        add = go_button("Give the windows", "button primary", to={EDITING.name: "1"})
-        return Panel(words.NO_WINDOWS_TITLE, words.NO_WINDOWS, body=add, empty=True)
-    trial = trial_of(view)
-    if trial is None:
-        return Panel(words.WAITING, empty=True)
+    enrolled = Enrolled.of(view)
+    if not enrolled.windows:
+        add = go_button(_("Give the windows"), "button primary", to={EDITING.name: "1"})
+        return Panel(_("No trial yet"), _(words.NO_WINDOWS), body=add, empty=True)
+    if enrolled.measured.jobs:
+        return waiting_panel(view, enrolled.measured.jobs, _(words.WAITING))
     try:
-        comparison = comparison_of(view, trial)
+        comparison = comparison_of(view)
         comparison.require_answer()
     except Unavailable as refusal:
-        return Panel(words.NO_COMPARISON, explain(refusal), empty=True)
+        return Panel(_("The arms cannot be compared"), explain(refusal), empty=True)
     shares = comparison.table(SHARES, [view[PART]])
     drawn = forest_plot(shares, comparison.arms, _look(view))
     return Panel(
@@ -87,91 +76,84 @@ def result(view: View) -> Panel:
 
 @card(
     "endpoint-table",
-    "Endpoints",
+    N_("Endpoints"),
     controls=[EVERY_ENDPOINT, SHOWN_IN],
-    downloads=[download_button("comparison")],
+    downloads={"comparison": "CSV"},
     hidden=True,
 )
 @_once_compared
 def endpoints(view: View, comparison: Comparison) -> Panel:
     rows = comparison.table(ENDPOINTS if view[EVERY_ENDPOINT] else MAIN_ENDPOINTS, [view[PART]])
-    body = _table(tables.endpoint_table(comparison, rows, unit_of(view)), "Endpoints by arm and visit")
-    return Panel(words.table_title(rows), f"{words.compared(comparison)} {tables.CELLS}", body=body)
+    body = _table(tables.endpoint_table(comparison, rows, unit_of(view)), _("Endpoints by arm and visit"))
+    return Panel(words.table_title(rows), f"{words.compared(comparison)} {_(tables.CELLS)}", body=body)
 
 
-@card("sensitivity", "Do the odd points change it?", downloads=[download_button("sensitivity")], hidden=True)
+@card("sensitivity", N_("Do the odd points change it?"), downloads={"sensitivity": "CSV"}, hidden=True)
 @_once_compared
 def sensitivity(view: View, comparison: Comparison) -> Panel:
     rows = comparison.sensitivity(MAIN_ENDPOINTS, [view[PART]])
-    body = _table(tables.sensitivity_table(rows, unit_of(view)), "The differences under each analysis")
-    return Panel(words.sensitivity_title(rows, unit_of(view)), words.SENSITIVITY_TEXT, body=body)
+    body = _table(tables.sensitivity_table(rows, unit_of(view)), _("The differences under each analysis"))
+    return Panel(words.sensitivity_title(rows, unit_of(view)), _(words.SENSITIVITY_TEXT), body=body)
 
 
-@card("goals", "Goals met", 6, hidden=True)
+@card("goals", N_("Goals met"), 6, hidden=True)
 @_once_compared
 def goals(view: View, comparison: Comparison) -> Panel:
     shares = comparison.goals(view[PART])
-    return Panel(words.goals_title(shares), body=_table(tables.goal_table(shares, unit_of(view)), "Goals by arm"))
+    return Panel(words.goals_title(shares), body=_table(tables.goal_table(shares, unit_of(view)), _("Goals by arm")))
 
 
-@card("left-out", "Left out", 6, downloads=[download_button("left-out")], hidden=True)
+@card("left-out", N_("Left out"), 6, downloads={"left-out": "CSV"}, hidden=True)
 @_once_compared
 def left_out(view: View, comparison: Comparison) -> Panel:
     people = comparison.left_out
-    body = None if people.empty else _table(tables.left_out_table(people.head(MOST_ROWS)), "Who was left out")
+    body = None if people.empty else _table(tables.left_out_table(people.head(MOST_ROWS)), _("Who was left out"))
     return Panel(words.left_out_title(comparison), words.rule(comparison.trial), body=body)
 
 
-@card("arm-days", "Typical day", height=300, hidden=True)
+@card("arm-days", N_("Typical day"), height=300, hidden=True)
 @_once_compared
 def typical_days(view: View, comparison: Comparison) -> Panel:
     days = {visit: comparison.typical_days(visit) for visit in comparison.plan.visits}
     if not any(days.values()):
         return HIDDEN
     drawn = arm_days_plot(days, comparison.arms, _look(view))
-    return Panel(words.typical_day_title(comparison), words.TYPICAL_DAY_TEXT, drawn)
+    return Panel(words.typical_day_title(comparison), _(words.TYPICAL_DAY_TEXT), drawn)
 
 
 @download("comparison")
 def comparison_table(view: View) -> Table:
-    comparison = _comparison(view)
+    comparison = comparison_of(view)
     return Table(comparison.table(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
 @download("sensitivity")
 def sensitivity_table(view: View) -> Table:
-    comparison = _comparison(view)
+    comparison = comparison_of(view)
     return Table(comparison.sensitivity(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
 @download("left-out")
 def left_out_table(view: View) -> Table:
-    comparison = _comparison(view)
+    comparison = comparison_of(view)
     return Table(comparison.left_out.reset_index(drop=True), _settings(comparison))
 
 
 @download("trial-workbook")
 def trial_workbook(view: View) -> File:
-    comparison = _comparison(view)
+    comparison = comparison_of(view)
     return File("xlsx", workbook(comparison, _manifest(view, comparison)))
 
 
 @download("trial-paper")
 def trial_paper(view: View) -> File:
-    comparison = _comparison(view)
+    comparison = comparison_of(view)
     return File("html", paper(comparison, _manifest(view, comparison), unit_of(view), view[PART]).encode())
 
 
 @download("trial-manifest")
 def trial_manifest(view: View) -> File:
-    return File("json", as_json(_manifest(view, _comparison(view))).encode())
-
-
-def _comparison(view: View) -> Comparison:
-    trial = trial_of(view)
-    if trial is None:
-        raise GlucoscopeError(words.WAITING)
-    return comparison_of(view, trial)
+    return File("json", as_json(_manifest(view, comparison_of(view))).encode())
 
 
 def _manifest(view: View, comparison: Comparison) -> dict[str, Any]:
@@ -195,6 +177,5 @@ def _look(view: View) -> Look:
     return Look(unit_of(view), narrow=view.narrow, twelve_hour=bool(view.parameters.get("hour12")))
 
 
-def _table(text: tables.TextTable, label: str) -> h.Node:
-    rows = [[lines_of(cell) for cell in row] for row in text.rows]
-    return h.div(".trial-table")[table([lines_of(cell) for cell in text.header], rows, label, text.text_columns)]
+def _table(text: tables.TextTable, label: str) -> html.Div:
+    return html.Div(table(text.header, text.rows, label, text.text_columns), className="trial-table")

@@ -1,33 +1,32 @@
 """A trial's windows: whether their data suffice, and giving them from a file or from each person's start."""
 
+from contextlib import suppress
 from datetime import date
+from typing import Any
 
-import htpy as h
+import dash_mantine_components as dmc
+from dash import html
 
-from dashboard.kit import (
-    HIDDEN,
-    Dialog,
-    Done,
-    Fields,
-    Panel,
-    Parameter,
-    Table,
-    View,
-    action,
-    block,
-    card,
-    download,
-    download_button,
-    field,
-    form,
+from dashboard.components.cards import HIDDEN, Dialog, Panel, block, card
+from dashboard.components.controls import Parameter
+from dashboard.components.downloads import Table, download
+from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.progress import job_status
+from dashboard.components.view import View
+from dashboard.components.widgets import (
+    Node,
+    attributes,
+    field_row,
+    flat,
     go_button,
-    job_status,
     notice,
+    row,
+    small_print,
+    stack,
     table,
 )
-from dashboard.kit.controls import option_list
-from dashboard.pages.people.cohort import COHORT, Everyone, uploaded
-from dashboard.pages.people.skipped import as_parameter, skipped_notice
+from dashboard.pages.people.cohort import COHORT, Everyone
+from dashboard.pages.people.sheets import skipped_notice, skipped_parameter, upload_form, uploaded
 from dashboard.pages.trial.plan import LEAST_DAYS, LEAST_WEAR, Enrolled, trial_of
 from glucoscope.cohort.outlines import Outline
 from glucoscope.cohort.windows import (
@@ -42,83 +41,89 @@ from glucoscope.cohort.windows import (
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS
 from glucoscope.presentation.messages.cohort import trial as words
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import set_windows
 
-_USUAL_VISITS = [("Baseline", 1), ("Follow-up", 1 + 2 * ENOUGH_DAYS), ("", None), ("", None)]
+# Each line of the form, by its number: a name and a first day.
+_USUAL_VISITS = {1: (N_("Baseline"), 1), 2: (N_("Follow-up"), 1 + 2 * ENOUGH_DAYS), 3: ("", ""), 4: ("", "")}
 _MOST_DAYS = 3650
-_DOWNLOADS = [download_button("endpoints", "Endpoints CSV"), download_button("windows", "Windows CSV")]
+_LONGEST_VISIT_NAME = 40
+_DOWNLOADS = {"endpoints": N_("Endpoints CSV"), "windows": N_("Windows CSV")}
 
 EDITING = Parameter("windows", cleared_by=[COHORT.name])
 SKIPPED = Parameter("windows-skipped", cleared_by=[COHORT.name])
 
 
 @block("trial-progress")
-def progress(view: View) -> h.Node:
+def progress(view: View) -> Node:
     jobs = Enrolled.of(view).measured.jobs
-    return job_status(view, jobs, words.DOING) if jobs else None
+    return job_status(view, jobs, _("Measuring people")) if jobs else None
 
 
-@card("sufficiency", "Windows", 4, downloads=_DOWNLOADS, by_period=False)
+@card("sufficiency", N_("Windows"), 4, downloads=_DOWNLOADS, by_period=False)
 def sufficiency(view: View) -> Panel:
-    if not Enrolled.of(view).windows:
+    enrolled = Enrolled.of(view)
+    if not enrolled.windows:
         return HIDDEN
-    change = h.div[go_button("Change the windows", "button", to={EDITING.name: "1"})]
+    change = row(go_button(_("Change the windows"), "button wraps", to={EDITING.name: "1"}))
+    if enrolled.measured.jobs:
+        return Panel(_("Not measured yet"), body=change, empty=True)
     trial = trial_of(view)
-    if trial is None:
-        return Panel(words.WAITING, body=change, empty=True)
-    sliders = [field(control.label, control.widget(view)) for control in (LEAST_DAYS, LEAST_WEAR)]
-    rows = [(visit, arm, f"{sufficient:,} of {windows:,}") for visit, arm, sufficient, windows in trial.sufficiency()]
-    counts = table(("Visit", "Arm", "Suffice"), rows, "Windows whose data suffice", text_columns=2)
-    outsiders = notice("", words.outsiders(trial), tone="warning") if trial.outsiders else None
-    body = h.div(".stack")[skipped_notice(view[SKIPPED]), outsiders, counts, sliders, change]
+    rows = [
+        (visit, arm, _("{some:,} of {total:,}", some=sufficient, total=windows))
+        for visit, arm, sufficient, windows in trial.sufficiency()
+    ]
+    body = stack(
+        skipped_notice(view[SKIPPED]),
+        notice("", words.outsiders(trial), warning=True) if trial.outsiders else None,
+        table((_("Visit"), _("Arm"), _("Suffice")), rows, _("Windows whose data suffice"), text_columns=2),
+        LEAST_DAYS.labelled(view),
+        LEAST_WEAR.labelled(view),
+        change,
+    )
     return Panel(words.windows_title(trial), words.windows_text(trial), body=body)
 
 
 @block("windows-editor")
-def editor(view: View) -> h.Node:
-    if not view[EDITING]:
-        return None
-    chooser = h.input(type="file", name="file", accept=".csv,.tsv,.txt,.xlsx,.xls", aria_label="Windows file")
-    return h.div(".stack")[
-        h.h2["Give the windows"],
-        h.h3["From a file"],
-        h.p(".note")[words.FILE_HELP],
-        form(use_file, h.div(".row")[chooser, h.button(".button.primary")["Use this file"]]),
-        h.h3["From each person's start"],
-        h.p(".note")[words.BUILD_HELP],
-        _builder(Everyone.of(view).attributes),
-    ]
+def editor(view: View) -> Node:
+    return stack(
+        html.H3(_("From a file")),
+        small_print(_(words.FILE_HELP)),
+        upload_form(use_file, _("Choose a windows file"), "button primary"),
+        html.H3(_("From each person's start")),
+        small_print(_(words.BUILD_HELP)),
+        _builder(view),
+    )
 
 
-DIALOG = Dialog(EDITING, "Windows", [editor])
+DIALOG = Dialog(EDITING, N_("Give the windows"), [editor])
 
 
 @action
 def use_file(view: View, fields: Fields) -> Done:
     everyone = Everyone.of(view)
     read = read_windows(uploaded(fields), everyone.members)
-    return _store(everyone, read.windows, as_parameter(read.skipped))
+    return _store(everyone, read.windows, skipped_parameter(read.skipped))
 
 
 @action
 def build(view: View, fields: Fields) -> Done:
     everyone = Everyone.of(view)
-    sources = {name: name for name in fields.getlist("covariate")}
-    if fields.get("arm"):
-        sources = {name: source for name, source in sources.items() if source != fields["arm"]} | {ARM: fields["arm"]}
+    arm = fields.text("arm")
+    sources = {name: name for name in fields.get("covariates") or () if name != arm}
+    if arm:
+        sources[ARM] = arm
     columns = {
-        person_id: {name: kept.attributes.get(source, "") for name, source in sources.items()}
-        for person_id, kept in everyone.annotations.items()
+        person_id: {name: annotations.attributes.get(source, "") for name, source in sources.items()}
+        for person_id, annotations in everyone.annotations.items()
     }
-    starts = _starts(everyone, fields.get("start", ""))
+    starts = _starts(everyone, fields.text("start"))
     return _store(everyone, planned_windows(everyone.members, starts, _planned_visits(fields), columns))
 
 
 @download("endpoints")
 def endpoint_table(view: View) -> Table:
     trial = trial_of(view)
-    if trial is None:
-        raise GlucoscopeError(words.WAITING)
     return Table(trial.endpoints(), {"glucose": "mg/dL", "rule": words.rule(trial)})
 
 
@@ -130,7 +135,7 @@ def window_table(view: View) -> Table:
 
 def _store(everyone: Everyone, windows: list[Window], skipped: str | None = None) -> Done:
     set_windows(everyone.workspace, everyone.members, windows)
-    return Done(go={EDITING.name: None, SKIPPED.name: skipped})
+    return Done(go={EDITING.name: None, SKIPPED.name: skipped, "scroll": "result"})
 
 
 def _starts(everyone: Everyone, attribute: str) -> dict[str, date]:
@@ -145,42 +150,56 @@ def _starts(everyone: Everyone, attribute: str) -> dict[str, date]:
 
 
 def _planned_visits(fields: Fields) -> list[PlannedVisit]:
-    visits = []
-    for name, first_day, days in zip(*map(fields.getlist, ("visit", "first-day", "days")), strict=False):
-        if not name.strip():
-            continue
-        try:
-            visit = PlannedVisit(name.strip(), int(first_day), int(days))
-        except ValueError:
-            raise GlucoscopeError(words.needs_days(name)) from None
-        if not (abs(visit.first_day) <= _MOST_DAYS and 1 <= visit.days <= _MOST_DAYS):
-            raise GlucoscopeError(words.needs_days(name))
-        visits.append(visit)
+    visits = [_planned_visit(fields, number) for number in _USUAL_VISITS if fields.text(f"visit-{number}")]
     if not visits:
-        raise GlucoscopeError(words.NO_VISITS)
+        raise GlucoscopeError(_("Name at least one visit."))
     return visits
 
 
-def _builder(attributes: list[str]) -> h.Node:
-    named = {attribute: attribute for attribute in attributes}
-    start = h.select(name="start")[option_list({"": "Their first date with readings"} | named, "start")]
-    arm = h.select(name="arm")[option_list({"": "None"} | named, ARM)]
-    ticks = [h.label(".tick")[h.input(type="checkbox", name="covariate", value=name), name] for name in attributes]
+def _planned_visit(fields: Fields, number: int) -> PlannedVisit:
+    name = fields.text(f"visit-{number}")
+    with suppress(ValueError):
+        visit = PlannedVisit(name, int(fields.text(f"first-day-{number}")), int(fields.text(f"days-{number}")))
+        if abs(visit.first_day) <= _MOST_DAYS and 1 <= visit.days <= _MOST_DAYS:
+            return visit
+    raise GlucoscopeError(_("The visit “{visit}” needs a first day and a number of days.", visit=name))
+
+
+def _builder(view: View) -> Node:
+    form = Form(build, cohort=view[COHORT])
+    columns = Everyone.of(view).attributes
+
+    def column_choice(name: str, label: str, placeholder: str) -> dmc.Select:
+        field = form.field(name, name if name in columns else None)
+        return dmc.Select(
+            label=label, placeholder=placeholder, data=columns, clearable=True, className="grows", **field
+        )
+
+    headings = [
+        html.Span(heading, className="note", **attributes(aria_hidden="true"))
+        for heading in (_("Visit"), _("From day"), _("For days"))
+    ]
     return form(
-        build,
-        h.div(".visits")[
-            [h.span(".note", aria_hidden="true")[title] for title in ("Visit", "From day", "For days")],
-            [_visit_inputs(number, *usual) for number, usual in enumerate(_USUAL_VISITS, start=1)],
-        ],
-        h.div(".fields")[h.label(".field")[h.span["Day 1 is"], start], h.label(".field")[h.span["Arm"], arm]],
-        h.div(".row", role="group", aria_label="Covariates")[h.span(".note")["Covariates"], ticks] if ticks else None,
-        h.div(".row")[h.button(".button.primary")["Build the windows"]],
+        html.Div(flat(headings, [_visit_inputs(form, number) for number in _USUAL_VISITS]), className="visits"),
+        field_row(
+            column_choice("start", _("Day 1 is"), _("Their first date with readings")),
+            column_choice("arm", _("Arm"), _("None")),
+        ),
+        dmc.MultiSelect(label=_("Covariates"), data=columns, **form.field("covariates", [])) if columns else None,
+        row(form.button(_("Build the windows"), "primary")),
     )
 
 
-def _visit_inputs(number: int, name: str, first_day: int | None) -> h.Node:
+def _visit_inputs(form: Form, number: int) -> list[Node]:
+    def field(name: str, value: object, label: str) -> dict[str, Any]:
+        return form.field(f"{name}-{number}", value) | attributes(aria_label=label)
+
+    name, first_day = _USUAL_VISITS[number]
+    visit = field("visit", _(name), _("Name of visit {number}", number=number))
+    start = field("first-day", first_day, _("First day of visit {number}", number=number))
+    days = field("days", ENOUGH_DAYS, _("Days of visit {number}", number=number))
     return [
-        h.input(type="text", name="visit", value=name, maxlength=40, aria_label=f"Name of visit {number}"),
-        h.input(type="number", name="first-day", value=first_day, aria_label=f"First day of visit {number}"),
-        h.input(type="number", name="days", value=ENOUGH_DAYS, min=1, aria_label=f"Days of visit {number}"),
+        dmc.TextInput(inputProps={"maxLength": _LONGEST_VISIT_NAME}, **visit),
+        dmc.NumberInput(allowDecimal=False, hideControls=True, **start),
+        dmc.NumberInput(allowDecimal=False, hideControls=True, **days),
     ]

@@ -23,8 +23,9 @@ from glucoscope.presentation.figures.theme import (
     ribbon,
     upright,
 )
-from glucoscope.presentation.messages.cohort.endpoints import label
+from glucoscope.presentation.messages.cohort.endpoints import share_label
 from glucoscope.presentation.messages.cohort.trial import difference, hours_of
+from glucoscope.presentation.messages.translation import _
 
 _LONGEST_NAME = 24
 _ROW_PX = 38
@@ -63,10 +64,11 @@ def forest_plot(table: pd.DataFrame, arms: Sequence[str], look: Look) -> Figure:
             hover="%{text}",
         )
         traces.append(marks | {"error_x": intervals, "text": [difference(row, look.unit) for row in rows.itertuples()]})
-    names = [label(endpoint, look.unit).removesuffix(", %") for endpoint in endpoints]
+    names = [share_label(endpoint, look.unit) for endpoint in endpoints]
+    against = _("Points against {arm}", arm=plain(reference, _LONGEST_NAME))
     return figure(
         traces,
-        xaxis=axis(f"Points against {plain(reference, _LONGEST_NAME)}<br>{hours_of(table.part.iloc[0])}"),
+        xaxis=axis(f"{against}<br>{hours_of(table.part.iloc[0])}"),
         yaxis={"tickvals": list(range(len(names))), "ticktext": names, "range": [len(names) - 0.5, -0.5]},
         shapes=[upright(0, dash="solid", layer="below")],
         showlegend=True,

@@ -6,6 +6,8 @@ import pandas as pd
 
 from glucoscope.core.limits import HIGH, LOW, TIGHT_HIGH, VERY_HIGH, VERY_LOW
 from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.review.notation import NOTHING
+from glucoscope.presentation.messages.translation import N_, _
 
 _LIMITS = {"very_low": VERY_LOW, "low": LOW, "tight": TIGHT_HIGH, "high": HIGH, "very_high": VERY_HIGH}
 
@@ -18,42 +20,55 @@ class _Endpoint:
 
 
 _ENDPOINTS = {
-    "in_70_180": _Endpoint("Time in {low}–{high} (TIR), %"),
-    "in_70_140": _Endpoint("Time in {low}–{tight} (TITR), %"),
-    "below_70": _Endpoint("Time under {low} (TBR), %", decimals=2),
-    "below_54": _Endpoint("Time under {very_low}, %", decimals=2),
-    "above_180": _Endpoint("Time over {high} (TAR), %"),
-    "above_250": _Endpoint("Time over {very_high}, %"),
-    "mean": _Endpoint("Mean glucose, {unit}", is_glucose=True),
-    "cv": _Endpoint("CV, %"),
-    "gmi": _Endpoint("GMI, %", decimals=2),
-    "low_level_1_per_week": _Endpoint("Level 1 lows a week"),
-    "low_level_2_per_week": _Endpoint("Level 2 lows a week"),
-    "low_extended_per_week": _Endpoint("Extended lows a week"),
-    "high_level_1_per_week": _Endpoint("Level 1 highs a week"),
-    "high_level_2_per_week": _Endpoint("Level 2 highs a week"),
-    "high_extended_per_week": _Endpoint("Extended highs a week"),
-    "sd": _Endpoint("SD, {unit}", is_glucose=True),
-    "gri": _Endpoint("GRI"),
-    "lbgi": _Endpoint("LBGI", decimals=2),
-    "hbgi": _Endpoint("HBGI", decimals=2),
-    "mage": _Endpoint("MAGE, {unit}", is_glucose=True),
-    "modd": _Endpoint("MODD, {unit}", is_glucose=True),
-    "conga_24": _Endpoint("CONGA-24, {unit}", is_glucose=True),
-    "adrr": _Endpoint("ADRR"),
-    "grade": _Endpoint("GRADE", decimals=2),
-    "j_index": _Endpoint("J-index"),
-    "mag": _Endpoint("MAG, {unit} an hour", is_glucose=True),
-    "auc": _Endpoint("AUC an hour, {unit}", is_glucose=True),
-    "conga_1": _Endpoint("CONGA-1, {unit}", is_glucose=True),
-    "conga_2": _Endpoint("CONGA-2, {unit}", is_glucose=True),
-    "conga_4": _Endpoint("CONGA-4, {unit}", is_glucose=True),
-    "iqr": _Endpoint("IQR, {unit}", is_glucose=True),
+    "in_70_180": _Endpoint(N_("Time in {low}–{high} (TIR), %")),
+    "in_70_140": _Endpoint(N_("Time in {low}–{tight} (TITR), %")),
+    "below_70": _Endpoint(N_("Time under {low} (TBR), %"), decimals=2),
+    "below_54": _Endpoint(N_("Time under {very_low}, %"), decimals=2),
+    "above_180": _Endpoint(N_("Time over {high} (TAR), %")),
+    "above_250": _Endpoint(N_("Time over {very_high}, %")),
+    "mean": _Endpoint(N_("Mean glucose, {unit}"), is_glucose=True),
+    "cv": _Endpoint(N_("CV, %")),
+    "gmi": _Endpoint(N_("GMI, %"), decimals=2),
+    "low_level_1_per_week": _Endpoint(N_("Level 1 lows a week")),
+    "low_level_2_per_week": _Endpoint(N_("Level 2 lows a week")),
+    "low_extended_per_week": _Endpoint(N_("Extended lows a week")),
+    "high_level_1_per_week": _Endpoint(N_("Level 1 highs a week")),
+    "high_level_2_per_week": _Endpoint(N_("Level 2 highs a week")),
+    "high_extended_per_week": _Endpoint(N_("Extended highs a week")),
+    "sd": _Endpoint(N_("SD, {unit}"), is_glucose=True),
+    "gri": _Endpoint(N_("GRI")),
+    "lbgi": _Endpoint(N_("LBGI"), decimals=2),
+    "hbgi": _Endpoint(N_("HBGI"), decimals=2),
+    "mage": _Endpoint(N_("MAGE, {unit}"), is_glucose=True),
+    "modd": _Endpoint(N_("MODD, {unit}"), is_glucose=True),
+    "conga_24": _Endpoint(N_("CONGA-24, {unit}"), is_glucose=True),
+    "adrr": _Endpoint(N_("ADRR")),
+    "grade": _Endpoint(N_("GRADE"), decimals=2),
+    "j_index": _Endpoint(N_("J-index")),
+    "mag": _Endpoint(N_("MAG, {unit} an hour"), is_glucose=True),
+    "auc": _Endpoint(N_("AUC an hour, {unit}"), is_glucose=True),
+    "conga_1": _Endpoint(N_("CONGA-1, {unit}"), is_glucose=True),
+    "conga_2": _Endpoint(N_("CONGA-2, {unit}"), is_glucose=True),
+    "conga_4": _Endpoint(N_("CONGA-4, {unit}"), is_glucose=True),
+    "iqr": _Endpoint(N_("IQR, {unit}"), is_glucose=True),
+}
+# For a plot whose axis has the unit.
+_SHARES = {
+    "in_70_180": N_("Time in {low}–{high} (TIR)"),
+    "in_70_140": N_("Time in {low}–{tight} (TITR)"),
+    "below_70": N_("Time under {low} (TBR)"),
+    "below_54": N_("Time under {very_low}"),
+    "above_180": N_("Time over {high} (TAR)"),
+    "above_250": N_("Time over {very_high}"),
 }
 
 
+def share_label(endpoint: str, unit: Unit) -> str:
+    return _(_SHARES[endpoint], **limits_in(unit))
+
+
 def label(endpoint: str, unit: Unit) -> str:
-    return _ENDPOINTS[endpoint].label.format(unit=unit, **limits_in(unit))
+    return _(_ENDPOINTS[endpoint].label, unit=unit, **limits_in(unit))
 
 
 def limits_in(unit: Unit) -> dict[str, str]:
@@ -62,7 +77,7 @@ def limits_in(unit: Unit) -> dict[str, str]:
 
 def number(endpoint: str, value: float, unit: Unit, signed: bool = False) -> str:
     if pd.isna(value):
-        return "–"
+        return NOTHING
     shown = _ENDPOINTS[endpoint]
     decimals = shown.decimals
     if shown.is_glucose:

@@ -11,15 +11,16 @@ from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort import trial as words
 from glucoscope.presentation.messages.cohort.endpoints import label, limits_in, number
 from glucoscope.presentation.messages.review.notation import NOTHING, wear
+from glucoscope.presentation.messages.translation import N_, _
 
-CELLS = "Each cell is the mean (SD) and, below it, the median (quartiles)."
+CELLS = N_("Each cell is the mean (SD) and, below it, the median (quartiles).")
 
 _GOALS = {
-    "in_70_180": "Over {goals.in_range}% in {low}–{high}",
-    "below_70": "Less than {goals.below}% under {low}",
-    "below_54": "Less than {goals.very_low}% under {very_low}",
-    **{f"gain_{points}": f"A gain of {points} points in range" for points in GAINS},
+    "in_70_180": N_("Over {in_range}% in {low}–{high}"),
+    "below_70": N_("Less than {below}% under {low}"),
+    "below_54": N_("Less than {far_below}% under {very_low}"),
 }
+_GAINS = {f"gain_{points}": points for points in GAINS}
 
 
 @dataclass(frozen=True)
@@ -34,18 +35,16 @@ class TextTable:
 def endpoint_table(comparison: Comparison, table: pd.DataFrame, unit: Unit) -> TextTable:
     """For one part of the day."""
     plan = comparison.plan
-    visits = (
-        {"baseline": plan.baseline, "follow_up": plan.follow_up} if plan.baseline else {"follow_up": plan.follow_up}
-    )
-    header = [f"Endpoint\n{_hours_of(table)}"]
+    visits = plan.visits_by_role
+    header = [_heading(_("Endpoint"), table)]
     for arm, people in comparison.sizes.items():
-        header += [f"{arm}\n{visit}, n = {people:,}" for visit in visits.values()]
+        header += [f"{arm}\n{_with_count(visit, people)}" for visit in visits.values()]
     for arm in comparison.arms[1:]:
-        header += [f"Difference (95% interval)\n{arm} − {plan.reference}", "p"]
+        header += [_("Difference (95% interval)\n{arm} − {reference}", arm=arm, reference=plan.reference), "p"]
 
     rows = []
     for endpoint, of_endpoint in table.groupby("endpoint", sort=False):
-        by_arm = [row for _, row in of_endpoint.iterrows()]
+        by_arm = [row for _index, row in of_endpoint.iterrows()]
         cells = [label(endpoint, unit)]
         cells += [
             _described(by_arm[0], "reference_", visit, comparison.sizes[plan.reference], unit) for visit in visits
@@ -62,19 +61,18 @@ def sensitivity_table(table: pd.DataFrame, unit: Unit) -> TextTable:
     """For one part of the day."""
     primary = table[table.endpoint == words.PRIMARY].groupby("analysis", sort=False)
     people = primary.n.sum() + primary.reference_n.first()
-    rows = [["People compared", "All", *(f"{number:,}" for number in people)]]
+    rows = [[_("People compared"), _("All"), *(f"{number:,}" for number in people)]]
     for (endpoint, arm), analyses in table.groupby(["endpoint", "arm"], sort=False):
         rows.append([label(endpoint, unit), arm, *(_under_analysis(row, unit) for row in analyses.itertuples())])
-    header = [f"Endpoint\n{_hours_of(table)}", "Arm", *(words.ANALYSES[analysis] for analysis in Analysis)]
+    header = [_heading(_("Endpoint"), table), _("Arm"), *(_(words.ANALYSES[analysis]) for analysis in Analysis)]
     return TextTable(header, rows, text_columns=2)
 
 
 def goal_table(goals: pd.DataFrame, unit: Unit) -> TextTable:
     rows = []
     for goal, by_arm in goals.groupby("goal", sort=False):
-        shares = [f"{row.met:,} of {row.n:,} ({row.percent:.0f}%)" if row.n else NOTHING for row in by_arm.itertuples()]
-        rows.append([_GOALS[goal].format(goals=STANDARD.goals, **limits_in(unit)), *shares])
-    return TextTable([f"Goal\n{_hours_of(goals)}", *goals.arm.unique()], rows)
+        rows.append([_goal(goal, unit), *map(_share_met, by_arm.itertuples())])
+    return TextTable([_heading(_("Goal"), goals), *goals.arm.unique()], rows)
 
 
 def left_out_table(left_out: pd.DataFrame) -> TextTable:
@@ -83,16 +81,33 @@ def left_out_table(left_out: pd.DataFrame) -> TextTable:
             row.person,
             row.arm,
             row.visit,
-            words.SHORTFALLS[row.reason],
+            _(words.SHORTFALLS[row.reason]),
             NOTHING if pd.isna(row.wear) else wear(row.wear),
         ]
         for row in left_out.itertuples()
     ]
-    return TextTable(["Person", "Arm", "Visit", "Reason", "Wear"], rows, text_columns=4)
+    return TextTable([_("Person"), _("Arm"), _("Visit"), _("Reason"), _("Wear")], rows, text_columns=4)
 
 
-def _hours_of(table: pd.DataFrame) -> str:
-    return words.hours_of(table.part.iloc[0])
+def _heading(title: str, table: pd.DataFrame) -> str:
+    return f"{title}\n{words.hours_of(table.part.iloc[0])}"
+
+
+def _with_count(text: str, people: int) -> str:
+    return f"{text}, n = {people:,}"
+
+
+def _goal(goal: str, unit: Unit) -> str:
+    if goal in _GAINS:
+        return _("A gain of {points} points in range", points=_GAINS[goal])
+    goals = STANDARD.goals
+    return _(_GOALS[goal], in_range=goals.in_range, below=goals.below, far_below=goals.very_low, **limits_in(unit))
+
+
+def _share_met(row: Any) -> str:
+    if not row.n:
+        return NOTHING
+    return _("{met:,} of {people:,} ({percent:.0f}%)", met=row.met, people=row.n, percent=row.percent)
 
 
 def _described(row: pd.Series, whose: str, visit: str, people_in_arm: int, unit: Unit) -> str:
@@ -101,15 +116,16 @@ def _described(row: pd.Series, whose: str, visit: str, people_in_arm: int, unit:
 
     cell = f"{shown('mean')} ({shown('sd')})\n{shown('median')} ({shown('q1')}–{shown('q3')})"
     people = row[f"{whose}n"]
-    return cell if people == people_in_arm else f"{cell}, n = {people:,}"
+    return cell if people == people_in_arm else _with_count(cell, people)
 
 
 def _difference(row: pd.Series, unit: Unit) -> str:
     if pd.isna(row.resampled_low95) or pd.isna(row.low95):
         return words.difference(row, unit)
     resampled = words.interval(row.endpoint, row.resampled_low95, row.resampled_high95, unit)
-    return f"{words.difference(row, unit)}\nresampled: {resampled}"
+    return _("{difference}\nresampled: {interval}", difference=words.difference(row, unit), interval=resampled)
 
 
 def _under_analysis(row: Any, unit: Unit) -> str:
-    return words.difference(row, unit) if row.agrees else f"{words.difference(row, unit)}\nanother conclusion"
+    difference = words.difference(row, unit)
+    return difference if row.agrees else _("{difference}\nanother conclusion", difference=difference)

@@ -1,87 +1,117 @@
 """The list of people: who comes first, and why."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 
 import pandas as pd
 
 from glucoscope.cohort.triage import FALL_POINTS, Group, Subgroup, Triage, TriageResult
 from glucoscope.core.limits import ENOUGH_WEAR, STANDARD
 from glucoscope.presentation.messages.refusals import explain
-from glucoscope.presentation.messages.review.notation import NOTHING, percent, precise_percent, wear
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.review.notation import NOTHING, paragraph, percent, precise_percent, wear
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.glucose.ranges import Band, Shares
 
 GROUPS = {
-    Group.VERY_LOW: "Very low",
-    Group.LOW: "Low",
-    Group.VERY_HIGH: "Very high",
-    Group.HIGH: "High",
-    Group.FALLING: "Falling",
-    Group.LITTLE_WEAR: "Little wear",
-    Group.NO_DATA: "No data",
-    Group.MEETING_GOALS: "Meeting goals",
+    Group.VERY_LOW: N_("Very low"),
+    Group.LOW: N_("Low"),
+    Group.VERY_HIGH: N_("Very high"),
+    Group.HIGH: N_("High"),
+    Group.FALLING: N_("Falling"),
+    Group.LITTLE_WEAR: N_("Little wear"),
+    Group.NO_DATA: N_("No data"),
+    Group.MEETING_GOALS: N_("Meeting goals"),
 }
-METHOD = (
-    "Everyone is in the first group that fits: too much time very low, low, very high or high for their own target "
-    f"(by default over {STANDARD.goals.very_low}%, {STANDARD.goals.below}%, {STANDARD.goals.very_high}% and "
-    f"{STANDARD.goals.above}%); time in range down by more than {FALL_POINTS} points on the period before, where both "
-    f"have {ENOUGH_WEAR}% wear; wear under {ENOUGH_WEAR}%; no sensor data; meeting the goals. Within a group, the "
-    "furthest past its limit comes first. This orders a review of past data, and is no alarm."
-)
-NOBODY_FITS = "Nobody fits this search or filter"
-NOBODY_FOUND = "Nobody's name, tags, note or attributes have those words."
-NOT_IN_THE_LIST = "This person is not among these people."
-NO_ROSTER = "No roster yet"
-ROSTER_HELP = (
+ROSTER_HELP = N_(
     "A roster is a table with a column “person”. Its other columns become attributes to filter and group by. "
     "A new one takes the place of the last."
 )
-WAITING = "Working out everyone's figures…"
-DOING = "Reading people"
+WAITING = N_("Working out everyone's figures…")
 
 _PAST_A_LIMIT = {
-    Group.VERY_LOW: "Very low {share} of the time; the goal is under {limit:g}%.",
-    Group.LOW: "Low {share} of the time; the goal is under {limit:g}%.",
-    Group.VERY_HIGH: "Very high {share} of the time; the goal is under {limit:g}%.",
-    Group.HIGH: "High {share} of the time; the goal is under {limit:g}%.",
+    Group.VERY_LOW: N_("Very low {share} of the time; the goal is under {limit:g}%."),
+    Group.LOW: N_("Low {share} of the time; the goal is under {limit:g}%."),
+    Group.VERY_HIGH: N_("Very high {share} of the time; the goal is under {limit:g}%."),
+    Group.HIGH: N_("High {share} of the time; the goal is under {limit:g}%."),
 }
+
+
+def method() -> str:
+    return _(
+        "Everyone is in the first group that fits: too much time very low, low, very high or high for their own target "
+        "(by default over {very_low}%, {low}%, {very_high}% and {high}%); time in range down by more than {fall} "
+        "points on the period before, where both have {wear}% wear; wear under {wear}%; no sensor data; meeting the "
+        "goals. Within a group, the furthest past its limit comes first. This orders a review of past data, and is no "
+        "alarm.",
+        very_low=STANDARD.goals.very_low,
+        low=STANDARD.goals.below,
+        very_high=STANDARD.goals.very_high,
+        high=STANDARD.goals.above,
+        fall=FALL_POINTS,
+        wear=ENOUGH_WEAR,
+    )
 
 
 def title(triage: Triage) -> str:
     counts = triage.counts
-    people = count(len(triage.standings), "person", "people")
-    low = counts.get(Group.VERY_LOW, 0) + counts.get(Group.LOW, 0)
-    high = counts.get(Group.VERY_HIGH, 0) + counts.get(Group.HIGH, 0)
+    people = len(triage.standings)
+    low = counts[Group.VERY_LOW] + counts[Group.LOW]
+    high = counts[Group.VERY_HIGH] + counts[Group.HIGH]
     if low and high:
-        return f"Of {people}, {low:,} had too much time low, and {high:,} more too much time high"
+        return ngettext(
+            "Of {n} person, {low:,} had too much time low, and {high:,} more too much time high",
+            "Of {n} people, {low:,} had too much time low, and {high:,} more too much time high",
+            people,
+            low=low,
+            high=high,
+        )
     if low:
-        return f"Of {people}, {low:,} had too much time low"
+        return ngettext(
+            "Of {n} person, {low:,} had too much time low",
+            "Of {n} people, {low:,} had too much time low",
+            people,
+            low=low,
+        )
     if high:
-        return f"Of {people}, {high:,} had too much time high"
+        return ngettext(
+            "Of {n} person, {high:,} had too much time high",
+            "Of {n} people, {high:,} had too much time high",
+            people,
+            high=high,
+        )
     if set(counts) == {Group.NO_DATA}:
-        return f"There are no sensor readings to judge {people} by"
-    return f"Of {people}, {counts.get(Group.MEETING_GOALS, 0):,} met their goals with enough wear"
+        return ngettext(
+            "There are no sensor readings to judge {n} person by",
+            "There are no sensor readings to judge {n} people by",
+            people,
+        )
+    return ngettext(
+        "Of {n} person, {met:,} met their goals with enough wear",
+        "Of {n} people, {met:,} met their goals with enough wear",
+        people,
+        met=counts[Group.MEETING_GOALS],
+    )
 
 
 def text(triage: Triage) -> str:
-    return f"{triage.period}, the most urgent first. Limits follow each person's own target."
+    return _("{period}, the most urgent first. Limits follow each person's own target.", period=triage.period)
 
 
 def reason(standing: TriageResult) -> str:
     placing = standing.placing
     worn = wear(standing.totals.wear)
     if placing.group in _PAST_A_LIMIT:
-        sentence = _PAST_A_LIMIT[placing.group].format(share=_past(placing.figure, placing.limit), limit=placing.limit)
+        sentence = _(_PAST_A_LIMIT[placing.group], share=_past(placing.figure, placing.limit), limit=placing.limit)
         if standing.totals.wear < ENOUGH_WEAR:
-            return f"{sentence} The sensor was worn only {worn} of the time."
+            return paragraph(sentence, _("The sensor was worn only {wear} of the time.", wear=worn))
         return sentence
     if placing.group is Group.FALLING:
-        return f"Time in range fell by {-placing.figure:.0f} points from the period before."
+        return _("Time in range fell by {points:.0f} points from the period before.", points=-placing.figure)
     if placing.group is Group.LITTLE_WEAR:
-        return f"The sensor was worn {worn} of the time, too little to say how they are doing."
+        return _("The sensor was worn {wear} of the time, too little to say how they are doing.", wear=worn)
     if placing.group is Group.NO_DATA:
         return _why_no_data(standing)
-    return f"In range {in_range(standing)} of the time, and past no limit."
+    return _("In range {share} of the time, and past no limit.", share=in_range(standing))
 
 
 def explained_table(triage: Triage, attributes: Mapping[str, Mapping[str, str]]) -> pd.DataFrame:
@@ -92,28 +122,39 @@ def explained_table(triage: Triage, attributes: Mapping[str, Mapping[str, str]])
 
 
 def disclosure(standing: TriageResult) -> str:
-    return f"Excluded from their record: {count(standing.excluded_readings, 'reading')}."
+    excluded = standing.excluded_readings
+    if not excluded:
+        return ""
+    return ngettext("Excluded from their record: {n} reading.", "Excluded from their record: {n} readings.", excluded)
 
 
 def bands(shares: Shares) -> str:
-    very_low, low, within, high, very_high = (percent(shares, band) for band in Band)
-    return f"Very low {very_low}, low {low}, in range {within}, high {high}, very high {very_high}"
+    percents = {band.name.lower(): percent(shares, band) for band in Band}
+    return _("Very low {very_low}, low {low}, in range {in_range}, high {high}, very high {very_high}", **percents)
 
 
 def roster_title(attribute: str, subgroups: Sequence[Subgroup]) -> str:
-    return f"{count(len(subgroups), 'group')} by {attribute}"
+    return ngettext("{n} group by {attribute}", "{n} groups by {attribute}", len(subgroups), attribute=attribute)
 
 
 def roster_added(listed: int, people: int) -> str:
-    return f"The roster lists {listed:,} of {count(people, 'person', 'people')}."
+    return ngettext(
+        "The roster lists {some:,} of {n} person.", "The roster lists {some:,} of {n} people.", people, some=listed
+    )
 
 
 def too_many_found(people: int) -> str:
-    return f"{people:,} people have those words. Add another word, or use the filter."
+    return _("{people:,} people have those words. Add another word, or use the filter.", people=people)
 
 
 def too_many_reports(most: int) -> str:
-    return f"The page makes up to {most} reports at once. Narrow the list, or use `glucoscope triage --reports`."
+    return _(
+        "The page makes up to {most} reports at once. Narrow the list, or use `glucoscope triage --reports`.", most=most
+    )
+
+
+def short_date(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
 def in_range(standing: TriageResult) -> str:
@@ -129,7 +170,7 @@ def _past(value: float, limit: float) -> str:
     """With enough decimals not to look equal to its limit."""
     if round(value, 1) > limit:
         return f"{value:.1f}%"
-    return f"just over {limit:g}%"
+    return _("just over {limit:g}%", limit=limit)
 
 
 def _why_no_data(standing: TriageResult) -> str:
@@ -137,10 +178,14 @@ def _why_no_data(standing: TriageResult) -> str:
     if standing.problem:
         return explain(standing.problem)
     if totals.has_two_traces:
-        return "Two different traces are mixed here, and are never averaged into one."
+        return _("Two different traces are mixed here, and are never averaged into one.")
     if totals.fingersticks:
-        fingersticks = count(totals.fingersticks, "fingerstick")
-        return f"No sensor readings. Of {fingersticks}, {totals.low_fingersticks:,} low."
+        return ngettext(
+            "No sensor readings. Of {n} fingerstick, {low:,} low.",
+            "No sensor readings. Of {n} fingersticks, {low:,} low.",
+            totals.fingersticks,
+            low=totals.low_fingersticks,
+        )
     if standing.last_data:
-        return f"No readings since {standing.last_data.day} {standing.last_data:%b %Y}."
-    return "No readings by this date."
+        return _("No readings since {date}.", date=short_date(standing.last_data))
+    return _("No readings by this date.")

@@ -3,58 +3,61 @@
 from enum import Enum
 
 from glucoscope.cohort.reasons import BadManifest, BadSheet, NoComparison, SkipReason
+from glucoscope.presentation.messages.translation import N_
 
 SENTENCES: dict[Enum, str] = {
-    SkipReason.TITLE: "Row {row} stands above the table.",
-    SkipReason.TOO_MANY_CELLS: "Row {row} has more cells than the header has names.",
-    SkipReason.NO_PERSON: "Row {row} names nobody.",
-    SkipReason.UNKNOWN_PERSON: "Row {row} names “{person}”, who has no data here.",
-    SkipReason.AMBIGUOUS_PERSON: "Row {row} names “{person}”, and several people have that name. Rename one of them.",
-    SkipReason.REPEAT: "Row {row} repeats an earlier row about {person}.",
-    SkipReason.NO_VISIT: "Row {row} names no visit for {person}.",
-    SkipReason.NO_DATES: "Row {row} lacks a start or an end, so {person} missed that visit.",
-    SkipReason.NOT_A_DATE: "Row {row} gives {person} a start or an end that is not a date, such as 2025-01-31.",
-    SkipReason.REVERSED: "Row {row} gives {person} a visit that ends before it starts.",
-    BadSheet.MISSING_COLUMN: "No column is headed “{column}”. Give a CSV file or a workbook that has: {needed}.",
-    BadSheet.REPEATED_COLUMN: "Row {row} names the column “{column}” twice.",
-    BadSheet.STRAY_QUOTE: "Row {row} has a stray quotation mark, so where its cells end cannot be told.",
-    BadSheet.NO_ROWS: "The table has no rows below its header.",
-    BadSheet.TOO_MANY_ROWS: "The table has more than {most:,} rows.",
-    BadSheet.REPEATED_PERSON: "Row {row} names {person} again, with other values than row {other_row}.",
-    BadSheet.OPEN_DATE_ORDER: (
+    SkipReason.TITLE: N_("Row {row} stands above the table."),
+    SkipReason.TOO_MANY_CELLS: N_("Row {row} has more cells than the header has names."),
+    SkipReason.NO_PERSON: N_("Row {row} names nobody."),
+    SkipReason.UNKNOWN_PERSON: N_("Row {row} names “{person}”, who has no data here."),
+    SkipReason.AMBIGUOUS_PERSON: N_(
+        "Row {row} names “{person}”, and several people have that name. Rename one of them."
+    ),
+    SkipReason.REPEAT: N_("Row {row} repeats an earlier row about {person}."),
+    SkipReason.NO_VISIT: N_("Row {row} names no visit for {person}."),
+    SkipReason.NO_DATES: N_("Row {row} lacks a start or an end, so {person} missed that visit."),
+    SkipReason.NOT_A_DATE: N_("Row {row} gives {person} a start or an end that is not a date, such as 2025-01-31."),
+    SkipReason.REVERSED: N_("Row {row} gives {person} a visit that ends before it starts."),
+    BadSheet.MISSING_COLUMN: N_("No column is headed “{column}”. Give a CSV file or a workbook that has: {needed}."),
+    BadSheet.REPEATED_COLUMN: N_("Row {row} names the column “{column}” twice."),
+    BadSheet.STRAY_QUOTE: N_("Row {row} has a stray quotation mark, so where its cells end cannot be told."),
+    BadSheet.NO_ROWS: N_("The table has no rows below its header."),
+    BadSheet.TOO_MANY_ROWS: N_("The table has more than {most:,} rows."),
+    BadSheet.REPEATED_PERSON: N_("Row {row} names {person} again, with other values than row {other_row}."),
+    BadSheet.OPEN_DATE_ORDER: N_(
         "The dates do not show whether “{text}” has the day or the month first. Write dates as YYYY-MM-DD."
     ),
-    BadSheet.REPEATED_VISIT: "Row {row} gives {person} the visit “{visit}” again, after row {other_row}.",
-    BadSheet.OVERLAP: "Row {row} overlaps row {other_row}: {person} cannot be at two visits on one date.",
-    BadSheet.TWO_ARMS: "Row {row} puts {person} in another arm than row {other_row} does.",
-    BadSheet.NO_START: "{person} has “{text}” as their start. Write dates as YYYY-MM-DD.",
-    NoComparison.UNKNOWN_VISIT: "No row has the visit “{visit}”. The visits are: {visits}.",
-    NoComparison.SAME_VISIT: "The baseline and the follow-up must be two different visits.",
-    NoComparison.NO_ARM: "Row {row} gives {person} no arm. A comparison needs a column “arm”, filled for everyone.",
-    NoComparison.ONE_ARM: "Rows {row} to {last_row} all have the arm “{arm}”. A comparison needs two or more arms.",
-    NoComparison.UNKNOWN_ARM: "No row has the arm “{arm}”. The arms are: {arms}.",
-    NoComparison.SMALL_ARM: "Row {row} has the only person in the arm “{arm}”. Each arm needs at least {needed}.",
-    NoComparison.UNKNOWN_COVARIATE: "The windows have no column “{covariate}” to adjust for.",
-    NoComparison.NO_COVARIATE: (
+    BadSheet.REPEATED_VISIT: N_("Row {row} gives {person} the visit “{visit}” again, after row {other_row}."),
+    BadSheet.OVERLAP: N_("Row {row} overlaps row {other_row}: {person} cannot be at two visits on one date."),
+    BadSheet.TWO_ARMS: N_("Row {row} puts {person} in another arm than row {other_row} does."),
+    BadSheet.NO_START: N_("{person} has “{text}” as their start. Write dates as YYYY-MM-DD."),
+    NoComparison.UNKNOWN_VISIT: N_("No row has the visit “{visit}”. The visits are: {visits}."),
+    NoComparison.SAME_VISIT: N_("The baseline and the follow-up must be two different visits."),
+    NoComparison.NO_ARM: N_("Row {row} gives {person} no arm. A comparison needs a column “arm”, filled for everyone."),
+    NoComparison.ONE_ARM: N_("Rows {row} to {last_row} all have the arm “{arm}”. A comparison needs two or more arms."),
+    NoComparison.UNKNOWN_ARM: N_("No row has the arm “{arm}”. The arms are: {arms}."),
+    NoComparison.SMALL_ARM: N_("Row {row} has the only person in the arm “{arm}”. Each arm needs at least {needed}."),
+    NoComparison.UNKNOWN_COVARIATE: N_("The windows have no column “{covariate}” to adjust for."),
+    NoComparison.NO_COVARIATE: N_(
         "Row {row} gives {person} no “{covariate}”. Fill it in, or do not adjust for that column."
     ),
-    NoComparison.MIXED_COVARIATE: (
+    NoComparison.MIXED_COVARIATE: N_(
         "Row {row} has “{text}” under “{covariate}”, where other rows have numbers. "
         "Correct it, or do not adjust for that column."
     ),
-    NoComparison.FEW_LEFT: (
+    NoComparison.FEW_LEFT: N_(
         "The arm “{arm}” needs at least {needed} people whose data suffice, and has {people}. "
         "The endpoints give each person's reason. For shorter windows, lower the least days or the least wear."
     ),
-    NoComparison.NOT_ESTIMABLE: (
+    NoComparison.NOT_ESTIMABLE: N_(
         "The arms cannot be told apart from the covariates: either a covariate gives away the arm, or there are too "
         "few people for so many. Adjust for fewer."
     ),
-    BadManifest.NOT_A_MANIFEST: "This is not a trial's manifest, or it has been damaged.",
-    BadManifest.MISSING_FILE: (
+    BadManifest.NOT_A_MANIFEST: N_("This is not a trial's manifest, or it has been damaged."),
+    BadManifest.MISSING_FILE: N_(
         "No file that was given, and none in the library, has the hash of {person}'s “{file}”. "
         "Give the folder that holds it, exactly as it was."
     ),
-    BadManifest.NO_FILE: "{person}'s readings are in no file that is still there, so no manifest can name them.",
-    BadManifest.OTHER_NUMBERS: "These numbers differ from those in the manifest, which version {version} wrote.",
+    BadManifest.NO_FILE: N_("{person}'s readings are in no file that is still there, so no manifest can name them."),
+    BadManifest.OTHER_NUMBERS: N_("These numbers differ from those in the manifest, which version {version} wrote."),
 }

@@ -1,18 +1,23 @@
 import base64
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import pytest
-from dashboard.kit import HIDDEN, View
-from dashboard.kit.widgets import words_of
-from werkzeug.datastructures import MultiDict
+from dash import html
 
+from dashboard.components.cards import HIDDEN
+from dashboard.components.forms import ChangedElsewhereError, Fields
+from dashboard.components.view import View
+from dashboard.components.widgets import walk, words_of
 from dashboard.pages import people, trial
 from dashboard.pages.people import listing, member, outliers, roster
-from dashboard.pages.people.cohort import Everyone, key_for
+from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from dashboard.pages.trial import results, windows
 from dashboard.pages.trial.plan import Enrolled
 from glucoscope.cohort.windows import read_windows
@@ -56,13 +61,25 @@ def names(view):
 
 
 def upload(text):
-    return MultiDict({"file": base64.b64encode(text.encode()).decode()})
+    return Fields(file=("sheet.csv", f"data:text/csv;base64,{base64.b64encode(text.encode()).decode()}"))
+
+
+def remarks(workspace, name, shown=None, **typed):
+    """The dialog's form, which showed `shown` and was then typed in."""
+    shown = {"tags": "", "note": ""} | (shown or {})
+    fields = Fields(shown, person=workspace.named(name).id, **typed)
+    fields.shown = shown
+    return fields
+
+
+def stored(workspace, name):
+    return Everyone.of(View(workspace)).annotations[workspace.named(name).id]
 
 
 def test_only_who_changed_is_worked_out_again(workspace):
     assert listing.people(View(workspace)).empty
     assert listing.people(ready(workspace)).title == "Of 5 people, 2 had too much time high"
-    member.save(View(workspace), MultiDict({"id": workspace.named("P0").id, "tags": "new"}))
+    member.save(View(workspace), remarks(workspace, "P0", tags="new"))
     with workspace.library.changing() as change:
         change.exclude(workspace.named("P1").id, "Label", "", [Stretch(at(0), at(60))])
     assert [job.label for job in Everyone.of(View(workspace)).outlines.jobs] == ["P1"]
@@ -72,18 +89,58 @@ def test_tags_notes_and_reviews_narrow_the_list_and_keep_out_of_the_address(work
     view = ready(workspace)
     assert names(view) == ["P3", "P1", "P2", "P4", "P0"]
     first, second = workspace.named("P3").id, workspace.named("P1").id
-    fields = {"id": first, "next": second, "tags": " pump,, pump", "note": "<b>Ring</b> Ada", "review": "done"}
-    assert member.save(view, MultiDict(fields)).go == {"member": second}
-    assert "&lt;b&gt;Ring" in str(listing.people.draw(ready(workspace)))
+    fields = remarks(workspace, "P3", tags=" pump,, pump", note="<b>Ring</b> Ada", button="reviewed")
+    assert member.save(view, fields).go == {"member": second}
+    assert "pump <b>Ring</b> Ada ✓ Reviewed" in listing.people(ready(workspace)).words
     assert names(ready(workspace, only=key_for("Tag", "pump"))) == ["P3"]
     assert names(ready(workspace, only="unreviewed", urgency="high")) == ["P1"]
-    assert listing.search(View(workspace), MultiDict({"words": "ADA ring"})).go["found"] == first
+    assert listing.search(View(workspace), Fields(words="ADA ring")).go == {"found": first}
     assert names(ready(workspace, found=first)) == ["P3"]
     with pytest.raises(GlucoscopeError, match="Nobody"):
-        listing.search(View(workspace), MultiDict({"words": "zebra"}))
+        listing.search(View(workspace), Fields(words="zebra"))
     assert "High 56.8% of the time" in words_of(member.details(ready(workspace, member=first)))
     reports = zipfile.ZipFile(io.BytesIO(listing.reports(ready(workspace, found=first)).content))
     assert reports.namelist() == ["1 P3.html"]
+
+
+def test_a_stale_form_keeps_what_it_did_not_edit_and_asks_before_replacing_the_rest(workspace):
+    member.save(ready(workspace), remarks(workspace, "P0", note="newer"))
+    member.save(View(workspace), remarks(workspace, "P0", tags="pump", button="reviewed"))
+    assert (stored(workspace, "P0").note, stored(workspace, "P0").tags) == ("newer", ["pump"])
+    for typed in ({"note": "older"}, {"tags": "pens"}):
+        with pytest.raises(ChangedElsewhereError):
+            member.save(View(workspace), remarks(workspace, "P0", button="not-reviewed", **typed))
+    assert stored(workspace, "P0").reviewed_on
+    member.save(View(workspace), remarks(workspace, "P0", {"note": "newer"}, note="", button="not-reviewed"))
+    assert (stored(workspace, "P0").note, stored(workspace, "P0").reviewed_on) == ("", "")
+
+
+def test_reviewing_goes_on_from_someone_who_has_left_the_filter_and_ends_with_the_list(workspace):
+    for _again in range(2):
+        done = member.save(ready(workspace, only="unreviewed"), remarks(workspace, "P1", button="reviewed"))
+        assert done.go == {"member": workspace.named("P2").id}
+    assert member.save(ready(workspace), remarks(workspace, "P0", button="reviewed")).go["member"] is None
+
+
+@pytest.mark.parametrize("gone", [{"urgency": "very_low"}, {"only": key_for("Tag", "gone")}, {"found": "deleted"}])
+def test_a_filter_that_has_vanished_hides_nobody(workspace, gone):
+    assert names(ready(workspace, **gone)) == ["P3", "P1", "P2", "P4", "P0"]
+
+
+def test_simulated_people_leave_the_picker_and_keep_their_address(workspace):
+    assert list(COHORT.options(View(workspace))) == ["library"]
+    assert list(COHORT.options(View(workspace, {"cohort": "clinic"}))) == ["library", "clinic"]
+
+
+def test_a_line_draws_the_persons_own_shares_and_day(workspace):
+    """P3 is high for 50, and then 59, of each day's 96 readings."""
+    view = ready(workspace, found=workspace.named("P3").id)
+    (line,) = [node for node in walk(listing.people(view).body) if isinstance(node, html.Li)]
+    _name, _why, bar, day, *figures = line.children
+    assert "var(--band-2) 0 43.2" in bar.style["--bands"]
+    assert [figure.children for figure in figures] == ["0.0%", "–", "100%", "31 Mar 2024"]
+    median = ElementTree.fromstring(unquote(day.src.partition(",")[2]))[-1].get("d")
+    assert {120, 200} <= set(map(int, re.findall(r"\d+", median)[1::2]))  # 320 less 200 and 120 mg/dL
 
 
 def test_a_roster_groups_and_filters_and_gives_a_trial_its_arms(workspace):
@@ -93,8 +150,13 @@ def test_a_roster_groups_and_filters_and_gives_a_trial_its_arms(workspace):
     assert names(ready(workspace, only=key_for("group", "X"))) == ["P1", "P0"]
 
     assert (results.result(view).title, results.goals(view)) == ("No trial yet", HIDDEN)
-    visits = [("visit", "one"), ("first-day", "1"), ("days", "7"), ("visit", "two"), ("first-day", "8"), ("days", "7")]
-    windows.build(View(workspace), MultiDict([*visits, ("arm", "group")]))
+    visits = {"visit-1": "one", "first-day-1": 1, "days-1": 7, "visit-2": "two", "first-day-2": 8, "days-2": 7}
+    for mistake, refusal in [({"days-2": ""}, "“two” needs"), ({"days-1": 0}, "“one” needs")]:
+        with pytest.raises(GlucoscopeError, match=refusal):
+            windows.build(View(workspace), Fields(visits | mistake))
+    with pytest.raises(GlucoscopeError, match="at least one visit"):
+        windows.build(View(workspace), Fields())
+    windows.build(View(workspace), Fields(visits, arm="group", covariates=["group"]))
     ends = windows.window_table(View(workspace)).rows.end
     assert ends.astype(str).tolist()[:2] == ["2024-03-24", "2024-03-31"]
     assert "lower the least days" in results.result(ready(workspace)).words
@@ -120,6 +182,7 @@ def test_a_deleted_person_leaves_nothing_in_the_cache(workspace):
 
 def test_every_card_answers_on_the_simulated_clinic():
     view = ready(open_in_place())
+    assert "Build the windows" in words_of(windows.editor(view))
     cards = [part for page in (people.PAGE, trial.PAGE) for part in page.parts if hasattr(part, "topic")]
     panels = {card.name: card(view) for card in cards}
     assert [name for name, panel in panels.items() if panel.empty or panel is HIDDEN] == []
@@ -161,17 +224,17 @@ def test_a_rosters_groups_ignore_case_sort_by_number_and_keep_its_notes(workspac
     text = "Patient,Device,Age,Note\nP0,Pump,9,Ring\nP1,pump,10,\nP2,Pump,100,\nP3,NA,9,\nP9,Pens,3,\n"
     done = roster.add_roster(View(workspace), upload(text))
     view = ready(workspace, roster_skipped=done.go["roster-skipped"])
-    assert "no data here: row 6." in str(roster.groups.draw(view))
+    assert "no data here: row 6." in words_of(roster.groups.draw(view))
     assert sorted(names(ready(workspace, only=key_for("device", "Pump")))) == ["P0", "P1", "P2"]
     assert roster.groups(view).title == "2 groups by device"
-    by_age = str(roster.groups(ready(workspace, group_by=key_for("age"))).body)
-    assert by_age.index(">9<") < by_age.index(">10<") < by_age.index(">100<")
+    (by_age,) = roster.groups(ready(workspace, group_by=key_for("age"))).tables
+    assert [cells[0] for cells in by_age] == ["age", "9", "10", "100", "Not given"]
     assert listing.people_table(view).rows.set_index("person").note_in_roster["P0"] == "Ring"
 
 
 def test_a_manifest_of_an_earlier_release_gives_its_own_numbers(workspace):
     """It has the arms “A”, “a” and “B”, and “NA” as a class, each fitted as it stood."""
-    manifest = Path(__file__).with_name("released_manifest.json").read_bytes()
+    manifest = (Path(__file__).parents[2] / "cohort" / "released_manifest.json").read_bytes()
     again = reproduce(manifest, workspace, [], InThisProcess())
     assert again.is_the_same
     assert set(again.table.arm) == {"a", "B"}
