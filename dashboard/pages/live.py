@@ -4,7 +4,7 @@ from dashboard.components.cards import block
 from dashboard.components.progress import job_status
 from dashboard.components.view import View
 from dashboard.components.widgets import Node
-from glucoscope.backtest.live import Ahead, Live
+from glucoscope.backtest.live import Live, LiveForecast
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.sites.connecting import local_now
@@ -15,7 +15,7 @@ def _is_live(view: View) -> bool:
     return now is not None and view.review.is_current(now)
 
 
-def forecast_from_now(view: View) -> Ahead | None:
+def forecast_from_now(view: View) -> LiveForecast | None:
     if not _is_live(view):
         return None
     try:

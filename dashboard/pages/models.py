@@ -5,29 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import htpy as h
+import dash_mantine_components as dmc
 import pandas as pd
 
-from dashboard.kit import (
-    HIDDEN,
-    Choice,
-    Choices,
-    Page,
-    Pager,
-    Panel,
-    Switch,
-    Table,
-    View,
-    block,
-    card,
-    download,
-    download_button,
-    field,
+from dashboard.components.cards import HIDDEN, Panel, block, card
+from dashboard.components.controls import Choice, Choices, Pager, Switch, option_data
+from dashboard.components.downloads import Table, download
+from dashboard.components.page import Page
+from dashboard.components.progress import is_stopped, job_status
+from dashboard.components.view import WHOLE_RECORD, View
+from dashboard.components.widgets import (
+    Node,
+    attributes,
+    field_row,
     go_button,
-    job_status,
     table,
 )
-from dashboard.kit.view import WHOLE_RECORD
 from dashboard.pages.forecast import choices
 from dashboard.pages.people.cohort import COHORT, Everyone, keyed
 from glucoscope.backtest.backtest import USUAL_HORIZON_MIN
@@ -36,31 +29,56 @@ from glucoscope.backtest.registry import DEFAULT, REGISTRY
 from glucoscope.backtest.tables import NEXT_READING
 from glucoscope.cohort.pooled import PooledScore, pooled, ratio_map, standing_table, standings_of
 from glucoscope.core.errors import GlucoscopeError, Unavailable
-from glucoscope.presentation.messages.backtest import pooled as said
-from glucoscope.presentation.messages.backtest.phrases import ahead
+from glucoscope.core.members import Member
+from glucoscope.presentation.messages.backtest import pooled as text
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.members import CohortAnswers, gather
 
 _LABELS = {model.name: model.label for model in REGISTRY}
-_HORIZONS = {"30": "30 min", "60": "60 min", "120": "120 min", NEXT_READING: "Next fingerstick"}
+_HORIZONS = {"30": N_("30 min"), "60": N_("60 min"), "120": N_("120 min"), NEXT_READING: N_("Next fingerstick")}
 _EVERYONE = "all"
-_PEOPLE_A_PAGE = 40
+_PEOPLE_A_PAGE = 20
+_MOST_NAMES_LISTED = 300  # typing finds the others
 _FULL_COLOUR_AT = 0.35  # this far from a ratio of 1
 _COLUMNS = (
-    *("Model", "Ratio", "95% interval", "People"),
-    *("Wins", "Worst person", "Lows warned of", "False warnings a day"),
+    *(N_("Model"), N_("Ratio"), N_("95% interval"), N_("People")),
+    *(N_("Wins"), N_("Worst person"), N_("Lows warned of"), N_("False warnings a day")),
 )
 
 
+class PeoplePicker(Choices):
+    """A list that can be searched, since a cohort has too many people for chips. Choosing nobody means everyone."""
+
+    def widget(self, view: View) -> Node:
+        return dmc.MultiSelect(
+            id=self.id,
+            data=option_data(_names(view)),
+            value=list(view[self]),
+            placeholder=_("Add someone") if view[self] else _("Everyone"),
+            nothingFoundMessage=_("Nobody by that name"),
+            searchable=True,
+            limit=_MOST_NAMES_LISTED,
+            size="xs",
+            className="people-picker",
+            **attributes(aria_label=_(self.label)),
+        )
+
+
+def _names(view: View) -> dict[str, str]:
+    return {member.id: member.name for member in Everyone.of(view).members}
+
+
 def _attributes(view: View) -> dict[str, str]:
-    return {_EVERYONE: "Everyone together"} | keyed(Everyone.of(view).attributes)
+    return {_EVERYONE: _("Everyone together")} | keyed(Everyone.of(view).attributes)
 
 
-COMPARED = Choices("compared", "Models", _LABELS, default=(DEFAULT, "ar2", "smooth-ar"))
-AHEAD = Choice("ahead", "How far ahead", _HORIZONS, default=str(USUAL_HORIZON_MIN))
-GROUPED_BY = Choice("grouped-by", "By", _attributes, dropdown=True, cleared_by=[COHORT.name])
+PEOPLE = PeoplePicker("only", N_("Only these people"), _names, cleared_by=[COHORT.name])
+COMPARED = Choices("compared", N_("Models"), _LABELS, default=(DEFAULT, "ar2", "smooth-ar"))
+AHEAD = Choice("ahead", N_("How far ahead"), _HORIZONS, default=str(USUAL_HORIZON_MIN))
+GROUPED_BY = Choice("grouped-by", N_("By"), _attributes, dropdown=True, cleared_by=[COHORT.name])
 # Fitting a whole cohort is too much work to start unasked.
-STARTED = Switch("started", cleared_by=[COHORT.name, COMPARED.name])
-MAP_PAGE = Pager("map-page", cleared_by=[COHORT.name, COMPARED.name, AHEAD.name])
+STARTED = Switch("started", cleared_by=[COHORT.name, PEOPLE.name, COMPARED.name])
+MAP_PAGE = Pager("map-page", cleared_by=[COHORT.name, PEOPLE.name, COMPARED.name, AHEAD.name])
 
 
 @dataclass(frozen=True)
@@ -72,20 +90,23 @@ class Comparison:
         return Everyone.of(self.view)
 
     @cached_property
-    def gathering(self) -> CohortAnswers[list[PooledScore]]:
-        members = self.everyone.members
-        return gather(self.view.workspace, members, standings_of, [(self.view[COMPARED],)] * len(members))
+    def members(self) -> list[Member]:
+        return [self.everyone.by_id[person_id] for person_id in self.view[PEOPLE]] or self.everyone.members
+
+    @cached_property
+    def fits(self) -> CohortAnswers[list[PooledScore]]:
+        return gather(self.view.workspace, self.members, standings_of, [(self.view[COMPARED],)] * len(self.members))
 
     @property
     def is_ready(self) -> bool:
-        return bool(self.view[COMPARED]) and self.gathering.answers is not None
+        return bool(self.view[COMPARED]) and self.fits.answers is not None
 
     @cached_property
     def standings(self) -> pd.DataFrame:
         """At every horizon."""
-        if self.gathering.answers is None:
+        if self.fits.answers is None:
             raise Unavailable(Reason.NONE_READY)
-        scored = [answer for answer in self.gathering.answers if not isinstance(answer, GlucoscopeError)]
+        scored = [answer for answer in self.fits.answers if not isinstance(answer, GlucoscopeError)]
         return standing_table(standing for standings in scored for standing in standings)
 
     @cached_property
@@ -102,47 +123,44 @@ class Comparison:
 
 
 @block("models-job")
-def status(view: View) -> h.Node:
+def status(view: View) -> Node:
     if not (view[STARTED] and view[COMPARED]):
         return None
-    jobs = Comparison(view).gathering.jobs
-    return job_status(view, jobs, "Fitting the models to each person") if jobs else None
+    jobs = Comparison(view).fits.jobs
+    return job_status(view, jobs, _("Fitting the models to each person")) if jobs else None
 
 
-def _controls(view: View) -> h.Node:
-    controls = (COHORT, AHEAD, GROUPED_BY, COMPARED)
-    return h.div(".fields")[[field(control.label, control.widget(view)) for control in controls]]
+def _controls(view: View) -> Node:
+    return field_row([control.labelled(view) for control in (COHORT, PEOPLE, AHEAD, GROUPED_BY, COMPARED)])
 
 
-@card("choose-models", "Across people", settings=_controls, by_period=False)
+@card("choose-models", N_("Across people"), settings=_controls, by_period=False)
 def headline(view: View) -> Panel:
     comparison = Comparison(view)
     if not view[COMPARED]:
-        return Panel(*said.NO_MODEL, empty=True)
-    if not comparison.is_ready and view[STARTED]:
-        return Panel(*said.WAITING, empty=True)
+        return Panel(_("Choose a model to compare"), empty=True)
     if not comparison.is_ready:
-        return Panel(*said.NOT_STARTED, body=go_button("Compare", "button primary", to={STARTED.name: 1}))
+        return _unanswered(comparison)
     best = pooled(comparison.at_horizon).iloc[0]
-    when = ahead(None if view[AHEAD] == NEXT_READING else int(view[AHEAD]))
-    unscored = len(comparison.everyone.members) - comparison.at_horizon.id.nunique()
-    return Panel(*said.pooled_finding(best, _LABELS[best.model], when, unscored))
+    horizon_min = None if view[AHEAD] == NEXT_READING else int(view[AHEAD])
+    unscored = len(comparison.members) - comparison.at_horizon.id.nunique()
+    return Panel(*text.pooled_finding(best, _label(best.model), horizon_min, unscored))
 
 
-@card("pooled", "Each model", method=said.METHOD, downloads=[download_button("pooled")], by_period=False, hidden=True)
+@card("pooled", N_("Each model"), method=text.method, downloads={"pooled": "CSV"}, by_period=False, hidden=True)
 def models(view: View) -> Panel:
     comparison = _answered(view)
     if comparison is None:
         return HIDDEN
     rows = pooled(comparison.at_horizon, comparison.groups).to_dict("records")
+    header = [_(column) for column in _COLUMNS]
     if comparison.groups is None:
-        body = table(_COLUMNS, map(_pooled_cells, rows), "Models across people")
-        return Panel("Best first", body=body)
-    cells = [[row["group"] or said.NO_GROUP, *_pooled_cells(row)] for row in rows]
-    return Panel("Best first in each group", body=table(("Group", *_COLUMNS), cells, "Models by group", text_columns=2))
+        return Panel(_("Best first"), body=table(header, map(_pooled_cells, rows), _("Models across people")))
+    cells = [[row["group"] or _("Not given"), *_pooled_cells(row)] for row in rows]
+    return Panel(_("Best first in each group"), body=table([_("Group"), *header], cells, _("Models by group"), 2))
 
 
-@card("map", "Person by model", downloads=[download_button("standings")], by_period=False, hidden=True)
+@card("map", N_("Person by model"), downloads={"standings": "CSV"}, by_period=False, hidden=True)
 def person_map(view: View) -> Panel:
     comparison = _answered(view)
     if comparison is None:
@@ -157,8 +175,8 @@ def person_map(view: View) -> Panel:
     ]
     best = summary.iloc[0]
     return Panel(
-        *said.map_finding(_LABELS[best.model], best.loses_to_last_value, best.people),
-        body=[table(["Person", *map(_LABELS.get, best_first)], rows, "Error ratio by person and model"), pager],
+        *text.map_finding(_label(best.model), best.loses_to_last_value, best.people),
+        body=[table([_("Person"), *map(_label, best_first)], rows, _("Error ratio by person and model")), pager],
     )
 
 
@@ -172,6 +190,17 @@ def pooled_download(view: View) -> Table:
 def standings_download(view: View) -> Table:
     comparison = Comparison(view)
     return Table(comparison.standings.drop(columns=["id", "label"]).round(4), _settings(comparison))
+
+
+def _unanswered(comparison: Comparison) -> Panel:
+    view = comparison.view
+    if not view[STARTED]:
+        start = go_button(_("Compare"), "button primary", started=1, scroll="choose-models")
+        return Panel(*text.not_started(len(comparison.members)), body=start)
+    if is_stopped(view, comparison.fits.jobs):
+        advice = _("“Run the rest” goes on, or choose fewer people or models.")
+        return Panel(_("Stopped before the comparison was ready"), advice, empty=True)
+    return Panel(_("Fitting the models to each person"), _("The comparison shows here when all have run."), empty=True)
 
 
 def _answered(view: View) -> Comparison | None:
@@ -188,7 +217,7 @@ def _settings(comparison: Comparison) -> dict[str, object]:
     return {
         "ratio": "RMSE over the last value's, with no unit",
         "period": "the last third of each record",
-        "people_without_scores": len(comparison.everyone.members) - comparison.standings.id.nunique(),
+        "people_without_scores": len(comparison.members) - comparison.standings.id.nunique(),
         "missing_models": ", ".join(missing) or "none",
     }
 
@@ -196,18 +225,18 @@ def _settings(comparison: Comparison) -> dict[str, object]:
 def _pooled_cells(row: dict[str, Any]) -> list[str]:
     has_days = not math.isnan(row["lows"])
     return [
-        _LABELS[row["model"]],
+        _label(row["model"]),
         f"{row['ratio']:.3f}",
-        said.interval(row),
+        "–" if math.isnan(row["low95"]) else _("{low95:.3f} to {high95:.3f}", **row),
         f"{row['people']:,}",
         f"{row['wins']:,}",
         f"{row['worst_person']}: {row['worst']:.2f}",
-        f"{row['lows_warned']:,.0f} of {row['lows']:,.0f}" if has_days else "–",
+        _("{lows_warned:,.0f} of {lows:,.0f}", **row) if has_days else "–",
         f"{row['false_warnings_a_day']:.1f}" if has_days else "–",
     ]
 
 
-def _cell(view: View, person_id: str, name: str, model: str, ratio: float) -> h.Node:
+def _cell(view: View, person_id: str, name: str, model: str, ratio: float) -> Node:
     if math.isnan(ratio):
         return "–"
     destination = {
@@ -217,9 +246,15 @@ def _cell(view: View, person_id: str, name: str, model: str, ratio: float) -> h.
         choices.FOCUS.name: model,
         choices.HORIZON.name: view[AHEAD],
     }
-    button = go_button(f"{ratio:.2f}", "", f"{name}, {_LABELS[model]}: {ratio:.2f}", to=destination)
-    strength = min(abs(ratio - 1) / _FULL_COLOUR_AT, 1)
-    return h.span(class_=["ratio", {"worse": ratio > 1}], style=f"--strength: {strength:.2f}")[button]
+    shown = f"{ratio:.2f}"
+    look = "ratio worse" if ratio > 1 else "ratio"
+    button = go_button(shown, look, f"{name}, {_label(model)}: {shown}", to=destination)
+    button.style = {"--strength": round(min(abs(ratio - 1) / _FULL_COLOUR_AT, 1), 2)}
+    return button
 
 
-PAGE = Page("/models", "Models", [status, headline, models, person_map], about_one_person=False)
+def _label(model: str) -> str:
+    return _(_LABELS[model])
+
+
+PAGE = Page("/models", N_("Models"), [status, headline, models, person_map], about_one_person=False, on_first_screen=2)

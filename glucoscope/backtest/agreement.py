@@ -17,7 +17,7 @@ _MOMENTS_A_BIN = 10
 
 
 @dataclass(frozen=True)
-class Zoning:
+class GridZones:
     grid: Grid
     time: Array
     real: Array

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.backtest import slices
-from glucoscope.backtest.agreement import Distributions, Zoning
+from glucoscope.backtest.agreement import Distributions, GridZones
+from glucoscope.backtest.bands import FEWEST_FINGERSTICKS, FEWEST_HOURS
 from glucoscope.backtest.choosing import ModelChoice, resolve_models
 from glucoscope.backtest.day_ahead import Components, DayAhead
 from glucoscope.backtest.grids import GRIDS
@@ -22,12 +23,12 @@ from glucoscope.backtest.nights import Nights
 from glucoscope.backtest.outside import recorded_models
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.registry import DEFAULT, PROPHET, REGISTRY, is_ours
-from glucoscope.backtest.replay import Moment, Said
+from glucoscope.backtest.replay import Moment, PointForecast
 from glucoscope.backtest.results import Failure, Result
 from glucoscope.backtest.rhythm import Rhythm
 from glucoscope.backtest.running import ModelJob, in_running_order, job_for
 from glucoscope.backtest.scores import Score, leaderboard, score_of
-from glucoscope.backtest.slices import Cut, Miss, SituationScore, SlicedErrors
+from glucoscope.backtest.slices import Miss, SituationScore, SliceBy, SlicedErrors
 from glucoscope.backtest.split import SensorSplit, Split, split_of
 from glucoscope.backtest.tables import night_table, prediction_table, score_table
 from glucoscope.backtest.verdict import Verdict, verdict
@@ -174,9 +175,9 @@ class Backtest:
         return verdict(self.moments(horizon_min))
 
     @cached_in_memory
-    def errors_by(self, cut: Cut, horizon_min: int = USUAL_HORIZON_MIN) -> SlicedErrors:
-        if cut is not Cut.HORIZON:
-            return slices.by_slice(self.moments(horizon_min), cut)
+    def errors_by(self, by: SliceBy, horizon_min: int = USUAL_HORIZON_MIN) -> SlicedErrors:
+        if by is not SliceBy.HORIZON:
+            return slices.by_slice(self.moments(horizon_min), by)
         self._sensor_split()
         return slices.by_horizon(self._moments_by_horizon())
 
@@ -189,8 +190,8 @@ class Backtest:
         return slices.worst_misses(*self._scored(name, horizon_min))
 
     @cached_in_memory
-    def zoning(self, name: str, grid: str, horizon_min: int = USUAL_HORIZON_MIN) -> Zoning:
-        return Zoning.of(*self._scored(name, horizon_min), GRIDS[grid])
+    def grid_zones(self, name: str, grid: str, horizon_min: int = USUAL_HORIZON_MIN) -> GridZones:
+        return GridZones.of(*self._scored(name, horizon_min), GRIDS[grid])
 
     @cached_in_memory
     def distributions(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> Distributions:
@@ -215,7 +216,7 @@ class Backtest:
         low80 = result.bands()[0]
         judged = (shared if moments.unshared else self._chosen) & np.isfinite(low80[:, moments.column])
         if not judged.any():
-            raise Unavailable(Reason.NO_BAND)
+            raise Unavailable(Reason.NO_BAND, hours=FEWEST_HOURS, fingersticks=FEWEST_FINGERSTICKS)
         return LowRisk.of(split, low80 < LOW, moments.column, judged).warnings(100)
 
     def night_scores(self) -> NightScores:
@@ -234,8 +235,8 @@ class Backtest:
             return Moment.opening(self.split, self._chosen)
         return Moment.nearest(self.split, time)
 
-    def said(self, name: str, moment: Moment, horizon_min: int = USUAL_HORIZON_MIN) -> Said:
-        return moment.said_by(self.result(name), self._column(horizon_min))
+    def forecast_at(self, name: str, moment: Moment, horizon_min: int = USUAL_HORIZON_MIN) -> PointForecast:
+        return moment.forecast_by(self.result(name), self._column(horizon_min))
 
     def day_ahead(self, moment: Moment) -> DayAhead:
         return DayAhead.of(moment, self._rhythm())

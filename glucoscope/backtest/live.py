@@ -27,7 +27,7 @@ CHANGING_DAYS = 2
 
 
 @dataclass(frozen=True)
-class Ahead:
+class LiveForecast:
     """The default's forecast from the latest reading."""
 
     moment: Moment
@@ -47,7 +47,7 @@ class Live:
     def jobs(self) -> list[Job[Fitted | Unavailable]]:
         return [self._job]
 
-    def forecast(self) -> Ahead:
+    def forecast(self) -> LiveForecast:
         """It never fits: until the job has run, that is a refusal."""
         fitted = self._job.finished()
         if fitted is None:
@@ -57,14 +57,14 @@ class Live:
         run = _predict(self.person, self._split, replace(_DEFAULT_MODEL, fit=lambda _: fitted, version=self._job.key))
         if isinstance(run, Failure):
             raise Unavailable(run.error.reason, **run.error.facts)
-        return Ahead(Moment(self._split, len(run.mgdl) - 1), run)
+        return LiveForecast(Moment(self._split, len(run.mgdl) - 1), run)
 
     @cached_property
     def _split(self) -> SensorSplit:
         trace = self.person.record.sensor
         if len(trace) <= FEWEST_TRAINING:
             raise Unavailable(Reason.TOO_FEW_FOR_NOW, needed=FEWEST_TRAINING + 1, readings=len(trace))
-        midnight = _last_settled_midnight(self.person.record)
+        midnight = _start_of_changing_days(self.person.record)
         monday = midnight - midnight.day_of_week * DAY
         before = int(np.searchsorted(trace.elapsed_min, self.person.record.clock.elapsed_at(monday.to_datetime64())))
         return SensorSplit(self.person.record, max(before, FEWEST_TRAINING))
@@ -76,18 +76,18 @@ class Live:
 
 
 @cached_in_memory
-def settled(person: Person) -> Person:
+def without_changing_days(person: Person) -> Person:
     """Up to the last midnight that a refresh leaves alone; or as they are, if hardly anything lies before it."""
     record = person.original
     if not len(record.glucose):
         return person
-    midnight = _last_settled_midnight(record).to_datetime64()
+    midnight = _start_of_changing_days(record).to_datetime64()
     if (record.glucose.time < midnight).mean() < 0.5:
         return person
     return replace(person, original=replace(record, rows=record.rows[record.rows.time.to_numpy() < midnight]))
 
 
-def _last_settled_midnight(record: Record) -> pd.Timestamp:
+def _start_of_changing_days(record: Record) -> pd.Timestamp:
     return pd.Timestamp(record.glucose.time[-1]).normalize() - CHANGING_DAYS * DAY
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol, Self
 
-from glucoscope.backtest.reasons import Note
+from glucoscope.backtest.reasons import FitNote
 from glucoscope.backtest.rhythm import Rhythm
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
@@ -20,7 +20,12 @@ _SPARE_COLOURS = ("#0891b2", "#a16207", "#be185d", "#4d7c0f", "#7c3aed")
 _SPARE_SYMBOLS = ("hexagram", "bowtie", "hourglass", "triangle-left", "triangle-right", "diamond-tall", "octagon")
 
 
-class Part(Enum):
+def N_(text: str) -> str:
+    """Marks a model's own label or description for gettext. It is translated where it is shown."""
+    return text
+
+
+class Effect(Enum):
     """What a forecast change can be put down to."""
 
     MOMENTUM = auto()
@@ -36,9 +41,9 @@ class Forecast:
     mgdl: Array
     scale: Array | None = None  # the expected size of the error, up to a factor that the bands learn
     p_low: Array | None = None
-    parts: dict[Part, Array] = field(default_factory=dict)  # in mg/dL; they add up to the forecast change
+    parts: dict[Effect, Array] = field(default_factory=dict)  # in mg/dL; they add up to the forecast change
     rhythm: Rhythm | None = None
-    notes: tuple[Note, ...] = ()
+    notes: tuple[FitNote, ...] = ()
     has_gaps: bool = False  # it was made elsewhere, and is NaN where none was made
 
 
@@ -47,7 +52,7 @@ class Fitted(Protocol):
 
 
 @dataclass(frozen=True)
-class Rule:
+class Formula:
     """A forecast that has nothing to learn."""
 
     forecast: Callable[[Task], Forecast]

@@ -12,7 +12,7 @@ import numpy as np
 
 from glucoscope.backtest.features.unnamed import UNNAMED_FILE_FEATURES
 from glucoscope.backtest.network import HORIZONS, Outputs, Weights
-from glucoscope.backtest.population import Coding, NightNetworks, Population
+from glucoscope.backtest.population import Encoding, NightNetworks, Population
 from glucoscope.backtest.reasons import Reason
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
@@ -51,7 +51,7 @@ def save(path: Path, population: Population, nights: NightNetworks | None = None
 def load_population(known_features: Collection[str]) -> Population:
     arrays = _read(model_path())
     names = tuple(arrays["features"].tolist()) if "features" in arrays else UNNAMED_FILE_FEATURES
-    return Population(_members(arrays, names, known_features), Coding(names, bool(arrays.get("paced", False))))
+    return Population(_members(arrays, names, known_features), Encoding(names, bool(arrays.get("paced", False))))
 
 
 def load_night_networks(known_features: Collection[str]) -> NightNetworks:

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Model, Rule
-from glucoscope.backtest.reasons import Note, Reason, Remark
+from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Formula, Model
+from glucoscope.backtest.reasons import FitNote, Reason, Remark
 from glucoscope.backtest.registry import REGISTRY
 from glucoscope.backtest.task import Task
 from glucoscope.core.arrays import Array
@@ -16,7 +16,7 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from glucoscope.core.record import Record
 
-LOOPS = {"loop": "Loop", "openaps": "OpenAPS, AndroidAPS or Trio"}
+LOOPS = {"loop": "Loop", "openaps": N_("OpenAPS, AndroidAPS or Trio")}
 LATEST_AFTER_READING_MIN = 5
 
 _SAME_TIME_MIN = 0.5
@@ -27,26 +27,26 @@ _TAKEN_NAMES = {"all", "none", *(model.name for model in REGISTRY)}  # the first
 def recorded_models(record: Record) -> list[Model]:
     """One for each source of the forecasts that the record holds."""
     sources = sorted(record.events(Kind.FORECAST).detail.unique())
-    models = [_model(source, Rule(partial(_from_record, source))) for source in sources]
+    models = [_model(source, Formula(partial(_from_record, source))) for source in sources]
     return [replace(model, version="recorded") for model in models]  # they change only with the record
 
 
 def table_models(rows_by_person: Mapping[str, pd.DataFrame]) -> list[Model]:
     """The same for a table beside the records, as the readers give it."""
     sources = sorted({source for rows in rows_by_person.values() for source in rows.detail.unique()})
-    return [_model(source, Rule(partial(_from_table, source, rows_by_person))) for source in sources]
+    return [_model(source, Formula(partial(_from_table, source, rows_by_person))) for source in sources]
 
 
-def _model(source: str, rule: Rule) -> Model:
+def _model(source: str, formula: Formula) -> Model:
     name = source.replace(",", " ")
     if source in LOOPS:
-        about = "The forecast that this person's loop uploaded at the time."
-        return Model(name, LOOPS[source], about, rule.fit, colour=_LOOP_COLOUR)
+        about = N_("The forecast that this person's loop uploaded at the time.")
+        return Model(name, LOOPS[source], about, formula.fit, colour=_LOOP_COLOUR)
     label = name
     if name in _TAKEN_NAMES:  # an earlier download of ours stands beside today's models
         label = f"{name} (outside)"
         name = f"{name}-outside"
-    return Model(name, label, "Read from a table of predictions.", rule.fit, SENSORS_AND_LOGS)
+    return Model(name, label, N_("Read from a table of predictions."), formula.fit, SENSORS_AND_LOGS)
 
 
 def _from_record(source: str, task: Task) -> Forecast:
@@ -60,7 +60,7 @@ def _from_table(source: str, rows_by_person: Mapping[str, pd.DataFrame], task: T
 
 
 def _forecast(source: str, rows: pd.DataFrame, task: Task) -> Forecast:
-    notes = (Note(Remark.ACTS_ON_ITSELF),) if source in LOOPS else ()
+    notes = (FitNote(Remark.ACTS_ON_ITSELF),) if source in LOOPS else ()
     return Forecast(_placed(rows[rows.detail == source], task), notes=notes, has_gaps=True)
 
 

@@ -18,7 +18,7 @@ _HEAVIEST = 5
 
 
 @dataclass(frozen=True)
-class Coding:
+class Encoding:
     """How a record becomes a network's inputs, and in what unit the network gives a change."""
 
     feature_names: tuple[str, ...]
@@ -52,7 +52,7 @@ class Coding:
 @dataclass(frozen=True)
 class Population:
     members: list[Weights]
-    coding: Coding
+    coding: Encoding
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,6 @@ class Remark(Enum):
 
 
 @dataclass(frozen=True)
-class Note:
+class FitNote:
     remark: Remark
     facts: dict[str, Any] = field(default_factory=dict)

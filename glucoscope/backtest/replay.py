@@ -1,13 +1,13 @@
 """One moment of the test part, as it looked then and as it turned out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest.model import Part
+from glucoscope.backtest.model import Effect
 from glucoscope.backtest.results import Result
 from glucoscope.backtest.split import SensorSplit, Split
 from glucoscope.backtest.task import Task
@@ -22,7 +22,7 @@ _LOG_MARGINS = (pd.Timedelta(days=3), pd.Timedelta(hours=4))
 
 
 @dataclass(frozen=True)
-class Said:
+class PointForecast:
     """What one model said at one moment for one horizon. NaN for a missing forecast, band or outcome."""
 
     horizon_min: int | None
@@ -30,16 +30,8 @@ class Said:
     low80: float
     high80: float
     p_low: float | None
-    parts: dict[Part, float]
+    effects: dict[Effect, float]
     real: float
-
-    @property
-    def change(self) -> float:
-        return sum(self.parts.values())
-
-    @property
-    def largest_part(self) -> Part:
-        return max(self.parts, key=lambda part: abs(self.parts[part]))
 
 
 @dataclass(frozen=True)
@@ -61,11 +53,15 @@ class Moment:
                 return cls(split, int(np.flatnonzero(candidates)[-1]))
         return cls(split, len(chosen) - 1)
 
-    def stepped(self, steps: int) -> Self | None:
-        """A step is a quarter of an hour of sensor readings, or one fingerstick. None beyond either end."""
+    def steps_around(self, count: int) -> list[pd.Timestamp]:
+        """In order: this moment's time, and up to so many steps each way, of a quarter of an hour or one fingerstick.
+
+        They go by the clock, since a moment is asked for by its time, and an hour that repeats would lead in a circle.
+        """
         stride = max(1, _STEP_MIN // self.split.interval_min) if isinstance(self.split, SensorSplit) else 1
-        place = int(np.clip(self.place + steps * stride, 0, len(self.split.tested.origins) - 1))
-        return None if place == self.place else replace(self, place=place)
+        times = np.unique(self.split.tested.time)
+        places = np.searchsorted(times, self.task.time[0]) + stride * np.arange(-count, count + 1)
+        return [pd.Timestamp(time) for time in times[np.unique(places.clip(0, len(times) - 1))]]
 
     @cached_property
     def task(self) -> Task:
@@ -96,16 +92,16 @@ class Moment:
             return Period(max(first, period.start), period.end)
         return Period(first, Period.day_of(pd.Timestamp(self.split.readings.time[-1])).end)
 
-    def said_by(self, result: Result, column: int) -> Said:
+    def forecast_by(self, result: Result, column: int) -> PointForecast:
         where = (self.place, column)
         low80, high80, _, _ = result.bands(*where)
-        return Said(
+        return PointForecast(
             horizon_min=self.split.horizons_min[column],
             mgdl=float(result.mgdl[where]),
             low80=low80,
             high80=high80,
             p_low=None if result.p_low is None else float(result.p_low[where]),
-            parts={part: float(mgdl[where]) for part, mgdl in result.parts.items()},
+            effects={effect: float(mgdl[where]) for effect, mgdl in result.parts.items()},
             real=float(self.split.outcomes[where]),
         )
 

@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 
 from glucoscope.backtest.bands import band_offsets
 from glucoscope.backtest.chances import recalibrated
-from glucoscope.backtest.model import Forecast, Model, ModelLook, Part
-from glucoscope.backtest.reasons import Note, Reason
+from glucoscope.backtest.model import Effect, Forecast, Model, ModelLook
+from glucoscope.backtest.reasons import FitNote, Reason
 from glucoscope.backtest.rhythm import Rhythm
 from glucoscope.backtest.split import SensorSplit, Split
 from glucoscope.backtest.task import METER_RANGE_MGDL
@@ -30,9 +30,9 @@ class Result:
     mgdl: Array  # NaN where a forecast made elsewhere is missing
     reach: Array  # from the forecast to each band's edge; NaN while a band cannot be calibrated
     p_low: Array | None = None
-    parts: dict[Part, Array] = field(default_factory=dict)
+    parts: dict[Effect, Array] = field(default_factory=dict)
     rhythm: Rhythm | None = None
-    notes: tuple[Note, ...] = ()
+    notes: tuple[FitNote, ...] = ()
 
     @property
     def label(self) -> str:

@@ -25,7 +25,7 @@ SAME_MISS_MIN = 180
 _WORST_MISSES = 8
 
 
-class Cut(StrEnum):
+class SliceBy(StrEnum):
     """What errors can be sliced by, and what then stands for each slice."""
 
     HORIZON = "horizon"  # its minutes
@@ -36,7 +36,7 @@ class Cut(StrEnum):
 
 @dataclass(frozen=True)
 class SlicedErrors:
-    cut: Cut
+    by: SliceBy
     rmse: dict[str, dict[int, float]]  # by model, then by slice, in the slices' order
 
     def worst(self, name: str) -> tuple[int, float]:
@@ -67,11 +67,11 @@ def by_horizon(moments_by_horizon: Sequence[Moments]) -> SlicedErrors:
     for moments in moments_by_horizon:
         for result in moments.results:
             errors.setdefault(result.name, {})[moments.horizon_min or 0] = rmse(moments.errors(result))
-    return SlicedErrors(Cut.HORIZON, errors)
+    return SlicedErrors(SliceBy.HORIZON, errors)
 
 
-def by_slice(moments: Moments, cut: Cut) -> SlicedErrors:
-    slice_of_moment = _SLICERS[cut](moments)
+def by_slice(moments: Moments, by: SliceBy) -> SlicedErrors:
+    slice_of_moment = _SLICERS[by](moments)
     slices, counts = np.unique(slice_of_moment, return_counts=True)
     large = slices[counts >= FEWEST_IN_SLICE].tolist()
     if not large:
@@ -80,7 +80,7 @@ def by_slice(moments: Moments, cut: Cut) -> SlicedErrors:
     for result in moments.results:
         all_errors = moments.errors(result)
         errors[result.name] = {key: rmse(all_errors[slice_of_moment == key]) for key in large}
-    return SlicedErrors(cut, errors)
+    return SlicedErrors(by, errors)
 
 
 def band_by_situation(moments: Moments, result: Result) -> list[SituationScore]:
@@ -126,4 +126,4 @@ def _range_slices(moments: Moments) -> Array:
     return np.maximum(band_of(moments.real) - 1, 0)  # very low counts as low
 
 
-_SLICERS = {Cut.HOUR: _hour_slices, Cut.MEAL: _meal_slices, Cut.RANGE: _range_slices}
+_SLICERS = {SliceBy.HOUR: _hour_slices, SliceBy.MEAL: _meal_slices, SliceBy.RANGE: _range_slices}

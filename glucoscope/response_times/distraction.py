@@ -7,12 +7,9 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.review.rates import update
 
 MAD_TO_SD = 1.4826
 TEST = ["participant", "test"]
-
-_RATE_GRID = np.linspace(0, 1, 2001)
 
 
 class Spread(StrEnum):
@@ -59,51 +56,6 @@ def distraction_points(trials: ResponseTrials, rule: DistractionRule) -> pd.Data
         fast=is_fast,
         distraction=(is_slow | is_fast).astype(int),
     )
-
-
-def by_test(points: pd.DataFrame) -> pd.DataFrame:
-    tests = points.groupby(TEST, sort=False).agg(
-        number=("number", "first"),
-        group=("group", "first"),
-        score=("score", "first"),
-        median=("median", "first"),
-        trials=("trial", "size"),
-        slow=("slow", "sum"),
-        fast=("fast", "sum"),
-        distractions=("distraction", "sum"),
-    )
-    return tests.reset_index()
-
-
-def by_participant(tests: pd.DataFrame) -> pd.DataFrame:
-    """Means over each person's tests, and their percentage of distracted trials with its 95% credible interval."""
-    people = tests.groupby("participant", sort=False).agg(
-        number=("number", "first"),
-        group=("group", "first"),
-        tests=("test", "size"),
-        trials=("trials", "sum"),
-        slow=("slow", "sum"),
-        fast=("fast", "sum"),
-        score=("score", "mean"),
-        distractions=("distractions", "mean"),
-    )
-    distracted = people.slow + people.fast
-    counts = list(zip(distracted, people.trials, strict=True))
-    intervals = {(hits, tries): update(hits, tries, grid=_RATE_GRID).interval for hits, tries in set(counts)}
-    people[["rate_low", "rate_high"]] = 100 * np.array([intervals[count] for count in counts])
-    return people.assign(rate=100 * distracted / people.trials).reset_index()
-
-
-def by_group(people: pd.DataFrame) -> pd.DataFrame:
-    """Means by person, then by group, so that someone with many tests counts once."""
-    groups = people.groupby("group").agg(
-        people=("participant", "size"),
-        tests=("tests", "sum"),
-        score=("score", "mean"),
-        distractions=("distractions", "mean"),
-        rate=("rate", "mean"),
-    )
-    return groups.reset_index()
 
 
 def _spread(times: pd.Series, pool: pd.Series, robust: bool) -> pd.Series:

@@ -1,18 +1,29 @@
 """What distraction counts say about scores and groups. Intervals resample whole people, whose tests are alike."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
+from glucoscope.response_times.densities import Curve
+from glucoscope.response_times.distraction import Spread
 from glucoscope.response_times.reasons import NoStudyAnswer
 from glucoscope.review.bootstrap import bootstrap_interval
 
 _FEWEST_ON_A_SIDE = 2
 _FEWEST_SCORES = 3
 _LINE_POINTS = 25
+_CLEAR_R = 0.2
+_CHANCE_AUC = 0.5
+
+
+class Direction(Enum):
+    HIGHER = auto()
+    LOWER = auto()
+    UNCLEAR = auto()
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,53 @@ class Line:
     distractions: Array
     low: Array
     high: Array
+
+
+@dataclass(frozen=True)
+class Scores:
+    tests: int
+    best_group: str
+    best_mean: float
+    densities: dict[str, Curve]
+
+
+@dataclass(frozen=True)
+class ScoresAgainstPoints:
+    people: pd.DataFrame  # those with a score
+    lines: dict[str, Line]  # of the groups that can have one
+    score_densities: dict[str, Curve]
+    point_densities: dict[str, Curve]
+
+    @property
+    def direction(self) -> Direction:
+        """How people with more distraction points score, if every group agrees."""
+        correlations = [line.r for line in self.lines.values()]
+        if correlations and max(correlations) < -_CLEAR_R:
+            return Direction.LOWER
+        if correlations and min(correlations) > _CLEAR_R:
+            return Direction.HIGHER
+        return Direction.UNCLEAR
+
+
+@dataclass(frozen=True)
+class Separation:
+    group: str
+    curves: dict[Spread, Roc]
+
+    @property
+    def fair_spread(self) -> Spread:
+        """The one that does not use the label."""
+        return next(spread for spread in self.curves if spread is not Spread.GROUP)
+
+    @property
+    def direction(self) -> Direction:
+        """Of the group's distraction points against the others', by the fair rule."""
+        low, high = self.curves[self.fair_spread].interval
+        if low > _CHANCE_AUC:
+            return Direction.HIGHER
+        if high < _CHANCE_AUC:
+            return Direction.LOWER
+        return Direction.UNCLEAR
 
 
 def roc(people: pd.DataFrame, group: str) -> Roc:

@@ -2,27 +2,50 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
+from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.trials import ResponseTrials
 from glucoscope.jobs.caching import Cache, MemoryCache, cached_in_memory
 from glucoscope.response_times.densities import ResponseTimes, densities_by_group, response_times
-from glucoscope.response_times.distraction import (
-    TEST,
-    DistractionRule,
-    Spread,
-    by_group,
-    by_participant,
-    by_test,
-    distraction_points,
-)
+from glucoscope.response_times.distraction import TEST, DistractionRule, Spread, distraction_points
 from glucoscope.response_times.reasons import NoStudyAnswer
-from glucoscope.response_times.results import Counts, Scores, ScoresAgainstPoints, Selection, Separation
-from glucoscope.response_times.separation import roc, score_line
+from glucoscope.response_times.separation import Scores, ScoresAgainstPoints, Separation, roc, score_line
+from glucoscope.review.rates import update
 
 _COMMAND_COLUMNS = [*TEST, "trial", "response_ms", "median", "lower", "upper", "distraction"]
+_RATE_GRID = np.linspace(0, 1, 2001)
 _MARGIN_SHARE = 0.15  # of the range of the scores, for the tails of their density
+
+
+@dataclass(frozen=True)
+class Counts:
+    participants: int
+    groups: int
+    tests: int
+    trials: int
+    slow: int
+    fast: int
+
+    @property
+    def points(self) -> int:
+        return self.slow + self.fast
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The trials of one participant or, where `participant` is None, of everyone."""
+
+    participant: str | None
+    group: str | None
+    trials: pd.DataFrame
+    tests: list[Array]  # each test's positions among the trials
+    points: int
+
+    def test(self, positions: Array) -> pd.DataFrame:
+        return self.trials.iloc[positions].sort_values("trial")
 
 
 @dataclass(frozen=True)
@@ -41,15 +64,60 @@ class Study:
 
     @cached_in_memory
     def tests(self) -> pd.DataFrame:
-        return by_test(self.points())
+        tests = (
+            self.points()
+            .groupby(TEST, sort=False)
+            .agg(
+                number=("number", "first"),
+                group=("group", "first"),
+                score=("score", "first"),
+                median=("median", "first"),
+                trials=("trial", "size"),
+                slow=("slow", "sum"),
+                fast=("fast", "sum"),
+                distractions=("distraction", "sum"),
+            )
+        )
+        return tests.reset_index()
 
     @cached_in_memory
     def participants(self) -> pd.DataFrame:
-        return by_participant(self.tests())
+        """Means over each person's tests, and their percentage of distracted trials with its 95% credible interval."""
+        people = (
+            self.tests()
+            .groupby("participant", sort=False)
+            .agg(
+                number=("number", "first"),
+                group=("group", "first"),
+                tests=("test", "size"),
+                trials=("trials", "sum"),
+                slow=("slow", "sum"),
+                fast=("fast", "sum"),
+                score=("score", "mean"),
+                distractions=("distractions", "mean"),
+            )
+        )
+        distracted = people.slow + people.fast
+        counts = list(zip(distracted, people.trials, strict=True))
+        intervals = {(hits, tries): update(hits, tries, grid=_RATE_GRID).interval for hits, tries in set(counts)}
+        people[["rate_low", "rate_high"]] = 100 * np.array([intervals[count] for count in counts])
+        return people.assign(rate=100 * distracted / people.trials).reset_index()
 
     @cached_in_memory
     def groups(self) -> pd.DataFrame:
-        return by_group(self.participants())
+        """Means by person, then by group, so that someone with many tests counts once."""
+        groups = (
+            self.participants()
+            .groupby("group")
+            .agg(
+                people=("participant", "size"),
+                tests=("tests", "sum"),
+                score=("score", "mean"),
+                distractions=("distractions", "mean"),
+                rate=("rate", "mean"),
+            )
+        )
+        return groups.reset_index()
 
     def counts(self) -> Counts:
         people = self.participants()
@@ -60,8 +128,6 @@ class Study:
             trials=len(self.points()),
             slow=int(people.slow.sum()),
             fast=int(people.fast.sum()),
-            lowest_rate=float(people.rate.min()),
-            highest_rate=float(people.rate.max()),
         )
 
     @cached_in_memory

@@ -6,7 +6,7 @@ import numpy as np
 
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import resolve_models
-from glucoscope.backtest.model import Forecast, Model, Rule
+from glucoscope.backtest.model import Forecast, Formula, Model
 from glucoscope.backtest.moments import Moments
 from glucoscope.backtest.results import Result, run_model
 from glucoscope.backtest.split import split_of
@@ -40,7 +40,7 @@ def fingersticks(count, seed=0):
 
 def rule(name, forecast):
     """A model from a function of the task."""
-    return Model(name, name.title(), "", Rule(lambda task: Forecast(forecast(task))).fit)
+    return Model(name, name.title(), "", Formula(lambda task: Forecast(forecast(task))).fit)
 
 
 def off_by(split, errors, name="model"):

@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import resolve_models
 from glucoscope.backtest.reasons import Reason
-from glucoscope.backtest.slices import Cut
+from glucoscope.backtest.slices import SliceBy
 from glucoscope.backtest.trees import trees_load
 from glucoscope.cohort.pooled import standings_in
 from glucoscope.core.errors import Unavailable
@@ -26,11 +26,11 @@ SCORING_ROUTES = {
     "leaderboard": lambda tested: tested.leaderboard(),
     "score": lambda tested: tested.score("ar2"),
     "verdict": lambda tested: tested.verdict(),
-    "by horizon": lambda tested: tested.errors_by(Cut.HORIZON),
-    "by hour": lambda tested: tested.errors_by(Cut.HOUR),
+    "by horizon": lambda tested: tested.errors_by(SliceBy.HORIZON),
+    "by hour": lambda tested: tested.errors_by(SliceBy.HOUR),
     "bands": lambda tested: tested.band_by_situation("ar2"),
     "misses": lambda tested: tested.worst_misses("ar2"),
-    "grid": lambda tested: tested.zoning("ar2", "clarke"),
+    "grid": lambda tested: tested.grid_zones("ar2", "clarke"),
     "distributions": lambda tested: tested.distributions("ar2"),
     "lows": lambda tested: tested.low_risk(),
     "band warnings": lambda tested: tested.band_warnings("ar2"),
@@ -216,9 +216,9 @@ def test_a_moment_is_replayed_with_its_outcome_and_its_neighbours():
     values = wander(3, 0)
     tested = backtest(trace(values, rows("carbs", [3000], [40])), "last-value")
     moment = tested.moment(at(3001))
-    said = tested.said("last-value", moment, 60)
+    said = tested.forecast_at("last-value", moment, 60)
     assert (moment.time, said.mgdl, said.real) == (at(3000), values[600], values[612])
     assert moment.on_board() == (None, pytest.approx(40))
-    assert moment.stepped(1).time == at(3015)
-    assert tested.moment(at(0)).stepped(-1) is None
+    assert moment.steps_around(1) == [at(2985), at(3000), at(3015)]
+    assert tested.moment(at(0)).steps_around(1) == [at(2880), at(2895)]
     assert tested.moment().time == at(3 * 1440 - 125)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from glucoscope.backtest.backtest import Backtest
-from glucoscope.backtest.live import Live, settled
+from glucoscope.backtest.live import Live, without_changing_days
 from glucoscope.backtest.models import default
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.person import Person
@@ -55,7 +55,9 @@ def test_a_missing_model_file_is_named_as_the_cause(monkeypatch, tmp_path):
 
 def test_the_backtest_of_a_growing_record_stands_still_through_a_days_refreshes():
     person = Person.of(trace(VALUES[:2900]))
-    keys = [Backtest(settled(grown), ["ar2"]).jobs()[0].key for grown in (person, refreshed(person, 3100))]
+    keys = [
+        Backtest(without_changing_days(grown), ["ar2"]).jobs()[0].key for grown in (person, refreshed(person, 3100))
+    ]
     assert keys[0] == keys[1]
-    assert len(settled(person).record.sensor) == 8 * 288
-    assert len(settled(Person.of(trace(VALUES[:700]))).record.sensor) == 700
+    assert len(without_changing_days(person).record.sensor) == 8 * 288
+    assert len(without_changing_days(Person.of(trace(VALUES[:700]))).record.sensor) == 700

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glucoscope.backtest.day_ahead import Components, DayAhead
-from glucoscope.backtest.model import Part
+from glucoscope.backtest.model import Effect
 from glucoscope.backtest.reasons import Reason, Remark
 from glucoscope.backtest.replay import Moment
 from glucoscope.backtest.rhythm import DAY_GRID_MIN, WEEK_GRID_MIN, Rhythm
@@ -45,13 +45,13 @@ def test_insulin_never_raises_and_carbs_never_lower_even_where_the_data_say_so()
     meals = minutes[ahead < -25][::6]
     contrary = split(trace(values, rows("bolus", doses, [4] * len(doses)), rows("carbs", meals, [40] * len(meals))))
     result = run(contrary, "insulin-carbs")
-    assert result.parts[Part.INSULIN].max() <= 0 <= result.parts[Part.CARBS].min()
+    assert result.parts[Effect.INSULIN].max() <= 0 <= result.parts[Effect.CARBS].min()
     np.testing.assert_allclose(sum(result.parts.values()), result.mgdl - contrary.tested.now, atol=0.2)
 
 
 def test_entries_that_the_training_part_lacks_are_said_to_be_left_out():
     result = run(split(trace(wander(3, 0), rows("carbs", [4000], [50]))), "insulin-carbs")
-    assert list(result.parts) == [Part.MOMENTUM, Part.TIME_OF_DAY]
+    assert list(result.parts) == [Effect.MOMENTUM, Effect.TIME_OF_DAY]
     assert [note.remark for note in result.notes] == [Remark.NO_INSULIN, Remark.NO_CARBS]
 
 
@@ -70,7 +70,7 @@ def test_a_meal_far_larger_than_any_before_counts_as_the_largest_known():
     eaten = meals[::2]
     mistyped = split(trace(values + wander(9, 0, 50, 0.03) - 50, rows("carbs", eaten, [40] * (len(eaten) - 1) + [400])))
     result = run(mistyped, "insulin-carbs")
-    assert result.parts[Part.CARBS].max() > 5
+    assert result.parts[Effect.CARBS].max() > 5
     assert result.mgdl.max() < values.max() + 40
 
 

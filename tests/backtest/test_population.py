@@ -7,7 +7,7 @@ from glucoscope.backtest import network
 from glucoscope.backtest.features import BedtimeFeatures, Features
 from glucoscope.backtest.features.unnamed import UNNAMED_FILE_FEATURES
 from glucoscope.backtest.model_file import load_night_networks, model_path, save
-from glucoscope.backtest.population import Coding, Population
+from glucoscope.backtest.population import Encoding, Population
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.training import forecasts, nights
 from glucoscope.backtest.training.trainer import Trainer
@@ -53,18 +53,18 @@ def test_the_features_of_such_a_file_keep_their_places_and_meanings():
 
 
 def test_inputs_are_found_by_their_stored_names(model_file):
-    save(model_file, Population([follows(1, 2)], Coding(("weekend", "level"), paced=False)))
+    save(model_file, Population([follows(1, 2)], Encoding(("weekend", "level"), paced=False)))
     assert first_forecast([210] * 18) == pytest.approx(210 + 2.1 * 30**0.7, abs=0.01)
 
 
 def test_an_input_that_this_version_lacks_is_named(model_file):
-    save(model_file, Population([follows(0, 2)], Coding(("level", "moon"), paced=True)))
+    save(model_file, Population([follows(0, 2)], Encoding(("level", "moon"), paced=True)))
     assert "“moon”" in explain(run(split(pump_days(5)), "default").error)
 
 
 @pytest.mark.parametrize("damage", ["missing", "empty", "cut short", "text", "other arrays", "too few names"])
 def test_a_damaged_file_is_refused(model_file, damage):
-    save(model_file, Population([follows(0, 2)], Coding(("level",) * (1 + (damage != "too few names")), paced=True)))
+    save(model_file, Population([follows(0, 2)], Encoding(("level",) * (1 + (damage != "too few names")), paced=True)))
     contents = {"empty": b"", "cut short": model_file.read_bytes()[:300], "text": b"time,glucose"}
     if damage in contents:
         model_file.write_bytes(contents[damage])
@@ -115,7 +115,7 @@ def test_trained_networks_are_stored_and_ignore_inputs_that_they_never_saw(model
 
 
 def test_a_file_with_no_night_networks_leaves_the_nights_to_the_shipped_ones(model_file, monkeypatch):
-    save(model_file, Population([follows(0, 1)], Coding(("level",), paced=True)))
+    save(model_file, Population([follows(0, 1)], Encoding(("level",), paced=True)))
     with_own_file = backtest(pump_days(5)).nights()
     monkeypatch.delenv("GLUCOSCOPE_MODEL")
     assert with_own_file.equals(backtest(pump_days(5)).nights())

@@ -8,7 +8,7 @@ from glucoscope.backtest.grids import GRIDS, ZONES, clarke, dts, parkes
 from glucoscope.backtest.low_warnings import ChanceBin, LowRisk
 from glucoscope.backtest.scores import leaderboard
 from glucoscope.backtest.situations import Situation
-from glucoscope.backtest.slices import Cut, band_by_situation, by_slice, worst_misses
+from glucoscope.backtest.slices import SliceBy, band_by_situation, by_slice, worst_misses
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.backtest.verdict import verdict
 from glucoscope.core.errors import Unavailable
@@ -113,9 +113,9 @@ def test_errors_and_bands_by_kind_of_moment():
     hour = np.arange(288) // 12
     result = off_by(day, np.select([hour < 3, hour == 12], [4, 30], 1))
     scored = moments(day, 0, result)
-    assert by_slice(scored, Cut.MEAL).rmse["model"][0] == 30
-    assert by_slice(scored, Cut.HOUR).worst("model") == (12, pytest.approx(((900 + 2) / 3) ** 0.5))
-    assert list(by_slice(scored, Cut.RANGE).rmse["model"]) == [1, 3]
+    assert by_slice(scored, SliceBy.MEAL).rmse["model"][0] == 30
+    assert by_slice(scored, SliceBy.HOUR).worst("model") == (12, pytest.approx(((900 + 2) / 3) ** 0.5))
+    assert list(by_slice(scored, SliceBy.RANGE).rmse["model"]) == [1, 3]
     assert {score.situation: (score.moments, score.band.held) for score in band_by_situation(scored, result)} == {
         Situation.NIGHT: (72, 100),
         Situation.AFTER_MEAL: (24, 50),
@@ -127,9 +127,9 @@ def test_slices_that_the_data_cannot_fill_are_refused():
     short = split(trace(wander(1, 0)[:24]))
     scored = moments(short, 0, off_by(short, 1))
     with pytest.raises(Unavailable, match="NO_MEALS"):
-        by_slice(scored, Cut.MEAL)
+        by_slice(scored, SliceBy.MEAL)
     with pytest.raises(Unavailable, match="NO_LARGE_SLICE"):
-        by_slice(scored, Cut.HOUR)
+        by_slice(scored, SliceBy.HOUR)
 
 
 def test_the_real_values_in_another_order_look_like_the_real_values():

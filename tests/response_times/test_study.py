@@ -12,8 +12,7 @@ from glucoscope.core.trials import ResponseTrials
 from glucoscope.response_times.densities import density
 from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.reasons import NoStudyAnswer
-from glucoscope.response_times.results import Direction
-from glucoscope.response_times.separation import roc, score_line
+from glucoscope.response_times.separation import Direction, roc, score_line
 from glucoscope.response_times.study import Study
 
 TESTS = {

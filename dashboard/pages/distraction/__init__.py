@@ -1,11 +1,12 @@
 """Distraction: which trials of a response-time test are odd, and what do they say about the groups?"""
 
-from dashboard.kit import Page
+from dashboard.components.page import Page
 from dashboard.pages.distraction import groups, participants, study
+from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/distraction",
-    "Distraction",
+    N_("Distraction"),
     [
         study.counts,
         participants.panels,
@@ -17,4 +18,5 @@ PAGE = Page(
         groups.separation,
     ],
     about_one_person=False,
+    on_first_screen=2,
 )

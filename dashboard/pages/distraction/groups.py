@@ -4,7 +4,14 @@ from typing import Any
 
 import pandas as pd
 
-from dashboard.kit import HIDDEN, Choice, Panel, Table, View, card, download, download_button, notice, table
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.controls import Choice
+from dashboard.components.downloads import Table, download
+from dashboard.components.view import View
+from dashboard.components.widgets import (
+    notice,
+    table,
+)
 from dashboard.pages.distraction.study import STUDY, as_download, study_of
 from glucoscope.presentation.figures.distraction import (
     group_sizes,
@@ -12,10 +19,10 @@ from glucoscope.presentation.figures.distraction import (
     score_against_distractions,
     score_densities,
 )
-from glucoscope.presentation.messages.response_times import sentences as words
+from glucoscope.presentation.messages.response_times import sentences as text
+from glucoscope.presentation.messages.translation import N_, _
 
 _MOST_GROUPS = 30
-_HEADER = ("Group", "People", "Tests", "Score", "Points a test", "Rate")
 
 
 def _group_names(view: View) -> dict[str, str]:
@@ -27,49 +34,56 @@ def _last_group(view: View) -> str:
     return list(_group_names(view))[-1]
 
 
-SOUGHT = Choice("sought", "Group to find", _group_names, default=_last_group, dropdown=True, cleared_by=[STUDY.name])
+SOUGHT = Choice(
+    "sought", N_("Group to find"), _group_names, default=_last_group, dropdown=True, cleared_by=[STUDY.name]
+)
 
 
-@card("groups", "Groups", 6, height=90, downloads=[download_button("groups")], by_period=False)
+@card("groups", N_("Groups"), 6, height=90, downloads={"groups": "CSV"}, by_period=False)
 def sizes(view: View) -> Panel:
     study = study_of(view)
     largest = study.groups().nlargest(_MOST_GROUPS, "people").sort_index()
-    body = table(_HEADER, [_row(group) for group in largest.itertuples()], "Groups")
-    return Panel(words.groups_title(study.counts()), words.groups_text(study.rule), group_sizes(largest), body)
+    header = (_("Group"), _("People"), _("Tests"), _("Score"), _("Points a test"), _("Rate"))
+    body = table(header, [_row(group) for group in largest.itertuples()], _("Groups"))
+    return Panel(*text.groups_finding(study.counts(), study.rule), group_sizes(largest), body)
 
 
-@card("densities", "Scores", 6, height=260, by_period=False)
+@card("densities", N_("Scores"), 6, height=260, by_period=False)
 def scores(view: View) -> Panel:
     study = study_of(view)
     if not study.trials.has_scores:
         return HIDDEN
     spread = study.scores()
-    return Panel(words.scores_title(spread), words.scores_text(spread), score_densities(spread, study.groups().group))
+    return Panel(*text.scores_finding(spread), score_densities(spread, study.groups().group))
 
 
-@card("against", "Score against distractions", 6, height=390, method=words.LINE_METHOD, by_period=False)
+@card("against", N_("Score against distractions"), 6, height=390, method=text.line_method, by_period=False)
 def scores_against_points(view: View) -> Panel:
     study = study_of(view)
     if not study.trials.has_scores:
         return HIDDEN
     result = study.scores_against_points()
     drawn = score_against_distractions(result, study.groups().group)
-    return Panel(words.trend_title(result), words.trend_text(result), drawn)
+    return Panel(*text.trend_finding(result), drawn)
 
 
 @card(
     "separation",
-    "Does it separate the groups?",
+    N_("Does it separate the groups?"),
     6,
     height=290,
     controls=[SOUGHT],
-    method=words.AUC_METHOD,
+    method=text.auc_method,
     by_period=False,
 )
 def separation(view: View) -> Panel:
     result = study_of(view).separation(_group_names(view)[view[SOUGHT]])
-    warning = notice(words.LABEL_WARNING_TITLE, words.LABEL_WARNING, tone="warning")
-    return Panel(words.separation_title(result), words.separation_text(result), roc_curves(result), warning)
+    warning = notice(
+        _("“Own group” uses the label."),
+        _("The rule must be told each person's group, so its AUC is no fair test. The answer does not rest on it."),
+        warning=True,
+    )
+    return Panel(*text.separation_finding(result), roc_curves(result), warning)
 
 
 @download("groups")

@@ -2,68 +2,73 @@
 
 from typing import Any
 
-from dashboard.kit import MOST_ROWS, Choice, Column, Grid, Pager, Panel, Table, View, card, download, download_button
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Choice, Pager
+from dashboard.components.downloads import Table, download
+from dashboard.components.grid import MOST_ROWS, Column, Grid
+from dashboard.components.view import View
 from dashboard.pages.distraction.study import STUDY, as_download, study_of
 from glucoscope.presentation.figures.distraction import response_histogram, trial_panels
-from glucoscope.presentation.messages.response_times import sentences as words
+from glucoscope.presentation.messages.response_times import sentences as text
+from glucoscope.presentation.messages.translation import N_, _
 
 _EVERYONE = "all"
 _TESTS_A_PAGE = 9
 _TESTS_A_NARROW_PAGE = 4
-_COLUMNS = [
-    Column("participant", "Participant", width=120),
-    Column("group", "Group", width=95),
-    Column("tests", "Tests", number=True, width=85),
-    Column("score", "Score", number=True, width=90),
-    Column("slow", "Slow", number=True, width=82),
-    Column("fast", "Fast", number=True, width=82),
-    Column("rate", "Rate (95%)", shown="interval", number=True, width=160),
-]
 
 
 def _participants(view: View) -> dict[str, str]:
     """The address holds a participant's number in the study, since their id may be a name."""
     people = study_of(view).participants().itertuples()
-    return {_EVERYONE: "Everyone"} | {str(one.number): f"{one.participant} ({one.group})" for one in people}
+    return {_EVERYONE: _("Everyone")} | {str(one.number): f"{one.participant} ({one.group})" for one in people}
 
 
-PARTICIPANT = Choice("participant", "Participant", _participants, default="1", dropdown=True, cleared_by=[STUDY.name])
-TESTS_PAGE = Pager("tests-page", "Pages of tests", cleared_by=[STUDY.name, PARTICIPANT.name])
+PARTICIPANT = Choice(
+    "participant", N_("Participant"), _participants, default="1", dropdown=True, cleared_by=[STUDY.name]
+)
+TESTS_PAGE = Pager("tests-page", N_("Pages of tests"), cleared_by=[STUDY.name, PARTICIPANT.name])
 
 
-@card("tests", "Test by test", height=400, controls=[PARTICIPANT], by_period=False)
+@card("tests", N_("Test by test"), height=400, controls=[PARTICIPANT], by_period=False)
 def panels(view: View) -> Panel:
     number = _chosen_number(view)
     selection = study_of(view).selection(number)
     shown, pager = TESTS_PAGE.turn(view, selection.tests, _TESTS_A_NARROW_PAGE if view.narrow else _TESTS_A_PAGE)
     tests = [selection.test(positions) for positions in shown]
     drawn = trial_panels(tests, with_names=number is None, narrow=view.narrow)
-    return Panel(words.panels_title(selection), words.PANELS_TEXT, drawn, pager)
+    return Panel(*text.panels_finding(selection), drawn, pager)
 
 
-@card("times", "Response times", 5, height=300, by_period=False)
+@card("times", N_("Response times"), 5, height=300, by_period=False)
 def times(view: View) -> Panel:
     study = study_of(view)
     number = _chosen_number(view)
     spread = study.response_times(number)
-    text = words.times_text(study.selection(number), spread)
-    return Panel(words.times_title(spread), text, response_histogram(spread))
+    return Panel(*text.times_finding(study.selection(number), spread), response_histogram(spread))
 
 
 @card(
     "rates",
-    "Participants",
+    N_("Participants"),
     7,
-    method=words.RATE_METHOD,
-    downloads=[download_button("participants")],
+    method=text.rate_method,
+    downloads={"participants": "CSV"},
     by_period=False,
 )
 def rates(view: View) -> Panel:
-    study = study_of(view)
-    rows = [_grid_row(person) for person in study.participants().head(MOST_ROWS).itertuples()]
-    counts = study.counts()
-    grid = Grid(_COLUMNS, rows, height=300, chosen=view[PARTICIPANT])
-    return Panel(words.rates_title(counts), words.rates_text(counts, len(rows)), grid=grid)
+    people = study_of(view).participants()
+    columns = [
+        Column("participant", _("Participant"), width=120),
+        Column("group", _("Group"), width=95),
+        Column("tests", _("Tests"), number=True, width=85),
+        Column("score", _("Score"), number=True, width=90),
+        Column("slow", _("Slow"), number=True, width=82),
+        Column("fast", _("Fast"), number=True, width=82),
+        Column("rate", _("Rate (95%)"), shown="interval", number=True, width=160),
+    ]
+    rows = [_grid_row(person) for person in people.head(MOST_ROWS).itertuples()]
+    grid = Grid(columns, rows, height=300, chosen=view[PARTICIPANT])
+    return Panel(*text.rates_finding(people, len(rows)), grid=grid)
 
 
 @download("participants")

@@ -1,27 +1,42 @@
 """The study and the rule that the page's cards share."""
 
-import htpy as h
 import pandas as pd
 
-from dashboard.kit import Choice, Panel, Slider, Switch, Table, View, card, download, download_button, field
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Choice, Options, Slider, Switch
+from dashboard.components.downloads import Table, download
+from dashboard.components.person_header import person_options
+from dashboard.components.view import View
+from dashboard.components.widgets import (
+    Node,
+    field_row,
+)
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.presentation.messages.response_times import sentences as words
+from glucoscope.presentation.messages.response_times import sentences as text
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.study import Study
 
+_SPREADS = {
+    Spread.GROUP.value: N_("Own group"),
+    Spread.EVERYONE.value: N_("Everyone"),
+    Spread.TEST.value: N_("Own test"),
+}
 
-def _studies(view: View) -> dict[str, dict[str, str]]:
-    by_origin: dict[str, dict[str, str]] = {}
+
+def _studies(view: View) -> Options:
+    """The simulated study leaves the picker once there are real ones, but its address still works."""
+    options = dict(person_options(view, is_study=True))
     for entry in view.workspace.entries():
-        if entry.is_study:
-            by_origin.setdefault(entry.origin, {})[entry.id] = entry.name
-    return by_origin
+        if entry.is_study and entry.id == view.parameters.get(STUDY.name):
+            options.setdefault(_(entry.origin), {entry.id: entry.name})
+    return options
 
 
-STUDY = Choice("study", "Study", _studies, dropdown=True)
-WIDTH = Slider("rule-k", "Width k, in SD", lowest=1, highest=4, step=0.25, default=DistractionRule.k)
-SPREAD = Choice("rule-spread", "Whose SD", {spread.value: label for spread, label in words.SPREADS.items()})
-ROBUST = Switch("rule-robust", "Robust: median and MAD of log times")
+STUDY: Choice = Choice("study", N_("Study"), _studies, dropdown=True)
+WIDTH = Slider("rule-k", N_("Width k, in SD"), lowest=1, highest=4, step=0.25, default=DistractionRule.k)
+SPREAD = Choice("rule-spread", N_("Whose SD"), _SPREADS)
+ROBUST = Switch("rule-robust", N_("Robust: median and MAD of log times"))
 
 
 def study_of(view: View) -> Study:
@@ -33,26 +48,24 @@ def study_of(view: View) -> Study:
 
 
 def as_download(study: Study, rows: pd.DataFrame) -> Table:
-    settings = {"study": study.trials.name, "rule": words.rule_in_words(study.rule)}
+    settings = {"study": study.trials.name, "rule": text.rule_formula(study.rule)}
     return Table(rows.drop(columns="number", errors="ignore").round(4), settings)
 
 
-def _settings(view: View) -> h.Node:
-    fields = [field(control.label, control.widget(view)) for control in (STUDY, WIDTH, SPREAD)]
-    return h.div(".fields")[fields, ROBUST.widget(view)]
+def _settings(view: View) -> Node:
+    return field_row([control.labelled(view) for control in (STUDY, WIDTH, SPREAD, ROBUST)])
 
 
 @card(
     "rule",
-    "Distraction points",
+    N_("Distraction points"),
     settings=_settings,
-    downloads=[download_button("trials", "Trials CSV"), download_button("tests", "Tests CSV")],
+    downloads={"trials": N_("Trials CSV"), "tests": N_("Tests CSV")},
     by_period=False,
 )
 def counts(view: View) -> Panel:
     study = study_of(view)
-    totals = study.counts()
-    return Panel(words.counts_title(totals), words.counts_text(study.trials.name, totals, study.rule))
+    return Panel(*text.counts_finding(study.trials.name, study.counts(), study.rule))
 
 
 @download("trials")

@@ -1,16 +1,17 @@
 """Forecast: which forecast can I trust for this person, and how far?"""
 
-from dashboard.kit import Page
+from dashboard.components.page import Page
 from dashboard.pages.forecast import choices, errors, nights, ranking, replay, trust
+from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/forecast",
-    "Forecast",
+    N_("Forecast"),
     [
         choices.status,
         ranking.verdict,
         replay.replay,
-        replay.parts,
+        replay.effects,
         trust.warnings,
         nights.nights,
         ranking.leaderboard,
@@ -23,4 +24,5 @@ PAGE = Page(
         replay.day_ahead,
         replay.components,
     ],
+    on_first_screen=2,
 )

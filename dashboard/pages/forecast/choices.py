@@ -5,28 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import htpy as h
-
-from dashboard.kit import (
-    HIDDEN,
-    PERSON,
-    Card,
-    Choice,
-    Choices,
-    Panel,
-    Switch,
-    View,
-    block,
-    field,
+from dashboard.components.cards import FULL_WIDTH, HIDDEN, Card, Panel, block
+from dashboard.components.controls import Choice, Choices, Switch
+from dashboard.components.progress import job_status
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import (
+    Node,
+    field_row,
     go_button,
-    job_status,
 )
 from glucoscope.backtest.backtest import USUAL_HORIZON_MIN, Backtest, recorded_in
-from glucoscope.backtest.live import settled
+from glucoscope.backtest.live import without_changing_days
 from glucoscope.backtest.registry import BASELINE, DEFAULT
 from glucoscope.backtest.results import Result
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.person import Person
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.sites.connecting import local_now
 
 _ALL = "all"
@@ -46,36 +40,33 @@ def ready_backtest(view: View) -> Backtest:
     return view.shared(("ready", whole.digest), whole.ready)
 
 
-def is_growing(view: View) -> bool:
-    return local_now(view.workspace, view.person.id) is not None
-
-
 def _person(view: View) -> Person:
     """A connected record is cut short, or every refresh would fit all the models again."""
-    return view.shared("settled", lambda: settled(view.person) if is_growing(view) else view.person)
+    is_connected = view.shared("is connected", lambda: local_now(view.workspace, view.person.id) is not None)
+    return without_changing_days(view.person) if is_connected else view.person
 
 
 def _outside_models(view: View) -> dict[str, str]:
     """Only moments that all models have are scored, so there must be a way to leave these out."""
-    labels = {model.name: model.label for model in recorded_in(_person(view))}
+    labels = {model.name: _(model.label) for model in recorded_in(_person(view))}
     if not labels:
         return {}
-    everything = {_ALL: "All of them"} if len(labels) > 1 else {}
-    return everything | labels | {"none": "Leave out"}
+    everything = {_ALL: _("All of them")} if len(labels) > 1 else {}
+    return everything | labels | {"none": _("Leave out")}
 
 
 def working_models(view: View) -> dict[str, str]:
-    return {result.name: result.label for result in ready_backtest(view).results}
+    return {result.name: _(result.label) for result in ready_backtest(view).results}
 
 
 def _horizons(view: View) -> dict[str, str]:
     return {str(minutes): str(minutes) for minutes in backtest_of(view).split.horizons_min if minutes}
 
 
-HORIZON = Choice("horizon", "Minutes ahead", _horizons, default=str(USUAL_HORIZON_MIN))
-FOCUS = Choice("focus", "Model in focus", working_models, default=DEFAULT, dropdown=True)
-BESIDE = Choices("models", "Drawn beside it", working_models, default=(BASELINE, DEFAULT))
-ELSEWHERE = Choice("elsewhere", "Made elsewhere", _outside_models, dropdown=True, cleared_by=(PERSON,))
+HORIZON = Choice("horizon", N_("Minutes ahead"), _horizons, default=str(USUAL_HORIZON_MIN))
+FOCUS = Choice("focus", N_("Model in focus"), working_models, default=DEFAULT, dropdown=True)
+BESIDE = Choices("models", N_("Drawn beside it"), working_models, default=(BASELINE, DEFAULT))
+ELSEWHERE = Choice("elsewhere", N_("Made elsewhere"), _outside_models, dropdown=True, cleared_by=(PERSON,))
 MORE = Switch("more")
 
 
@@ -112,7 +103,7 @@ class Shown:
 def forecast_card(
     name: str,
     topic: str,
-    span: int = 12,
+    span: int = FULL_WIDTH,
     scored: bool = True,
     folded: bool = False,
     **options: Any,
@@ -131,27 +122,27 @@ def forecast_card(
     return as_card
 
 
-def controls(view: View) -> h.Node:
-    offered = (HORIZON, FOCUS, ELSEWHERE, BESIDE)
-    return h.div(".fields")[[field(control.label, control.widget(view)) for control in offered]]
+def controls(view: View) -> Node:
+    return field_row([control.labelled(view) for control in (HORIZON, FOCUS, ELSEWHERE, BESIDE)])
 
 
 @block("job")
-def status(view: View) -> h.Node:
+def status(view: View) -> Node:
     try:
         jobs = backtest_of(view).jobs()
     except GlucoscopeError:  # the verdict's card gives the reason
         return None
-    return job_status(view, jobs, "Fitting the models")
+    return job_status(view, jobs, _("Fitting the models"))
 
 
 @block("fold")
-def fold(view: View) -> h.Node:
+def fold(view: View) -> Node:
     if _shown(view, scored=False) is None:
         return None
     if view[MORE]:
-        return go_button("Hide the details", "button", to={MORE.name: None})
-    return go_button("Show the details: bands, error grids, worst misses, the day ahead", "button wraps", more=1)
+        return go_button(_("Hide the details"), "button", more=None, scroll="fold")
+    invitation = _("Show the details: bands, error grids, worst misses, the day ahead")
+    return go_button(invitation, "button wraps", more=1, scroll="fold")
 
 
 def _shown(view: View, scored: bool) -> Shown | None:

@@ -2,9 +2,17 @@
 
 import math
 
-import htpy as h
+from dash import html
 
-from dashboard.kit import Panel, Table, View, card, download, download_button, table, view_settings
+from dashboard.components.cards import Panel, card
+from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.progress import is_stopped
+from dashboard.components.view import View
+from dashboard.components.widgets import (
+    details,
+    small_print,
+    table,
+)
 from dashboard.pages.forecast.choices import Shown, backtest_of, controls, forecast_card, ready_backtest
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.reasons import Reason
@@ -12,55 +20,57 @@ from glucoscope.backtest.results import Failure
 from glucoscope.backtest.scores import Score
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.units import Unit
-from glucoscope.presentation.messages.backtest import ranking as said
-from glucoscope.presentation.messages.backtest.phrases import cautions
+from glucoscope.presentation.messages.backtest import ranking as text
+from glucoscope.presentation.messages.backtest.phrases import cautions, true_minus
 from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.messages.translation import N_, _
 
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
 _COLUMNS = (
-    *("Model", "RMSE", "MAE", "MARD", "Skill"),
-    *("80% band held", "Width", "Interval score", "95% band held", "Width", "Zone A"),
+    *(N_("Model"), N_("RMSE"), N_("MAE"), N_("MARD"), N_("Skill")),
+    *(N_("80% band held"), N_("Width"), N_("Interval score"), N_("95% band held"), N_("Width"), N_("Zone A")),
 )
-_WAITING = Panel(said.NOTHING_TO_COMPARE, explain(Unavailable(Reason.NONE_READY)), empty=True)
 
 
-@card("verdict", "Verdict", settings=controls)
+@card("verdict", N_("Verdict"), settings=controls)
 def verdict(view: View) -> Panel:
     whole = backtest_of(view)
     whole.require_measured()
     models = len(whole.compared_models)
     if len(whole.waiting()) == models:
-        return _WAITING
+        return _nothing_to_compare(view)
     shown = Shown(view, ready_backtest(view))
     run = len(shown.backtest.compared_models)
     if run < min(2, models):
-        return _WAITING
-    finding = said.verdict_finding(shown.backtest.verdict(shown.horizon), view.unit, run, models)
+        return _nothing_to_compare(view)
+    title, evidence = text.verdict_finding(shown.backtest.verdict(shown.horizon), view.unit)
+    if run < models and is_stopped(view, whole.jobs()):
+        title = _("Stopped with {run} of {models} models run: {verdict}", run=run, models=models, verdict=title)
+    elif run < models:
+        title = _("So far, with {run} of {models} models run: {verdict}", run=run, models=models, verdict=title)
     notes = [cautions(shown.backtest.results)]
     if whole.person.original.digest != view.person.original.digest:
-        notes.append(said.cut_short(whole.person.original.span))
-    return Panel(*finding, body=[h.p(".note")[note] for note in notes if note])
+        notes.append(text.cut_short(whole.person.original.span))
+    return Panel(title, evidence, body=[small_print(note) for note in notes if note])
 
 
 @forecast_card(
     "leaderboard",
-    "Leaderboard",
-    method=said.LEADERBOARD_METHOD,
-    downloads=[download_button("scores", "Scores CSV"), download_button("predictions", "Predictions CSV")],
+    N_("Leaderboard"),
+    method=text.leaderboard_method,
+    downloads={"scores": N_("Scores CSV"), "predictions": N_("Predictions CSV")},
 )
 def leaderboard(shown: Shown) -> Panel:
     unit = shown.view.unit
     board = shown.backtest.leaderboard(shown.horizon)
     runs = shown.backtest.runs
-    body: list[h.Node] = [
-        table(_COLUMNS, [_row(score, unit) for score in board], "Leaderboard"),
-        [h.p(".note")[said.failure_sentence(run)] for run in runs if isinstance(run, Failure)],
-        h.details[
-            h.summary["What each model is"],
-            [h.p[h.strong[f"{run.look.label}. "], said.about(run)] for run in runs],
-        ],
+    descriptions = [html.P([html.Strong(f"{_(run.look.label)}. "), text.about(run)]) for run in runs]
+    body = [
+        table([_(column) for column in _COLUMNS], [_row(score, unit) for score in board], _("Leaderboard")),
+        [small_print(text.failure_sentence(run)) for run in runs if isinstance(run, Failure)],
+        details(_("What each model is"), descriptions),
     ]
-    return Panel(*said.leaderboard_finding(board, shown.horizon_min, unit), body=body)
+    return Panel(*text.leaderboard_finding(board, shown.horizon_min, unit), body=body)
 
 
 @download("scores")
@@ -74,21 +84,30 @@ def scores(view: View) -> Table:
 def predictions(view: View) -> Table:
     whole = backtest_of(view)
     if whole.origin_count > _MOST_DOWNLOADED:
-        raise GlucoscopeError(said.TOO_MANY_TO_DOWNLOAD)
+        raise GlucoscopeError(
+            _("That is too many forecasts for a browser. Choose a shorter period, or use `glucoscope backtest`.")
+        )
     ready = whole.ready()
     return Table(ready.predictions(), _settings(view, whole, ready))
 
 
+def _nothing_to_compare(view: View) -> Panel:
+    if is_stopped(view, backtest_of(view).jobs()):
+        return Panel(_("Stopped before there were forecasts to compare"), _("“Run the rest” goes on."), empty=True)
+    return Panel(_("No forecasts to compare yet"), explain(Unavailable(Reason.NONE_READY)), empty=True)
+
+
 def _settings(view: View, whole: Backtest, ready: Backtest) -> dict[str, object]:
-    not_run = [model.name for model in whole.compared_models if model not in ready.compared_models]
-    missing = said.missing_models(not_run, list(ready.failures()))
-    return view_settings(view, test_from=whole.split.test_from.isoformat(), missing_models=missing)
+    """They name the models that are missing, or the download would look whole."""
+    missing = [f"{model.name} (not run yet)" for model in whole.compared_models if model not in ready.compared_models]
+    missing += [f"{name} (gave no forecast)" for name in ready.failures()]
+    return view_settings(view, test_from=whole.split.test_from.isoformat(), missing_models=", ".join(missing) or "none")
 
 
 def _row(score: Score, unit: Unit) -> list[str]:
     narrow, wide = score.bands
     return [
-        score.label,
+        _(score.label),
         _size(score.rmse, unit),
         _size(score.mae, unit),
         _share(score.mard),
@@ -111,4 +130,4 @@ def _width(mgdl: float, unit: Unit) -> str:
 
 
 def _share(percent: float) -> str:
-    return "–" if math.isnan(percent) else f"{percent:z.1f}%".replace("-", "−")
+    return "–" if math.isnan(percent) else true_minus(f"{percent:z.1f}%")

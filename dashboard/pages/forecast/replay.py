@@ -1,51 +1,63 @@
 """One moment: the forecasts made then, what went into them, and what happened."""
 
-import htpy as h
+from dash import html
 
-from dashboard.kit import HIDDEN, PERSON, Moment, Panel, plot, step_buttons
+from dashboard.components import controls
+from dashboard.components.cards import HIDDEN, Panel
+from dashboard.components.graph import plot
+from dashboard.components.view import PERSON
+from dashboard.components.widgets import small_print, step_buttons
 from dashboard.pages.forecast.choices import Shown, forecast_card
-from glucoscope import backtest
 from glucoscope.backtest.registry import DEFAULT, EXPLAINABLE, PROPHET
+from glucoscope.backtest.replay import Moment
 from glucoscope.presentation.figures import replay as figures
-from glucoscope.presentation.messages.backtest import replay as said
+from glucoscope.presentation.messages.backtest import replay as text
+from glucoscope.presentation.messages.translation import N_, _
 
-AT = Moment(figures.MOMENT_PARAMETER, cleared_by=(PERSON,))
+AT = controls.Moment(figures.MOMENT_PARAMETER, cleared_by=(PERSON,))
+
+_OVERVIEW = "test-part"
+_STEPS_KNOWN = 8  # each way, so that quick presses of Next need no answer in between
 
 
-@forecast_card("replay", "Replay", 8, scored=False, height=440)
+@forecast_card("replay", N_("Replay"), 8, scored=False, height=440)
 def replay(shown: Shown) -> Panel:
     view = shown.view
     moment = _moment(shown)
-    forecast = shown.backtest.said(shown.focus.name, moment, shown.horizon)
-    p_low = shown.backtest.said(DEFAULT, moment, shown.horizon).p_low if shown.has(DEFAULT) else None
+    forecast = shown.backtest.forecast_at(shown.focus.name, moment, shown.horizon)
+    p_low = shown.backtest.forecast_at(DEFAULT, moment, shown.horizon).p_low if shown.has(DEFAULT) else None
+    hint = small_print(_("Click any moment, above or in this view of the period, to forecast from there."))
     overview = figures.overview_figure(view.person, moment, view.period, view.look)
+    overview_plot = plot(_OVERVIEW, overview, _("The test part"), figures.OVERVIEW_HEIGHT, zooms=True)
+    times = moment.steps_around(_STEPS_KNOWN)
+    places = [{AT.name: time.isoformat()} for time in times]
     return Panel(
-        *said.replay_finding(moment, shown.focus.label, forecast, p_low, view.look.notation),
+        *text.replay_finding(moment, shown.focus, forecast, p_low, view.look.notation),
         figure=figures.replay_figure(view.person, moment, shown.drawn, shown.focus.name, view.look),
-        body=[h.p(".note")[said.CLICK_HINT], plot(overview, "The test part", figures.OVERVIEW_HEIGHT, zooms=True)],
-        controls=step_buttons("moment", _leading_to(moment.stepped(-1)), _leading_to(moment.stepped(1))),
+        body=[hint, html.Div(overview_plot, id=_OVERVIEW)],
+        controls=step_buttons("moment", places, times.index(moment.time), (_("Previous moment"), _("Next moment"))),
     )
 
 
-@forecast_card("parts", "What moved the forecast", 4, scored=False, height=440, method=said.PARTS_METHOD)
-def parts(shown: Shown) -> Panel:
+@forecast_card("parts", N_("What moved the forecast"), 4, scored=False, height=440, method=text.effects_method)
+def effects(shown: Shown) -> Panel:
     if not shown.has(EXPLAINABLE):
         return HIDDEN
     result = shown.backtest.result(EXPLAINABLE)
     moment = _moment(shown)
-    forecast = shown.backtest.said(EXPLAINABLE, moment, shown.horizon)
-    drawn = figures.parts_figure(moment, result, shown.view.look)
-    return Panel(*said.parts_finding(result, forecast, shown.view.unit), figure=drawn)
+    forecast = shown.backtest.forecast_at(EXPLAINABLE, moment, shown.horizon)
+    drawn = figures.effects_figure(moment, result, shown.view.look)
+    return Panel(*text.effects_finding(result, forecast, shown.view.unit), figure=drawn)
 
 
 @forecast_card(
     "day-ahead",
-    "The day ahead",
+    N_("The day ahead"),
     5,
     scored=False,
     folded=True,
     height=290,
-    method=said.DAY_AHEAD_METHOD,
+    method=text.day_ahead_method,
     by_period=False,
 )
 def day_ahead(shown: Shown) -> Panel:
@@ -54,21 +66,17 @@ def day_ahead(shown: Shown) -> Panel:
     view = shown.view
     day = shown.backtest.day_ahead(_moment(shown))
     drawn = figures.day_ahead_figure(view.person, day, shown.backtest.result(PROPHET).look, view.look)
-    return Panel(*said.day_ahead_finding(day, view.look.notation), figure=drawn)
+    return Panel(*text.day_ahead_finding(day, view.look.notation), figure=drawn)
 
 
-@forecast_card("components", "Prophet's components", 7, scored=False, folded=True, height=290, by_period=False)
+@forecast_card("components", N_("Prophet's components"), 7, scored=False, folded=True, height=290, by_period=False)
 def components(shown: Shown) -> Panel:
     if not shown.has(PROPHET):
         return HIDDEN
     curves = shown.backtest.components()
     drawn = figures.components_figure(curves, shown.backtest.result(PROPHET).look, shown.view.look)
-    return Panel(*said.components_finding(curves, shown.view.look.notation), figure=drawn)
+    return Panel(*text.components_finding(curves, shown.view.look.notation), figure=drawn)
 
 
-def _moment(shown: Shown) -> backtest.Moment:
+def _moment(shown: Shown) -> Moment:
     return shown.backtest.moment(shown.view[AT])
-
-
-def _leading_to(moment: backtest.Moment | None) -> dict[str, str] | None:
-    return None if moment is None else {AT.name: moment.time.isoformat()}

@@ -1,48 +1,46 @@
 """Whether the bands and the chances of a low mean what they say."""
 
-import htpy as h
-
-from dashboard.kit import HIDDEN, Panel, Slider, View, field, table
+from dashboard.components.cards import HIDDEN, Panel
+from dashboard.components.controls import Slider
+from dashboard.components.widgets import (
+    table,
+)
 from dashboard.pages.forecast.choices import Shown, forecast_card
 from glucoscope.backtest.low_warnings import USUAL_THRESHOLD_PERCENT
 from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.presentation.figures.scores import coverage_dots, reliability
-from glucoscope.presentation.messages.backtest import trust as said
+from glucoscope.presentation.messages.backtest import trust as text
+from glucoscope.presentation.messages.translation import N_, _
 
 THRESHOLD = Slider(
     "threshold",
-    "Warn at this chance of a low, in percent",
+    N_("Warn at this chance of a low, in percent"),
     lowest=5,
     highest=90,
     step=5,
     default=USUAL_THRESHOLD_PERCENT,
 )
 
-_SITUATION_COLUMNS = ("Forecast made", "Moments", "80% band held", "Width", "Interval score")
 
-
-def _threshold(view: View) -> h.Node:
-    return field(THRESHOLD.label, THRESHOLD.widget(view))
-
-
-@forecast_card("warnings", "Lows", 6, height=250, settings=_threshold, method=said.WARNINGS_METHOD)
+@forecast_card("warnings", N_("Lows"), 6, height=250, settings=THRESHOLD.labelled, method=text.warnings_method)
 def warnings(shown: Shown) -> Panel:
     if not (isinstance(shown.backtest.split, SensorSplit) and shown.has(DEFAULT)):
         return HIDDEN
     risk = shown.backtest.low_risk(shown.horizon)
     bins = risk.reliability()
-    finding = said.warnings_finding(risk.warnings(shown.view[THRESHOLD]), shown.view.unit)
+    finding = text.warnings_finding(risk.warnings(shown.view[THRESHOLD]), shown.view.unit)
     return Panel(*finding, figure=reliability(bins) if bins else None)
 
 
-@forecast_card("calibration", "Calibration", 6, folded=True, height=350, method=said.BANDS_METHOD)
+@forecast_card("calibration", N_("Calibration"), 6, folded=True, height=350, method=text.bands_method)
 def calibration(shown: Shown) -> Panel:
     backtest = shown.backtest
     unit = shown.view.unit
+    header = (_("Forecast made"), _("Moments"), _("80% band held"), _("Width"), _("Interval score"))
     rows = [
         (
-            said.situation_name(score.situation, unit),
+            text.situation_name(score.situation, unit),
             f"{score.moments:,}",
             f"{score.band.held:.0f}%",
             unit.number(score.band.width),
@@ -54,7 +52,7 @@ def calibration(shown: Shown) -> Panel:
     if not banded:  # the leaderboard says why
         return HIDDEN
     return Panel(
-        *said.calibration_finding(backtest.score(shown.focus.name, shown.horizon), shown.horizon_min),
+        *text.calibration_finding(backtest.score(shown.focus.name, shown.horizon), shown.horizon_min),
         figure=coverage_dots(banded),
-        body=table(_SITUATION_COLUMNS, rows, "Bands by kind of moment") if rows else None,
+        body=table(header, rows, _("Bands by kind of moment")) if rows else None,
     )

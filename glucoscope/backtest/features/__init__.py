@@ -13,7 +13,7 @@ from glucoscope.backtest.features.context import ContextFeatures
 from glucoscope.backtest.features.doses import DoseFeatures
 from glucoscope.backtest.features.earlier_days import EarlierDayFeatures, Slots
 from glucoscope.backtest.features.earlier_nights import EarlierNightFeatures
-from glucoscope.backtest.features.history import LARGEST, Columns, Group, History
+from glucoscope.backtest.features.history import LARGEST, Columns, FeatureGroup, History
 from glucoscope.backtest.features.lows import LowFeatures
 from glucoscope.backtest.features.own_fit import OwnFitFeatures
 from glucoscope.backtest.features.recent import RecentFeatures
@@ -31,8 +31,8 @@ class Features:
     def __init__(self, record: Record) -> None:
         self.history = History(record.sensor)
         slots = Slots(self.history)
-        insulin: list[Group] = [DoseFeatures(self.history, record), BasalFeatures(self.history, record)]
-        self._groups: list[Group] = [
+        insulin: list[FeatureGroup] = [DoseFeatures(self.history, record), BasalFeatures(self.history, record)]
+        self._groups: list[FeatureGroup] = [
             RecentFeatures(self.history),
             ContextFeatures(self.history),
             EarlierDayFeatures(self.history, slots, record),
@@ -50,7 +50,7 @@ class Features:
         """A row for each origin, and a column for each name; by default, for all of them."""
         return np.vstack([self._matrix(chunk, names or self.names) for chunk in in_chunks(origins)])
 
-    def _groups_for_the_task(self, slots: Slots, insulin: list[Group]) -> list[Group]:
+    def _groups_for_the_task(self, slots: Slots, insulin: list[FeatureGroup]) -> list[FeatureGroup]:
         rises = RiseFeatures(self.history, slots)
         return [rises, OwnFitFeatures(self.history, [rises, *insulin])]
 
@@ -68,7 +68,7 @@ class Features:
 class BedtimeFeatures(Features):
     """With how earlier nights went, in place of what serves only the next two hours."""
 
-    def _groups_for_the_task(self, slots: Slots, insulin: list[Group]) -> list[Group]:
+    def _groups_for_the_task(self, slots: Slots, insulin: list[FeatureGroup]) -> list[FeatureGroup]:
         return [EarlierNightFeatures(self.history, slots)]
 
 

@@ -22,7 +22,7 @@ _TYPICAL_COUNTS_AS_MIN = 120  # so that a record's first hours have a pace too
 _SLOWEST_PACE = 0.2
 
 
-class Group(Protocol):
+class FeatureGroup(Protocol):
     def columns(self, origins: Array) -> Columns: ...
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from glucoscope.backtest.features.history import STEP_MIN, Columns, Group, History, usual_change_mgdl
+from glucoscope.backtest.features.history import STEP_MIN, Columns, FeatureGroup, History, usual_change_mgdl
 from glucoscope.backtest.features.own_examples import (
     BLOCK_MIN,
     OWN_HORIZONS_MIN,
@@ -45,7 +45,7 @@ _REGRESSIONS = (
 
 
 class OwnFitFeatures:
-    def __init__(self, history: History, groups: Sequence[Group]) -> None:
+    def __init__(self, history: History, groups: Sequence[FeatureGroup]) -> None:
         """Moments are described by those groups' columns."""
         self.history = history
         self._groups = groups

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from glucoscope.backtest.features.history import LARGEST, Group, History, day_waves, lagged
+from glucoscope.backtest.features.history import LARGEST, FeatureGroup, History, day_waves, lagged
 from glucoscope.backtest.features.recent import USUAL_CHANGE_MGDL, usual_step_mgdl
 from glucoscope.core.arrays import DAY_MIN, Array
 
@@ -28,7 +28,7 @@ Terms = Iterator[Array]
 class Descriptions:
     """Of the sorted readings. Glucose is in the person's own measure throughout."""
 
-    def __init__(self, history: History, groups: Sequence[Group], readings: Array) -> None:
+    def __init__(self, history: History, groups: Sequence[FeatureGroup], readings: Array) -> None:
         moments = _Moments(history, groups, readings)
         plain = [*moments.trace(), *moments.usual(), *moments.waves.values(), *moments.entries()]
         further = [*moments.bends(), *moments.meals(), *moments.by_time_of_day(), *moments.basal()]
@@ -46,7 +46,7 @@ class Descriptions:
 
 
 class _Moments:
-    def __init__(self, history: History, groups: Sequence[Group], readings: Array) -> None:
+    def __init__(self, history: History, groups: Sequence[FeatureGroup], readings: Array) -> None:
         pace = history.pace[readings]
         mean, _ = history.levels.over(readings, 3 * DAY_MIN)
         self.features = {name: column for group in groups for name, column in group.columns(readings)}

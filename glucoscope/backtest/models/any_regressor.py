@@ -4,7 +4,7 @@ import pkgutil
 from copy import deepcopy
 from functools import partial
 
-from glucoscope.backtest.model import SENSORS_AND_LOGS, Fitted, Model
+from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Fitted, Model
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.regression import MakeRegressor, OnFeatures, fit_on_windows
 from glucoscope.backtest.task import LogTask, Training
@@ -19,7 +19,7 @@ def from_regressor(regressor: object, name: str = "") -> Model:
         raise Unavailable(Reason.NOT_A_REGRESSOR, name=name)
     make = regressor if isinstance(regressor, type) else partial(deepcopy, regressor)
     label = name.rpartition(".")[2]
-    return Model(name, label, "A regressor of your own.", partial(_fit, make), SENSORS_AND_LOGS)
+    return Model(name, label, N_("A regressor of your own."), partial(_fit, make), SENSORS_AND_LOGS)
 
 
 def from_import_path(path: str) -> Model:

@@ -1,6 +1,6 @@
 """Boosted trees on all the features, from this person's data alone."""
 
-from glucoscope.backtest.model import Model
+from glucoscope.backtest.model import N_, Model
 from glucoscope.backtest.regression import OnFeatures
 from glucoscope.backtest.task import Training
 from glucoscope.backtest.trees import Trees
@@ -27,8 +27,8 @@ def fit(training: Training) -> OnFeatures:
 
 MODEL = Model(
     name="boosted-trees",
-    label="Boosted trees",
-    about="XGBoost on recent glucose, doses, meals, basal and what happened at this time on earlier days.",
+    label=N_("Boosted trees"),
+    about=N_("XGBoost on recent glucose, doses, meals, basal and what happened at this time on earlier days."),
     fit=fit,
     colour="#7a9a1f",
     symbol="pentagon",

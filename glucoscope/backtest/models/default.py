@@ -7,12 +7,12 @@ import numpy as np
 
 from glucoscope.backtest import network
 from glucoscope.backtest.features import Features, in_chunks
-from glucoscope.backtest.model import SENSORS_AND_LOGS, Fitted, Forecast, Model, Rule
+from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Fitted, Forecast, Formula, Model
 from glucoscope.backtest.model_file import load_population
 from glucoscope.backtest.models import time_of_day
 from glucoscope.backtest.network import Outputs, Schedule, Weights
 from glucoscope.backtest.population import Population
-from glucoscope.backtest.reasons import Note, Remark
+from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.task import HORIZONS_MIN, LogTask, SensorTask, Task, Training
 from glucoscope.core.arrays import DAY_MIN, Array
 
@@ -58,7 +58,7 @@ class Blend:
         # A low within 30 minutes is also a low within 60.
         p_low = np.maximum.accumulate(network.chance(outputs.log_odds), axis=1)
         wanted = np.isin(HORIZONS_MIN, task.ahead_min[0])
-        note = Note(Remark.PERSONAL_SHARE, {"share": self.personal_share, "days": self.days})
+        note = FitNote(Remark.PERSONAL_SHARE, {"share": self.personal_share, "days": self.days})
         return Forecast(mgdl[:, wanted], scale[:, wanted], p_low[:, wanted], notes=(note,))
 
     def _outputs(self, inputs: Array) -> Array:
@@ -69,7 +69,7 @@ class Blend:
 
 def fit(training: Training) -> Fitted:
     if isinstance(training.task, LogTask):
-        return Rule(time_of_day.forecast)
+        return Formula(time_of_day.forecast)
     return Blend.fit(training)
 
 
@@ -81,8 +81,8 @@ def _days_of(training: Training) -> float:
 
 MODEL = Model(
     name="default",
-    label="Glucoscope default",
-    about=(
+    label=N_("Glucoscope default"),
+    about=N_(
         "For sensors, networks trained on many people, blended with a copy tuned on this person. "
         "For fingersticks, recent readings from the same time of day."
     ),

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.backtest.features.history import day_waves
-from glucoscope.backtest.model import Forecast, Model, Part
-from glucoscope.backtest.reasons import Note, Remark
+from glucoscope.backtest.model import N_, Effect, Forecast, Model
+from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
@@ -20,18 +20,18 @@ _USUAL_UNITS = 4
 _USUAL_GRAMS = 40
 _HARMONICS = 4
 _RIDGE = 3.0
-_SIGNS = {Part.INSULIN: (-np.inf, 0), Part.CARBS: (0, np.inf)}
+_SIGNS = {Effect.INSULIN: (-np.inf, 0), Effect.CARBS: (0, np.inf)}
 _ANY_SIGN = (-np.inf, np.inf)
-_MISSING = {Part.INSULIN: Remark.NO_INSULIN, Part.CARBS: Remark.NO_CARBS}
+_MISSING = {Effect.INSULIN: Remark.NO_INSULIN, Effect.CARBS: Remark.NO_CARBS}
 _LARGEST_TRUSTED = 0.99  # this quantile of what the training part had absorbing
 
-Inputs = dict[Part, Array]  # origins × horizons × columns
+Inputs = dict[Effect, Array]  # origins × horizons × columns
 
 
 @dataclass(frozen=True)
 class InsulinAndCarbs:
-    coefficients: dict[Part, Array]  # horizons × columns
-    largest: dict[Part, Array]  # a dose or meal larger than any it has learned from counts as this large
+    coefficients: dict[Effect, Array]  # horizons × columns
+    largest: dict[Effect, Array]  # a dose or meal larger than any it has learned from counts as this large
     limits: ChangeLimits
 
     @classmethod
@@ -42,7 +42,7 @@ class InsulinAndCarbs:
         inputs = _capped(inputs, largest)
         part_of_column = [part for part, block in inputs.items() for _ in range(block.shape[2])]
         bounds = np.array([_SIGNS.get(part, _ANY_SIGN) for part in part_of_column]).T
-        smooth = SmoothPrior.for_inputs(inputs[Part.MOMENTUM][:, 0]).penalty
+        smooth = SmoothPrior.for_inputs(inputs[Effect.MOMENTUM][:, 0]).penalty
         penalty = _RIDGE * np.eye(len(part_of_column))
         penalty[: len(smooth), : len(smooth)] = smooth
         fits = []
@@ -66,7 +66,7 @@ class InsulinAndCarbs:
         return Forecast(
             task.now + change,
             parts={part: mgdl_a_log * log for part, log in logs.items()},
-            notes=tuple(Note(_MISSING[part]) for part in missing),
+            notes=tuple(FitNote(_MISSING[part]) for part in missing),
         )
 
 
@@ -81,14 +81,14 @@ def _inputs(task: Task) -> Inputs:
     carbs = [_absorbing(task, meals, curve) / _USUAL_GRAMS for curve in CARB_CURVES]
     waves = np.column_stack(list(day_waves(task.time, _HARMONICS).values()))
     return {
-        Part.MOMENTUM: _at_every_horizon(task, log_lags(task)),
-        Part.INSULIN: np.stack(insulin, axis=2),
-        Part.CARBS: np.stack(carbs, axis=2),
-        Part.TIME_OF_DAY: _at_every_horizon(task, waves),
+        Effect.MOMENTUM: _at_every_horizon(task, log_lags(task)),
+        Effect.INSULIN: np.stack(insulin, axis=2),
+        Effect.CARBS: np.stack(carbs, axis=2),
+        Effect.TIME_OF_DAY: _at_every_horizon(task, waves),
     }
 
 
-def _log_parts(inputs: Inputs, coefficients: dict[Part, Array]) -> dict[Part, Array]:
+def _log_parts(inputs: Inputs, coefficients: dict[Effect, Array]) -> dict[Effect, Array]:
     """What each part adds to the log of glucose, as origins × horizons."""
     return {part: np.einsum("ohc,hc->oh", block, coefficients[part]) for part, block in inputs.items()}
 
@@ -113,7 +113,7 @@ def _largest_trusted(amounts: Array) -> Array:
     return largest
 
 
-def _capped(inputs: Inputs, largest: dict[Part, Array]) -> Inputs:
+def _capped(inputs: Inputs, largest: dict[Effect, Array]) -> Inputs:
     return inputs | {part: np.minimum(inputs[part], cap) for part, cap in largest.items()}
 
 
@@ -127,8 +127,8 @@ def _bounded_ridge(design: Array, target: Array, penalty: Array, bounds: Array) 
 
 MODEL = Model(
     name="insulin-carbs",
-    label="Insulin and carbs",
-    about="The smooth autoregression with insulin and carb absorption and time of day. Its parts can be shown.",
+    label=N_("Insulin and carbs"),
+    about=N_("The smooth autoregression with insulin and carb absorption and time of day. Its parts can be shown."),
     fit=InsulinAndCarbs.fit,
     colour="#0e9aa7",
     symbol="cross",

@@ -1,6 +1,6 @@
 """The baseline that every model has to beat."""
 
-from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Model, Rule
+from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Formula, Model
 from glucoscope.backtest.task import Task
 
 
@@ -10,9 +10,9 @@ def forecast(task: Task) -> Forecast:
 
 MODEL = Model(
     name="last-value",
-    label="Stays the same",
-    about="The last reading, carried forward.",
-    fit=Rule(forecast).fit,
+    label=N_("Stays the same"),
+    about=N_("The last reading, carried forward."),
+    fit=Formula(forecast).fit,
     suits=SENSORS_AND_LOGS,
     colour="#8391a7",
     symbol="circle",

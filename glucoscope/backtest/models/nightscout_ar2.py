@@ -3,7 +3,7 @@
 import numpy as np
 
 from glucoscope.backtest.features.history import lagged
-from glucoscope.backtest.model import Forecast, Model, Rule
+from glucoscope.backtest.model import N_, Forecast, Formula, Model
 from glucoscope.backtest.task import Task
 
 _CENTRE_MGDL = 140
@@ -25,9 +25,9 @@ def forecast(task: Task) -> Forecast:
 
 MODEL = Model(
     name="ar2",
-    label="Nightscout AR(2)",
-    about="The last two readings, with Nightscout's fixed coefficients.",
-    fit=Rule(forecast).fit,
+    label=N_("Nightscout AR(2)"),
+    about=N_("The last two readings, with Nightscout's fixed coefficients."),
+    fit=Formula(forecast).fit,
     colour="#4aa8e8",
     symbol="diamond",
     seconds=0.1,

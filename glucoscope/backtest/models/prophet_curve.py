@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Model
+from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Model
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.rhythm import DAY_GRID_MIN, MONDAY, WEEK_GRID_MIN, Rhythm
 from glucoscope.backtest.task import Task, Training
@@ -80,8 +80,8 @@ def _frame(time: Array) -> pd.DataFrame:
 
 MODEL = Model(
     name="prophet",
-    label="Prophet",
-    about="A trend with daily and weekly patterns. It ignores the latest readings, so it suits the day ahead.",
+    label=N_("Prophet"),
+    about=N_("A trend with daily and weekly patterns. It ignores the latest readings, so it suits the day ahead."),
     fit=ProphetCurve.fit,
     suits=SENSORS_AND_LOGS,
     colour="#c99a06",

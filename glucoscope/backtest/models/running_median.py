@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Model, Rule
+from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Formula, Model
 from glucoscope.backtest.task import Task
 
 
@@ -13,9 +13,9 @@ def forecast(task: Task) -> Forecast:
 
 MODEL = Model(
     name="running-median",
-    label="Running median",
-    about="The median of all readings so far.",
-    fit=Rule(forecast).fit,
+    label=N_("Running median"),
+    about=N_("The median of all readings so far."),
+    fit=Formula(forecast).fit,
     suits=SENSORS_AND_LOGS,
     colour="#b0703c",
     symbol="square",

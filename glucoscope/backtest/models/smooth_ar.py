@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from glucoscope.backtest.model import Forecast, Model
-from glucoscope.backtest.reasons import Note, Remark
+from glucoscope.backtest.model import N_, Forecast, Model
+from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
@@ -35,14 +35,14 @@ class SmoothAutoregression:
 
     def predict(self, task: Task) -> Forecast:
         change = self.limits.change_mgdl(task, log_lags(task) @ self.coefficients)
-        note = Note(Remark.EFFECTIVE_PARAMETERS, {"parameters": self.effective_parameters})
+        note = FitNote(Remark.EFFECTIVE_PARAMETERS, {"parameters": self.effective_parameters})
         return Forecast(task.now + change, notes=(note,))
 
 
 MODEL = Model(
     name="smooth-ar",
-    label="Smooth autoregression",
-    about="The last 2.5 hours of log glucose and the latest slope, with coefficients kept smooth.",
+    label=N_("Smooth autoregression"),
+    about=N_("The last 2.5 hours of log glucose and the latest slope, with coefficients kept smooth."),
     fit=SmoothAutoregression.fit,
     colour="#6b7bd6",
     symbol="triangle-up",

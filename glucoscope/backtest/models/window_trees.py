@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from glucoscope.backtest.model import SENSORS_AND_LOGS, Model
-from glucoscope.backtest.regression import WINDOW, fit_on_windows
+from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Model
+from glucoscope.backtest.regression import fit_on_windows
 from glucoscope.backtest.trees import Trees
 
 TREES = 500
@@ -11,8 +11,8 @@ DEPTH = 2
 
 MODEL = Model(
     name="window-trees",
-    label="Window trees",
-    about=f"{TREES} shallow XGBoost trees on the last {WINDOW} readings.",
+    label=N_("Window trees"),
+    about=N_("500 shallow XGBoost trees on the last 3 readings."),
     fit=partial(fit_on_windows, partial(Trees, rounds=TREES, max_bin=256, max_depth=DEPTH)),
     suits=SENSORS_AND_LOGS,
     colour="#3f9e83",

@@ -6,7 +6,7 @@ import numpy as np
 
 from glucoscope.backtest.features import Features
 from glucoscope.backtest.network import Examples, Schedule
-from glucoscope.backtest.population import Coding
+from glucoscope.backtest.population import Encoding
 from glucoscope.backtest.task import HORIZONS_MIN, SensorTask
 from glucoscope.backtest.training.examples import Design, ExampleSet, compact
 from glucoscope.backtest.training.training_parts import TrainingPart
@@ -28,12 +28,12 @@ _VARIATION_COUNTS = {
 }
 
 
-def forecast_course(lessons: Sequence[TrainingPart]) -> ExampleSet:
-    coding = Coding(Features(lessons[0].record).names, paced=True)
+def forecast_examples(lessons: Sequence[TrainingPart]) -> ExampleSet:
+    coding = Encoding(Features(lessons[0].record).names, paced=True)
     return ExampleSet.of(DESIGN, coding.feature_names, [part for lesson in lessons for part in _parts(lesson, coding)])
 
 
-def _parts(lesson: TrainingPart, coding: Coding) -> Iterator[tuple[Examples, float]]:
+def _parts(lesson: TrainingPart, coding: Encoding) -> Iterator[tuple[Examples, float]]:
     weight = lesson.count**0.5  # long records count for more, but not in proportion
     if len(lesson.record.events(Kind.BOLUS, Kind.CARBS)):
         weight *= _WITH_ENTRIES_COUNTS
@@ -44,6 +44,6 @@ def _parts(lesson: TrainingPart, coding: Coding) -> Iterator[tuple[Examples, flo
             yield _examples(variation, coding), weight * counts / len(variations)
 
 
-def _examples(lesson: TrainingPart, coding: Coding) -> Examples:
+def _examples(lesson: TrainingPart, coding: Encoding) -> Examples:
     task = SensorTask(lesson.record, np.arange(lesson.count), HORIZONS_MIN)
     return compact(coding.examples(Features(lesson.record), task, lesson.known))

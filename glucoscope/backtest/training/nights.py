@@ -33,7 +33,7 @@ _USUAL_LOG_CHANGE = 0.35
 _CHANGE_WEIGHT = 0.4
 
 
-def night_course(lessons: Sequence[TrainingPart]) -> ExampleSet | None:
+def night_examples(lessons: Sequence[TrainingPart]) -> ExampleSet | None:
     """None where the nights are too few."""
     origins = [_origins(lesson) for lesson in lessons]
     origins_a_night = 2 * _AROUND_BEDTIME_MIN / _ORIGINS_APART_MIN

@@ -8,11 +8,11 @@ from typing import Self
 
 from glucoscope.backtest import model_file
 from glucoscope.backtest.network import Weights
-from glucoscope.backtest.population import Coding, NightNetworks, Population
+from glucoscope.backtest.population import Encoding, NightNetworks, Population
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.training.examples import ExampleSet
-from glucoscope.backtest.training.forecasts import forecast_course
-from glucoscope.backtest.training.nights import night_course
+from glucoscope.backtest.training.forecasts import forecast_examples
+from glucoscope.backtest.training.nights import night_examples
 from glucoscope.backtest.training.training_parts import FEWEST_READINGS, TrainingPart
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.person import Person
@@ -63,7 +63,7 @@ class Trainer:
     def save(self, networks: list[Weights], path: Path) -> None:
         forecasts, *nights = self._courses
         members = forecasts.design.members
-        population = Population(networks[:members], Coding(forecasts.feature_names, paced=True))
+        population = Population(networks[:members], Encoding(forecasts.feature_names, paced=True))
         model_file.save(
             path, population, NightNetworks(networks[members:], nights[0].feature_names) if nights else None
         )
@@ -72,5 +72,5 @@ class Trainer:
     def _courses(self) -> list[ExampleSet]:
         if not self.lessons:
             raise Unavailable(Reason.NOBODY_TO_TRAIN_ON, needed=FEWEST_READINGS)
-        courses = (forecast_course(self.lessons), night_course(self.lessons))
+        courses = (forecast_examples(self.lessons), night_examples(self.lessons))
         return [course for course in courses if course]

@@ -28,9 +28,10 @@ from glucoscope.presentation.figures.theme import (
     plain,
     ribbon,
 )
-from glucoscope.presentation.messages.response_times.sentences import CURVE_NAMES, facts_of_test, name_of_test
+from glucoscope.presentation.messages.response_times.sentences import SD_NAMES, facts_of_test, name_of_test
+from glucoscope.presentation.messages.translation import _
 from glucoscope.response_times.densities import ResponseTimes
-from glucoscope.response_times.results import Scores, ScoresAgainstPoints, Separation
+from glucoscope.response_times.separation import Scores, ScoresAgainstPoints, Separation
 
 _MS_A_SECOND = 1000
 _MOST_TRIALS = 400
@@ -46,7 +47,7 @@ _FAST = Colour.BOLUS
 def trial_panels(tests: Sequence[pd.DataFrame], with_names: bool, narrow: bool) -> Figure:
     """A panel for each test's trials."""
     highest_ms = max(test[["response_ms", "upper"]].max(axis=None) for test in tests)
-    seconds = axis("Seconds", range=[0, _LABEL_HEADROOM * highest_ms / _MS_A_SECOND])
+    seconds = axis(_("Seconds"), range=[0, _LABEL_HEADROOM * highest_ms / _MS_A_SECOND])
     panels = [_test_panel(test, with_names) for test in tests]
     columns = 1 if narrow else min(3, len(panels))
     row_px = 130 if len(panels) > 1 else 240
@@ -55,27 +56,28 @@ def trial_panels(tests: Sequence[pd.DataFrame], with_names: bool, narrow: bool) 
 
 def response_histogram(times: ResponseTimes) -> Figure:
     seconds = times.middles_ms / _MS_A_SECOND
-    hover = "%{y} trials near %{x:.2f} s"
+    hover = _("{count} trials near {seconds} s", count="%{y}", seconds="%{x:.2f}")
     traces = [
-        bars(seconds, times.usual, Colour.GLUCOSE, "Usual", hover=hover),
-        bars(seconds, times.slow, _SLOW, "Slow", hover=hover),
-        bars(seconds, times.fast, _FAST, "Fast", hover=hover),
-        line(times.density.at / _MS_A_SECOND, times.density.height, Colour.MUTED, "Density"),
+        bars(seconds, times.usual, Colour.GLUCOSE, _("Usual"), hover=hover),
+        bars(seconds, times.slow, _SLOW, _("Slow"), hover=hover),
+        bars(seconds, times.fast, _FAST, _("Fast"), hover=hover),
+        line(times.density.at / _MS_A_SECOND, times.density.height, Colour.MUTED, _("Density")),
     ]
     return figure(
         traces,
         barmode="stack",
         bargap=0.06,
         legend={"traceorder": "normal"},
-        xaxis=axis("Response time, seconds"),
-        yaxis=axis("Trials"),
+        xaxis=axis(_("Response time, seconds")),
+        yaxis=axis(_("Trials")),
     )
 
 
 def group_sizes(groups: pd.DataFrame) -> Figure:
     names = [plain(name, _LONGEST_NAME) for name in groups.group]
     colours = list(_colours(groups.group).values())
-    sizes = bars(groups.people, names, colours, orientation="h", text=groups.people.tolist(), hover="%{y}: %{x} people")
+    hover = _("{group}: {count} people", group="%{y}", count="%{x}")
+    sizes = bars(groups.people, names, colours, orientation="h", text=groups.people.tolist(), hover=hover)
     return figure(
         [sizes],
         xaxis={"visible": False},
@@ -94,8 +96,8 @@ def score_densities(scores: Scores, groups: Iterable[str]) -> Figure:
         traces.append(line(curve.at, curve.height, colour, name, dash=dash, **_filled(colour, "tozeroy")))
     return figure(
         traces,
-        xaxis=axis("Score"),
-        yaxis=axis("Density of tests", showticklabels=False),
+        xaxis=axis(_("Score")),
+        yaxis=axis(_("Density of tests"), showticklabels=False),
         margin={"l": 24},
         showlegend=True,
     )
@@ -110,8 +112,8 @@ def score_against_distractions(result: ScoresAgainstPoints, groups: Iterable[str
     most_points = max(curve.at[-1] for curve in result.point_densities.values())
     return figure(
         traces,
-        xaxis=axis("Mean score", domain=[0, 0.86]),
-        yaxis=axis("Distraction points a test", domain=[0, 0.84], range=[-0.1, most_points]),
+        xaxis=axis(_("Mean score"), domain=[0, 0.86]),
+        yaxis=axis(_("Distraction points a test"), domain=[0, 0.84], range=[-0.1, most_points]),
         xaxis2={"domain": [0.88, 1], "visible": False},
         yaxis2={"domain": [0.86, 1], "visible": False},
         meta=leads_to("participant", "tests"),
@@ -120,15 +122,15 @@ def score_against_distractions(result: ScoresAgainstPoints, groups: Iterable[str
 
 def roc_curves(separation: Separation) -> Figure:
     chance = line([0, 100], [0, 100], Colour.MUTED, width=1, dash="dot")
-    hover = "%{y:.0f}% found, %{x:.0f}% of the others too"
+    hover = _("{found}% found, {wrong}% of the others too", found="%{y:.0f}", wrong="%{x:.0f}")
     curves = [
-        line(100 * curve.false_rate, 100 * curve.true_rate, colour, CURVE_NAMES[spread], 2.5, dash, hover=hover)
+        line(100 * curve.false_rate, 100 * curve.true_rate, colour, _(SD_NAMES[spread]), 2.5, dash, hover=hover)
         for (spread, curve), colour, dash in zip(separation.curves.items(), SERIES, _DASHES, strict=False)
     ]
     return figure(
         [chance, *curves],
-        xaxis=axis("Others picked wrongly", ticksuffix="%"),
-        yaxis=axis("Group found", ticksuffix="%"),
+        xaxis=axis(_("Others picked wrongly"), ticksuffix="%"),
+        yaxis=axis(_("Group found"), ticksuffix="%"),
         showlegend=True,
     )
 
@@ -137,8 +139,8 @@ def _test_panel(test: pd.DataFrame, with_name: bool) -> SmallPanel:
     first = test.iloc[0]
     traces = [
         line(colour=Colour.GLUCOSE, width=1, mode="lines+markers", marker={"size": 3.5}, **_trial_points(test)),
-        _distraction_marks(test[test.slow], "Slow", _SLOW, "triangle-up", "top center"),
-        _distraction_marks(test[test.fast], "Fast", _FAST, "triangle-down", "middle right"),
+        _distraction_marks(test[test.slow], _("Slow"), _SLOW, "triangle-up", "top center"),
+        _distraction_marks(test[test.fast], _("Fast"), _FAST, "triangle-down", "middle right"),
     ]
     shapes = [level(first["median"] / _MS_A_SECOND)]
     if np.isfinite(first.upper):
@@ -158,7 +160,7 @@ def _trial_points(trials: pd.DataFrame) -> dict[str, Any]:
         "y": shown.response_ms / _MS_A_SECOND,
         "text": [plain(symbol, 12) for symbol in shown.symbol],
         "customdata": shown.number.tolist(),
-        "hover": "Trial %{x} %{text}<br>%{y:.2f} s",
+        "hover": _("Trial {trial} {symbol}: {seconds} s", trial="%{x}", symbol="%{text}", seconds="%{y:.2f}"),
     }
 
 
@@ -181,7 +183,7 @@ def _group_traces(result: ScoresAgainstPoints, group: str, colour: str, symbol: 
         symbol=symbol,
         text=[plain(participant, _LONGEST_NAME) for participant in shown.participant],
         customdata=shown.number.tolist(),
-        hover="%{text}: score %{x:.1f}, %{y:.2f} points a test",
+        hover=_("{who}: score {score}, {points} points a test", who="%{text}", score="%{x:.1f}", points="%{y:.2f}"),
     )
     scores = result.score_densities[group]
     points = result.point_densities[group]

@@ -8,8 +8,8 @@ import pandas as pd
 
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.day_ahead import Components, DayAhead
-from glucoscope.backtest.live import Ahead
-from glucoscope.backtest.model import ModelLook, Part
+from glucoscope.backtest.live import LiveForecast
+from glucoscope.backtest.model import Effect, ModelLook
 from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.replay import Moment
 from glucoscope.backtest.results import Result
@@ -36,19 +36,19 @@ from glucoscope.presentation.figures.theme import (
     upright,
 )
 from glucoscope.presentation.figures.trace import trace_plot
-from glucoscope.presentation.messages.backtest.replay import PART_NAMES
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.review import Review
 
 MOMENT_PARAMETER = "at"
 OVERVIEW_HEIGHT = 130
 
-_PART_COLOURS = {
-    Part.MOMENTUM: Colour.GLUCOSE,
-    Part.INSULIN: Colour.BOLUS,
-    Part.CARBS: Colour.CARBS,
-    Part.TIME_OF_DAY: Colour.SLOW,
+_EFFECTS = {
+    Effect.MOMENTUM: (N_("Momentum"), Colour.GLUCOSE),
+    Effect.INSULIN: (N_("Insulin"), Colour.BOLUS),
+    Effect.CARBS: (N_("Carbs"), Colour.CARBS),
+    Effect.TIME_OF_DAY: (N_("Time of day"), Colour.SLOW),
 }
-_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
 _HOURLY = slice(None, None, 4)  # of a curve with a point every quarter of an hour
 _PLAIN_LOOK = Look()
 
@@ -60,10 +60,10 @@ def forecast_figure(backtest: Backtest, at: pd.Timestamp | None = None, look: Lo
     return replay_figure(backtest.person, backtest.moment(at), backtest.results, banded, look)
 
 
-def live_traces(ahead: Ahead, look: Look) -> list[Trace]:
+def live_traces(forecast: LiveForecast, look: Look) -> list[Trace]:
     """The forecast from the latest reading and its bands, to draw over a trace."""
-    time, mgdl, bands = _path(ahead.moment, ahead.result)
-    model = replace(ahead.result.look, label="Forecast")
+    time, mgdl, bands = _path(forecast.moment, forecast.result)
+    model = replace(forecast.result.look, label=N_("Forecast"))
     return [*_band_ribbons(time, bands, model.colour, look), _forecast_line(time, mgdl, bands, model, look)]
 
 
@@ -80,7 +80,7 @@ def replay_figure(person: Person, moment: Moment, results: Sequence[Result], ban
             ribbons = _band_ribbons(time, bands, result.look.colour, look)
             highest = max(highest, np.nanmax(bands))
     drawn = trace_plot(Review(person, moment.window), look, over=[*ribbons, *lines], zooms=False, reaching=highest)
-    drawn["data"][0]["name"] = "What happened"
+    drawn["data"][0]["name"] = _("What happened")
     return _clickable(drawn, moment)
 
 
@@ -92,28 +92,27 @@ def overview_figure(person: Person, moment: Moment, period: Period, look: Look) 
     return _clickable(drawn, moment)
 
 
-def parts_figure(moment: Moment, result: Result, look: Look) -> Figure:
+def effects_figure(moment: Moment, result: Result, look: Look) -> Figure:
     horizons = [str(horizon) for horizon in moment.split.horizons_min]
-    hover = f"%{{x}} min: {look.hover()}"
+    hover = _("{name}, {minutes} min: {change}", name="%{fullData.name}", minutes="%{x}", change=look.hover())
     traces = []
-    for part, mgdl in result.parts.items():
-        name = PART_NAMES[part]
-        values = look.values(mgdl[moment.place])
-        traces.append(bars(horizons, values, _PART_COLOURS[part], name, hover=f"{name}, {hover}"))
+    for effect, mgdl in result.parts.items():
+        name, colour = _EFFECTS[effect]
+        traces.append(bars(horizons, look.values(mgdl[moment.place]), colour, _(name), hover=hover))
     change = look.values(result.mgdl[moment.place] - moment.mgdl)
-    traces.append(dots(horizons, change, Colour.METER, "Together", 10, "diamond", hover=f"Together, {hover}"))
+    traces.append(dots(horizons, change, Colour.METER, _("Together"), 10, "diamond", hover=hover))
     return figure(
         traces,
         barmode="relative",
-        xaxis=axis("Minutes ahead", type="category"),
-        yaxis=axis(f"Change, {look.unit}"),
+        xaxis=axis(_("Minutes ahead"), type="category"),
+        yaxis=axis(_("Change, {unit}", unit=look.unit)),
         shapes=[level(0, dash="solid")],
         height=290 if look.narrow else 480,
     )
 
 
 def day_ahead_figure(person: Person, day: DayAhead, model: ModelLook, look: Look) -> Figure:
-    curve = line(day.time, look.values(day.mgdl), model.colour, model.label, 2.5, "dash", hover=look.hover())
+    curve = line(day.time, look.values(day.mgdl), model.colour, _(model.label), 2.5, "dash", hover=look.hover())
     drawn = trace_plot(
         Review(person, Period(day.start, day.start + DAY)),
         look,
@@ -133,14 +132,14 @@ def components_figure(components: Components, model: ModelLook, look: Look) -> F
         return SmallPanel(f"<b>{name}</b>, {look.unit}", [curve], xaxis=xaxis)
 
     panels = [
-        panel("Trend", components.trend_time, components.trend, look.time_axis(nticks=4)),
-        panel("Time of day", components.day_min / 60, components.daily, look.day_axis(6)),
+        panel(_("Trend"), components.trend_time, components.trend, look.time_axis(nticks=4)),
+        panel(_("Time of day"), components.day_min / 60, components.daily, look.day_axis(6)),
     ]
     if components.weekly is not None:
         middays = [day + 0.5 for day in range(len(_WEEKDAYS))]
-        weekdays = {"tickvals": middays, "ticktext": _WEEKDAYS, "tickangle": 0}
+        weekdays = {"tickvals": middays, "ticktext": [_(day) for day in _WEEKDAYS], "tickangle": 0}
         panels.append(
-            panel("Day of week", components.week_min[_HOURLY] / DAY_MIN, components.weekly[_HOURLY], weekdays)
+            panel(_("Day of week"), components.week_min[_HOURLY] / DAY_MIN, components.weekly[_HOURLY], weekdays)
         )
     if look.narrow:
         return small_multiples(panels, columns=1, row_px=110, yaxis={})
@@ -161,9 +160,9 @@ def _path(moment: Moment, result: Result) -> tuple[Array, Array, Array]:
 
 
 def _forecast_line(time: Array, mgdl: Array, bands: Array, model: ModelLook, look: Look) -> Trace:
-    name = plain(model.label)
+    name = plain(_(model.label))
     edges = [
-        "80%: {}–{}, 95%: {}–{}".format(*map(look.unit.number, at_time)) if np.isfinite(at_time).all() else "No band"
+        "80%: {}–{}, 95%: {}–{}".format(*map(look.unit.number, at_time)) if np.isfinite(at_time).all() else _("No band")
         for at_time in bands.T
     ]
     return line(
@@ -184,8 +183,8 @@ def _band_ribbons(time: Array, bands: Array, colour: str, look: Look) -> list[Tr
         return []
     low80, high80, low95, high95 = look.values(bands)
     return [
-        ribbon(iso(time), low95, high95, faded(colour, 0.15), "95% band"),
-        ribbon(iso(time), low80, high80, faded(colour, 0.25), "80% band"),
+        ribbon(iso(time), low95, high95, faded(colour, 0.15), _("95% band")),
+        ribbon(iso(time), low80, high80, faded(colour, 0.25), _("80% band")),
     ]
 
 

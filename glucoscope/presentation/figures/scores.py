@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glucoscope.backtest.agreement import Distributions, Zoning
+from glucoscope.backtest.agreement import Distributions, GridZones
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.bands import LEVELS
 from glucoscope.backtest.grids import ZONES
@@ -13,7 +13,7 @@ from glucoscope.backtest.model import ModelLook
 from glucoscope.backtest.night_scores import NightScores
 from glucoscope.backtest.results import Result
 from glucoscope.backtest.scores import Score
-from glucoscope.backtest.slices import Cut, SlicedErrors
+from glucoscope.backtest.slices import SliceBy, SlicedErrors
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.core.arrays import thin
 from glucoscope.presentation.figures.replay import MOMENT_PARAMETER
@@ -34,10 +34,17 @@ from glucoscope.presentation.figures.theme import (
     plain,
     upright,
 )
-from glucoscope.presentation.messages.backtest.errors import AXIS_TITLES, slice_name
+from glucoscope.presentation.messages.backtest.errors import slice_name
+from glucoscope.presentation.messages.translation import N_, _
 
 # From harmless to harmful. They are not the colours of the glucose ranges, which mean only those.
 _ZONE_COLOURS = (faded(Colour.MUTED, 0.5), faded(Colour.GLUCOSE, 0.6), Colour.BOLUS, Colour.METER, Colour.CHOSEN)
+_AXIS_TITLES = {
+    SliceBy.HORIZON: N_("How far ahead"),
+    SliceBy.HOUR: N_("Hour of the forecast"),
+    SliceBy.MEAL: N_("Time since a meal"),
+    SliceBy.RANGE: N_("Where glucose really went"),
+}
 _MOST_A_ZONE = 300
 _MOST_NIGHTS = 500
 _BAND_MARKS = ((Colour.GLUCOSE, "circle"), (Colour.SLOW, "diamond"))
@@ -46,17 +53,17 @@ _PLAIN_LOOK = Look()
 
 def error_figure(backtest: Backtest, look: Look = _PLAIN_LOOK) -> Figure:
     """Every model's error by horizon or, for fingersticks, by time of day."""
-    cut = Cut.HORIZON if isinstance(backtest.split, SensorSplit) else Cut.HOUR
-    return error_lines(backtest.errors_by(cut), backtest.results, look)
+    by = SliceBy.HORIZON if isinstance(backtest.split, SensorSplit) else SliceBy.HOUR
+    return error_lines(backtest.errors_by(by), backtest.results, look)
 
 
 def error_lines(errors: SlicedErrors, results: Sequence[Result], look: Look) -> Figure:
     traces = []
     for result in results:
         rmse = errors.rmse.get(result.name, {})
-        name = plain(result.label)
+        name = plain(_(result.label))
         trace = line(
-            [slice_name(errors.cut, key) for key in rmse],
+            [slice_name(errors.by, key) for key in rmse],
             look.values(list(rmse.values())),
             result.look.colour,
             name,
@@ -66,26 +73,26 @@ def error_lines(errors: SlicedErrors, results: Sequence[Result], look: Look) -> 
         )
         traces.append(trace)
     keys = sorted({key for by_slice in errors.rmse.values() for key in by_slice})
-    order = [slice_name(errors.cut, key) for key in keys]
+    order = [slice_name(errors.by, key) for key in keys]
     return figure(
         traces,
-        xaxis=axis(AXIS_TITLES[errors.cut], type="category", categoryarray=order),
-        yaxis=axis(f"RMSE, {look.unit}", rangemode="tozero"),
+        xaxis=axis(_(_AXIS_TITLES[errors.by]), type="category", categoryarray=order),
+        yaxis=axis(_("RMSE, {unit}", unit=look.unit), rangemode="tozero"),
         height=330 if look.narrow else 480,
     )
 
 
-def error_grid(zoning: Zoning, look: Look) -> Figure:
-    grid = zoning.grid
+def error_grid(zones: GridZones, look: Look) -> Figure:
+    grid = zones.grid
     pen_up = (np.nan, np.nan)
     real, forecast = np.array([point for border in grid.lines for point in (*border, pen_up)]).T
     borders = line(look.values(real), look.values(forecast), Colour.MUTED, width=1)
     letters = [label(f"<b>{letter}</b>", *look.values(place)) for letter, *place in grid.letters]
-    span = look.values([0, max(grid.top_mgdl, zoning.real.max() + 5, zoning.forecast.max() + 5)])
+    span = look.values([0, max(grid.top_mgdl, zones.real.max() + 5, zones.forecast.max() + 5)])
     return figure(
-        [borders, *(_zone_dots(zoning, zone, look) for zone in range(len(ZONES)))],
-        xaxis=axis(f"Real, {look.unit}", range=span, showgrid=False),
-        yaxis=axis(f"Forecast, {look.unit}", range=span, showgrid=False),
+        [borders, *(_zone_dots(zones, zone, look) for zone in range(len(ZONES)))],
+        xaxis=axis(_("Real, {unit}", unit=look.unit), range=span, showgrid=False),
+        yaxis=axis(_("Forecast, {unit}", unit=look.unit), range=span, showgrid=False),
         annotations=letters,
         meta=leads_to(MOMENT_PARAMETER, scroll="replay"),
         height=380,
@@ -94,15 +101,16 @@ def error_grid(zoning: Zoning, look: Look) -> Figure:
 
 def coverage_dots(board: Sequence[Score]) -> Figure:
     worst_first = board[::-1]  # Plotly draws the first category at the bottom
-    names = [plain(score.label) for score in worst_first]
+    names = [plain(_(score.label)) for score in worst_first]
+    hover = _("{model}: held {share}%", model="%{y}", share="%{x:.1f}")
     traces = []
     for index, (colour, symbol) in enumerate(_BAND_MARKS):
         held = [round(score.bands[index].held, 1) for score in worst_first]
-        traces.append(dots(held, names, colour, f"{LEVELS[index]}% band", 10, symbol, hover="%{y}: held %{x:.1f}%"))
+        traces.append(dots(held, names, colour, _("{level}% band", level=LEVELS[index]), 10, symbol, hover=hover))
     lowest = min(score.bands[0].held for score in board)
     return figure(
         traces,
-        xaxis=axis("Real values inside the band", ticksuffix="%", range=[min(68, lowest - 3), 101]),
+        xaxis=axis(_("Real values inside the band"), ticksuffix="%", range=[min(68, lowest - 3), 101]),
         yaxis={"type": "category"},
         shapes=[upright(level) for level in LEVELS],
         height=max(220, 90 + 26 * len(names)),
@@ -113,20 +121,22 @@ def reliability(bins: Sequence[ChanceBin]) -> Figure:
     said = [round(chances.said, 1) for chances in bins]
     seen = [round(chances.seen, 1) for chances in bins]
     top = min(100, max(*said, *seen, 10) * 1.15)
-    perfect = line([0, top], [0, top], Colour.MUTED, "Perfect", 1, "dot")
+    perfect = line([0, top], [0, top], Colour.MUTED, _("Perfect"), 1, "dot")
+    outcome = _("Said {stated}%, a low followed {seen}%", stated="%{x:.0f}", seen="%{y:.0f}")
+    moments = _("{count} moments", count="%{text:,}")
     checked = line(
         said,
         seen,
         Colour.LOW,
-        "Seen",
+        _("Seen"),
         mode="lines+markers",
         text=[chances.count for chances in bins],
-        hover="Said %{x:.0f}%, a low followed %{y:.0f}%<br>%{text:,} moments",
+        hover=f"{outcome}<br>{moments}",
     )
     return figure(
         [perfect, checked],
-        xaxis=axis("Stated chance of a low", ticksuffix="%"),
-        yaxis=axis("A low followed", ticksuffix="%"),
+        xaxis=axis(_("Stated chance of a low"), ticksuffix="%"),
+        yaxis=axis(_("A low followed"), ticksuffix="%"),
         height=250,
     )
 
@@ -135,41 +145,43 @@ def night_chances(scores: NightScores, look: Look) -> Figure:
     """Each night's stated chance, marked by what followed. Of very many, the latest."""
     nights = scores.nights.take(np.arange(len(scores.nights))[-_MOST_NIGHTS:])
     outcomes = (
-        ("Stayed above", ~nights.had_low, Colour.MUTED, "circle"),
-        ("Went low", nights.had_low, Colour.LOW, "triangle-down"),
+        (_("Stayed above"), ~nights.had_low, Colour.MUTED, "circle"),
+        (_("Went low"), nights.had_low, Colour.LOW, "triangle-down"),
     )
+    hover = _("{night}: said {chance}%", night="%{x|%a %-d %b %Y}", chance="%{y:.0f}") + "<br>%{fullData.name}"
     traces = []
     for name, chosen, colour, symbol in outcomes:
-        hover = f"%{{x|%a %-d %b %Y}}: said %{{y:.0f}}%<br>{name}"
         traces.append(dots(nights.bedtime[chosen], 100 * nights.p_low[chosen], colour, name, 8, symbol, hover=hover))
     return figure(
         traces,
         xaxis=look.time_axis(nticks=4 if look.narrow else 7),
-        yaxis=axis("Chance at bedtime", ticksuffix="%", rangemode="tozero"),
+        yaxis=axis(_("Chance at bedtime"), ticksuffix="%", rangemode="tozero"),
         height=250,
     )
 
 
 def paired_histograms(distributions: Distributions, model: ModelLook, look: Look) -> Figure:
     middles = look.values(distributions.bin_middles)
-    hover = f"%{{y}} around {look.hover('x')}"
+    hover = _("{count} around {glucose}", count="%{y}", glucose=look.hover("x"))
     traces = [
-        bars(middles, distributions.real_counts, Colour.GLUCOSE, "Real", hover=hover),
-        bars(middles, distributions.forecast_counts, model.colour, plain(model.label), hover=hover),
+        bars(middles, distributions.real_counts, Colour.GLUCOSE, _("Real"), hover=hover),
+        bars(middles, distributions.forecast_counts, model.colour, plain(_(model.label)), hover=hover),
     ]
-    return figure(traces, xaxis=axis(look.unit.value, showgrid=False), yaxis=axis("Moments"), bargap=0.15, height=280)
+    return figure(
+        traces, xaxis=axis(look.unit.value, showgrid=False), yaxis=axis(_("Moments")), bargap=0.15, height=280
+    )
 
 
-def _zone_dots(zoning: Zoning, zone: int, look: Look) -> Trace:
+def _zone_dots(zones: GridZones, zone: int, look: Look) -> Trace:
     """Crowded zones are thinned on their own, so that the rare and risky points all show."""
-    inside = np.flatnonzero(zoning.zone == zone)
+    inside = np.flatnonzero(zones.zone == zone)
     shown = inside[thin(len(inside), _MOST_A_ZONE)]
-    values = f"forecast {look.hover()}, real {look.hover('x')}"
+    values = _("Zone {zone}: forecast {y}, real {x}", zone=ZONES[zone], y=look.hover(), x=look.hover("x"))
     return dots(
-        look.values(zoning.real[shown]),
-        look.values(zoning.forecast[shown]),
+        look.values(zones.real[shown]),
+        look.values(zones.forecast[shown]),
         _ZONE_COLOURS[zone],
         size=5,
-        customdata=iso(zoning.time[shown]),
-        hover=f"Zone {ZONES[zone]}: {values}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
+        customdata=iso(zones.time[shown]),
+        hover=f"{values}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
     )

@@ -3,22 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from glucoscope.backtest.reasons import Note, Remark
+from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.results import Result
 from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.messages.words import duration
 
-ACTS_ON_ITSELF = (
-    "A loop acts on its own forecast, which leaves out the doses that it goes on to give: "
-    "a low or a high that it prevented is scored as its error."
-)
-
 _REMARKS = {
-    Remark.ACTS_ON_ITSELF: ACTS_ON_ITSELF,
-    Remark.EFFECTIVE_PARAMETERS: "It has {parameters:.1f} effective parameters.",
-    Remark.PERSONAL_SHARE: "It is {share:.0%} personal, from {days:.1f} days of history.",
-    Remark.NO_INSULIN: "The training part records no insulin, so that is left out.",
-    Remark.NO_CARBS: "The training part records no carbs, so they are left out.",
+    Remark.ACTS_ON_ITSELF: N_(
+        "A loop acts on its own forecast, which leaves out the doses that it goes on to give: "
+        "a low or a high that it prevented is scored as its error."
+    ),
+    Remark.EFFECTIVE_PARAMETERS: N_("It has {parameters:.1f} effective parameters."),
+    Remark.PERSONAL_SHARE: N_("It is {share:.0%} personal, from {days:.1f} days of history."),
+    Remark.NO_INSULIN: N_("The training part records no insulin, so that is left out."),
+    Remark.NO_CARBS: N_("The training part records no carbs, so they are left out."),
 }
 
 
@@ -27,15 +26,28 @@ class Finding(NamedTuple):
     text: str
 
 
-def ahead(horizon_min: int | None) -> str:
-    return "at the next reading" if horizon_min is None else f"{duration(horizon_min)} ahead"
+def at_horizon(horizon_min: int | None, ahead: str, at_next_reading: str, /, **values: object) -> str:
+    """One of two messages marked with `N_`. The first, for a sensor, also gets the `horizon`."""
+    if horizon_min is None:
+        return _(at_next_reading, **values)
+    return _(ahead, horizon=duration(horizon_min), **values)
 
 
-def remarks(notes: tuple[Note, ...]) -> str:
-    return paragraph(*(_REMARKS[note.remark].format(**note.facts) for note in notes))
+def model_and_horizon(result: Result, horizon_min: int | None) -> str:
+    return at_horizon(
+        horizon_min, N_("{model}, {horizon} ahead."), N_("{model}, at the next reading."), model=_(result.label)
+    )
+
+
+def remarks(notes: tuple[FitNote, ...]) -> str:
+    return paragraph(*(_(_REMARKS[note.remark], **note.facts) for note in notes))
 
 
 def cautions(results: Sequence[Result]) -> str:
     """What changes how the scores are to be read."""
     made = {note.remark for result in results for note in result.notes}
-    return ACTS_ON_ITSELF if Remark.ACTS_ON_ITSELF in made else ""
+    return _(_REMARKS[Remark.ACTS_ON_ITSELF]) if Remark.ACTS_ON_ITSELF in made else ""
+
+
+def true_minus(number: str) -> str:
+    return number.replace("-", "−")

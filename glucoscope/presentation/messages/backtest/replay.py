@@ -4,109 +4,124 @@ import math
 
 from glucoscope.backtest.bands import WINDOW_DAYS
 from glucoscope.backtest.day_ahead import Components, DayAhead
-from glucoscope.backtest.model import Part
-from glucoscope.backtest.replay import Moment, Said
+from glucoscope.backtest.model import Effect
+from glucoscope.backtest.replay import Moment, PointForecast
 from glucoscope.backtest.results import Result
 from glucoscope.core.limits import LOW
 from glucoscope.core.units import Unit
-from glucoscope.presentation.messages.backtest.phrases import Finding, ahead, remarks
-from glucoscope.presentation.messages.backtest.unavailable import NO_BAND
+from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon, remarks
+from glucoscope.presentation.messages.backtest.unavailable import no_band
 from glucoscope.presentation.messages.review.notation import Notation, paragraph
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.words import duration
 
-PART_NAMES = {
-    Part.MOMENTUM: "Momentum",
-    Part.INSULIN: "Insulin",
-    Part.CARBS: "Carbs",
-    Part.TIME_OF_DAY: "Time of day",
+_LARGEST_EFFECTS = {
+    Effect.MOMENTUM: N_("In the “{model}” model, momentum counted most"),
+    Effect.INSULIN: N_("In the “{model}” model, insulin counted most"),
+    Effect.CARBS: N_("In the “{model}” model, carbs counted most"),
+    Effect.TIME_OF_DAY: N_("In the “{model}” model, time of day counted most"),
 }
-CLICK_HINT = "Click any moment, above or in this view of the period, to forecast from there."
-PARTS_METHOD = (
-    "In this model, insulin can never raise glucose and carbs can never lower it. "
-    "The parts are statistical effects, not insulin sensitivity or a carb ratio."
-)
-DAY_AHEAD_METHOD = f"Prophet's bands here are the spread of its errors in the {WINDOW_DAYS} days up to the moment."
-
-_HOURS_LEFT_OUT = "Hours with hardly any readings to learn from are left out."
+_HOURS_LEFT_OUT = N_("Hours with hardly any readings to learn from are left out.")
 
 
-def replay_finding(moment: Moment, label: str, said: Said, p_low: float | None, notation: Notation) -> Finding:
+def effects_method() -> str:
+    return _(
+        "In this model, insulin can never raise glucose and carbs can never lower it. "
+        "The parts are statistical effects, not insulin sensitivity or a carb ratio."
+    )
+
+
+def day_ahead_method() -> str:
+    return _("Prophet's bands here are the spread of its errors in the {days} days up to the moment.", days=WINDOW_DAYS)
+
+
+def replay_finding(
+    moment: Moment, result: Result, forecast: PointForecast, p_low: float | None, notation: Notation
+) -> Finding:
     """`p_low` is the default's, whichever model is in focus."""
     unit = notation.unit
-    band = ""
-    if not math.isnan(said.low80):
-        band = f"The 80% band was {unit.number(said.low80)} to {unit.number(said.high80)}."
-    elif not math.isnan(said.mgdl):
-        band = NO_BAND
-    chance = ""
+    text = [_circumstances(moment, unit)]
+    if not math.isnan(forecast.low80):
+        low, high = unit.number(forecast.low80), unit.number(forecast.high80)
+        text.append(_("The 80% band was {low} to {high}.", low=low, high=high))
+    elif not math.isnan(forecast.mgdl):
+        text.append(no_band())
     if p_low is not None:
-        chance = f"The default put the chance of a reading under {unit.number(LOW)} by then at {_chance(p_low)}."
-    return Finding(_outcome(moment, label, said, notation), paragraph(_circumstances(moment, unit), band, chance))
+        values = {"low": unit.number(LOW), "chance": _chance(p_low)}
+        text.append(_("The default put the chance of a reading under {low} by then at {chance}.", **values))
+    return Finding(_outcome(moment, result, forecast, notation), paragraph(*text))
 
 
-def parts_finding(result: Result, said: Said, unit: Unit) -> Finding:
-    part = PART_NAMES[said.largest_part].lower()
-    change = unit.format(said.change, signed=True)
-    share = unit.number(said.parts[said.largest_part], signed=True)
-    text = (
-        "This is the one model that can be taken apart. "
-        f"It forecast {change}, {ahead(said.horizon_min)}, with {share} from {part}."
+def effects_finding(result: Result, forecast: PointForecast, unit: Unit) -> Finding:
+    largest = max(forecast.effects, key=lambda effect: abs(forecast.effects[effect]))
+    text = _(
+        "This is the one model that can be taken apart. It forecast {change}, {horizon} ahead, with {share} from that.",
+        change=unit.format(sum(forecast.effects.values()), signed=True),
+        horizon=duration(forecast.horizon_min or 0),
+        share=unit.number(forecast.effects[largest], signed=True),
     )
-    return Finding(f"In the “{result.label}” model, {part} counted most", paragraph(text, remarks(result.notes)))
+    return Finding(_(_LARGEST_EFFECTS[largest], model=_(result.label)), paragraph(text, remarks(result.notes)))
 
 
 def day_ahead_finding(day: DayAhead, notation: Notation) -> Finding:
     unit = notation.unit
-    title = f"Prophet's curve for the next day runs from {unit.number(day.lowest)} to {unit.format(day.highest)}"
-    text = (
-        f"From {notation.moment(day.start)}. "
-        f"It knows only a trend and a rhythm, so its 80% band is {unit.format(day.width80)} wide."
-    )
+    lowest, highest = unit.number(day.lowest), unit.format(day.highest)
+    title = _("Prophet's curve for the next day runs from {lowest} to {highest}", lowest=lowest, highest=highest)
+    start = _("From {start}.", start=notation.moment(day.start))
     if math.isnan(day.width80):
-        text = f"From {notation.moment(day.start)}. The {WINDOW_DAYS} days before hold too few readings for a band."
-    return Finding(title, paragraph(text, _HOURS_LEFT_OUT if day.has_gaps else ""))
+        band = _("The {days} days before hold too few readings for a band.", days=WINDOW_DAYS)
+    else:
+        band = _("It knows only a trend and a rhythm, so its 80% band is {width} wide.", width=unit.format(day.width80))
+    return Finding(title, paragraph(start, band, _(_HOURS_LEFT_OUT) if day.has_gaps else ""))
 
 
 def components_finding(components: Components, notation: Notation) -> Finding:
     span = notation.glucose(components.daily_span)
-    title = f"Prophet's curve by time of day spans {span}, and peaks around {notation.clock(components.daily_peak_min)}"
+    peak = notation.clock(components.daily_peak_min)
+    title = _("Prophet's curve by time of day spans {span}, and peaks around {peak}", span=span, peak=peak)
     if components.weekly is None:
-        text = (
+        text = _(
             "Prophet's forecast is the sum of these two. The training part is too short for a slope or a weekly rhythm."
         )
     else:
-        text = "Prophet's forecast is the sum of these three."
-    return Finding(title, paragraph(text, _HOURS_LEFT_OUT if components.has_gaps else ""))
+        text = _("Prophet's forecast is the sum of these three.")
+    return Finding(title, paragraph(text, _(_HOURS_LEFT_OUT) if components.has_gaps else ""))
 
 
-def _outcome(moment: Moment, label: str, said: Said, notation: Notation) -> str:
-    unit = notation.unit
-    when = notation.moment(moment.time)
-    horizon = ahead(said.horizon_min)
-    if math.isnan(said.mgdl):
-        return f"On {when}, {label} made no forecast {horizon}"
-    if math.isnan(said.real):
-        return f"On {when}, {label} said {unit.format(said.mgdl)} {horizon}; there is no reading to check it by"
-    return f"On {when}, {label} said {unit.format(said.mgdl)} {horizon}; it was {unit.number(said.real)}"
+def _outcome(moment: Moment, result: Result, forecast: PointForecast, notation: Notation) -> str:
+    values = {"when": notation.moment(moment.time), "model": _(result.label)}
+    if math.isnan(forecast.mgdl):
+        ahead = N_("On {when}, {model} made no forecast {horizon} ahead")
+        at_next = N_("On {when}, {model} made no forecast at the next reading")
+    elif math.isnan(forecast.real):
+        ahead = N_("On {when}, {model} said {forecast} {horizon} ahead; there is no reading to check it by")
+        at_next = N_("On {when}, {model} said {forecast} at the next reading; there is no reading to check it by")
+    else:
+        ahead = N_("On {when}, {model} said {forecast} {horizon} ahead; it was {real}")
+        at_next = N_("On {when}, {model} said {forecast} at the next reading; it was {real}")
+    values |= {"forecast": notation.unit.format(forecast.mgdl), "real": notation.unit.number(forecast.real)}
+    return at_horizon(forecast.horizon_min, ahead, at_next, **values)
 
 
 def _circumstances(moment: Moment, unit: Unit) -> str:
-    glucose = unit.number(moment.mgdl)
     insulin, carbs = moment.on_board()
     if insulin is not None and carbs is not None:
-        return (
-            f"Glucose was {glucose}, with about {insulin:.1f} U of bolus insulin and {carbs:.0f} g of carbs on board."
+        message = N_(
+            "Glucose was {glucose}, with about {units:.1f} U of bolus insulin and {grams:.0f} g of carbs on board."
         )
-    if insulin is not None:
-        return f"Glucose was {glucose}, with about {insulin:.1f} U of bolus insulin on board."
-    if carbs is not None:
-        return f"Glucose was {glucose}, with about {carbs:.0f} g of carbs on board."
-    return f"Glucose was {glucose}."
+    elif insulin is not None:
+        message = N_("Glucose was {glucose}, with about {units:.1f} U of bolus insulin on board.")
+    elif carbs is not None:
+        message = N_("Glucose was {glucose}, with about {grams:.0f} g of carbs on board.")
+    else:
+        message = N_("Glucose was {glucose}.")
+    return _(message, glucose=unit.number(moment.mgdl), units=insulin, grams=carbs)
 
 
 def _chance(probability: float) -> str:
     """A model is never certain, so rounding must not say that it was."""
     if probability < 0.01:
-        return "under 1%"
+        return _("under 1%")
     if probability > 0.99:
-        return "over 99%"
+        return _("over 99%")
     return f"{probability:.0%}"

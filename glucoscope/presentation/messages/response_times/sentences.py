@@ -2,146 +2,159 @@
 
 import pandas as pd
 
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.backtest.phrases import Finding, true_minus
+from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.response_times.densities import ResponseTimes
 from glucoscope.response_times.distraction import DistractionRule, Spread
-from glucoscope.response_times.results import Counts, Direction, Scores, ScoresAgainstPoints, Selection, Separation
+from glucoscope.response_times.separation import Direction, Scores, ScoresAgainstPoints, Separation
+from glucoscope.response_times.study import Counts, Selection
 
-SPREADS = {Spread.GROUP: "Own group", Spread.EVERYONE: "Everyone", Spread.TEST: "Own test"}
-CURVE_NAMES = {Spread.GROUP: "SD of own group", Spread.EVERYONE: "SD of everyone", Spread.TEST: "SD of own test"}
-PANELS_TEXT = (
-    "Each panel is one test, trial by trial. The dotted line is its median, and the grey band is what counts as usual."
-)
-RATE_METHOD = (
-    "The rate is the share of a person's trials that are distraction points, with its 95% credible interval from a "
-    "flat prior."
-)
-LINE_METHOD = "Each point is the mean of one person's tests. The line's 95% interval resamples people."
-AUC_METHOD = (
-    "AUC is the chance that someone from the group has more distraction points a test than someone outside it: 0.5 is "
-    "a coin toss. Its 95% interval resamples people."
-)
-LABEL_WARNING_TITLE = "“Own group” uses the label."
-LABEL_WARNING = (
-    "The rule must be told each person's group, so its AUC is no fair test. The answer above does not rest on it."
-)
+# Each names the measure of spread, and stands in sentences as a term.
+SD_NAMES = {
+    Spread.GROUP: N_("SD of own group"),
+    Spread.EVERYONE: N_("SD of everyone"),
+    Spread.TEST: N_("SD of own test"),
+}
 
-_WHOSE = {Spread.GROUP: "own group", Spread.EVERYONE: "everyone", Spread.TEST: "own test"}
+_ROBUST_SD_NAMES = {
+    Spread.GROUP: N_("robust SD of log times of own group"),
+    Spread.EVERYONE: N_("robust SD of log times of everyone"),
+    Spread.TEST: N_("robust SD of log times of own test"),
+}
 _TRENDS = {
-    Direction.LOWER: "People with more distraction points score lower",
-    Direction.HIGHER: "People with more distraction points score higher",
-    Direction.UNCLEAR: "Score and distraction points show no common trend",
+    Direction.LOWER: N_("People with more distraction points score lower"),
+    Direction.HIGHER: N_("People with more distraction points score higher"),
+    Direction.UNCLEAR: N_("Score and distraction points show no common trend"),
 }
 _SEPARATIONS = {
-    Direction.HIGHER: "Yes: by the SD of {whose}, there are more distraction points in {group}",
-    Direction.LOWER: "Yes: by the SD of {whose}, there are fewer distraction points in {group}",
-    Direction.UNCLEAR: "Not clearly: the difference may be chance",
+    Direction.HIGHER: N_("Yes: by the {sd}, there are more distraction points in {group}"),
+    Direction.LOWER: N_("Yes: by the {sd}, there are fewer distraction points in {group}"),
+    Direction.UNCLEAR: N_("Not clearly: the difference may be chance"),
 }
 
 
-def rule_in_words(rule: DistractionRule) -> str:
-    if rule.robust:
-        return f"median ± {rule.k:g} × the robust SD of log times of {_WHOSE[rule.spread]}"
-    return f"median ± {rule.k:g} × the SD of {_WHOSE[rule.spread]}"
-
-
-def counts_title(counts: Counts) -> str:
-    points = count(counts.points, "distraction point")
-    return f"{points} in {count(counts.trials, 'trial')}: {counts.slow:,} slow and {counts.fast:,} fast"
-
-
-def counts_text(name: str, counts: Counts, rule: DistractionRule) -> str:
-    return (
-        f"{name}: {count(counts.tests, 'test')} by {count(counts.participants, 'participant')}. "
-        f"A trial is a distraction point when its time lies outside its test's {rule_in_words(rule)}."
+def rate_method() -> str:
+    return _(
+        "The rate is the share of a person's trials that are distraction points, with its 95% credible interval from a "
+        "flat prior."
     )
 
 
-def panels_title(selection: Selection) -> str:
-    points = count(selection.points, "distraction point")
-    return f"{_who(selection)}: {points} in {count(len(selection.tests), 'test')}"
+def line_method() -> str:
+    return _("Each point is the mean of one person's tests. The line's 95% interval resamples people.")
+
+
+def auc_method() -> str:
+    return _(
+        "AUC is the chance that someone from the group has more distraction points a test than someone outside it: "
+        "0.5 is a coin toss. Its 95% interval resamples people."
+    )
+
+
+def rule_formula(rule: DistractionRule) -> str:
+    names = _ROBUST_SD_NAMES if rule.robust else SD_NAMES
+    return _("median ± {k:g} × the {sd}", k=rule.k, sd=_(names[rule.spread]))
+
+
+def counts_finding(name: str, counts: Counts, rule: DistractionRule) -> Finding:
+    title = ngettext(
+        "{n} distraction point in {trials:,} trials: {slow:,} slow and {fast:,} fast",
+        "{n} distraction points in {trials:,} trials: {slow:,} slow and {fast:,} fast",
+        counts.points,
+        trials=counts.trials,
+        slow=counts.slow,
+        fast=counts.fast,
+    )
+    people = ngettext("{n} participant", "{n} participants", counts.participants)
+    size = _("{study}: {tests} by {participants}.", study=name, tests=_tests(counts.tests), participants=people)
+    formula = rule_formula(rule)
+    meaning = _("A trial is a distraction point when its time lies outside its test's {formula}.", formula=formula)
+    return Finding(title, paragraph(size, meaning))
+
+
+def panels_finding(selection: Selection) -> Finding:
+    title = ngettext(
+        "{who}: {n} distraction point in {tests}",
+        "{who}: {n} distraction points in {tests}",
+        selection.points,
+        who=_who(selection),
+        tests=_tests(len(selection.tests)),
+    )
+    text = _(
+        "Each panel is one test, trial by trial. "
+        "The dotted line is its median, and the grey band is what counts as usual."
+    )
+    return Finding(title, text)
 
 
 def name_of_test(test: str) -> str:
     """A test is named by when it was taken, or by a label of its own."""
     is_a_time = test[4:5] == "-"
-    return test[: len("2024-01-01 12:00")] if is_a_time else f"Test {test}"
+    return test[: len("2024-01-01 12:00")] if is_a_time else _("Test {name}", name=test)
 
 
 def facts_of_test(trials: pd.DataFrame) -> str:
     first = trials.iloc[0]
-    points = count(int(trials.distraction.sum()), "point")
-    seconds = first["median"] / 1000
-    if pd.isna(first.score):
-        return f"{points} · median {seconds:.2f} s"
-    return f"score {first.score:g} · {points} · median {seconds:.2f} s"
+    facts = [] if pd.isna(first.score) else [_("score {score:g}", score=first.score)]
+    facts.append(ngettext("{n} point", "{n} points", int(trials.distraction.sum())))
+    facts.append(_("median {seconds:.2f} s", seconds=first["median"] / 1000))
+    return " · ".join(facts)
 
 
-def times_title(times: ResponseTimes) -> str:
-    return f"The median response takes {times.median_ms / 1000:.2f} s"
-
-
-def times_text(selection: Selection, times: ResponseTimes) -> str:
-    return f"{_who(selection)}, over {count(times.trials, 'trial')}."
-
-
-def rates_title(counts: Counts) -> str:
-    return f"Rates run from {counts.lowest_rate:.1f}% to {counts.highest_rate:.1f}% of trials"
-
-
-def rates_text(counts: Counts, listed: int) -> str:
-    if listed < counts.participants:
-        return "Choose a row to see that participant's tests. The CSV has everyone."
-    return "Choose a row to see that participant's tests."
-
-
-def groups_title(counts: Counts) -> str:
-    return f"{count(counts.participants, 'person', 'people')} in {count(counts.groups, 'group')}"
-
-
-def groups_text(rule: DistractionRule) -> str:
-    return (
-        "Means by person and then by group, so that everyone counts once. "
-        f"Points are by the SD of {_WHOSE[rule.spread]}."
+def times_finding(selection: Selection, times: ResponseTimes) -> Finding:
+    return Finding(
+        _("The median response takes {seconds:.2f} s", seconds=times.median_ms / 1000),
+        ngettext("{who}, over {n} trial.", "{who}, over {n} trials.", times.trials, who=_who(selection)),
     )
 
 
-def scores_title(scores: Scores) -> str:
+def rates_finding(people: pd.DataFrame, listed: int) -> Finding:
+    title = _("Rates run from {low:.1f}% to {high:.1f}% of trials", low=people.rate.min(), high=people.rate.max())
+    rest = _("The CSV has everyone.") if listed < len(people) else ""
+    return Finding(title, paragraph(_("Choose a row to see that participant's tests."), rest))
+
+
+def groups_finding(counts: Counts, rule: DistractionRule) -> Finding:
+    people = ngettext("{n} person", "{n} people", counts.participants)
+    return Finding(
+        ngettext("{people} in {n} group", "{people} in {n} groups", counts.groups, people=people),
+        _(
+            "Means by person and then by group, so that everyone counts once. Points are by the {sd}.",
+            sd=_(SD_NAMES[rule.spread]),
+        ),
+    )
+
+
+def scores_finding(scores: Scores) -> Finding:
     if len(scores.densities) == 1:
-        return f"The mean score is {scores.best_mean:.1f}"
-    return f"The mean score is highest in {scores.best_group}, at {scores.best_mean:.1f}"
+        title = _("The mean score is {mean:.1f}", mean=scores.best_mean)
+    else:
+        title = _("The mean score is highest in {group}, at {mean:.1f}", group=scores.best_group, mean=scores.best_mean)
+    text = ngettext("How the scores of {n} test are spread.", "How the scores of {n} tests are spread.", scores.tests)
+    return Finding(title, text)
 
 
-def scores_text(scores: Scores) -> str:
-    return f"How the scores of {count(scores.tests, 'test')} are spread."
+def trend_finding(result: ScoresAgainstPoints) -> Finding:
+    lines = [_("r = {r} in {group}.", r=true_minus(f"{line.r:.2f}"), group=name) for name, line in result.lines.items()]
+    return Finding(_(_TRENDS[result.direction]), paragraph(*lines, _("Click a point to open its participant.")))
 
 
-def trend_title(result: ScoresAgainstPoints) -> str:
-    return _TRENDS[result.direction]
-
-
-def trend_text(result: ScoresAgainstPoints) -> str:
-    sentences = [f"r = {_with_true_minus(line.r)} in {group}." for group, line in result.lines.items()]
-    return " ".join([*sentences, "Click a point to open its participant."])
-
-
-def separation_title(separation: Separation) -> str:
-    return _SEPARATIONS[separation.direction].format(whose=_WHOSE[separation.fair_spread], group=separation.group)
-
-
-def separation_text(separation: Separation) -> str:
-    sentences = [f"Finding {separation.group}."]
+def separation_finding(separation: Separation) -> Finding:
+    title = _(_SEPARATIONS[separation.direction], sd=_(SD_NAMES[separation.fair_spread]), group=separation.group)
+    sentences = [_("Finding {group}.", group=separation.group)]
     for spread, curve in separation.curves.items():
         low, high = curve.interval
-        sentences.append(f"With the SD of {_WHOSE[spread]}, the AUC is {curve.auc:.2f} ({low:.2f} to {high:.2f}).")
-    return " ".join(sentences)
+        values = {"sd": _(SD_NAMES[spread]), "auc": curve.auc, "low": low, "high": high}
+        sentences.append(_("With the {sd}, the AUC is {auc:.2f} ({low:.2f} to {high:.2f}).", **values))
+    return Finding(title, paragraph(*sentences))
+
+
+def _tests(number: int) -> str:
+    return ngettext("{n} test", "{n} tests", number)
 
 
 def _who(selection: Selection) -> str:
     if selection.participant is None:
-        return "Everyone"
-    return f"Participant {selection.participant} ({selection.group})"
-
-
-def _with_true_minus(number: float) -> str:
-    return f"{number:.2f}".replace("-", "−")
+        return _("Everyone")
+    return _("Participant {name} ({group})", name=selection.participant, group=selection.group)

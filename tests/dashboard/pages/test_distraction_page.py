@@ -1,6 +1,7 @@
 import pytest
-from dashboard.kit import HIDDEN, View
 
+from dashboard.components.cards import HIDDEN
+from dashboard.components.view import View
 from dashboard.pages.distraction import PAGE, groups, participants, study
 from glucoscope.storage.workspace import open_in_place
 
@@ -10,7 +11,7 @@ def demo(**parameters):
 
 
 def test_every_card_answers_on_the_demo():
-    assert [card.name for card in PAGE.parts if card(demo()).empty] == []
+    assert [card.name for card in PAGE.cards if card(demo()).empty or card(demo()) is HIDDEN] == []
 
 
 @pytest.mark.parametrize("setting", [{"rule_k": "2.5"}, {"rule_spread": "test"}, {"rule_robust": "1"}])
@@ -35,3 +36,11 @@ def test_a_study_without_scores_or_groups(read, tmp_path):
     assert (groups.scores(view), groups.scores_against_points(view)) == (HIDDEN, HIDDEN)
     assert "at least two groups" in groups.separation(view).words
     assert participants.panels(view).title.endswith("0 distraction points in 1 test")
+
+
+def test_the_simulated_study_leaves_the_picker_and_keeps_its_address(read, tmp_path):
+    simulated = demo()[study.STUDY]
+    text = "participant,trial,response_ms\n" + "".join(f"a,{trial},{900 + trial}\n" for trial in range(1, 30))
+    workspace = open_in_place([(tmp_path / "export.csv", read(text))])
+    assert simulated not in str(study.STUDY.widget(View(workspace)).data)
+    assert study.counts(View(workspace, {"study": simulated})).title == study.counts(demo()).title

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from dashboard.kit import HIDDEN, Card
 
+from dashboard.components.cards import HIDDEN
+from dashboard.components.view import View
+from dashboard.components.widgets import walk
 from dashboard.pages.forecast import PAGE, errors, nights, ranking, replay, trust
 from dashboard.pages.forecast.choices import backtest_of
 from glucoscope.backtest.registry import REGISTRY
@@ -13,11 +15,35 @@ from glucoscope.cohort.pooled import standings_in
 from glucoscope.presentation.figures.replay import forecast_figure
 from glucoscope.presentation.figures.scores import error_figure
 from glucoscope.readers.export import plain_table, to_csv
+from glucoscope.storage.workspace import open_in_place
 from tests.backtest.given import backtest, fingersticks, pump_days
 from tests.making import table_text, trace, wander
 
-CARDS = [part for part in PAGE.parts if isinstance(part, Card)]
+CARDS = PAGE.cards
 VALUES = wander(3, 0)
+
+
+@pytest.fixture
+def view_of(read, tmp_path):
+    """From a file's text and the models that have run, to a function from URL parameters to a View."""
+
+    def open_file(text, *models):
+        workspace = open_in_place([(tmp_path / "export.csv", read(text))])
+
+        def view(**parameters):
+            return View(workspace, {"period": "all", "more": "1"} | parameters)
+
+        for model in models:
+            backtest_of(view()).result(model)
+        return view
+
+    return open_file
+
+
+def controls_in(drawn):
+    """The value of each widget, by its parameter."""
+    ids = [(getattr(node, "id", None), node) for node in walk(drawn)]
+    return {key["control"]: node.value for key, node in ids if isinstance(key, dict) and "control" in key}
 
 
 def panels(view):
@@ -43,7 +69,7 @@ def test_a_log_is_forecast_at_its_next_reading(view_of):
     assert "at the next reading" in shown["verdict"].title
     assert "at the next reading" in shown["replay"].title
     assert "warnings" not in shown
-    assert 'id="horizon"' not in str(ranking.verdict.draw(view))
+    assert set(controls_in(ranking.verdict.draw(view))) == {"focus", "models"}
 
 
 def test_the_cards_follow_the_horizon_the_focus_and_the_moment_in_the_address(view_of):
@@ -54,15 +80,14 @@ def test_the_cards_follow_the_horizon_the_focus_and_the_moment_in_the_address(vi
         shown["replay"].title == f"On Wed 20 Mar 02:00, Stays the same said {then:g} mg/dL 1 h ahead; it was {real:g}"
     )
     rmse = np.sqrt(np.mean((VALUES[588:] - VALUES[576:-12]) ** 2))
-    assert f'<td class="text">Stays the same</td><td>{rmse:.1f}</td>' in str(ranking.leaderboard.draw(view))
+    assert ["Stays the same", f"{rmse:.1f}"] in [row[:2] for row in shown["leaderboard"].tables[0]]
     assert shown["misses"].title == f"The worst miss was {np.abs(VALUES[588:] - VALUES[576:-12]).max():g} mg/dL"
 
 
 def test_a_control_shows_what_its_card_shows_when_the_address_asks_for_something_else(view_of):
     view = view_of(table_text(VALUES[::3], step=15), "last-value", "ar2")(horizon="5", focus="arima")
-    drawn = str(ranking.verdict.draw(view))
-    assert re.search(r'value="(\d+)" checked', drawn)[1] == "30"
-    assert re.search(r'value="([\w-]+)" selected', drawn)[1] == "last-value"
+    values = controls_in(ranking.verdict.draw(view))
+    assert (values["horizon"], values["focus"]) == ("30", "last-value")
     assert re.search("Stays the same said .* 30 min ahead", replay.replay(view).title)
 
 
@@ -93,10 +118,12 @@ def test_downloads_and_the_leaderboard_say_which_models_are_missing(view_of):
 
 
 def test_the_manuals_own_model_works_on_the_page(view_of, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs/models.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/models.md").read_text()
     example = {"__name__": __name__}
     exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[-1], example)
-    monkeypatch.setattr("glucoscope.backtest.backtest.LADDER", (REGISTRY[0], replace(example["MODEL"], version="ours")))
+    monkeypatch.setattr(
+        "glucoscope.backtest.backtest.REGISTRY", (REGISTRY[0], replace(example["MODEL"], version="ours"))
+    )
     shown = panels(view_of(table_text(VALUES), "last-value", "drift")(focus="drift", at="2024-03-20T02:00"))
     expected = VALUES[600] + (VALUES[:576].mean() - VALUES[600]) / 8
     assert f"Drift said {expected:.0f} mg/dL" in shown["replay"].title

@@ -1,0 +1,63 @@
+import json
+
+import numpy as np
+import pytest
+
+from dashboard.components.cards import HIDDEN
+from dashboard.components.view import View
+from dashboard.components.widgets import walk
+from dashboard.pages import models as across
+from glucoscope.storage.workspace import open_in_place
+from tests.making import table_text, wander
+
+
+@pytest.fixture
+def view(read, tmp_path):
+    files = [(tmp_path / f"p{seed}.csv", read(table_text(wander(2, seed)), f"p{seed}.csv")) for seed in range(3)]
+    workspace = open_in_place(files)
+    return lambda **parameters: View(workspace, {"compared": "ar2,smooth-ar", "ahead": "60"} | parameters)
+
+
+def fit(view):
+    return [job.run() for job in across.Comparison(view).fits.jobs]
+
+
+def test_the_page_fits_only_when_asked_and_a_cell_opens_that_persons_forecasts(view):
+    assert across.status(view()) is None
+    assert "Compare" in across.headline(view()).words
+    assert across.headline(view(started="1")).title == "Fitting the models to each person"
+    assert across.person_map(view()) is HIDDEN
+    assert across.headline(view(compared="none")).title == "Choose a model to compare"
+    fit(view())
+
+    best = across.pooled_download(view()).rows.query("horizon_min == 60").iloc[0]
+    assert f"{best.ratio:.3f}" in across.headline(view()).text
+    assert f"{best.ratio:.3f}" in across.models(view()).words
+    assert len(across.standings_download(view()).rows) == 3 * 2 * 7
+    first_cell = next(node for node in walk(across.person_map(view()).body) if hasattr(node, "id"))
+    destination = json.loads(first_cell.id["go"])
+    assert (destination["path"], destination["focus"], destination["horizon"]) == ("/forecast", best.model, "60")
+    assert View(view().workspace, destination).person.name == best.worst_person
+    assert across.headline(view(ahead="next")).text == "Nobody here has scores at this horizon."
+
+
+def test_only_the_chosen_people_are_fitted_scored_and_downloaded(view):
+    ids = {entry.name: entry.id for entry in view().workspace.entries()}
+    chosen = {"only": f"{ids['p0']},{ids['p2']},someone-deleted", "compared": "ar2"}
+    assert across.headline(view(**chosen)).title == "Which forecast works across these 2 people?"
+    assert len(fit(view(**chosen))) == 2
+
+    def ratio(seed):
+        values = wander(2, seed)
+        logs = [np.log(values[383:-13] / 140), np.log(values[384:-12] / 140)]
+        for _ in range(12):
+            logs.append(1.716 * logs[-1] - 0.723 * logs[-2])
+        real = values[396:]
+        return np.linalg.norm(140 * np.exp(logs[-1]) - real) / np.linalg.norm(values[384:-12] - real)
+
+    assert dict(across.person_map(view(**chosen)).tables[0][1:]) == {"p0": f"{ratio(0):.2f}", "p2": f"{ratio(2):.2f}"}
+    assert across.models(view(**chosen)).tables[0][1][1] == f"{(ratio(0) + ratio(2)) / 2:.3f}"
+    assert "no scores" not in across.headline(view(**chosen)).text
+    download = across.standings_download(view(**chosen))
+    assert (set(download.rows.person), download.settings["people_without_scores"]) == ({"p0", "p2"}, 0)
+    assert "Compare" in across.headline(view(compared="ar2")).words
