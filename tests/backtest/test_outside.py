@@ -7,10 +7,9 @@ import pandas as pd
 import pytest
 
 import glucoscope
-from dashboard.pages.forecast import ranking, replay
 from glucoscope.core.kinds import Kind
 from glucoscope.core.rows import join_rows
-from glucoscope.readers.export import plain_table, to_csv
+from glucoscope.readers.export import to_csv
 from tests.backtest.given import backtest, fingersticks
 from tests.making import at, rows, table_text, trace, wander
 
@@ -48,37 +47,12 @@ def test_openaps_gives_the_curve_that_knows_of_food_with_its_flat_tail_put_back(
     ]
 
 
-def with_a_loop():
-    """It runs two minutes after each of the last 100 readings but six, and always says 10 too much."""
-    origins = np.arange(758, 858)
-    said = rows("forecast", 5 * origins + 2, VALUES[origins + 6] + 10, duration_min=30, detail="openaps")
-    later_run = rows("forecast", 5 * origins + 4, [400] * 100, duration_min=30, detail="openaps")
-    return trace(VALUES, said, later_run)
-
-
 def test_a_loop_gets_a_band_once_it_has_run_for_a_day():
     origins = np.arange(500, 858, 3)
     said = rows("forecast", 5 * origins + 2, VALUES[origins + 6] + origins % 7, duration_min=30, detail="openaps")
     made = backtest(trace(VALUES, said)).result("openaps")
     banded = 576 + np.flatnonzero(np.isfinite(made.bands()[0]).any(axis=1))
     assert 500 + 288 <= banded[0] <= 500 + 288 + 48
-
-
-def test_a_loop_is_scored_from_the_reading_before_it_ran_and_ours_on_the_same_moments(view_of):
-    view = view_of(to_csv(plain_table(with_a_loop())), "last-value", "ar2")
-    scores = ranking.scores(view()).rows.set_index(["horizon_min", "model"])
-    baseline = np.sqrt(np.mean((VALUES[764:864] - VALUES[758:858]) ** 2))
-    assert scores.loc[30].moments.tolist() == [100] * 3
-    assert scores.loc[30].rmse[["openaps", "last-value"]].tolist() == [10, pytest.approx(baseline, abs=1e-3)]
-    assert scores.loc[30].width80.isna().to_dict() == {"openaps": True, "last-value": False, "ar2": False}
-    assert scores.loc[60].moments.to_dict() == {"last-value": 276, "ar2": 276}
-
-    verdict = ranking.verdict(view()).words
-    assert "A loop acts on its own forecast" in verdict
-    assert "left out for all: 182" in verdict
-    assert "282 moments" in ranking.verdict(view(elsewhere="none")).words
-    assert "made no forecast 30 min ahead" in replay.replay(view(focus="openaps", at=at(3000).isoformat())).title
-    assert f"said {VALUES[806] + 10:g} mg/dL" in replay.replay(view(focus="openaps", at=at(4000).isoformat())).title
 
 
 @pytest.fixture

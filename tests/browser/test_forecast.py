@@ -37,6 +37,7 @@ def url(tmp_path_factory):
 def test_moments_are_linked_and_every_control_outlives_a_reload(new_page, url):
     page = new_page(url, locale="en-GB")
     visit(page, "/forecast")
+    assert not address(page)  # models that arrive change what the controls show, but choose nothing
     segment(page, "Minutes ahead", "60")
     choose(page, "Model in focus", "Nightscout AR(2)")
     page.get_by_role("button", name="Show the details").click()

@@ -39,7 +39,7 @@ def panels(view: View) -> Panel:
     return Panel(*text.panels_finding(selection), drawn, pager)
 
 
-@card("times", N_("Response times"), 5, height=300, by_period=False)
+@card("times", N_("Response times"), 4, height=300, by_period=False)
 def times(view: View) -> Panel:
     study = study_of(view)
     number = _chosen_number(view)
@@ -50,7 +50,7 @@ def times(view: View) -> Panel:
 @card(
     "rates",
     N_("Participants"),
-    7,
+    8,
     method=text.rate_method,
     downloads={"participants": "CSV"},
     by_period=False,

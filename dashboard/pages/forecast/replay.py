@@ -53,7 +53,6 @@ def effects(shown: Shown) -> Panel:
 @forecast_card(
     "day-ahead",
     N_("The day ahead"),
-    5,
     scored=False,
     folded=True,
     height=290,
@@ -69,7 +68,7 @@ def day_ahead(shown: Shown) -> Panel:
     return Panel(*text.day_ahead_finding(day, view.look.notation), figure=drawn)
 
 
-@forecast_card("components", N_("Prophet's components"), 7, scored=False, folded=True, height=290, by_period=False)
+@forecast_card("components", N_("Prophet's components"), scored=False, folded=True, height=290, by_period=False)
 def components(shown: Shown) -> Panel:
     if not shown.has(PROPHET):
         return HIDDEN

@@ -118,11 +118,11 @@ def day_ahead_figure(person: Person, day: DayAhead, model: ModelLook, look: Look
         look,
         over=[*_band_ribbons(day.time, day.bands, model.colour, look), curve],
         with_lanes=False,
-        height=290,
+        height=330,
         zooms=False,
         reaching=np.nanmax([day.mgdl, *day.bands]),
     )
-    drawn["layout"]["xaxis"]["nticks"] = 4 if look.narrow else 5
+    drawn["layout"]["xaxis"]["nticks"] = 4 if look.narrow else 9
     return drawn
 
 

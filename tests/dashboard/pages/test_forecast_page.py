@@ -17,7 +17,7 @@ from glucoscope.presentation.figures.scores import error_figure
 from glucoscope.readers.export import plain_table, to_csv
 from glucoscope.storage.workspace import open_in_place
 from tests.backtest.given import backtest, fingersticks, pump_days
-from tests.making import table_text, trace, wander
+from tests.making import at, rows, table_text, trace, wander
 
 CARDS = PAGE.cards
 VALUES = wander(3, 0)
@@ -158,3 +158,28 @@ def test_nights_are_shown_for_a_period_before_the_test_part(view_of):
     view = view_of(table_text(wander(9, 0).clip(80)), "last-value", "default")(**early)
     assert trust.warnings(view) is HIDDEN
     assert nights.nights(view).title.startswith("0 of 3 nights went low on the sensor")
+
+
+def with_a_loop():
+    """It runs two minutes after each of the last 100 readings but six, and always says 10 too much."""
+    origins = np.arange(758, 858)
+    said = rows("forecast", 5 * origins + 2, VALUES[origins + 6] + 10, duration_min=30, detail="openaps")
+    later_run = rows("forecast", 5 * origins + 4, [400] * 100, duration_min=30, detail="openaps")
+    return trace(VALUES, said, later_run)
+
+
+def test_a_loop_is_scored_from_the_reading_before_it_ran_and_ours_on_the_same_moments(view_of):
+    view = view_of(to_csv(plain_table(with_a_loop())), "last-value", "ar2")
+    scores = ranking.scores(view()).rows.set_index(["horizon_min", "model"])
+    baseline = np.sqrt(np.mean((VALUES[764:864] - VALUES[758:858]) ** 2))
+    assert scores.loc[30].moments.tolist() == [100] * 3
+    assert scores.loc[30].rmse[["openaps", "last-value"]].tolist() == [10, pytest.approx(baseline, abs=1e-3)]
+    assert scores.loc[30].width80.isna().to_dict() == {"openaps": True, "last-value": False, "ar2": False}
+    assert scores.loc[60].moments.to_dict() == {"last-value": 276, "ar2": 276}
+
+    verdict = ranking.verdict(view()).words
+    assert "A loop acts on its own forecast" in verdict
+    assert "left out for all: 182" in verdict
+    assert "282 moments" in ranking.verdict(view(elsewhere="none")).words
+    assert "made no forecast 30 min ahead" in replay.replay(view(focus="openaps", at=at(3000).isoformat())).title
+    assert f"said {VALUES[806] + 10:g} mg/dL" in replay.replay(view(focus="openaps", at=at(4000).isoformat())).title

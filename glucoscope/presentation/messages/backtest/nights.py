@@ -39,8 +39,8 @@ def method() -> str:
 
 def nights_finding(scores: NightScores, notation: Notation) -> Finding:
     title = ngettext(
-        "{lows} of {n} night went low on the sensor. The forecast expected about {expected:.0f}.",
-        "{lows} of {n} nights went low on the sensor. The forecast expected about {expected:.0f}.",
+        "{lows} of {n} night went low on the sensor; the forecast expected about {expected:.0f}",
+        "{lows} of {n} nights went low on the sensor; the forecast expected about {expected:.0f}",
         len(scores.nights),
         lows=scores.lows,
         expected=scores.expected,

@@ -55,7 +55,8 @@ def replay_finding(
 def effects_finding(result: Result, forecast: PointForecast, unit: Unit) -> Finding:
     largest = max(forecast.effects, key=lambda effect: abs(forecast.effects[effect]))
     text = _(
-        "This is the one model that can be taken apart. It forecast {change}, {horizon} ahead, with {share} from that.",
+        "This is the one model that can be taken apart. It forecast {change}, {horizon} ahead. "
+        "The largest part was {share}.",
         change=unit.format(sum(forecast.effects.values()), signed=True),
         horizon=duration(forecast.horizon_min or 0),
         share=unit.number(forecast.effects[largest], signed=True),
