@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.person import Person
-from glucoscope.jobs.caching import Cache, MemoryCache, key_of
+from glucoscope.jobs.caching import key_of
 from glucoscope.jobs.job import Job
 
 Answer = TypeVar("Answer")
@@ -42,7 +43,7 @@ class Member:
             load = partial(_itself, self.load())
         except GlucoscopeError as refusal:
             load = partial(_refuse, refusal)
-        return Member, (self.id, self.name, self.digest, MemoryCache(), load)
+        return Member, (self.id, self.name, self.digest, Cache(), load)
 
 
 def _answer(function: Callable[..., Answer], member: Member, arguments: tuple[Any, ...]) -> Answer | GlucoscopeError:

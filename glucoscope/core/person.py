@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from glucoscope.core.cache import Cache
 from glucoscope.core.limits import STANDARD, Target
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
-from glucoscope.jobs.caching import Cache, MemoryCache, cached_in_memory
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Person:
     original: Record
     exclusions: tuple[Exclusion, ...] = ()
     target: Target = STANDARD
-    cache: Cache = field(default_factory=MemoryCache, compare=False, repr=False)
+    cache: Cache = field(default_factory=Cache, compare=False, repr=False)
     stream: str = ""  # the stream that they chose to count first; empty leaves it to the rule
     notes: tuple[Note, ...] = ()
 
@@ -52,7 +52,11 @@ class Person:
     @cached_property
     def record(self) -> Record:
         """The original, less the exclusions."""
-        return self._without_exclusions() if self.exclusions else self.original
+        if not self.exclusions:
+            return self.original
+        stretches = self.excluded_stretches
+        key = ascii(("without", self.original.name, self.original.digest, self.stream, stretches))
+        return self.cache.remember(key, lambda: self.original.without(stretches))
 
     @property
     def excluded_stretches(self) -> list[Stretch]:
@@ -62,7 +66,3 @@ class Person:
     def excluded_readings(self) -> int:
         before = len(self.original.sensor) + len(self.original.meter)
         return before - len(self.record.sensor) - len(self.record.meter)
-
-    @cached_in_memory
-    def _without_exclusions(self) -> Record:
-        return self.original.without(self.excluded_stretches)

@@ -1,14 +1,19 @@
-"""Cached answers, under a key that comes from the function and all of its arguments."""
+"""The one cache. An answer is found by its function and all of its arguments, in memory and then on disk."""
 
 import hashlib
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from datetime import date, timedelta
 from enum import Enum
 from functools import lru_cache, wraps
-from pathlib import PurePath
-from typing import Any, ParamSpec, Protocol, TypeVar
+from pathlib import Path, PurePath
+from typing import Any, ParamSpec, TypeVar
+
+from glucoscope.core.cache import Cache
+from glucoscope.folders import erase
+from glucoscope.jobs import memory
+from glucoscope.jobs.disk import Disk
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -17,48 +22,87 @@ _PLAIN_TYPES = (str, bytes, int, float, Enum, date, timedelta, PurePath, type(No
 _signature_of = lru_cache(maxsize=1024)(inspect.signature)
 
 
-class Cache(Protocol):
-    """Where one person's answers are held. Nothing in it is more than a shortcut."""
+MemoryCache = Cache  # until its importers say Cache
+
+
+@dataclass
+class ResultCache(Cache):
+    """Memory in front of a disk. With no disk, nothing outlives the program."""
+
+    owner: str
+    disk: Disk | None = None
+
+    @classmethod
+    def on(cls, disk: Disk) -> "ResultCache":
+        return cls(str(disk.folder), disk)
 
     def remember(self, key: str, make: Callable[[], Answer]) -> Answer:
-        """In memory only."""
+        return memory.remember(self.owner, key, make)
 
     def keep(self, key: str, make: Callable[[], Answer]) -> Answer:
-        """Also where other processes, and later runs, find it."""
+        def read_or_make() -> Answer:
+            answer = self._read(key)
+            if answer is None:
+                answer = make()
+                self._write({key: answer})
+            return answer
+
+        answer = self.recall(key)
+        if answer is None:
+            answer = self.remember(key, read_or_make)
+            self._erase_if_unwanted()
+        return answer
+
+    def keep_latest(self, key: str, made_from: str, make: Callable[[], Answer]) -> Answer:
+        """For a large answer: on disk, it replaces the one that was made from anything else."""
+
+        def read_or_make() -> Answer:
+            stored = self._read(key) or {}
+            if made_from not in stored:
+                stored = {made_from: make()}
+                self._write({key: stored})
+                self._erase_if_unwanted()
+            return stored[made_from]
+
+        return self.remember(made_from, read_or_make)
+
+    def keep_all(self, answers: Mapping[str, Any]) -> None:
+        self._write(answers)
+        for key, answer in answers.items():
+            memory.hold(self.owner, key, answer)
+        self._erase_if_unwanted()
 
     def recall(self, key: str) -> Any:
-        """What was kept, or None. Nothing is computed."""
+        answer = memory.recall(self.owner, key)
+        if answer is None:
+            answer = self._read(key)
+            if answer is not None:
+                memory.hold(self.owner, key, answer)
+        return answer
 
     def is_wanted(self) -> bool:
-        """False once the person has been deleted. Work for them can then stop."""
+        return self.disk is None or self.disk.is_wanted()
+
+    def _read(self, key: str) -> Any:
+        return self.disk.read(key) if self.disk else None
+
+    def _write(self, answers: Mapping[str, Any]) -> None:
+        if self.disk and self.disk.is_wanted():
+            self.disk.write(answers)
+
+    def _erase_if_unwanted(self) -> None:
+        """A deletion erases the cache after the index has changed, so asking after a write leaves no gap."""
+        if self.disk and not self.disk.is_wanted():
+            erase_cache(self.disk.folder)
 
 
-class MemoryCache:
-    """For a person who belongs to no workspace. Their answers go when they do."""
-
-    def __init__(self) -> None:
-        self._answers: dict[str, Any] = {}
-
-    def remember(self, key: str, make: Callable[[], Answer]) -> Answer:
-        if key not in self._answers:
-            self._answers[key] = make()
-        return self._answers[key]
-
-    def keep(self, key: str, make: Callable[[], Answer]) -> Answer:
-        return self.remember(key, make)
-
-    def recall(self, key: str) -> Any:
-        return self._answers.get(key)
-
-    def is_wanted(self) -> bool:
-        return True
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A person who is sent to another process takes no answers along."""
-        return type(self), ()
+def erase_cache(folder: Path) -> None:
+    """From disk and from memory, with every cache inside it."""
+    memory.forget(str(folder))
+    erase(folder)
 
 
-class NoCache(MemoryCache):
+class NoCache(Cache):
     """For work whose answer is wanted only once."""
 
     def remember(self, key: str, make: Callable[[], Answer]) -> Answer:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
-from glucoscope.jobs.caching import Cache, key_of
+from glucoscope.core.cache import Cache
+from glucoscope.jobs.caching import key_of
 
 Answer = TypeVar("Answer")
 

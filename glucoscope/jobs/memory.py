@@ -9,14 +9,12 @@ import cachetools
 import numpy as np
 import pandas as pd
 
-from glucoscope.core.record import Record
-
 _BUDGET_BYTES = 600_000_000
-# The least that an answer counts for bounds how many are held; the most lets a huge record stay beside its answers.
+# The least that an answer counts for bounds how many are held; the most lets a huge table stay beside the others.
 _LEAST_BYTES = _BUDGET_BYTES // 5_000
 _MOST_BYTES = _BUDGET_BYTES // 3
 _ITEMS_SAMPLED = 20
-_BYTES_A_CELL = 8  # a record's take about half of that, and as much again is derived from them later
+_BYTES_A_CELL = 8  # a table's take about half of that, and as much again is derived from them later
 
 
 def _weight(answer: Any) -> int:
@@ -31,8 +29,8 @@ def _bytes_held(answer: Any) -> int:
         return 0 if is_view else answer.nbytes
     parts = _parts(answer)
     sample = parts[:_ITEMS_SAMPLED]
-    # A record that an answer refers to is counted on its own.
-    sampled_bytes = sum(_bytes_held(part) for part in sample if not isinstance(part, Record))
+    # A large thing that an answer refers to, which has a digest, is counted on its own.
+    sampled_bytes = sum(_bytes_held(part) for part in sample if not hasattr(type(part), "digest"))
     return sampled_bytes * len(parts) // max(len(sample), 1)
 
 

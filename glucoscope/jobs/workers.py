@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 
 import psutil
 
+from glucoscope.folders import erase, logging_failed_erasure
 from glucoscope.jobs.scratch import mark_scratch
-from glucoscope.storage.folders import erase, logging_failed_erasure
 from glucoscope.threads import ONE_THREAD_A_FIT
 
 Answer = TypeVar("Answer")
@@ -38,7 +38,7 @@ class Worker:
         self._executor = loky.ProcessPoolExecutor(
             max_workers=1,
             timeout=_IDLE_S,
-            initializer=_settle_in,
+            initializer=_set_up_worker,
             initargs=(str(self._scratch), os.getpid(), yields_to_others),
             env=_ENVIRONMENT,
         )
@@ -88,7 +88,7 @@ class Workers:
         return Worker(self._yield_to_others)
 
 
-def _settle_in(scratch: str, parent_id: int, yields_to_others: bool) -> None:
+def _set_up_worker(scratch: str, parent_id: int, yields_to_others: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl+C too, and ends us
     tempfile.tempdir = scratch
     if yields_to_others:

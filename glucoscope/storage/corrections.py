@@ -11,7 +11,7 @@ import pandas as pd
 from glucoscope.core.errors import Choice, GlucoscopeError, OpenQuestionError, Question
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
-from glucoscope.jobs.cache import erase_cache
+from glucoscope.jobs.caching import erase_cache
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.readers.zones import zone_options

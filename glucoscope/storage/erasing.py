@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from glucoscope.jobs.cache import erase_cache
+from glucoscope.jobs.caching import erase_cache
 from glucoscope.storage.batches import Batches
 from glucoscope.storage.change import Change
 from glucoscope.storage.parsed import sources_of

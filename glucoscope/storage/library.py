@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from glucoscope.folders import private, replacing
 from glucoscope.storage.change import Change
-from glucoscope.storage.folders import private, replacing
 from glucoscope.storage.index import VERSION, Image, LostIndexError, StorageError, is_blank, sealed, select, transaction
 from glucoscope.storage.originals import Originals
 from glucoscope.storage.queries import Queries, StoredPerson

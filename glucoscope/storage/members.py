@@ -4,13 +4,13 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.members import Member
-from glucoscope.jobs.cache import Disk, ResultCache
-from glucoscope.jobs.caching import Cache, key_of
+from glucoscope.jobs.caching import ResultCache, key_of
+from glucoscope.jobs.disk import Disk
 from glucoscope.jobs.job import Job
 from glucoscope.storage.workspace import LIBRARY, Workspace
 
@@ -34,30 +34,6 @@ class CohortAnswers(Generic[Answer]):
     answers: list[Answer | GlucoscopeError] | None
 
 
-@dataclass(frozen=True)
-class _CacheWhenNeeded:
-    """Finding a person's cache takes a query, which a list of thousands cannot spend on each."""
-
-    workspace: Workspace
-    person_id: str
-
-    def remember(self, key: str, make: Callable[[], Answer]) -> Answer:
-        return self._cache.remember(key, make)
-
-    def keep(self, key: str, make: Callable[[], Answer]) -> Answer:
-        return self._cache.keep(key, make)
-
-    def recall(self, key: str) -> Any:
-        return self._cache.recall(key)
-
-    def is_wanted(self) -> bool:
-        return self._cache.is_wanted()
-
-    @cached_property
-    def _cache(self) -> Cache:
-        return self.workspace.cache(self.person_id)
-
-
 def members_of(workspace: Workspace, origin: str) -> list[Member]:
     """Everyone who came the same way: opened together, in the library, or simulated."""
     entries = [entry for entry in workspace.entries() if entry.origin == origin and not entry.is_study]
@@ -67,12 +43,13 @@ def members_of(workspace: Workspace, origin: str) -> list[Member]:
     for query in _STATES:
         for row in workspace.library.select(query):
             states[row["person_id"]].append(tuple(row))
+    file_ids = workspace.library.file_ids_by_person()
     return [
         Member(
             id=entry.id,
             name=entry.name,
             digest=hashlib.sha256(ascii((entry.name, states[entry.id])).encode()).hexdigest(),
-            cache=_CacheWhenNeeded(workspace, entry.id),
+            cache=workspace.library_cache(entry.id, file_ids[entry.id]),
             load=partial(workspace.person, entry),
         )
         for entry in entries
@@ -92,10 +69,10 @@ def gather(
     calls = list(zip(members, arguments or [()] * len(members), strict=True))
     keys = [(member.digest, member_arguments) for member, member_arguments in calls]
     bundles = ResultCache.on(
-        Disk(workspace.caches / "people", partial(_are_unchanged, workspace, members), workspace.space)
+        Disk(workspace.caches / "people", partial(_are_unchanged, workspace, members), workspace.space.has_room)
     )
     bundle_key = key_of(gather, str(workspace.folder), (), function)
-    is_bundled = any(isinstance(member.cache, _CacheWhenNeeded) for member in members)
+    is_bundled = bool(members) and workspace.library.has_person(members[0].id)
     known = dict(bundles.recall(bundle_key) or {}) if is_bundled else {}
 
     jobs = {

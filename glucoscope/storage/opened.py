@@ -8,7 +8,7 @@ from pathlib import Path
 
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.jobs.cache import ResultCache
+from glucoscope.jobs.caching import ResultCache
 from glucoscope.readers.files import FileContents, Subject
 from glucoscope.readers.paths import assemble, group_subjects, identity
 

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from glucoscope.core.cache import Cache
 from glucoscope.core.kinds import GLUCOSE_KINDS
 from glucoscope.core.record import Record
-from glucoscope.jobs.caching import Cache
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import stretches_from
 

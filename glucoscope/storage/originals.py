@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from glucoscope.storage.folders import private, replacing
+from glucoscope.folders import private, replacing
 
 _DIGEST = "[0-9a-f]" * 64
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from glucoscope.core.errors import UnreadableError
 from glucoscope.core.rows import join_rows
-from glucoscope.jobs.cache import Disk, ResultCache
+from glucoscope.jobs.caching import ResultCache
+from glucoscope.jobs.disk import Disk
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, Subject
 from glucoscope.readers.left_out import LeftOut
@@ -73,7 +74,8 @@ class ParsedFiles:
         return self.caches / f"f{digest[:24]}"
 
     def _cache(self, digest: str) -> ResultCache:
-        return ResultCache.on(Disk(self.folder(digest), partial(self.library.has_original, digest), self.library.space))
+        is_wanted = partial(self.library.has_original, digest)
+        return ResultCache.on(Disk(self.folder(digest), is_wanted, self.library.space.has_room))
 
 
 def sources_of(files: Sequence[StoredFile]) -> list[list[StoredFile]]:

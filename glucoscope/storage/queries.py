@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
@@ -80,6 +81,15 @@ class Queries(ABC):
 
     def files_without_fingerprint(self) -> list[StoredFile]:
         return self._files("id NOT IN (SELECT file_id FROM fingerprints)")
+
+    def has_person(self, person_id: str) -> bool:
+        return bool(self.select("SELECT 1 FROM people WHERE id = ?", person_id))
+
+    def file_ids_by_person(self) -> dict[str, list[str]]:
+        ids = defaultdict(list)
+        for row in self.select("SELECT person_id, id FROM files"):
+            ids[row["person_id"]].append(row["id"])
+        return ids
 
     def digests(self) -> set[str]:
         return {row["original"] for row in self.select("SELECT DISTINCT original FROM files")}

@@ -12,7 +12,7 @@ from glucoscope.core.kinds import Kind
 from glucoscope.core.record import Record
 from glucoscope.core.rows import digest_of, is_one_of
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.jobs.cache import erase_cache
+from glucoscope.jobs.caching import erase_cache
 from glucoscope.readers.answers import LAYOUTS, Answers
 from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.cutting import cut_to

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.folders import erase, size_of
 from glucoscope.readers.limits import MB
-from glucoscope.storage.folders import erase, size_of
 
 
 class NoRoomError(GlucoscopeError):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from glucoscope.jobs.cache import DATABASE, KEPT_FOR_S, erase_cache
+from glucoscope.folders import erase, idle_s, logging_failed_erasure
+from glucoscope.jobs.caching import erase_cache
+from glucoscope.jobs.disk import DATABASE, KEPT_FOR_S
 from glucoscope.jobs.scratch import abandoned_scratch
-from glucoscope.storage.folders import erase, idle_s, logging_failed_erasure
 
 # For each parent folder: the names that we give to caches in it, and how long such a cache may lie unused.
 _LIFETIMES = (

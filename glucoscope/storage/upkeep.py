@@ -4,8 +4,8 @@ import logging
 from functools import partial
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.folders import logging_failed_erasure
 from glucoscope.storage.batches import Batches, HasUploads
-from glucoscope.storage.folders import logging_failed_erasure
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.shared_files import check_old_originals
 from glucoscope.storage.tidying import erase_leftovers

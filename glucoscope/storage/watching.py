@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.folders import idle_s
 from glucoscope.readers.archives import is_hidden
 from glucoscope.storage import uploads
 from glucoscope.storage.batches import MOST_FILES, Batches
-from glucoscope.storage.folders import idle_s
 from glucoscope.storage.queries import Queries, earlier_zone
 from glucoscope.storage.workspace import Workspace
 

@@ -10,7 +10,9 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.jobs.cache import Disk, ResultCache
+from glucoscope.folders import home
+from glucoscope.jobs.caching import ResultCache
+from glucoscope.jobs.disk import Disk
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import FileContents, read_file
 from glucoscope.readers.limits import MB
@@ -18,7 +20,6 @@ from glucoscope.readers.paths import assemble
 from glucoscope.simulator.clinic import PATIENTS
 from glucoscope.simulator.demo import DEMO
 from glucoscope.storage.contradicting import rejected_streams, without_rejected_entries
-from glucoscope.storage.folders import home
 from glucoscope.storage.library import Library
 from glucoscope.storage.opened import Opened, open_people
 from glucoscope.storage.opened_fingerprint import foreign_decisions
@@ -123,7 +124,7 @@ class Workspace:
         cache = self.cache(entry.id)
         has_decisions = exclusions or notes or TARGET in settings or STREAM in settings
         if entry.origin in (SIMULATED, CLINIC) and has_decisions:  # these must not reach the shared cache
-            cache = ResultCache.on(Disk(self.caches / entry.id, space=self.space))
+            cache = ResultCache.on(Disk(self.caches / entry.id, has_room=self.space.has_room))
         stream = stream or settings.get(STREAM, "")
         if rejected_streams(original.preferring(stream)):
             original = self._with_own_entries(entry, original.preferring(stream))
@@ -170,9 +171,12 @@ class Workspace:
             return self._opened[entry_id].cache
         if entry_id in _DEMO or entry_id in PATIENTS:
             return ResultCache.on(Disk(self.demo_cache / entry_id, largest_bytes=_LARGEST_DEMO_CACHE_BYTES))
-        file_ids = [file.id for file in self.library.files(entry_id)]
-        is_wanted = partial(self.library.still_has, entry_id, file_ids)
-        return ResultCache.on(Disk(self.caches / entry_id, is_wanted, self.space))
+        return self.library_cache(entry_id, [file.id for file in self.library.files(entry_id)])
+
+    def library_cache(self, person_id: str, file_ids: Sequence[str]) -> ResultCache:
+        """It takes no more answers once one of these files has been deleted."""
+        is_wanted = partial(self.library.still_has, person_id, file_ids)
+        return ResultCache.on(Disk(self.caches / person_id, is_wanted, self.space.has_room))
 
     def tidy(self) -> None:
         """Finish an interrupted change, and erase what has expired."""

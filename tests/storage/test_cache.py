@@ -14,19 +14,20 @@ import pandas as pd
 import pytest
 
 import glucoscope
+from glucoscope import folders
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.members import Member
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.units import Unit
+from glucoscope.folders import DAY_S
 from glucoscope.jobs import memory, versions
-from glucoscope.jobs.cache import Disk, ResultCache
-from glucoscope.jobs.caching import MemoryCache
+from glucoscope.jobs.caching import ResultCache
+from glucoscope.jobs.disk import Disk
 from glucoscope.jobs.job import InThisProcess
 from glucoscope.jobs.scratch import mark_scratch
 from glucoscope.presentation.reports import many
-from glucoscope.storage import folders
 from glucoscope.storage.erasing import delete_file, delete_person
-from glucoscope.storage.folders import DAY_S
 from glucoscope.storage.settings import set_target
 from glucoscope.storage.tidying import erase_leftovers
 from glucoscope.storage.workspace import open_in_place
@@ -97,8 +98,8 @@ def test_a_cache_that_cannot_be_written_still_answers(tmp_path):
 @pytest.mark.parametrize(
     ("changed", "computes"),
     [
-        *((name, True) for name in ("model/record.py", "backtest/any.py", "new/text/any.py", "data/model.npz")),
-        *((name, False) for name in ("text/deep/any.py", "figures/templates/report.html", "cli/any.py")),
+        *((name, True) for name in ("core/record.py", "backtest/any.py", "new/cli/any.py", "data/model.npz")),
+        *((name, False) for name in ("presentation/deep/any.py", "presentation/templates/report.html", "cli/any.py")),
     ],
 )
 def test_fits_depend_on_the_code_that_computes_and_not_on_wording(tmp_path, monkeypatch, changed, computes):
@@ -138,7 +139,7 @@ def test_a_cached_report_is_written_again_after_a_rewording(shelf, monkeypatch):
 
 def test_a_cache_does_not_travel_to_other_processes(shelf):
     shelf.add(table_text([100, 110]))
-    assert isinstance(pickle.loads(pickle.dumps(shelf.person("first").cache)), MemoryCache)
+    assert isinstance(pickle.loads(pickle.dumps(shelf.person("first").cache)), Cache)
 
 
 @pytest.mark.parametrize("going", ["person", "file"])

@@ -4,8 +4,8 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 
+from glucoscope.folders import private, replacing
 from glucoscope.storage.change import Change
-from glucoscope.storage.folders import private, replacing
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import Queries, StoredFile, earlier_zone
 

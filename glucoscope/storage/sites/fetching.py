@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from filelock import FileLock, Timeout
 
 from glucoscope.core.errors import GlucoscopeError, describe_fault
+from glucoscope.folders import DAY_S, private
 from glucoscope.storage.change import Change
-from glucoscope.storage.folders import DAY_S, private
 from glucoscope.storage.library import Library
 from glucoscope.storage.sites.address import Address, SiteError
 from glucoscope.storage.sites.client import Client, TokenRefusedError, client_for

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from glucoscope.storage.folders import DAY_S
+from glucoscope.folders import DAY_S
 from glucoscope.storage.sites.paging import Timed
 
 # A loss is at least this many documents, over more than this time, and this many times what is left of that time.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from glucoscope.storage.folders import DAY_S
+from glucoscope.folders import DAY_S
 from glucoscope.storage.sites.address import SiteError
 from glucoscope.storage.sites.client import Client, Document
 

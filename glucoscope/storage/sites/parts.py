@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
 
+from glucoscope.folders import DAY_S
 from glucoscope.storage.change import Change
-from glucoscope.storage.folders import DAY_S
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import Queries
 from glucoscope.storage.sites.address import SiteError

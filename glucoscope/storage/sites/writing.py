@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from glucoscope.jobs.cache import erase_cache
+from glucoscope.jobs.caching import erase_cache
 from glucoscope.readers.answers import Answers
 from glucoscope.storage.change import Change, new_id
 from glucoscope.storage.corrections import share_zone

@@ -17,8 +17,8 @@ from click.testing import CliRunner
 from glucoscope.cli.main import glucoscope
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.core.period import Stretch
+from glucoscope.folders import DAY_S
 from glucoscope.storage.erasing import delete_file, delete_person
-from glucoscope.storage.folders import DAY_S
 from glucoscope.storage.joining import merge_people
 from glucoscope.storage.sites import client, paging
 from glucoscope.storage.sites.address import Address, SiteError

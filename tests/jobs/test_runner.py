@@ -4,7 +4,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from glucoscope.jobs.caching import MemoryCache
+from glucoscope.core.cache import Cache
 from glucoscope.jobs.job import Job
 from glucoscope.jobs.runner import Runner, Stopped, WorkerKilled
 from tests import slow_work
@@ -15,11 +15,11 @@ def squares(cache, seconds, count=40):
 
 
 def test_quick_jobs_run_here():
-    assert list(Runner(2).run(squares(MemoryCache(), 0.01, 3), "")) == [(n**2, os.getpid()) for n in range(3)]
+    assert list(Runner(2).run(squares(Cache(), 0.01, 3), "")) == [(n**2, os.getpid()) for n in range(3)]
 
 
 def test_slow_jobs_run_elsewhere_arrive_in_order_and_are_kept():
-    jobs = squares(MemoryCache(), seconds=2)
+    jobs = squares(Cache(), seconds=2)
     answers = list(Runner(2).run(jobs, ""))
     assert [square for square, _ in answers] == [number**2 for number in range(40)]
     assert os.getpid() not in {process for _, process in answers}
@@ -27,14 +27,14 @@ def test_slow_jobs_run_elsewhere_arrive_in_order_and_are_kept():
 
 
 def test_a_run_goes_on_where_it_stopped():
-    jobs = squares(MemoryCache(), seconds=2, count=5)
+    jobs = squares(Cache(), seconds=2, count=5)
     jobs[1].run()
     processes = [process for _, process in Runner(2).run(jobs, "")]
     assert [process == os.getpid() for process in processes] == [False, True, False, False, False]
 
 
 def test_a_finished_job_leaves_no_temporary_file(tmp_path):
-    job = Job("", MemoryCache(), slow_work.wait_for, (tmp_path, tmp_path / "started"))
+    job = Job("", Cache(), slow_work.wait_for, (tmp_path, tmp_path / "started"))
     assert list(Runner(2, in_background=True).run([job], "")) == ["through"]
     assert not Path((tmp_path / "started").read_text().splitlines()[1]).exists()
 
@@ -42,7 +42,7 @@ def test_a_finished_job_leaves_no_temporary_file(tmp_path):
 @pytest.mark.parametrize("cause", ["asked", "deleted"])
 def test_stopping_kills_the_work_and_erases_its_temporary_files(tmp_path, cause):
     started = tmp_path / "started"
-    cache = MemoryCache()
+    cache = Cache()
     if cause == "deleted":
         cache.is_wanted = lambda: not started.exists()
     job = Job("", cache, slow_work.wait_for, (tmp_path / "never", started))
@@ -58,5 +58,5 @@ def test_stopping_kills_the_work_and_erases_its_temporary_files(tmp_path, cause)
 def test_a_killed_worker_is_reported_and_replaced():
     runner = Runner(2, in_background=True)
     with pytest.raises(WorkerKilled):
-        list(runner.run([Job("", MemoryCache(), slow_work.die, ())], ""))
-    assert [square for square, _ in runner.run(squares(MemoryCache(), 2, 3), "")] == [0, 1, 4]
+        list(runner.run([Job("", Cache(), slow_work.die, ())], ""))
+    assert [square for square, _ in runner.run(squares(Cache(), 2, 3), "")] == [0, 1, 4]
