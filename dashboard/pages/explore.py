@@ -73,8 +73,8 @@ def trace(view: View) -> Panel:
     lead = paragraph(
         answer.text,
         lanes_caption(timeline),
-        text.FINGERSTICKS_HIDDEN if hides_fingersticks else "",
-        "" if view.narrow else text.ZOOM_HINT,
+        _(text.FINGERSTICKS_HIDDEN) if hides_fingersticks else "",
+        "" if view.narrow else _(text.ZOOM_HINT),
     )
     words: list[Node] = [lead]
     over = _overlays(view)
@@ -88,7 +88,7 @@ def trace(view: View) -> Panel:
         return Panel(answer.title, words, trace_plot(review, look, over=over))
 
     last_hours = Period(ahead.until - _LIVE_CLOSE_UP, ahead.until)
-    words += [f" {text.FROM_NOW} ", go_button(_("Show the last hours"), to=zoom_to(last_hours))]
+    words += [f" {_(text.FROM_NOW)} ", go_button(_("Show the last hours"), to=zoom_to(last_hours))]
     forecast = live_traces(ahead, look)
     top_mgdl = look.unit.to_mgdl(max(value for drawn in forecast for value in drawn["y"] if value is not None))
     figure = trace_plot(review, look, over=[*over, *forecast], reaching=top_mgdl, until=ahead.until)

@@ -36,7 +36,7 @@ def _has_no_pump(view: View) -> bool:
     return not view.review.insulin.has_pump
 
 
-@card("doses", N_("Total daily dose"), height=300, method=lambda: text.TOTAL_METHOD, downloads={"insulin": "CSV"})
+@card("doses", N_("Total daily dose"), height=300, method=text.total_method, downloads={"insulin": "CSV"})
 def doses(view: View) -> Panel:
     daily = view.review.insulin.require_insulin()
     answer = text.daily_dose(daily)
@@ -54,7 +54,7 @@ def insulin_table(view: View) -> Table:
     return Table(rows, view_settings(view, insulin="U", carbs="g"))
 
 
-@card("basal", N_("Basal through the day"), 7, height=290, method=lambda: text.BASAL_METHOD)
+@card("basal", N_("Basal through the day"), 7, height=290, method=text.basal_method)
 def basal(view: View) -> Panel:
     insulin = view.review.insulin
     if _has_no_pump(view) or insulin.has_only_totals:
@@ -94,7 +94,7 @@ def suspensions(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.suspension_dots(stops, view.look), causes)
 
 
-@card("timing", N_("Meals and doses"), 6, method=lambda: text.TIMING_METHOD)
+@card("timing", N_("Meals and doses"), 6, method=text.timing_method)
 def timing(view: View) -> Panel:
     if _lacks(view, Kind.CARBS, Kind.BOLUS):
         return HIDDEN
@@ -109,7 +109,7 @@ def timing(view: View) -> Panel:
     return Panel(answer.title, answer.text, body=stack(body))
 
 
-@card("sites", N_("Site wear"), 6, height=280, method=lambda: text.SITE_METHOD)
+@card("sites", N_("Site wear"), 6, height=280, method=text.site_method)
 def sites(view: View) -> Panel:
     if _has_no_pump(view) or _lacks(view, Kind.SITE_CHANGE):
         return HIDDEN

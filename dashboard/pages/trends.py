@@ -54,7 +54,7 @@ def _stages(view: View) -> tuple[Stage, ...]:
     N_("The long view"),
     height=480,
     controls=[STEP],
-    method=lambda: text.STAGES_METHOD,
+    method=text.stages_method,
     downloads={"trends": "CSV"},
     by_period=False,
 )
@@ -93,7 +93,7 @@ def overlay(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.overlaid_days(days, view.look))
 
 
-@card("hours", N_("Day by hour"), 6, height=340, method=lambda: text.HOURS_METHOD)
+@card("hours", N_("Day by hour"), 6, height=340, method=text.hours_method)
 def hours(view: View) -> Panel:
     if not len(view.person.record.sensor):
         return HIDDEN
@@ -102,7 +102,7 @@ def hours(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.hour_heat(recent.hour_map, view.look))
 
 
-@card("tags", N_("Tagged days"), method=lambda: text.TAGS_METHOD)
+@card("tags", N_("Tagged days"), method=text.tags_method)
 def tags(view: View) -> Panel:
     notes = [note_list(view, view.review.notes), note_form(view, view.period, with_times=True)]
     try:

@@ -3,12 +3,14 @@
 from dashboard.components.page import Page
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.overview import calendar, episodes, logbook, patterns, ranges
+from dashboard.pages.welcome import welcome
 from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/",
     N_("Overview"),
     [
+        welcome,
         ranges.in_range,
         patterns.typical_day,
         logbook.slots_first,
@@ -23,5 +25,5 @@ PAGE = Page(
         patterns.meals,
         DAY_DIALOG,
     ],
-    on_first_screen=3,
+    on_first_screen=4,
 )

@@ -60,7 +60,7 @@ def _low(low: Episode, notation: Notation) -> html.Li:
     return html.Li([heading, small_print(text.insulin_before(low))], className="low")
 
 
-@card("episodes", N_("Every low and high"), controls=[SIDE], method=lambda: text.METHOD, downloads={"episodes": "CSV"})
+@card("episodes", N_("Every low and high"), controls=[SIDE], method=text.method, downloads={"episodes": "CSV"})
 def episode_list(view: View) -> Panel:
     episodes = view.review.episodes(Side(view[SIDE]))
     if not len(episodes):

@@ -29,7 +29,7 @@ PAGES = Pager("logbook-page", N_("Logbook pages"))
 _DAYS_A_PAGE = 14
 
 
-@card("slots", N_("By time of day"), 8, height=300, method=lambda: text.SLOTS_METHOD, hidden=True)
+@card("slots", N_("By time of day"), 8, height=300, method=text.slots_method, hidden=True)
 def slots_first(view: View) -> Panel:
     """A log's counterpart of the typical day."""
     return HIDDEN if view.review.has_sensor else _slots(view)
@@ -39,7 +39,7 @@ def slots_first(view: View) -> Panel:
     "other-slots",
     N_("Days without a sensor, by time of day"),
     height=300,
-    method=lambda: text.SLOTS_METHOD,
+    method=text.slots_method,
     hidden=True,
 )
 def slots_beside_sensor(view: View) -> Panel:

@@ -33,9 +33,7 @@ WHICH_DAYS = Choice(
     N_("Which days"),
     {Days.ALL: N_("All days"), Days.WEEKDAYS: N_("Weekdays"), Days.WEEKENDS: N_("Weekends")},
 )
-WHICH_RATE = Choice(
-    "rate-of", N_("Which rate"), {rate.value: name for rate, name in text.RATE_NAMES.items()}, dropdown=True
-)
+WHICH_RATE = Choice("rate-of", N_("Which rate"), lambda view: text.rate_names(), dropdown=True)
 WITH_PRIOR = Switch("rate-prior", N_("Count the period before too"))
 WITH_CURVES = Switch("rate-curves", N_("Show prior and posterior"))
 
@@ -106,7 +104,7 @@ def _date_fields(view: View) -> Node:
     height=340,
     controls=[WHICH_DAYS, BESIDE],
     settings=_date_fields,
-    method=lambda: text.PROFILE_METHOD,
+    method=text.profile_method,
 )
 def typical_day(view: View) -> Panel:
     if _is_a_log(view):
@@ -125,7 +123,7 @@ def typical_day(view: View) -> Panel:
     return Panel(answer.title, paragraph(answer.text, why_not), profiles_plot(shown, view.look))
 
 
-@card("meals", N_("Meals"), height=290, method=lambda: text.MEALS_METHOD)
+@card("meals", N_("Meals"), height=290, method=text.meals_method)
 def meals(view: View) -> Panel:
     if _is_a_log(view):
         return HIDDEN
@@ -133,7 +131,7 @@ def meals(view: View) -> Panel:
     return Panel(answer.title, answer.text, meal_curves(view.review.meals, view.look))
 
 
-@card("rate", N_("What to expect"), 4, controls=[WHICH_RATE], method=lambda: text.RATE_METHOD)
+@card("rate", N_("What to expect"), 4, controls=[WHICH_RATE], method=text.rate_method)
 def rate(view: View) -> Panel:
     if _is_a_log(view):
         return HIDDEN

@@ -18,6 +18,7 @@ from glucoscope.presentation.figures.theme import (
     with_fixed_margins,
 )
 from glucoscope.presentation.messages.review.explore import pair_axes
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.autocorrelation import Autocorrelation, Pairs, Series
 
 _HEIGHT_PX = 270
@@ -37,22 +38,22 @@ def curve(correlation: Autocorrelation, lag: int, close_up: bool) -> Figure:
         Colour.GLUCOSE,
         text=correlation.pairs[:lags].tolist(),
         customdata=list(range(1, lags + 1)),
-        hover="%{x:.2~f} h: r = %{y:.2f}<br>%{text:,} pairs",
+        hover=_("{hours} h: r = {r}<br>{pairs} pairs", hours="%{x:.2~f}", r="%{y:.2f}", pairs="%{text:,}"),
     )
     if lags <= _CLOSE_UP_LAGS:
         trace |= {"mode": "lines+markers", "marker": {"size": 4}}
 
-    xaxis = axis("Hours apart", range=[0, float(hours[-1]) * 1.01])
+    xaxis = axis(_("Hours apart"), range=[0, float(hours[-1]) * 1.01])
     shapes = [upright(lag * float(hours[0]), Colour.CHOSEN, "solid"), level(0, dash="solid")]
     annotations = []
     if hours[-1] >= _DAY_H:
         xaxis["dtick"] = _DAY_H if hours[-1] > 4 * _DAY_H else _DAY_H / 2
         shapes.append(upright(_DAY_H))
-        annotations.append(label("one day", _DAY_H, 1, yref="y domain", yanchor="bottom"))
+        annotations.append(label(_("one day"), _DAY_H, 1, yref="y domain", yanchor="bottom"))
     drawn = figure(
         [trace],
         xaxis=xaxis,
-        yaxis=axis("Correlation r", range=[min(-0.15, correlation.lowest_r - 0.05), 1.03]),
+        yaxis=axis(_("Correlation r"), range=[min(-0.15, correlation.lowest_r - 0.05), 1.03]),
         shapes=shapes,
         annotations=annotations,
         meta=leads_to("lag"),
@@ -64,13 +65,14 @@ def curve(correlation: Autocorrelation, lag: int, close_up: bool) -> Figure:
 
 def lag_scatter(pairs: Pairs, series: Series, look: Look) -> Figure:
     shown = thin(len(pairs.now), _MOST_PAIRS)
+    tip = _("{earlier}, then {later}", earlier=look.hover("x"), later=look.hover())
     points = dots(
         look.values(pairs.then[shown]),
         look.values(pairs.now[shown]),
         faded(Colour.GLUCOSE, 0.4),
         size=5,
         customdata=iso(pairs.time[shown]),
-        hover=f"{look.hover('x')}, then {look.hover()}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
+        hover=f"{tip}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
     )
     scale = {"type": "log", "dtick": "D2", "tickformat": "~g"} if series is Series.LOGS else {}
     then_title, now_title = pair_axes(pairs, series, look.notation)

@@ -5,6 +5,7 @@ import numpy as np
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.theme import Axis, Colour, Figure, Look, axis, bars, dots, figure, line
 from glucoscope.presentation.messages.review.notation import precise_percent
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.distribution import Distribution, Scale
 
 _HEIGHT_PX = 270
@@ -23,7 +24,7 @@ def histogram(distribution: Distribution, look: Look, selected: list[tuple[float
         (drawn_edges[:-1] + drawn_edges[1:]) / 2,
         distribution.heights,
         np.where(is_chosen, Colour.CHOSEN, _COLOURS[scale]).tolist(),
-        "Readings",
+        _("Readings"),
         width=(_BAR_FILL * np.diff(drawn_edges)).tolist(),
         customdata=bins.round(2).tolist(),
         hovertext=[
@@ -34,11 +35,11 @@ def histogram(distribution: Distribution, look: Look, selected: list[tuple[float
         showlegend=False,
     )
     normal_at = scale.apply(look.unit.convert(distribution.normal_at))
-    normal = line(normal_at, distribution.normal_percent, Colour.MUTED, "Fitted normal curve", dash="dot")
+    normal = line(normal_at, distribution.normal_percent, Colour.MUTED, _("Fitted normal curve"), dash="dot")
     return figure(
         [columns, normal],
         xaxis=_glucose_axis(scale, look.unit) | {"showgrid": False, "fixedrange": look.narrow},
-        yaxis=axis("Share", ticksuffix="%") if scale is Scale.RAW else axis("Density", showticklabels=False),
+        yaxis=axis(_("Share"), ticksuffix="%") if scale is Scale.RAW else axis(_("Density"), showticklabels=False),
         dragmode=False if look.narrow else "select",
         selectdirection="h",
         showlegend=True,
@@ -48,14 +49,14 @@ def histogram(distribution: Distribution, look: Look, selected: list[tuple[float
 
 def quantile_plot(raw: Distribution, logs: Distribution, look: Look) -> Figure:
     diagonal = look.values([raw.observed.min(), raw.observed.max()])
-    hover = f"Expected {look.hover('x')}<br>Seen {look.hover()}"
+    hover = _("Expected {expected}<br>Seen {seen}", expected=look.hover("x"), seen=look.hover())
     traces = [line(diagonal, diagonal, Colour.MUTED, dash="dot", width=1)]
-    for distribution, name, symbol in ((raw, "Raw", "circle"), (logs, "Logs", "diamond")):
+    for distribution, name, symbol in ((raw, _("Raw"), "circle"), (logs, _("Logs"), "diamond")):
         expected = look.values(distribution.expected)
         observed = look.values(distribution.observed)
         traces.append(dots(expected, observed, _COLOURS[distribution.scale], name, 5, symbol, hover=hover))
-    xaxis = axis(f"If it were normal, {look.unit}")
-    return figure(traces, xaxis=xaxis, yaxis=axis(f"Seen, {look.unit}"), height=_HEIGHT_PX)
+    xaxis = axis(_("If it were normal, {unit}", unit=look.unit))
+    return figure(traces, xaxis=xaxis, yaxis=axis(_("Seen, {unit}", unit=look.unit)), height=_HEIGHT_PX)
 
 
 def _glucose_axis(scale: Scale, unit: Unit) -> Axis:
@@ -63,4 +64,4 @@ def _glucose_axis(scale: Scale, unit: Unit) -> Axis:
         return axis(unit.value)
     ticks = _LOG_TICKS[unit]
     labels = [str(tick) for tick in ticks]
-    return axis(f"{unit}, on a log scale", tickvals=np.log(ticks).tolist(), ticktext=labels, tickangle=0)
+    return axis(_("{unit}, on a log scale", unit=unit), tickvals=np.log(ticks).tolist(), ticktext=labels, tickangle=0)

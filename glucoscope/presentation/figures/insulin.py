@@ -24,6 +24,7 @@ from glucoscope.presentation.figures.theme import (
 from glucoscope.presentation.messages.review import insulin as text
 from glucoscope.presentation.messages.review.notation import percent
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.review.insulin.doses import INSULINS
@@ -62,7 +63,7 @@ def daily_doses(daily: DailyInsulin, period: Period, look: Look) -> Figure:
                 width=0.8 * step.about_days * _DAY_MS,
                 hovertext=headings,
                 customdata=np.datetime_as_string(starts).tolist(),
-                hover=f"{name}: %{{y:.1f}} U<br>%{{hovertext}}",
+                hover=_("{name}: {units} U<br>{when}", name=name, units="%{y:.1f}", when="%{hovertext}"),
             )
             trace["marker"]["opacity"] = opacity
             traces.append(trace)
@@ -70,7 +71,7 @@ def daily_doses(daily: DailyInsulin, period: Period, look: Look) -> Figure:
         traces,
         xaxis=look.time_axis(tickformatstops=[], tickformat="%-d %b" if period.days < 200 else "%b %Y", showgrid=False)
         | _ticks_at_bars(starts + lengths // 2, look),
-        yaxis=axis("U a day"),
+        yaxis=axis(_("U a day")),
         barmode="stack",
         showlegend=True,
         legend={"traceorder": "normal"},
@@ -93,11 +94,13 @@ def basal_day(profile: BasalProfile, look: Look) -> Figure:
 
     traces = [
         ribbon(hours, steps(profile.lower_quartile), steps(profile.upper_quartile), faded(Colour.SLOW, 0.2), "25–75%"),
-        line(hours, steps(profile.mean), Colour.SLOW, "Delivered, mean", 2.5, hover="%{y:.2f} U/h"),
+        line(
+            hours, steps(profile.mean), Colour.SLOW, _("Delivered, mean"), 2.5, hover=_("{rate} U/h", rate="%{y:.2f}")
+        ),
     ]
     if np.isfinite(profile.scheduled).any():
-        traces.append(line(hours, steps(profile.scheduled), Colour.MUTED, "Schedule", 1.5, "dot"))
-    return figure(traces, xaxis=look.day_axis(), yaxis=axis("U/h", rangemode="tozero"), hovermode="x", height=290)
+        traces.append(line(hours, steps(profile.scheduled), Colour.MUTED, _("Schedule"), 1.5, "dot"))
+    return figure(traces, xaxis=look.day_axis(), yaxis=axis(_("U/h"), rangemode="tozero"), hovermode="x", height=290)
 
 
 def suspension_dots(stops: Suspensions, look: Look) -> Figure:
@@ -116,13 +119,13 @@ def suspension_dots(stops: Suspensions, look: Look) -> Figure:
                 symbol,
                 text=[look.notation.moment(start) for start in alike.start],
                 customdata=_dates(alike.start),
-                hover="%{y:.0f} min from %{text}",
+                hover=_("{minutes} min from {start}", minutes="%{y:.0f}", start="%{text}"),
             )
             traces.append(trace)
     return figure(
         traces,
         xaxis=look.day_axis(6),
-        yaxis=axis("Minutes", rangemode="tozero"),
+        yaxis=axis(_("Minutes"), rangemode="tozero"),
         showlegend=True,
         meta=leads_to("day"),
         height=220,
@@ -139,9 +142,9 @@ def site_days(days: tuple[WearDay, ...]) -> Figure:
             labels,
             [day.shares.exact(band) for day in days],
             BAND_COLOURS[band],
-            BAND_NAMES[band],
+            _(BAND_NAMES[band]),
             hovertext=shown,
-            hover=f"{BAND_NAMES[band]}: %{{hovertext}}",
+            hover=f"{_(BAND_NAMES[band])}: %{{hovertext}}",
         )
         trace["marker"]["opacity"] = opacity
         if band is Band.IN_RANGE:

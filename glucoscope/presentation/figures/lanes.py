@@ -14,6 +14,7 @@ from glucoscope.presentation.figures.theme import Colour, Look, Trace, dots, fad
 from glucoscope.presentation.messages.review import days as day_text
 from glucoscope.presentation.messages.review import insulin as text
 from glucoscope.presentation.messages.review.notation import amount
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.insulin.doses import Intake
 from glucoscope.review.insulin.pump import BasalSteps
 from glucoscope.review.insulin.timeline import Lane, Timeline
@@ -79,7 +80,7 @@ def draw_lanes(review: Review, look: Look) -> Lanes:
         events = events[~is_one_of(events.kind, Kind.ALARM)]
     if 0 < len(events) <= _MOST_EVENTS:
         traces.append(_event_marks(events, len(names), look))
-        names.append("Events")
+        names.append(_("Events"))
 
     basal_top = None
     if timeline.basal is not None:
@@ -103,7 +104,7 @@ def _labels_across(look: Look) -> int:
 
 def _lane_traces(lane: Lane, place: int, timeline: Timeline, period: Period, look: Look) -> list[Trace]:
     is_carbs = lane.intake is Intake.CARBS
-    unit = "g" if is_carbs else "U"
+    unit = text.intake_unit(lane.intake)
     colour = INTAKE_COLOURS[lane.intake]
     large = _LARGE_MEAL_G if is_carbs else _LARGE_DOSE_U
     if timeline.step is None:
@@ -158,7 +159,7 @@ def _event_marks(events: pd.DataFrame, place: int, look: Look) -> Trace:
 
 def _basal_traces(steps: BasalSteps, look: Look) -> list[Trace]:
     traces = []
-    areas = (("Basal", ~steps.automated, Colour.SLOW), ("Automated basal", steps.automated, Colour.AUTOMATIC))
+    areas = ((_("Basal"), ~steps.automated, Colour.SLOW), (_("Automated basal"), steps.automated, Colour.AUTOMATIC))
     for name, belongs, colour in areas:
         shown = belongs & (steps.rate > 0)
         if shown.any():
@@ -168,11 +169,11 @@ def _basal_traces(steps: BasalSteps, look: Look) -> list[Trace]:
     differs = np.abs(steps.scheduled_rate - steps.rate) > 1e-6
     if differs.any():
         x, y = _dashes(*_joined(steps.start[differs], steps.end[differs], steps.scheduled_rate[differs]))
-        traces.append(line(x, y, Colour.MUTED, "Schedule", 1.2, "dot"))
+        traces.append(line(x, y, Colour.MUTED, _("Schedule"), 1.2, "dot"))
     if steps.suspended.any():
         stopped = steps.suspended
         x, y = _dashes(*_joined(steps.start[stopped], steps.end[stopped], np.zeros(stopped.sum())))
-        traces.append(line(x, y, Colour.METER, "Suspended", 7))
+        traces.append(line(x, y, Colour.METER, _("Suspended"), 7))
 
     middles = steps.start + (steps.end - steps.start) // 2
     tips = [text.basal_tip(steps, index, look.notation) for index in range(len(middles))]

@@ -25,6 +25,7 @@ from glucoscope.presentation.figures.theme import (
     with_fixed_margins,
 )
 from glucoscope.presentation.messages.review import patterns as text
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.profile import Profile
 from glucoscope.review.insulin.acting import OnBoard
 from glucoscope.review.meals.logbook import Logbook
@@ -51,7 +52,7 @@ def profiles_plot(profiles: Sequence[tuple[Period, Profile]], look: Look) -> Fig
     for period, profile in profiles:
         heading = text.profile_heading(period, profile, look.notation)
         panels.append(SmallPanel(heading, _profile_traces(profile, look), [look.target_band()], xaxis))
-    yaxis = look.glucose_axis(max(profile.top_mgdl for _, profile in profiles))
+    yaxis = look.glucose_axis(max(profile.top_mgdl for _period, profile in profiles))
     if look.narrow:
         return small_multiples(panels, 1, 200, yaxis, hovermode="x")
     return with_fixed_margins(small_multiples(panels, len(panels), 270, yaxis, hovermode="x"), top=40, bottom=30)
@@ -67,24 +68,25 @@ def _profile_traces(profile: Profile, look: Look) -> list[Trace]:
     return [
         ribbon(hours, percentile(5), percentile(95), faded(Colour.GLUCOSE, 0.16), "5–95%"),
         ribbon(hours, percentile(25), percentile(75), faded(Colour.GLUCOSE, 0.34), "25–75%"),
-        line(hours, percentile(50), Colour.GLUCOSE, "Median", 3, text=tips, hover="%{text}"),
+        line(hours, percentile(50), Colour.GLUCOSE, _("Median"), 3, text=tips, hover="%{text}"),
     ]
 
 
 def meal_curves(meals: Meals, look: Look) -> Figure:
     hours = (OFFSETS_MIN / 60).tolist()
     xaxis = {"tickvals": [0, 1, 2, 3], "ticksuffix": " h", "tickangle": 0}
+    tip = _("{change} after {hours} h", change=look.hover(), hours="%{x:.1f}")
     panels = []
     for response in meals.responses:
         lower, median, upper = look.values(response.quartiles)
         traces = [
             ribbon(hours, lower, upper, faded(Colour.CARBS, 0.22), "25–75%"),
-            line(hours, median, Colour.CARBS, "Median", 2.5, hover=f"{look.hover()} after %{{x:.1f}} h"),
+            line(hours, median, Colour.CARBS, _("Median"), 2.5, hover=tip),
         ]
         heading = text.meal_heading(response, meals.from_doses, look.notation)
         panels.append(SmallPanel(heading, traces, [level(0)], xaxis))
     changes = np.array([response.quartiles for response in meals.responses])
-    yaxis = axis(f"Change, {look.unit}", range=look.values([changes.min() - 8, changes.max() + 8]))
+    yaxis = axis(_("Change, {unit}", unit=look.unit), range=look.values([changes.min() - 8, changes.max() + 8]))
     if look.narrow:
         return small_multiples(panels, 1, 130, yaxis)
     return small_multiples(panels, len(panels), 200, yaxis)
@@ -99,14 +101,14 @@ def belief_curves(belief: Belief) -> Figure:
     inside = drawn(np.where((belief.grid >= low) & (belief.grid <= high), belief.posterior, np.nan))
     traces = [
         ribbon(percent.tolist(), np.zeros(len(inside)), inside, faded(Colour.GLUCOSE, 0.2)),
-        line(percent, drawn(belief.prior), Colour.MUTED, "Prior", dash="dot"),
-        line(percent, drawn(belief.posterior), Colour.GLUCOSE, "Posterior", 3, hover="%{x:.0f}%"),
-        line(percent, drawn(belief.likelihood), Colour.CHOSEN, "Likelihood", 1.5, "dash"),
+        line(percent, drawn(belief.prior), Colour.MUTED, _("Prior"), dash="dot"),
+        line(percent, drawn(belief.posterior), Colour.GLUCOSE, _("Posterior"), 3, hover="%{x:.0f}%"),
+        line(percent, drawn(belief.likelihood), Colour.CHOSEN, _("Likelihood"), 1.5, "dash"),
     ]
     return figure(
         traces,
-        xaxis=axis("The long-run rate", ticksuffix="%"),
-        yaxis=axis("How plausible", showticklabels=False, rangemode="tozero"),
+        xaxis=axis(_("The long-run rate"), ticksuffix="%"),
+        yaxis=axis(_("How plausible"), showticklabels=False, rangemode="tozero"),
         margin={"l": 24},
         height=240,
     )
@@ -117,15 +119,15 @@ def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | Non
     time = broken(curves.time, drawn)
 
     def curve(amounts: Array, colour: str, name: str, unit: str, filled: bool = True) -> Trace:
-        hover = f"%{{y:.1f}} {unit} at %{{x|{look.clock_format}}}"
+        hover = _("{amount} at {time}", amount=f"%{{y:.1f}} {unit}", time=f"%{{x|{look.clock_format}}}")
         trace = line(time, broken(amounts, drawn), colour, name, hover=hover)
         return trace | {"fill": "tozeroy", "fillcolor": faded(colour, 0.18)} if filled else trace
 
     insulin = []
     if curves.boluses is not None:
-        insulin.append(curve(curves.boluses, Colour.BOLUS, "Boluses", "U"))
+        insulin.append(curve(curves.boluses, Colour.BOLUS, _("Boluses"), _("U")))
     if curves.with_basal is not None:
-        insulin.append(curve(curves.with_basal, Colour.SLOW, "With basal", "U", filled=False))
+        insulin.append(curve(curves.with_basal, Colour.SLOW, _("With basal"), _("U"), filled=False))
 
     edges = [period.start.isoformat(), period.end.isoformat()]
     xaxis = look.time_axis(
@@ -133,9 +135,9 @@ def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | Non
     )
     panels = []
     if insulin:
-        panels.append(SmallPanel("Insulin on board, U", insulin, xaxis=xaxis))
+        panels.append(SmallPanel(_("Insulin on board, U"), insulin, xaxis=xaxis))
     if curves.carbs is not None:
-        panels.append(SmallPanel("Carbs on board, g", [curve(curves.carbs, Colour.CARBS, "", "g")], xaxis=xaxis))
+        panels.append(SmallPanel(_("Carbs on board, g"), [curve(curves.carbs, Colour.CARBS, "", "g")], xaxis=xaxis))
     if not panels:
         return None
     return small_multiples(panels, 1, 70, {"rangemode": "tozero", "nticks": 3}, margin={"l": 54, "r": 18, "t": 24})
@@ -151,16 +153,16 @@ def slot_dots(logbook: Logbook, look: Look) -> Figure:
         tests.slot.map(places).to_numpy(float) + jitter,
         look.values(mgdl),
         faded(Colour.GLUCOSE, 0.55),
-        "Fingerstick",
+        _("Fingerstick"),
         text=[look.notation.glucose(value) for value in tests.mgdl],
         customdata=tests.day.dt.strftime("%Y-%m-%d").tolist(),
         hover="%{text}<br>%{customdata|%a %-d %b}",
     )
     medians = look.values([figures.median_mgdl for figures in logbook.slots])
-    names = [text.SLOT_NAMES[slot] for slot in places]
+    names = [_(text.SLOT_NAMES[slot]) for slot in places]
     return figure(
         # A median stands for no day, so it takes no pointer and no click.
-        [readings, dots(list(places.values()), medians, Colour.CHOSEN, "Median", 13, "diamond")],
+        [readings, dots(list(places.values()), medians, Colour.CHOSEN, _("Median"), 13, "diamond")],
         xaxis={"tickvals": list(places.values()), "ticktext": names, "showgrid": False},
         yaxis=look.glucose_axis(mgdl.max(), mgdl.min()),
         shapes=[look.target_band()],

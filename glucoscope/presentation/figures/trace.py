@@ -28,12 +28,13 @@ from glucoscope.presentation.figures.theme import (
     strokes,
 )
 from glucoscope.presentation.messages.review.trends import note_words
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.quality.trace_checks import has_two_traces
 from glucoscope.review.review import Review
 
-OVERLAYS = {"daily": "Daily mean", "weekly": "Weekly mean", "sd": "Daily SD"}
+OVERLAYS = {"daily": N_("Daily mean"), "weekly": N_("Weekly mean"), "sd": N_("Daily SD")}
 FINGERSTICK_DAYS = 120  # over more, they would bury the sensor's line
 
 _TALL_PX = 250
@@ -114,7 +115,7 @@ def reading_dots(
 
 
 def selected_dots(readings: Readings, look: Look) -> Trace:
-    return reading_dots(readings, look, Colour.CHOSEN, "Selected", 6, MOST_POINTS // 2)
+    return reading_dots(readings, look, Colour.CHOSEN, _("Selected"), 6, MOST_POINTS // 2)
 
 
 def overlays(review: Review, chosen: Sequence[str], look: Look) -> list[Trace]:
@@ -124,13 +125,13 @@ def overlays(review: Review, chosen: Sequence[str], look: Look) -> list[Trace]:
         days = _thinned(review.by_step(Step.DAY))
         low = look.values(_levels(days["mean"] - days.sd))
         high = look.values(_levels(days["mean"] + days.sd))
-        traces.append(ribbon(_spans(days, Step.DAY), low, high, faded(Colour.BOLUS, 0.2), "Daily mean ± SD"))
+        traces.append(ribbon(_spans(days, Step.DAY), low, high, faded(Colour.BOLUS, 0.2), _("Daily mean ± SD")))
     for key, step, colour in (("daily", Step.DAY, Colour.BOLUS), ("weekly", Step.WEEK, Colour.SLOW)):
         if key in chosen:
             table = _thinned(review.by_step(step))
             means = look.values(_levels(table["mean"]))
-            hover = f"{OVERLAYS[key]}: {look.hover()}"
-            traces.append(line(_spans(table, step), means, colour, OVERLAYS[key], 3, hover=hover))
+            hover = f"{_(OVERLAYS[key])}: {look.hover()}"
+            traces.append(line(_spans(table, step), means, colour, _(OVERLAYS[key]), 3, hover=hover))
     return traces
 
 
@@ -157,7 +158,7 @@ def _sensor_marks(sensor: Readings, width: float, is_small: bool, look: Look) ->
     time = broken(sensor.time, drawn)
     mgdl = broken(sensor.mgdl, drawn)
     pointing = {"customdata": sensor.row[drawn].tolist(), "hover": f"{look.hover()}<br>%{{x}}"}
-    curve = line(time, look.values(mgdl), Colour.GLUCOSE, "Sensor", width, **pointing)
+    curve = line(time, look.values(mgdl), Colour.GLUCOSE, _("Sensor"), width, **pointing)
     if not shows_only_its_range and has_two_traces(sensor):
         return [curve | {"mode": "markers", "marker": {"size": 3}}], []  # a line would join two traces into one
     if len(sensor) < _FEW_POINTS:
@@ -168,12 +169,12 @@ def _sensor_marks(sensor: Readings, width: float, is_small: bool, look: Look) ->
     stands_alone = is_break[:-2] & is_break[2:]
     if stands_alone.any():
         lone = sensor.take(drawn[stands_alone])
-        traces.append(reading_dots(lone, look, Colour.GLUCOSE, "Sensor", 3, _MOST_LONE_READINGS, showlegend=False))
+        traces.append(reading_dots(lone, look, Colour.GLUCOSE, _("Sensor"), 3, _MOST_LONE_READINGS, showlegend=False))
 
     shapes = []
     sides = (
-        (Side.LOW, look.target.low, "Low", Colour.LOW, width + 1.6),
-        (Side.HIGH, look.target.high, "High", Colour.HIGH, width + 0.7),
+        (Side.LOW, look.target.low, _("Low"), Colour.LOW, width + 1.6),
+        (Side.HIGH, look.target.high, _("High"), Colour.HIGH, width + 0.7),
     )
     for side, limit, name, colour, side_width in sides:
         is_beyond = side.out_of_range(mgdl, look.target)
@@ -200,12 +201,14 @@ def _fingerstick_marks(tests: Readings, beside_sensor: bool, top_mgdl: float, lo
     size = 7 if len(tests) < _FEW_POINTS else 5
     valued = tests.take(np.isfinite(tests.mgdl))
     if beside_sensor:
-        traces = [reading_dots(valued, look, Colour.METER, "Fingerstick", size, MOST_POINTS // 4, "diamond")]
+        traces = [reading_dots(valued, look, Colour.METER, _("Fingerstick"), size, MOST_POINTS // 4, "diamond")]
     else:
         is_low = Side.LOW.out_of_range(valued.mgdl, look.target)
         traces = [
-            reading_dots(valued.take(~is_low), look, Colour.GLUCOSE, "Fingerstick", size, MOST_POINTS // 2, "diamond"),
-            reading_dots(valued.take(is_low), look, Colour.LOW, "Low", size + 1, MOST_POINTS // 4, "triangle-down"),
+            reading_dots(
+                valued.take(~is_low), look, Colour.GLUCOSE, _("Fingerstick"), size, MOST_POINTS // 2, "diamond"
+            ),
+            reading_dots(valued.take(is_low), look, Colour.LOW, _("Low"), size + 1, MOST_POINTS // 4, "triangle-down"),
         ]
 
     beyond_range = (
@@ -218,7 +221,7 @@ def _fingerstick_marks(tests: Readings, beside_sensor: bool, top_mgdl: float, lo
             word = look.notation.number(value)
             heights = look.values(np.full(len(marked), drawn_at))
             lettering = {"mode": "markers+text", "text": word, "textposition": "middle right", "cliponaxis": False}
-            pointing = {"hover": f"Fingerstick: {word}<br>%{{x}}", "customdata": marked.row.tolist()}
+            pointing = {"hover": f"{_('Fingerstick')}: {word}<br>%{{x}}", "customdata": marked.row.tolist()}
             traces.append(dots(marked.time, heights, colour, "", size + 2, symbol, **lettering, **pointing))
     return traces
 
@@ -250,7 +253,7 @@ def _make_room(layout: dict[str, Any], lanes: Lanes) -> None:
             "domain": [0, (basal_px - 6) / plot_px],
             "range": [-0.08 * lanes.basal_top, 1.05 * lanes.basal_top],
             "tickvals": [0, top_tick],
-            "ticktext": ["0", f"{top_tick:g} U/h"],
+            "ticktext": ["0", _("{rate:g} U/h", rate=top_tick)],
         }
 
 

@@ -26,6 +26,7 @@ from glucoscope.presentation.figures.theme import (
 from glucoscope.presentation.messages.review.notation import percent
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
 from glucoscope.presentation.messages.review.trends import stage_heading
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.review.glucose.trends import HourMap, Stage
@@ -58,24 +59,36 @@ def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -
 
     traces = []
     for band in Band:
-        tips = [f"{BAND_NAMES[band]}: {percent(stage.shares, band)}" for stage in stages]
+        tips = [f"{_(BAND_NAMES[band])}: {percent(stage.shares, band)}" for stage in stages]
         shares = [round(stage.shares.exact(band), 2) for stage in stages]
         traces.append(column(shares, BAND_COLOURS[band], _GREYS[band], tips, "y"))
-        traces.append(bars([None], [None], BAND_COLOURS[band], BAND_NAMES[band]))  # only for the legend
+        traces.append(bars([None], [None], BAND_COLOURS[band], _(BAND_NAMES[band])))  # only for the legend
 
     grey = _GREYS[Band.IN_RANGE]
     means = look.values([stage.mean_mgdl for stage in stages])
     lows = [stage.lows for stage in stages]
     rows = [
-        (f"Mean<br>{look.unit}", means, Colour.GLUCOSE, [look.unit.format(stage.mean_mgdl) for stage in stages]),
-        ("Lows", lows, Colour.LOW, [f"Lows: {count}" for count in lows]),
+        (
+            _("Mean<br>{unit}", unit=look.unit),
+            means,
+            Colour.GLUCOSE,
+            [look.unit.format(stage.mean_mgdl) for stage in stages],
+        ),
+        (_("Lows"), lows, Colour.LOW, [_("Lows: {lows}", lows=number) for number in lows]),
     ]
     doses = [stage.dose for stage in stages]
     if any(doses):
-        rows.append(("Dose<br>U a day", doses, Colour.BOLUS, [f"{dose:.1f} U a day" if dose else "" for dose in doses]))
+        rows.append(
+            (
+                _("Dose<br>U a day"),
+                doses,
+                Colour.BOLUS,
+                [_("{units:.1f} U a day", units=dose) if dose else "" for dose in doses],
+            )
+        )
 
     plot_px = _BANDS_PX + len(rows) * (_ROW_PX + _GAP_PX)
-    layout = {"yaxis": axis("Share", ticksuffix="%", range=[0, 100], domain=[1 - _BANDS_PX / plot_px, 1])}
+    layout = {"yaxis": axis(_("Share"), ticksuffix="%", range=[0, 100], domain=[1 - _BANDS_PX / plot_px, 1])}
     for number, (title, heights, colour, tips) in enumerate(rows, start=2):
         bottom_px = (len(rows) + 1 - number) * (_ROW_PX + _GAP_PX)
         domain = [bottom_px / plot_px, (bottom_px + _ROW_PX) / plot_px]

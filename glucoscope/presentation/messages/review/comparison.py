@@ -3,6 +3,7 @@
 from glucoscope.presentation.messages.review import insulin, metrics
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent, signed
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.comparison import Difference
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.ranges import Band
@@ -16,24 +17,24 @@ def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
     for band in reversed(Band):
         points = round(now.shares.rounded(band) - then.shares.rounded(band), 1)
         change = signed(points, decimals=0 if points.is_integer() else 1)
-        rows.append((BAND_NAMES[band], percent(then.shares, band), percent(now.shares, band), change))
+        rows.append((_(BAND_NAMES[band]), percent(then.shares, band), percent(now.shares, band), change))
     for key in metrics.main_keys(now):
         figure = metrics.headline(key, now.metrics, then.metrics, notation.unit)
         label = f"{figure.label}, {figure.unit}" if figure.unit else figure.label
         rows.append((label, figure.earlier or NOTHING, figure.value, figure.change))
     lows_then, lows_now = (len(review.episodes(Side.LOW)) for review in (then, now))
-    rows.append(("Lows in the period", str(lows_then), str(lows_now), signed(lows_now - lows_then)))
+    rows.append((_("Lows in the period"), str(lows_then), str(lows_now), signed(lows_now - lows_then)))
     return rows + _amount_rows(then, now)
 
 
 def comparison_verdict(then: Review, now: Review, in_range: Difference | None) -> str:
     if now.overlaps(then.period):
-        return "The two periods overlap, so their difference is not tested against chance."
+        return _("The two periods overlap, so their difference is not tested against chance.")
     if in_range is None:
-        return "There are too few days to tell a difference in range from chance."
+        return _("There are too few days to tell a difference in range from chance.")
     if in_range.beyond_chance:
-        return "The share in range differs by more than days usually do."
-    return "The share in range differs by no more than chance explains."
+        return _("The share in range differs by more than days usually do.")
+    return _("The share in range differs by no more than chance explains.")
 
 
 def _amount_rows(then: Review, now: Review) -> list[Row]:

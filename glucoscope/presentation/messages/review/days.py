@@ -10,58 +10,77 @@ from glucoscope.core.limits import ENOUGH_WEAR
 from glucoscope.core.period import Period
 from glucoscope.core.readings import SensorTrace
 from glucoscope.presentation.messages.review.notation import Answer, Notation, amount, paragraph, percent, wear
-from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
-from glucoscope.presentation.messages.translation import N_
-from glucoscope.presentation.messages.words import count, duration
+from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
 from glucoscope.review.insulin.acting import OnBoard
-from glucoscope.review.meals.logbook import Logbook
+from glucoscope.review.meals.logbook import Logbook, Slot
 from glucoscope.review.rates import GOOD_DAY_PERCENT, Rate
 from glucoscope.review.results import DayReview
 from glucoscope.review.review import Review
 
 ENTRY_NAMES = {
-    Kind.METER: "Fingerstick",
-    Kind.BOLUS: "Bolus",
-    Kind.INSULIN: "Insulin",
-    Kind.LONG_ACTING: "Long-acting",
-    Kind.CARBS: "Carbs",
-    Kind.MEAL: "Meal",
-    Kind.EXERCISE: "Exercise",
-    Kind.SYMPTOM: "Symptom",
-    Kind.NOTE: "Note",
-    Kind.CLOCK_CHANGE: "Clock change",
-    Kind.SITE_CHANGE: "Site change",
-    Kind.RESERVOIR_CHANGE: "Reservoir change",
-    Kind.SENSOR_CHANGE: "Sensor change",
-    Kind.TEMPORARY_TARGET: "Temporary target",
-    Kind.ALARM: "Alarm",
+    Kind.METER: N_("Fingerstick"),
+    Kind.BOLUS: N_("Bolus"),
+    Kind.INSULIN: N_("Insulin"),
+    Kind.LONG_ACTING: N_("Long-acting"),
+    Kind.CARBS: N_("Carbs"),
+    Kind.MEAL: N_("Meal"),
+    Kind.EXERCISE: N_("Exercise"),
+    Kind.SYMPTOM: N_("Symptom"),
+    Kind.NOTE: N_("Note"),
+    Kind.CLOCK_CHANGE: N_("Clock change"),
+    Kind.SITE_CHANGE: N_("Site change"),
+    Kind.RESERVOIR_CHANGE: N_("Reservoir change"),
+    Kind.SENSOR_CHANGE: N_("Sensor change"),
+    Kind.TEMPORARY_TARGET: N_("Temporary target"),
+    Kind.ALARM: N_("Alarm"),
 }
 WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
-SLOTS_METHOD = "A reading belongs to the meal that the log names, or else to the one whose hours it falls in."
 
 _CLOCKS_DIFFER_MIN = 5
 _DAYS_TOLD_AS_DAYS = 100
-_BEYOND_RANGE = {Mark.LOW: "Lo", Mark.HIGH: "Hi"}
-_INSULIN_NAMES = {Kind.BOLUS: "bolus", Kind.LONG_ACTING: "long-acting", Kind.INSULIN: "insulin"}
+_BEYOND_RANGE = {Mark.LOW: N_("Lo"), Mark.HIGH: N_("Hi")}
+_LOGGED_DOSES = {
+    Kind.BOLUS: N_("{units} U bolus"),
+    Kind.LONG_ACTING: N_("{units} U long-acting"),
+    Kind.INSULIN: N_("{units} U insulin"),
+}
+_AT_SLOT = {
+    Slot.NIGHT: N_("{glucose} at night"),
+    Slot.BREAKFAST: N_("{glucose} at breakfast"),
+    Slot.LUNCH: N_("{glucose} at lunch"),
+    Slot.DINNER: N_("{glucose} at dinner"),
+    Slot.BEDTIME: N_("{glucose} at bedtime"),
+}
+
+
+def slots_method() -> str:
+    return _("A reading belongs to the meal that the log names, or else to the one whose hours it falls in.")
 
 
 def calendar(review: Review) -> Answer:
     tally = review.tally(Rate.DAY_IN_RANGE)
-    title = f"{tally.hits} of {count(tally.tries, 'day')} over {GOOD_DAY_PERCENT}% in range"
-    if not review.has_sensor:
-        return Answer(title, "Each day shows the share of its fingersticks in range. Choose one to open it.")
-    text = paragraph(
-        f"Each day shows its share in range; days with under {ENOUGH_WEAR}% wear are not counted.",
-        "Dots are days with only fingersticks." if len(review.fingersticks_alone) else "",
-        "Choose one to open it.",
+    title = ngettext(
+        "{hits} of {n} day over {percent}% in range",
+        "{hits} of {n} days over {percent}% in range",
+        tally.tries,
+        hits=tally.hits,
+        percent=GOOD_DAY_PERCENT,
     )
-    return Answer(title if tally.tries else "No full day lies in this period", text)
+    if not review.has_sensor:
+        return Answer(title, _("Each day shows the share of its fingersticks in range. Choose one to open it."))
+    text = paragraph(
+        _("Each day shows its share in range; days with under {wear}% wear are not counted.", wear=ENOUGH_WEAR),
+        _("Dots are days with only fingersticks.") if len(review.fingersticks_alone) else "",
+        _("Choose one to open it."),
+    )
+    return Answer(title if tally.tries else _("No full day lies in this period"), text)
 
 
 def day_share(day: DayReview) -> str:
-    return percent(day.shares, Band.IN_RANGE) if day.shares else "no data"
+    return percent(day.shares, Band.IN_RANGE) if day.shares else _("no data")
 
 
 def short_date(date: pd.Timestamp) -> str:
@@ -74,37 +93,53 @@ def full_date(date: pd.Timestamp) -> str:
 
 def day_figures(review: Review, notation: Notation) -> str:
     if not len(review.counted):
-        return "No readings."
+        return _("No readings.")
     metrics = review.metrics
     in_range = percent(review.shares, Band.IN_RANGE)
     low = percent(review.shares, *BELOW_RANGE)
     mean = notation.glucose(metrics.mean)
     if not isinstance(metrics, SensorMetrics):
-        return f"Of {count(metrics.count, 'fingerstick')}, {in_range} in range and {low} low, with a mean of {mean}."
-    thin = f"The sensor saw {wear(metrics.wear)} of the day." if metrics.wear < ENOUGH_WEAR else ""
-    return paragraph(f"{in_range} in range and {low} low, with a mean of {mean}.", thin)
+        return ngettext(
+            "Of {n} fingerstick, {in_range} in range and {low} low, with a mean of {mean}.",
+            "Of {n} fingersticks, {in_range} in range and {low} low, with a mean of {mean}.",
+            metrics.count,
+            in_range=in_range,
+            low=low,
+            mean=mean,
+        )
+    thin = _("The sensor saw {share} of the day.", share=wear(metrics.wear)) if metrics.wear < ENOUGH_WEAR else ""
+    return paragraph(
+        _("{in_range} in range and {low} low, with a mean of {mean}.", in_range=in_range, low=low, mean=mean), thin
+    )
 
 
 def evening_note(shown: Period, notation: Notation) -> str:
-    return f"The chart starts at {notation.time(shown.start)} the evening before, to show what led to the early low."
+    return _(
+        "The chart starts at {time} the evening before, to show what led to the early low.",
+        time=notation.time(shown.start),
+    )
 
 
 def entry_name(entry: Any) -> str:
     if entry.kind == Kind.BOLUS and entry.detail == AUTOMATIC:
-        return "Automatic bolus"
-    return ENTRY_NAMES[entry.kind]
+        return _("Automatic bolus")
+    return _(ENTRY_NAMES[entry.kind])
 
 
 def entry_amount(entry: Any, notation: Notation) -> str:
     if pd.isna(entry.value):
-        value = _BEYOND_RANGE.get(entry.mark, "")
+        value = _(_BEYOND_RANGE.get(entry.mark, ""))
     elif entry.kind in (Kind.METER, Kind.TEMPORARY_TARGET):
         value = notation.glucose(entry.value)
     else:
         value = f"{round(entry.value, 2):g} {UNIT_OF_KIND[entry.kind]}"
     if not entry.duration_min > 0:
         return value
-    return f"{value} over {duration(entry.duration_min)}" if value else duration(entry.duration_min)
+    return (
+        _("{amount} over {length}", amount=value, length=duration(entry.duration_min))
+        if value
+        else duration(entry.duration_min)
+    )
 
 
 def entry_note(entry: Any) -> str:
@@ -113,36 +148,40 @@ def entry_note(entry: Any) -> str:
 
 def on_board(curves: OnBoard) -> Answer:
     if curves.boluses is None and curves.with_basal is None and curves.carbs is None:
-        return Answer("The files hold no boluses, basal or carbs for this day")
+        return Answer(_("The files hold no boluses, basal or carbs for this day"))
     if curves.with_basal is None:
-        counted = "Automatic boluses are counted; basal and long-acting insulin are not."
+        counted = _("Automatic boluses are counted; basal and long-acting insulin are not.")
     else:
-        counted = "The upper line counts all that the pump gave, basal too, so it is more than the pump itself shows."
-    return Answer("Insulin and carbs on board", paragraph("Estimated from standard absorption curves.", counted))
+        counted = _(
+            "The upper line counts all that the pump gave, basal too, so it is more than the pump itself shows."
+        )
+    return Answer(_("Insulin and carbs on board"), paragraph(_("Estimated from standard absorption curves."), counted))
 
 
 def slots(logbook: Logbook, notation: Notation) -> Answer:
     usual = logbook.usual_slots
-    lowest, highest = (
-        f"{notation.number(end.median_mgdl)} at {SLOT_NAMES[end.slot].lower()}" for end in (usual[0], usual[-1])
-    )
-    title = f"The median runs from {lowest} to {highest}" if len(usual) > 1 else f"The median is {lowest}"
-    left_out = "That leaves out slots with few readings." if len(usual) < len(logbook.slots) else ""
-    return Answer(title, paragraph(left_out, "Click a reading to open its day."))
+    lowest, highest = (_(_AT_SLOT[end.slot], glucose=notation.number(end.median_mgdl)) for end in (usual[0], usual[-1]))
+    title = _("The median is {median}", median=lowest)
+    if len(usual) > 1:
+        title = _("The median runs from {lowest} to {highest}", lowest=lowest, highest=highest)
+    left_out = _("That leaves out slots with few readings.") if len(usual) < len(logbook.slots) else ""
+    return Answer(title, paragraph(left_out, _("Click a reading to open its day.")))
 
 
 def logbook(review: Review, days: int, notation: Notation) -> Answer:
-    key = f"Glucose in {notation.unit}, marked ▼ if low and ▲ if high, over insulin and carbs."
+    key = _("Glucose in {unit}, marked ▼ if low and ▲ if high, over insulin and carbs.", unit=notation.unit)
     if isinstance(review.counted, SensorTrace):
-        return Answer(f"{count(days, 'day')} with entries and no sensor", key)
-    return Answer(f"{count(days, 'day')} with entries", key)
+        return Answer(ngettext("{n} day with entries and no sensor", "{n} days with entries and no sensor", days), key)
+    return Answer(ngettext("{n} day with entries", "{n} days with entries", days), key)
 
 
 def logbook_entry(entry: Any) -> str:
     """A dose is called by the insulin that the file names, or else by its kind."""
     if entry.kind == Kind.CARBS:
         return f"{amount(entry.value)} g"
-    return f"{amount(entry.value)} U {entry.detail or _INSULIN_NAMES[entry.kind]}"
+    if entry.detail:
+        return _("{units} U {insulin}", units=amount(entry.value), insulin=entry.detail)
+    return _(_LOGGED_DOSES[entry.kind], units=amount(entry.value))
 
 
 def entry_line(entry: Any, notation: Notation) -> str:
@@ -151,24 +190,24 @@ def entry_line(entry: Any, notation: Notation) -> str:
 
 def entries_title(recorded: int, listed: int) -> str:
     if listed < recorded:
-        return f"The first {listed} of {recorded:,} entries"
-    return count(recorded, "entry", "entries") if recorded else "The files hold no entries for this day"
+        return _("The first {listed} of {recorded:,} entries", listed=listed, recorded=recorded)
+    return ngettext("{n} entry", "{n} entries", recorded) if recorded else _("The files hold no entries for this day")
 
 
 def showing(period: Period) -> str:
-    return f"Showing {period}."
+    return _("Showing {period}.", period=period)
 
 
 def last_reading(time: pd.Timestamp, now: pd.Timestamp, notation: Notation) -> str:
     """How old the data are. A clock in another zone can be ahead of ours, and then no age is given."""
     age_min = (now - time) / MINUTE
     if age_min < -_CLOCKS_DIFFER_MIN:
-        return f"The last reading is from {notation.moment(time)}."
+        return _("The last reading is from {when}.", when=notation.moment(time))
     if age_min < 1:
-        return "The last reading has just come in."
+        return _("The last reading has just come in.")
     if age_min < 2 * DAY_MIN:
-        return f"The last reading was {duration(age_min)} ago."
+        return _("The last reading was {length} ago.", length=duration(age_min))
     days = (now.normalize() - time.normalize()).days
     if days < _DAYS_TOLD_AS_DAYS:
-        return f"The last reading was {days} days ago."
-    return f"The last reading is from {time.day} {time:%B %Y}."
+        return ngettext("The last reading was {n} day ago.", "The last reading was {n} days ago.", days)
+    return _("The last reading is from {when}.", when=f"{time.day} {time:%B %Y}")

@@ -5,7 +5,7 @@ import pandas as pd
 from glucoscope.core.limits import Target
 from glucoscope.core.period import day_label
 from glucoscope.presentation.messages.review.notation import Answer, Notation, hours, listed, paragraph, percent
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.day_part import DayPart
 from glucoscope.review.findings.results import (
     BestDay,
@@ -26,21 +26,33 @@ from glucoscope.review.meals.logbook import Slot
 from glucoscope.review.review import Review
 
 _SOUGHT = {
-    Pattern.RECURRING_LOWS: "lows at a time of day",
-    Pattern.LOW_FINGERSTICKS: "low fingersticks at a time of day",
-    Pattern.REBOUNDS: "highs after lows",
-    Pattern.RECURRING_HIGHS: "highs at a time of day",
-    Pattern.HIGH_FINGERSTICKS: "high fingersticks at a time of day",
-    Pattern.DAWN: "a rise at dawn",
-    Pattern.CHANGE: "a change from the period before",
-    Pattern.WEEKENDS: "different weekends",
+    Pattern.RECURRING_LOWS: N_("lows at a time of day"),
+    Pattern.LOW_FINGERSTICKS: N_("low fingersticks at a time of day"),
+    Pattern.REBOUNDS: N_("highs after lows"),
+    Pattern.RECURRING_HIGHS: N_("highs at a time of day"),
+    Pattern.HIGH_FINGERSTICKS: N_("high fingersticks at a time of day"),
+    Pattern.DAWN: N_("a rise at dawn"),
+    Pattern.CHANGE: N_("a change from the period before"),
+    Pattern.WEEKENDS: N_("different weekends"),
 }
 _AT_SLOT = {
-    Slot.NIGHT: "at night",
-    Slot.BREAKFAST: "around breakfast",
-    Slot.LUNCH: "around lunch",
-    Slot.DINNER: "around dinner",
-    Slot.BEDTIME: "at bedtime",
+    Slot.NIGHT: N_("at night"),
+    Slot.BREAKFAST: N_("around breakfast"),
+    Slot.LUNCH: N_("around lunch"),
+    Slot.DINNER: N_("around dinner"),
+    Slot.BEDTIME: N_("at bedtime"),
+}
+_SLOT_TITLES = {
+    (Side.LOW, Slot.NIGHT): N_("Fingersticks are low more often at night"),
+    (Side.LOW, Slot.BREAKFAST): N_("Fingersticks are low more often around breakfast"),
+    (Side.LOW, Slot.LUNCH): N_("Fingersticks are low more often around lunch"),
+    (Side.LOW, Slot.DINNER): N_("Fingersticks are low more often around dinner"),
+    (Side.LOW, Slot.BEDTIME): N_("Fingersticks are low more often at bedtime"),
+    (Side.HIGH, Slot.NIGHT): N_("Fingersticks are high more often at night"),
+    (Side.HIGH, Slot.BREAKFAST): N_("Fingersticks are high more often around breakfast"),
+    (Side.HIGH, Slot.LUNCH): N_("Fingersticks are high more often around lunch"),
+    (Side.HIGH, Slot.DINNER): N_("Fingersticks are high more often around dinner"),
+    (Side.HIGH, Slot.BEDTIME): N_("Fingersticks are high more often at bedtime"),
 }
 _NIGHT_STARTS_H = (22, 23, 0, 1, 2, 3, 4)
 
@@ -67,17 +79,17 @@ def describe(finding: Finding, review: Review, notation: Notation) -> Answer:
 def silence(findings: Findings) -> Answer:
     """For a period with no finding. An all-clear needs every hour of the day to have been looked at."""
     if Pattern.RECURRING_LOWS in findings.nothing_there:
-        title = "No pattern stands out"
+        title = _("No pattern stands out")
     elif Pattern.LOW_FINGERSTICKS in findings.nothing_there:
-        title = "No time of day stands out among these fingersticks"
+        title = _("No time of day stands out among these fingersticks")
     else:
-        return Answer("Too little data to tell whether there is a pattern", blind_spots(findings))
+        return Answer(_("Too little data to tell whether there is a pattern"), blind_spots(findings))
 
     sentences = []
     if findings.nothing_there:
-        sentences.append(f"Not seen beyond chance: {_sought(findings.nothing_there)}.")
+        sentences.append(_("Not seen beyond chance: {patterns}.", patterns=_sought(findings.nothing_there)))
     if findings.untold:
-        sentences.append(f"Too few days or lows to tell: {_sought(findings.untold)}.")
+        sentences.append(_("Too few days or lows to tell: {patterns}.", patterns=_sought(findings.untold)))
     return Answer(title, paragraph(*sentences, blind_spots(findings)))
 
 
@@ -86,107 +98,162 @@ def blind_spots(findings: Findings) -> str:
     sentences = []
     if findings.thin_hours:
         sentences.append(
-            f"The sensor has readings on fewer than {DAYS_TO_LOOK} days for {findings.thin_hours} of the 24 hours."
+            _(
+                "The sensor has readings on fewer than {days} days for {hours} of the 24 hours.",
+                days=DAYS_TO_LOOK,
+                hours=findings.thin_hours,
+            )
         )
     if findings.thin_slots and Pattern.RECURRING_LOWS not in findings.nothing_there:
-        times = listed([_AT_SLOT[slot] for slot in findings.thin_slots])
-        sentences.append(f"There are fingersticks on fewer than {DAYS_TO_LOOK} days {times}.")
+        times = listed([_(_AT_SLOT[slot]) for slot in findings.thin_slots])
+        sentences.append(_("There are fingersticks on fewer than {days} days {times}.", days=DAYS_TO_LOOK, times=times))
     return paragraph(*sentences)
 
 
 def outlined(finding: Finding) -> str:
-    return f"Outlined: the {count(len(finding.days), 'day')} behind this finding."
+    return ngettext(
+        "Outlined: the {n} day behind this finding.", "Outlined: the {n} days behind this finding.", len(finding.days)
+    )
 
 
 def _sought(rules: tuple[Pattern, ...]) -> str:
-    return listed([_SOUGHT[rule] for rule in rules])
+    return listed([_(_SOUGHT[rule]) for rule in rules])
 
 
 def _in_window(finding: Recurring, start_h: int, notation: Notation) -> Answer:
     start = notation.hour(start_h)
     end = notation.hour(start_h + WINDOW_H)
     if finding.side is Side.LOW:
-        title = f"Lows keep coming between {start} and {end}"
-        contrast = "{inside} of that time is low, against {elsewhere} of the rest of the day."
+        title = _("Lows keep coming between {start} and {end}", start=start, end=end)
+        contrast = N_("{inside} of that time is low, against {elsewhere} of the rest of the day.")
     else:
-        title = f"Highs keep coming between {start} and {end}"
-        contrast = "{inside} of that time is high, against {elsewhere} of the rest of the day."
-    occasion = "night" if start_h in _NIGHT_STARTS_H else "day"
-    return Answer(title, paragraph(_how_often(finding, occasion), _with_shares(contrast, finding)))
+        title = _("Highs keep coming between {start} and {end}", start=start, end=end)
+        contrast = N_("{inside} of that time is high, against {elsewhere} of the rest of the day.")
+    return Answer(title, paragraph(_how_often(finding, start_h in _NIGHT_STARTS_H), _with_shares(contrast, finding)))
 
 
 def _in_slot(finding: Recurring, slot: Slot) -> Answer:
     if finding.side is Side.LOW:
-        title = f"Fingersticks are low more often {_AT_SLOT[slot]}"
-        contrast = "{inside} of the readings then are low, against {elsewhere} at other times."
+        contrast = N_("{inside} of the readings then are low, against {elsewhere} at other times.")
     else:
-        title = f"Fingersticks are high more often {_AT_SLOT[slot]}"
-        contrast = "{inside} of the readings then are high, against {elsewhere} at other times."
-    occasion = "tested night" if slot is Slot.NIGHT else "tested day"
-    return Answer(title, paragraph(_how_often(finding, occasion), _with_shares(contrast, finding)))
+        contrast = N_("{inside} of the readings then are high, against {elsewhere} at other times.")
+    text = paragraph(_how_often_tested(finding, slot is Slot.NIGHT), _with_shares(contrast, finding))
+    return Answer(_(_SLOT_TITLES[finding.side, slot]), text)
 
 
 def _with_shares(sentence: str, finding: Recurring) -> str:
     is_tiny = 0 < finding.share_elsewhere < 0.01
-    elsewhere = "under 1%" if is_tiny else f"{finding.share_elsewhere:.0%}"
-    return sentence.format(inside=f"{finding.share:.0%}", elsewhere=elsewhere)
+    elsewhere = _("under 1%") if is_tiny else f"{finding.share_elsewhere:.0%}"
+    return _(sentence, inside=f"{finding.share:.0%}", elsewhere=elsewhere)
 
 
-def _how_often(finding: Recurring, occasion: str) -> str:
-    seen = count(finding.days_seen, occasion)
+def _how_often(finding: Recurring, at_night: bool) -> str:
+    seen = finding.days_seen
+    hit = finding.days_hit
     if finding.since is None:
-        return f"On {finding.days_hit} of {seen}."
-    return (
-        f"On {finding.days_hit} of {seen} since {day_label(finding.since)}, {len(finding.days)} of them in this period."
+        if at_night:
+            return ngettext("On {hit} of {n} night.", "On {hit} of {n} nights.", seen, hit=hit)
+        return ngettext("On {hit} of {n} day.", "On {hit} of {n} days.", seen, hit=hit)
+    values = {"hit": hit, "since": day_label(finding.since), "recent": len(finding.days)}
+    if at_night:
+        return ngettext(
+            "On {hit} of {n} night since {since}, {recent} of them in this period.",
+            "On {hit} of {n} nights since {since}, {recent} of them in this period.",
+            seen,
+            **values,
+        )
+    return ngettext(
+        "On {hit} of {n} day since {since}, {recent} of them in this period.",
+        "On {hit} of {n} days since {since}, {recent} of them in this period.",
+        seen,
+        **values,
+    )
+
+
+def _how_often_tested(finding: Recurring, at_night: bool) -> str:
+    seen = finding.days_seen
+    hit = finding.days_hit
+    if finding.since is None:
+        if at_night:
+            return ngettext("On {hit} of {n} tested night.", "On {hit} of {n} tested nights.", seen, hit=hit)
+        return ngettext("On {hit} of {n} tested day.", "On {hit} of {n} tested days.", seen, hit=hit)
+    values = {"hit": hit, "since": day_label(finding.since), "recent": len(finding.days)}
+    if at_night:
+        return ngettext(
+            "On {hit} of {n} tested night since {since}, {recent} of them in this period.",
+            "On {hit} of {n} tested nights since {since}, {recent} of them in this period.",
+            seen,
+            **values,
+        )
+    return ngettext(
+        "On {hit} of {n} tested day since {since}, {recent} of them in this period.",
+        "On {hit} of {n} tested days since {since}, {recent} of them in this period.",
+        seen,
+        **values,
     )
 
 
 def _rebounds(finding: Rebounds, target: Target, notation: Notation) -> Answer:
-    text = (
-        f"{finding.rebounds} of {finding.lows} lows were followed by a reading over {notation.glucose(target.high)} "
-        f"within {hours(REBOUND_MIN)}, against {finding.usual_share:.0%} of other times in the lower half of the range."
+    text = _(
+        "{rebounds} of {lows} lows were followed by a reading over {limit} within {window}, against {usual:.0%} "
+        "of other times in the lower half of the range.",
+        rebounds=finding.rebounds,
+        lows=finding.lows,
+        limit=notation.glucose(target.high),
+        window=hours(REBOUND_MIN),
+        usual=finding.usual_share,
     )
-    return Answer("Lows are often followed by a high", text)
+    return Answer(_("Lows are often followed by a high"), text)
 
 
 def _dawn(finding: DawnRise, notation: Notation) -> Answer:
     def about(part: DayPart) -> str:
         return notation.hour((part.start_min + part.end_min) // 120)
 
-    text = (
-        f"By {notation.glucose(DAWN_RISE_MGDL)} or more on {len(finding.days)} of {finding.mornings} mornings with no "
-        f"low and no recorded food; typically by {notation.glucose(finding.typical_mgdl)} between about "
-        f"{about(BEFORE_DAWN)} and {about(AT_DAWN)}."
+    text = _(
+        "By {least} or more on {rises} of {mornings} mornings with no low and no recorded food; typically by "
+        "{typical} between about {start} and {end}.",
+        least=notation.glucose(DAWN_RISE_MGDL),
+        rises=len(finding.days),
+        mornings=finding.mornings,
+        typical=notation.glucose(finding.typical_mgdl),
+        start=about(BEFORE_DAWN),
+        end=about(AT_DAWN),
     )
-    return Answer("Glucose rises towards dawn", text)
+    return Answer(_("Glucose rises towards dawn"), text)
 
 
 def _weekends(finding: WeekendShift, notation: Notation) -> Answer:
-    text = (
-        f"The mean is {notation.glucose(finding.weekend_mgdl)} on {len(finding.days)} weekend days and "
-        f"{notation.glucose(finding.weekday_mgdl)} on {finding.weekdays} weekdays."
+    text = _(
+        "The mean is {weekend_mean} on {weekend_days} weekend days and {weekday_mean} on {weekdays} weekdays.",
+        weekend_mean=notation.glucose(finding.weekend_mgdl),
+        weekend_days=len(finding.days),
+        weekday_mean=notation.glucose(finding.weekday_mgdl),
+        weekdays=finding.weekdays,
     )
     if finding.weekend_mgdl > finding.weekday_mgdl:
-        return Answer("Weekends run higher than weekdays", text)
-    return Answer("Weekends run lower than weekdays", text)
+        return Answer(_("Weekends run higher than weekdays"), text)
+    return Answer(_("Weekends run lower than weekdays"), text)
 
 
 def _change(finding: RangeChange, review: Review, notation: Notation) -> Answer:
-    before = notation.period(finding.before)
+    values = {"days": len(finding.days), "compared": finding.compared_days, "before": notation.period(finding.before)}
     if finding.better:
-        text = f"{len(finding.days)} of {finding.compared_days} days were above the typical day of {before}."
+        text = _("{days} of {compared} days were above the typical day of {before}.", **values)
         if review.has_sensor:
-            return Answer("More time in range than in the period before", text)
-        return Answer("More readings in range than in the period before", text)
-    text = f"{len(finding.days)} of {finding.compared_days} days were below the typical day of {before}."
+            return Answer(_("More time in range than in the period before"), text)
+        return Answer(_("More readings in range than in the period before"), text)
+    text = _("{days} of {compared} days were below the typical day of {before}.", **values)
     if review.has_sensor:
-        return Answer("Less time in range than in the period before", text)
-    return Answer("Fewer readings in range than in the period before", text)
+        return Answer(_("Less time in range than in the period before"), text)
+    return Answer(_("Fewer readings in range than in the period before"), text)
 
 
 def _best_day(finding: BestDay) -> Answer:
-    text = (
-        f"{percent(finding.shares, Band.IN_RANGE)} in range and {percent(finding.shares, *BELOW_RANGE)} low, "
-        f"out of {finding.full_days} full days."
+    text = _(
+        "{in_range} in range and {low} low, out of {days} full days.",
+        in_range=percent(finding.shares, Band.IN_RANGE),
+        low=percent(finding.shares, *BELOW_RANGE),
+        days=finding.full_days,
     )
-    return Answer(f"The best day was {day_label(pd.Timestamp(finding.days[0]))}", text)
+    return Answer(_("The best day was {day}", day=day_label(pd.Timestamp(finding.days[0]))), text)

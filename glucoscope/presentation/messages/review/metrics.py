@@ -14,7 +14,7 @@ from glucoscope.presentation.messages.review.notation import (
     signed,
     wear,
 )
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.glucose.metrics import Metrics, SensorMetrics
 from glucoscope.review.review import Review
 
@@ -32,19 +32,19 @@ class _Metric:
 
 
 _METRICS = {
-    "mean": _Metric("Mean glucose", "The average over the period."),
-    "gmi": _Metric("GMI", "The HbA1c that such a mean suggests.", "%", 1),
-    "cv": _Metric("Variability (CV)", f"How much glucose swings. The goal is {CV_GOAL}% or less.", "%", 1),
-    "gri": _Metric("Risk index (GRI)", "Lows and highs in one score, from 0 (best) to 100.", ""),
-    "in_70_140": _Metric("Tight range", "Time within {tight}.", "%"),
-    "wear": _Metric("Sensor wear", "The share of the period with readings.", "%"),
-    "per_day": _Metric("Fingersticks", "Over all the days of the period.", "a day", 1),
-    "sd": _Metric("SD", "How far readings typically lie from the mean."),
-    "lbgi": _Metric("LBGI", "Grows with how often and how far glucose is low.", "", 1),
-    "hbgi": _Metric("HBGI", "Grows with how often and how far glucose is high.", "", 1),
-    "mage": _Metric("MAGE", "The mean height of the larger swings."),
-    "modd": _Metric("MODD", "The mean difference from the same time a day later."),
-    "conga_24": _Metric("CONGA 24", "The SD of those day-to-day differences."),
+    "mean": _Metric(N_("Mean glucose"), N_("The average over the period.")),
+    "gmi": _Metric(N_("GMI"), N_("The HbA1c that such a mean suggests."), "%", 1),
+    "cv": _Metric(N_("Variability (CV)"), N_("How much glucose swings. The goal is {cv_goal}% or less."), "%", 1),
+    "gri": _Metric(N_("Risk index (GRI)"), N_("Lows and highs in one score, from 0 (best) to 100."), ""),
+    "in_70_140": _Metric(N_("Tight range"), N_("Time within {tight}."), "%"),
+    "wear": _Metric(N_("Sensor wear"), N_("The share of the period with readings."), "%"),
+    "per_day": _Metric(N_("Fingersticks"), N_("Over all the days of the period."), N_("a day"), 1),
+    "sd": _Metric(N_("SD"), N_("How far readings typically lie from the mean.")),
+    "lbgi": _Metric(N_("LBGI"), N_("Grows with how often and how far glucose is low."), "", 1),
+    "hbgi": _Metric(N_("HBGI"), N_("Grows with how often and how far glucose is high."), "", 1),
+    "mage": _Metric(N_("MAGE"), N_("The mean height of the larger swings.")),
+    "modd": _Metric(N_("MODD"), N_("The mean difference from the same time a day later.")),
+    "conga_24": _Metric(N_("CONGA 24"), N_("The SD of those day-to-day differences.")),
 }
 
 
@@ -59,7 +59,7 @@ class Headline:
 
     @property
     def change_note(self) -> str:
-        return f"{self.change} from before" if self.change else ""
+        return _("{change} from before", change=self.change) if self.change else ""
 
 
 def main_keys(review: Review) -> Sequence[str]:
@@ -76,15 +76,15 @@ def headline(key: str, now: Metrics, before: Metrics | None, unit: Unit) -> Head
     metric = _METRICS[key]
     value = _rounded(key, now, unit)
     if value is None:
-        return Headline(metric.label, NOTHING, "", "There are too few readings for it.")
+        return Headline(_(metric.label), NOTHING, "", _("There are too few readings for it."))
 
     decimals = unit.decimals if metric.unit is None else metric.decimals
     earlier = _rounded(key, before, unit) if before else None
     return Headline(
-        label=metric.label,
+        label=_(metric.label),
         value=f"{value:.{decimals}f}",
-        unit=unit.value if metric.unit is None else metric.unit,
-        meaning=metric.meaning.format(tight=f"{unit.number(LOW)}–{unit.format(TIGHT_HIGH)}"),
+        unit=unit.value if metric.unit is None else _(metric.unit),
+        meaning=_(metric.meaning, cv_goal=CV_GOAL, tight=f"{unit.number(LOW)}–{unit.format(TIGHT_HIGH)}"),
         earlier="" if earlier is None else f"{earlier:.{decimals}f}",
         change="" if earlier is None else signed(value - earlier, decimals),
     )
@@ -92,15 +92,18 @@ def headline(key: str, now: Metrics, before: Metrics | None, unit: Unit) -> Head
 
 def average(review: Review, notation: Notation) -> Answer:
     metrics = review.metrics
-    title = "No reading has a value"
+    title = _("No reading has a value")
     if len(metrics.readings):
-        title = f"Glucose averaged {notation.glucose(metrics.mean)}"
-    compared = f"Changes are from {notation.period(review.before.metrics.period)}." if review.before else ""
-    return Answer(title, paragraph(f"From {readings_behind(review)}.", compared))
+        title = _("Glucose averaged {mean}", mean=notation.glucose(metrics.mean))
+    before = review.before
+    compared = _("Changes are from {period}.", period=notation.period(before.metrics.period)) if before else ""
+    return Answer(title, paragraph(_("From {readings}.", readings=readings_behind(review)), compared))
 
 
 def readings_behind(review: Review) -> str:
-    return count(len(review.counted), "sensor reading" if review.has_sensor else "fingerstick")
+    if review.has_sensor:
+        return ngettext("{n} sensor reading", "{n} sensor readings", len(review.counted))
+    return ngettext("{n} fingerstick", "{n} fingersticks", len(review.counted))
 
 
 def shortfall(review: Review) -> str:
@@ -108,18 +111,35 @@ def shortfall(review: Review) -> str:
     metrics = review.metrics
     if not isinstance(metrics, SensorMetrics):
         unvalued = metrics.count - len(metrics.readings)
+        left_out = ngettext(
+            "The mean leaves out {n} test that read only Lo or Hi.",
+            "The mean leaves out {n} tests that read only Lo or Hi.",
+            unvalued,
+        )
         return paragraph(
-            "Fingersticks are shares of readings, not of time, and show nothing of the hours between them.",
-            f"The mean leaves out {count(unvalued, 'test')} that read only Lo or Hi." if unvalued else "",
+            _("Fingersticks are shares of readings, not of time, and show nothing of the hours between them."),
+            left_out if unvalued else "",
         )
     sentences = []
     if not metrics.meets_standard:
         sentences.append(
-            f"This is {length_of(metrics.period)} at {wear(metrics.wear)} wear, short of the {ENOUGH_DAYS} days at "
-            f"{ENOUGH_WEAR}% that these figures need to be typical."
+            _(
+                "This is {length} at {wear} wear, short of the {enough_days} days at {enough_wear}% that these figures "
+                "need to be typical.",
+                length=length_of(metrics.period),
+                wear=wear(metrics.wear),
+                enough_days=ENOUGH_DAYS,
+                enough_wear=ENOUGH_WEAR,
+            )
         )
     if alone := len(review.fingersticks_alone):
-        sentences.append(f"These figures leave out {count(alone, 'fingerstick')} from days without a sensor.")
+        sentences.append(
+            ngettext(
+                "These figures leave out {n} fingerstick from days without a sensor.",
+                "These figures leave out {n} fingersticks from days without a sensor.",
+                alone,
+            )
+        )
     return paragraph(*sentences)
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.period import Period, day_label
 from glucoscope.core.units import Unit
-from glucoscope.presentation.messages.words import clock, count
+from glucoscope.presentation.messages.translation import _, ngettext
+from glucoscope.presentation.messages.words import clock
 from glucoscope.review.glucose.ranges import Band, Shares
 
 NOTHING = "–"
@@ -27,7 +28,7 @@ class Notation:
 
     def number(self, mgdl: float) -> str:
         if math.isinf(mgdl):
-            return "Lo" if mgdl < 0 else "Hi"
+            return _("Lo") if mgdl < 0 else _("Hi")
         return self.unit.number(mgdl)
 
     def glucose(self, mgdl: float) -> str:
@@ -64,7 +65,7 @@ def paragraph(*sentences: str) -> str:
 def listed(items: list[str]) -> str:
     if len(items) < 2:
         return "".join(items)
-    return f"{', '.join(items[:-1])} and {items[-1]}"
+    return _("{others} and {last}", others=", ".join(items[:-1]), last=items[-1])
 
 
 def percent(shares: Shares, *bands: Band) -> str:
@@ -94,12 +95,12 @@ def amount(value: float) -> str:
 
 def length_of(period: Period) -> str:
     if period.days < 1:
-        return "less than a day"
-    return count(int(period.days), "day")
+        return _("less than a day")
+    return ngettext("{n} day", "{n} days", int(period.days))
 
 
 def hours(minutes: float) -> str:
-    return count(round(minutes / 60), "hour")
+    return ngettext("{n} hour", "{n} hours", round(minutes / 60))
 
 
 def signed(change: float, decimals: int = 0) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from glucoscope.presentation.messages.quality.cautions import disclosure, doubt
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, ranges
 from glucoscope.presentation.messages.review.notation import Notation, length_of, paragraph, wear
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.review import Review
 
 REVIEW_HOURS = 72  # the least on which a sensor review is billed in the US (CPT 95251)
-DISCLAIMER = "It is not a medical device and never suggests a dose."
+DISCLAIMER = N_("It is not a medical device and never suggests a dose.")
 
 
 def cautions(review: Review) -> str:
@@ -27,35 +27,44 @@ def finding_lines(review: Review, notation: Notation) -> list[tuple[str, str]]:
 
 def visit_note(review: Review, notation: Notation, name: str, questions: Sequence[str] = ()) -> str:
     lines = [
-        f"Glucose review: {name}",
-        f"Period: {notation.period(review.period)} ({length_of(review.period)})",
+        _("Glucose review: {name}", name=name),
+        _("Period: {period} ({length})", period=notation.period(review.period), length=length_of(review.period)),
         _data_line(review),
         cautions(review),
     ]
     lines = [line for line in lines if line]
     sections = {
-        f"Ranges ({review.target.label} target, {notation.unit})": _range_lines(review, notation),
-        "Metrics": _metric_lines(review, notation),
-        "Insulin and carbs": _insulin_lines(review),
-        "Findings": [f"{title}. {evidence}" for title, evidence in finding_lines(review, notation)],
-        "Questions": list(questions),
+        _("Ranges ({target} target, {unit})", target=_(review.target.label), unit=notation.unit): _range_lines(
+            review, notation
+        ),
+        _("Metrics"): _metric_lines(review, notation),
+        _("Insulin and carbs"): _insulin_lines(review),
+        _("Findings"): [f"{title}. {evidence}" for title, evidence in finding_lines(review, notation)],
+        _("Questions"): list(questions),
     }
     for heading, items in sections.items():
         if items:
             lines += ["", heading, *(f"- {item}" for item in items)]
-    return "\n".join([*lines, "", f"Made with Glucoscope, which reviews past data. {DISCLAIMER}", ""])
+    made_with = paragraph(_("Made with Glucoscope, which reviews past data."), _(DISCLAIMER))
+    return "\n".join([*lines, "", made_with, ""])
 
 
 def _data_line(review: Review) -> str:
     figures = review.metrics
-    if not isinstance(figures, SensorMetrics):
-        return f"Data: {metrics.readings_behind(review)}. At least {REVIEW_HOURS} hours of sensor data: no."
-    whole_hours = int(figures.weight / 60 + 1e-6)
-    enough = "yes" if whole_hours >= REVIEW_HOURS else "no"
-    return (
-        f"Data: {count(whole_hours, 'hour')} of sensor readings, {wear(figures.wear)} wear. "
-        f"At least {REVIEW_HOURS} hours of sensor data: {enough}."
-    )
+    if isinstance(figures, SensorMetrics):
+        hours = int(figures.weight / 60 + 1e-6)
+        data = ngettext(
+            "Data: {n} hour of sensor readings, {wear} wear.",
+            "Data: {n} hours of sensor readings, {wear} wear.",
+            hours,
+            wear=wear(figures.wear),
+        )
+    else:
+        hours = 0
+        data = _("Data: {readings}.", readings=metrics.readings_behind(review))
+    if hours >= REVIEW_HOURS:
+        return paragraph(data, _("At least {hours} hours of sensor data: yes.", hours=REVIEW_HOURS))
+    return paragraph(data, _("At least {hours} hours of sensor data: no.", hours=REVIEW_HOURS))
 
 
 def _range_lines(review: Review, notation: Notation) -> list[str]:
@@ -63,7 +72,8 @@ def _range_lines(review: Review, notation: Notation) -> list[str]:
     for band in ranges.band_lines(review, notation.unit):
         line = f"{band.name} ({band.limits}): {band.shown}"
         if band.goal:
-            line += f" (goal {band.goal}: met)" if band.met else f" (goal {band.goal}: not met)"
+            verdict = N_("{share} (goal {goal}: met)") if band.met else N_("{share} (goal {goal}: not met)")
+            line = _(verdict, share=line, goal=band.goal)
         lines.append(line)
     return lines + [f"{total.label}: {total.shown}" for total in ranges.totals(review, notation.unit)]
 
@@ -73,9 +83,9 @@ def _metric_lines(review: Review, notation: Notation) -> list[str]:
     for headline in metrics.headlines(review, metrics.main_keys(review), notation.unit):
         line = f"{headline.label}: {_with_unit(headline.value, headline.unit)}"
         lines.append(f"{line} ({headline.change_note})" if headline.change else line)
-    lines.append(f"Lows: {lows.summary(review, notation).title}")
+    lines.append(_("Lows: {lows}", lows=lows.summary(review, notation).title))
     if review.has_sensor:
-        lines.append(f"High episodes: {len(review.episodes(Side.HIGH))}")
+        lines.append(_("High episodes: {highs}", highs=len(review.episodes(Side.HIGH))))
     return lines
 
 

@@ -3,7 +3,8 @@
 from glucoscope.core.limits import ENOUGH_WEAR, NIGHT_ENDS_MIN
 from glucoscope.core.period import Period
 from glucoscope.presentation.messages.review.notation import Answer, Notation, hours, paragraph
-from glucoscope.presentation.messages.words import count, duration
+from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.profile import Profile
 from glucoscope.review.meals.logbook import Slot
 from glucoscope.review.meals.responses import PEAK_WITHIN_MIN, SMALLEST_MEAL_G, MealResponse, Meals
@@ -11,125 +12,244 @@ from glucoscope.review.rates import GOOD_DAY_PERCENT, Rate
 from glucoscope.review.results import RateEstimate
 
 SLOT_NAMES = {
-    Slot.NIGHT: "Night",
-    Slot.BREAKFAST: "Breakfast",
-    Slot.LUNCH: "Lunch",
-    Slot.DINNER: "Dinner",
-    Slot.BEDTIME: "Bedtime",
+    Slot.NIGHT: N_("Night"),
+    Slot.BREAKFAST: N_("Breakfast"),
+    Slot.LUNCH: N_("Lunch"),
+    Slot.DINNER: N_("Dinner"),
+    Slot.BEDTIME: N_("Bedtime"),
 }
-RATE_NAMES = {
-    Rate.NIGHT_LOW: "Nights with a low",
-    Rate.DAY_LOW: "Days with a low",
-    Rate.DAY_IN_RANGE: f"Days over {GOOD_DAY_PERCENT}% in range",
+_RATE_NAMES = {
+    Rate.NIGHT_LOW: N_("Nights with a low"),
+    Rate.DAY_LOW: N_("Days with a low"),
+    Rate.DAY_IN_RANGE: N_("Days over {percent}% in range"),
 }
 _RATE_TITLES = {
-    Rate.NIGHT_LOW: "Nights with a low on the sensor: {hits} of {tries}",
-    Rate.DAY_LOW: "Days with a low on the sensor: {hits} of {tries}",
-    Rate.DAY_IN_RANGE: f"Days over {GOOD_DAY_PERCENT}% in range: {{hits}} of {{tries}}",
+    Rate.NIGHT_LOW: N_("Nights with a low on the sensor: {hits} of {tries}"),
+    Rate.DAY_LOW: N_("Days with a low on the sensor: {hits} of {tries}"),
+    Rate.DAY_IN_RANGE: N_("Days over {percent}% in range: {hits} of {tries}"),
 }
 
-PROFILE_METHOD = (
-    "All days are laid over one another, as in an ambulatory glucose profile (AGP). At each half hour, half of the "
-    "time lies inside the dark band and nine tenths inside the pale one."
-)
-MEALS_METHOD = (
-    f"Meals of {SMALLEST_MEAL_G} g or more, sorted by the clock. The rise is the median of each meal's highest point "
-    f"within {hours(PEAK_WITHIN_MIN)}, above its start."
-)
-RATE_METHOD = (
-    "The prior is what was thought beforehand: any rate alike, or what the period before showed. The likelihood is "
-    "how well each rate explains this period. Their product is the posterior, and the range given holds 95% of it. "
-    f"A night is the {hours(NIGHT_ENDS_MIN)} from midnight. Nights and days with under {ENOUGH_WEAR}% of their "
-    "readings are not counted."
-)
+# After a meal, and after the doses that stand in for it.
+_RISES = {
+    Slot.BREAKFAST: (
+        N_("Glucose typically rises {rise} after breakfast"),
+        N_("Glucose typically rises {rise} after breakfast-time doses"),
+    ),
+    Slot.LUNCH: (
+        N_("Glucose typically rises {rise} after lunch"),
+        N_("Glucose typically rises {rise} after lunch-time doses"),
+    ),
+    Slot.DINNER: (
+        N_("Glucose typically rises {rise} after dinner"),
+        N_("Glucose typically rises {rise} after dinner-time doses"),
+    ),
+}
+_FALLS = {
+    Slot.BREAKFAST: (
+        N_("Glucose is typically {fall} lower {later} after breakfast"),
+        N_("Glucose is typically {fall} lower {later} after breakfast-time doses"),
+    ),
+    Slot.LUNCH: (
+        N_("Glucose is typically {fall} lower {later} after lunch"),
+        N_("Glucose is typically {fall} lower {later} after lunch-time doses"),
+    ),
+    Slot.DINNER: (
+        N_("Glucose is typically {fall} lower {later} after dinner"),
+        N_("Glucose is typically {fall} lower {later} after dinner-time doses"),
+    ),
+}
 
-DOTS_KEY = "Out of ten: the solid dots are likely, and the ringed ones possible."
+DOTS_KEY = N_("Out of ten: the solid dots are likely, and the ringed ones possible.")
+
+
+def profile_method() -> str:
+    return _(
+        "All days are laid over one another, as in an ambulatory glucose profile (AGP). At each half hour, half of the "
+        "time lies inside the dark band and nine tenths inside the pale one."
+    )
+
+
+def meals_method() -> str:
+    return _(
+        "Meals of {grams} g or more, sorted by the clock. The rise is the median of each meal's highest point "
+        "within {window}, above its start.",
+        grams=SMALLEST_MEAL_G,
+        window=hours(PEAK_WITHIN_MIN),
+    )
+
+
+def rate_method() -> str:
+    return _(
+        "The prior is what was thought beforehand: any rate alike, or what the period before showed. The "
+        "likelihood is how well each rate explains this period. Their product is the posterior, and the range "
+        "given holds 95% of it. A night is the {night} from midnight. Nights and days with under {wear}% of their "
+        "readings are not counted.",
+        night=hours(NIGHT_ENDS_MIN),
+        wear=ENOUGH_WEAR,
+    )
 
 
 def typical_day(profile: Profile, notation: Notation) -> Answer:
     lowest = notation.number(profile.trough.mgdl)
     highest = notation.glucose(profile.peak.mgdl)
-    gaps = "Some hours have no readings." if profile.has_gaps else ""
+    gaps = _("Some hours have no readings.") if profile.has_gaps else ""
     if lowest == notation.number(profile.peak.mgdl):
-        return Answer(f"Usually around {highest} at any hour", gaps)
-    title = (
-        f"Usually lowest around {notation.hour(profile.trough.minute // 60)} "
-        f"and highest around {notation.hour(profile.peak.minute // 60)}"
+        return Answer(_("Usually around {glucose} at any hour", glucose=highest), gaps)
+    title = _(
+        "Usually lowest around {lowest_at} and highest around {highest_at}",
+        lowest_at=notation.hour(profile.trough.minute // 60),
+        highest_at=notation.hour(profile.peak.minute // 60),
     )
-    return Answer(title, paragraph(f"The middle line (median) runs from {lowest} to {highest}.", gaps))
+    return Answer(
+        title,
+        paragraph(_("The middle line (median) runs from {lowest} to {highest}.", lowest=lowest, highest=highest), gaps),
+    )
 
 
 def cannot_compare(period: Period, why: str, notation: Notation) -> str:
-    return paragraph(f"{notation.period(period)} cannot be shown beside it.", why)
+    return paragraph(_("{period} cannot be shown beside it.", period=notation.period(period)), why)
 
 
 def profile_heading(period: Period, profile: Profile, notation: Notation) -> str:
-    return f"<b>{notation.period(period)}</b> · {count(profile.days, 'day')}"
+    return ngettext(
+        "<b>{period}</b> · {n} day", "<b>{period}</b> · {n} days", profile.days, period=notation.period(period)
+    )
 
 
 def meals(result: Meals, notation: Notation) -> Answer:
     largest = result.largest
-    meal = SLOT_NAMES[largest.meal].lower()
     rise = notation.glucose(largest.rise_mgdl)
-    fall = notation.glucose(largest.fall_mgdl)
     peak = duration(largest.peak_min)
-    later = hours(PEAK_WITHIN_MIN)
     if largest.mostly_rises:
-        title = f"Glucose typically rises {rise} after {meal}"
-        title_from_doses = f"Glucose typically rises {rise} after {meal}-time doses"
-        text = f"The peak comes after {peak}."
+        after_meal, after_doses = _RISES[largest.meal]
+        text = _("The peak comes after {peak}.", peak=peak)
     else:
-        title = f"Glucose is typically {fall} lower {later} after {meal}"
-        title_from_doses = f"Glucose is typically {fall} lower {later} after {meal}-time doses"
-        text = f"It first rises {rise}, peaking after {peak}."
+        after_meal, after_doses = _FALLS[largest.meal]
+        text = _("It first rises {rise}, peaking after {peak}.", rise=rise, peak=peak)
+    values = {"rise": rise, "fall": notation.glucose(largest.fall_mgdl), "later": hours(PEAK_WITHIN_MIN)}
     if result.from_doses:
-        return Answer(title_from_doses, paragraph(text, "No meals are recorded, so boluses stand in for them."))
-    return Answer(title, text)
+        stand_in = _("No meals are recorded, so boluses stand in for them.")
+        return Answer(_(after_doses, **values), paragraph(text, stand_in))
+    return Answer(_(after_meal, **values), text)
 
 
 def meal_heading(response: MealResponse, from_doses: bool, notation: Notation) -> str:
-    behind = count(response.count, "dose" if from_doses else "meal")
+    doses = ngettext("{n} dose", "{n} doses", response.count)
+    behind = doses if from_doses else ngettext("{n} meal", "{n} meals", response.count)
     rise = notation.unit.number(response.rise_mgdl, signed=True)
-    return f"<b>{SLOT_NAMES[response.meal]}</b> · {behind}<br>{rise} after {duration(response.peak_min)}"
+    peak = _("{rise} after {length}", rise=rise, length=duration(response.peak_min))
+    return f"<b>{_(SLOT_NAMES[response.meal])}</b> · {behind}<br>{peak}"
+
+
+def rate_names() -> dict[str, str]:
+    return {rate.value: _(name, percent=GOOD_DAY_PERCENT) for rate, name in _RATE_NAMES.items()}
 
 
 def rate(estimate: RateEstimate) -> Answer:
     tally = estimate.tally
-    occasion = "night" if estimate.rate is Rate.NIGHT_LOW else "day"
+    title = _(_RATE_TITLES[estimate.rate], hits=tally.hits, tries=tally.tries, percent=GOOD_DAY_PERCENT)
+    return Answer(title, _of_nights(estimate) if estimate.rate is Rate.NIGHT_LOW else _of_days(estimate))
+
+
+def _of_nights(estimate: RateEstimate) -> str:
+    sentences = []
+    if missed := estimate.low_only_by_fingerstick:
+        sentences.append(
+            ngettext(
+                "That leaves out {n} night on which only a fingerstick was low.",
+                "That leaves out {n} nights on which only a fingerstick was low.",
+                missed,
+            )
+        )
     low, high = estimate.belief.out_of_ten
     if high <= 1:
-        outlook = f"If nothing changes, expect it on no more than about 1 {occasion} in 10."
+        sentences.append(_("If nothing changes, expect it on no more than about 1 night in 10."))
     elif low == 0:
-        outlook = f"If nothing changes, it could still happen on up to {count(high, occasion)} in 10."
+        sentences.append(_("If nothing changes, it could still happen on up to {high} nights in 10.", high=high))
     elif low == high:
-        outlook = f"If nothing changes, expect it on about {count(high, occasion)} in 10."
+        sentences.append(_("If nothing changes, expect it on about {high} nights in 10.", high=high))
     else:
-        outlook = f"If nothing changes, expect it on {low} to {count(high, occasion)} in 10."
-
-    sentences = [outlook]
-    if estimate.prior_tally:
-        before = estimate.prior_tally
-        sentences.append(f"That includes the period before, with {before.hits} of {count(before.tries, occasion)}.")
-    if tally.uncounted_hits:
+        sentences.append(_("If nothing changes, expect it on {low} to {high} nights in 10.", low=low, high=high))
+    if before := estimate.prior_tally:
         sentences.append(
-            f"A low was also seen on {count(tally.uncounted_hits, occasion)} with too few readings to count."
+            ngettext(
+                "That includes the period before, with {hits} of {n} night.",
+                "That includes the period before, with {hits} of {n} nights.",
+                before.tries,
+                hits=before.hits,
+            )
         )
-    if estimate.low_only_by_fingerstick:
-        missed = count(estimate.low_only_by_fingerstick, occasion)
-        sentences.insert(0, f"That leaves out {missed} on which only a fingerstick was low.")
-    return Answer(_RATE_TITLES[estimate.rate].format(hits=tally.hits, tries=tally.tries), paragraph(*sentences))
+    if uncounted := estimate.tally.uncounted_hits:
+        sentences.append(
+            ngettext(
+                "A low was also seen on {n} night with too few readings to count.",
+                "A low was also seen on {n} nights with too few readings to count.",
+                uncounted,
+            )
+        )
+    return paragraph(*sentences)
+
+
+def _of_days(estimate: RateEstimate) -> str:
+    sentences = []
+    if missed := estimate.low_only_by_fingerstick:
+        sentences.append(
+            ngettext(
+                "That leaves out {n} day on which only a fingerstick was low.",
+                "That leaves out {n} days on which only a fingerstick was low.",
+                missed,
+            )
+        )
+    low, high = estimate.belief.out_of_ten
+    if high <= 1:
+        sentences.append(_("If nothing changes, expect it on no more than about 1 day in 10."))
+    elif low == 0:
+        sentences.append(_("If nothing changes, it could still happen on up to {high} days in 10.", high=high))
+    elif low == high:
+        sentences.append(_("If nothing changes, expect it on about {high} days in 10.", high=high))
+    else:
+        sentences.append(_("If nothing changes, expect it on {low} to {high} days in 10.", low=low, high=high))
+    if before := estimate.prior_tally:
+        sentences.append(
+            ngettext(
+                "That includes the period before, with {hits} of {n} day.",
+                "That includes the period before, with {hits} of {n} days.",
+                before.tries,
+                hits=before.hits,
+            )
+        )
+    if uncounted := estimate.tally.uncounted_hits:
+        sentences.append(
+            ngettext(
+                "A low was also seen on {n} day with too few readings to count.",
+                "A low was also seen on {n} days with too few readings to count.",
+                uncounted,
+            )
+        )
+    return paragraph(*sentences)
 
 
 def rate_in_full(estimate: RateEstimate) -> str:
     low, high = estimate.belief.interval
-    return f"The posterior peaks at {estimate.belief.mode:.0%}, and its 95% interval is {low:.0%} to {high:.0%}."
+    return _(
+        "The posterior peaks at {mode:.0%}, and its 95% interval is {low:.0%} to {high:.0%}.",
+        mode=estimate.belief.mode,
+        low=low,
+        high=high,
+    )
 
 
 def profile_tip(profile: Profile, index: int, notation: Notation) -> str:
     def at(percentile: int) -> str:
         return notation.number(profile.percentile(percentile)[index])
 
-    return (
-        f"Median {at(50)} {notation.unit} at {notation.clock(profile.minute[index])}<br>"
-        f"half: {at(25)}–{at(75)}<br>nine in ten: {at(5)}–{at(95)}"
+    return _(
+        "Median {median} {unit} at {time}<br>half: {p25}–{p75}<br>nine in ten: {p5}–{p95}",
+        median=at(50),
+        unit=notation.unit,
+        time=notation.clock(profile.minute[index]),
+        p25=at(25),
+        p75=at(75),
+        p5=at(5),
+        p95=at(95),
     )

@@ -5,25 +5,28 @@ from dataclasses import dataclass
 from glucoscope.core.limits import ENOUGH_WEAR, VERY_HIGH, VERY_LOW, Target
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.review.notation import Answer, Notation, paragraph, percent, wear
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Goal, Shares
 from glucoscope.review.review import Review
 
 BAND_NAMES = {
-    Band.VERY_LOW: "Very low",
-    Band.LOW: "Low",
-    Band.IN_RANGE: "In range",
-    Band.HIGH: "High",
-    Band.VERY_HIGH: "Very high",
+    Band.VERY_LOW: N_("Very low"),
+    Band.LOW: N_("Low"),
+    Band.IN_RANGE: N_("In range"),
+    Band.HIGH: N_("High"),
+    Band.VERY_HIGH: N_("Very high"),
 }
 
+# The labels of the targets, which reach the catalogue from here: core/ knows nothing of translation.
+_TARGET_LABELS = (N_("Standard"), N_("Older or high-risk"), N_("Pregnancy (type 1)"), N_("Custom"))
 _GOALS = {
-    Band.VERY_LOW: "under {limit:g}%",
-    Band.LOW: "under {limit:g}% with very low",
-    Band.IN_RANGE: "over {limit:g}%",
-    Band.HIGH: "under {limit:g}% with very high",
-    Band.VERY_HIGH: "under {limit:g}%",
+    Band.VERY_LOW: N_("under {limit:g}%"),
+    Band.LOW: N_("under {limit:g}% with very low"),
+    Band.IN_RANGE: N_("over {limit:g}%"),
+    Band.HIGH: N_("under {limit:g}% with very high"),
+    Band.VERY_HIGH: N_("under {limit:g}%"),
 }
 
 
@@ -52,11 +55,11 @@ def band_limits(target: Target, unit: Unit) -> dict[Band, str]:
         return f"{float(unit.number(mgdl)) + steps * 10**-unit.decimals:.{unit.decimals}f}"
 
     return {
-        Band.VERY_LOW: f"under {unit.number(VERY_LOW)}",
+        Band.VERY_LOW: _("under {limit}", limit=unit.number(VERY_LOW)),
         Band.LOW: f"{unit.number(VERY_LOW)}–{beside(target.low, -1)}",
         Band.IN_RANGE: f"{unit.number(target.low)}–{unit.number(target.high)}",
         Band.HIGH: f"{beside(target.high, 1)}–{unit.number(VERY_HIGH)}",
-        Band.VERY_HIGH: f"over {unit.number(VERY_HIGH)}",
+        Band.VERY_HIGH: _("over {limit}", limit=unit.number(VERY_HIGH)),
     }
 
 
@@ -69,7 +72,7 @@ def band_lines(review: Review, unit: Unit) -> list[BandLine]:
         goal = shares.goal(band, review.target) if review.has_sensor else None
         line = BandLine(
             band=band,
-            name=BAND_NAMES[band],
+            name=_(BAND_NAMES[band]),
             limits=limits[band],
             percent=shares.exact(band),
             shown=percent(shares, band),
@@ -83,15 +86,12 @@ def band_lines(review: Review, unit: Unit) -> list[BandLine]:
 
 def totals(review: Review, unit: Unit) -> list[Total]:
     """All the time below the range and all above it."""
+    below = N_("Under {limit} (TBR)") if review.has_sensor else N_("Under {limit}")
+    above = N_("Over {limit} (TAR)") if review.has_sensor else N_("Over {limit}")
     labels = {
-        BELOW_RANGE: f"Under {unit.number(review.target.low)} (TBR)",
-        ABOVE_RANGE: f"Over {unit.number(review.target.high)} (TAR)",
+        BELOW_RANGE: _(below, limit=unit.number(review.target.low)),
+        ABOVE_RANGE: _(above, limit=unit.number(review.target.high)),
     }
-    if not review.has_sensor:
-        labels = {
-            BELOW_RANGE: f"Under {unit.number(review.target.low)}",
-            ABOVE_RANGE: f"Over {unit.number(review.target.high)}",
-        }
     return [
         Total(label, percent(review.shares, *bands), _time_a_day(review, review.shares, *bands))
         for bands, label in labels.items()
@@ -99,43 +99,48 @@ def totals(review: Review, unit: Unit) -> list[Total]:
 
 
 def target_name(target: Target, unit: Unit) -> str:
-    return f"Target: {target.label}, {band_limits(target, unit)[Band.IN_RANGE]} {unit}"
+    return _(
+        "Target: {name}, {limits} {unit}",
+        name=_(target.label),
+        limits=band_limits(target, unit)[Band.IN_RANGE],
+        unit=unit,
+    )
 
 
 def in_range(review: Review, notation: Notation) -> Answer:
     share = percent(review.shares, Band.IN_RANGE)
-    title = f"{share} of the time in range" if review.has_sensor else f"{share} of readings in range"
-    return Answer(title, against_before(review, notation))
+    title = N_("{share} of the time in range") if review.has_sensor else N_("{share} of readings in range")
+    return Answer(_(title, share=share), against_before(review, notation))
 
 
 def against_before(review: Review, notation: Notation) -> str:
     before = review.before
     if before is None:
-        return "There is too little data of this kind before this period to compare it with."
+        return _("There is too little data of this kind before this period to compare it with.")
     now = review.shares.rounded(Band.IN_RANGE)
     earlier_shares = before.metrics.shares(review.target)
     earlier = earlier_shares.rounded(Band.IN_RANGE)
     period = notation.period(before.metrics.period)
     thin = ""
     if isinstance(before.metrics, SensorMetrics) and before.metrics.wear < ENOUGH_WEAR:
-        thin = f"The sensor was worn for only {wear(before.metrics.wear)} of that time."
+        thin = _("The sensor was worn for only {share} of that time.", share=wear(before.metrics.wear))
     if now == earlier:
-        return paragraph(f"The same as in {period}.", thin)
+        return paragraph(_("The same as in {period}.", period=period), thin)
 
     share = percent(earlier_shares, Band.IN_RANGE)
-    change = f"Up from {share} in {period}." if now > earlier else f"Down from {share} in {period}."
+    change = N_("Up from {share} in {period}.") if now > earlier else N_("Down from {share} in {period}.")
     if before.in_range is None:
-        chance = "There are too few days to tell that from chance."
+        chance = _("There are too few days to tell that from chance.")
     elif before.in_range.beyond_chance:
-        chance = "That is more than days usually differ."
+        chance = _("That is more than days usually differ.")
     else:
-        chance = "That may be chance."
-    return paragraph(change, chance, thin)
+        chance = _("That may be chance.")
+    return paragraph(_(change, share=share, period=period), chance, thin)
 
 
 def _goal(goal: Goal) -> str:
-    wanted = _GOALS[goal.band].format(limit=goal.limit)
-    return f"{wanted}; it is {goal.reached:.2f}%" if goal.rounding_misleads else wanted
+    wanted = _(_GOALS[goal.band], limit=goal.limit)
+    return _("{goal}; it is {reached:.2f}%", goal=wanted, reached=goal.reached) if goal.rounding_misleads else wanted
 
 
 def _time_a_day(review: Review, shares: Shares, *bands: Band) -> str:
