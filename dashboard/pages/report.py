@@ -1,102 +1,116 @@
 """Report: what to print, save or paste for a visit."""
 
-import htpy as h
+import dash
+import dash_mantine_components as dmc
+from dash import dcc, html
 
-from dashboard.kit import (
-    Choices,
-    Done,
-    Fields,
-    File,
-    Page,
-    Panel,
-    View,
-    action,
-    block,
-    card,
-    download,
-    download_button,
-    form,
-)
+from dashboard.components.cards import Panel, block, card
+from dashboard.components.controls import Choices
+from dashboard.components.downloads import File, download, download_button
+from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.page import Page
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, attributes, details, field_row, small_print, stack
 from dashboard.pages.shared import other_dates, other_dates_fields
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
-from glucoscope.presentation.reports.visit import report_document, report_sheets, report_text
+from glucoscope.presentation.reports.visit import report_document, report_text
 
 PARTS = Choices(
     "with",
-    "Further pages",
+    N_("Further pages"),
     {
-        ReportPart.INSULIN: "Insulin",
-        ReportPart.DAYS: "Daily pages",
-        ReportPart.LOWS: "Lows",
-        ReportPart.SETTINGS: "Pump settings",
-        ReportPart.COMPARISON: "Two periods",
+        ReportPart.INSULIN: N_("Insulin"),
+        ReportPart.DAYS: N_("Daily pages"),
+        ReportPart.LOWS: N_("Lows"),
+        ReportPart.SETTINGS: N_("Pump settings"),
+        ReportPart.COMPARISON: N_("Two periods"),
     },
 )
 
-# These are stored with the person and not in the URL, which gets logged.
-_NAME = "report:name"
-_QUESTIONS = "report:questions"
+_FRAME = "report-frame"
 _LONGEST_NAME = 80
 _LONGEST_QUESTIONS = 2000
 
 
+def _stored_words(view: View) -> dict[str, str]:
+    """They are kept with the person and not in the URL, which gets logged."""
+    settings = view.workspace.library.settings(view.person.id)
+    return {"name": settings.get("report:name", ""), "questions": settings.get("report:questions", "")}
+
+
 def _options(view: View) -> ReportOptions:
-    stored = view.workspace.library.settings(view.person.id)
+    stored = _stored_words(view)
     return ReportOptions(
         parts=tuple(ReportPart(part) for part in view[PARTS]),
-        name=stored.get(_NAME, ""),
-        questions=tuple(line.strip() for line in stored.get(_QUESTIONS, "").splitlines() if line.strip()),
+        name=stored["name"],
+        questions=tuple(line.strip() for line in stored["questions"].splitlines() if line.strip()),
         compared_with=other_dates(view),
     )
 
 
 @action
-def keep_words(view: View, fields: Fields) -> Done:
-    person_id = view.workspace.entry(fields["person"]).id
+def save_words(view: View, fields: Fields) -> Done:
     with view.workspace.library.changing() as change:
-        change.set(person_id, _NAME, fields.get("name", "").strip()[:_LONGEST_NAME])
-        change.set(person_id, _QUESTIONS, fields.get("questions", "")[:_LONGEST_QUESTIONS])
-    return Done(say="The report is updated.")
+        fields.require_unchanged(**_stored_words(view))
+        change.set(view.person.id, "report:name", fields.text("name")[:_LONGEST_NAME])
+        change.set(view.person.id, "report:questions", fields.text("questions")[:_LONGEST_QUESTIONS])
+    return Done(say=_("The report is updated."))
 
 
-def _words_form(view: View, options: ReportOptions) -> h.Node:
-    name = h.input(name="name", value=options.name, placeholder=view.person.name, maxlength=_LONGEST_NAME)
-    questions = h.textarea(name="questions", rows=2, maxlength=_LONGEST_QUESTIONS)["\n".join(options.questions)]
-    inputs = h.div(".fields")[
-        h.label(".field")["Name on the report", name],
-        h.label(".field.grows")["My questions, one a line", questions],
-        h.button(".button")["Put on the report"],
-    ]
-    return h.details[h.summary["Name and questions"], h.div[form(keep_words, inputs, person=view.person.id)]]
+def _words_form(view: View) -> Node:
+    stored = _stored_words(view)
+    form = Form(save_words, person=view.person.id)
+    name = dmc.TextInput(
+        label=_("Name on the report"),
+        placeholder=view.person.name,
+        inputProps={"maxLength": _LONGEST_NAME},
+        **form.field("name", stored["name"]),
+    )
+    questions = dmc.Textarea(
+        label=_("My questions, one a line"),
+        className="grows",
+        autosize=True,
+        minRows=2,
+        inputProps={"maxLength": _LONGEST_QUESTIONS},
+        **form.field("questions", stored["questions"]),
+    )
+    return details(_("Name and questions"), form(field_row(name, questions, form.button(_("Put on the report")))))
 
 
-@card("printing", "Visit report")
+@card("printing", N_("Visit report"), settings=_words_form)
 def printing(view: View) -> Panel:
     options = _options(view)
+    note = report_text(view.review, view.look, options)
     buttons = [
-        h.button(".button", type="button", data_copy=report_text(view.review, view.look, options))["Copy as text"],
-        download_button("report", "Save as a file", "button"),
-        h.button(".button.primary", type="button", data_print=True)["Print"],
+        dcc.Clipboard(_("Copy as text"), copied_children=_("Copied"), content=note, className="button"),
+        download_button("report", _("Save as a file"), "button"),
+        html.Button(_("Print"), type="button", className="button primary", **attributes(data_print=_FRAME)),
     ]
-    body: list[h.Node] = [PARTS.widget(view)]
+    body = [PARTS.widget(view)]
     if ReportPart.COMPARISON in options.parts:
-        body += [other_dates_fields(view), h.p(".note")["With no dates, it is compared with the period before."]]
-    body.append(_words_form(view, options))
+        body += [other_dates_fields(view), small_print(_("With no dates, it is compared with the period before."))]
     return Panel(
-        "One page to take along, and more if you like",
-        "It covers the period chosen above, and fits A4 and Letter. To get a PDF, choose Print.",
-        body=h.div(".stack")[body],
+        _("One page to take along, and more if you like"),
+        _("It covers the period chosen above, and fits A4 and Letter. To get a PDF, choose Print."),
+        body=stack(body),
         controls=buttons,
     )
 
 
 @block("sheets")
-def sheets(view: View) -> h.Node:
+def sheets(view: View) -> Node:
     try:
-        return report_sheets(view.review, view.look, _options(view))
+        options = _options(view)
+        document = report_document(view.review, view.look, options)
     except GlucoscopeError:
         return None  # the card above gives the reason
+    frame = html.Iframe(id=_FRAME, srcDoc=document, title=_("Visit report"), sandbox="allow-same-origin allow-modals")
+    has_more = options.parts or options.questions
+    cut_short = _("This is only the first page. For all of them, use the Print button above the report.")
+    # A frame that is given a new document would add a step to the history.
+    return [dash.remount(frame), html.P(cut_short, className="only-in-print") if has_more else None]
 
 
 @download("report")
@@ -104,4 +118,4 @@ def saved_report(view: View) -> File:
     return File("html", report_document(view.review, view.look, _options(view)).encode())
 
 
-PAGE = Page("/report", "Report", [printing, sheets])
+PAGE = Page("/report", N_("Report"), [printing, sheets])

@@ -1,11 +1,12 @@
 """Outliers: which points are odd, why, and do they change the result?"""
 
-from dashboard.kit import Page
+from dashboard.components.page import Page
 from dashboard.pages.outliers import exclusions, flags, sensor, unusual
+from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/outliers",
-    "Outliers",
+    N_("Outliers"),
     [
         flags.trace,
         flags.listing,

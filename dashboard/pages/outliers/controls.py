@@ -1,7 +1,9 @@
 """What the cards about flags share."""
 
-from dashboard.kit import PERIOD, PERSON, Choice, Parameter, Slider, View
+from dashboard.components.controls import Choice, Parameter, Slider
+from dashboard.components.view import PERIOD, PERSON, View
 from glucoscope.presentation.messages.quality.flags import LABELS
+from glucoscope.presentation.messages.translation import N_
 from glucoscope.review.quality.artefacts.unsteady import MOST_UNSTEADY_PERCENT, USUAL_UNSTEADY_PERCENT
 from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.quality.reasons import ARTEFACTS, FlagReason
@@ -9,17 +11,21 @@ from glucoscope.review.quality.reasons import ARTEFACTS, FlagReason
 _ALL = "all"
 _ARTEFACTS = "artefacts"
 
-KINDS = {_ALL: "All kinds", _ARTEFACTS: "Artefacts only"} | {reason.value: label for reason, label in LABELS.items()}
-KIND = Choice("flag-kind", "Kind of flag", KINDS, dropdown=True)
+KINDS = {
+    _ALL: N_("All kinds"),
+    _ARTEFACTS: N_("Artefacts only"),
+    **{reason.value: label for reason, label in LABELS.items()},
+}
+KIND = Choice("flag-kind", N_("Kind of flag"), KINDS, dropdown=True)
 UNSTEADY = Slider(
     "unsteady",
-    "Flag as unsteady at most, % of readings",
+    N_("Flag as unsteady at most, % of readings"),
     highest=MOST_UNSTEADY_PERCENT,
     step=0.25,
     default=USUAL_UNSTEADY_PERCENT,
 )
 POINT = Parameter("point", cleared_by=[PERSON, KIND.name])
-# A reason, for all of its flags; a reason and a row, for one flag; or the period and which pass through it.
+# A reason, for all of its flags; a reason and a point's id, for one flag; or the period and which pass through it.
 EXCLUDE = Parameter("exclude", cleared_by=[PERSON, PERIOD])
 
 
@@ -34,7 +40,3 @@ def chosen_reasons(view: View) -> tuple[FlagReason, ...]:
     if kind == _ARTEFACTS:
         return ARTEFACTS
     return (FlagReason(kind),)
-
-
-def whole_number(text: str) -> int | None:
-    return int(text) if text.isdecimal() else None

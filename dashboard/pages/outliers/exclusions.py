@@ -2,95 +2,97 @@
 
 from dataclasses import asdict
 
-import htpy as h
+import dash_mantine_components as dmc
 import pandas as pd
+from dash import html
 
-from dashboard.kit import (
-    Dialog,
-    Done,
-    Fields,
-    Panel,
-    Table,
-    View,
-    action,
-    action_button,
-    block,
-    card,
-    download,
-    download_button,
-    form,
-    go_button,
-    notice,
-    table,
-    view_settings,
-)
-from dashboard.pages.outliers.controls import EXCLUDE, inspection_of, whole_number
+from dashboard.components.cards import Dialog, Panel, block, card
+from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.forms import Done, Fields, Form, action, action_button
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, attributes, go_button, notice, row, small_print, stack, table
+from dashboard.pages.outliers.controls import EXCLUDE, inspection_of
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.person import Exclusion
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.quality import exclusions as words
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.quality.effect import MainFigures, before_exclusions, has_lost_its_sensor, main_figures
 from glucoscope.review.quality.exclusions import Proposal
 from glucoscope.review.quality.reasons import FlagReason, NoInspection
 from glucoscope.storage.change import LONGEST_NOTE
+from glucoscope.storage.queries import stretches_from, stretches_to_text
 
 _THE_PERIOD = "period"
-_DOWNLOADS = [download_button("with-and-without", "Figures CSV"), download_button("exclusions", "Exclusions CSV")]
+_DOWNLOADS = {"with-and-without": N_("Figures CSV"), "exclusions": N_("Exclusions CSV")}
 
 
-@card("exclusions", "Exclusions", downloads=_DOWNLOADS)
+@card("exclusions", N_("Exclusions"), downloads=_DOWNLOADS)
 def effect(view: View) -> Panel:
-    header = ("This period", f"Mean, {view.unit}", "In range", "Low", "CV")
-    rows = [(name, *_cells(figures, view.unit)) for name, figures in _with_and_without(view).items()]
-    body = [table(header, rows, "With and without the exclusions")]
+    header = (_("This period"), _("Mean, {unit}", unit=view.unit), _("In range"), _("Low"), _("CV"))
+    rows = [(_(name), *_cells(figures, view.unit)) for name, figures in _with_and_without(view).items()]
+    body = [table(header, rows, _("With and without the exclusions"))]
     if has_lost_its_sensor(view.review):
-        body.append(h.p(".note")[words.no_sensor_left(len(view.review.fingersticks))])
+        body.append(small_print(words.no_sensor_left(len(view.review.fingersticks))))
     if view.person.exclusions:
         made = [_exclusion_row(exclusion) for exclusion in view.person.exclusions]
-        body.append(table(("Excluded", "Note", "Undo"), made, "Exclusions", text_columns=2))
+        body.append(table((_("Excluded"), _("Note"), _("Undo")), made, _("Exclusions"), text_columns=2))
     if not view.preset:
-        body.append(h.div(".row")[_period_buttons(view)])
-    return Panel(words.title(view.person, view.period), words.HOW_TO_EXCLUDE, body=h.div(".stack")[body])
+        body.append(row(_period_buttons(view)))
+    how = _(
+        "Exclusions apply on every page and in the commands. "
+        "Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
+    )
+    return Panel(words.title(view.person, view.period), how, body=stack(body))
 
 
 @block("exclude-question")
-def question(view: View) -> h.Node:
-    if not view[EXCLUDE]:
-        return None
-    proposal, label = _proposal(view)
-    outside = proposal.outside(view.period)
-    warning = None
+def question(view: View) -> Node:
+    proposal, label = _proposal(view, view[EXCLUDE])
+    said = [
+        html.H2(words.question(proposal)),
+        html.P(_("{label}. The files stay as they are, and you can undo this.", label=label)),
+    ]
+    if outside := proposal.outside(view.period):
+        said.append(html.P(html.Strong(words.beyond_the_period(outside, proposal))))
     if proposal.lows:
-        warning = notice(words.lows_taken(proposal), words.IF_LOWS_WERE_REAL, tone="warning")
-    note = h.input(type="text", name="note", maxlength=LONGEST_NOTE, placeholder="Why")
-    confirm = h.button(".button.primary", id="exclude-confirm")["Exclude, lows included" if warning else "Exclude"]
-    return form(
-        exclude,
-        h.h2[words.question(proposal)],
-        h.p[words.reassurance(label)],
-        h.p[h.strong[words.beyond_the_period(outside, proposal)]] if outside else None,
-        warning,
-        h.label(".field")[h.span["Note (optional)"], note],
-        h.div(".row")[confirm],
-        asked=view[EXCLUDE],
-    )
+        if_real = _("If they were real, every page and the report will show less time low than there was.")
+        said.append(notice(words.lows_taken(proposal), if_real, warning=True))
+    form = Form(exclude, person=view.person.id, asked=view[EXCLUDE])
+    typing = {"maxLength": LONGEST_NOTE, **attributes(data_autofocus=True)}
+    note = dmc.TextInput(label=_("Note (optional)"), placeholder=_("Why"), inputProps=typing, **form.field("note"))
+    confirm = form.button(_("Exclude, lows included") if proposal.lows else _("Exclude"), "primary")
+    return form(said, note, row(confirm))
 
 
-DIALOG = Dialog(EXCLUDE, "Exclude", [question])
+DIALOG = Dialog(EXCLUDE, N_("Exclude"), [question])
 
 
 @action
 def exclude(view: View, fields: Fields) -> Done:
-    proposal, label = _proposal(view)
+    proposal, label = _proposal(view, fields["asked"])
     with view.workspace.library.changing() as change:
-        change.exclude(view.person.id, label, fields.get("note", ""), proposal.stretches)
-    return Done(go={EXCLUDE.name: None})
+        change.exclude(view.person.id, label, fields.text("note"), proposal.stretches)
+    return Done(go={EXCLUDE.name: None, "scroll": effect.name})
 
 
 @action
-def undo(view: View, fields: Fields) -> None:
+def undo(view: View, fields: Fields) -> Done:
+    undone = next((exclusion for exclusion in view.person.exclusions if exclusion.id == fields["id"]), None)
+    if undone is None:  # in another window
+        return Done()
     with view.workspace.library.changing() as change:
-        change.undo_exclusion(view.person.id, fields["id"])
+        change.undo_exclusion(view.person.id, undone.id)
+    kept = {"label": undone.label, "note": undone.note, "stretches": stretches_to_text(undone.stretches)}
+    again = action_button(exclude_again, _("Exclude again"), person=view.person.id, **kept)
+    return Done(say=_("The exclusion is undone."), undo=again)
+
+
+@action
+def exclude_again(view: View, fields: Fields) -> None:
+    person_id = view.workspace.entry(fields["person"]).id
+    with view.workspace.library.changing() as change:
+        change.exclude(person_id, fields["label"], fields["note"], stretches_from(fields["stretches"]))
 
 
 @download("exclusions")
@@ -111,9 +113,9 @@ def figure_table(view: View) -> Table:
 
 
 def _with_and_without(view: View) -> dict[str, MainFigures]:
-    figures = {"All readings": main_figures(before_exclusions(view.review))}
+    figures = {N_("All readings"): main_figures(before_exclusions(view.review))}
     if view.person.exclusions:
-        figures["Without the excluded"] = main_figures(view.review)
+        figures[N_("Without the excluded")] = main_figures(view.review)
     return figures
 
 
@@ -127,28 +129,28 @@ def _percent(value: float | None, decimals: int) -> str:
     return "–" if value is None else f"{value:.{decimals}f}%"
 
 
-def _exclusion_row(exclusion: Exclusion) -> list[h.Node]:
-    button = action_button(undo, "Undo", "button", f"Undo {exclusion.label}", id=exclusion.id)
+def _exclusion_row(exclusion: Exclusion) -> list[Node]:
+    button = action_button(undo, _("Undo"), "button", _("Undo {label}", label=exclusion.label), id=exclusion.id)
     return [exclusion.label, exclusion.note or "–", button]
 
 
-def _period_buttons(view: View) -> list[h.Node]:
-    passes = inspection_of(view).passes()
+def _period_buttons(view: View) -> list[Node]:
+    passes = len(inspection_of(view).passes())
     period = view.look.notation.period(view.period)
     return [
         go_button(words.offer_of_pass(period, passes, which), "button wraps", exclude=f"{_THE_PERIOD}-{which}")
-        for which in range(len(passes))
+        for which in range(passes)
     ]
 
 
-def _proposal(view: View) -> tuple[Proposal, str]:
-    """What the address asks to exclude, and its label."""
+def _proposal(view: View, asked: str) -> tuple[Proposal, str]:
+    """What a value of EXCLUDE would exclude, and its label."""
     inspection = inspection_of(view)
-    subject, _, number = view[EXCLUDE].partition("-")
+    subject, _dash, which = asked.partition("-")
     if subject == _THE_PERIOD:
-        which = whole_number(number) or 0
-        return inspection.excluding_period(which), words.label_of_pass(view.period, inspection.passes(), which)
+        number = int(which) if which.isdecimal() else 0
+        return inspection.excluding_period(number), words.label_of_pass(view.period, len(inspection.passes()), number)
     if subject not in list(FlagReason):
         raise Unavailable(NoInspection.NO_SUCH_FLAG)
-    proposal, flags = inspection.excluding_flags(FlagReason(subject), whole_number(number))
+    proposal, flags = inspection.excluding_flags(FlagReason(subject), which)
     return proposal, words.label_of_flags(flags)

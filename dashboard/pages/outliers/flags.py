@@ -3,106 +3,100 @@
 from dataclasses import replace
 from typing import Any
 
-import htpy as h
 import pandas as pd
+from dash import html
 
-from dashboard.kit import (
-    HIDDEN,
-    MOST_ROWS,
-    Column,
-    Grid,
-    Panel,
-    Table,
-    View,
-    card,
-    download,
-    download_button,
-    field,
-    go_button,
-    table,
-    view_settings,
-)
-from dashboard.pages.outliers.controls import KIND, KINDS, POINT, UNSTEADY, chosen_reasons, inspection_of, whole_number
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.grid import MOST_ROWS, Column, Grid
+from dashboard.components.view import WHOLE_RECORD, View
+from dashboard.components.widgets import Node, field_row, go_button, row, small_print, stack, step_buttons, table
+from dashboard.pages.outliers.controls import KIND, KINDS, POINT, UNSTEADY, chosen_reasons, inspection_of
+from glucoscope.core.errors import Unavailable
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.flags import CLOSE_UP_PX, TRACE_PX, flagged_trace
 from glucoscope.presentation.messages.quality import flags as words
-from glucoscope.presentation.messages.quality.exclusions import EXCLUDE_ALL
 from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.places import place_of
 from glucoscope.review.quality.confirmation import ANY_READING, CONFIRMATIONS
 from glucoscope.review.quality.flags import Flag
 from glucoscope.review.quality.inspection import Point
-
-_COLUMNS = [
-    Column("time", "Time", shown="when", width=175),
-    Column("kind", "Flag", width=150),
-    Column("evidence", "Evidence", width=250, more={"flex": 3, "tooltipField": "evidence"}),
-    Column("excluded", "Excluded", more={"flex": 0, "width": 112}),
-]
+from glucoscope.review.quality.point_ids import point_ids
 
 
-def _settings(view: View) -> h.Node:
-    if not inspection_of(view).is_of_sensor():
-        return None
-    return h.div(".fields")[field(UNSTEADY.label, UNSTEADY.widget(view))]
+def _settings(view: View) -> Node:
+    return field_row(UNSTEADY.labelled(view)) if inspection_of(view).is_of_sensor() else None
 
 
 @card(
     "flagged",
-    "Flags on the trace",
+    N_("Flags on the trace"),
     height=TRACE_PX,
     controls=[KIND],
     settings=_settings,
-    method=words.METHOD,
+    method=words.method,
     zooms=True,
 )
 def trace(view: View) -> Panel:
     inspection = inspection_of(view)
     reasons = chosen_reasons(view)
     tally = inspection.tally(reasons)
-    text: list[h.Node] = [words.trace_hint(can_zoom=not view.narrow), " "]
+    text: list[Node] = [words.trace_hint(can_zoom=not view.narrow), " "]
     if tally.in_whole_record > tally.flags:
-        text.append(go_button(words.see_all(tally), period="all"))
-    point = _point(view)
+        see_all = _("See all {flags:,} in the whole record", flags=tally.in_whole_record)
+        text.append(go_button(see_all, period=WHOLE_RECORD))
+    point = _marked_point(view)
     drawn = flagged_trace(inspection, view.look, reasons, point.source.time if point else None)
     return Panel(words.trace_title(tally), text, drawn)
 
 
-@card("flags", "Every flag", 8, downloads=[download_button("flags")])
+@card("flags", N_("Every flag"), 8, downloads={"flags": "CSV"})
 def listing(view: View) -> Panel:
     inspection = inspection_of(view)
     reasons = chosen_reasons(view)
     flags = inspection.latest_flags(reasons, MOST_ROWS)
     if not flags:
-        return Panel(words.NO_FLAGS, empty=True)
-    point = _point(view)
-    chosen_ids = [_id_of(flag) for flag in point.flags if flag in flags] if point else []
-    notation = view.look.notation
-    grid = Grid(_COLUMNS, [_grid_row(flag, notation) for flag in flags], height=400, chosen=next(iter(chosen_ids), ""))
+        return Panel(_("No flags in this period"), empty=True)
+    columns = [
+        Column("time", _("Time"), shown="when", width=150),
+        Column("kind", _("Flag"), width=150),
+        Column("evidence", _("Evidence"), width=250, more={"flex": 3, "tooltipField": "evidence"}),
+        Column("excluded", _("Excluded"), more={"flex": 0, "width": 112}),
+    ]
+    ids = point_ids(view.person.original, [flag.row for flag in flags])
+    rows = [_grid_row(flag, point_id, view.look.notation) for flag, point_id in zip(flags, ids, strict=True)]
+    point = _marked_point(view)
+    chosen_ids = [rows[flags.index(flag)]["id"] for flag in point.flags if flag in flags] if point else []
+    grid = Grid(columns, rows, height=400, chosen=next(iter(chosen_ids), ""))
     tally = inspection.tally(reasons)
     return Panel(words.list_title(tally), words.list_text(tally, len(flags)), grid=grid)
 
 
-@card("point", "The chosen point", 4, height=CLOSE_UP_PX)
+@card("point", N_("The chosen point"), 4, height=CLOSE_UP_PX, by_period=False)
 def chosen_point(view: View) -> Panel:
-    point = _point(view)
+    inspection = inspection_of(view)
+    point = inspection.point(view[POINT], chosen_reasons(view))
     if point is None:
-        return Panel(words.NO_POINT, words.CHOOSE_A_POINT, empty=True)
-    around = replace(inspection_of(view), period=point.surroundings)
+        return Panel(_("None yet"), _("Choose a point on the trace."), empty=True)
+    around = replace(inspection, period=point.surroundings)
     drawn = flagged_trace(around, view.look, chosen=point.source.time, is_close_up=True)
-    reasons = [_reason(flag, view.unit) for flag in point.flags]
-    body = h.div(".stack")[reasons or h.p(".note")[words.NOT_FLAGGED]]
-    return Panel(words.point_title(point, view.look.notation), words.point_source(point), drawn, body)
+    ids, place = inspection.flagged_points(chosen_reasons(view), point)
+    places = [{POINT.name: point_id} for point_id in ids]
+    steps = step_buttons("flag", places, place, (_("Previous flag"), _("Next flag")))
+    body = stack([_reason(view, flag) for flag in point.flags] or small_print(_("It has no flag.")))
+    return Panel(words.point_title(point, view.look.notation), words.point_source(point), drawn, body, controls=steps)
 
 
-@card("confirmed", "How often flags were confirmed", 4)
+@card("confirmed", N_("How often flags were confirmed"), 4)
 def confirmed(view: View) -> Panel:
     if not inspection_of(view).is_of_sensor():
         return HIDDEN
-    measured = {words.LABELS[reason]: counts for reason, counts in CONFIRMATIONS.items()} | {"Any reading": ANY_READING}
+    measured = {_(words.LABELS[reason]): counts for reason, counts in CONFIRMATIONS.items()}
+    measured[_("Any reading")] = ANY_READING
     rows = [(name, f"{counts.readings:,}", words.confirmed_share(counts)) for name, counts in measured.items()]
-    body = table(("Flag", "Readings", "Contradicted"), rows, "Flags that a second sensor confirmed")
-    return Panel(words.CONFIRMATION_TITLE, words.confirmation_text(view.unit), body=body)
+    body = table((_("Flag"), _("Readings"), _("Contradicted")), rows, _("Flags that a second sensor confirmed"))
+    return Panel(_("A flag is a doubt, not a proof"), words.confirmation_text(view.unit), body=body)
 
 
 @download("flags")
@@ -130,37 +124,41 @@ def flag_table(view: View) -> Table:
     )
 
 
-def _point(view: View) -> Point | None:
-    return inspection_of(view).point(whole_number(view[POINT]), chosen_reasons(view))
+def _marked_point(view: View) -> Point | None:
+    try:
+        return inspection_of(view).point(view[POINT], chosen_reasons(view))
+    except Unavailable:  # its own card gives the reason
+        return None
 
 
-def _id_of(flag: Flag) -> str:
-    return f"{flag.reason}-{flag.row}"
-
-
-def _grid_row(flag: Flag, notation: Notation) -> dict[str, Any]:
+def _grid_row(flag: Flag, point_id: str, notation: Notation) -> dict[str, Any]:
     return {
-        "id": _id_of(flag),
-        "go": {POINT.name: flag.row},
+        "id": f"{flag.reason}-{point_id}",
+        "go": {POINT.name: point_id},
         "time": flag.time.isoformat(),
         "when": notation.moment(flag.time),
-        "kind": words.LABELS[flag.reason],
+        "kind": _(words.LABELS[flag.reason]),
         "evidence": words.evidence(flag, notation.unit),
-        "excluded": "Yes" if flag.excluded else "No",
+        "excluded": _("Yes") if flag.excluded else _("No"),
     }
 
 
-def _reason(flag: Flag, unit: Unit) -> h.Node:
-    said = h.p[
-        h.strong[f"{words.LABELS[flag.reason]}. "],
-        f"{words.evidence(flag, unit)}. ",
-        h.span(".note")[words.confirmation_of(flag.reason)],
-    ]
+def _reason(view: View, flag: Flag) -> Node:
+    said = html.P(
+        [
+            html.Strong(f"{_(words.LABELS[flag.reason])}. "),
+            f"{words.evidence(flag, view.unit)}. ",
+            html.Span(words.confirmation_of(flag.reason), className="note"),
+        ]
+    )
     if flag.excluded:
-        return [said, h.div(".row")[h.strong[f"{words.EXCLUDED}."], go_button("Review", scroll="exclusions")]]
+        return [said, row(html.Strong(_("Excluded.")), go_button(_("Review"), scroll="exclusions"))]
     buttons = []
     if flag.reason.can_be_excluded:
-        buttons.append(go_button("Exclude this", "button", exclude=_id_of(flag)))
+        (point_id,) = point_ids(view.person.original, [flag.row])
+        buttons.append(go_button(_("Exclude this"), "button", exclude=f"{flag.reason}-{point_id}"))
     if flag.reason.can_be_excluded_together:
-        buttons.append(go_button(EXCLUDE_ALL, "button wraps", exclude=flag.reason))
-    return [said, h.div(".row")[buttons]]
+        buttons.append(
+            go_button(_("Exclude all of this kind, in the whole record"), "button wraps", exclude=flag.reason)
+        )
+    return [said, row(buttons)]

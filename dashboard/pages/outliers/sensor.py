@@ -1,32 +1,36 @@
 """Sensor health."""
 
-from dashboard.kit import HIDDEN, Panel, View, card
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.view import View
 from dashboard.pages.outliers.controls import inspection_of
 from glucoscope.presentation.figures.sensor_health import HEALTH_PX, bland_altman, raw_signal_line, roughness_bars
 from glucoscope.presentation.messages.quality import sensor as words
+from glucoscope.presentation.messages.translation import N_, _
 
 
-@card("agreement", "Sensor against meter", 4, height=HEALTH_PX, method=words.AGREEMENT_METHOD)
+@card("agreement", N_("Sensor against meter"), 4, height=HEALTH_PX, method=words.agreement_method)
 def against_meter(view: View) -> Panel:
     inspection = inspection_of(view)
     if not inspection.is_of_sensor():
         return HIDDEN
     agreement = inspection.agreement()
     text = words.agreement_text(agreement, view.unit)
-    return Panel(words.agreement_title(agreement), text, bland_altman(agreement, view.look))
+    title = _("Sensor and meter differ by {mard:.1f}%", mard=agreement.mard)
+    return Panel(title, text, bland_altman(agreement, view.look, _("Sensor − meter")))
 
 
-@card("two-sensors", "Sensor against sensor", 4, height=HEALTH_PX, method=words.STREAMS_METHOD, hidden=True)
+@card("two-sensors", N_("Sensor against sensor"), 4, height=HEALTH_PX, method=words.streams_method, hidden=True)
 def against_another_stream(view: View) -> Panel:
     inspection = inspection_of(view)
     if not inspection.has_two_streams():
         return HIDDEN
     first, second, agreement = inspection.agreement_of_streams()
     text = words.streams_text(agreement, first, second, view.unit)
-    return Panel(words.streams_title(agreement), text, bland_altman(agreement, view.look, "First − second"))
+    title = _("The two sensors differ by {mard:.1f}%", mard=agreement.mard)
+    return Panel(title, text, bland_altman(agreement, view.look, _("First − second")))
 
 
-@card("roughness", "Roughness around gaps", 4, height=HEALTH_PX, method=words.ROUGHNESS_METHOD)
+@card("roughness", N_("Roughness around gaps"), 4, height=HEALTH_PX, method=words.roughness_method)
 def roughness(view: View) -> Panel:
     inspection = inspection_of(view)
     if not inspection.is_of_sensor():
@@ -35,10 +39,11 @@ def roughness(view: View) -> Panel:
     return Panel(words.roughness_title(around_gaps), words.roughness_text(around_gaps), roughness_bars(around_gaps))
 
 
-@card("isig", "Raw sensor signal", 4, height=HEALTH_PX, hidden=True)
+@card("isig", N_("Raw sensor signal"), 4, height=HEALTH_PX, hidden=True)
 def raw_signal(view: View) -> Panel:
     inspection = inspection_of(view)
     if not inspection.has_raw_signal():
         return HIDDEN
     signal = inspection.raw_signal()
-    return Panel(words.raw_signal_title(signal), words.raw_signal_text(signal), raw_signal_line(signal, view.look))
+    title = _("ISIG ran from {lowest:.0f} to {highest:.0f} nA", lowest=signal.isig.min(), highest=signal.isig.max())
+    return Panel(title, words.raw_signal_text(signal), raw_signal_line(signal, view.look))

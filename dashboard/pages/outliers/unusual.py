@@ -1,27 +1,29 @@
 """Unusual stretches, day by day."""
 
-import htpy as h
-
-from dashboard.kit import Choice, Pager, Panel, Slider, View, card, field
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Choice, Pager, Slider
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, field_row
 from dashboard.pages.outliers.controls import inspection_of
 from dashboard.pages.people.cohort import Everyone
 from glucoscope.cohort.outliers import cohort_sd
 from glucoscope.presentation.figures.sensor_health import day_panels
 from glucoscope.presentation.messages.quality import sensor as words
+from glucoscope.presentation.messages.translation import N_
 
 _DAYS_A_PAGE = 8
 _COHORT = "cohort"
 
-WIDTH = Slider("days-k", "Width, in SD", lowest=1, highest=4, step=0.25, default=2)
-WHOSE_SD = Choice("days-spread", "Whose SD", {"person": "This person", _COHORT: "The cohort"})
-DAYS_PAGE = Pager("days-page", "Pages of days")
+WIDTH = Slider("days-k", N_("Width, in SD"), lowest=1, highest=4, step=0.25, default=2)
+WHOSE_SD = Choice("days-spread", N_("Whose SD"), {"person": N_("This person"), _COHORT: N_("The cohort")})
+DAYS_PAGE = Pager("days-page", N_("Pages of days"))
 
 
-def _settings(view: View) -> h.Node:
-    return h.div(".fields")[[field(control.label, control.widget(view)) for control in (WIDTH, WHOSE_SD)]]
+def _settings(view: View) -> Node:
+    return field_row(WIDTH.labelled(view), WHOSE_SD.labelled(view))
 
 
-@card("unusual", "Unusual stretches", height=350, settings=_settings)
+@card("unusual", N_("Unusual stretches"), height=350, settings=_settings)
 def stretches(view: View) -> Panel:
     inspection = inspection_of(view)
     sd = None

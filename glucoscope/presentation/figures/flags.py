@@ -9,10 +9,12 @@ import pandas as pd
 from glucoscope.core.arrays import thin
 from glucoscope.presentation.figures.theme import Colour, Figure, Look, Trace, box, dots, faded, leads_to, upright
 from glucoscope.presentation.figures.trace import trace_plot
-from glucoscope.presentation.messages.quality.flags import EXCLUDED, LABELS
+from glucoscope.presentation.messages.quality.flags import LABELS
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.quality.effect import before_exclusions
 from glucoscope.review.quality.flags import NOT_A_READING
 from glucoscope.review.quality.inspection import Inspection
+from glucoscope.review.quality.point_ids import point_ids
 from glucoscope.review.quality.reasons import FlagReason
 from glucoscope.review.review import Review
 
@@ -49,7 +51,7 @@ def flagged_trace(
     *,
     is_close_up: bool = False,
 ) -> Figure:
-    """Every reading, with rings on the excluded ones. A click puts a point's row in the parameter `point`."""
+    """Every reading, with rings on the excluded ones. A click puts a point's id in the parameter `point`."""
     review = before_exclusions(Review(inspection.person, inspection.span))
     flags = inspection.flags(reasons)
     entries = flags[flags["first"] == NOT_A_READING].head(_MOST_SHAPES)
@@ -64,6 +66,9 @@ def flagged_trace(
         zooms=not is_close_up,
         reaching=entry_mgdl if len(entries) else look.target.high,
     )
+    for trace in drawn["data"]:
+        if "customdata" in trace:
+            trace["customdata"] = point_ids(inspection.person.original, trace["customdata"])
     layout = drawn["layout"]
     layout["shapes"] += _shades(flags[flags.length_min > _VISIBLE_MIN_A_DAY * review.period.days])
     layout["shapes"] += [upright(time.isoformat(), layer="below") for time in entries.time]
@@ -85,7 +90,7 @@ def _marks(flags: pd.DataFrame, entry_mgdl: float, look: Look) -> list[Trace]:
             continue
         shown = alike.iloc[thin(len(alike), _MOST_MARKS)]
         heights = look.values(np.where(shown["first"] == NOT_A_READING, entry_mgdl, shown.value))
-        name = LABELS[reason]
+        name = _(LABELS[reason])
         hover = f"{name}<br>%{{x}}"
         traces.append(dots(shown.time, heights, colour, name, size, symbol, hover=hover, customdata=shown.row.tolist()))
     return traces
@@ -94,7 +99,7 @@ def _marks(flags: pd.DataFrame, entry_mgdl: float, look: Look) -> list[Trace]:
 def _shades(flags: pd.DataFrame) -> list[dict[str, Any]]:
     shades = []
     for flag in flags.nlargest(_MOST_SHAPES, "length_min").itertuples():
-        colour, _ = _COLOURS_AND_SYMBOLS[flag.reason]
+        colour, _symbol = _COLOURS_AND_SYMBOLS[flag.reason]
         shades.append(box(flag.start.isoformat(), flag.end.isoformat(), 0, 1, faded(colour, 0.16), yref="y domain"))
     return shades
 
@@ -105,4 +110,4 @@ def _rings(inspection: Inspection, look: Look) -> list[Trace]:
         return []
     shown = excluded.take(thin(len(excluded), _MOST_RINGS))
     ring = {"symbol": "circle-open", "size": 8, "color": Colour.MUTED}
-    return [dots(shown.time, look.values(shown.mgdl), Colour.MUTED, EXCLUDED, marker=ring)]
+    return [dots(shown.time, look.values(shown.mgdl), Colour.MUTED, _("Excluded"), marker=ring)]

@@ -24,6 +24,7 @@ from glucoscope.presentation.figures.theme import (
     line,
 )
 from glucoscope.presentation.messages.quality.sensor import hour_spans
+from glucoscope.presentation.messages.translation import _
 from glucoscope.review.quality.sensor_health import Agreement, RawSignal, Roughness
 from glucoscope.review.quality.unusual_days import UnusualDay
 
@@ -38,7 +39,7 @@ _MOST_UNUSUAL = 100
 _FEWEST_FOR_A_LINE = 20
 
 
-def bland_altman(agreement: Agreement, look: Look, across: str = "Sensor − meter") -> Figure:
+def bland_altman(agreement: Agreement, look: Look, difference_title: str) -> Figure:
     shown = thin(len(agreement.time), _MOST_PAIRS)
     pairs = dots(
         look.values(agreement.level[shown]),
@@ -51,8 +52,8 @@ def bland_altman(agreement: Agreement, look: Look, across: str = "Sensor − met
     limits = [level(look.values(limit)) for limit in agreement.limits]
     return figure(
         [pairs],
-        xaxis=axis(f"Mean of the two, {look.unit}"),
-        yaxis=axis(across),
+        xaxis=axis(_("Mean of the two, {unit}", unit=look.unit)),
+        yaxis=axis(difference_title),
         shapes=[level(look.values(agreement.bias), dash="solid"), *limits],
         meta=leads_to("around", "flagged"),
         height=HEALTH_PX,
@@ -61,12 +62,12 @@ def bland_altman(agreement: Agreement, look: Look, across: str = "Sensor − met
 
 def roughness_bars(roughness: Roughness) -> Figure:
     spans = hour_spans(roughness)
-    hover = "%{x}: %{y:.2f} times the usual"
+    hover = _("{hours}: {times} times the usual", hours="%{x}", times="%{y:.2f}")
     traces = [
-        bars(spans, roughness.since, Colour.GLUCOSE, "Since a gap", hover=hover),
-        bars(spans, roughness.until, Colour.MUTED, "Until a gap", hover=hover),
+        bars(spans, roughness.since, Colour.GLUCOSE, _("Since a gap"), hover=hover),
+        bars(spans, roughness.until, Colour.MUTED, _("Until a gap"), hover=hover),
     ]
-    return figure(traces, yaxis=axis("Times the usual"), shapes=[level(1)], height=HEALTH_PX)
+    return figure(traces, yaxis=axis(_("Times the usual")), shapes=[level(1)], height=HEALTH_PX)
 
 
 def raw_signal_line(signal: RawSignal, look: Look) -> Figure:
@@ -76,7 +77,7 @@ def raw_signal_line(signal: RawSignal, look: Look) -> Figure:
     return figure(
         [line(time, isig, Colour.SLOW, width=1.1, hover="%{y:.1f} nA<br>%{x}")],
         xaxis=look.time_axis(nticks=5),
-        yaxis=axis("ISIG, nA"),
+        yaxis=axis(_("ISIG, nA")),
         meta=leads_to("around", "flagged"),
         height=HEALTH_PX,
     )
@@ -103,7 +104,7 @@ def _day_panel(day: UnusualDay, look: Look) -> SmallPanel:
         hours[shown],
         look.values(readings.mgdl[shown]),
         Colour.BOLUS,
-        "Unusual for the day",
+        _("Unusual for the day"),
         size=5,
         customdata=iso(readings.time[shown]),
         hover=look.hover(),

@@ -10,8 +10,10 @@ from glucoscope.presentation.messages.review import insulin as insulin_text
 from glucoscope.presentation.messages.review import lows as lows_text
 from glucoscope.presentation.messages.review.comparison import comparison_rows, comparison_verdict
 from glucoscope.presentation.messages.review.note import cautions
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports import drawings
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
+from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.insulin.doses import INSULINS
 from glucoscope.review.insulin.meal_timing import Timing
@@ -22,6 +24,12 @@ MOST_LOWS = 200
 MOST_CHANGES = 20
 
 _COMPARED_PX = 115
+_DOSE_TITLES = {
+    Step.DAY: N_("Units a day, by day"),
+    Step.WEEK: N_("Units a day, by week"),
+    Step.MONTH: N_("Units a day, by month"),
+    Step.QUARTER: N_("Units a day, by quarter"),
+}
 
 Content = dict[str, Any]
 
@@ -70,7 +78,7 @@ def _insulin(review: Review, look: Look) -> Content:
         "answer": insulin_text.daily_dose(daily),
         "amounts": [*insulin_text.amounts(daily), *insulin_text.pump_amounts(daily)],
         "chart": drawings.dose_chart(daily, review.period),
-        "step": step,
+        "chart_title": _(_DOSE_TITLES[step]),
         "keys": {intake: insulin_text.intake_name(intake, daily) for intake in INSULINS if drawn[intake].any()},
         "basal": or_its_reason(basal),
         "meals": or_its_reason(meals),

@@ -1,15 +1,15 @@
 """The visit report: one page, with any further parts, as HTML or as a note."""
 
-from importlib.metadata import version
+import jinja2
 
-from markupsafe import Markup
-
-from glucoscope.presentation.figures.sketches import TEMPLATES, day_sketch
+from glucoscope import __version__
+from glucoscope.core.period import day_label
+from glucoscope.presentation.figures.sketches import day_sketch
 from glucoscope.presentation.figures.theme import Look
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges
 from glucoscope.presentation.messages.review.notation import length_of
 from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.presentation.reports import drawings
 from glucoscope.presentation.reports.options import FIRST_PAGE_ONLY, ReportOptions, ReportPart
 from glucoscope.presentation.reports.parts import Content, content_of, or_its_reason
@@ -18,10 +18,21 @@ from glucoscope.review.review import Review
 
 _SKETCHED_DAYS = 14
 
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("glucoscope.presentation.reports"),
+    extensions=["jinja2.ext.i18n"],
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+# Our own gettext, so that a template names its values as Python does, and they are escaped with the message.
+_TEMPLATES.globals.update(gettext=_, ngettext=ngettext, day_label=day_label, drawings=drawings, version=__version__)
 
-def report_sheets(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> Markup:
-    """With their styles, to be put in a page."""
-    sheets = TEMPLATES.get_template("report.html").render(
+
+def report_document(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
+    """A whole document, which asks for nothing outside itself."""
+    return _TEMPLATES.get_template("report.html").render(
         name=options.name or review.person.name,
         period=look.notation.period(review.period),
         questions=options.questions,
@@ -29,17 +40,8 @@ def report_sheets(review: Review, look: Look, options: ReportOptions = FIRST_PAG
         parts={part.value: content_of(part, review, look, options) for part in ReportPart if part in options.parts},
         notation=look.notation,
         unit=look.unit,
-        drawings=drawings,
-        version=version("glucoscope"),
-        disclaimer=note.DISCLAIMER,
-        count=count,
+        disclaimer=_(note.DISCLAIMER),
     )
-    return Markup(sheets)
-
-
-def report_document(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
-    """A whole document, which asks for nothing outside itself."""
-    return TEMPLATES.get_template("document.html").render(report=report_sheets(review, look, options))
 
 
 def report_text(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:

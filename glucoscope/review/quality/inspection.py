@@ -18,6 +18,7 @@ from glucoscope.review.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT
 from glucoscope.review.quality.entries import implausible_entries
 from glucoscope.review.quality.exclusions import Proposal, are_excluded, passes_through, propose, stretches_of_flags
 from glucoscope.review.quality.flags import NOT_A_READING, Flag, find_flags, flagged_readings, listed
+from glucoscope.review.quality.point_ids import point_ids, row_of
 from glucoscope.review.quality.reasons import ARTEFACTS, FlagReason, NoInspection
 from glucoscope.review.quality.sensor_health import (
     Agreement,
@@ -148,19 +149,26 @@ class Inspection:
         by_reason = {FlagReason(reason): number for reason, number in flags.reason.value_counts().items()}
         return Tally(readings, by_reason, len(replace(self, period=None).flags(reasons)))
 
-    def point(self, row: int | None = None, reasons: Sequence[FlagReason] = _EVERY_REASON) -> Point | None:
-        """A row of the record or, failing that, the period's first artefact or else its first flag."""
+    def point(self, point_id: str = "", reasons: Sequence[FlagReason] = _EVERY_REASON) -> Point | None:
+        """With no id, the period's first artefact or else its first flag."""
         original = self.person.original
-        if row is None or not 0 <= row < len(original.rows):
-            flags = self.flags(reasons)
-            if flags.empty:
-                return None
+        flags = self.flags(reasons)
+        if point_id:
+            row = self._row_of(point_id)
+        elif flags.empty:
+            return None
+        else:
             row = int(flags.row.iloc[flags.reason.isin(ARTEFACTS).argmax()])
         source = original.rows.iloc[row]
         surroundings = Period(source.time - _AROUND_A_READING, source.time + _AROUND_A_READING)
         if not len(original.sensor.within(surroundings)):
             surroundings = Period(source.time - _AROUND_A_FINGERSTICK, source.time + _AROUND_A_FINGERSTICK)
         return Point(row, source, self._flags_on(row), surroundings)
+
+    def flagged_points(self, reasons: Sequence[FlagReason], point: Point) -> tuple[list[str], int]:
+        """The ids of the period's flagged points and of this one, in time order, and its place among them."""
+        rows = np.union1d(self.flags(reasons).row, [point.row])
+        return point_ids(self.person.original, rows), int(np.searchsorted(rows, point.row))
 
     def faults(self) -> list[Fault]:
         """Of the whole trace, after exclusions."""
@@ -193,12 +201,12 @@ class Inspection:
         readings = original.glucose_in(self.span)
         return readings.take(original.covered_by(self.person.excluded_stretches)[readings.row])
 
-    def excluding_flags(self, reason: FlagReason, row: int | None = None) -> tuple[Proposal, list[Flag]]:
-        """For one flag by its row, or else for every flag of the reason in the whole record that is left."""
+    def excluding_flags(self, reason: FlagReason, point_id: str = "") -> tuple[Proposal, list[Flag]]:
+        """For one flag by its point, or else for every flag of the reason in the whole record that is left."""
         flags = replace(self, period=None).flags([reason])
         is_allowed = reason.can_be_excluded_together
-        if row is not None:
-            flags = flags[flags.row == row]
+        if point_id:
+            flags = flags[flags.row == self._row_of(point_id)]
             is_allowed = reason.can_be_excluded
         if flags.empty or not is_allowed:
             raise Unavailable(NoInspection.NO_SUCH_FLAG)
@@ -265,6 +273,12 @@ class Inspection:
     @property
     def _after_exclusions(self) -> _WholeRecord:
         return _WholeRecord(self.person.record, self.cache)
+
+    def _row_of(self, point_id: str) -> int:
+        row = row_of(self.person.original, point_id)
+        if row is None:
+            raise Unavailable(NoInspection.NO_SUCH_POINT)
+        return row
 
     def _flags_on(self, row: int) -> list[Flag]:
         """Those that it is the most telling row of come first."""

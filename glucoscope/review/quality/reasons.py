@@ -38,8 +38,9 @@ class NoInspection(Enum):
     NO_SPREAD = auto()
     FEW_PAIRS = auto()  # needed, pairs
     FEW_SHARED_READINGS = auto()  # needed, pairs
-    NO_LONG_GAP = auto()
+    NO_LONG_GAP = auto()  # hours
     NO_RAW_SIGNAL = auto()
+    NO_SUCH_POINT = auto()
     NO_SUCH_FLAG = auto()
     ALREADY_EXCLUDED = auto()
     NOTHING_WOULD_REMAIN = auto()

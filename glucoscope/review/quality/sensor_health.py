@@ -70,10 +70,6 @@ class RawSignal:
     isig: Array  # nA
     segment: Array
 
-    @property
-    def extremes(self) -> tuple[float, float]:
-        return float(self.isig.min()), float(self.isig.max())
-
 
 def meter_pairs(record: Record) -> tuple[Array, Array]:
     """The fingersticks that have a sensor reading beside them, and those readings, as indices."""
@@ -111,7 +107,7 @@ def roughness_around_gaps(record: Record, period: Period) -> Roughness:
     minutes = trace.elapsed_min
     before_gaps = np.flatnonzero(np.diff(minutes) >= LONG_GAP_MIN)
     if not len(before_gaps):
-        raise Unavailable(NoInspection.NO_LONG_GAP)
+        raise Unavailable(NoInspection.NO_LONG_GAP, hours=LONG_GAP_MIN / 60)
     gaps_passed = np.searchsorted(before_gaps, np.arange(len(trace)))
     last_gap_ended = np.insert(minutes[before_gaps + 1], 0, -np.inf)[gaps_passed]
     next_gap_begins = np.append(minutes[before_gaps], np.inf)[gaps_passed]

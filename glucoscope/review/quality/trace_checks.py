@@ -35,6 +35,10 @@ class Fault:
     kind: FaultKind
     share: float  # of the readings that show it, from 0 to 1
 
+    @property
+    def facts(self) -> dict[str, float]:
+        return {"share": self.share, "real_share": REAL_ON_A_LINE_SHARE}
+
 
 def find_faults(trace: Readings) -> list[Fault]:
     if len(trace) < _FEWEST_READINGS:
@@ -60,7 +64,7 @@ def require_measured(trace: Readings) -> None:
 def refuse_to_score(faults: list[Fault]) -> None:
     for fault in faults:
         if fault.kind is not FaultKind.RECORDED_TWICE:
-            raise Unavailable(fault.kind, share=fault.share)
+            raise Unavailable(fault.kind, **fault.facts)
 
 
 def require_one_trace(readings: Readings) -> None:

@@ -1,1 +1,1 @@
-"""The wording of flags, exclusions and cohorts."""
+"""The wording of flags, exclusions and sensor health."""

@@ -7,15 +7,14 @@ from glucoscope.core.period import Period, day_label
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
 from glucoscope.presentation.messages.quality.unavailable import SENTENCES
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.quality.trace_checks import Fault, FaultKind
 
-DOUBT_TITLE = "Worth checking"
 FAULT_TITLES = {
-    FaultKind.INTERPOLATED: "Already interpolated",
-    FaultKind.INTERLEAVED: "Two different traces in one",
-    FaultKind.RECORDED_TWICE: "One sensor recorded twice",
+    FaultKind.INTERPOLATED: N_("Already interpolated"),
+    FaultKind.INTERLEAVED: N_("Two different traces in one"),
+    FaultKind.RECORDED_TWICE: N_("One sensor recorded twice"),
 }
 
 _MOST_DOUBTED = 3
@@ -28,7 +27,7 @@ class Caution:
 
 
 def fault_caution(fault: Fault) -> Caution:
-    return Caution(FAULT_TITLES[fault.kind], SENTENCES[fault.kind].format(share=fault.share))
+    return Caution(_(FAULT_TITLES[fault.kind]), _(SENTENCES[fault.kind], **fault.facts))
 
 
 def fault_cautions(person: Person) -> list[Caution]:
@@ -40,7 +39,7 @@ def receipt_cautions(record: Record) -> list[Caution]:
     person = Person.of(record)
     cautions = fault_cautions(person)
     if doubted := doubt(person):
-        cautions.append(Caution(DOUBT_TITLE, doubted))
+        cautions.append(Caution(_("Worth checking"), doubted))
     return cautions
 
 
@@ -49,26 +48,42 @@ def doubt(person: Person, period: Period | None = None) -> str:
     entries = Inspection(person, period).doubted()
     if not entries:
         return ""
-    number = count(len(entries), "implausible entry", "implausible entries")
-    largest = ", ".join(
-        f"{entry.amount:g} {UNIT_OF_KIND[entry.kind]} on {day_label(entry.time)}" for entry in entries[:_MOST_DOUBTED]
-    )
+    largest = [
+        _("{amount:g} {unit} on {day}", amount=entry.amount, unit=UNIT_OF_KIND[entry.kind], day=day_label(entry.time))
+        for entry in entries[:_MOST_DOUBTED]
+    ]
     if len(entries) > _MOST_DOUBTED:
-        return f"The totals include {number}: {largest}, …"
-    return f"The totals include {number}: {largest}."
+        return ngettext(
+            "The totals include {n} implausible entry: {largest}, …",
+            "The totals include {n} implausible entries: {largest}, …",
+            len(entries),
+            largest=", ".join(largest),
+        )
+    return ngettext(
+        "The totals include {n} implausible entry: {largest}.",
+        "The totals include {n} implausible entries: {largest}.",
+        len(entries),
+        largest=", ".join(largest),
+    )
 
 
 def disclosure(person: Person, period: Period | None = None) -> str:
     """What the exclusions take out of the figures, or nothing if they take out nothing."""
     excluded = Inspection(person, period).excluded()
-    readings = count(excluded.readings, "reading")
+    counts = []
     if excluded.readings_in_period != excluded.readings:
-        readings = f"{readings} ({excluded.readings_in_period:,} in this period)"
-    entries = count(excluded.entries, "dose or other entry", "doses or other entries")
-    if excluded.readings and excluded.entries:
-        return f"Excluded from these figures: {readings} and {entries}."
-    if excluded.readings:
-        return f"Excluded from these figures: {readings}."
+        counts.append(
+            ngettext(
+                "{n} reading ({here:,} in this period)",
+                "{n} readings ({here:,} in this period)",
+                excluded.readings,
+                here=excluded.readings_in_period,
+            )
+        )
+    elif excluded.readings:
+        counts.append(ngettext("{n} reading", "{n} readings", excluded.readings))
     if excluded.entries:
-        return f"Excluded from these figures: {entries}."
-    return ""
+        counts.append(ngettext("{n} dose or other entry", "{n} doses or other entries", excluded.entries))
+    if len(counts) == 2:
+        return _("Excluded from these figures: {readings} and {entries}.", readings=counts[0], entries=counts[1])
+    return _("Excluded from these figures: {count}.", count=counts[0]) if counts else ""

@@ -2,74 +2,65 @@
 
 from collections.abc import Sequence
 
-from glucoscope.core.period import Period, Stretch, moment_label
+from glucoscope.core.period import Period, moment_label
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages.quality.cautions import disclosure
 from glucoscope.presentation.messages.quality.flags import LABELS
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.review.quality.exclusions import Proposal
 from glucoscope.review.quality.flags import Flag
 
-HOW_TO_EXCLUDE = (
-    "Exclusions apply on every page and in the commands. "
-    "Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
-)
-IF_LOWS_WERE_REAL = "If they were real, every page and the report will show less time low than there was."
-EXCLUDE_ALL = "Exclude all of this kind, in the whole record"
-
 
 def title(person: Person, period: Period) -> str:
-    return disclosure(person, period).removesuffix(".") or "Nothing is excluded"
+    return disclosure(person, period).removesuffix(".") or _("Nothing is excluded")
 
 
 def no_sensor_left(fingersticks: int) -> str:
     if not fingersticks:
-        return "Every sensor reading of this period is excluded."
-    return (
-        "Every sensor reading of this period is excluded, so there is nothing to compare. "
-        f"Other pages now show its {count(fingersticks, 'fingerstick')}."
+        return _("Every sensor reading of this period is excluded.")
+    nothing = _("Every sensor reading of this period is excluded, so there is nothing to compare.")
+    instead = ngettext(
+        "Other pages now show its {n} fingerstick.", "Other pages now show its {n} fingersticks.", fingersticks
     )
+    return f"{nothing} {instead}"
 
 
 def beyond_the_period(outside: int, proposal: Proposal) -> str:
-    return (
-        "This reaches beyond the period shown. "
-        f"Outside it: {outside:,} of the {proposal.readings + proposal.entries:,}."
+    return _(
+        "This reaches beyond the period shown. Outside it: {outside:,} of the {total:,}.",
+        outside=outside,
+        total=proposal.readings + proposal.entries,
     )
 
 
 def label_of_flags(flags: Sequence[Flag]) -> str:
-    first = flags[0]
+    kind = _(LABELS[flags[0].reason])
     if len(flags) == 1:
-        return f"{LABELS[first.reason]}, {moment_label(first.time)}"
-    return f"{LABELS[first.reason]}, all {len(flags):,}"
+        return f"{kind}, {moment_label(flags[0].time)}"
+    return _("{kind}, all {number:,}", kind=kind, number=len(flags))
 
 
-def label_of_pass(period: Period, passes: Sequence[Sequence[Stretch]], which: int) -> str:
-    if len(passes) == 1:
-        return f"The stretch {period}"
+def label_of_pass(period: Period, passes: int, which: int) -> str:
+    if passes == 1:
+        return _("The stretch {period}", period=period)
     if which == 0:
-        return f"The stretch {period}, before the clock went back"
-    return f"The stretch {period}, after the clock went back"
+        return _("The stretch {period}, before the clock went back", period=period)
+    return _("The stretch {period}, after the clock went back", period=period)
 
 
-def offer_of_pass(period: str, passes: Sequence[Sequence[Stretch]], which: int) -> str:
-    if len(passes) == 1:
-        return f"Exclude the stretch shown: {period}"
+def offer_of_pass(period: str, passes: int, which: int) -> str:
+    if passes == 1:
+        return _("Exclude the stretch shown: {period}", period=period)
     if which == 0:
-        return "Exclude the stretch shown, before the clock went back"
-    return "Exclude the stretch shown, after the clock went back"
+        return _("Exclude the stretch shown, before the clock went back")
+    return _("Exclude the stretch shown, after the clock went back")
 
 
 def question(proposal: Proposal) -> str:
     if proposal.readings:
-        return f"Exclude {count(proposal.readings, 'reading')}?"
-    return f"Exclude {count(proposal.entries, 'entry', 'entries')}?"
-
-
-def reassurance(label: str) -> str:
-    return f"{label}. The files stay as they are, and you can undo this."
+        return ngettext("Exclude {n} reading?", "Exclude {n} readings?", proposal.readings)
+    return ngettext("Exclude {n} entry?", "Exclude {n} entries?", proposal.entries)
 
 
 def lows_taken(proposal: Proposal) -> str:
-    return f"This takes out {count(proposal.lows, 'low reading')}."
+    return ngettext("This takes out {n} low reading.", "This takes out {n} low readings.", proposal.lows)

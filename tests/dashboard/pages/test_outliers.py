@@ -1,15 +1,20 @@
+import json
+
 import numpy as np
 import pytest
-from dashboard.kit import HIDDEN, View
-from dashboard.kit.widgets import words_of
-from werkzeug.datastructures import MultiDict
 
+from dashboard.components.cards import HIDDEN
+from dashboard.components.forms import Fields
+from dashboard.components.view import View
+from dashboard.components.widgets import words_of
 from dashboard.pages.outliers import PAGE, exclusions, flags, sensor, unusual
 from glucoscope.cohort.endpoints import measure
 from glucoscope.core.errors import Unavailable
 from glucoscope.storage.workspace import open_in_place
 from tests.making import at, table_text
 from tests.review.quality.traces import SMOOTH_DIP, day
+
+SPIKE = "2024-03-18T12:30:00_sensor_0_0"
 
 
 @pytest.fixture
@@ -24,6 +29,8 @@ def view_of(read, tmp_path):
 @pytest.mark.parametrize("person", ["demo-pump", "demo-fingersticks"])
 def test_every_card_draws(person):
     view = View(open_in_place(), {"person": person, "period": "all"})
+    refused = {part.name for part in PAGE.cards if part(view).refused}
+    assert refused <= {"agreement"}
     assert not [part.name for part in PAGE.parts if "This view failed" in str(part.draw(view))]
     assert (sensor.roughness(view) is HIDDEN) == (person == "demo-fingersticks")
 
@@ -36,31 +43,60 @@ def test_the_place_that_is_cited_holds_the_reading(view_of):
 
 def test_the_cards_follow_the_kind_and_the_point(view_of):
     assert flags.trace(view_of()).title == "2 likely artefacts and 0 other marks in 288 readings"
-    assert flags.listing(view_of(point="150")).grid.chosen == "spike-150"
+    assert flags.listing(view_of(point=SPIKE)).grid.chosen == f"spike-{SPIKE}"
     assert flags.listing(view_of(**{"flag-kind": "stuck"})).empty
-    assert "It has no flag." in flags.chosen_point(view_of(point="3")).words
+    assert "It has no flag." in flags.chosen_point(view_of(point="2024-03-18T00:15:00_sensor_0_0")).words
     morning = view_of(**{"from": "2024-03-18T00:00", "to": "2024-03-18T06:00"})
     assert "See all 2 in the whole record" in flags.trace(morning).words
 
 
 def test_excluding_lows_warns_changes_the_figures_and_can_be_undone(view_of):
     assert "This takes out 5 low readings." in words_of(exclusions.question(view_of(exclude="compression")))
-    exclusions.exclude(view_of(exclude="compression"), MultiDict({"note": "<i>Slept on it</i>"}))
+    exclusions.exclude(view_of(), Fields(asked="compression", note="<i>Slept on it</i>"))
     assert exclusions.figure_table(view_of()).rows.low.tolist() == [round(100 * 5 / 288, 3), 0]
-    assert "&lt;i&gt;Slept on it" in str(exclusions.effect.draw(view_of()))
+    assert "<i>Slept on it</i>" in exclusions.effect(view_of()).words
     assert [row["excluded"] for row in flags.listing(view_of()).grid.rows] == ["Yes", "No"]
     assert exclusions.exclusion_table(view_of()).rows.fold.tolist() == [0]
     with pytest.raises(Unavailable):
-        exclusions.exclude(view_of(exclude="compression"), MultiDict())
+        exclusions.exclude(view_of(), Fields(asked="compression"))
 
-    exclusions.undo(view_of(), MultiDict({"id": view_of().person.exclusions[0].id}))
+    (made,) = view_of().person.exclusions
+    again = exclusions.undo(view_of(), Fields(id=made.id)).undo
     assert exclusions.effect(view_of()).title == "Nothing is excluded"
+    assert exclusions.undo(view_of(), Fields(id=made.id)).undo is None
+    exclusions.exclude_again(view_of(), Fields(json.loads(again.id["form"])))
+    (back,) = view_of().person.exclusions
+    assert (back.label, back.note, back.stretches) == (made.label, made.note, made.stretches)
+
+
+def test_one_flag_can_be_excluded_by_its_point(view_of):
+    exclusions.exclude(view_of(), Fields(asked=f"spike-{SPIKE}"))
+    assert sorted(view_of().person.record.sensor.mgdl)[-1] < 160
+    assert "Excluded." in flags.chosen_point(view_of(point=SPIKE)).words
+
+
+@pytest.mark.parametrize("point", ["150", "2024-03-19T12:30:00_sensor_0_0", "2024-03-18T12:30:00_meter_0_0"])
+def test_a_link_to_a_reading_that_is_not_there_opens_no_other(view_of, point):
+    view = view_of(point=point)
+    assert flags.chosen_point(view).text == "The reading that this link names is not in the record."
+    assert flags.listing(view).grid.chosen == ""
+    assert flags.trace(view).figure
+
+
+@pytest.mark.parametrize(
+    ("time", "earlier", "later"),
+    [("12:30", ["03:30"], []), ("08:00", ["03:30"], ["12:30"]), ("01:00", [], ["03:30", "12:30"])],
+)
+def test_previous_and_next_lead_from_any_reading_to_the_flags_around_it(view_of, time, earlier, later):
+    buttons = flags.chosen_point(view_of(point=f"2024-03-18T{time}:00_sensor_0_0")).controls
+    places = [json.loads(getattr(button, "data-places")) for button in buttons]
+    assert [[place["point"][11:16] for place in ahead] for ahead in places] == [earlier, later]
 
 
 def test_a_zoomed_stretch_can_be_excluded(view_of):
     zoomed = {"from": "2024-03-18T08:00", "to": "2024-03-18T09:00"}
     assert "Exclude the stretch shown: Mon 18 Mar 08:00" in exclusions.effect(view_of(**zoomed)).words
-    exclusions.exclude(view_of(exclude="period-0", **zoomed), MultiDict())
+    exclusions.exclude(view_of(**zoomed), Fields(asked="period-0"))
     assert exclusions.effect(view_of()).title == "Excluded from these figures: 12 readings"
     assert "no such flag" in words_of(exclusions.question(view_of(exclude="nonsense")))
 
@@ -76,7 +112,7 @@ def test_fingersticks_do_not_stand_in_for_an_excluded_sensor(read, tmp_path):
     text = "time,kind,value,unit\n" + "".join(f"{at(5 * step)},sensor,{100 + step % 7},mg/dL\n" for step in range(288))
     workspace = open_in_place([(tmp_path / "export.csv", read(text + f"{at(510)},meter,300,mg/dL\n"))])
     zoomed = {"from": "2024-03-18T08:00", "to": "2024-03-18T09:00"}
-    exclusions.exclude(View(workspace, zoomed | {"exclude": "period-0"}), MultiDict())
+    exclusions.exclude(View(workspace, zoomed), Fields(asked="period-0"))
     view = View(workspace, zoomed)
     assert exclusions.figure_table(view).rows["mean"].isna().tolist() == [False, True]
     assert "Other pages now show its 1 fingerstick." in exclusions.effect(view).words
@@ -88,4 +124,4 @@ def test_excluding_a_whole_kind_says_what_lies_beyond_the_period(view_of):
     evening = {"from": "2024-03-18T18:00", "to": "2024-03-18T22:00"}
     assert "Outside it: 1 of the 1." in words_of(exclusions.question(view_of(exclude="spike", **evening)))
     assert "beyond the period" not in words_of(exclusions.question(view_of(exclude="spike")))
-    assert "in the whole record" in flags.chosen_point(view_of(point="150")).words
+    assert "in the whole record" in flags.chosen_point(view_of(point=SPIKE)).words
