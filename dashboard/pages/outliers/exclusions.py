@@ -19,6 +19,7 @@ from glucoscope.presentation.messages.quality import exclusions as words
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.quality.effect import MainFigures, before_exclusions, has_lost_its_sensor, main_figures
 from glucoscope.review.quality.exclusions import Proposal
+from glucoscope.review.quality.point_ids import row_of
 from glucoscope.review.quality.reasons import FlagReason, NoInspection
 from glucoscope.storage.change import LONGEST_NOTE
 from glucoscope.storage.queries import stretches_from, stretches_to_text
@@ -152,5 +153,6 @@ def _proposal(view: View, asked: str) -> tuple[Proposal, str]:
         return inspection.excluding_period(number), words.label_of_pass(view.period, len(inspection.passes()), number)
     if subject not in list(FlagReason):
         raise Unavailable(NoInspection.NO_SUCH_FLAG)
-    proposal, flags = inspection.excluding_flags(FlagReason(subject), which)
+    flagged_row = row_of(view.person.original, which) if which else None
+    proposal, flags = inspection.excluding_flags(FlagReason(subject), flagged_row)
     return proposal, words.label_of_flags(flags)

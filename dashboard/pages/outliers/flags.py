@@ -22,7 +22,7 @@ from glucoscope.readers.places import place_of
 from glucoscope.review.quality.confirmation import ANY_READING, CONFIRMATIONS
 from glucoscope.review.quality.flags import Flag
 from glucoscope.review.quality.inspection import Point
-from glucoscope.review.quality.point_ids import point_ids
+from glucoscope.review.quality.point_ids import point_ids, row_of
 
 
 def _settings(view: View) -> Node:
@@ -76,7 +76,7 @@ def listing(view: View) -> Panel:
 @card("point", N_("The chosen point"), 4, height=CLOSE_UP_PX, by_period=False)
 def chosen_point(view: View) -> Panel:
     inspection = inspection_of(view)
-    point = inspection.point(view[POINT], chosen_reasons(view))
+    point = _point(view)
     if point is None:
         return Panel(_("None yet"), _("Choose a point on the trace."), empty=True)
     around = replace(inspection, period=point.surroundings)
@@ -124,9 +124,14 @@ def flag_table(view: View) -> Table:
     )
 
 
+def _point(view: View) -> Point | None:
+    chosen_row = row_of(view.person.original, view[POINT]) if view[POINT] else None
+    return inspection_of(view).point(chosen_row, chosen_reasons(view))
+
+
 def _marked_point(view: View) -> Point | None:
     try:
-        return inspection_of(view).point(view[POINT], chosen_reasons(view))
+        return _point(view)
     except Unavailable:  # its own card gives the reason
         return None
 

@@ -1,4 +1,4 @@
-"""The odd points of one person over one period: every guard and every cached answer."""
+"""The odd points of one person over one period."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -18,18 +18,10 @@ from glucoscope.review.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT
 from glucoscope.review.quality.entries import implausible_entries
 from glucoscope.review.quality.exclusions import Proposal, are_excluded, passes_through, propose, stretches_of_flags
 from glucoscope.review.quality.flags import NOT_A_READING, Flag, find_flags, flagged_readings, listed
-from glucoscope.review.quality.point_ids import point_ids, row_of
+from glucoscope.review.quality.point_ids import point_ids
 from glucoscope.review.quality.reasons import ARTEFACTS, FlagReason, NoInspection
-from glucoscope.review.quality.sensor_health import (
-    Agreement,
-    RawSignal,
-    Roughness,
-    agreement_of_traces,
-    agreement_with_meter,
-    raw_signal,
-    roughness_around_gaps,
-)
-from glucoscope.review.quality.trace_checks import Fault, find_faults, refuse_to_score, require_one_trace
+from glucoscope.review.quality.sensor_health import SensorHealth
+from glucoscope.review.quality.trace_checks import Fault, find_faults, require_one_trace
 from glucoscope.review.quality.unusual_days import UnusualDays, unusual_days
 
 _AROUND_A_READING = pd.Timedelta(hours=3)
@@ -118,6 +110,10 @@ class Inspection:
     def span(self) -> Period:
         return self.period or self.person.original.span
 
+    @property
+    def sensor(self) -> SensorHealth:
+        return SensorHealth(self.person, self.span)
+
     def flag_table(self) -> pd.DataFrame:
         """A row for each flagged reading and reason, as the `flags` command gives it."""
         table = flagged_readings(self.person.original, self._before_exclusions.flags(self.unsteady_percent))
@@ -149,15 +145,13 @@ class Inspection:
         by_reason = {FlagReason(reason): number for reason, number in flags.reason.value_counts().items()}
         return Tally(readings, by_reason, len(replace(self, period=None).flags(reasons)))
 
-    def point(self, point_id: str = "", reasons: Sequence[FlagReason] = _EVERY_REASON) -> Point | None:
-        """With no id, the period's first artefact or else its first flag."""
+    def point(self, row: int | None = None, reasons: Sequence[FlagReason] = _EVERY_REASON) -> Point | None:
+        """A row of the record or, by default, the period's first artefact or else its first flag."""
         original = self.person.original
-        flags = self.flags(reasons)
-        if point_id:
-            row = self._row_of(point_id)
-        elif flags.empty:
-            return None
-        else:
+        if row is None:
+            flags = self.flags(reasons)
+            if flags.empty:
+                return None
             row = int(flags.row.iloc[flags.reason.isin(ARTEFACTS).argmax()])
         source = original.rows.iloc[row]
         surroundings = Period(source.time - _AROUND_A_READING, source.time + _AROUND_A_READING)
@@ -173,10 +167,6 @@ class Inspection:
     def faults(self) -> list[Fault]:
         """Of the whole trace, after exclusions."""
         return self._after_exclusions.faults()
-
-    def require_measured(self) -> None:
-        """Refuses a trace on which forecasts cannot be scored honestly."""
-        refuse_to_score(self.faults())
 
     def doubted(self) -> list[DoubtedEntry]:
         """The implausible doses and meals that are in the period's totals, the largest first."""
@@ -201,12 +191,12 @@ class Inspection:
         readings = original.glucose_in(self.span)
         return readings.take(original.covered_by(self.person.excluded_stretches)[readings.row])
 
-    def excluding_flags(self, reason: FlagReason, point_id: str = "") -> tuple[Proposal, list[Flag]]:
-        """For one flag by its point, or else for every flag of the reason in the whole record that is left."""
+    def excluding_flags(self, reason: FlagReason, row: int | None = None) -> tuple[Proposal, list[Flag]]:
+        """For one flag by its row, or else for every flag of the reason in the whole record that is left."""
         flags = replace(self, period=None).flags([reason])
         is_allowed = reason.can_be_excluded_together
-        if point_id:
-            flags = flags[flags.row == self._row_of(point_id)]
+        if row is not None:
+            flags = flags[flags.row == row]
             is_allowed = reason.can_be_excluded
         if flags.empty or not is_allowed:
             raise Unavailable(NoInspection.NO_SUCH_FLAG)
@@ -222,33 +212,6 @@ class Inspection:
         if not 0 <= which_pass < len(passes):
             raise Unavailable(NoInspection.NO_READINGS, period=self.span)
         return propose(self.person, passes[which_pass])
-
-    @cached_in_memory
-    def agreement(self) -> Agreement:
-        return agreement_with_meter(self.person.record, self.span)
-
-    def has_two_streams(self) -> bool:
-        return len(self.person.record.streams) > 1
-
-    @cached_in_memory
-    def agreement_of_streams(self) -> tuple[str, str, Agreement]:
-        """With their names. Of several, it is the two that come first among those with readings in the period."""
-        streams = self.person.record.streams
-        first, second, *_ = sorted(streams, key=lambda stream: not len(stream.readings.within(self.span)))
-        return first.name, second.name, agreement_of_traces(first.readings, second.readings, self.span)
-
-    @cached_in_memory
-    def roughness(self) -> Roughness:
-        """Before exclusions, since a hole that one leaves is no gap of the sensor's."""
-        return roughness_around_gaps(self.person.original, self.span)
-
-    @cached_in_memory
-    def raw_signal(self) -> RawSignal:
-        return raw_signal(self.person.record, self.span)
-
-    @cached_in_memory
-    def has_raw_signal(self) -> bool:
-        return bool(self.person.original.rows.isig.notna().any())
 
     def is_of_sensor(self) -> bool:
         return isinstance(self.person.original.glucose_in(self.span), SensorTrace)
@@ -273,12 +236,6 @@ class Inspection:
     @property
     def _after_exclusions(self) -> _WholeRecord:
         return _WholeRecord(self.person.record, self.cache)
-
-    def _row_of(self, point_id: str) -> int:
-        row = row_of(self.person.original, point_id)
-        if row is None:
-            raise Unavailable(NoInspection.NO_SUCH_POINT)
-        return row
 
     def _flags_on(self, row: int) -> list[Flag]:
         """Those that it is the most telling row of come first."""

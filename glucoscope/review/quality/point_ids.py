@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.errors import Unavailable
 from glucoscope.core.record import Record
+from glucoscope.review.quality.reasons import NoInspection
 
 _TIME_FORMAT = "%Y-%m-%dT%H:%M:%S"
 
@@ -20,7 +22,10 @@ def point_ids(record: Record, rows: Array | list[int]) -> list[str]:
     return [f"{when}_{kind}_{fold}_{rank}" for when, kind, fold, rank in parts]
 
 
-def row_of(record: Record, point_id: str) -> int | None:
+def row_of(record: Record, point_id: str) -> int:
     time = pd.to_datetime(point_id.partition("_")[0], format=_TIME_FORMAT, errors="coerce")
     rows = np.flatnonzero(record.rows.time == time)
-    return dict(zip(point_ids(record, rows), rows.tolist(), strict=True)).get(point_id)
+    ids = point_ids(record, rows)
+    if point_id not in ids:
+        raise Unavailable(NoInspection.NO_SUCH_POINT)
+    return int(rows[ids.index(point_id)])

@@ -8,8 +8,10 @@ import numpy as np
 from glucoscope.core.arrays import Array, nearest
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
+from glucoscope.core.person import Person
 from glucoscope.core.readings import Readings
 from glucoscope.core.record import Record
+from glucoscope.jobs.caching import Cache, cached_in_memory
 from glucoscope.review.quality.reasons import NoInspection
 from glucoscope.review.quality.stretches import bends
 
@@ -71,20 +73,71 @@ class RawSignal:
     segment: Array
 
 
+@dataclass(frozen=True)
+class SensorHealth:
+    person: Person
+    period: Period
+
+    @property
+    def cache(self) -> Cache:
+        return self.person.cache
+
+    @cached_in_memory
+    def agreement_with_meter(self) -> Agreement:
+        record = self.person.record
+        fingersticks, readings = meter_pairs(record)
+        is_inside = self.period.holds(record.meter.time[fingersticks])
+        pairs = int(is_inside.sum())
+        if pairs < FEWEST_PAIRS:
+            raise Unavailable(NoInspection.FEW_PAIRS, needed=FEWEST_PAIRS, pairs=pairs)
+        meter = record.meter.take(fingersticks[is_inside])
+        return Agreement(meter.time, record.sensor.mgdl[readings[is_inside]], meter.mgdl)
+
+    @cached_in_memory
+    def agreement_of_streams(self) -> tuple[str, str, Agreement]:
+        """With their names. Of several, it is the two that come first among those with readings in the period."""
+        streams = self.person.record.streams
+        first, second = sorted(streams, key=lambda stream: not len(stream.readings.within(self.period)))[:2]
+        return first.name, second.name, agreement_of_traces(first.readings, second.readings, self.period)
+
+    @cached_in_memory
+    def roughness(self) -> Roughness:
+        """Before exclusions, since a hole that one leaves is no gap of the sensor's."""
+        trace = self.person.original.sensor.within(self.period)
+        minutes = trace.elapsed_min
+        before_gaps = np.flatnonzero(np.diff(minutes) >= LONG_GAP_MIN)
+        if not len(before_gaps):
+            raise Unavailable(NoInspection.NO_LONG_GAP, hours=LONG_GAP_MIN / 60)
+        gaps_passed = np.searchsorted(before_gaps, np.arange(len(trace)))
+        last_gap_ended = np.insert(minutes[before_gaps + 1], 0, -np.inf)[gaps_passed]
+        next_gap_begins = np.append(minutes[before_gaps], np.inf)[gaps_passed]
+        bend = np.abs(bends(trace))
+        return Roughness(
+            hours=tuple(pairwise(_HOUR_EDGES)),
+            since=_times_the_mean(bend, hours=(minutes - last_gap_ended) / 60),
+            until=_times_the_mean(bend, hours=(next_gap_begins - minutes) / 60),
+            gaps=len(before_gaps),
+        )
+
+    @cached_in_memory
+    def has_raw_signal(self) -> bool:
+        return bool(self.person.original.rows.isig.notna().any())
+
+    @cached_in_memory
+    def raw_signal(self) -> RawSignal:
+        record = self.person.record
+        trace = record.sensor.within(self.period)
+        isig = record.rows.isig.to_numpy()[trace.row]
+        is_known = np.isfinite(isig)
+        if not is_known.any():
+            raise Unavailable(NoInspection.NO_RAW_SIGNAL)
+        return RawSignal(trace.time[is_known], isig[is_known], trace.segment[is_known])
+
+
 def meter_pairs(record: Record) -> tuple[Array, Array]:
     """The fingersticks that have a sensor reading beside them, and those readings, as indices."""
     match = nearest(record.sensor.elapsed_min, record.meter.elapsed_min, PAIRED_WITHIN_MIN)
     return np.flatnonzero(match >= 0), match[match >= 0]
-
-
-def agreement_with_meter(record: Record, period: Period) -> Agreement:
-    fingersticks, readings = meter_pairs(record)
-    is_inside = period.holds(record.meter.time[fingersticks])
-    pairs = int(is_inside.sum())
-    if pairs < FEWEST_PAIRS:
-        raise Unavailable(NoInspection.FEW_PAIRS, needed=FEWEST_PAIRS, pairs=pairs)
-    meter = record.meter.take(fingersticks[is_inside])
-    return Agreement(meter.time, record.sensor.mgdl[readings[is_inside]], meter.mgdl)
 
 
 def agreement_of_traces(first: Readings, second: Readings, period: Period) -> Agreement:
@@ -100,33 +153,6 @@ def agreement_of_traces(first: Readings, second: Readings, period: Period) -> Ag
     if is_first_sparser:
         return Agreement(paired.time, sensor=paired.mgdl, reference=beside_mgdl[is_paired])
     return Agreement(paired.time, sensor=beside_mgdl[is_paired], reference=paired.mgdl)
-
-
-def roughness_around_gaps(record: Record, period: Period) -> Roughness:
-    trace = record.sensor.within(period)
-    minutes = trace.elapsed_min
-    before_gaps = np.flatnonzero(np.diff(minutes) >= LONG_GAP_MIN)
-    if not len(before_gaps):
-        raise Unavailable(NoInspection.NO_LONG_GAP, hours=LONG_GAP_MIN / 60)
-    gaps_passed = np.searchsorted(before_gaps, np.arange(len(trace)))
-    last_gap_ended = np.insert(minutes[before_gaps + 1], 0, -np.inf)[gaps_passed]
-    next_gap_begins = np.append(minutes[before_gaps], np.inf)[gaps_passed]
-    bend = np.abs(bends(trace))
-    return Roughness(
-        hours=tuple(pairwise(_HOUR_EDGES)),
-        since=_times_the_mean(bend, hours=(minutes - last_gap_ended) / 60),
-        until=_times_the_mean(bend, hours=(next_gap_begins - minutes) / 60),
-        gaps=len(before_gaps),
-    )
-
-
-def raw_signal(record: Record, period: Period) -> RawSignal:
-    trace = record.sensor.within(period)
-    isig = record.rows.isig.to_numpy()[trace.row]
-    is_known = np.isfinite(isig)
-    if not is_known.any():
-        raise Unavailable(NoInspection.NO_RAW_SIGNAL)
-    return RawSignal(trace.time[is_known], isig[is_known], trace.segment[is_known])
 
 
 def _times_the_mean(bend: Array, hours: Array) -> Array:

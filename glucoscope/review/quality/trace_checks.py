@@ -56,12 +56,8 @@ def find_faults(trace: Readings) -> list[Fault]:
     return faults
 
 
-def require_measured(trace: Readings) -> None:
-    """A filled-in value reveals the next reading, and two traces are nobody's: neither can score a forecast."""
-    refuse_to_score(find_faults(trace))
-
-
 def refuse_to_score(faults: list[Fault]) -> None:
+    """A filled-in value reveals the next reading, and two traces are nobody's: neither can score a forecast."""
     for fault in faults:
         if fault.kind is not FaultKind.RECORDED_TWICE:
             raise Unavailable(fault.kind, **fault.facts)

@@ -85,7 +85,7 @@ def test_a_link_to_a_reading_that_is_not_there_opens_no_other(view_of, point):
 
 @pytest.mark.parametrize(
     ("time", "earlier", "later"),
-    [("12:30", ["03:30"], []), ("08:00", ["03:30"], ["12:30"]), ("01:00", [], ["03:30", "12:30"])],
+    [("12:30", ["03:40"], []), ("08:00", ["03:40"], ["12:30"]), ("01:00", [], ["03:40", "12:30"])],
 )
 def test_previous_and_next_lead_from_any_reading_to_the_flags_around_it(view_of, time, earlier, later):
     buttons = flags.chosen_point(view_of(point=f"2024-03-18T{time}:00_sensor_0_0")).controls

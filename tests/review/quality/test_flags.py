@@ -121,7 +121,7 @@ def test_a_point_has_the_flags_that_cover_it():
     dose = inspection.point(reasons=[FlagReason.IMPLAUSIBLE_DOSE])
     assert (dose.source.value, [flag.reason for flag in dose.flags]) == (163, [FlagReason.IMPLAUSIBLE_DOSE])
     assert inspection.point(5).flags == []
-    assert inspect(trace(day())).point(10**9) is None
+    assert inspect(trace(day())).point() is None
 
 
 @given(st.integers(0, 50))

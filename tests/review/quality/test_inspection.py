@@ -12,7 +12,7 @@ from glucoscope.presentation.messages.quality.cautions import fault_cautions
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.quality.reasons import FlagReason
-from glucoscope.review.quality.trace_checks import FaultKind
+from glucoscope.review.quality.trace_checks import FaultKind, refuse_to_score
 from glucoscope.review.review import Review
 from tests.making import at, record, rows, trace, wander
 from tests.review.quality.traces import day, excluding, inspect, reasons
@@ -42,9 +42,12 @@ def test_each_fault_of_a_whole_file_is_found(kind):
 
 
 def test_only_measured_data_may_score_a_forecast():
-    assert "scores are withheld" in refusal(inspect(faulty(FaultKind.INTERPOLATED)).require_measured)
-    assert "two different traces" in refusal(inspect(faulty(FaultKind.INTERLEAVED)).require_measured)
-    assert inspect(faulty(FaultKind.RECORDED_TWICE)).require_measured() is None
+    def score(kind):
+        return refuse_to_score(inspect(faulty(kind)).faults())
+
+    assert "under 40%. Filled-in values reveal" in refusal(lambda: score(FaultKind.INTERPOLATED))
+    assert "two different traces" in refusal(lambda: score(FaultKind.INTERLEAVED))
+    assert score(FaultKind.RECORDED_TWICE) is None
 
 
 def test_two_traces_are_marked_and_never_averaged():
@@ -56,28 +59,28 @@ def test_two_traces_are_marked_and_never_averaged():
 
 def test_sensor_against_meter():
     both = trace([120] * 100, rows("meter", [0, 50, 100, 150, 200, 900], [100, 100, 150, 150, 200, 50]))
-    agreement = inspect(both).agreement()
+    agreement = inspect(both).sensor.agreement_with_meter()
     reach = 1.96 * np.std([20, 20, -30, -30, -80], ddof=1)
     assert (agreement.mard, agreement.bias, *agreement.limits) == pytest.approx((24, -20, -20 - reach, -20 + reach))
     assert reasons(both).count("meter_disagrees") == 1
-    assert refusal(inspect(both, Period(at(0), at(60))).agreement).endswith("this period has 2.")
+    assert refusal(inspect(both, Period(at(0), at(60))).sensor.agreement_with_meter).endswith("this period has 2.")
 
 
 def test_roughness_is_measured_from_each_side_of_a_gap():
     values = np.full(24 * 12 * 3, 120.0)
     values[300:340] = np.nan
     values[341:362:2] += 10
-    roughness = inspect(trace(values)).roughness()
+    roughness = inspect(trace(values)).sensor.roughness()
     # All the bends lie in the 24 readings after the gap, among 824.
     assert (roughness.gaps, roughness.since[0], roughness.since[1]) == (1, pytest.approx(824 / 24), 0)
     assert roughness.until[0] == 0
-    assert refusal(inspect(trace(day())).roughness) == "There is no gap of 2 h or more in this period."
+    assert refusal(inspect(trace(day())).sensor.roughness) == "There is no gap of 2 h or more in this period."
 
 
 def test_the_raw_signal_leaves_out_readings_without_it():
     with_signal = record(rows("sensor", [0, 5, 10], [100, 101, 102], isig=[20.5, np.nan, 22]))
-    assert inspect(with_signal).raw_signal().extremes == (20.5, 22)
-    assert "no raw sensor signal" in refusal(inspect(trace(day())).raw_signal)
+    assert inspect(with_signal).sensor.raw_signal().isig.tolist() == [20.5, 22]
+    assert "no raw sensor signal" in refusal(inspect(trace(day())).sensor.raw_signal)
 
 
 def test_unusual_stretches_use_the_days_median():
@@ -115,7 +118,7 @@ def test_two_streams_are_paired_at_the_sparser_ones_readings(chosen, bias):
     fast = rows("sensor", MINUTES, REAL, stream="fast")
     slow = rows("sensor", MINUTES[::3] + 1, REAL[::3] + 12, stream="slow")
     person = replace(Person.of(record(fast, slow)), stream=chosen)
-    first, _, agreement = Inspection(person).agreement_of_streams()
+    first, _, agreement = Inspection(person).sensor.agreement_of_streams()
     assert (first, len(agreement.time), agreement.bias) == (chosen or "fast", 288, bias)
-    assert "this period has 2" in refusal(Inspection(person, Period(at(0), at(30))).agreement_of_streams)
+    assert "this period has 2" in refusal(Inspection(person, Period(at(0), at(30))).sensor.agreement_of_streams)
     assert Inspection(person, Period(at(0), at(30))).excluding_period().readings == (2 if chosen else 6)

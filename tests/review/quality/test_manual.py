@@ -54,5 +54,5 @@ PHRASES = {
 
 @pytest.mark.parametrize("page", PHRASES)
 def test_the_manual_gives_each_rules_numbers(page):
-    text = " ".join((Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8").split())
+    text = " ".join((Path(__file__).parents[3] / "docs" / page).read_text(encoding="utf-8").split())
     assert [phrase for phrase in PHRASES[page] if phrase not in text] == []
