@@ -41,8 +41,8 @@ def progress(view: View, done: float, total: float, said: str, *buttons: Node) -
 
 
 def is_stopped(view: View, jobs: Sequence[Job[Any]]) -> bool:
-    """For cards that would otherwise say that their answer is on its way."""
-    return Run.of(view.workspace, jobs).advance(jobs).stage is Stage.STOPPED
+    """For cards that would otherwise say that their answer is on its way. It starts nothing."""
+    return Run.of(view.workspace, jobs).is_stopped
 
 
 @action

@@ -72,6 +72,11 @@ class Run:
         self._start(waiting, finished)
         return State(Stage.RUNNING, finished)
 
+    @property
+    def is_stopped(self) -> bool:
+        """From the moment of Cancel or of a failure."""
+        return self._read("stop") is not None
+
     def cancel(self) -> None:
         if self._count_if_running() is not None:
             self._path("stop").write_text("")
@@ -94,7 +99,7 @@ class Run:
         counts = itertools.count(finished + 1)
         runner = Runner(
             in_background=True,
-            should_stop=lambda: self._read("stop") is not None,
+            should_stop=lambda: self.is_stopped,
             on_answer=lambda: self._path("count").write_text(str(next(counts))),
         )
         try:
