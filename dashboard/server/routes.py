@@ -60,13 +60,14 @@ def export(person_id: str, kind: str) -> flask.Response:
 
 
 def address_after(workspace: Workspace, batch: Batch) -> dict[str, str | None]:
-    """The URL's changes that show whoever got the files, and their latest days."""
+    """The URL's changes that show what came of the files, whoever got them, and their latest days."""
+    outcome: dict[str, str | None] = {"scroll": f"batch-{batch.id}"}
     if not batch.arrivals:
-        return {}
+        return outcome
     entry = workspace.any_entry(batch.arrivals[0].person_id)
     if entry.is_study:
-        return {"entry": entry.id}
-    return {"entry": entry.id, "person": entry.id, "from": None, "to": None, "unzoomed": None}
+        return outcome | {"entry": entry.id}
+    return outcome | {"entry": entry.id, "person": entry.id, "from": None, "to": None, "unzoomed": None}
 
 
 def safe_file_name(name: str) -> str:

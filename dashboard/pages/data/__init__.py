@@ -1,18 +1,20 @@
 """Data: add files, see what was read from them, and manage the library."""
 
-from dashboard.kit import Page
-from dashboard.pages.data import adding, answers, changes, current, export_help, library, receipts, streams
+from dashboard.components.page import Page
+from dashboard.pages.data import adding, answers, changes, library, receipts, sources, streams
+from dashboard.pages.export_help import export_help
+from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
     "/data",
-    "Data",
+    N_("Data"),
     [
         adding.adding,
-        library.shelf,
+        library.people_and_files,
         streams.streams_card,
-        current.nightscout,
-        current.watched_folder,
-        export_help.export_help,
+        sources.nightscout,
+        sources.watched_folder,
+        export_help,
         *changes.DIALOGS,
         answers.DIALOG,
         receipts.DIALOG,

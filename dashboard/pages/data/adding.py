@@ -1,102 +1,117 @@
 """Adding files: where they are dropped, and what came of each."""
 
-import htpy as h
+import dash_mantine_components as dmc
+from dash import html
 
-from dashboard.kit import PERSON, Done, Fields, Panel, View, action, action_button, card, form, notice
-from dashboard.pages.data.chosen import ENTRY, open_button
+from dashboard.components.cards import Panel, card
+from dashboard.components.forms import Done, Fields, Form, action, action_button
+from dashboard.components.shell import pick_button
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, attributes, field_row, flat, notice, row, small_print, stack
+from dashboard.pages.data.chosen import library_names, open_button, show_person
 from dashboard.pages.data.waiting import discard, waiting
 from glucoscope.presentation.messages import library as words
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.limits import MB
-from glucoscope.storage.batches import Batch, Batches, State
+from glucoscope.storage.batches import Arrival, Batch, Batches, State
 from glucoscope.storage.importing import Outcome
 from glucoscope.storage.naming import name_person
 from glucoscope.storage.space import NoSpace, VisitorSpace
-from glucoscope.storage.workspace import LIBRARY, Entry
+from glucoscope.storage.workspace import Entry
 
 _MOST_PEOPLE_NAMED = 5
 
 
-@card("adding", "Add data", by_period=False)
+@card("adding", N_("Add data"), by_period=False)
 def adding(view: View) -> Panel:
     batches = [_batch(view, batch) for batch in Batches(view.workspace).all()]
-    body = h.div(".stack")[
+    body = stack(
         _drop_zone(view),
-        h.div(".notice.reading", role="status")["Sending and reading…"],
-        h.div(".stack", id="outcome", aria_live="polite")[batches],
-    ]
-    formats = "As the vendor wrote it: CSV, Excel, JSON, XML or zip."
-    return Panel("Drop your device's export here", f"{formats} {_where_kept(view)}", body=body)
+        html.Div(_("Sending and reading…"), className="job reading", role="status"),
+        html.Div(batches, id="outcome", className="stack", **attributes(aria_live="polite")),
+    )
+    formats = _("As the vendor wrote it: CSV, Excel, JSON, XML or zip.")
+    return Panel(_("Drop your device's export here"), f"{formats} {_where_kept(view)}", body=body)
 
 
 def _where_kept(view: View) -> str:
     space = view.workspace.space
     if isinstance(space, NoSpace):
-        return "This browser sent no cookie, so it can see the demo but cannot keep files here."
+        return _("This browser sent no cookie, so it can see the demo but cannot keep files here.")
     if isinstance(space, VisitorSpace):
-        megabytes = space.allowance.visitor_bytes // MB
-        return (
-            f"Files are sent to this server and kept for this browser alone, up to {megabytes} MB. "
-            "They are erased after 24 idle hours."
+        return _(
+            "Files are sent to this server and kept for this browser alone, up to {megabytes} MB. "
+            "They are erased after 24 idle hours.",
+            megabytes=space.allowance.visitor_bytes // MB,
         )
-    return "Files are copied into your library on this computer, and go nowhere else."
+    return _("Files are copied into your library on this computer, and go nowhere else.")
 
 
-def _drop_zone(view: View) -> h.Element:
-    people = [entry for entry in view.workspace.all_entries() if entry.origin == LIBRARY and not entry.is_study]
-    owner = h.input(id="add-to", list="people-known", placeholder="A name, if you like", autocomplete="off")
-    return h.div(".drop")[
-        h.div(".fields")[
-            h.label(".field")["Add them to", owner],
-            h.datalist(id="people-known")[[h.option(value=entry.name) for entry in people]],
-            h.button(".button.primary", type="button", data_pick=True)["Choose files"],
-        ],
-        h.p(".note")["With no name, they make a new person, unless they look like someone in your library."],
-    ]
+def _drop_zone(view: View) -> html.Div:
+    owner = dmc.Autocomplete(
+        id="add-to",  # upload.js reads it
+        label=_("Add them to"),
+        placeholder=_("A name, if you like"),
+        data=library_names(view),
+        value="",
+        persistence=True,
+        persistence_type="session",
+        w=230,
+    )
+    hint = small_print(_("With no name, they make a new person, unless they look like someone in your library."))
+    return html.Div([field_row(owner, pick_button(_("Choose files"))), hint], className="drop")
 
 
-def _batch(view: View, batch: Batch) -> h.Element:
+def _batch(view: View, batch: Batch) -> html.Div:
+    """It takes the focus after a drop and after each answer: see `address_after`."""
     refusals = [
-        notice(f"{upload.name}: not added.", upload.refusal, tone="warning") for upload in batch.in_state(State.REFUSED)
+        notice(_("{file}: not added.", file=upload.name), upload.refusal, warning=True)
+        for upload in batch.in_state(State.REFUSED)
     ]
-    if not batch.is_over:
-        return h.div(".stack", id=f"batch-{batch.id}")[refusals, waiting(view, batch)]
-    dismiss = action_button(discard, "✕", "quiet", "Dismiss", batch=batch.id)
-    return h.div(".told", id=f"batch-{batch.id}")[h.div(".stack")[refusals, _arrivals(view, batch)], dismiss]
+    if batch.is_over:
+        dismiss = action_button(discard, "✕", "quiet", _("Dismiss"), batch=batch.id)
+        parts = [stack(refusals, _arrivals(view, batch)), dismiss]
+    else:
+        parts = [stack(refusals, waiting(view, batch))]
+    return html.Div(parts, id=f"batch-{batch.id}", className="batch", tabIndex=-1)
 
 
-def _arrivals(view: View, batch: Batch) -> h.Node:
+def _arrivals(view: View, batch: Batch) -> Node:
     entries = {entry.id: entry for entry in view.workspace.all_entries()}
     arrivals = [arrival for arrival in batch.arrivals if arrival.person_id in entries]
-    if len(arrivals) > _MOST_PEOPLE_NAMED:
-        added = sum(arrival.outcome == Outcome.ADDED for arrival in arrivals)
-        title = f"Added to {added:,} of the {count(len(arrivals), 'person', 'people')} in these files."
-        return notice(title, "The receipts are below, person by person.")
-    notices = []
-    for arrival in arrivals:
-        entry = entries[arrival.person_id]
-        said = h.p[h.strong[words.headline(arrival, entry.name)], " ", " ".join(words.news(arrival))]
-        is_unnamed = entry.name == arrival.first_name and not (batch.new_name or batch.person_id or entry.is_study)
-        parts = [h.div(".row.ends")[said, open_button(entry, "button primary")], is_unnamed and _naming(entry)]
-        notices.append(h.div(".notice.stack")[parts])
-    return notices
+    if len(arrivals) <= _MOST_PEOPLE_NAMED:
+        return [_arrival(view, batch, arrival, entries[arrival.person_id]) for arrival in arrivals]
+    added = sum(arrival.outcome == Outcome.ADDED for arrival in arrivals)
+    title = _("Added to {added:,} of the {people:,} people in these files.", added=added, people=len(arrivals))
+    return notice(title, _("The receipts are below, person by person."))
 
 
-def _naming(entry: Entry) -> h.Element:
-    name = h.input(
-        name="name", required=True, list="people-known", placeholder="A name or initials", autocomplete="off"
+def _arrival(view: View, batch: Batch, arrival: Arrival, entry: Entry) -> html.Div:
+    said = html.P([html.Strong(words.headline(arrival, entry.name)), " ", " ".join(words.news(arrival))])
+    is_unnamed = entry.name == arrival.first_name and not (batch.new_name or batch.person_id or entry.is_study)
+    parts = flat(row(said, open_button(entry, "button primary"), ends=True), is_unnamed and _name_form(view, entry))
+    return html.Div(parts, className="notice arrival stack")
+
+
+def _name_form(view: View, entry: Entry) -> Node:
+    form = Form(give_name, which=entry.id, unnamed=entry.name)
+    name = dmc.Autocomplete(
+        label=_("Whose data are these?"),
+        placeholder=_("A name or initials"),
+        data=[name for name in library_names(view) if name != entry.name],
+        **form.field("name"),
     )
     return form(
-        give_name,
-        h.div(".fields")[h.label(".field")["Whose data are these?", name], h.button(".button")["Save the name"]],
-        h.p(".note")["If that name is in your library already, they are added to that person."],
-        which=entry.id,
+        field_row(name, form.button(_("Save the name"))),
+        small_print(_("If that name is in your library already, they are added to that person.")),
     )
 
 
 @action
 def give_name(view: View, fields: Fields) -> Done:
-    person_id = name_person(view.workspace, fields["which"], fields["name"])
-    if person_id == fields["which"]:
+    entry = view.workspace.entry(fields["which"])
+    fields.require_unchanged(name="" if entry.name == fields["unnamed"] else entry.name)
+    person_id = name_person(view.workspace, entry.id, fields.text("name"))
+    if person_id == entry.id:
         return Done()
-    return Done(go={ENTRY.name: None, PERSON: person_id}, say=f"Added to {view.workspace.entry(person_id).name}.")
+    return Done(go=show_person(person_id), say=_("Added to {name}.", name=view.workspace.entry(person_id).name))

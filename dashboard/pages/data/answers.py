@@ -1,13 +1,16 @@
 """The answers that a stored file is read with, and changing one."""
 
-import htpy as h
-
-from dashboard.kit import Dialog, Done, Fields, Panel, Parameter, View, action, card, form, go_button
+from dashboard.components.cards import Dialog, Panel, card
+from dashboard.components.controls import Parameter
+from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.view import View
+from dashboard.components.widgets import go_button, row
 from dashboard.pages.data.chosen import stored_file
-from dashboard.pages.data.question import answer_from, question_form_fields
+from dashboard.pages.data.question import answer_from, question_fields
 from dashboard.pages.data.receipts import Fact
 from glucoscope.core.errors import GlucoscopeError, Question
 from glucoscope.presentation.messages import library as words
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.files import FileContents
 from glucoscope.storage.corrections import change_answer, question_behind
 from glucoscope.storage.queries import StoredFile, answered
@@ -18,18 +21,19 @@ ANSWER = Parameter("reanswer")  # a file's id, a colon and a topic
 def answer_facts(file: StoredFile, contents: FileContents) -> list[Fact]:
     facts: list[Fact] = []
     for topic, (label, answer) in words.answers_shown(contents).items():
-        spoken = f"Change the {label.lower()} of {contents.name}"
-        change = go_button("Change", "link", spoken, to={ANSWER.name: f"{file.id}:{topic}"})
-        facts.append((label, [answer, " ", change]))
+        spoken = _("Change “{answer}” for {file}", answer=label, file=contents.name)
+        change = go_button(_("Change"), "link", spoken, to={ANSWER.name: f"{file.id}:{topic}"})
+        facts.append((label, [f"{answer} ", change]))
     return facts
 
 
-@card("answer-again", "Change an answer", by_period=False)
+@card("answer-again", N_("Change an answer"), by_period=False)
 def answer_again(view: View) -> Panel:
     file, question = _asked(view, view[ANSWER])
-    save = h.div(".row")[h.button(".button.primary")["Read it again"]]
-    text = "The file is read again with your new answer. Exclusions stay on their readings."
-    return Panel(file.source_name, text, body=form(reanswer, question_form_fields(question), save, which=view[ANSWER]))
+    form = Form(reanswer, which=view[ANSWER])
+    body = form(question_fields(form, question), row(form.button(_("Read it again"), "primary")))
+    text = _("The file is read again with your new answer. Exclusions stay on their readings.")
+    return Panel(file.source_name, text, body=body)
 
 
 @action
@@ -37,22 +41,25 @@ def reanswer(view: View, fields: Fields) -> Done:
     file, question = _asked(view, fields["which"])
     rezoned = change_answer(view.workspace, file, question, answer_from(question, fields))
     others = [other.source_name for other in rezoned if other.source_name != file.source_name]
-    said = words.rezoned(others) if others else f"{file.source_name} has been read again."
+    said = words.rezoned(others) if others else _("{file} has been read again.", file=file.source_name)
     return Done(go={ANSWER.name: None}, say=said)
 
 
 def _asked(view: View, which: str) -> tuple[StoredFile, Question]:
-    file_id, _, topic = which.partition(":")
+    file_id, _colon, topic = which.partition(":")
     file = stored_file(view, file_id)
     if topic not in answered(file.answers):
-        raise GlucoscopeError("This file has no such answer.")
+        raise GlucoscopeError(_("This file has no such answer."))
     question = question_behind(view.workspace, file, topic)
     if question is None:
         raise GlucoscopeError(
-            f"{file.source_name} does not ask this: the answer came from an option of `glucoscope import`. "
-            "Import the file again with another."
+            _(
+                "{file} does not ask this: the answer came from an option of `glucoscope import`. "
+                "Import the file again with another.",
+                file=file.source_name,
+            )
         )
     return file, question
 
 
-DIALOG = Dialog(ANSWER, "Change an answer", [answer_again], wide=True)
+DIALOG = Dialog(ANSWER, N_("Change an answer"), [answer_again], wide=True)

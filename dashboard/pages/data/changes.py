@@ -1,28 +1,27 @@
 """Renaming, deleting, merging and moving, each in a dialog."""
 
-import htpy as h
+import dash_mantine_components as dmc
 
-from dashboard.kit import PERSON, Dialog, Done, Fields, Panel, Parameter, View, action, card, form
-from dashboard.kit.controls import option_list
-from dashboard.pages.data.chosen import ENTRY, stored_file
+from dashboard.components.cards import Dialog, Panel, card
+from dashboard.components.controls import Parameter, select
+from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import Node, attributes, go_button, row
+from dashboard.pages.data.chosen import ENTRY, show_person, stored_file
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.corrections import rename_file
 from glucoscope.storage.erasing import delete_file, delete_person
 from glucoscope.storage.joining import move_file
 from glucoscope.storage.naming import merge_into
 from glucoscope.storage.queries import StoredFile
-from glucoscope.storage.workspace import LIBRARY
 
 # Each holds the id of a person or of a file.
 RENAME = Parameter("rename")
 DELETE = Parameter("delete")
 MERGE = Parameter("merge")
 MOVE = Parameter("move")
-INTO = Parameter("into")  # whom a merge offers first
-
-_PERSON_GOES = "Their stored and waiting files, settings, notes, exclusions and cached results will be erased."
-_FILE_GOES = "The stored copy of this file will be erased. The person stays, with their notes and exclusions."
-_SITE_GOES = "All that was fetched from this site will be erased, and it will be disconnected. The person stays."
-_SHARED_FILE = "The others in the same file keep their rows."
+INTO = Parameter("into", cleared_by=(MERGE.name,))  # whom a merge offers first
 
 
 def other_people(view: View, person_id: str) -> dict[str, str]:
@@ -30,35 +29,42 @@ def other_people(view: View, person_id: str) -> dict[str, str]:
     return {person.id: person.name for person in people if person.id != person_id and not person.is_study}
 
 
-@card("renaming", "Rename", by_period=False)
+@card("renaming", N_("Rename"), by_period=False)
 def renaming(view: View) -> Panel:
     name = _name_of(view, view[RENAME])
-    field = h.label(".field")["Name", h.input(name="name", value=name, autofocus=True, autocomplete="off")]
-    return Panel(name, body=form(rename, field, _confirm("Rename"), which=view[RENAME]))
+    form = Form(rename, which=view[RENAME])
+    field = dmc.TextInput(label=_("Name"), **form.field("name", name), **attributes(data_autofocus=True))
+    return Panel(name, body=form(field, _buttons(form, RENAME, _("Rename"))))
 
 
 @action
 def rename(view: View, fields: Fields) -> Done:
-    if file := view.workspace.library.file(fields["which"]):
-        rename_file(view.workspace, file, fields["name"])
-    elif (namesake := view.workspace.library.named(fields["name"])) and _can_merge(view, fields["which"], namesake.id):
-        return Done(go={RENAME.name: None, MERGE.name: fields["which"], INTO.name: namesake.id})
+    library = view.workspace.library
+    which = fields["which"]
+    name = fields.text("name")
+    fields.require_unchanged(name=_name_of(view, which))
+    if file := library.file(which):
+        rename_file(view.workspace, file, name)
+    elif (namesake := library.named(name)) and _can_merge(view, which, namesake.id):
+        return Done(go={RENAME.name: None, MERGE.name: which, INTO.name: namesake.id})
     else:
-        with view.workspace.library.changing() as change:
-            change.rename_person(fields["which"], fields["name"])
+        with library.changing() as change:
+            change.rename_person(which, name)
     return Done(go={RENAME.name: None})
 
 
-@card("deleting", "Delete", by_period=False)
+@card("deleting", N_("Delete"), by_period=False)
 def deleting(view: View) -> Panel:
     which = view[DELETE]
+    title = _("Delete {name}?", name=_name_of(view, which))
     library = view.workspace.library
     file = library.file(which)
-    sentences = [_what_goes(file)]
+    sentences = [_what_is_erased(file)]
     if any(_holds_others(view, part) for part in ([file] if file else library.files(which))):
-        sentences.append(_SHARED_FILE)
-    text = " ".join([*sentences, "This cannot be undone."])
-    return Panel(f"Delete {_name_of(view, which)}?", text, body=form(delete, _confirm("Delete", "danger"), which=which))
+        sentences.append(_("The others in the same file keep their rows."))
+    sentences.append(_("This cannot be undone."))
+    form = Form(delete, which=which)
+    return Panel(title, " ".join(sentences), body=form(_buttons(form, DELETE, _("Delete"), "danger")))
 
 
 @action
@@ -69,34 +75,37 @@ def delete(view: View, fields: Fields) -> Done:
     else:
         delete_person(view.workspace, which)
     gone = {name: None for name in (ENTRY.name, PERSON) if view.parameters.get(name) == which}
-    return Done(go={DELETE.name: None, **gone})
+    return Done(go={DELETE.name: None, **gone, "scroll": "library"}, say=_("Deleted."))
 
 
-@card("merging", "Merge", by_period=False)
+@card("merging", N_("Merge"), by_period=False)
 def merging(view: View) -> Panel:
     which = view[MERGE]
-    text = "Their files, notes and exclusions go to the person whom you choose, whose name and target stay."
-    body = form(merge, _target_field(view, which, view[INTO]), _confirm("Merge"), which=which)
-    return Panel(f"Merge {_name_of(view, which)} into someone else", text, body=body)
+    title = _("Merge {name} into someone else", name=_name_of(view, which))
+    text = _("Their files, notes and exclusions go to the person whom you choose, whose name and target stay.")
+    form = Form(merge, which=which)
+    return Panel(title, text, body=form(_target_field(view, form, which), _buttons(form, MERGE, _("Merge"))))
 
 
 @action
 def merge(view: View, fields: Fields) -> Done:
-    merge_into(view.workspace, fields["which"], fields["target"])
-    return Done(go={MERGE.name: None, INTO.name: None, ENTRY.name: None, PERSON: fields["target"]}, say="Merged.")
+    merge_into(view.workspace, fields["which"], _target(fields))
+    return Done(go={MERGE.name: None, **show_person(fields["target"]), "scroll": "library"}, say=_("Merged."))
 
 
-@card("moving", "Move", by_period=False)
+@card("moving", N_("Move"), by_period=False)
 def moving(view: View) -> Panel:
     file = stored_file(view, view[MOVE])
-    body = form(move, _target_field(view, file.person_id), _confirm("Move"), which=file.id)
-    return Panel(f"Move {file.name} to someone else", "The notes and exclusions on its days go with it.", body=body)
+    title = _("Move {file} to someone else", file=file.name)
+    form = Form(move, which=file.id)
+    body = form(_target_field(view, form, file.person_id), _buttons(form, MOVE, _("Move")))
+    return Panel(title, _("The notes and exclusions on its days go with it."), body=body)
 
 
 @action
 def move(view: View, fields: Fields) -> Done:
-    move_file(view.workspace, fields["which"], fields["target"])
-    return Done(go={MOVE.name: None, ENTRY.name: None, PERSON: fields["target"]}, say="Moved.")
+    move_file(view.workspace, fields["which"], _target(fields))
+    return Done(go={MOVE.name: None, **show_person(fields["target"]), "scroll": "library"}, say=_("Moved."))
 
 
 def _can_merge(view: View, source_id: str, target_id: str) -> bool:
@@ -104,34 +113,45 @@ def _can_merge(view: View, source_id: str, target_id: str) -> bool:
 
 
 def _name_of(view: View, which: str) -> str:
-    for entry in view.workspace.all_entries():
-        if entry.id == which and entry.origin == LIBRARY:
-            return entry.name
-    return stored_file(view, which).source_name
+    if file := view.workspace.library.file(which):
+        return file.source_name
+    for person in view.workspace.library.people():
+        if person.id == which:
+            return person.name
+    raise GlucoscopeError(_("This person or file is not here, and may have been deleted."))
 
 
-def _what_goes(file: StoredFile | None) -> str:
+def _what_is_erased(file: StoredFile | None) -> str:
     if file is None:
-        return _PERSON_GOES
-    return _SITE_GOES if file.site else _FILE_GOES
+        return _("Their stored and waiting files, settings, notes, exclusions and cached results will be erased.")
+    if file.site:
+        return _("All that was fetched from this site will be erased, and it will be disconnected. The person stays.")
+    return _("The stored copy of this file will be erased. The person stays, with their notes and exclusions.")
 
 
 def _holds_others(view: View, file: StoredFile) -> bool:
     return any(other.subject != file.subject for other in view.workspace.library.files_of_original(file.original))
 
 
-def _target_field(view: View, person_id: str, chosen: str = "") -> h.Element:
-    options = option_list({"": "Choose…", **other_people(view, person_id)}, chosen)
-    return h.label(".field")["Person", h.select(name="target", required=True, autofocus=True)[options]]
+def _target_field(view: View, form: Form, person_id: str) -> Node:
+    others = other_people(view, person_id)
+    offered = view[INTO] if view[INTO] in others else None
+    return select(others, label=_("Person"), placeholder=_("Choose…"), **form.field("target", offered))
 
 
-def _confirm(text: str, look: str = "primary") -> h.Element:
-    return h.div(".row")[h.button(class_=["button", look])[text]]
+def _target(fields: Fields) -> str:
+    if not fields.text("target"):
+        raise GlucoscopeError(_("Choose a person first."))
+    return fields.text("target")
+
+
+def _buttons(form: Form, dialog: Parameter, text: str, look: str = "primary") -> Node:
+    return row(form.button(text, look), go_button(_("Cancel"), "button", to={dialog.name: None}))
 
 
 DIALOGS = [
-    Dialog(RENAME, "Rename", [renaming]),
-    Dialog(DELETE, "Delete", [deleting]),
-    Dialog(MERGE, "Merge two people", [merging]),
-    Dialog(MOVE, "Move a file", [moving]),
+    Dialog(RENAME, N_("Rename"), [renaming]),
+    Dialog(DELETE, N_("Delete"), [deleting]),
+    Dialog(MERGE, N_("Merge two people"), [merging]),
+    Dialog(MOVE, N_("Move a file"), [moving]),
 ]

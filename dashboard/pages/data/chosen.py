@@ -1,39 +1,60 @@
 """Whom the Data page is about: a person or a study, who may have no files."""
 
-import htpy as h
-
-from dashboard.kit import PERSON, Choice, View, go_button
+from dashboard.components.controls import Parameter, select
+from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import Changes, Node, attributes, go_button
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.queries import StoredFile
-from glucoscope.storage.workspace import Entry
+from glucoscope.storage.workspace import LIBRARY, Entry
 
-
-def _entries_by_origin(view: View) -> dict[str, dict[str, str]]:
-    groups: dict[str, dict[str, str]] = {}
-    for entry in view.workspace.all_entries():
-        groups.setdefault(entry.origin, {})[entry.id] = entry.name
-    return groups
-
-
-def _person_in_address(view: View) -> str:
-    return view.parameters.get(PERSON, "")
-
-
-ENTRY = Choice("entry", "Person or study", _entries_by_origin, _person_in_address, dropdown=True, cleared_by=(PERSON,))
+ENTRY = Parameter("entry", cleared_by=(PERSON,))
 
 
 def chosen_entry(view: View) -> Entry:
-    return view.workspace.any_entry(view[ENTRY])
+    """Where the URL names nobody who is still here, it is the first."""
+    entries = {entry.id: entry for entry in view.workspace.all_entries()}
+    return entries.get(view[ENTRY]) or entries.get(view.parameters.get(PERSON, "")) or next(iter(entries.values()))
+
+
+def show_person(person_id: str) -> Changes:
+    """Here, and on every other page."""
+    return {ENTRY.name: None, PERSON: person_id}
+
+
+@action
+def choose_entry(view: View, fields: Fields) -> Done:
+    entry = view.workspace.any_entry(fields["entry"])
+    return Done(go={ENTRY.name: entry.id} if entry.is_study else show_person(entry.id))
+
+
+choose_entry.on_change(choose_entry.run)
+
+
+def entry_picker(view: View) -> Node:
+    chosen = chosen_entry(view)
+    offered = {chosen, *view.workspace.offered(), *view.workspace.offered(is_study=True)}
+    groups: dict[str, dict[str, str]] = {}
+    for entry in view.workspace.all_entries():
+        if entry in offered or entry.origin == LIBRARY:
+            groups.setdefault(_(entry.origin), {})[entry.id] = entry.name
+    field = Form(choose_entry).field("entry", chosen.id) | {"persistence": False}  # the URL keeps it
+    return select(groups, searchable=True, **field, **attributes(aria_label=_("Person or study")))
+
+
+def library_names(view: View) -> list[str]:
+    return list(dict.fromkeys(person.name for person in view.workspace.library.people() if not person.is_study))
 
 
 def stored_file(view: View, file_id: str) -> StoredFile:
     file = view.workspace.library.file(file_id)
     if file is None:
-        raise GlucoscopeError("This file is not here. It may have been deleted.")
+        raise GlucoscopeError(_("This file is not here. It may have been deleted."))
     return file
 
 
-def open_button(entry: Entry, look: str) -> h.Element:
+def open_button(entry: Entry, look: str) -> Node:
     if entry.is_study:
-        return go_button("See the study", look, path="/distraction", study=entry.id)
-    return go_button("See the overview", look, path="/", person=entry.id)
+        return go_button(_("See the study"), look, path="/distraction", study=entry.id)
+    return go_button(_("See the overview"), look, path="/", person=entry.id)

@@ -3,33 +3,32 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import htpy as h
+from dash import html
 
-from dashboard.kit import PERSON, Pager, Panel, View, card, go_button, notice
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Pager
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import Node, go_button, notice, row, stack
 from dashboard.pages.data.answers import answer_facts
 from dashboard.pages.data.changes import DELETE, MERGE, MOVE, RENAME, other_people
-from dashboard.pages.data.chosen import ENTRY, chosen_entry, open_button
-from dashboard.pages.data.receipts import receipt, receipt_head
+from dashboard.pages.data.chosen import ENTRY, chosen_entry, entry_picker, open_button
+from dashboard.pages.data.receipts import receipt, receipt_box
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.record import Record
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.storage.parsed import sources_of
 from glucoscope.storage.queries import StoredFile
 from glucoscope.storage.sites.connection import connection_of
 from glucoscope.storage.workspace import LIBRARY, OPENED, Entry
 
-FILES_PAGE = Pager("files-page", "Pages of files", cleared_by=(PERSON, ENTRY.name))
+FILES_PAGE = Pager("files-page", N_("Pages of files"), cleared_by=(PERSON, ENTRY.name))
 
-_FILES_A_PAGE = 10
-_WHERE_KEPT = {
-    LIBRARY: "In your library.",
-    OPENED: "Read in place, and not in your library.",
-}
-_EXPORTS = {"csv": "Export as CSV", "xlsx": "Export as a workbook"}
+_FILES_A_PAGE = 5
+_EXPORTS = {"csv": N_("Export as CSV"), "xlsx": N_("Export as a workbook")}
 
 
-@card("library", "People and files", controls=[ENTRY], by_period=False)
-def shelf(view: View) -> Panel:
+@card("library", N_("People and files"), by_period=False)
+def people_and_files(view: View) -> Panel:
     entry = chosen_entry(view)
     known_before = dict(enumerate(_known_before(view, entry)))
     if entry.origin == LIBRARY:
@@ -43,14 +42,24 @@ def shelf(view: View) -> Panel:
         shown_parts, pager = FILES_PAGE.turn(view, parts, _FILES_A_PAGE)
         receipts = [receipt(part, str(place), known_before.get(place)) for place, part in shown_parts]
         total = len(parts)
-    body = h.div(".stack")[h.div(".row")[_buttons(view, entry)], receipts, pager]
-    if not entry.has_files and connection_of(view.workspace.library, entry.id):
-        return Panel(entry.name, "Nothing has come from their site yet.", body=body)
-    if not entry.has_files:
-        return Panel(entry.name, "No files. Their target, notes and exclusions are kept for the next one.", body=body)
-    if entry.origin not in _WHERE_KEPT:
-        return Panel(entry.name, "Simulated data, to try Glucoscope with.", body=body)
-    return Panel(entry.name, f"{count(total, 'file')}. {_WHERE_KEPT[entry.origin]}", body=body)
+    body = stack(row(_buttons(view, entry)), receipts, pager)
+    return Panel(entry.name, _description(view, entry, total), body=body, controls=entry_picker(view))
+
+
+def _description(view: View, entry: Entry, files: int) -> str:
+    if entry.origin == OPENED:
+        return ngettext(
+            "{n} file. Read in place, and not in your library.",
+            "{n} files. Read in place, and not in your library.",
+            files,
+        )
+    if entry.origin != LIBRARY:
+        return _("Simulated data, to try Glucoscope with.")
+    if entry.has_files:
+        return ngettext("{n} file. In your library.", "{n} files. In your library.", files)
+    if connection_of(view.workspace.library, entry.id):
+        return _("Nothing has come from their site yet.")
+    return _("No files. Their target, notes and exclusions are kept for the next one.")
 
 
 def _known_before(view: View, entry: Entry) -> Sequence[Counter[str]]:
@@ -62,34 +71,37 @@ def _known_before(view: View, entry: Entry) -> Sequence[Counter[str]]:
     return data.known_before if isinstance(data, Record) else []
 
 
-def _buttons(view: View, entry: Entry) -> list[h.Node]:
-    buttons: list[h.Node] = []
+def _buttons(view: View, entry: Entry) -> list[Node]:
+    buttons: list[Node] = []
     if entry.has_files:
         buttons.append(open_button(entry, "button"))
     if entry.has_files and not entry.is_study:
         for kind, text in _EXPORTS.items():
-            buttons.append(h.a(".button", href=f"/export/{entry.id}.{kind}", download=True)[text])
+            buttons.append(html.A(_(text), href=f"/export/{entry.id}.{kind}", download="", className="button"))
     if entry.origin != LIBRARY:
         return buttons
-    buttons.append(go_button("Rename", "button", f"Rename {entry.name}", to={RENAME.name: entry.id}))
-    if not entry.is_study and other_people(view, entry.id):
-        buttons.append(go_button("Merge", "button", f"Merge {entry.name} into another", to={MERGE.name: entry.id}))
-    buttons.append(go_button("Delete", "button", f"Delete {entry.name}", to={DELETE.name: entry.id}))
-    return buttons
+    name = entry.name
+    can_merge = not entry.is_study and bool(other_people(view, entry.id))
+    merge = go_button(_("Merge"), "button", _("Merge {name} into another", name=name), to={MERGE.name: entry.id})
+    return [
+        *buttons,
+        go_button(_("Rename"), "button", _("Rename {name}", name=name), to={RENAME.name: entry.id}),
+        can_merge and merge,
+        go_button(_("Delete"), "button", _("Delete {name}", name=name), to={DELETE.name: entry.id}),
+    ]
 
 
-def _stored_receipt(view: View, source: list[StoredFile], known_before: Counter[str] | None, can_move: bool) -> h.Node:
+def _stored_receipt(view: View, source: list[StoredFile], known_before: Counter[str] | None, can_move: bool) -> Node:
     file = source[0]
     name = file.source_name
-    buttons = [
-        not file.site and go_button("Rename", "quiet", f"Rename {name}", to={RENAME.name: file.id}),
-        not file.site and can_move and go_button("Move", "quiet", f"Move {name}", to={MOVE.name: file.id}),
-        go_button("Delete", "quiet", f"Delete {name}", to={DELETE.name: file.id}),
-    ]
+    rename = go_button(_("Rename"), "quiet", _("Rename the file {name}", name=name), to={RENAME.name: file.id})
+    move = go_button(_("Move"), "quiet", _("Move the file {name}", name=name), to={MOVE.name: file.id})
+    delete = go_button(_("Delete"), "quiet", _("Delete the file {name}", name=name), to={DELETE.name: file.id})
+    buttons = [delete] if file.site else [rename, can_move and move, delete]
     try:
         for stored in source:
             view.workspace.parsed.check(stored)  # a cached reading would hide the damage until it is too late to mend
         part = view.workspace.parsed.read_source(source)
     except GlucoscopeError as error:  # it must still be possible to delete it
-        return h.div(".receipt")[receipt_head(name, buttons), notice("", str(error), tone="warning")]
+        return receipt_box(name, buttons, notice("", str(error), warning=True))
     return receipt(part, file.id, known_before, buttons, answer_facts(file, part[0]))

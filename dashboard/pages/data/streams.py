@@ -1,23 +1,20 @@
 """A person's sensor streams on a timeline, and the choice of which one counts."""
 
-import htpy as h
+from dash import html
 
-from dashboard.kit import HIDDEN, Done, Fields, Panel, View, action, action_button, card, notice
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.forms import Done, Fields, action, action_button
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, attributes, flat, notice, row, small_print
 from dashboard.pages.data.chosen import chosen_entry
 from glucoscope.core.period import DAY, Period
-from glucoscope.core.person import Person
 from glucoscope.core.stream_timeline import StreamTimeline, StreamUse
-from glucoscope.presentation.messages.streams import (
-    METHOD,
-    REJECTED,
-    choice_text,
-    origin_text,
-    stream_text,
-    timeline_text,
-    timeline_title,
-)
+from glucoscope.presentation.messages import streams as words
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.stream_question import check_stream, stream_question
 from glucoscope.storage.contradicting import rejected_streams
+
+_THINNEST_BAR = "2px"
 
 
 @action
@@ -27,16 +24,15 @@ def choose_stream(view: View, fields: Fields) -> Done:
     if stream:
         check_stream(stream, [view.workspace.person(entry).original])
     view.workspace.choose_stream(entry, stream)
-    return Done(say=choice_text(stream))
+    return Done(say=words.choice_text(stream))
 
 
-@card("streams", "Sensor streams", method=METHOD, by_period=False, hidden=True)
+@card("streams", N_("Sensor streams"), method=words.method, by_period=False, hidden=True)
 def streams_card(view: View) -> Panel:
     entry = chosen_entry(view)
     if entry.is_study or not entry.has_files:
         return HIDDEN
-    person = view.workspace.person(entry)
-    record = person.original
+    record = view.workspace.person(entry).original
     if not record.streams:
         return HIDDEN
     timeline = StreamTimeline.of(record)
@@ -45,37 +41,46 @@ def streams_card(view: View) -> Panel:
     for stream in timeline.streams:
         # While the question is open, the leader too can be the answer.
         can_be_chosen = timeline.overlaps and (question is not None or stream is not timeline.streams[0])
-        button = _button(person, "Count this first", stream.name) if can_be_chosen else None
-        lanes.append(_lane(stream, button))
-    asking = notice("", question.text, tone="warning") if question else None
-    rejected = notice("", REJECTED) if rejected_streams(record) else None
-    body = h.div(".streams")[asking, rejected, h.ul[lanes], _axis(timeline)]
+        spoken = _("Count this first: {stream}", stream=stream.name)
+        button = action_button(
+            choose_stream, _("Count this first"), "button", spoken, entry=entry.id, stream=stream.name
+        )
+        lanes.append(_lane(stream, button if can_be_chosen else None))
+    parts = flat(
+        question and notice("", question.text, warning=True),
+        notice("", _(words.REJECTED)) if rejected_streams(record) else None,
+        html.Ul(lanes),
+        _axis(timeline),
+    )
     is_chosen = bool(record.preferred_stream)
-    undo = _button(person, "Undo my choice", "") if is_chosen else None
-    return Panel(timeline_title(timeline), timeline_text(timeline, is_chosen), body=body, controls=undo)
+    return Panel(
+        words.timeline_title(timeline),
+        words.timeline_text(timeline, is_chosen),
+        body=html.Div(parts, className="streams"),
+        controls=is_chosen and action_button(choose_stream, _("Undo my choice"), entry=entry.id, stream=""),
+    )
 
 
-def _button(person: Person, text: str, stream: str) -> h.Element:
-    label = f"{text}: {stream}" if stream else None
-    return action_button(choose_stream, text, "button", label, entry=person.id, stream=stream)
+def _lane(stream: StreamUse, button: Node) -> html.Li:
+    title = html.P([html.Strong(stream.name), " ", html.Span(words.origin_text(stream), className="note")])
+    bars = [_bars(stream.worn, "worn"), _bars(stream.counted, "counted")]
+    track = html.Div(bars, className="stream-track", **attributes(aria_hidden="true"))
+    return html.Li([row(html.Div([title, small_print(words.stream_text(stream))]), button, ends=True), track])
 
 
-def _lane(stream: StreamUse, button: h.Node) -> h.Element:
-    title = h.p[h.strong[stream.name], " ", h.span(".note")[origin_text(stream)]]
-    return h.li[
-        h.div(".row.ends")[h.div[title, h.p(".note")[stream_text(stream)]], button],
-        h.div(".stream-track", aria_hidden="true")[_bars(stream.worn, "worn"), _bars(stream.counted, "counted")],
-    ]
+def _bars(stretches: list[tuple[float, float]], look: str) -> html.I:
+    """The bars are one gradient, since there may be hundreds. A stretch's ends are shares of the width."""
+    stops = ["transparent 0"]
+    for start, end in stretches:
+        stops += [f"transparent 0 {start:.2%}", f"currentColor 0 max({end:.2%}, {start:.2%} + {_THINNEST_BAR})"]
+    return html.I(className=look, style={"background": f"linear-gradient(to right, {', '.join(stops)}, transparent 0)"})
 
 
-def _bars(stretches: list[tuple[float, float]], look: str) -> list[h.Element]:
-    return [h.i(class_=look, style=f"left: {start:.2%}; width: {end - start:.2%}") for start, end in stretches]
-
-
-def _axis(timeline: StreamTimeline) -> h.Element:
-    key = h.span(".stream-key")[h.i(".counted"), "Counted", h.i(".worn"), "Set aside"]
-    return h.div(".stream-axis.note", aria_hidden="true")[
-        h.span[str(Period.day_of(timeline.days.start))],
-        key if timeline.overlaps else None,
-        h.span[str(Period.day_of(timeline.days.end - DAY))],
-    ]
+def _axis(timeline: StreamTimeline) -> html.Div:
+    key = [html.I(className="counted"), _("Counted"), html.I(className="worn"), _("Set aside")]
+    labels = flat(
+        html.Span(str(Period.day_of(timeline.days.start))),
+        html.Span(key, className="stream-key") if timeline.overlaps else None,
+        html.Span(str(Period.day_of(timeline.days.end - DAY))),
+    )
+    return html.Div(labels, className="stream-axis note", **attributes(aria_hidden="true"))

@@ -1,124 +1,127 @@
 """Files that wait: for an answer, for a word on whose they are, or for the rest of their upload."""
 
-from typing import Any
+import dash_mantine_components as dmc
+from dash import html
 
-import htpy as h
-
-from dashboard.kit import Done, Fields, View, action, action_button, form, notice
-from dashboard.pages.data.question import answer_from, question_form_fields
-from dashboard.pages.data.whose import owner_fields, owners_from
+from dashboard.components.forms import Done, Fields, Form, action, action_button
+from dashboard.components.view import View
+from dashboard.components.widgets import Node, flat, notice, row, small_print
+from dashboard.pages.data.owners import owner_fields, owners_from
+from dashboard.pages.data.question import answer_from, question_fields
 from dashboard.server.guards import message_for
 from dashboard.server.routes import address_after
 from glucoscope.core.errors import GlucoscopeError, Question
 from glucoscope.presentation.messages import ownership as words
+from glucoscope.presentation.messages.translation import _
+from glucoscope.readers.zones import zone_named
 from glucoscope.storage import uploads
-from glucoscope.storage.batches import Batch, Batches, State
+from glucoscope.storage.batches import Batch, Batches, State, Upload
 from glucoscope.storage.corrections import TIMEZONE
 from glucoscope.storage.ownership import OwnerQuestion
 from glucoscope.storage.queries import earlier_zone
-from glucoscope.storage.uploads import BatchStatus
-
-_OFFERED = "offered"
 
 
-def waiting(view: View, batch: Batch) -> h.Element:
+def waiting(view: View, batch: Batch) -> html.Div:
     if not batch.is_complete:
-        return h.div(".receipt.waiting.interrupted")[_unfinished(batch, "This upload was interrupted, or is not done")]
+        title = _("This upload was interrupted, or is not done")
+        return html.Div(flat(_unfinished(batch, title)), className="receipt waiting interrupted")
+    return html.Div(flat(_next_step(view, batch)), className="receipt waiting")
+
+
+def _next_step(view: View, batch: Batch) -> Node:
+    unfinished = _unfinished(batch, _("These files have yet to be added"))
     try:
-        standing = uploads.standing_of(view.workspace, batch)
+        status = uploads.standing_of(view.workspace, batch)
     except Exception as error:  # it must still be possible to discard them
-        return h.div(".receipt.waiting")[notice("", message_for(error), tone="warning"), _unfinished(batch)]
-    if standing.asking:
-        return h.div(".receipt.waiting")[_question(view, batch, standing)]
-    if standing.whose:
-        return h.div(".receipt.waiting")[_whose(batch, standing.whose)]
-    return h.div(".receipt.waiting")[_unfinished(batch)]
+        return [notice("", message_for(error), warning=True), unfinished]
+    if status.asking:
+        return _question(view, batch, status.asking)
+    if status.whose:
+        return _owner_questions(batch, status.whose)
+    return unfinished
 
 
-def _unfinished(batch: Batch, title: str = "These files have yet to be added") -> h.Node:
-    arrived = [upload.name for upload in batch.in_state(State.WAITING)]
-    missing = [upload.name for upload in batch.in_state(State.EXPECTED)]
+def _unfinished(batch: Batch, title: str) -> Node:
+    arrived = _names(batch.in_state(State.WAITING))
+    missing = _names(batch.in_state(State.EXPECTED))
     return [
-        h.h3[title],
-        bool(arrived) and h.p(".note")[f"Waiting: {', '.join(arrived)}"],
-        bool(missing) and h.p(".note")[f"Not here yet: {', '.join(missing)}"],
-        h.div(".row")[
-            bool(arrived) and action_button(go_on, "Add those that are here", "button primary", batch=batch.id),
-            action_button(discard, "Discard", batch=batch.id),
-        ],
+        html.H3(title),
+        arrived and small_print(_("Waiting: {files}", files=arrived)),
+        missing and small_print(_("Not here yet: {files}", files=missing)),
+        row(
+            arrived and action_button(go_on, _("Add those that are here"), "primary", batch=batch.id),
+            action_button(discard, _("Discard"), batch=batch.id),
+        ),
     ]
 
 
-def _question(view: View, batch: Batch, standing: BatchStatus) -> h.Node:
-    upload, question = standing.asking[0]
-    asked_alike = [other for _, other in standing.asking[1:] if uploads.asked(other) == uploads.asked(question)]
-    for_all = h.label(".tick")[
-        h.input(type="checkbox", name="for_all", checked=question.topic == TIMEZONE or bool(question.layout)),
-        "The same for the other files that ask this",
-    ]
-    buttons = h.div(".row")[
-        h.button(".button.primary")["Go on"],
-        _offered_zones(view, batch, question),
-        action_button(leave_out, "Leave this file out", batch=batch.id, upload=upload.number),
-    ]
-    about: dict[str, Any] = {"batch": batch.id, "upload": upload.number, "asked": uploads.asked(question)}
-    others = [other.name for other in batch.in_state(State.WAITING) if other is not upload]
+def _question(view: View, batch: Batch, asking: list[tuple[Upload, Question]]) -> Node:
+    (upload, question), *later = asking
+    form = Form(answer, batch=batch.id, upload=upload.number, asked=uploads.asked(question))
+    fields = [question_fields(form, question)]
+    if any(uploads.asked(other) == uploads.asked(question) for _upload, other in later):
+        is_likely = question.topic == TIMEZONE or bool(question.layout)
+        label = _("The same for the other files that ask this")
+        fields.append(dmc.Checkbox(label=label, **form.tick("for_all", is_likely)))
+    zones = _offered_zones(view, batch) if question.topic == TIMEZONE else {}
+    buttons = row(
+        form.button(_("Go on"), "primary"),
+        [form.button(text, name=zone) for zone, text in zones.items()],
+        action_button(leave_out, _("Leave this file out"), batch=batch.id, upload=upload.number),
+    )
+    target = uploads.target_name(view.workspace, batch)
     return [
-        h.h3[f"One question about {upload.name}"],
-        form(answer, question_form_fields(question), bool(asked_alike) and for_all, buttons, **about),
-        bool(others) and h.p(".note")[f"Waiting with it: {', '.join(others)}"],
-        _destination(view, batch),
+        html.H3(_("One question about {file}", file=upload.name)),
+        form(fields, buttons),
+        _waiting_with_it([other for other in batch.in_state(State.WAITING) if other is not upload]),
+        target and small_print(_("To be added to {name}.", name=target)),
     ]
 
 
-def _offered_zones(view: View, batch: Batch, question: Question) -> h.Node:
-    """As buttons, so that no zone is ever stored without being chosen."""
-    if question.topic != TIMEZONE:
-        return None
+def _offered_zones(view: View, batch: Batch) -> dict[str, str]:
+    """The texts of buttons, so that no zone is ever stored without being chosen."""
     library = view.workspace.library
     offers = {}
-    if view.browser_zone in {choice.value for choice in question.choices}:
-        offers[view.browser_zone] = f"Use this browser's zone, {view.browser_zone}"
-    if zone := earlier_zone(library.files(batch.person_id) if batch.person_id else library.files_with_zone()):
-        offers = {zone: f"Use {zone}, as before"} | {other: text for other, text in offers.items() if other != zone}
-    return [
-        h.button(".button.wraps", name=_OFFERED, value=zone, formnovalidate=True)[text] for zone, text in offers.items()
-    ]
+    if earlier := earlier_zone(library.files(batch.person_id) if batch.person_id else library.files_with_zone()):
+        offers[earlier] = _("Use {zone}, as before", zone=earlier)
+    if browsers := zone_named(view.browser_zone):
+        offers.setdefault(browsers.key, _("Use this browser's zone, {zone}", zone=browsers.key))
+    return offers
 
 
-def _destination(view: View, batch: Batch) -> h.Node:
-    name = uploads.target_name(view.workspace, batch)
-    return bool(name) and h.p(".note")[f"To be added to {name}."]
-
-
-def _whose(batch: Batch, questions: list[OwnerQuestion]) -> h.Node:
+def _owner_questions(batch: Batch, questions: list[OwnerQuestion]) -> Node:
     asked = {name for question in questions for name in question.group.file_names}
-    others = [upload.name for upload in batch.in_state(State.WAITING) if upload.name not in asked]
+    others = [upload for upload in batch.in_state(State.WAITING) if upload.name not in asked]
     can_leave_out = bool(others) or len(questions) > 1
     can_be_answered = can_leave_out or bool(questions[0].others)
-    buttons = h.div(".row")[
-        can_be_answered and h.button(".button.primary")["Go on"],
-        action_button(discard, "Discard", batch=batch.id),
-    ]
-    fields = [owner_fields(question, can_leave_out) for question in questions]
-    return [
-        h.h3[words.title(questions)],
-        form(choose_owners, fields, buttons, batch=batch.id),
-        bool(others) and h.p(".note")[f"Waiting with it: {', '.join(others)}"],
-    ]
+    form = Form(choose_owners, batch=batch.id)
+    fields = [owner_fields(form, question, can_leave_out) for question in questions]
+    buttons = row(
+        can_be_answered and form.button(_("Go on"), "primary"),
+        action_button(discard, _("Discard"), batch=batch.id),
+    )
+    return [html.H3(words.title(questions)), form(fields, buttons), _waiting_with_it(others)]
+
+
+def _waiting_with_it(others: list[Upload]) -> Node:
+    return small_print(_("Waiting with it: {files}", files=_names(others))) if others else None
+
+
+def _names(files: list[Upload]) -> str:
+    return ", ".join(upload.name for upload in files)
 
 
 @action
 def answer(view: View, fields: Fields) -> Done:
-    number = int(fields["upload"])
-    question = _open_question(view, fields["batch"], number, fields["asked"])
-    value = fields.get(_OFFERED) or answer_from(question, fields)
-    return _done(view, uploads.answer(view.workspace, fields["batch"], number, question, value, "for_all" in fields))
+    question = _open_question(view, fields)
+    value = fields.text("button") or answer_from(question, fields)  # a button that offers a zone has its name
+    for_all = bool(fields.get("for_all"))
+    return _done(view, uploads.answer(view.workspace, fields["batch"], fields["upload"], question, value, for_all))
 
 
 @action
 def leave_out(view: View, fields: Fields) -> Done:
-    return _done(view, uploads.leave_out(view.workspace, fields["batch"], int(fields["upload"])))
+    return _done(view, uploads.leave_out(view.workspace, fields["batch"], fields["upload"]))
 
 
 @action
@@ -132,16 +135,17 @@ def go_on(view: View, fields: Fields) -> Done:
 
 
 @action
-def discard(view: View, fields: Fields) -> None:
+def discard(view: View, fields: Fields) -> Done:
     Batches(view.workspace).discard(fields["batch"])
+    return Done(go={"scroll": "adding"})
 
 
-def _open_question(view: View, batch_id: str, number: int, asked: str) -> Question:
-    batch = Batches(view.workspace).get(batch_id)
+def _open_question(view: View, fields: Fields) -> Question:
+    batch = Batches(view.workspace).get(fields["batch"])
     for upload, question in uploads.standing_of(view.workspace, batch).asking:
-        if (upload.number, uploads.asked(question)) == (number, asked):
+        if (upload.number, uploads.asked(question)) == (fields["upload"], fields["asked"]):
             return question
-    raise GlucoscopeError("This question has been answered already. Reload the page.")
+    raise GlucoscopeError(_("This question has been answered already. Reload the page."))
 
 
 def _done(view: View, batch: Batch) -> Done:

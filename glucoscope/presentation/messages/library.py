@@ -2,7 +2,7 @@
 
 from glucoscope.core.record import Record
 from glucoscope.presentation.messages.quality.cautions import Caution, receipt_cautions
-from glucoscope.presentation.messages.words import count
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.readers.answers import LAYOUTS
 from glucoscope.readers.files import FileContents, Subject
 from glucoscope.readers.paths import assemble
@@ -11,10 +11,10 @@ from glucoscope.storage.importing import Outcome
 from glucoscope.storage.queries import answered
 
 _HEADLINES = {
-    Outcome.ADDED: "Added to {name}.",
-    Outcome.READ_AGAIN: "Already in the library, under {name}. It is now read with the new answer.",
-    Outcome.MENDED: "Already in the library, under {name}. Its damaged copy is mended.",
-    Outcome.ALREADY_THERE: "Already in the library, under {name}. Nothing changed.",
+    Outcome.ADDED: N_("Added to {name}."),
+    Outcome.READ_AGAIN: N_("Already in the library, under {name}. It is now read with the new answer."),
+    Outcome.MENDED: N_("Already in the library, under {name}. Its damaged copy is mended."),
+    Outcome.ALREADY_THERE: N_("Already in the library, under {name}. Nothing changed."),
 }
 _FILE_LINES = {
     Outcome.ADDED: "{file}: added to {name}",
@@ -23,16 +23,23 @@ _FILE_LINES = {
     Outcome.ALREADY_THERE: "{file}: already in the library, under {name}",
 }
 _TOPICS = {
-    "date_order": "Date order",
-    "timezone": "Time zone",
-    "unit": "Glucose unit",
-    "response_unit": "Response unit",
-    LAYOUTS: "Columns",
+    "date_orderN_(": ")Date order",
+    "timezoneN_(": ")Time zone",
+    "unitN_(": ")Glucose unit",
+    "response_unitN_(": ")Response unit",
+    "time_column": N_("Time column"),
+    "glucose_column": N_("Glucose column"),
+    "response_column": N_("Response column"),
+    "participant_column": N_("Participant column"),
+    "group_column": N_("Group column"),
+    "test_column": N_("Test column"),
+    "score_column": N_("Score column"),
+    LAYOUTS: N_("Columns"),
 }
 
 
 def headline(arrival: Arrival, name: str) -> str:
-    return _HEADLINES[Outcome(arrival.outcome)].format(name=name)
+    return _(_HEADLINES[Outcome(arrival.outcome)], name=name)
 
 
 def file_line(outcome: Outcome, file: str, name: str) -> str:
@@ -40,23 +47,30 @@ def file_line(outcome: Outcome, file: str, name: str) -> str:
 
 
 def news(arrival: Arrival) -> list[str]:
-    sentences = []
-    readings = count(arrival.readings, "reading")
-    if arrival.readings and not arrival.new_readings:
-        sentences.append(f"Of {readings}, none is new.")
-    elif arrival.readings == arrival.new_readings != 0:
-        sentences.append(f"This brings {count(arrival.readings, 'new reading')}.")
-    elif arrival.readings:
-        verb = "is" if arrival.new_readings == 1 else "are"
-        sentences.append(f"Of {readings}, {arrival.new_readings:,} {verb} new. The others count once.")
+    sentences = [_new_readings(arrival.new_readings, arrival.readings)] if arrival.readings else []
     if arrival.rezoned:
         sentences.append(rezoned(arrival.rezoned))
     return sentences
 
 
+def _new_readings(new: int, total: int) -> str:
+    if not new:
+        return ngettext("Of {n} reading, none is new.", "Of {n} readings, none is new.", total)
+    if new == total:
+        return ngettext("This brings {n} new reading.", "This brings {n} new readings.", total)
+    return ngettext(
+        "Of {total:,} readings, {n} is new. The others count once.",
+        "Of {total:,} readings, {n} are new. The others count once.",
+        new,
+        total=total,
+    )
+
+
 def rezoned(files: list[str]) -> str:
-    names = ", ".join(dict.fromkeys(files))
-    return f"The same time zone now holds for the earlier files of those days, so that nothing counts twice: {names}."
+    return _(
+        "The same time zone now holds for the earlier files of those days, so that nothing counts twice: {files}.",
+        files=", ".join(dict.fromkeys(files)),
+    )
 
 
 def cautions_about(subject: Subject) -> list[Caution]:
@@ -70,6 +84,5 @@ def answers_shown(contents: FileContents) -> dict[str, tuple[str, str]]:
     shown = {}
     for topic, answer in answered(contents.answers).items():
         if topic in contents.used:
-            label = _TOPICS.get(topic) or topic.replace("_", " ").capitalize()
-            shown[topic] = (label, "as you chose" if topic == LAYOUTS else answer)
+            shown[topic] = (_(_TOPICS[topic]), _("as you chose") if topic == LAYOUTS else answer)
     return shown

@@ -1,61 +1,66 @@
 """What is asked about whose a file is."""
 
+from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.ownership import Doubt, OwnerQuestion
 from glucoscope.storage.recognising import Evidence, Match, Owner
 
 _EVIDENCE = {
-    Evidence.READINGS: "{shared:,} of its {total:,} readings are the same as {name}’s, in time and value ({period}).",
-    Evidence.ENTRIES: (
+    Evidence.READINGS: N_(
+        "{shared:,} of its {total:,} readings are the same as {name}’s, in time and value ({period})."
+    ),
+    Evidence.ENTRIES: N_(
         "{shared:,} of its {total:,} doses and meals are the same as {name}’s, in time and amount ({period})."
     ),
-    Evidence.SERIAL: "It has the same device serial number as a file of {name}’s.",
-    Evidence.NAME: "The name inside it is {name}’s, or the same as in a file of theirs.",
-    Evidence.NAME_IN_FILE_NAME: "The file’s name contains {name}’s.",
-    Evidence.FILE_NAME: "It is named like a file of {name}’s.",
-    Evidence.EXPORT: "It looks like another part of {name}’s export of the same days.",
-    Evidence.DAYS: "It covers the same days as {name}’s files. Nothing else links them.",
+    Evidence.SERIAL: N_("It has the same device serial number as a file of {name}’s."),
+    Evidence.NAME: N_("The name inside it is {name}’s, or the same as in a file of theirs."),
+    Evidence.NAME_IN_FILE_NAME: N_("The file’s name contains {name}’s."),
+    Evidence.FILE_NAME: N_("It is named like a file of {name}’s."),
+    Evidence.EXPORT: N_("It looks like another part of {name}’s export of the same days."),
+    Evidence.DAYS: N_("It covers the same days as {name}’s files. Nothing else links them."),
 }
 _DOUBTS = {
-    Doubt.MAY_BE_KNOWN: "It may be someone’s next export.",
-    Doubt.FOOD_ALONE: "It holds food and no glucose, so it can only be added to someone who is in the library.",
-    Doubt.CONTRADICTS: (
+    Doubt.MAY_BE_KNOWN: N_("It may be someone’s next export."),
+    Doubt.FOOD_ALONE: N_("It holds food and no glucose, so it can only be added to someone who is in the library."),
+    Doubt.CONTRADICTS: N_(
         "Its readings contradict {name}’s of the same hours. It is someone else’s, or one has the wrong time zone."
     ),
-    Doubt.BESIDE_A_CONTRADICTION: "It came with a file whose readings contradict {name}’s.",
-    Doubt.MATCHES_ANOTHER: "It was meant for {name}, but looks like someone else’s.",
-    Doubt.NAMES_ANOTHER: "The name inside it is not the one in {name}’s earlier files.",
+    Doubt.BESIDE_A_CONTRADICTION: N_("It came with a file whose readings contradict {name}’s."),
+    Doubt.MATCHES_ANOTHER: N_("It was meant for {name}, but looks like someone else’s."),
+    Doubt.NAMES_ANOTHER: N_("The name inside it is not the one in {name}’s earlier files."),
 }
 
-NOBODY_YET = "Nobody is in your library yet. Add their glucose export first; this file waits for a day."
+NOBODY_YET = N_("Nobody is in your library yet. Add their glucose export first; this file waits for a day.")
 
 
 def title(questions: list[OwnerQuestion]) -> str:
     first = questions[0]
     if len(questions) > 1:
-        return "Whose are these files?"
+        return _("Whose are these files?")
     if first.doubt is Doubt.MAY_BE_KNOWN and first.suggestion:
         owner = first.matches[0].owner
-        return f"Is this {owner.name}?" if owner.is_stored else "Are these files one person’s?"
-    return "Whose food diary is this?" if first.doubt is Doubt.FOOD_ALONE else "Whose file is this?"
+        return _("Is this {name}?", name=owner.name) if owner.is_stored else _("Are these files one person’s?")
+    return _("Whose food diary is this?") if first.doubt is Doubt.FOOD_ALONE else _("Whose file is this?")
 
 
 def subject_of(question: OwnerQuestion) -> str:
     files = ", ".join(question.group.file_names)
-    return f"{question.group.name} in {files}" if question.group.is_one_of_many else files
+    return _("{name} in {files}", name=question.group.name, files=files) if question.group.is_one_of_many else files
 
 
 def doubt(question: OwnerQuestion) -> str:
-    return _DOUBTS[question.doubt].format(name=question.intended.name if question.intended else "")
+    return _(_DOUBTS[question.doubt], name=question.intended.name if question.intended else "")
 
 
 def evidence(match: Match) -> str:
-    facts = {"name": match.owner.name, "shared": match.shared, "total": match.total, "period": match.period}
-    return _EVIDENCE[match.evidence].format(**facts)
+    message = _EVIDENCE[match.evidence]
+    return _(message, name=match.owner.name, shared=match.shared, total=match.total, period=match.period)
 
 
 def add_to(owner: Owner) -> str:
-    return f"Add to {owner.name}" if owner.is_stored else f"The same person as {owner.name}"
+    return _("Add to {name}", name=owner.name) if owner.is_stored else _("The same person as {name}", name=owner.name)
 
 
 def add_to_intended(question: OwnerQuestion, name: str) -> str:
-    return f"Add to {name}" if question.doubt is Doubt.FOOD_ALONE else f"Add to {name} all the same"
+    if question.doubt is Doubt.FOOD_ALONE:
+        return _("Add to {name}", name=name)
+    return _("Add to {name} all the same", name=name)

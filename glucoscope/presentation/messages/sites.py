@@ -3,43 +3,62 @@
 import time
 from datetime import UTC, datetime
 
-from glucoscope.presentation.messages.words import count, duration
+from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.words import duration
 from glucoscope.storage.sites.connection import Progress
 from glucoscope.storage.sites.fetching import Fetching
 
-NOT_ENCRYPTED = "This address is plain HTTP, so others on your network could read the data and the token on their way."
-DISCONNECTED = "{name} is disconnected, and the token erased. What was fetched stays in your library."
+NOT_ENCRYPTED = N_(
+    "This address is plain HTTP, so others on your network could read the data and the token on their way."
+)
+DISCONNECTED = N_("{name} is disconnected, and the token erased. What was fetched stays in your library.")
 
-_COLLECTIONS = {"entries": "readings", "treatments": "treatments", "devicestatus": "device statuses"}
+# By the site's collection.
+_FETCHING = {
+    "entries": N_("Fetching readings, now at {month}…"),
+    "treatments": N_("Fetching treatments, now at {month}…"),
+    "devicestatus": N_("Fetching device statuses, now at {month}…"),
+}
+_RECHECKING = {
+    "entries": N_("Looking for late changes to readings, now at {month}…"),
+    "treatments": N_("Looking for late changes to treatments, now at {month}…"),
+    "devicestatus": N_("Looking for late changes to device statuses, now at {month}…"),
+}
 
 
 def how_far(fetching: Fetching) -> str:
     if not fetching.documents:
-        return "Asking the site…"
-    reached = datetime.fromtimestamp(fetching.reached_s, UTC)
+        return _("Asking the site…")
+    month = f"{datetime.fromtimestamp(fetching.reached_s, UTC):%B %Y}"
     if fetching.is_rechecking:
-        return f"Looking for late changes to {_COLLECTIONS[fetching.collection]}, now at {reached:%B %Y}…"
-    records = count(fetching.documents, "record")
-    return f"{records} so far. Fetching {_COLLECTIONS[fetching.collection]}, now at {reached:%B %Y}…"
+        return _(_RECHECKING[fetching.collection], month=month)
+    so_far = ngettext("{n} record so far.", "{n} records so far.", fetching.documents)
+    return f"{so_far} {_(_FETCHING[fetching.collection], month=month)}"
 
 
 def how_it_ended(fetching: Fetching, name: str) -> str:
     if not fetching.has_changed:
-        return f"{name} is up to date. Nothing was new."
-    return f"{name} is up to date. {count(fetching.documents, 'record')} came from the site."
+        return _("{name} is up to date. Nothing was new.", name=name)
+    return ngettext(
+        "{name} is up to date. {n} record came from the site.",
+        "{name} is up to date. {n} records came from the site.",
+        fetching.documents,
+        name=name,
+    )
 
 
 def last_refreshed(succeeded_at: float) -> str:
     if not succeeded_at:
-        return "Its history has not all been fetched yet."
+        return _("Its history has not all been fetched yet.")
     minutes = (time.time() - succeeded_at) / 60
     if minutes < 1:
-        return "Last refreshed under a minute ago."
-    return f"Last refreshed {duration(minutes)} ago."
+        return _("Last refreshed under a minute ago.")
+    return _("Last refreshed {duration} ago.", duration=duration(minutes))
 
 
 def history_kept(progress: Progress) -> str:
     if not progress.cursors.lost_until_s:
         return ""
     last = datetime.fromtimestamp(progress.cursors.lost_until_s, UTC)
-    return f"The site has lost part of its history, up to {last.day} {last:%B %Y}. Your library keeps it."
+    date = f"{last.day} {last:%B %Y}"
+    return _("The site has lost part of its history, up to {date}. Your library keeps it.", date=date)
