@@ -1,43 +1,52 @@
 """Time zones, under the names by which people look for them."""
 
 import unicodedata
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.readers.place_names import OTHER_COUNTRY_NAMES, PLACES
 from glucoscope.readers.table import squeeze
 
-_SUGGESTIONS = 3
+_MOST_CANDIDATES = 8
+_LANGUAGE = "en"
+# Zones whose clocks agree on all these days are as good as one.
+_FIRST_DAY_COMPARED = datetime(2000, 1, 1, tzinfo=UTC)
+_DAYS_COMPARED = 36 * 365
 
 
 @dataclass(frozen=True)
 class Zone:
-    name: str  # such as America/New_York
-    label: str  # such as "New York, United States (America/New_York)"
+    """A zone under the name of one place in it."""
 
-    @property
-    def city(self) -> str:
-        return _city_of(self.name)
+    name: str  # such as Europe/Berlin
+    label: str  # such as "Munich / München, Germany (Europe/Berlin)"
+    place_names: tuple[str, ...] = ()
+    country_names: tuple[str, ...] = ()
 
 
 @cache
 def zone_options() -> tuple[Zone, ...]:
-    """One for each place that keeps its own time, by city, and UTC."""
-    countries = {code: country for code, country, *_ in _table("iso3166.tab")}
-    zones = [Zone("UTC", "UTC")]
-    for code, _, name, *remarks in _table("zone.tab"):
-        parts = [_city_of(name), countries[code], *remarks]
-        zones.append(Zone(name, f"{', '.join(dict.fromkeys(parts))} ({name})"))
-    return tuple(sorted(zones, key=lambda zone: zone.label))
+    """A list is searched by any part of its labels, so it is in the order that puts the likely answer first.
 
+    Countries with short names lead, or "UK" would find Ukraine and "Niger" Nigeria. A country's minor zones trail, or
+    "India" would find Indiana.
+    """
+    zones = list(_all_zones())
+    rank = {name: place for place, name in enumerate(PLACES)}
+    countries_with_major_zones = {zone.country_names for zone in zones if zone.name in PLACES}
 
-def search_zones(text: str) -> list[Zone]:
-    """The zones whose city, country or name holds every word of the text, with an exact city first."""
-    words = [_plain(word) for word in text.replace("/", " ").split()]
-    matching = [zone for zone in zone_options() if all(word in _plain(zone.label) for word in words)]
-    return sorted(matching, key=lambda zone: _plain(zone.city) != _plain(text))
+    def order(zone: Zone) -> tuple[bool, int, tuple[str, ...], bool, int]:
+        is_minor = zone.country_names in countries_with_major_zones and zone.name not in PLACES
+        is_other_place = _city_of(zone.name) not in zone.place_names
+        shortest_name = min(map(len, zone.country_names))
+        return is_minor, shortest_name, zone.country_names, is_other_place, rank.get(zone.name, 0)
+
+    return (Zone("UTC", "UTC"), *sorted(zones, key=order))
 
 
 def zone_named(name: str) -> ZoneInfo | None:
@@ -47,15 +56,78 @@ def zone_named(name: str) -> ZoneInfo | None:
 
 
 def check_zone(text: str) -> ZoneInfo:
-    """The zone of this name or city. Anything else is refused: a guess would move every night."""
+    """The one zone of this name, city or country. Anything else is refused: a guess would move every night."""
     if zone := zone_named(text):
         return zone
-    matching = search_zones(text) if _plain(text) else []
-    cities = [zone for zone in matching if _plain(text) in (_plain(zone.city), _plain(zone.label))]
-    if len(cities) == 1:
-        return ZoneInfo(cities[0].name)
-    examples = [zone.name for zone in matching[:_SUGGESTIONS]] or ["Europe/London", "America/New_York"]
-    raise UnreadableError(f"“{text}” is not a time zone. Use a name such as {' or '.join(examples)}.")
+    candidates = _candidates(text)
+    if len(candidates) == 1:
+        return ZoneInfo(candidates[0])
+    if candidates:
+        raise UnreadableError(f"“{text}” has more than one time zone. Use a city, or one of {_listed(candidates)}.")
+    examples = _listed(_suggestions(text) or ["Europe/London", "America/New_York"])
+    raise UnreadableError(f"“{text}” is not a time zone. Use a large city nearby, or a name such as {examples}.")
+
+
+def _candidates(text: str) -> list[str]:
+    """The zones that the whole text names, less those that keep the same time as an earlier one."""
+    wanted = _plain(text)
+    named = _zone_names(lambda zone: wanted in map(_plain, _spellings(zone))) if wanted else []
+    candidates: list[str] = []
+    for name in named:
+        if len(candidates) <= _MOST_CANDIDATES and not any(_keep_same_time(name, other) for other in candidates):
+            candidates.append(name)
+    return candidates
+
+
+def _spellings(zone: Zone) -> Iterator[str]:
+    yield zone.label
+    yield from zone.country_names
+    for place in zone.place_names:
+        yield place
+        yield place.partition(" (")[0]  # "Portland (Oregon)"
+        yield from (f"{place}, {country}" for country in zone.country_names)
+
+
+def _suggestions(text: str) -> list[str]:
+    """The zones in whose label each word of the text begins a word."""
+
+    def is_like(zone: Zone) -> bool:
+        return all(any(word.startswith(wanted) for word in _words(zone.label)) for wanted in _words(text))
+
+    return _zone_names(is_like) if _words(text) else []
+
+
+def _zone_names(is_wanted: Callable[[Zone], bool]) -> list[str]:
+    return list(dict.fromkeys(zone.name for zone in zone_options() if is_wanted(zone)))
+
+
+def _listed(names: list[str]) -> str:
+    listed = ", ".join(names[:_MOST_CANDIDATES])
+    return f"{listed} and others" if len(names) > _MOST_CANDIDATES else listed
+
+
+def _keep_same_time(first: str, second: str) -> bool:
+    one, other = ZoneInfo(first), ZoneInfo(second)
+    days = (_FIRST_DAY_COMPARED + timedelta(days=day) for day in range(_DAYS_COMPARED))
+    return all(day.astimezone(one).utcoffset() == day.astimezone(other).utcoffset() for day in days)
+
+
+def _all_zones() -> Iterator[Zone]:
+    from babel import Locale
+    from babel.dates import get_timezone_location
+
+    countries = Locale(_LANGUAGE).territories
+    for line in files("tzdata.zoneinfo").joinpath("zone.tab").read_text("utf-8").splitlines():
+        if line.startswith("#"):
+            continue
+        code, _coordinates, name, *_remarks = line.split("\t")
+        country_names = (countries[code], *OTHER_COUNTRY_NAMES.get(code, ()))
+        city = get_timezone_location(ZoneInfo(name), locale=_LANGUAGE, return_city=True)
+        places = [tuple(dict.fromkeys([_city_of(name), city]))]
+        places += [tuple(place.split("/")) for place in PLACES.get(name, "").split(", ") if place]
+        for place_names in places:
+            label = f"{' / '.join(place_names)}, {' / '.join(country_names)} ({name})"
+            yield Zone(name, label, place_names, country_names)
 
 
 @cache
@@ -63,13 +135,12 @@ def _official_names() -> dict[str, str]:
     return {name.lower(): name for name in files("tzdata").joinpath("zones").read_text("utf-8").split()}
 
 
-def _table(name: str) -> list[list[str]]:
-    text = files("tzdata.zoneinfo").joinpath(name).read_text("utf-8")
-    return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
-
-
 def _city_of(name: str) -> str:
     return name.rpartition("/")[2].replace("_", " ")
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in map(_plain, text.replace("/", " ").split()) if word]
 
 
 def _plain(text: str) -> str:
