@@ -9,7 +9,7 @@ OTHER_COUNTRY_NAMES = {
     "HK": ("Hong Kong",),
     "NL": ("Holland",),
     "TR": ("Turkey",),
-    "US": ("USA",),
+    "US": ("USA", "US"),
 }
 
 # Large cities and well-known regions, by their zone. A slash parts the spellings of one place. Within a country, the
@@ -21,7 +21,8 @@ PLACES = {
     "Africa/Lagos": "Abuja, Kano",
     "America/New_York": (
         "Boston, Philadelphia, Washington DC, Baltimore, Pittsburgh, Atlanta, Miami, Orlando, Tampa, Charlotte, "
-        "Cleveland, Columbus, Cincinnati, Portland (Maine), Massachusetts, Pennsylvania, Virginia, Ohio"
+        "Cleveland, Columbus, Cincinnati, Portland (Maine), Massachusetts, Pennsylvania, Virginia, Ohio, "
+        "Georgia (US state), St Petersburg (Florida)"
     ),
     "America/Chicago": (
         "Houston, Dallas, Austin, San Antonio, Minneapolis, St Louis, Kansas City, Nashville, Memphis, New Orleans, "
@@ -40,6 +41,7 @@ PLACES = {
     "America/Mexico_City": "Guadalajara, Puebla",
     "America/Argentina/Buenos_Aires": "La Plata",
     "America/Bogota": "Medellin/Medellín, Cali",
+    "America/Caracas": "Maracaibo, Valencia (Venezuela)",
     "America/Costa_Rica": "San Jose (Costa Rica)",
     "America/Guayaquil": "Quito",
     "America/Santiago": "Valparaiso/Valparaíso",
@@ -49,7 +51,7 @@ PLACES = {
     "Asia/Jakarta": "Surabaya, Bandung",
     "Asia/Makassar": "Bali",
     "Asia/Jerusalem": "Tel Aviv, Haifa",
-    "Asia/Karachi": "Lahore, Islamabad",
+    "Asia/Karachi": "Lahore, Islamabad, Hyderabad (Pakistan)",
     "Asia/Kolkata": "Delhi/New Delhi, Mumbai, Bengaluru/Bangalore, Chennai, Hyderabad, Pune, Ahmedabad",
     "Asia/Kuala_Lumpur": "Penang",
     "Asia/Qatar": "Doha",
@@ -59,6 +61,8 @@ PLACES = {
     "Asia/Tokyo": "Osaka, Kyoto, Yokohama, Nagoya, Sapporo, Fukuoka",
     "Australia/Sydney": "Canberra, New South Wales",
     "Australia/Brisbane": "Gold Coast, Queensland",
+    "Australia/Adelaide": "South Australia",
+    "Australia/Perth": "Western Australia",
     "Pacific/Auckland": "Wellington, Christchurch",
     "Europe/Amsterdam": "Rotterdam, The Hague/Den Haag, Utrecht, Eindhoven",
     "Europe/Athens": "Thessaloniki",
@@ -71,7 +75,7 @@ PLACES = {
     "Europe/Dublin": "Cork, Galway",
     "Europe/Helsinki": "Tampere, Turku",
     "Europe/Istanbul": "Ankara, Izmir",
-    "Europe/Kyiv": "Kharkiv, Odesa, Lviv",
+    "Europe/Kyiv": "Kiev, Kharkiv, Odesa, Lviv",
     "Europe/Lisbon": "Porto",
     "Europe/London": (
         "England, Scotland, Wales, Great Britain/Britain, Manchester, Birmingham, Leeds, Liverpool, Bristol, "
