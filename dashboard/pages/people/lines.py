@@ -40,8 +40,8 @@ def line(view: View, result: TriageResult, period: Period) -> html.Li:
     cells = [
         html.Div(flat(name, _remarks(everyone.annotations[result.id]))),
         reason(result, glance),
-        in_range(result) or html.Div(),
-        typical_day(result, glance) or html.Div(),
+        in_range(result),
+        typical_day(result, glance),
         *figures(result),
     ]
     return html.Li(cells, className="person")

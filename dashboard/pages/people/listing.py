@@ -4,12 +4,12 @@ import dash_mantine_components as dmc
 from dash import html
 
 from dashboard.components.cards import Panel, block, card
-from dashboard.components.controls import Pager, date_input
+from dashboard.components.controls import Pager, date_input, select
 from dashboard.components.downloads import File, Table, download
 from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.progress import job_status
 from dashboard.components.view import View
-from dashboard.components.widgets import Node, attributes, flat, row, stack
+from dashboard.components.widgets import Node, attributes, row, stack
 from dashboard.pages.people.cohort import COHORT, Everyone, waiting_panel
 from dashboard.pages.people.lines import header, line
 from dashboard.pages.people.selection import (
@@ -18,6 +18,7 @@ from dashboard.pages.people.selection import (
     FILTER,
     FOUND,
     GROUP,
+    filter_options,
     filtered,
     found_ids,
     in_group,
@@ -116,11 +117,12 @@ def _finished_list(view: View) -> Triage:
 def _tools(view: View, listed: Triage) -> html.Div:
     # Until a date is picked, the picker shows the one that the list is as of.
     as_of = date_input(listed.as_of, id=AS_OF.id, label=_(AS_OF.label))
+    only = select(filter_options(view), id=FILTER.id, value=view[FILTER], label=_(FILTER.label), w=240)
     form = Form(search, cohort=view[COHORT])
     box = dmc.TextInput(placeholder=_("Name, tag or note"), **form.field("words"), **attributes(aria_label=_("Search")))
     clear = form.button(_("Clear the search"), name="clear") if found_ids(view) else None
     searching = form(row(box, form.button(_("Search")), clear))
-    return html.Div(flat(as_of, FILTER.labelled(view), searching), className="fields people-tools")
+    return html.Div([as_of, only, searching], className="fields people-tools")
 
 
 def _group_chips(view: View, listed: Triage) -> html.Div:

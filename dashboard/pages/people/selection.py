@@ -39,7 +39,7 @@ def filters(view: View) -> dict[str, Filter]:
     return view.shared(("filters", everyone.origin), lambda: _filters_of(everyone))
 
 
-def _filter_options(view: View) -> Options:
+def filter_options(view: View) -> Options:
     groups: dict[str, dict[str, str]] = defaultdict(dict)
     for key, each in filters(view).items():
         if each.attribute == _TAG:
@@ -50,7 +50,7 @@ def _filter_options(view: View) -> Options:
     return {_NO_FILTER: _("Everyone"), _NOT_REVIEWED: _("Not reviewed since their last data"), **groups}
 
 
-FILTER = Choice("only", N_("Filter"), _filter_options, dropdown=True, cleared_by=[COHORT.name])
+FILTER = Choice("only", N_("Filter"), filter_options, dropdown=True, cleared_by=[COHORT.name])
 
 
 def whole_list(view: View) -> Triage | None:
