@@ -8,8 +8,8 @@ import pandas as pd
 
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.model import Model
+from glucoscope.cohort.daily_totals import daily_totals
 from glucoscope.cohort.endpoints import Sufficiency
-from glucoscope.cohort.ledger import ledger_of
 from glucoscope.cohort.outliers import OutlierRow, outlier_row, outlier_table
 from glucoscope.cohort.triage import USUAL_DAYS, Triage, triage
 from glucoscope.cohort.trial import Trial, run_trial
@@ -69,7 +69,7 @@ class Cohort:
         return self.answers("Flags", _flags, unsteady_percent)
 
     def triage(self, as_of: pd.Timestamp | None = None, days: int = USUAL_DAYS) -> Triage:
-        return triage(self.answers("Triage", ledger_of), as_of, days)
+        return triage(self.answers("Triage", daily_totals), as_of, days)
 
     def trial(self, windows: Sequence[Window], rule: Sufficiency) -> Trial:
         return run_trial(self.members, windows, rule, self.runner)

@@ -9,8 +9,8 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
+from glucoscope.cohort.daily_totals import DailyTotals, Totals
 from glucoscope.cohort.labels import natural_order
-from glucoscope.cohort.ledger import Ledger, Totals
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_WEAR, NO_GOALS, STANDARD, Target
 from glucoscope.core.members import Member
@@ -51,7 +51,7 @@ _SHARE_COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Placing:
+class Priority:
     group: Group
     figure: float = 0.0  # that put them there, in percent or points
     limit: float = 0.0
@@ -64,7 +64,7 @@ class TriageResult:
     id: str
     name: str
     target: Target
-    placing: Placing
+    priority: Priority
     totals: Totals
     change: float | None  # in points of time in range; None unless both periods have enough wear
     last_data: pd.Timestamp | None
@@ -74,12 +74,12 @@ class TriageResult:
     @property
     def order(self) -> tuple[int, float]:
         """Within a group, the furthest past its limit comes first; without data, the latest to have had any."""
-        group = self.placing.group
+        group = self.priority.group
         if group is Group.NO_DATA:
             return _URGENCY[group], -self.last_data.toordinal() if self.last_data else 0
         if group in _BANDS_OF_GROUP:
-            return _URGENCY[group], -self.placing.figure
-        return _URGENCY[group], self.placing.figure
+            return _URGENCY[group], -self.priority.figure
+        return _URGENCY[group], self.priority.figure
 
 
 @dataclass(frozen=True)
@@ -105,16 +105,16 @@ class Triage:
 
     @property
     def counts(self) -> Counter[Group]:
-        return Counter(standing.placing.group for standing in self.standings)
+        return Counter(result.priority.group for result in self.standings)
 
     def only(self, ids: Container[str]) -> "Triage":
-        return replace(self, standings=[standing for standing in self.standings if standing.id in ids])
+        return replace(self, standings=[result for result in self.standings if result.id in ids])
 
     def by(self, value_of: Mapping[str, str]) -> list[Subgroup]:
         """Split by each person's value of an attribute, given by their id. Those with none are together, last."""
         members: dict[str, list[TriageResult]] = defaultdict(list)
-        for standing in self.standings:
-            members[value_of.get(standing.id, "")].append(standing)
+        for result in self.standings:
+            members[value_of.get(result.id, "")].append(result)
         values = sorted(members, key=natural_order)
         return [_subgroup(value, members[value]) for value in values]
 
@@ -127,26 +127,26 @@ class Triage:
             *("person", "group", "as_of", "days", "target", *_SHARE_COLUMNS),
             *("change", "wear", "last_data", "fingersticks", "low_fingersticks", "two_traces", "excluded_readings"),
         ]
-        table = pd.DataFrame([self._row(standing) for standing in self.standings], columns=columns)
+        table = pd.DataFrame([self._row(result) for result in self.standings], columns=columns)
         table = table.astype(dict.fromkeys([*_SHARE_COLUMNS, "change"], float))
-        described = pd.DataFrame([(attributes or {}).get(standing.id, {}) for standing in self.standings])
+        described = pd.DataFrame([(attributes or {}).get(result.id, {}) for result in self.standings])
         return table.join(described.rename(columns={name: f"{name}_in_roster" for name in [*columns, "why"]}))
 
-    def _row(self, standing: TriageResult) -> dict[str, object]:
-        totals = standing.totals
+    def _row(self, result: TriageResult) -> dict[str, object]:
+        totals = result.totals
         row = {
-            "person": standing.name,
-            "group": standing.placing.group.value,
+            "person": result.name,
+            "group": result.priority.group.value,
             "as_of": self.as_of.date(),
             "days": self.days,
-            "target": standing.target.label,
-            "change": standing.change,
+            "target": result.target.label,
+            "change": result.change,
             "wear": totals.wear,
-            "last_data": standing.last_data.date() if standing.last_data else None,
+            "last_data": result.last_data.date() if result.last_data else None,
             "fingersticks": totals.fingersticks,
             "low_fingersticks": totals.low_fingersticks,
             "two_traces": totals.has_two_traces,
-            "excluded_readings": standing.excluded_readings,
+            "excluded_readings": result.excluded_readings,
         }
         if totals.shares:
             row |= {name: totals.shares.exact(*bands) for name, bands in _SHARE_COLUMNS.items()}
@@ -154,48 +154,46 @@ class Triage:
 
 
 def triage(
-    ledgers: Iterable[tuple[Member, Ledger | GlucoscopeError]],
+    people: Iterable[tuple[Member, DailyTotals | GlucoscopeError]],
     as_of: pd.Timestamp | None = None,
     days: int = USUAL_DAYS,
 ) -> Triage:
     """With no date, it is as of the latest on which anyone has a reading."""
-    everyone = list(ledgers)
+    everyone = list(people)
     if as_of is None:
-        last_dates = [ledger.dates[-1] for _, ledger in everyone if isinstance(ledger, Ledger) and len(ledger.dates)]
+        last_dates = [daily.dates[-1] for _, daily in everyone if isinstance(daily, DailyTotals) and len(daily.dates)]
         as_of = pd.Timestamp(max(last_dates, default="today"))
     date = np.datetime64(as_of.date())
-    standings = [_standing(member, ledger, date, days) for member, ledger in everyone]
-    return Triage(as_of.normalize(), days, sorted(standings, key=lambda standing: standing.order))
+    results = [_result(member, daily, date, days) for member, daily in everyone]
+    return Triage(as_of.normalize(), days, sorted(results, key=lambda result: result.order))
 
 
-def _standing(member: Member, ledger: Ledger | GlucoscopeError, date: np.datetime64, days: int) -> TriageResult:
-    if isinstance(ledger, GlucoscopeError):
-        return replace(_standing(member, Ledger.empty(), date, days), problem=ledger)
-    now = ledger.totals(date, days)
-    before = ledger.totals(date - np.timedelta64(days, "D"), days)
+def _result(member: Member, daily: DailyTotals | GlucoscopeError, date: np.datetime64, days: int) -> TriageResult:
+    if isinstance(daily, GlucoscopeError):
+        return replace(_result(member, DailyTotals.empty(), date, days), problem=daily)
+    now = daily.totals(date, days)
+    before = daily.totals(date - np.timedelta64(days, "D"), days)
     change = None
     if now.shares and before.shares and min(now.wear, before.wear) >= ENOUGH_WEAR:
         change = now.shares.exact(Band.IN_RANGE) - before.shares.exact(Band.IN_RANGE)
-    placing = _placing(now.shares, now.wear, change, ledger.target) if now.shares else Placing(Group.NO_DATA)
-    last_data = ledger.last_date_by(date)
-    return TriageResult(
-        member.id, member.name, ledger.target, placing, now, change, last_data, ledger.excluded_readings
-    )
+    priority = _priority(now.shares, now.wear, change, daily.target) if now.shares else Priority(Group.NO_DATA)
+    last_data = daily.last_date_by(date)
+    return TriageResult(member.id, member.name, daily.target, priority, now, change, last_data, daily.excluded_readings)
 
 
-def _subgroup(value: str, standings: list[TriageResult]) -> Subgroup:
-    shares = [standing.totals.shares for standing in standings if standing.totals.shares]
+def _subgroup(value: str, results: list[TriageResult]) -> Subgroup:
+    shares = [result.totals.shares for result in results if result.totals.shares]
     return Subgroup(
         value=value,
-        people=len(standings),
-        past_a_limit=sum(standing.placing.group in _BANDS_OF_GROUP for standing in standings),
+        people=len(results),
+        past_a_limit=sum(result.priority.group in _BANDS_OF_GROUP for result in results),
         with_data=len(shares),
         in_range=median(share.exact(Band.IN_RANGE) for share in shares) if shares else None,
         below_range=median(share.exact(*BELOW_RANGE) for share in shares) if shares else None,
     )
 
 
-def _placing(shares: Shares, wear: float, change: float | None, target: Target) -> Placing:
+def _priority(shares: Shares, wear: float, change: float | None, target: Target) -> Priority:
     """A custom range has no goals of its own, and nobody may pass unjudged, so it is held to the standard ones."""
     goals = STANDARD.goals if target.goals == NO_GOALS else target.goals
     limits = {
@@ -207,9 +205,9 @@ def _placing(shares: Shares, wear: float, change: float | None, target: Target) 
     for group, limit in limits.items():
         share = shares.exact(*_BANDS_OF_GROUP[group])
         if limit is not None and share > limit:
-            return Placing(group, share, limit)
+            return Priority(group, share, limit)
     if change is not None and change < -FALL_POINTS:
-        return Placing(Group.FALLING, change, -FALL_POINTS)
+        return Priority(Group.FALLING, change, -FALL_POINTS)
     if wear < ENOUGH_WEAR:
-        return Placing(Group.LITTLE_WEAR, wear, ENOUGH_WEAR)
-    return Placing(Group.MEETING_GOALS, shares.exact(Band.IN_RANGE))
+        return Priority(Group.LITTLE_WEAR, wear, ENOUGH_WEAR)
+    return Priority(Group.MEETING_GOALS, shares.exact(Band.IN_RANGE))

@@ -157,7 +157,7 @@ def test_searching_keeps_the_filter_and_choices_survive_the_menu(page):
     settle(page)
     expect(page.get_by_role("textbox", name="Search")).to_have_value("patient 1")
     found = page.locator(".people .name").all_inner_texts()
-    assert sorted(name[8:10] for name in found) == ["10", "12", "14"]
+    assert sorted(name[8:10] for name in found) == ["04", "10", "12", "14"]  # the first is aged 41
 
     by_menu(page, "Trial")
     segment(page, "Part of the day", "Night")

@@ -25,8 +25,8 @@ def listed(*people, as_of=13, days=7):
 
 
 def only(someone, **options):
-    (standing,) = listed(someone, **options).standings
-    return standing
+    (result,) = listed(someone, **options).standings
+    return result
 
 
 def test_everyone_is_in_the_first_group_that_fits_and_the_worst_come_first():
@@ -42,10 +42,10 @@ def test_everyone_is_in_the_first_group_that_fits_and_the_worst_come_first():
         person("very low", days_of(14, (1, 50))),
     )
     names = ["very low", "lower", "low", "very high", "high", "falling", "unworn", "gone", "fine"]
-    assert [standing.name for standing in triage.standings] == names
+    assert [result.name for result in triage.standings] == names
     assert list(triage.counts) == list(Group)
     assert words.title(triage) == "Of 9 people, 3 had too much time low, and 2 more too much time high"
-    assert [words.reason(standing) for standing in triage.standings[4:]] == [
+    assert [words.reason(result) for result in triage.standings[4:]] == [
         "High 26.0% of the time; the goal is under 25%.",
         "Time in range fell by 21 points from the period before.",
         "The sensor was worn 68% of the time, too little to say how they are doing.",
@@ -55,12 +55,12 @@ def test_everyone_is_in_the_first_group_that_fits_and_the_worst_come_first():
 
 
 def test_all_in_range_on_a_sliver_of_wear_is_not_doing_well():
-    assert only(person("A", days_of(13, (96, NAN)), [120] * 6)).placing.group is Group.LITTLE_WEAR
+    assert only(person("A", days_of(13, (96, NAN)), [120] * 6)).priority.group is Group.LITTLE_WEAR
 
 
 def test_a_change_needs_enough_wear_in_both_periods():
-    standing = only(person("A", days_of(7, (40, NAN)), days_of(7, (20, 200))))
-    assert (standing.change, standing.placing.group) == (None, Group.MEETING_GOALS)
+    result = only(person("A", days_of(7, (40, NAN)), days_of(7, (20, 200))))
+    assert (result.change, result.priority.group) == (None, Group.MEETING_GOALS)
 
 
 @pytest.mark.parametrize(
@@ -74,12 +74,12 @@ def test_a_change_needs_enough_wear_in_both_periods():
     ],
 )
 def test_limits_follow_the_persons_target(target, spell, group):
-    assert only(person("A", days_of(14, spell), target=target)).placing.group is group
+    assert only(person("A", days_of(14, spell), target=target)).priority.group is group
 
 
 def test_later_readings_do_not_count_and_the_date_is_by_default_the_last_with_data():
     late_lows = person("A", days_of(14), days_of(3, (20, 50)))
-    assert (only(late_lows).placing.group, only(late_lows).last_data) == (Group.MEETING_GOALS, pd.Timestamp(date(13)))
+    assert (only(late_lows).priority.group, only(late_lows).last_data) == (Group.MEETING_GOALS, pd.Timestamp(date(13)))
     assert listed(late_lows, person("B", days_of(2)), as_of=None).as_of == pd.Timestamp(date(16))
     assert words.reason(only(late_lows, as_of=-1)) == "No readings by this date."
 
@@ -93,8 +93,8 @@ def test_those_who_cannot_be_judged_stay_in_the_list_with_the_reason():
     def damaged():
         raise GlucoscopeError("The file is damaged.")
 
-    (standing,) = Cohort([replace(Member.of(log), digest="other", load=damaged)]).triage(None, 7).standings
-    assert (standing.placing.group, words.reason(standing)) == (Group.NO_DATA, "The file is damaged.")
+    (result,) = Cohort([replace(Member.of(log), digest="other", load=damaged)]).triage(None, 7).standings
+    assert (result.priority.group, words.reason(result)) == (Group.NO_DATA, "The file is damaged.")
 
 
 @given(seed=st.integers(0, 99), last=st.integers(0, 9), days=st.integers(1, 9))

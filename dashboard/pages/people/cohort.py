@@ -14,7 +14,7 @@ from dashboard.components.progress import is_stopped
 from dashboard.components.view import UNITS, View
 from glucoscope.cohort.labels import groups_of
 from glucoscope.cohort.outliers import outlier_table
-from glucoscope.cohort.outlines import Outline, outline_of
+from glucoscope.cohort.person_stats import PersonStats, stats_of
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.members import Member
 from glucoscope.core.units import Unit
@@ -76,17 +76,17 @@ class Everyone:
         )
 
     @cached_property
-    def outlines(self) -> CohortAnswers[Outline]:
-        return gather(self.workspace, self.members, outline_of)
+    def stats(self) -> CohortAnswers[PersonStats]:
+        return gather(self.workspace, self.members, stats_of)
 
-    def finished_outlines(self) -> list[Outline | GlucoscopeError]:
+    def finished_stats(self) -> list[PersonStats | GlucoscopeError]:
         """Whatever is not ready is worked out here and now."""
-        if self.outlines.answers is not None:
-            return self.outlines.answers
-        return [member.job(outline_of).run() for member in self.members]
+        if self.stats.answers is not None:
+            return self.stats.answers
+        return [member.job(stats_of).run() for member in self.members]
 
     def outliers(self) -> pd.DataFrame:
-        return outlier_table([outline.outliers for outline in self.finished_outlines() if isinstance(outline, Outline)])
+        return outlier_table([each.outliers for each in self.finished_stats() if isinstance(each, PersonStats)])
 
 
 def unit_of(view: View) -> Unit:

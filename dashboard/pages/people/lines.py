@@ -18,7 +18,7 @@ from glucoscope.presentation.figures.cohort_sketches import small_day
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import NOTHING, signed, wear
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.presentation.reports.glance import Glance, glance_at
+from glucoscope.presentation.reports.preview import Preview, preview_of
 from glucoscope.review.glucose.ranges import BELOW_RANGE
 from glucoscope.storage.annotations import Annotations
 
@@ -35,29 +35,29 @@ def header() -> html.Div:
 
 def line(view: View, result: TriageResult, period: Period) -> html.Li:
     everyone = Everyone.of(view)
-    glance = glance_of(view, everyone.by_id[result.id], result, period)
+    preview = preview_for(view, everyone.by_id[result.id], result, period)
     name = go_button(result.name, "link name", to={MEMBER.name: result.id})
     cells = [
         html.Div(flat(name, _remarks(everyone.annotations[result.id]))),
-        reason(result, glance),
+        reason(result, preview),
         in_range(result),
-        typical_day(result, glance),
+        typical_day(result, preview),
         *figures(result),
     ]
     return html.Li(cells, className="person")
 
 
-def glance_of(view: View, member: Member, result: TriageResult, period: Period) -> Glance:
-    """Only the people on screen need theirs, so it is no part of everyone's outline."""
+def preview_for(view: View, member: Member, result: TriageResult, period: Period) -> Preview:
+    """Only the people on screen need theirs, so it is no part of everyone's stats."""
     if result.problem:
-        return Glance()
-    glance = member.job(glance_at, period, bool(view.parameters.get("hour12")), wording_version()).run()
-    return glance if isinstance(glance, Glance) else Glance()
+        return Preview()
+    preview = member.job(preview_of, period, bool(view.parameters.get("hour12")), wording_version()).run()
+    return preview if isinstance(preview, Preview) else Preview()
 
 
-def reason(result: TriageResult, glance: Glance) -> html.Div:
-    notes = [small_print(note) for note in (words.disclosure(result), glance.finding) if note]
-    return html.Div([words.reason(result), *notes], className=f"urgency {result.placing.group}")
+def reason(result: TriageResult, preview: Preview) -> html.Div:
+    notes = [small_print(note) for note in (words.disclosure(result), preview.finding) if note]
+    return html.Div([words.reason(result), *notes], className=f"urgency {result.priority.group}")
 
 
 def in_range(result: TriageResult) -> html.Div | None:
@@ -74,10 +74,10 @@ def in_range(result: TriageResult) -> html.Div | None:
     )
 
 
-def typical_day(result: TriageResult, glance: Glance) -> html.Img | None:
-    if glance.typical_day is None:
+def typical_day(result: TriageResult, preview: Preview) -> html.Img | None:
+    if preview.typical_day is None:
         return None
-    svg = small_day(glance.typical_day, result.target)
+    svg = small_day(preview.typical_day, result.target)
     return html.Img(src=f"data:image/svg+xml,{quote(svg, safe=' =/:')}", alt=_("Typical day"), className="small-day")
 
 

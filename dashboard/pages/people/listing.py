@@ -43,7 +43,7 @@ LIST_PAGE = Pager("people-page", N_("Pages of people"), cleared_by=_LIST_SETTING
 
 @block("people-progress")
 def progress(view: View) -> Node:
-    jobs = Everyone.of(view).outlines.jobs
+    jobs = Everyone.of(view).stats.jobs
     return job_status(view, jobs, _("Reading people")) if jobs else None
 
 
@@ -58,7 +58,7 @@ def progress(view: View) -> Node:
 def people(view: View) -> Panel:
     everybody = whole_list(view)
     if everybody is None:
-        return waiting_panel(view, Everyone.of(view).outlines.jobs, _(words.WAITING))
+        return waiting_panel(view, Everyone.of(view).stats.jobs, _(words.WAITING))
     chosen = filtered(view, everybody)
     tools = _tools(view, everybody)
     if not chosen.standings:
@@ -131,7 +131,7 @@ def _group_chips(view: View, listed: Triage) -> html.Div:
         dmc.Chip(
             _("{group} {people:,}", group=_(words.GROUPS[group]), people=people_in_it),
             value=group.value,
-            variant="outline",
+            variant="each",
             radius="md",
             classNames={"label": f"urgency {group}"},
         )

@@ -31,7 +31,7 @@ def details(view: View) -> Node:
     annotations = _annotations_of(view, person_id)
     (result,) = everybody.only({person_id}).standings
     period = everybody.period
-    glance = lines.glance_of(view, Everyone.of(view).by_id[person_id], result, period)
+    preview = lines.preview_for(view, Everyone.of(view).by_id[person_id], result, period)
     about = [str(period), _("Target: {target}", target=_(result.target.label))]
     about += [
         _("{attribute}: {value}", attribute=name, value=value)
@@ -47,9 +47,9 @@ def details(view: View) -> Node:
     steps = step_buttons(MEMBER.name, places, ids.index(person_id), (_("Previous person"), _("Next person")))
     return stack(
         html.Div([html.H2(result.name), small_print(" · ".join(about))]),
-        lines.reason(result, glance),
+        lines.reason(result, preview),
         lines.in_range(result),
-        html.Div([lines.typical_day(result, glance), _hours(view)]) if glance.typical_day else None,
+        html.Div([lines.typical_day(result, preview), _hours(view)]) if preview.typical_day else None,
         row(lines.figures(result), ends=True),
         _remarks_form(person_id, annotations, is_last=person_id == ids[-1]),
         row(row(links), row(steps), ends=True),

@@ -27,7 +27,7 @@ _WRAPPED = {"cellClass": "wraps", "wrapText": True, "autoHeight": True}
 )
 def outliers(view: View) -> Panel:
     everyone = Everyone.of(view)
-    if everyone.outlines.jobs:
+    if everyone.stats.jobs:
         return HIDDEN
     people = everyone.outliers()
     unit = unit_of(view)

@@ -35,7 +35,7 @@ def groups(view: View) -> Panel:
         return Panel(_("No roster yet"), _(words.ROSTER_HELP), empty=True)
     listed = whole_list(view)
     if listed is None:
-        return waiting_panel(view, everyone.outlines.jobs, _(words.WAITING))
+        return waiting_panel(view, everyone.stats.jobs, _(words.WAITING))
     attribute = _attributes(view)[view[GROUP_BY]]
     subgroups = listed.by(everyone.values_of(attribute))
     header = (attribute, _("People"), _("With data"), _("Past a limit"), _("Median in range"), _("Median time low"))

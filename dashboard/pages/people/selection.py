@@ -8,7 +8,7 @@ from dashboard.components.controls import Choice, Day, Options, Parameter
 from dashboard.components.view import View
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from glucoscope.cohort.labels import natural_order, spellings
-from glucoscope.cohort.outlines import Outline
+from glucoscope.cohort.person_stats import PersonStats
 from glucoscope.cohort.triage import USUAL_DAYS, Triage, TriageResult, triage
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations
@@ -56,12 +56,12 @@ FILTER = Choice("only", N_("Filter"), filter_options, dropdown=True, cleared_by=
 def whole_list(view: View) -> Triage | None:
     """None until everyone's figures are ready."""
     everyone = Everyone.of(view)
-    outlines = everyone.outlines.answers
-    if outlines is None:
+    stats = everyone.stats.answers
+    if stats is None:
         return None
-    ledgers = (outline.ledger if isinstance(outline, Outline) else outline for outline in outlines)
+    totals = (each.daily if isinstance(each, PersonStats) else each for each in stats)
     period = (view[AS_OF], int(view[DAYS]))
-    people = zip(everyone.members, ledgers, strict=True)
+    people = zip(everyone.members, totals, strict=True)
     return view.shared(("triage", everyone.origin, period), lambda: triage(people, *period))
 
 
@@ -85,7 +85,7 @@ def filtered(view: View, listed: Triage) -> Triage:
 def in_group(view: View, listed: Triage) -> Triage:
     """A group with nobody in it has no button by which to leave it, so it does not count."""
     group = view[GROUP]
-    ids = {result.id for result in listed.standings if result.placing.group == group}
+    ids = {result.id for result in listed.standings if result.priority.group == group}
     return listed.only(ids) if ids else listed
 
 

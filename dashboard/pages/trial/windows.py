@@ -28,7 +28,7 @@ from dashboard.components.widgets import (
 from dashboard.pages.people.cohort import COHORT, Everyone
 from dashboard.pages.people.sheets import skipped_notice, skipped_parameter, upload_form, uploaded
 from dashboard.pages.trial.plan import LEAST_DAYS, LEAST_WEAR, Enrolled, trial_of
-from glucoscope.cohort.outlines import Outline
+from glucoscope.cohort.person_stats import PersonStats
 from glucoscope.cohort.windows import (
     ARM,
     PlannedVisit,
@@ -141,11 +141,11 @@ def _store(everyone: Everyone, windows: list[Window], skipped: str | None = None
 def _starts(everyone: Everyone, attribute: str) -> dict[str, date]:
     if attribute:
         return start_dates(everyone.members, everyone.values_of(attribute))
-    outlines = zip(everyone.members, everyone.finished_outlines(), strict=True)
+    stats = zip(everyone.members, everyone.finished_stats(), strict=True)
     return {
-        member.id: outline.ledger.dates[0].item()
-        for member, outline in outlines
-        if isinstance(outline, Outline) and len(outline.ledger.dates)
+        member.id: each.daily.dates[0].item()
+        for member, each in stats
+        if isinstance(each, PersonStats) and len(each.daily.dates)
     }
 
 

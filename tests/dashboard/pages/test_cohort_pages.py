@@ -51,7 +51,7 @@ def workspace(tmp_path):
 
 def ready(workspace, **parameters):
     view = View(workspace, {name.replace("_", "-"): value for name, value in parameters.items()})
-    for job in [*Everyone.of(view).outlines.jobs, *Enrolled.of(view).measured.jobs]:
+    for job in [*Everyone.of(view).stats.jobs, *Enrolled.of(view).measured.jobs]:
         job.run()
     return View(workspace, view.parameters)  # as the page's next request has it
 
@@ -82,7 +82,7 @@ def test_only_who_changed_is_worked_out_again(workspace):
     member.save(View(workspace), remarks(workspace, "P0", tags="new"))
     with workspace.library.changing() as change:
         change.exclude(workspace.named("P1").id, "Label", "", [Stretch(at(0), at(60))])
-    assert [job.label for job in Everyone.of(View(workspace)).outlines.jobs] == ["P1"]
+    assert [job.label for job in Everyone.of(View(workspace)).stats.jobs] == ["P1"]
 
 
 def test_tags_notes_and_reviews_narrow_the_list_and_keep_out_of_the_address(workspace):

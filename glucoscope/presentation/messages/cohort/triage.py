@@ -97,32 +97,32 @@ def text(triage: Triage) -> str:
     return _("{period}, the most urgent first. Limits follow each person's own target.", period=triage.period)
 
 
-def reason(standing: TriageResult) -> str:
-    placing = standing.placing
-    worn = wear(standing.totals.wear)
-    if placing.group in _PAST_A_LIMIT:
-        sentence = _(_PAST_A_LIMIT[placing.group], share=_past(placing.figure, placing.limit), limit=placing.limit)
-        if standing.totals.wear < ENOUGH_WEAR:
+def reason(result: TriageResult) -> str:
+    priority = result.priority
+    worn = wear(result.totals.wear)
+    if priority.group in _PAST_A_LIMIT:
+        sentence = _(_PAST_A_LIMIT[priority.group], share=_past(priority.figure, priority.limit), limit=priority.limit)
+        if result.totals.wear < ENOUGH_WEAR:
             return paragraph(sentence, _("The sensor was worn only {wear} of the time.", wear=worn))
         return sentence
-    if placing.group is Group.FALLING:
-        return _("Time in range fell by {points:.0f} points from the period before.", points=-placing.figure)
-    if placing.group is Group.LITTLE_WEAR:
+    if priority.group is Group.FALLING:
+        return _("Time in range fell by {points:.0f} points from the period before.", points=-priority.figure)
+    if priority.group is Group.LITTLE_WEAR:
         return _("The sensor was worn {wear} of the time, too little to say how they are doing.", wear=worn)
-    if placing.group is Group.NO_DATA:
-        return _why_no_data(standing)
-    return _("In range {share} of the time, and past no limit.", share=in_range(standing))
+    if priority.group is Group.NO_DATA:
+        return _why_no_data(result)
+    return _("In range {share} of the time, and past no limit.", share=in_range(result))
 
 
 def explained_table(triage: Triage, attributes: Mapping[str, Mapping[str, str]]) -> pd.DataFrame:
     """The list's table, with each reason in words."""
     table = triage.table(attributes)
-    table.insert(2, "why", [reason(standing) for standing in triage.standings])
+    table.insert(2, "why", [reason(result) for result in triage.standings])
     return table
 
 
-def disclosure(standing: TriageResult) -> str:
-    excluded = standing.excluded_readings
+def disclosure(result: TriageResult) -> str:
+    excluded = result.excluded_readings
     if not excluded:
         return ""
     return ngettext("Excluded from their record: {n} reading.", "Excluded from their record: {n} readings.", excluded)
@@ -157,8 +157,8 @@ def short_date(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
-def in_range(standing: TriageResult) -> str:
-    shares = standing.totals.shares
+def in_range(result: TriageResult) -> str:
+    shares = result.totals.shares
     return percent(shares, Band.IN_RANGE) if shares else NOTHING
 
 
@@ -173,10 +173,10 @@ def _past(value: float, limit: float) -> str:
     return _("just over {limit:g}%", limit=limit)
 
 
-def _why_no_data(standing: TriageResult) -> str:
-    totals = standing.totals
-    if standing.problem:
-        return explain(standing.problem)
+def _why_no_data(result: TriageResult) -> str:
+    totals = result.totals
+    if result.problem:
+        return explain(result.problem)
     if totals.has_two_traces:
         return _("Two different traces are mixed here, and are never averaged into one.")
     if totals.fingersticks:
@@ -186,6 +186,6 @@ def _why_no_data(standing: TriageResult) -> str:
             totals.fingersticks,
             low=totals.low_fingersticks,
         )
-    if standing.last_data:
-        return _("No readings since {date}.", date=short_date(standing.last_data))
+    if result.last_data:
+        return _("No readings since {date}.", date=short_date(result.last_data))
     return _("No readings by this date.")

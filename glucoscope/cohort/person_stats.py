@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from glucoscope.cohort.ledger import Ledger, ledger_of
+from glucoscope.cohort.daily_totals import DailyTotals, daily_totals
 from glucoscope.cohort.outliers import OutlierRow, outlier_row
 from glucoscope.core.person import Person
 
 
 @dataclass(frozen=True)
-class Outline:
-    ledger: Ledger
+class PersonStats:
+    daily: DailyTotals
     outliers: OutlierRow
 
 
-def outline_of(person: Person) -> Outline:
-    return Outline(ledger_of(person), outlier_row(person))
+def stats_of(person: Person) -> PersonStats:
+    return PersonStats(daily_totals(person), outlier_row(person))

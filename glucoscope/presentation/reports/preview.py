@@ -13,17 +13,18 @@ from glucoscope.review.review import Review
 
 
 @dataclass(frozen=True)
-class Glance:
+class Preview:
     finding: str = ""  # the first that the Overview gives
     typical_day: Profile | None = None
 
 
-def glance_at(person: Person, period: Period, twelve_hour: bool, wording: str) -> Glance:
+def preview_of(person: Person, period: Period, twelve_hour: bool, wording: str) -> Preview:
     """The last argument is there for the key."""
     review = Review(person, period)
     notation = Notation(person.original.source_unit, twelve_hour)
-    titles = [describe(finding, review, notation).title for finding in review.findings.found[:1]]
+    found = review.findings.found
+    finding = describe(found[0], review, notation).title if found else ""
     typical_day = None
     with suppress(Unavailable):
         typical_day = review.typical_day()
-    return Glance("".join(titles), typical_day)
+    return Preview(finding, typical_day)

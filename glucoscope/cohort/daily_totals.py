@@ -27,7 +27,7 @@ class Totals:
 
 
 @dataclass(frozen=True)
-class Ledger:
+class DailyTotals:
     """The bands are those of the person's own target."""
 
     target: Target
@@ -36,7 +36,7 @@ class Ledger:
     excluded_readings: int = 0
 
     @classmethod
-    def empty(cls) -> "Ledger":
+    def empty(cls) -> "DailyTotals":
         return cls(STANDARD, np.zeros(0, "datetime64[D]"), np.zeros((0, _COLUMNS)))
 
     def totals(self, last_date: np.datetime64, days: int) -> Totals:
@@ -57,7 +57,7 @@ class Ledger:
         return pd.Timestamp(self.dates[stop - 1]) if stop else None
 
 
-def ledger_of(person: Person) -> Ledger:
+def daily_totals(person: Person) -> DailyTotals:
     trace = person.record.sensor
     log = every_fingerstick(person.record, person.original.span)
     dates = np.union1d(trace.day, log.day)
@@ -69,4 +69,4 @@ def ledger_of(person: Person) -> Ledger:
     log_rows = np.searchsorted(dates, log.day)
     np.add.at(columns[:, _FINGERSTICKS], log_rows, 1)
     np.add.at(columns[:, _LOW_FINGERSTICKS], log_rows, log.mgdl < person.target.low)
-    return Ledger(person.target, dates, columns, person.excluded_readings)
+    return DailyTotals(person.target, dates, columns, person.excluded_readings)
