@@ -55,12 +55,10 @@ class Cohort:
     def of(cls, people: Sequence[Person], runner: RunsJobs | None = None) -> "Cohort":
         return cls([Member.of(person) for person in people], runner or InThisProcess())
 
-    def jobs(self, function: Callable[..., Answer], *arguments: Any) -> list[Job[Answer | GlucoscopeError]]:
-        """For `function(person, *arguments)`. A page runs these in the background before it asks for `answers`."""
-        return [member.job(function, *arguments) for member in self.members]
-
     def answers(self, label: str, function: Callable[..., Answer], *arguments: Any) -> Answers[Answer]:
-        return zip(self.members, self.runner.run(self.jobs(function, *arguments), label), strict=True)
+        """For `function(person, *arguments)`."""
+        jobs = [member.job(function, *arguments) for member in self.members]
+        return zip(self.members, self.runner.run(jobs, label), strict=True)
 
     def summaries(self, dates: Dates, part: DayPart = WHOLE_DAY) -> Answers[dict[str, Any]]:
         return self.answers("Summary", _summary, dates, part)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from glucoscope.cohort.labels import spelled_as_in
 from glucoscope.cohort.reasons import NoComparison
-from glucoscope.cohort.windows import Window, by_person, visits_in_order
+from glucoscope.cohort.windows import Window, by_person, covariates_in, visits_in_order
 from glucoscope.core.errors import Unavailable
 
 FEWEST_IN_AN_ARM = 2
@@ -54,7 +54,7 @@ def check_plan(plan: Plan, windows: Sequence[Window]) -> None:
 
 def covariate_table(plan: Plan, windows: Sequence[Window]) -> pd.DataFrame:
     """A row for each person, by their id. A value is the baseline's, or else the first that is given."""
-    offered = list(dict.fromkeys(name for window in windows for name, _ in window.covariates))
+    offered = covariates_in(windows)
     grouped = by_person(windows)
     table = pd.DataFrame(index=list(grouped))
     for name in offered if plan.covariates is None else plan.covariates:

@@ -8,10 +8,10 @@ from itertools import product
 import pandas as pd
 
 from glucoscope.cohort.endpoints import PARTS, Measured, Sufficiency, measure
-from glucoscope.cohort.windows import Window, by_person, visits_in_order
+from glucoscope.cohort.windows import Window, arms_in, by_person, periods_by_person, visits_in_order
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.members import Member
-from glucoscope.jobs.job import Job, RunsJobs
+from glucoscope.jobs.job import RunsJobs
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Trial:
         answers: Sequence[list[Measured] | GlucoscopeError],
         rule: Sufficiency,
     ) -> "Trial":
-        """From the answers to `trial_jobs`."""
+        """From what `measure` gave for each person who has windows."""
         grouped = by_person(windows)
         measured: dict[Window, Measured] = {}
         for own_windows, answer in zip(grouped.values(), answers, strict=True):
@@ -48,11 +48,7 @@ class Trial:
 
     @property
     def arms(self) -> list[str]:
-        return list(dict.fromkeys(window.arm for window in self.measured if window.arm))
-
-    @property
-    def covariates(self) -> list[str]:
-        return list(dict.fromkeys(name for window in self.measured for name, _ in window.covariates))
+        return arms_in(self.measured)
 
     @property
     def people(self) -> int:
@@ -95,14 +91,7 @@ class Trial:
         return pd.DataFrame(rows)
 
 
-def trial_jobs(members: Sequence[Member], windows: Sequence[Window]) -> list[Job[list[Measured] | GlucoscopeError]]:
-    members_by_id = {member.id: member for member in members}
-    return [
-        members_by_id[person_id].job(measure, tuple(window.period for window in own_windows))
-        for person_id, own_windows in by_person(windows).items()
-    ]
-
-
 def run_trial(members: Sequence[Member], windows: Sequence[Window], rule: Sufficiency, runner: RunsJobs) -> Trial:
-    answers = list(runner.run(trial_jobs(members, windows), "Endpoints"))
-    return Trial.of(members, windows, answers, rule)
+    by_id = {member.id: member for member in members}
+    jobs = [by_id[person_id].job(measure, periods) for person_id, periods in periods_by_person(windows).items()]
+    return Trial.of(members, windows, list(runner.run(jobs, "Endpoints")), rule)

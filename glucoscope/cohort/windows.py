@@ -89,8 +89,7 @@ def normalised(windows: Sequence[Window]) -> list[Window]:
     visits = spellings(window.visit for window in windows)
     arms = spellings(window.arm for window in windows)
     classes = {
-        name: spellings(dict(window.covariates).get(name, "") for window in windows)
-        for name in {name for window in windows for name, _ in window.covariates}
+        name: spellings(dict(window.covariates).get(name, "") for window in windows) for name in covariates_in(windows)
     }
     by_date = {key: iter(sorted(own, key=lambda window: window.start)) for key, own in by_person(windows).items()}
     return [
@@ -117,6 +116,14 @@ def visits_in_order(windows: Sequence[Window]) -> list[str]:
         return had_before[other, one] - had_before[one, other] or round(median(starts[one]) - median(starts[other]))
 
     return sorted(sorted(starts), key=cmp_to_key(later_by))
+
+
+def arms_in(windows: Iterable[Window]) -> list[str]:
+    return list(dict.fromkeys(window.arm for window in windows if window.arm))
+
+
+def covariates_in(windows: Iterable[Window]) -> list[str]:
+    return list(dict.fromkeys(name for window in windows for name in dict(window.covariates)))
 
 
 def start_dates(members: Sequence[Member], texts: Mapping[str, str]) -> dict[str, date]:
@@ -164,6 +171,10 @@ def by_person(windows: Iterable[Window]) -> dict[str, list[Window]]:
     for window in windows:
         grouped.setdefault(window.person_id, []).append(window)
     return grouped
+
+
+def periods_by_person(windows: Iterable[Window]) -> dict[str, tuple[Period, ...]]:
+    return {person_id: tuple(window.period for window in own) for person_id, own in by_person(windows).items()}
 
 
 def windows_table(windows: Iterable[Window]) -> pd.DataFrame:

@@ -8,12 +8,12 @@ from typing import Any
 from dashboard.components.controls import Choice, Choices, Control, Slider
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, field_row
-from dashboard.pages.people.cohort import COHORT, Everyone, key_for, keyed
+from dashboard.pages.people.cohort import COHORT, Everyone, keyed
 from glucoscope.cohort.comparison import Comparison
 from glucoscope.cohort.endpoints import Measured, Sufficiency, measure
 from glucoscope.cohort.plan import Plan
 from glucoscope.cohort.trial import Trial
-from glucoscope.cohort.windows import Window, by_person, visits_in_order
+from glucoscope.cohort.windows import Window, arms_in, covariates_in, periods_by_person, visits_in_order
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR
 from glucoscope.presentation.messages.cohort import trial as words
@@ -43,10 +43,9 @@ class Enrolled:
 
     @cached_property
     def measured(self) -> CohortAnswers[list[Measured]]:
-        grouped = by_person(self.windows)
-        members = [self.everyone.by_id[person_id] for person_id in grouped]
-        arguments = [(tuple(window.period for window in windows),) for windows in grouped.values()]
-        return gather(self.everyone.workspace, members, measure, arguments)
+        periods = periods_by_person(self.windows)
+        members = [self.everyone.by_id[person_id] for person_id in periods]
+        return gather(self.everyone.workspace, members, measure, [(own,) for own in periods.values()])
 
 
 def _visits(view: View) -> dict[str, str]:
@@ -64,11 +63,11 @@ def _baselines(view: View) -> dict[str, str]:
 
 
 def _arms(view: View) -> dict[str, str]:
-    return keyed(window.arm for window in Enrolled.of(view).windows if window.arm)
+    return keyed(arms_in(Enrolled.of(view).windows))
 
 
 def _covariates(view: View) -> dict[str, str]:
-    return keyed(name for window in Enrolled.of(view).windows for name, _value in window.covariates)
+    return keyed(covariates_in(Enrolled.of(view).windows))
 
 
 @dataclass(frozen=True)
@@ -107,11 +106,12 @@ def trial_of(view: View) -> Trial:
 
 def comparison_of(view: View) -> Comparison:
     trial = trial_of(view)
-    visits = keyed(trial.visits)
+    visits = _visits(view)
+    covariates = _covariates(view)
     plan = Plan(
         follow_up=visits[view[FOLLOW_UP]],
-        reference=keyed(trial.arms).get(view[REFERENCE], ""),
+        reference=_arms(view).get(view[REFERENCE], ""),
         baseline=visits.get(view[BASELINE]),
-        covariates=tuple(name for name in trial.covariates if key_for(name) in view[COVARIATES]),
+        covariates=tuple(covariates[key] for key in view[COVARIATES]),
     )
     return view.shared((view[COHORT], trial.rule, plan), lambda: Comparison(trial, plan))
