@@ -8,16 +8,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest import slices
-from glucoscope.backtest.agreement import Distributions, GridZones
-from glucoscope.backtest.bands import FEWEST_FINGERSTICKS, FEWEST_HOURS
+from glucoscope.backtest.calibration.bands import FEWEST_FINGERSTICKS, FEWEST_HOURS
+from glucoscope.backtest.calibration.situations import Situation
 from glucoscope.backtest.choosing import ModelChoice, resolve_models
 from glucoscope.backtest.day_ahead import Components, DayAhead
-from glucoscope.backtest.grids import GRIDS
-from glucoscope.backtest.low_warnings import LowRisk, Warnings
+from glucoscope.backtest.estimators.model_file import model_file_version
+from glucoscope.backtest.estimators.rhythm import Rhythm
 from glucoscope.backtest.model import Model
-from glucoscope.backtest.model_file import model_file_version
-from glucoscope.backtest.moments import Moments
 from glucoscope.backtest.night_scores import NightScores
 from glucoscope.backtest.nights import Nights
 from glucoscope.backtest.outside import recorded_models
@@ -25,10 +22,14 @@ from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.registry import DEFAULT, PROPHET, REGISTRY, is_ours
 from glucoscope.backtest.replay import Moment, PointForecast
 from glucoscope.backtest.results import Failure, Result
-from glucoscope.backtest.rhythm import Rhythm
 from glucoscope.backtest.running import ModelJob, in_running_order, job_for
-from glucoscope.backtest.scores import Score, leaderboard, score_of
-from glucoscope.backtest.slices import Miss, SituationScore, SliceBy, SlicedErrors
+from glucoscope.backtest.scoring import slices
+from glucoscope.backtest.scoring.agreement import Distributions, GridZones
+from glucoscope.backtest.scoring.grids import GRIDS
+from glucoscope.backtest.scoring.low_warnings import LowRisk, Warnings
+from glucoscope.backtest.scoring.moments import Moments
+from glucoscope.backtest.scoring.scores import BandScore, Score, leaderboard, score_of
+from glucoscope.backtest.scoring.slices import Miss, SliceBy, SlicedErrors
 from glucoscope.backtest.split import SensorSplit, Split, split_of
 from glucoscope.backtest.tables import night_table, prediction_table, score_table
 from glucoscope.backtest.verdict import Verdict, verdict
@@ -182,7 +183,7 @@ class Backtest:
         return slices.by_horizon(self._moments_by_horizon())
 
     @cached_in_memory
-    def band_by_situation(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> list[SituationScore]:
+    def band_by_situation(self, name: str, horizon_min: int = USUAL_HORIZON_MIN) -> dict[Situation, BandScore]:
         return slices.band_by_situation(*self._scored(name, horizon_min))
 
     @cached_in_memory

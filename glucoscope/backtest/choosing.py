@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from glucoscope.backtest.estimators.regression import Regressor
 from glucoscope.backtest.model import Model
 from glucoscope.backtest.models.any_regressor import from_import_path, from_regressor
 from glucoscope.backtest.outside import table_models
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.registry import REGISTRY
-from glucoscope.backtest.regression import Regressor
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from glucoscope.readers.files import FileContents
 
-# A name on the ladder or a regressor's import path; a Model; or a regressor.
+# A name in the registry or a regressor's import path; a Model; or a regressor.
 ModelChoice = str | Model | Regressor
 
 

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest.bands import QUANTILES, WINDOW_DAYS, can_calibrate
+from glucoscope.backtest.calibration.bands import QUANTILES, WINDOW_DAYS, can_calibrate
+from glucoscope.backtest.estimators.rhythm import DAY_GRID_MIN, Rhythm
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.replay import Moment
-from glucoscope.backtest.rhythm import DAY_GRID_MIN, WEEK_GRID_MIN, Rhythm
 from glucoscope.backtest.split import Split
 from glucoscope.backtest.task import METER_RANGE_MGDL
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, minute_of_day
@@ -63,10 +63,8 @@ class Components:
 
     trend_time: Array
     trend: Array
-    day_min: Array
-    daily: Array
-    week_min: Array
-    weekly: Array | None
+    daily: Array  # on DAY_GRID_MIN
+    weekly: Array | None  # on WEEK_GRID_MIN
     daily_span: float
     daily_peak_min: int
     has_gaps: bool
@@ -82,9 +80,7 @@ class Components:
         return cls(
             trend_time=rhythm.bends,
             trend=rhythm.trend,
-            day_min=DAY_GRID_MIN,
             daily=daily,
-            week_min=WEEK_GRID_MIN,
             weekly=rhythm.weekly,
             daily_span=float(np.ptp(daily[seen])),
             daily_peak_min=int(DAY_GRID_MIN[np.nanargmax(daily)]),

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.backtest.choosing import resolve_models
+from glucoscope.backtest.estimators.model_file import model_file_version
 from glucoscope.backtest.model import Fitted, Model
-from glucoscope.backtest.model_file import model_file_version
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.replay import Moment

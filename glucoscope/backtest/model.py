@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol, Self
 
+from glucoscope.backtest.estimators.rhythm import Rhythm
 from glucoscope.backtest.reasons import FitNote
-from glucoscope.backtest.rhythm import Rhythm
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
 from glucoscope.core.readings import FingerstickLog, Readings, SensorTrace

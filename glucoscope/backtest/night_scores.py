@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from glucoscope.backtest.features.history import lagged
-from glucoscope.backtest.low_warnings import ChanceBin, chance_bins
 from glucoscope.backtest.nights import Nights, total_between
 from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.scoring.low_warnings import ChanceBin, chance_bins
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.limits import LOW

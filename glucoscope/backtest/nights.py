@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from glucoscope.backtest import network
+from glucoscope.backtest.estimators import network
+from glucoscope.backtest.estimators.model_file import load_night_networks
 from glucoscope.backtest.features import BedtimeFeatures
 from glucoscope.backtest.features.earlier_nights import NIGHT_MIN
-from glucoscope.backtest.model_file import load_night_networks
 from glucoscope.backtest.reasons import Reason
 from glucoscope.core.arrays import MINUTE, Array, running_total
 from glucoscope.core.errors import Unavailable

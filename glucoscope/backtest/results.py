@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from glucoscope.backtest.bands import band_offsets
-from glucoscope.backtest.chances import recalibrated
+from glucoscope.backtest.calibration.bands import band_offsets
+from glucoscope.backtest.calibration.chances import recalibrated
+from glucoscope.backtest.estimators.rhythm import Rhythm
 from glucoscope.backtest.model import Effect, Forecast, Model, ModelLook
 from glucoscope.backtest.reasons import FitNote, Reason
-from glucoscope.backtest.rhythm import Rhythm
 from glucoscope.backtest.split import SensorSplit, Split
 from glucoscope.backtest.task import METER_RANGE_MGDL
 from glucoscope.core.arrays import Array

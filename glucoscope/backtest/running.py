@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 
+from glucoscope.backtest.estimators.model_file import model_file_version
+from glucoscope.backtest.estimators.trees import trees_load
 from glucoscope.backtest.model import Model
-from glucoscope.backtest.model_file import model_file_version
 from glucoscope.backtest.models.prophet_curve import load_prophet
 from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.results import Failure, Result, run_model
 from glucoscope.backtest.split import Split
-from glucoscope.backtest.trees import trees_load
 from glucoscope.jobs.caching import Cache, NoCache
 from glucoscope.jobs.job import Job
 

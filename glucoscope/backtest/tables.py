@@ -7,7 +7,7 @@ import pandas as pd
 
 from glucoscope.backtest.nights import Nights
 from glucoscope.backtest.results import BAND_NAMES, Result
-from glucoscope.backtest.scores import Score
+from glucoscope.backtest.scoring.scores import Score
 from glucoscope.backtest.split import Split
 from glucoscope.core.arrays import Array
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest.moments import Moments
+from glucoscope.backtest.scoring.moments import Moments
 from glucoscope.core.arrays import Array
 from glucoscope.review.bootstrap import bootstrap_interval
 

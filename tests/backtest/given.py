@@ -7,8 +7,8 @@ import numpy as np
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import resolve_models
 from glucoscope.backtest.model import Forecast, Formula, Model
-from glucoscope.backtest.moments import Moments
 from glucoscope.backtest.results import Result, run_model
+from glucoscope.backtest.scoring.moments import Moments
 from glucoscope.backtest.split import split_of
 from glucoscope.core.kinds import Kind
 from glucoscope.core.person import Person

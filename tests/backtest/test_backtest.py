@@ -8,9 +8,9 @@ from sklearn.linear_model import Ridge
 
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import resolve_models
+from glucoscope.backtest.estimators.trees import trees_load
 from glucoscope.backtest.reasons import Reason
-from glucoscope.backtest.slices import SliceBy
-from glucoscope.backtest.trees import trees_load
+from glucoscope.backtest.scoring.slices import SliceBy
 from glucoscope.cohort.pooled import standings_in
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period, Stretch
@@ -222,3 +222,10 @@ def test_a_moment_is_replayed_with_its_outcome_and_its_neighbours():
     assert moment.steps_around(1) == [at(2985), at(3000), at(3015)]
     assert tested.moment(at(0)).steps_around(1) == [at(2880), at(2895)]
     assert tested.moment().time == at(3 * 1440 - 125)
+
+
+def test_stepping_through_an_hour_that_repeats_never_leads_back():
+    minutes = np.r_[np.arange(0, 3060, 5), np.arange(3000, 4000, 5)]
+    fold = np.repeat([0, 1, 0], [612, 12, 188])
+    tested = backtest(record(rows("sensor", minutes, wander(3, 0)[:812], fold=fold)), "last-value")
+    assert tested.moment(at(3045)).steps_around(1) == [at(3030), at(3045), at(3060)]

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from glucoscope.backtest.bands import band_offsets
-from glucoscope.backtest.chances import recalibrated
+from glucoscope.backtest.calibration.bands import band_offsets
+from glucoscope.backtest.calibration.chances import recalibrated
 from glucoscope.core.kinds import Kind
 from glucoscope.core.record import Record
 from tests.backtest.given import fingersticks, run, split

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from glucoscope.backtest import bands, chances, nights, outside, regression, smoothing, split
+from glucoscope.backtest import nights, outside, split
+from glucoscope.backtest.calibration import bands, chances
+from glucoscope.backtest.estimators import regression, smoothing
 from glucoscope.backtest.models import prophet_curve, window_trees
 from glucoscope.backtest.registry import REGISTRY
 from glucoscope.backtest.task import HORIZONS_MIN

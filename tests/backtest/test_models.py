@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from glucoscope.backtest.day_ahead import Components, DayAhead
+from glucoscope.backtest.estimators.rhythm import DAY_GRID_MIN, WEEK_GRID_MIN, Rhythm
 from glucoscope.backtest.model import Effect
 from glucoscope.backtest.reasons import Reason, Remark
 from glucoscope.backtest.replay import Moment
-from glucoscope.backtest.rhythm import DAY_GRID_MIN, WEEK_GRID_MIN, Rhythm
-from glucoscope.backtest.scores import leaderboard
+from glucoscope.backtest.scoring.scores import leaderboard
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from tests.backtest.given import moments, pump_days, run, split

@@ -1,4 +1,4 @@
-"""The features that a person's own past forecasts, and the disguised traces that teach their use."""
+"""The features that a person's own past forecasts, and the augmented traces that train their use."""
 
 import numpy as np
 import pytest
@@ -48,12 +48,12 @@ def test_features_do_not_depend_on_which_other_origins_are_asked_for():
     np.testing.assert_allclose(Features(record).at(origins[:3]), together[:3], atol=1e-4)
 
 
-@pytest.mark.parametrize("disguise", [TrainingPart.as_more_regular, TrainingPart.as_drifting])
-def test_a_disguise_takes_nothing_from_what_is_held_out(disguise):
+@pytest.mark.parametrize("augment", [TrainingPart.as_more_regular, TrainingPart.as_drifting])
+def test_an_augmentation_takes_nothing_from_what_is_held_out(augment):
     values = wander(18, 0)
     other_end = np.r_[values[: 12 * STEPS_A_DAY], wander(6, 1)]
-    ours, theirs = (disguise(TrainingPart.before_test(trace(readings))) for readings in (values, other_end))
-    assert [lesson.known.interval_min for lesson in ours] == [5, 15]
+    ours, theirs = (augment(TrainingPart.before_test(trace(readings))) for readings in (values, other_end))
+    assert [part.known.interval_min for part in ours] == [5, 15]
     for one, other in zip(ours, theirs, strict=True):
         np.testing.assert_array_equal(one.known.mgdl, other.known.mgdl)
         assert one.known.elapsed_min[-1] < 12 * 1440
@@ -64,5 +64,5 @@ def test_with_fixed_hours_a_day_resembles_the_one_before():
     def likeness(mgdl):
         return np.corrcoef(mgdl[STEPS_A_DAY:], mgdl[:-STEPS_A_DAY])[0, 1]
 
-    lesson = TrainingPart.whole(trace(wander(10, 0)))
-    assert likeness(lesson.as_more_regular()[0].known.mgdl) > likeness(lesson.known.mgdl) + 0.1
+    part = TrainingPart.whole(trace(wander(10, 0)))
+    assert likeness(part.as_more_regular()[0].known.mgdl) > likeness(part.known.mgdl) + 0.1

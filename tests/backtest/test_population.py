@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from glucoscope.backtest import network
+from glucoscope.backtest.estimators import network
+from glucoscope.backtest.estimators.model_file import load_night_networks, model_path, save
+from glucoscope.backtest.estimators.population import Encoding, Population
 from glucoscope.backtest.features import BedtimeFeatures, Features
 from glucoscope.backtest.features.unnamed import UNNAMED_FILE_FEATURES
-from glucoscope.backtest.model_file import load_night_networks, model_path, save
-from glucoscope.backtest.population import Encoding, Population
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.training import forecasts, nights
 from glucoscope.backtest.training.trainer import Trainer
@@ -85,32 +85,32 @@ def test_the_shipped_model_is_small_and_holds_only_weights_and_names():
 def test_training_leaves_out_faulty_traces_and_what_is_held_out():
     filled_in = Person.of(trace(np.interp(np.arange(864), np.arange(0, 864, 6), wander(3, 0)[::6])))
     days = Person.of(trace(wander(3, 1)))
-    teaching = Trainer.of([days, filled_in], [days], [Person.of(trace(wander(17, 2))), days])
-    assert [person for person, _ in teaching.left_out] == [filled_in]
-    assert [lesson.count for lesson in teaching.lessons] == [864, 576, 575]
+    trainer = Trainer.of([days, filled_in], [days], [Person.of(trace(wander(17, 2))), days])
+    assert [person for person, _ in trainer.left_out] == [filled_in]
+    assert [part.count for part in trainer.parts] == [864, 576, 575]
 
 
-def test_no_variation_of_a_lesson_reaches_into_what_is_held_out():
-    lesson = TrainingPart.before_test(trace(wander(36, 0), rows("bolus", [100, 30 * 1440], [4, 5])))
-    (sparse,) = lesson.as_sparse_sensor()
-    weeks = lesson.as_new_users()
+def test_no_variation_of_a_training_part_reaches_into_what_is_held_out():
+    part = TrainingPart.before_test(trace(wander(36, 0), rows("bolus", [100, 30 * 1440], [4, 5])))
+    (sparse,) = part.as_sparse_sensor()
+    weeks = part.as_new_users()
     assert (sparse.known.interval_min, sparse.count, sparse.as_sparse_sensor()) == (15, 24 * 96, [])
     assert [week.count for week in weeks] == [7 * 288] * 3
     assert max(part.record.rows.elapsed_min.max() for part in (sparse, *weeks)) < 24 * 1440
 
 
 def test_trained_networks_are_stored_and_ignore_inputs_that_they_never_saw(model_file, monkeypatch):
-    for course in (forecasts, nights):
-        brief = replace(course.DESIGN.schedule, steps=40, batch=64)
-        monkeypatch.setattr(course, "DESIGN", replace(course.DESIGN, members=1, schedule=brief))
+    for module in (forecasts, nights):
+        brief = replace(module.DESIGN.schedule, steps=40, batch=64)
+        monkeypatch.setattr(module, "DESIGN", replace(module.DESIGN, members=1, schedule=brief))
     monkeypatch.setattr(nights, "FEWEST_NIGHTS", 1)
-    taught = trace(wander(3, 1))
-    teaching = Trainer.of([Person.of(taught)])
-    forecaster, night = [train() for train in teaching.trainings()]
-    teaching.save([forecaster, night], model_file)
+    trained_on = trace(wander(3, 1))
+    trainer = Trainer.of([Person.of(trained_on)])
+    forecaster, night = [train() for train in trainer.trainings()]
+    trainer.save([forecaster, night], model_file)
     assert backtest(trace(wander(2, 3)), "default").score("default", 5).skill > 10
-    assert not forecaster[0][Features(taught).names.index("carbs_0_5m")].any()
-    (stored,) = load_night_networks(BedtimeFeatures(taught).names).members
+    assert not forecaster[0][Features(trained_on).names.index("carbs_0_5m")].any()
+    (stored,) = load_night_networks(BedtimeFeatures(trained_on).names).members
     np.testing.assert_allclose(stored[0], night[0], atol=1e-3)
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from glucoscope.backtest.agreement import Distributions
-from glucoscope.backtest.grids import GRIDS, ZONES, clarke, dts, parkes
-from glucoscope.backtest.low_warnings import ChanceBin, LowRisk
-from glucoscope.backtest.scores import leaderboard
-from glucoscope.backtest.situations import Situation
-from glucoscope.backtest.slices import SliceBy, band_by_situation, by_slice, worst_misses
+from glucoscope.backtest.calibration.situations import Situation
+from glucoscope.backtest.scoring.agreement import Distributions
+from glucoscope.backtest.scoring.grids import GRIDS, ZONES, clarke, dts, parkes
+from glucoscope.backtest.scoring.low_warnings import ChanceBin, LowRisk
+from glucoscope.backtest.scoring.scores import leaderboard
+from glucoscope.backtest.scoring.slices import SliceBy, band_by_situation, by_slice, worst_misses
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.backtest.verdict import verdict
 from glucoscope.core.errors import Unavailable
@@ -116,7 +116,7 @@ def test_errors_and_bands_by_kind_of_moment():
     assert by_slice(scored, SliceBy.MEAL).rmse["model"][0] == 30
     assert by_slice(scored, SliceBy.HOUR).worst("model") == (12, pytest.approx(((900 + 2) / 3) ** 0.5))
     assert list(by_slice(scored, SliceBy.RANGE).rmse["model"]) == [1, 3]
-    assert {score.situation: (score.moments, score.band.held) for score in band_by_situation(scored, result)} == {
+    assert {kind: (band.moments, band.held) for kind, band in band_by_situation(scored, result).items()} == {
         Situation.NIGHT: (72, 100),
         Situation.AFTER_MEAL: (24, 50),
         Situation.VERY_HIGH: (24, 100),

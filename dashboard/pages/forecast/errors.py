@@ -6,8 +6,8 @@ from dashboard.components.view import View
 from dashboard.components.widgets import Node, go_button, table
 from dashboard.pages.forecast.choices import Shown, backtest_of, forecast_card, working_models
 from dashboard.pages.forecast.replay import AT
-from glucoscope.backtest.grids import GRIDS
-from glucoscope.backtest.slices import Miss, SliceBy
+from glucoscope.backtest.scoring.grids import GRIDS
+from glucoscope.backtest.scoring.slices import Miss, SliceBy
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.presentation.figures.scores import error_grid, error_lines, paired_histograms
 from glucoscope.presentation.messages.backtest import errors as text

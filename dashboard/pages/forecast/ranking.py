@@ -17,7 +17,7 @@ from dashboard.pages.forecast.choices import Shown, backtest_of, controls, forec
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.results import Failure
-from glucoscope.backtest.scores import Score
+from glucoscope.backtest.scoring.scores import Score
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest import ranking as text

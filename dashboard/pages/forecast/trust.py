@@ -6,8 +6,8 @@ from dashboard.components.widgets import (
     table,
 )
 from dashboard.pages.forecast.choices import Shown, forecast_card
-from glucoscope.backtest.low_warnings import USUAL_THRESHOLD_PERCENT
 from glucoscope.backtest.registry import DEFAULT
+from glucoscope.backtest.scoring.low_warnings import USUAL_THRESHOLD_PERCENT
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.presentation.figures.scores import coverage_dots, reliability
 from glucoscope.presentation.messages.backtest import trust as text
@@ -40,13 +40,13 @@ def calibration(shown: Shown) -> Panel:
     header = (_("Forecast made"), _("Moments"), _("80% band held"), _("Width"), _("Interval score"))
     rows = [
         (
-            text.situation_name(score.situation, unit),
-            f"{score.moments:,}",
-            f"{score.band.held:.0f}%",
-            unit.number(score.band.width),
-            unit.number(score.band.interval_score),
+            text.situation_name(situation, unit),
+            f"{band.moments:,}",
+            f"{band.held:.0f}%",
+            unit.number(band.width),
+            unit.number(band.interval_score),
         )
-        for score in backtest.band_by_situation(shown.focus.name, shown.horizon)
+        for situation, band in backtest.band_by_situation(shown.focus.name, shown.horizon).items()
     ]
     banded = [score for score in backtest.leaderboard(shown.horizon) if score.bands[0].moments]
     if not banded:  # the leaderboard says why

@@ -4,9 +4,9 @@ import pkgutil
 from copy import deepcopy
 from functools import partial
 
+from glucoscope.backtest.estimators.regression import MakeRegressor, OnFeatures, fit_on_windows
 from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Fitted, Model
 from glucoscope.backtest.reasons import Reason
-from glucoscope.backtest.regression import MakeRegressor, OnFeatures, fit_on_windows
 from glucoscope.backtest.task import LogTask, Training
 from glucoscope.core.errors import Unavailable
 

@@ -1,9 +1,9 @@
 """Boosted trees on all the features, from this person's data alone."""
 
+from glucoscope.backtest.estimators.regression import OnFeatures
+from glucoscope.backtest.estimators.trees import Trees
 from glucoscope.backtest.model import N_, Model
-from glucoscope.backtest.regression import OnFeatures
 from glucoscope.backtest.task import Training
-from glucoscope.backtest.trees import Trees
 
 _MOST_EXAMPLES = 6_000  # more would mostly be neighbours of these, and take longer
 

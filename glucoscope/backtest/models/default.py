@@ -5,13 +5,13 @@ from typing import Self, cast
 
 import numpy as np
 
-from glucoscope.backtest import network
+from glucoscope.backtest.estimators import network
+from glucoscope.backtest.estimators.model_file import load_population
+from glucoscope.backtest.estimators.network import Outputs, Schedule, Weights
+from glucoscope.backtest.estimators.population import Population
 from glucoscope.backtest.features import Features, in_chunks
 from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Fitted, Forecast, Formula, Model
-from glucoscope.backtest.model_file import load_population
 from glucoscope.backtest.models import time_of_day
-from glucoscope.backtest.network import Outputs, Schedule, Weights
-from glucoscope.backtest.population import Population
 from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.task import HORIZONS_MIN, LogTask, SensorTask, Task, Training
 from glucoscope.core.arrays import DAY_MIN, Array
@@ -37,7 +37,7 @@ class Blend:
         task = cast(SensorTask, training.thinned(_MOST_TUNED_ON).task)
         features = Features(task.record)
         population = load_population(features.names)
-        examples = population.coding.examples(features, task, training.known)
+        examples = population.encoding.examples(features, task, training.known)
         days = _days_of(training)
         schedule = replace(_TUNING, steps=min(_TUNING.steps, 1 + round(_TUNING_STEPS_A_DAY * days)))
         tuned = network.train(population.members[0], examples, schedule, np.random.default_rng(0))
@@ -49,10 +49,10 @@ class Blend:
 
     def predict(self, task: Task) -> Forecast:
         features = Features(task.record)
-        coding = self.population.coding
-        chunks = [self._outputs(coding.inputs(features, origins)) for origins in in_chunks(task.origins)]
+        encoding = self.population.encoding
+        chunks = [self._outputs(encoding.inputs(features, origins)) for origins in in_chunks(task.origins)]
         outputs = Outputs(*np.concatenate(chunks, axis=1))
-        unit_mgdl = coding.unit_mgdl(features, task.origins)
+        unit_mgdl = encoding.unit_mgdl(features, task.origins)
         mgdl = task.now + outputs.change * unit_mgdl
         scale = np.exp(outputs.log_size.clip(*_LOG_SIZE_RANGE)) * unit_mgdl
         # A low within 30 minutes is also a low within 60.

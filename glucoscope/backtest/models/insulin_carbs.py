@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from glucoscope.backtest.estimators.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
 from glucoscope.backtest.features.history import day_waves
 from glucoscope.backtest.model import N_, Effect, Forecast, Model
 from glucoscope.backtest.reasons import FitNote, Remark
-from glucoscope.backtest.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind

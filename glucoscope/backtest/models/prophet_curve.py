@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from glucoscope.backtest.estimators.rhythm import DAY_GRID_MIN, MONDAY, WEEK_GRID_MIN, Rhythm
 from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Model
 from glucoscope.backtest.reasons import Reason
-from glucoscope.backtest.rhythm import DAY_GRID_MIN, MONDAY, WEEK_GRID_MIN, Rhythm
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.errors import Unavailable

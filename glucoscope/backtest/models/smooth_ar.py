@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from glucoscope.backtest.estimators.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
 from glucoscope.backtest.model import N_, Forecast, Model
 from glucoscope.backtest.reasons import FitNote, Remark
-from glucoscope.backtest.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from glucoscope.backtest.estimators.regression import fit_on_windows
+from glucoscope.backtest.estimators.trees import Trees
 from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Model
-from glucoscope.backtest.regression import fit_on_windows
-from glucoscope.backtest.trees import Trees
 
 TREES = 500
 DEPTH = 2

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from glucoscope.backtest import network
-from glucoscope.backtest.network import Examples, Schedule, Weights
+from glucoscope.backtest.estimators import network
+from glucoscope.backtest.estimators.network import Examples, Schedule, Weights
 from glucoscope.core.arrays import Array
 
 _QUICKER = 10
@@ -31,10 +31,10 @@ class ExampleSet:
     odds: Array  # with which to draw each example
 
     @classmethod
-    def of(cls, design: Design, feature_names: tuple[str, ...], parts: Sequence[tuple[Examples, float]]) -> Self:
+    def of(cls, design: Design, feature_names: tuple[str, ...], weighted: Sequence[tuple[Examples, float]]) -> Self:
         """Each part comes with how much it counts as a whole."""
-        odds = np.concatenate([np.full(len(part.features), weight / len(part.features)) for part, weight in parts])
-        return cls(design, feature_names, Examples.joined([part for part, _ in parts]), odds / odds.sum())
+        odds = np.concatenate([np.full(len(part.features), weight / len(part.features)) for part, weight in weighted])
+        return cls(design, feature_names, Examples.joined([part for part, _ in weighted]), odds / odds.sum())
 
     def train_member(self, seed: int, quick: bool = False) -> Weights:
         rng = np.random.default_rng(seed)

@@ -1,12 +1,12 @@
-"""The course for the networks that forecast the next two hours."""
+"""The training examples for the networks that forecast the next two hours."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from glucoscope.backtest.estimators.network import Examples, Schedule
+from glucoscope.backtest.estimators.population import Encoding
 from glucoscope.backtest.features import Features
-from glucoscope.backtest.network import Examples, Schedule
-from glucoscope.backtest.population import Encoding
 from glucoscope.backtest.task import HORIZONS_MIN, SensorTask
 from glucoscope.backtest.training.examples import Design, ExampleSet, compact
 from glucoscope.backtest.training.training_parts import TrainingPart
@@ -28,22 +28,24 @@ _VARIATION_COUNTS = {
 }
 
 
-def forecast_examples(lessons: Sequence[TrainingPart]) -> ExampleSet:
-    coding = Encoding(Features(lessons[0].record).names, paced=True)
-    return ExampleSet.of(DESIGN, coding.feature_names, [part for lesson in lessons for part in _parts(lesson, coding)])
+def forecast_examples(parts: Sequence[TrainingPart]) -> ExampleSet:
+    encoding = Encoding(Features(parts[0].record).names, paced=True)
+    return ExampleSet.of(
+        DESIGN, encoding.feature_names, [batch for part in parts for batch in _weighted_examples(part, encoding)]
+    )
 
 
-def _parts(lesson: TrainingPart, coding: Encoding) -> Iterator[tuple[Examples, float]]:
-    weight = lesson.count**0.5  # long records count for more, but not in proportion
-    if len(lesson.record.events(Kind.BOLUS, Kind.CARBS)):
+def _weighted_examples(part: TrainingPart, encoding: Encoding) -> Iterator[tuple[Examples, float]]:
+    weight = part.count**0.5  # long records count for more, but not in proportion
+    if len(part.record.events(Kind.BOLUS, Kind.CARBS)):
         weight *= _WITH_ENTRIES_COUNTS
-    yield _examples(lesson, coding), weight
+    yield _examples(part, encoding), weight
     for vary, counts in _VARIATION_COUNTS.items():
-        variations = vary(lesson)
+        variations = vary(part)
         for variation in variations:
-            yield _examples(variation, coding), weight * counts / len(variations)
+            yield _examples(variation, encoding), weight * counts / len(variations)
 
 
-def _examples(lesson: TrainingPart, coding: Encoding) -> Examples:
-    task = SensorTask(lesson.record, np.arange(lesson.count), HORIZONS_MIN)
-    return compact(coding.examples(Features(lesson.record), task, lesson.known))
+def _examples(part: TrainingPart, encoding: Encoding) -> Examples:
+    task = SensorTask(part.record, np.arange(part.count), HORIZONS_MIN)
+    return compact(encoding.examples(Features(part.record), task, part.known))

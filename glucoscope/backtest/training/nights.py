@@ -1,15 +1,15 @@
-"""The course for the networks that give the chance of a low in the night.
+"""The training examples for the networks that give the chance of a low in the night.
 
-Nights are few, so it also has the hours around bedtime, and asks how glucose moves as well as whether it goes low.
+Nights are few, so the hours around bedtime count too, and how glucose moves is learned beside whether it goes low.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from glucoscope.backtest.estimators.network import HORIZONS, Examples, Schedule
 from glucoscope.backtest.features import BedtimeFeatures
 from glucoscope.backtest.features.earlier_nights import NIGHT_MIN
-from glucoscope.backtest.network import HORIZONS, Examples, Schedule
 from glucoscope.backtest.nights import BEDTIME_MIN, is_covered
 from glucoscope.backtest.task import SensorTask
 from glucoscope.backtest.training.examples import Design, ExampleSet, compact
@@ -33,35 +33,35 @@ _USUAL_LOG_CHANGE = 0.35
 _CHANGE_WEIGHT = 0.4
 
 
-def night_examples(lessons: Sequence[TrainingPart]) -> ExampleSet | None:
+def night_examples(parts: Sequence[TrainingPart]) -> ExampleSet | None:
     """None where the nights are too few."""
-    origins = [_origins(lesson) for lesson in lessons]
+    origins = [_origins(part) for part in parts]
     origins_a_night = 2 * _AROUND_BEDTIME_MIN / _ORIGINS_APART_MIN
     if sum(map(len, origins)) / origins_a_night < FEWEST_NIGHTS:
         return None
-    parts = [
-        (_examples(lesson, usable), len(usable) ** 0.75)
-        for lesson, usable in zip(lessons, origins, strict=True)
+    weighted = [
+        (_examples(part, usable), len(usable) ** 0.75)
+        for part, usable in zip(parts, origins, strict=True)
         if len(usable)
     ]
-    return ExampleSet.of(DESIGN, BedtimeFeatures(lessons[0].record).names, parts)
+    return ExampleSet.of(DESIGN, BedtimeFeatures(parts[0].record).names, weighted)
 
 
-def _origins(lesson: TrainingPart) -> Array:
-    known = lesson.known
+def _origins(part: TrainingPart) -> Array:
+    known = part.known
     from_bedtime_min = (minute_of_day(known.time) - BEDTIME_MIN + DAY_MIN / 2) % DAY_MIN - DAY_MIN / 2
     usable = (np.abs(from_bedtime_min) <= _AROUND_BEDTIME_MIN) & (known.mgdl >= LOW)
     usable &= is_covered(known, known.elapsed_min, known.elapsed_min + NIGHT_MIN)
     return np.flatnonzero(usable)[:: _ORIGINS_APART_MIN // known.interval_min]
 
 
-def _examples(lesson: TrainingPart, origins: Array) -> Examples:
-    task = SensorTask(lesson.record, origins, _HOURS_MIN)
-    change = np.log(task.outcomes_in(lesson.known) / task.now) / _USUAL_LOG_CHANGE
+def _examples(part: TrainingPart, origins: Array) -> Examples:
+    task = SensorTask(part.record, origins, _HOURS_MIN)
+    change = np.log(task.outcomes_in(part.known) / task.now) / _USUAL_LOG_CHANGE
     examples = Examples(
-        features=BedtimeFeatures(lesson.record).at(origins),
+        features=BedtimeFeatures(part.record).at(origins),
         change=np.nan_to_num(change).astype(np.float32),
         weight=np.where(np.isfinite(change), _CHANGE_WEIGHT, 0).astype(np.float32),
-        low=task.lows_in(lesson.known).astype(np.float32),
+        low=task.lows_in(part.known).astype(np.float32),
     )
     return compact(examples)

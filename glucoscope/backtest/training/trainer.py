@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
-from glucoscope.backtest import model_file
-from glucoscope.backtest.network import Weights
-from glucoscope.backtest.population import Encoding, NightNetworks, Population
+from glucoscope.backtest.estimators import model_file
+from glucoscope.backtest.estimators.network import Weights
+from glucoscope.backtest.estimators.population import Encoding, NightNetworks, Population
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.training.examples import ExampleSet
 from glucoscope.backtest.training.forecasts import forecast_examples
@@ -21,7 +21,7 @@ from glucoscope.review.quality.trace_checks import Fault, find_faults
 
 @dataclass(frozen=True)
 class Trainer:
-    lessons: list[TrainingPart]
+    parts: list[TrainingPart]
     left_out: list[tuple[Person, Fault]]
 
     @classmethod
@@ -37,31 +37,35 @@ class Trainer:
             (without_last_third, TrainingPart.before_test),
             (without_last_days, TrainingPart.before_last_days),
         )
-        lessons = []
+        parts = []
         left_out = []
-        for people, lesson_of in groups:
+        for people, part_of in groups:
             for person in people:
-                lesson = lesson_of(person.record)
+                part = part_of(person.record)
                 if faults := find_faults(person.record.sensor):
                     left_out.append((person, faults[0]))
-                elif lesson.count >= FEWEST_READINGS:
-                    lessons.append(lesson)
-        return cls(lessons, left_out)
+                elif part.count >= FEWEST_READINGS:
+                    parts.append(part)
+        return cls(parts, left_out)
+
+    @property
+    def lessons(self) -> list[TrainingPart]:
+        return self.parts
 
     @property
     def readings(self) -> int:
-        return sum(lesson.count for lesson in self.lessons)
+        return sum(part.count for part in self.parts)
 
     def trainings(self, quick: bool = False) -> list[Callable[[], Weights]]:
         """One for each network. They may run side by side; `save` takes their answers in this order."""
         return [
-            partial(course.train_member, seed, quick)
-            for course in self._courses
-            for seed in range(course.design.members)
+            partial(example_set.train_member, seed, quick)
+            for example_set in self._example_sets
+            for seed in range(example_set.design.members)
         ]
 
     def save(self, networks: list[Weights], path: Path) -> None:
-        forecasts, *nights = self._courses
+        forecasts, *nights = self._example_sets
         members = forecasts.design.members
         population = Population(networks[:members], Encoding(forecasts.feature_names, paced=True))
         model_file.save(
@@ -69,8 +73,8 @@ class Trainer:
         )
 
     @cached_property
-    def _courses(self) -> list[ExampleSet]:
-        if not self.lessons:
+    def _example_sets(self) -> list[ExampleSet]:
+        if not self.parts:
             raise Unavailable(Reason.NOBODY_TO_TRAIN_ON, needed=FEWEST_READINGS)
-        courses = (forecast_examples(self.lessons), night_examples(self.lessons))
-        return [course for course in courses if course]
+        example_sets = (forecast_examples(self.parts), night_examples(self.parts))
+        return [example_set for example_set in example_sets if example_set]

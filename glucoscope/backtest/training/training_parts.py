@@ -17,8 +17,8 @@ HELD_OUT_DAYS = 15
 _SPARSE_INTERVAL_MIN = 15
 _EXCERPT_MIN = 7 * DAY_MIN
 _EXCERPTS = 3
-_DISGUISED_MIN = 10 * DAY_MIN
-_DISGUISED_STRETCHES = (2, 6)  # the fewest and the most
+_AUGMENTED_MIN = 10 * DAY_MIN
+_AUGMENTED_STRETCHES = (2, 6)  # the fewest and the most
 
 
 @dataclass(frozen=True)
@@ -63,32 +63,32 @@ class TrainingPart:
         if np.ptp(minutes) < _EXCERPTS * _EXCERPT_MIN:
             return []
         row_min = self.record.rows.elapsed_min.to_numpy()
-        lessons = []
+        parts = []
         for start_min in np.linspace(minutes[0] + _EXCERPT_MIN, minutes[-1] - _EXCERPT_MIN, _EXCERPTS):
-            lessons += self._of_rows((row_min >= start_min) & (row_min < start_min + _EXCERPT_MIN))
-        return lessons
+            parts += self._of_rows((row_min >= start_min) & (row_min < start_min + _EXCERPT_MIN))
+        return parts
 
     def as_more_regular(self) -> list["TrainingPart"]:
-        return self._disguised(with_fixed_hours)
+        return self._augmented(with_fixed_hours)
 
     def as_drifting(self) -> list["TrainingPart"]:
-        return self._disguised(with_drifting_level)
+        return self._augmented(with_drifting_level)
 
-    def _disguised(self, disguise: Callable[[Readings, np.random.Generator], Array]) -> list["TrainingPart"]:
+    def _augmented(self, augment: Callable[[Readings, np.random.Generator], Array]) -> list["TrainingPart"]:
         """Stretches of glucose alone. Every other one is as a 15-minute sensor would have seen it."""
         rng = np.random.default_rng(self.count)
-        length = _DISGUISED_MIN // self.known.interval_min
+        length = _AUGMENTED_MIN // self.known.interval_min
         strides = (1, _SPARSE_INTERVAL_MIN // self.known.interval_min)
-        lessons = []
-        for number in range(np.clip(self.count // length, *_DISGUISED_STRETCHES)):
+        parts = []
+        for number in range(np.clip(self.count // length, *_AUGMENTED_STRETCHES)):
             start = rng.integers(max(self.count - length, 1))
             stretch = self.known.take(slice(start, start + length, strides[number % 2]))
-            rows = self.record.rows.take(stretch.row).assign(value=disguise(stretch, rng))
-            lessons.append(TrainingPart.whole(Record(self.record.name, rows.reset_index(drop=True))))
-        return lessons
+            rows = self.record.rows.take(stretch.row).assign(value=augment(stretch, rng))
+            parts.append(TrainingPart.whole(Record(self.record.name, rows.reset_index(drop=True))))
+        return parts
 
     def _of_rows(self, kept: Array) -> list["TrainingPart"]:
         rows = self.record.rows
         allowed = kept & (rows.elapsed_min <= self.known.elapsed_min[-1])
-        lesson = TrainingPart.whole(Record(self.record.name, rows[allowed].reset_index(drop=True)))
-        return [lesson] if lesson.count >= FEWEST_READINGS else []
+        part = TrainingPart.whole(Record(self.record.name, rows[allowed].reset_index(drop=True)))
+        return [part] if part.count >= FEWEST_READINGS else []

@@ -8,6 +8,7 @@ import pandas as pd
 
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.day_ahead import Components, DayAhead
+from glucoscope.backtest.estimators.rhythm import DAY_GRID_MIN, WEEK_GRID_MIN
 from glucoscope.backtest.live import LiveForecast
 from glucoscope.backtest.model import Effect, ModelLook
 from glucoscope.backtest.registry import DEFAULT
@@ -133,14 +134,12 @@ def components_figure(components: Components, model: ModelLook, look: Look) -> F
 
     panels = [
         panel(_("Trend"), components.trend_time, components.trend, look.time_axis(nticks=4)),
-        panel(_("Time of day"), components.day_min / 60, components.daily, look.day_axis(6)),
+        panel(_("Time of day"), DAY_GRID_MIN / 60, components.daily, look.day_axis(6)),
     ]
     if components.weekly is not None:
         middays = [day + 0.5 for day in range(len(_WEEKDAYS))]
         weekdays = {"tickvals": middays, "ticktext": [_(day) for day in _WEEKDAYS], "tickangle": 0}
-        panels.append(
-            panel(_("Day of week"), components.week_min[_HOURLY] / DAY_MIN, components.weekly[_HOURLY], weekdays)
-        )
+        panels.append(panel(_("Day of week"), WEEK_GRID_MIN[_HOURLY] / DAY_MIN, components.weekly[_HOURLY], weekdays))
     if look.narrow:
         return small_multiples(panels, columns=1, row_px=110, yaxis={})
     drawn = small_multiples(panels, columns=len(panels), row_px=230, yaxis={})

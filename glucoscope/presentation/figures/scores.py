@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glucoscope.backtest.agreement import Distributions, GridZones
 from glucoscope.backtest.backtest import Backtest
-from glucoscope.backtest.bands import LEVELS
-from glucoscope.backtest.grids import ZONES
-from glucoscope.backtest.low_warnings import ChanceBin
+from glucoscope.backtest.calibration.bands import LEVELS
 from glucoscope.backtest.model import ModelLook
 from glucoscope.backtest.night_scores import NightScores
 from glucoscope.backtest.results import Result
-from glucoscope.backtest.scores import Score
-from glucoscope.backtest.slices import SliceBy, SlicedErrors
+from glucoscope.backtest.scoring.agreement import Distributions, GridZones
+from glucoscope.backtest.scoring.grids import ZONES
+from glucoscope.backtest.scoring.low_warnings import ChanceBin
+from glucoscope.backtest.scoring.scores import Score
+from glucoscope.backtest.scoring.slices import SliceBy, SlicedErrors
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.core.arrays import thin
 from glucoscope.presentation.figures.replay import MOMENT_PARAMETER

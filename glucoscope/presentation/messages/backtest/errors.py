@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 
-from glucoscope.backtest.agreement import Distributions, GridZones
 from glucoscope.backtest.results import Result
-from glucoscope.backtest.slices import FEWEST_IN_SLICE, HOURS_A_SLICE, MEAL_EDGES_MIN, Miss, SliceBy, SlicedErrors
+from glucoscope.backtest.scoring.agreement import Distributions, GridZones
+from glucoscope.backtest.scoring.slices import (
+    FEWEST_IN_SLICE,
+    HOURS_A_SLICE,
+    MEAL_EDGES_MIN,
+    Miss,
+    SliceBy,
+    SlicedErrors,
+)
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon, model_and_horizon
 from glucoscope.presentation.messages.review.notation import paragraph

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from glucoscope.backtest.registry import BASELINE
 from glucoscope.backtest.results import Failure, Result
-from glucoscope.backtest.scores import Score
+from glucoscope.backtest.scoring.scores import Score
 from glucoscope.backtest.verdict import Lead, Verdict
 from glucoscope.core.period import DAY, Period, day_label
 from glucoscope.core.units import Unit

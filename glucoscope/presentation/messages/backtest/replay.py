@@ -2,7 +2,7 @@
 
 import math
 
-from glucoscope.backtest.bands import WINDOW_DAYS
+from glucoscope.backtest.calibration.bands import WINDOW_DAYS
 from glucoscope.backtest.day_ahead import Components, DayAhead
 from glucoscope.backtest.model import Effect
 from glucoscope.backtest.replay import Moment, PointForecast

@@ -1,8 +1,8 @@
 """Whether the bands and the chances of a low mean what they say."""
 
-from glucoscope.backtest.low_warnings import SAME_WARNING_MIN, Warnings
-from glucoscope.backtest.scores import Score
-from glucoscope.backtest.situations import Situation
+from glucoscope.backtest.calibration.situations import Situation
+from glucoscope.backtest.scoring.low_warnings import SAME_WARNING_MIN, Warnings
+from glucoscope.backtest.scoring.scores import Score
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.limits import LOW, VERY_HIGH
 from glucoscope.core.units import Unit

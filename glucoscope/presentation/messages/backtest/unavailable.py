@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from glucoscope.backtest.bands import FEWEST_FINGERSTICKS, FEWEST_HOURS
+from glucoscope.backtest.calibration.bands import FEWEST_FINGERSTICKS, FEWEST_HOURS
 from glucoscope.backtest.reasons import Reason
 from glucoscope.presentation.messages.translation import N_, _
 

@@ -7,12 +7,12 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest.bands import LEVELS
-from glucoscope.backtest.moments import Moments
+from glucoscope.backtest.calibration.bands import LEVELS
+from glucoscope.backtest.calibration.situations import Situation, since_meal_min, situations
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.results import Result
-from glucoscope.backtest.scores import BandScore, band_score, rmse
-from glucoscope.backtest.situations import Situation, since_meal_min, situations
+from glucoscope.backtest.scoring.moments import Moments
+from glucoscope.backtest.scoring.scores import BandScore, band_score, rmse
 from glucoscope.core.arrays import Array, minute_of_day
 from glucoscope.core.errors import Unavailable
 from glucoscope.review.glucose.ranges import band_of
@@ -41,13 +41,6 @@ class SlicedErrors:
 
     def worst(self, name: str) -> tuple[int, float]:
         return max(self.rmse[name].items(), key=lambda item: item[1])
-
-
-@dataclass(frozen=True)
-class SituationScore:
-    situation: Situation
-    moments: int
-    band: BandScore
 
 
 @dataclass(frozen=True)
@@ -83,15 +76,14 @@ def by_slice(moments: Moments, by: SliceBy) -> SlicedErrors:
     return SlicedErrors(by, errors)
 
 
-def band_by_situation(moments: Moments, result: Result) -> list[SituationScore]:
+def band_by_situation(moments: Moments, result: Result) -> dict[Situation, BandScore]:
     """The narrower band, in each situation that has moments enough."""
     low, high = moments.bands(result)[:2]
-    scores = []
+    scores = {}
     for situation, in_situation in situations(moments.task).items():
         inside = in_situation & np.isfinite(low)
         if inside.sum() >= FEWEST_IN_SLICE:
-            band = band_score(LEVELS[0], low[inside], high[inside], moments.real[inside])
-            scores.append(SituationScore(situation, int(inside.sum()), band))
+            scores[situation] = band_score(LEVELS[0], low[inside], high[inside], moments.real[inside])
     return scores
 
 

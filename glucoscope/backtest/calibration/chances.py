@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glucoscope.backtest.bands import arrived_by, tested_blocks
-from glucoscope.backtest.network import chance
+from glucoscope.backtest.calibration.bands import arrived_by, tested_blocks
+from glucoscope.backtest.estimators.network import chance
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.limits import LOW

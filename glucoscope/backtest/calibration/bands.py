@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glucoscope.backtest.situations import Situation, situations
+from glucoscope.backtest.calibration.situations import Situation, situations
 from glucoscope.backtest.split import SensorSplit, Split
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.readings import SAME_MOMENT_MIN

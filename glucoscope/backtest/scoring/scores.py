@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glucoscope.backtest.bands import LEVELS
-from glucoscope.backtest.grids import clarke
-from glucoscope.backtest.moments import FEWEST_MOMENTS, Moments
+from glucoscope.backtest.calibration.bands import LEVELS
 from glucoscope.backtest.results import Result
+from glucoscope.backtest.scoring.grids import clarke
+from glucoscope.backtest.scoring.moments import FEWEST_MOMENTS, Moments
 from glucoscope.core.arrays import Array
 
 _NO_DIFFERENCE_PERCENT = 0.005

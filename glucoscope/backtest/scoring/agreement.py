@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from glucoscope.backtest.grids import ZONES, Grid
-from glucoscope.backtest.moments import Moments
 from glucoscope.backtest.results import Result
+from glucoscope.backtest.scoring.grids import ZONES, Grid
+from glucoscope.backtest.scoring.moments import Moments
 from glucoscope.core.arrays import Array
 
 _SIGNIFICANT = 0.05

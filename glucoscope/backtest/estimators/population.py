@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from glucoscope.backtest.estimators.network import Examples, Weights
 from glucoscope.backtest.features import Features
 from glucoscope.backtest.features.history import usual_change_mgdl
-from glucoscope.backtest.network import Examples, Weights
 from glucoscope.backtest.task import HORIZONS_MIN, SensorTask
 from glucoscope.core.arrays import Array
 from glucoscope.core.readings import Readings
@@ -52,7 +52,7 @@ class Encoding:
 @dataclass(frozen=True)
 class Population:
     members: list[Weights]
-    coding: Encoding
+    encoding: Encoding
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from glucoscope.backtest.estimators.network import HORIZONS, Outputs, Weights
+from glucoscope.backtest.estimators.population import Encoding, NightNetworks, Population
 from glucoscope.backtest.features.unnamed import UNNAMED_FILE_FEATURES
-from glucoscope.backtest.network import HORIZONS, Outputs, Weights
-from glucoscope.backtest.population import Encoding, NightNetworks, Population
 from glucoscope.backtest.reasons import Reason
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
@@ -40,8 +40,8 @@ def model_file_version() -> str:
 
 
 def save(path: Path, population: Population, nights: NightNetworks | None = None) -> None:
-    arrays = _arrays_of(population.members, population.coding.feature_names)
-    arrays["paced"] = np.array(population.coding.paced)
+    arrays = _arrays_of(population.members, population.encoding.feature_names)
+    arrays["paced"] = np.array(population.encoding.paced)
     if nights:
         arrays |= {_NIGHT + name: array for name, array in _arrays_of(nights.members, nights.feature_names).items()}
     with path.open("wb") as target:

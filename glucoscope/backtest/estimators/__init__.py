@@ -1,0 +1,1 @@
+"""What the models are built from: networks and their file, regressions, smoothing and trees."""

@@ -1,0 +1,1 @@
+"""How the forecasts fared against the real readings."""
