@@ -61,11 +61,13 @@
   }
 
   // While a press is being answered, the URL is already at one of the places ahead.
-  function followStep(clicks, placesAhead) {
-    const places = JSON.parse(placesAhead);
+  // It is no callback, since Dash makes one call of two presses that come close together.
+  function followStep({ target }) {
+    const places = JSON.parse(target.closest("[data-places]")?.dataset.places ?? "[]");
     const reached = places.findIndex((place) => !Object.keys(place).some(differs(current(), place)));
-    if (clicks && places[reached + 1]) go(places[reached + 1]);
+    if (places[reached + 1]) go(places[reached + 1]);
   }
+  document.addEventListener("click", followStep);
 
   function followDates(...dates) {
     if (dates.includes(null)) return;
@@ -95,11 +97,9 @@
   }
   document.addEventListener("click", (event) => event.detail === 2 && unzoom(event));
 
-  window.dash_clientside ??= {};
   window.dash_clientside.address = {
     go,
     followControl,
-    followStep,
     followDates,
     followPicker,
     followZoom,

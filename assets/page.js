@@ -7,7 +7,7 @@
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const refresh = () => setProps("refresh", { data: Date.now() });
-  let lastUsed = null; // the card of the last button that stored something
+  let lastUsed = {}; // the card and the form of the last button that stored something
   let isGone = false;
 
   function describeBrowser() {
@@ -26,9 +26,10 @@
   // To the card that was asked for or, if a redraw has lost the focus, to the one that had it.
   async function focusSoon(id, wasStored) {
     if (!id && !wasStored) return;
+    if (wasStored) lastUsed.form?.classList.remove("typed"); // a form that was refused still holds a draft
     await new Promise((done) => setTimeout(done, 100));
     await whileThereIs("[data-dash-is-loading], .card.loading");
-    const card = document.getElementById(id || (document.activeElement === document.body && lastUsed));
+    const card = document.getElementById(id || (document.activeElement === document.body && lastUsed.card));
     card?.focus({ preventScroll: true });
     if (id) card?.scrollIntoView({ block: "nearest" });
   }
@@ -59,8 +60,7 @@
     const { acts, download: name, image, print } = button?.dataset ?? {};
     // The second half of a double click would land on whatever the first had put there.
     if (acts && event.detail > 1) event.stopPropagation();
-    if (acts) lastUsed = card?.id;
-    if (acts) button.form?.classList.remove("typed");
+    if (acts) lastUsed = { card: card?.id, form: button.form };
     if (name) download(name);
     if (button?.matches(".mantine-DateInput-day")) setTimeout(() => document.activeElement.blur()); // which makes it count
     if (print) (document.getElementById(print)?.contentWindow ?? window).print();
@@ -76,7 +76,6 @@
   document.addEventListener("input", ({ target }) => target.form?.classList.add("typed"));
   document.addEventListener("keyup", ({ key, target }) => key === "Enter" && target.matches(".ag-cell") && target.click());
 
-  window.dash_clientside ??= {};
   window.dash_clientside.page = {
     focusSoon,
     lookAgain,

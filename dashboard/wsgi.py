@@ -6,6 +6,6 @@ one_thread_a_fit()
 
 from dashboard.app import create_app  # noqa: E402
 from dashboard.server.site import Site  # noqa: E402
-from glucoscope.storage.folders import home  # noqa: E402
+from glucoscope.folders import home  # noqa: E402
 
 server = create_app(Site(home(), hosted=True)).server

@@ -33,14 +33,12 @@ def register(app: dash.Dash) -> None:
     def follow(function: str, *dependencies: Input | State) -> None:
         app.clientside_callback(ClientsideFunction("address", function), *dependencies, prevent_initial_call=True)
 
-    step = {"step": MATCH, "direction": MATCH}
     graph = {"graph": MATCH, "leads_to": MATCH, "scroll": MATCH}
     app.clientside_callback(ClientsideFunction("address", "learnRules"), Input("address-rules", "data"))
     follow("go", Input("go", "data"))
     follow("followControl", Input({"control": MATCH}, "value"))
     follow("followControl", Input({"switch": MATCH}, "checked"))
     follow("followLink", Input({"go": MATCH, "look": MATCH}, "n_clicks"))
-    follow("followStep", Input(step, "n_clicks"), State(step, "data-places"))
     follow("followDates", Input("first-date", "value"), Input("last-date", "value"))
     follow("followPicker", Input("person-picker", "value"))
     follow("followZoom", Input(graph, "relayoutData"))

@@ -1,30 +1,30 @@
 """Every page, in the groups of the side bar."""
 
-from importlib import import_module
-
 from dashboard.components.cards import block
 from dashboard.components.page import Page
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, go_button, notice
+from dashboard.pages import (
+    data,
+    distraction,
+    explore,
+    forecast,
+    insulin,
+    models,
+    outliers,
+    overview,
+    people,
+    report,
+    trends,
+    trial,
+)
 from glucoscope.presentation.messages.translation import N_, _
 
-
-def _ported(*names: str) -> list[Page]:
-    """TEMPORARY: leaves out the pages that are not ported yet."""
-    pages = []
-    for name in names:
-        try:
-            pages.append(import_module(f"dashboard.pages.{name}").PAGE)
-        except (ImportError, AttributeError) as error:
-            print(f"{name} is not ported: {error}")
-    return [page for page in pages if isinstance(page, Page)]
-
-
 MENU = {
-    N_("Patient"): _ported("overview", "insulin", "trends", "explore", "report"),
-    N_("Clinician"): _ported("people", "forecast", "models"),
-    N_("Researcher"): _ported("outliers", "trial", "distraction"),
-    N_("Library"): _ported("data"),
+    N_("Patient"): [overview.PAGE, insulin.PAGE, trends.PAGE, explore.PAGE, report.PAGE],
+    N_("Clinician"): [people.PAGE, forecast.PAGE, models.PAGE],
+    N_("Researcher"): [outliers.PAGE, trial.PAGE, distraction.PAGE],
+    N_("Library"): [data.PAGE],
 }
 
 

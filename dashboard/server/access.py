@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import flask
 from filelock import FileLock
 
-from glucoscope.storage.folders import DAY_S, private, replacing
+from glucoscope.folders import DAY_S, private, replacing
 
 _COOKIE_LASTS_S = 400 * DAY_S  # the most that browsers allow
 _REFUSAL = (

@@ -22,9 +22,9 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from dashboard.server.guards import message_for
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.folders import erase, home, logging_failed_erasure, private
 from glucoscope.jobs.job import Job
 from glucoscope.jobs.runner import Runner, Stopped
-from glucoscope.storage.folders import erase, home, logging_failed_erasure, private
 from glucoscope.storage.workspace import Workspace
 
 _MOST_AT_ONCE = 30  # in one process; a page asks again for one that had to wait

@@ -14,8 +14,8 @@ from dashboard.server.access import TokenGuard, owners_token
 from dashboard.server.guards import log
 from dashboard.server.visitors import Visitors
 from glucoscope.core.errors import GlucoscopeError, describe_fault
+from glucoscope.folders import ErasureError, logging_failed_erasure
 from glucoscope.storage.batches import Batches
-from glucoscope.storage.folders import ErasureError, logging_failed_erasure
 from glucoscope.storage.opened import Opened
 from glucoscope.storage.space import Allowance
 from glucoscope.storage.tidying import erase_leftovers

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import flask
 
+from glucoscope.folders import DAY_S, idle_s, logging_failed_erasure
 from glucoscope.jobs.cache import erase_cache
-from glucoscope.storage.folders import DAY_S, idle_s, logging_failed_erasure
 from glucoscope.storage.space import Allowance, NoSpace, VisitorSpace
 from glucoscope.storage.workspace import Workspace
 

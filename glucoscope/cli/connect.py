@@ -8,9 +8,9 @@ import click
 from rich.console import Console
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.folders import home
 from glucoscope.presentation.messages import sites as words
 from glucoscope.storage.change import clean_name
-from glucoscope.storage.folders import home
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import StoredPerson
 from glucoscope.storage.sites import fetching

@@ -18,8 +18,8 @@ from glucoscope.backtest.running import warm_up_jobs
 from glucoscope.cli.console import warn
 from glucoscope.cli.sources import Source
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.folders import home
 from glucoscope.jobs.runner import Runner
-from glucoscope.storage.folders import home
 
 _USUAL_PORT = 8050
 _WARM_UP_AFTER_S = 5  # the first page comes first

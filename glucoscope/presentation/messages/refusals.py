@@ -6,13 +6,14 @@ from glucoscope.presentation.messages.cohort import unavailable as cohort
 from glucoscope.presentation.messages.quality import unavailable as quality
 from glucoscope.presentation.messages.response_times import unavailable as study
 from glucoscope.presentation.messages.review import unavailable as review
+from glucoscope.presentation.messages.translation import _
 
 SENTENCES = review.SENTENCES | backtest.SENTENCES | quality.SENTENCES | study.SENTENCES | cohort.SENTENCES
 
 
 def explain(error: GlucoscopeError) -> str:
     if isinstance(error, Unavailable):
-        return SENTENCES[error.reason].format(**error.facts)
+        return _(SENTENCES[error.reason], **error.facts)
     if isinstance(error, OpenQuestionError):
-        return f"{error.question.text} Answer with {error.question.option}."
+        return _("{question} Answer with {option}.", question=error.question.text, option=error.question.option)
     return str(error)

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from dashboard.server.refreshing import EVERY_S
 from glucoscope.cli.main import glucoscope
-from glucoscope.storage.folders import DAY_S
+from glucoscope.folders import DAY_S
 from glucoscope.storage.sites import fetching, paging
 from glucoscope.storage.sites.connecting import connect
 from glucoscope.storage.sites.connection import connection_of

@@ -1,2 +1,0 @@
-"""Moved. This goes once its importers name the new place."""
-
