@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING, Any
 from glucoscope.core.errors import GlucoscopeError, GlucoscopeWarning
 
 if TYPE_CHECKING:
-    from glucoscope.api import Forecasts, People, demo, library, read
+    from glucoscope.api.forecasts import Forecasts
+    from glucoscope.api.people import People
+    from glucoscope.api.reading import demo, library, read
 
 __version__ = "0.3.0"
 __all__ = ["Forecasts", "GlucoscopeError", "GlucoscopeWarning", "People", "demo", "library", "read"]
 
+_MODULES = {"Forecasts": "forecasts", "People": "people", "demo": "reading", "library": "reading", "read": "reading"}
+
 
 def __getattr__(name: str) -> Any:
     """pandas is imported on first use, so that `glucoscope --help` is instant."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'glucoscope' has no attribute {name!r}")
-    return getattr(import_module("glucoscope.api"), name)
+    return getattr(import_module(f"glucoscope.api.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

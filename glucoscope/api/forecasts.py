@@ -1,7 +1,6 @@
 """The backtests of some people."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -10,18 +9,17 @@ from typing import TYPE_CHECKING, Self, TypeAlias, TypeVar
 import pandas as pd
 
 from glucoscope.api import keywords
-from glucoscope.api.keywords import When
+from glucoscope.api.keywords import TableOrPath, When
 from glucoscope.api.messages import refuses_in_words
-from glucoscope.api.notebook import for_notebook, look_for
+from glucoscope.api.notebook import look_for, notebook_figure
 from glucoscope.api.opening import open_files
 from glucoscope.api.selection import Selection
 from glucoscope.backtest.backtest import Backtest, recorded_in
 from glucoscope.backtest.choosing import ModelChoice, models_in_table, resolve_models
 from glucoscope.backtest.model import Model
 from glucoscope.backtest.reasons import Reason
-from glucoscope.cohort.pooled import pooled, standing_table, standings_in
+from glucoscope.cohort.pooled import PooledScore, pooled, standing_table, standings_in
 from glucoscope.core.errors import GlucoscopeError, Unavailable
-from glucoscope.core.person import Person
 from glucoscope.presentation.figures.replay import forecast_figure
 from glucoscope.presentation.figures.scores import error_figure
 from glucoscope.presentation.figures.theme import Look
@@ -33,7 +31,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 Answer = TypeVar("Answer")
-OutsideTable: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Groups: TypeAlias = Mapping[str, str] | pd.Series
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,12 +66,9 @@ class Forecasts:
         return pd.concat(self._scored_or_refused(Backtest.scores), ignore_index=True)
 
     @refuses_in_words
-    def pooled(self, by: Mapping[str, str] | pd.Series | None = None) -> pd.DataFrame:
+    def pooled(self, by: Groups | None = None) -> pd.DataFrame:
         """A row for each model and horizon, over everyone. `by` gives each person's group, by their name."""
-        table = standing_table(chain.from_iterable(self._scored_or_refused(standings_in)))
-        if by is None:
-            return pooled(table)
-        return pooled(table, dict(zip(table.id, table.person.map(by), strict=True)))
+        return pooled_scores(self._scored_or_refused(standings_in), by)
 
     @refuses_in_words
     def predictions(self) -> pd.DataFrame:
@@ -100,7 +95,7 @@ class Forecasts:
     ) -> list[Answer]:
         """`also` sees each person's backtest as it arrives, so that a cohort's forecasts are never held at once."""
         answers = []
-        voice = self.people.voice
+        messages = self.people.messages
 
         def use(backtest: Backtest) -> None:
             if also:
@@ -108,7 +103,7 @@ class Forecasts:
             try:
                 answers.append(score(backtest))
             except GlucoscopeError as refusal:
-                voice.warn(f"{backtest.person.name}: no scores. {voice.explain(refusal)}")
+                messages.warn(f"{backtest.person.name}: no scores. {messages.explain(refusal)}")
 
         self._for_each(use)
         return answers
@@ -127,67 +122,42 @@ class Forecasts:
         look = look_for(self.people.only_person, show_in)
         figures = []
         self._for_each(lambda backtest: figures.append(draw(backtest, look)))
-        return for_notebook(figures[0])
+        return notebook_figure(figures[0])
 
     def _for_each(self, use: Callable[[Backtest], None]) -> None:
         """Of those for whom a model worked."""
         cohort = self.people.cohort
-        voice = self.people.voice
+        messages = self.people.messages
         has_forecasts = False
         said = {""}
         for ours in self.people.answered(cohort.backtests(self.models, self.test_from)):
             backtest = replace(ours, outside=[*recorded_in(ours.person), *self.outside])
             failures = backtest.failures()
             for model, failure in failures.items():
-                voice.warn(f"{backtest.person.name}: {model} gave no forecast. {voice.explain(failure)}")
+                messages.warn(f"{backtest.person.name}: {model} gave no forecast. {messages.explain(failure)}")
             if len(failures) == len(backtest.runs):
                 continue
             has_forecasts = True
             if (caution := cautions(backtest.results)) not in said:
-                voice.warn(caution)
+                messages.warn(caution)
                 said.add(caution)
             use(backtest)
         if not has_forecasts:
             raise Unavailable(Reason.NONE_WORKED)
 
 
-class Forecasting(Selection):
-    """The part of People that is about forecasts."""
-
-    @refuses_in_words
-    def backtest(
-        self,
-        models: Sequence[ModelChoice] | None = None,
-        test_from: When | None = None,
-        outside: OutsideTable | None = None,
-    ) -> Forecasts:
-        """Forecasts of data that the models were not fitted to.
-
-        `models` holds names, or objects with scikit-learn's `fit` and `predict`; by default, all of ours.
-        The test part starts at `test_from`, by default after two thirds of the readings.
-        `outside` is a table of anyone's predictions, with the first five columns of `Forecasts.predictions`.
-        """
-        chosen = [models] if isinstance(models, str) else models
-        others = () if outside is None else self.models_in(outside, Answers())
-        return Forecasts.of(self, chosen, keywords.moment(test_from, "test_from"), others)
-
-    @refuses_in_words
-    def nights(self) -> pd.DataFrame:
-        """For each night, the chance at 23:00 of a reading under 70 mg/dL by 06:00, and whether there was one."""
-        tables = list(self.answered(self.cohort.answers("Nights", _nights)))
-        if not tables:
-            raise Unavailable(Reason.NONE_WORKED)
-        return pd.concat(tables, ignore_index=True)
-
-    def models_in(self, table: OutsideTable, answers: Answers) -> list[Model]:
-        if isinstance(table, pd.DataFrame):
-            return models_in_table(read_frame(table, answers))
-        path = Path(table)
-        if path.is_dir():
-            raise Unavailable(Reason.NOT_A_TABLE, name=path.name)
-        ((_, contents),) = open_files([path], answers, self.runner, self.voice).read
-        return models_in_table(contents)
+def pooled_scores(standings: Iterable[Iterable[PooledScore]], by: Groups | None = None) -> pd.DataFrame:
+    table = standing_table(chain.from_iterable(standings))
+    if by is None:
+        return pooled(table)
+    return pooled(table, dict(zip(table.id, table.person.map(by), strict=True)))
 
 
-def _nights(person: Person) -> pd.DataFrame:
-    return Backtest(person).nights()
+def models_in(table: TableOrPath, answers: Answers, people: Selection) -> list[Model]:
+    if isinstance(table, pd.DataFrame):
+        return models_in_table(read_frame(table, answers))
+    path = Path(table)
+    if path.is_dir():
+        raise Unavailable(Reason.NOT_A_TABLE, name=path.name)
+    ((_path, contents),) = open_files([path], answers, people.runner, people.messages).read
+    return models_in_table(contents)

@@ -1,18 +1,26 @@
 """Keywords as people write them, turned into the library's own types."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from typing import TypeVar
+from enum import Enum
+from pathlib import Path
+from typing import TypeAlias, TypeVar
 
 import pandas as pd
 
 from glucoscope.cohort.cohort import Dates
+from glucoscope.cohort.sheets import Sheet
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.period import Period
+from glucoscope.core.person import Person
 from glucoscope.review.day_part import DAYTIME, NIGHT, WHOLE_DAY
 
 Value = TypeVar("Value")
+Option = TypeVar("Option", bound=Enum)
 
 When = str | date | datetime
+TableOrPath: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 PARTS = {"all": WHOLE_DAY, "day": DAYTIME, "night": NIGHT}
 
@@ -22,6 +30,24 @@ def one_of(choices: Mapping[str, Value], given: str, keyword: str) -> Value:
         if name.casefold() == str(given).casefold():
             return value
     raise GlucoscopeError(f"{keyword} takes one of: {', '.join(choices)}.")
+
+
+def member_of(options: type[Option], given: str, keyword: str) -> Option:
+    return one_of({option.value: option for option in options}, given, keyword)
+
+
+def listed(words: Sequence[str]) -> tuple[str, ...]:
+    """One word may be given alone."""
+    return (words,) if isinstance(words, str) else tuple(words)
+
+
+def sheet(given: TableOrPath) -> Sheet:
+    if isinstance(given, pd.DataFrame):
+        return given
+    try:
+        return Path(given).expanduser().read_bytes()
+    except OSError as error:
+        raise GlucoscopeError(f"{given} cannot be opened: {error.strerror}.") from None
 
 
 def moment(given: When | None, keyword: str) -> pd.Timestamp | None:
@@ -42,6 +68,15 @@ def dates(start: When | None, end: When | None) -> Dates:
     if first is not None and last is not None and last < first:
         raise GlucoscopeError("The end is before the start.")
     return Dates(first, last)
+
+
+def report_period(person: Person, days: int, start: When | None, end: When | None) -> Period:
+    if days < 1:
+        raise GlucoscopeError("days takes 1 or more.")
+    period = dates(start, end).period_of(person)
+    if period.end <= period.start:
+        raise GlucoscopeError(f"Those dates lie outside the data, which cover {person.original.span}.")
+    return period.last_days(days) if start is None else period
 
 
 def _day(given: When | None, keyword: str) -> pd.Timestamp | None:

@@ -19,7 +19,7 @@ class Messages:
 
     warn: Callable[[str], None]
     explain: Callable[[GlucoscopeError], str]
-    keeping_exclusions: str
+    ignore_exclusions_option: str
 
 
 def _python_warning(text: str) -> None:

@@ -29,7 +29,7 @@ def files_to_read(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(file for path in paths for file in files_in(path)))
 
 
-def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice: Messages) -> Opening:
+def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, messages: Messages) -> Opening:
     files = files_to_read(paths)
     if len(files) > 1:  # an answer about one file's columns or unit must not change how the others are read
         answers = replace(answers, only_if_asked=True)
@@ -38,15 +38,15 @@ def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice:
     failures = []
     for file, outcome in zip(files, runner.run(jobs, "Reading"), strict=True):
         if isinstance(outcome, FileContents) and predictions.FORMAT.name in outcome.formats and file not in paths:
-            voice.warn(f"Skipped {file.name}: to score a table of predictions, name it with --outside or outside=.")
+            messages.warn(f"Skipped {file.name}: to score a table of predictions, name it with --outside or outside=.")
             continue
         if isinstance(outcome, FileContents):
             read.append((file, outcome))
-            warn_of_omissions(outcome, voice)
+            warn_of_omissions(outcome, messages)
             continue
         refusal = _naming(file, outcome)
         if len(files) > 1:
-            voice.warn(f"Skipped {voice.explain(refusal)}")
+            messages.warn(f"Skipped {messages.explain(refusal)}")
         was_needed = file in paths and not isinstance(outcome, EmptyExportError)
         if isinstance(refusal, OpenQuestionError) or was_needed or len(files) == 1:
             failures.append(refusal)
@@ -57,11 +57,11 @@ def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, voice:
     return Opening(read, failure)
 
 
-def warn_of_omissions(contents: FileContents, voice: Messages) -> None:
+def warn_of_omissions(contents: FileContents, messages: Messages) -> None:
     for fault in contents.left_out.faults:
-        voice.warn(f"{fault.source}: skipped {fault.where()}: {fault.reason}")
+        messages.warn(f"{fault.source}: skipped {fault.where()}: {fault.reason}")
     for line in contents.left_out.unread_lines():
-        voice.warn(f"{contents.name}: {line}")
+        messages.warn(f"{contents.name}: {line}")
 
 
 def _try_reading(file: Path, answers: Answers) -> FileContents | GlucoscopeError:

@@ -1,28 +1,68 @@
-"""Every table that a command gives."""
+"""Every table, figure and report that a command gives."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from glucoscope.api import keywords
-from glucoscope.api.forecasts import Forecasting
-from glucoscope.api.keywords import PARTS, When, one_of
+from glucoscope.api.compared import Compared
+from glucoscope.api.forecasts import Forecasts, models_in
+from glucoscope.api.keywords import (
+    PARTS,
+    TableOrPath,
+    When,
+    dates,
+    listed,
+    member_of,
+    moment,
+    one_of,
+    report_period,
+    sheet,
+)
 from glucoscope.api.messages import refuses_in_words
-from glucoscope.api.trial import ManyPeople
-from glucoscope.api.visits import Visits
-from glucoscope.core.errors import GlucoscopeError
+from glucoscope.api.notebook import look_for, notebook_figure
+from glucoscope.api.selection import Selection
+from glucoscope.backtest.backtest import Backtest
+from glucoscope.backtest.choosing import ModelChoice
+from glucoscope.backtest.reasons import Reason
+from glucoscope.cohort.comparison import Analysis, Comparison
+from glucoscope.cohort.endpoints import Sufficiency
+from glucoscope.cohort.plan import Plan, check_plan
+from glucoscope.cohort.sheets import SkippedRow, read_roster
+from glucoscope.cohort.triage import USUAL_DAYS, Triage
+from glucoscope.cohort.trial import Trial
+from glucoscope.cohort.windows import Window, read_windows, whole_record
+from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR, TARGETS
+from glucoscope.core.person import Person
+from glucoscope.presentation.figures.review import typical_day_plot
+from glucoscope.presentation.figures.trace import trace_plot
+from glucoscope.presentation.messages.cohort import trial as words
+from glucoscope.presentation.messages.cohort.sheets import skipped_line
+from glucoscope.presentation.messages.cohort.triage import explained_table
 from glucoscope.presentation.messages.quality.cautions import fault_cautions
+from glucoscope.presentation.reports.many import zipped_reports
+from glucoscope.presentation.reports.options import ReportOptions, ReportPart
+from glucoscope.presentation.reports.visit import report_document, report_text
+from glucoscope.readers.answers import Answers
 from glucoscope.readers.export import plain_table
 from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.study import Study
 from glucoscope.review.glucose.autocorrelation import Series
 from glucoscope.review.quality.artefacts.unsteady import MOST_UNSTEADY_PERCENT, USUAL_UNSTEADY_PERCENT
 from glucoscope.review.review import Review
+from glucoscope.storage.annotations import annotations_of
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+_REPORT_DAYS = 14
+_MOST_DAYS = 3650
 _EXCLUSION_COLUMNS = ["person", "exclusion", "note", "kind", "start", "before"]
 
 
-class People(Forecasting, Visits, ManyPeople):
+class People(Selection):
     """People from `read`, `library` or `demo`. `people["Name"]`, `people[0]` and a loop give one at a time.
 
     Tables have the commands' columns. Glucose is in mg/dL, and times are on each person's own clock.
@@ -44,12 +84,12 @@ class People(Forecasting, Visits, ManyPeople):
     @refuses_in_words
     def summary_rows(self, start: When | None, end: When | None, part: str) -> list[dict[str, Any]]:
         """The same, as the dictionaries of `summary --json`."""
-        summaries = self.cohort.summaries(keywords.dates(start, end), one_of(PARTS, part, "part"))
+        summaries = self.cohort.summaries(dates(start, end), one_of(PARTS, part, "part"))
         rows = [dict(row) for row in self.answered(summaries)]
         for row in rows:
             if "withheld" in row:
-                row["withheld"] = self.voice.explain(row["withheld"])
-                self.voice.warn(f"{row['person']}: {row['withheld']}")
+                row["withheld"] = self.messages.explain(row["withheld"])
+                self.messages.warn(f"{row['person']}: {row['withheld']}")
         return rows
 
     @refuses_in_words
@@ -65,7 +105,7 @@ class People(Forecasting, Visits, ManyPeople):
             raise GlucoscopeError("Nobody's readings could be inspected.")
         for person in self.people:
             for caution in fault_cautions(person):
-                self.voice.warn(f"{person.name}: {caution.title}. {caution.text}")
+                self.messages.warn(f"{person.name}: {caution.title}. {caution.text}")
         return pd.concat(tables, ignore_index=True)
 
     @refuses_in_words
@@ -87,7 +127,7 @@ class People(Forecasting, Visits, ManyPeople):
     @refuses_in_words
     def autocorrelation(self, series: str = "levels") -> pd.DataFrame:
         """One person's r at each lag. `series` is "levels", "logs" or "changes"."""
-        chosen = one_of({option.value: option for option in Series}, series, "series")
+        chosen = member_of(Series, series, "series")
         curve = Review(self.only_person).autocorrelation(chosen)
         return pd.DataFrame({"lag_min": curve.lag_min, "r": curve.r, "pairs": curve.pairs})
 
@@ -99,5 +139,172 @@ class People(Forecasting, Visits, ManyPeople):
         """
         if not k > 0:
             raise GlucoscopeError("k must be more than 0.")
-        rule = DistractionRule(k, one_of({option.value: option for option in Spread}, spread, "spread"), robust)
+        rule = DistractionRule(k, member_of(Spread, spread, "spread"), robust)
         return pd.concat([Study(trials, rule).table() for trials in self.studies], ignore_index=True)
+
+    @refuses_in_words
+    def report(
+        self,
+        days: int = _REPORT_DAYS,
+        target: str = "",
+        show_in: str = "",
+        *,
+        start: When | None = None,
+        end: When | None = None,
+        parts: Sequence[str] = (),
+        name: str = "",
+        questions: Sequence[str] = (),
+        compare_with: tuple[When, When] | None = None,
+        text: bool = False,
+    ) -> str:
+        """One person's visit report, as an HTML document that works offline or, with `text`, as a note.
+
+        It runs from `start`, or else for `days`, to `end` or the last day of data. `parts` adds pages: "insulin",
+        "days", "lows", "settings" and "comparison", which is with the period before or with the dates `compare_with`.
+        """
+        person = self.only_person
+        if target:
+            person = replace(person, target=one_of(TARGETS, target, "target"))
+        chosen = [member_of(ReportPart, part, "parts") for part in listed(parts)]
+        other = None
+        if compare_with:
+            other = dates(*compare_with).period_of(person)
+            chosen.append(ReportPart.COMPARISON)
+        options = ReportOptions(tuple(chosen), name, listed(questions), other)
+        review = Review(person, report_period(person, days, start, end))
+        write = report_text if text else report_document
+        return write(review, look_for(person, show_in), options)
+
+    @refuses_in_words
+    def trace(self, start: When | None = None, end: When | None = None, show_in: str = "") -> "Figure":
+        """One person's readings, with their doses and meals. `show_in` is "mg/dL" or "mmol/L"."""
+        review = self._review(start, end)
+        return notebook_figure(trace_plot(review, look_for(review.person, show_in)))
+
+    @refuses_in_words
+    def typical_day(self, start: When | None = None, end: When | None = None, show_in: str = "") -> "Figure":
+        """One person's percentiles by time of day (AGP)."""
+        review = self._review(start, end)
+        return notebook_figure(typical_day_plot(review, look_for(review.person, show_in)))
+
+    @refuses_in_words
+    def backtest(
+        self,
+        models: Sequence[ModelChoice] | None = None,
+        test_from: When | None = None,
+        outside: TableOrPath | None = None,
+    ) -> Forecasts:
+        """Forecasts of data that the models were not fitted to.
+
+        `models` holds names, or objects with scikit-learn's `fit` and `predict`; by default, all of ours.
+        The test part starts at `test_from`, by default after two thirds of the readings.
+        `outside` is a table of anyone's predictions, with the first five columns of `Forecasts.predictions`.
+        """
+        chosen = [models] if isinstance(models, str) else models
+        others = () if outside is None else models_in(outside, Answers(), self)
+        return Forecasts.of(self, chosen, moment(test_from, "test_from"), others)
+
+    @refuses_in_words
+    def nights(self) -> pd.DataFrame:
+        """For each night, the chance at 23:00 of a reading under 70 mg/dL by 06:00, and whether there was one."""
+        tables = list(self.answered(self.cohort.answers("Nights", _nights)))
+        if not tables:
+            raise Unavailable(Reason.NONE_WORKED)
+        return pd.concat(tables, ignore_index=True)
+
+    @refuses_in_words
+    def triage(
+        self, as_of: When | None = None, days: int = USUAL_DAYS, roster: TableOrPath | None = None
+    ) -> pd.DataFrame:
+        """Everyone in their group, the most urgent first, over `days` up to `as_of`: by default the last with data.
+
+        `roster` has a column `person`; its other columns are added, in place of those kept on the People page.
+        """
+        members = self.cohort.members
+        if roster is None:
+            annotations = annotations_of(self.workspace, members)
+            attributes = {person_id: dict(kept.attributes) for person_id, kept in annotations.items()}
+        else:
+            read = read_roster(sheet(roster), members)
+            self._warn_of(read.skipped)
+            attributes = read.attributes
+        return explained_table(self._triage(as_of, days), attributes)
+
+    @refuses_in_words
+    def reports(self, as_of: When | None = None, days: int = USUAL_DAYS) -> bytes:
+        """A zip file of everyone's visit report on the same dates, numbered as `triage` lists them."""
+        triage = self._triage(as_of, days)
+        members = {member.id: member for member in self.cohort.members}
+        return zipped_reports([members[standing.id] for standing in triage.standings], triage.period, self.runner)
+
+    @refuses_in_words
+    def endpoints(
+        self,
+        windows: TableOrPath | None = None,
+        least_days: int = ENOUGH_DAYS,
+        least_wear: float = ENOUGH_WEAR,
+    ) -> pd.DataFrame:
+        """A row for each person, visit and part of the day, with whether the data suffice.
+
+        `windows` has `person`, `visit`, `start` and `end`. Without it, each whole record is one window.
+        """
+        members = self.cohort.members
+        chosen = list(map(whole_record, members)) if windows is None else self._windows(windows)
+        return self._trial(chosen, least_days, least_wear).endpoints()
+
+    @refuses_in_words
+    def compare(
+        self,
+        windows: TableOrPath,
+        *,
+        follow_up: str,
+        reference: str,
+        baseline: str | None = None,
+        covariates: Sequence[str] | None = None,
+        analysis: str = Analysis.MAIN.value,
+        least_days: int = ENOUGH_DAYS,
+        least_wear: float = ENOUGH_WEAR,
+    ) -> Compared:
+        """Each arm of `windows` against the `reference` arm, at the visit `follow_up`.
+
+        Differences are adjusted for the visit `baseline`, if given, and for `covariates`: by default, every further
+        column of `windows`. `analysis` is "main", "without-exclusions" or "without-wear-rule".
+        """
+        chosen = self._windows(windows)
+        columns = None if covariates is None else tuple(name.strip().lower() for name in listed(covariates))
+        plan = Plan(follow_up, reference, baseline, columns).spelled_as_in(chosen)
+        check_plan(plan, chosen)
+        which = member_of(Analysis, analysis, "analysis")
+        comparison = Comparison(self._trial(chosen, least_days, least_wear), plan, which)
+        for row in comparison.left_out.itertuples():
+            self.messages.warn(words.left_out_line(row.person, row.visit, row.reason))
+        comparison.require_answer()
+        return Compared(self, comparison)
+
+    def _review(self, start: When | None, end: When | None) -> Review:
+        person = self.only_person
+        return Review(person, dates(start, end).period_of(person))
+
+    def _windows(self, given: TableOrPath) -> list[Window]:
+        read = read_windows(sheet(given), self.cohort.members)
+        self._warn_of(read.skipped)
+        return read.windows
+
+    def _warn_of(self, skipped: Sequence[SkippedRow]) -> None:
+        for row in skipped:
+            self.messages.warn(skipped_line(row))
+
+    def _triage(self, as_of: When | None, days: int) -> Triage:
+        if not 1 <= days <= _MOST_DAYS:
+            raise GlucoscopeError(f"days takes a number from 1 to {_MOST_DAYS:,}.")
+        return self.cohort.triage(moment(as_of, "as_of"), days)
+
+    def _trial(self, windows: Sequence[Window], least_days: int, least_wear: float) -> Trial:
+        trial = self.cohort.trial(windows, Sufficiency(least_days, least_wear))
+        if trial.outsiders:
+            self.messages.warn(words.outsiders(trial))
+        return trial
+
+
+def _nights(person: Person) -> pd.DataFrame:
+    return Backtest(person).nights()

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
+from glucoscope.api.keywords import TableOrPath
 from glucoscope.api.messages import PYTHON, refuses_in_words
 from glucoscope.api.opening import open_files, warn_of_omissions
 from glucoscope.api.people import People
@@ -16,12 +16,10 @@ from glucoscope.readers.answers import Answers
 from glucoscope.readers.frames import read_frame
 from glucoscope.storage.workspace import LIBRARY, OPENED, SIMULATED, Entry, Workspace, open_in_place
 
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-
 
 @refuses_in_words
 def read(
-    *sources: Source | Sequence[Source],
+    *sources: TableOrPath | Sequence[TableOrPath],
     timezone: str = "",
     date_order: str = "",
     unit: str = "",
@@ -80,9 +78,7 @@ def library(
 ) -> People:
     """These people of the library, or everyone in it, with their exclusions and targets. The keywords are `read`'s."""
     workspace = open_in_place()
-    entries = entries_named(workspace, names) if names else entries_from(workspace, LIBRARY)
-    if not entries:
-        raise GlucoscopeError("The library is empty. Add files on the Data page, or with `glucoscope import`.")
+    entries = entries_named(workspace, names) if names else library_entries(workspace)
     return People(workspace, entries, Runner(jobs, scheduler), PYTHON, ignore_exclusions, stream)
 
 
@@ -94,6 +90,13 @@ def demo() -> People:
 
 def entries_from(workspace: Workspace, origin: str) -> list[Entry]:
     return [entry for entry in workspace.entries() if entry.origin == origin]
+
+
+def library_entries(workspace: Workspace) -> list[Entry]:
+    entries = entries_from(workspace, LIBRARY)
+    if not entries:
+        raise GlucoscopeError("The library is empty. Add files on the Data page, or with `glucoscope import`.")
+    return entries
 
 
 def entries_named(workspace: Workspace, names: Sequence[str]) -> list[Entry]:

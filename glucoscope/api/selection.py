@@ -26,7 +26,7 @@ class Selection:
     workspace: Workspace
     entries: Sequence[Entry]
     runner: Runner
-    voice: Messages
+    messages: Messages
     ignore_exclusions: bool = False
     stream: str = ""
 
@@ -61,7 +61,7 @@ class Selection:
             check_stream(self.stream, [person.original for person in people])
         for person in people:
             if person.exclusions and (excluded := disclosure(person)):
-                self.voice.warn(f"{person.name}: {excluded} {self.voice.keeping_exclusions} keeps them.")
+                self.messages.warn(f"{person.name}: {excluded} {self.messages.ignore_exclusions_option} keeps them.")
         return people
 
     @cached_property
@@ -93,7 +93,7 @@ class Selection:
             elif len(self) == 1:
                 raise answer
             else:
-                self.voice.warn(f"{member.name}: {self.voice.explain(answer)}")
+                self.messages.warn(f"{member.name}: {self.messages.explain(answer)}")
 
     def _of_kind(self, is_study: bool) -> list[Entry]:
         fitting = [entry for entry in self.entries if entry.is_study == is_study]

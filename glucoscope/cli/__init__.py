@@ -1,1 +1,1 @@
-"""The command line."""
+"""One file a command. Each imports what is heavy only when it runs, so that --help is instant."""

@@ -17,7 +17,7 @@ from glucoscope.storage.workspace import Workspace
 _ONLY_POINTED_OUT = (Doubt.MATCHES_ANOTHER, Doubt.NAMES_ANOTHER)
 
 
-def settle_owners(workspace: Workspace, files: Sequence[ReadFile], to: str) -> tuple[dict[str, str], Question | None]:
+def ask_for_owners(workspace: Workspace, files: Sequence[ReadFile], to: str) -> tuple[dict[str, str], Question | None]:
     """The owners for `add_files`, and what is still to be said about any file that gets none."""
     decisions = Decisions()
     unanswered = []

@@ -1,53 +1,58 @@
-"""glucoscope backtest, and glucoscope nights"""
+"""glucoscope backtest"""
 
-from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
-import pandas as pd
+import click
 
-from glucoscope.api.forecasts import Forecasts
-from glucoscope.api.keywords import moment
-from glucoscope.backtest.backtest import Backtest
 from glucoscope.cli.console import CsvWriter, print_table
+from glucoscope.cli.options import runs_on_cohorts
 from glucoscope.cli.sources import Source
-from glucoscope.cohort.pooled import pooled, standing_table, standings_in
 
 _SCORE_DECIMALS = 2
 _RATIO_DECIMALS = 4
 
 
-@dataclass(frozen=True)
-class Options:
-    models: Sequence[str]
-    test_from: str | None
-    predictions: Path | None
-    outside: Path | None
-    pooled: bool
+@click.command()
+@runs_on_cohorts
+@click.option(
+    "--model", "models", multiple=True, metavar="NAME", help="A model, or a regressor's import path.  [default: all]"
+)
+@click.option(
+    "--test-from", metavar="TIME", help="Where the test part starts.  [default: after two thirds of the readings]"
+)
+@click.option("--predictions", type=Path, metavar="FILE", help="Write every forecast to this CSV file.")
+@click.option("--outside", type=Path, metavar="FILE", help="Also score the models in this table of predictions.")
+@click.option("--pooled", is_flag=True, help="A row for each model and horizon, over everyone.")
+def backtest(
+    source: Source,
+    models: tuple[str, ...],
+    test_from: str | None,
+    predictions: Path | None,
+    outside: Path | None,
+    pooled: bool,
+) -> None:
+    """Score forecasts on data that they were not fitted to."""
+    import pandas as pd
 
+    from glucoscope.api.forecasts import Forecasts, models_in, pooled_scores
+    from glucoscope.api.keywords import moment
+    from glucoscope.backtest.backtest import Backtest
+    from glucoscope.cohort.pooled import standings_in
 
-def run(source: Source, options: Options) -> None:
-    source.refuse_to_overwrite(options.predictions, *filter(None, [options.outside]))
+    source.refuse_to_overwrite(predictions, outside)
     people = source.everyone
-    outside = people.models_in(options.outside, source.answers) if options.outside else ()
-    forecasts = Forecasts.of(people, options.models, moment(options.test_from, "--test-from"), outside)
+    others = models_in(outside, source.answers, people) if outside else ()
+    forecasts = Forecasts.of(people, models, moment(test_from, "--test-from"), others)
     with ExitStack() as stack:
-        output = options.predictions and CsvWriter(stack.enter_context(options.predictions.open("w")))
+        output = predictions and CsvWriter(stack.enter_context(predictions.open("w")))
 
-        def write(backtest: Backtest) -> None:
+        def write(finished: Backtest) -> None:
             if output:
-                output.write(backtest.predictions())
+                output.write(finished.predictions())
 
-        if options.pooled:
-            standings = chain.from_iterable(forecasts.scored(standings_in, write))
-            print_table(pooled(standing_table(standings)).round(_RATIO_DECIMALS))
+        if pooled:
+            print_table(pooled_scores(forecasts.scored(standings_in, write)).round(_RATIO_DECIMALS))
         elif tables := forecasts.scored(Backtest.scores, write):
             print_table(pd.concat(tables).round(_SCORE_DECIMALS))
-    source.finish()
-
-
-def nights(source: Source) -> None:
-    CsvWriter().write(source.everyone.nights())
-    source.finish()
+    source.require_every_file()

@@ -2,11 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TextIO, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeVar
 
-import pandas as pd
-
-from glucoscope.readers.export import to_csv
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Item = TypeVar("Item")
 
@@ -38,7 +37,9 @@ class CsvWriter:
         self._target = (target or sys.stdout).buffer
         self._needs_header = True
 
-    def write(self, table: pd.DataFrame) -> None:
+    def write(self, table: "DataFrame") -> None:
+        from glucoscope.readers.export import to_csv
+
         for start in range(0, max(len(table), 1), _CHUNK_ROWS):
             text = to_csv(table.iloc[start : start + _CHUNK_ROWS], self._needs_header)
             self._target.write(text.encode(errors="replace"))
@@ -46,7 +47,7 @@ class CsvWriter:
         self._target.flush()
 
 
-def print_table(table: pd.DataFrame) -> None:
+def print_table(table: "DataFrame") -> None:
     """Aligned for a terminal; CSV for a file or a pipe."""
     if sys.stdout.isatty():
         print(printable(table.to_string(index=False, na_rep="–")))

@@ -1,83 +1,32 @@
 """glucoscope import"""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+import click
 
-from glucoscope.cli.asking_owners import settle_owners
-from glucoscope.cli.console import printable, warn
+from glucoscope.cli.options import reads_files
 from glucoscope.cli.sources import Source
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
-from glucoscope.core.record import Record
-from glucoscope.presentation.messages import library as words
-from glucoscope.presentation.messages.receipts import receipt_of
-from glucoscope.readers.stream_question import stream_question
-from glucoscope.storage.corrections import TIMEZONE
-from glucoscope.storage.importing import Added, add_files, arrivals_of
-from glucoscope.storage.parsed import sources_of
-from glucoscope.storage.queries import earlier_zone
-from glucoscope.storage.reading import ReadFile
-from glucoscope.storage.workspace import Entry, Workspace, open_in_place
-
-_LABEL_WIDTH = 14
 
 
-def run(source: Source, to: str) -> None:
+@click.command("import")
+@reads_files
+@click.option("--to", default="", metavar="NAME", help="Add the files to this person, new or existing.")
+def import_files(source: Source, to: str) -> None:
+    """Add files to the library, and print their receipts."""
+    from glucoscope.cli.asking_owners import ask_for_owners
+    from glucoscope.cli.receipts import print_receipts, with_earlier_zone
+    from glucoscope.storage.importing import add_files
+    from glucoscope.storage.reading import ReadFile
+    from glucoscope.storage.workspace import open_in_place
+
     if not source.paths:
         raise GlucoscopeError("Name the files or folders to import. The demo is always there.")
     workspace = open_in_place()
     try:
-        files = [ReadFile(path, contents.answers, contents) for path, contents in source.read_files()]
-        owners, unanswered = settle_owners(workspace, files, to)
-        _print_receipts(workspace, add_files(workspace, files, to, owners))
-        source.finish()
+        files = [ReadFile(path, contents.answers, contents) for path, contents in source.opening.read]
+        owners, unanswered = ask_for_owners(workspace, files, to)
+        print_receipts(workspace, add_files(workspace, files, to, owners))
+        source.require_every_file()
         if unanswered:
             raise OpenQuestionError(unanswered)
     except OpenQuestionError as error:
-        raise _with_earlier_zone(error, workspace, to) from None
-
-
-def _with_earlier_zone(error: OpenQuestionError, workspace: Workspace, to: str) -> OpenQuestionError:
-    person = workspace.library.named(to)
-    zone = earlier_zone(workspace.library.files(person.id)) if person else ""
-    if error.question.topic != TIMEZONE or not zone:
-        return error
-    return OpenQuestionError(replace(error.question, text=f"{error.question.text} Their earlier files are in {zone}."))
-
-
-def _print_receipts(workspace: Workspace, added: Sequence[Added]) -> None:
-    entries = {entry.id: entry for entry in workspace.all_entries()}
-    for arrival in arrivals_of(workspace, added):
-        entry = entries[arrival.person_id]
-        record = _record(workspace, entry)
-        first_ids = [source[0].id for source in sources_of(workspace.library.files(entry.id))]
-        known_before = dict(zip(first_ids, record.known_before, strict=False)) if record else {}
-        for one in added:
-            if one.file.person_id == entry.id:
-                print(printable("\n".join(_receipt_lines(workspace, one, entry.name, known_before.get(one.file.id)))))
-        for sentence in words.news(arrival):
-            print(printable(f"{entry.name}: {sentence}"))
-        if record and (question := stream_question(record)):
-            warn(f"{question.text} Choose on the Data page, or move the file that is not theirs.")
-
-
-def _record(workspace: Workspace, entry: Entry) -> Record | None:
-    try:
-        return None if entry.is_study else workspace.person(entry).original
-    except GlucoscopeError as error:  # one of their earlier files is at fault
-        warn(str(error))
-        return None
-
-
-def _receipt_lines(workspace: Workspace, added: Added, name: str, known_before: Counter[str] | None) -> list[str]:
-    contents, subject = workspace.parsed.read(added.file)
-    receipt = receipt_of(contents, subject, known_before)
-    facts = [*receipt.facts.items(), *words.answers_shown(contents).values()]
-    facts += [("Left out", f"{rows:,} × {reason}") for reason, rows in receipt.left_out.items()]
-    cautions = words.cautions_about(subject)
-    return [
-        words.file_line(added.outcome, receipt.file, name),
-        *(f"  {f'{label}: ':<{_LABEL_WIDTH}}{value}" for label, value in facts),
-        *(f"  {note}" for note in receipt.notes),
-        *(f"  {caution.title}. {caution.text}" for caution in cautions),
-    ]
+        raise with_earlier_zone(error, workspace, to) from None

@@ -7,16 +7,39 @@ from typing import NoReturn
 import click
 
 from glucoscope import __version__
-from glucoscope.cli.commands import cohorts, forecasts, library, reports, tables
+from glucoscope.cli.autocorrelation import autocorrelation
+from glucoscope.cli.backtest import backtest
+from glucoscope.cli.compare import compare
+from glucoscope.cli.connect import connect
+from glucoscope.cli.console import warn
+from glucoscope.cli.convert import convert
+from glucoscope.cli.disconnect import disconnect
+from glucoscope.cli.distractions import distractions
+from glucoscope.cli.endpoints import endpoints
+from glucoscope.cli.flags import flags
+from glucoscope.cli.importing import import_files
+from glucoscope.cli.nights import nights
+from glucoscope.cli.refresh import refresh
+from glucoscope.cli.report import report
+from glucoscope.cli.reproduce import reproduce
+from glucoscope.cli.serve import serve
+from glucoscope.cli.summary import summary
+from glucoscope.cli.train import train
+from glucoscope.cli.triage import triage
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, describe_fault
 from glucoscope.threads import collect_seldom, one_thread_a_fit
 
 FAILED = 1
 OPEN_QUESTION = 2
 
+_LIBRARY = (serve, import_files, connect, refresh, disconnect)
+_TABLES = (convert, summary, autocorrelation, flags, distractions)
+_FORECASTS = (backtest, nights, train)
+_COHORTS = (triage, endpoints, compare, reproduce)
+
 
 @click.group(
-    commands=[*library.COMMANDS, *tables.COMMANDS, *forecasts.COMMANDS, *reports.COMMANDS, *cohorts.COMMANDS],
+    commands=[*_LIBRARY, *_TABLES, *_FORECASTS, *_COHORTS, report],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -29,7 +52,7 @@ def glucoscope(context: click.Context) -> None:
     With no command, the dashboard opens.
     """
     if context.invoked_subcommand is None:
-        context.invoke(library.serve)
+        context.invoke(serve)
 
 
 def main() -> None:
@@ -57,7 +80,5 @@ def _write_utf8() -> None:
 
 
 def _fail(message: str, status: int = FAILED) -> NoReturn:
-    from glucoscope.cli.console import warn
-
     warn(f"Error: {message}")
     sys.exit(status)

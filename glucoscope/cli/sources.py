@@ -1,24 +1,23 @@
 """From a command's PATHs, names and options to people and studies."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from glucoscope.api.messages import Messages
-from glucoscope.api.opening import Opening, files_to_read, open_files
-from glucoscope.api.people import People
-from glucoscope.api.reading import entries_from, entries_named
 from glucoscope.cli.console import warn, with_progress
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.person import Person
-from glucoscope.jobs.runner import Runner
-from glucoscope.presentation.messages.refusals import explain
-from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents
-from glucoscope.storage.workspace import OPENED, SIMULATED, Workspace, open_in_place
 
-COMMAND_LINE = Messages(warn, explain, "--ignore-exclusions")
+if TYPE_CHECKING:
+    from glucoscope.api.messages import Messages
+    from glucoscope.api.opening import Opening
+    from glucoscope.api.people import People
+    from glucoscope.core.person import Person
+    from glucoscope.readers.answers import Answers
+    from glucoscope.storage.workspace import Workspace
 
 # An earlier output may lie in the folder that is read, and may be replaced.
 _OUTPUT_SUFFIXES = (".html", ".npz")
@@ -34,6 +33,7 @@ class Source:
     columns: Sequence[str] = ()
     row_types: Sequence[str] = ()
     names: Sequence[str] = ()
+    whole_library: bool = False
     stream: str = ""
     ignore_exclusions: bool = False
     jobs: int | None = None
@@ -41,6 +41,8 @@ class Source:
 
     @cached_property
     def answers(self) -> Answers:
+        from glucoscope.readers.answers import Answers
+
         return Answers.of(
             timezone=self.timezone or "",
             date_order=self.date_order or "",
@@ -49,30 +51,41 @@ class Source:
             row_types=dict(_pairs(self.row_types, "--row-type takes VALUE=MEANING.")),
         )
 
-    def read_files(self) -> list[tuple[Path, FileContents]]:
-        return self._opening.read
+    @cached_property
+    def opening(self) -> Opening:
+        from glucoscope.api.opening import open_files
+        from glucoscope.jobs.runner import Runner
 
-    @property
-    def postponed(self) -> GlucoscopeError | None:
-        """A fault that did not stop the other files, but decides the exit status."""
-        return self._opening.failure
+        return open_files(self.paths, self.answers, Runner(self.jobs, progress=with_progress), _messages())
 
-    def finish(self) -> None:
-        if self.postponed:
-            raise self.postponed
+    def require_every_file(self) -> None:
+        """A file that could not be read does not stop the others, but decides the exit status."""
+        if self.opening.failure:
+            raise self.opening.failure
 
     @cached_property
     def workspace(self) -> Workspace:
-        return open_in_place(self.read_files())
+        from glucoscope.storage.workspace import open_in_place
+
+        return open_in_place(self.opening.read)
 
     @cached_property
     def everyone(self) -> People:
-        if self.paths or self.names:
+        from glucoscope.api.people import People
+        from glucoscope.api.reading import entries_from, entries_named, library_entries
+        from glucoscope.jobs.runner import Runner
+        from glucoscope.storage.workspace import OPENED, SIMULATED
+
+        if self.whole_library and (self.paths or self.names):
+            raise GlucoscopeError("--library takes the place of any PATH or --person.")
+        if self.whole_library:
+            entries = library_entries(self.workspace)
+        elif self.paths or self.names:
             entries = entries_from(self.workspace, OPENED) + entries_named(self.workspace, self.names)
         else:
             entries = entries_from(self.workspace, SIMULATED)
         runner = Runner(self.jobs, self.scheduler, progress=with_progress)
-        return People(self.workspace, entries, runner, COMMAND_LINE, self.ignore_exclusions, self.stream)
+        return People(self.workspace, entries, runner, _messages(), self.ignore_exclusions, self.stream)
 
     @cached_property
     def one(self) -> People:
@@ -84,20 +97,27 @@ class Source:
             )
         return replace(self.everyone, entries=entries[:1])
 
-    def people(self) -> list[Person]:
-        return self.everyone.people
+    @property
+    def named_people(self) -> list[Person]:
+        """Nobody, and not the demo, where no one is named."""
+        return self.everyone.people if self.paths or self.names else []
 
-    def refuse_to_overwrite(self, output: Path | None, *other_inputs: Path) -> None:
+    def refuse_to_overwrite(self, output: Path | None, *other_inputs: Path | None) -> None:
+        from glucoscope.api.opening import files_to_read
+
         if output is None or not output.exists():
             return
-        named = [*self.paths, *other_inputs]
+        named = [*self.paths, *filter(None, other_inputs)]
         protected = named if _is_an_earlier_output(output) else files_to_read(named)
         if any(path.exists() and output.samefile(path) for path in protected):
             raise GlucoscopeError(f"{output} is one of the files to read. Choose another name for the output.")
 
-    @cached_property
-    def _opening(self) -> Opening:
-        return open_files(self.paths, self.answers, Runner(self.jobs, progress=with_progress), COMMAND_LINE)
+
+def _messages() -> Messages:
+    from glucoscope.api.messages import Messages
+    from glucoscope.presentation.messages.refusals import explain
+
+    return Messages(warn, explain, "--ignore-exclusions")
 
 
 def _pairs(options: Sequence[str], usage: str) -> list[tuple[str, str]]:

@@ -8,7 +8,6 @@ import sys
 import pandas as pd
 import pytest
 
-from glucoscope.cli import tables
 from glucoscope.core.period import Stretch
 from glucoscope.storage.workspace import owners_workspace
 from tests.making import at, table_text, wander
@@ -71,10 +70,10 @@ def test_a_mistake_gets_a_message_and_no_traceback(run, cohort, arguments, cause
 
 
 def test_an_unexpected_error_quotes_no_data(run, monkeypatch):
-    def fail(source):
+    def fail(record):
         raise ValueError("Anna had 54 mg/dL")
 
-    monkeypatch.setattr(tables, "convert", fail)
+    monkeypatch.setattr("glucoscope.readers.export.plain_table", fail)
     printed = run("convert", status=1)
     assert "ValueError at" in printed.err
     assert "Anna" not in printed.err

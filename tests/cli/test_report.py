@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 import glucoscope
-from glucoscope.cli.commands.reports import report
+from glucoscope.cli.report import report
 from tests.making import table_text
 
 

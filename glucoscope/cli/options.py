@@ -1,15 +1,22 @@
-"""The options that commands share. Their values go to a Source."""
+"""The options that commands share."""
 
 from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
+from glucoscope.cli.sources import Source
+from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR
+
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 DATE = click.DateTime(["%Y-%m-%d"])
+UNIT = click.Choice(["mg/dL", "mmol/L"], case_sensitive=False)
+WINDOWS_HELP = "A table of person, visit, start and end, with any arm and covariates."
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -21,13 +28,22 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
+def _passing_a_source(command: Command) -> Command:
+    """The options that say whom to read, and how, reach the command as its first argument."""
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        given = {field.name: options.pop(field.name) for field in fields(Source) if field.name in options}
+        command(Source(**given), **options)
+
+    return run
+
+
 reads_files = together(
+    _passing_a_source,
     click.argument("paths", nargs=-1, type=Path, metavar="[PATH]..."),
     click.option(
-        "--day-first",
-        "date_order",
-        flag_value="day-first",
-        help="Read 03/04 as 3 April, where a file does not say.",
+        "--day-first", "date_order", flag_value="day-first", help="Read 03/04 as 3 April, where a file does not say."
     ),
     click.option(
         "--month-first",
@@ -55,17 +71,11 @@ reads_files = together(
 chooses_people = together(
     reads_files,
     click.option(
-        "--person",
-        "names",
-        multiple=True,
-        metavar="NAME",
-        help="Someone from the library, in place of a PATH.",
+        "--person", "names", multiple=True, metavar="NAME", help="Someone from the library, in place of a PATH."
     ),
     click.option("--stream", default="", metavar="NAME", help="The sensor to use where two overlap."),
     click.option(
-        "--ignore-exclusions",
-        is_flag=True,
-        help="Use the readings that were excluded on the Outliers page too.",
+        "--ignore-exclusions", is_flag=True, help="Use the readings that were excluded on the Outliers page too."
     ),
 )
 runs_on_cohorts = together(
@@ -76,4 +86,24 @@ runs_on_cohorts = together(
 between_dates = together(
     click.option("--start", type=DATE, metavar="DATE", help="The first day, as YYYY-MM-DD."),
     click.option("--end", type=DATE, metavar="DATE", help="The last day, as YYYY-MM-DD."),
+)
+chooses_a_cohort = together(
+    runs_on_cohorts,
+    click.option("--library", "whole_library", is_flag=True, help="Everyone in the library, in place of a PATH."),
+)
+sufficiency = together(
+    click.option(
+        "--least-days",
+        type=click.IntRange(1),
+        default=ENOUGH_DAYS,
+        show_default=True,
+        help="The shortest window that suffices.",
+    ),
+    click.option(
+        "--least-wear",
+        type=click.FloatRange(0, 100),
+        default=ENOUGH_WEAR,
+        show_default=True,
+        help="The least percentage of wear that suffices.",
+    ),
 )

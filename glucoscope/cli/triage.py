@@ -1,0 +1,29 @@
+"""glucoscope triage"""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from glucoscope.cli.console import CsvWriter
+from glucoscope.cli.options import (
+    DATE,
+    chooses_a_cohort,
+)
+from glucoscope.cli.sources import Source
+from glucoscope.core.limits import ENOUGH_DAYS
+
+
+@click.command()
+@chooses_a_cohort
+@click.option("--as-of", type=DATE, metavar="DATE", help="The last day.  [default: the last on which anyone has data]")
+@click.option("--days", type=click.IntRange(1), default=ENOUGH_DAYS, show_default=True)
+@click.option("--roster", type=Path, metavar="FILE", help="A table with a column person, whose other columns to add.")
+@click.option("--reports", type=Path, metavar="FILE.zip", help="Also write everyone's visit report.")
+def triage(source: Source, as_of: datetime | None, days: int, roster: Path | None, reports: Path | None) -> None:
+    """Print everyone with their group and its figures, the most urgent first."""
+    source.refuse_to_overwrite(reports, roster)
+    CsvWriter().write(source.everyone.triage(as_of, days, roster))
+    if reports:
+        reports.write_bytes(source.everyone.reports(as_of, days))
+    source.require_every_file()
