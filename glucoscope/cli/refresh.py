@@ -11,7 +11,7 @@ from glucoscope.core.errors import GlucoscopeError
 def refresh(names: tuple[str, ...], is_whole: bool) -> None:
     """Bring connected people up to date."""
     from glucoscope.cli.sites import fetch, person_named
-    from glucoscope.storage.folders import home
+    from glucoscope.folders import home
     from glucoscope.storage.library import Library
     from glucoscope.storage.sites import fetching
     from glucoscope.storage.sites.connection import connections

@@ -33,7 +33,7 @@ def serve(source: Source, port: int | None, no_browser: bool) -> None:
 
     from dashboard.app import create_app
     from dashboard.server.site import Site
-    from glucoscope.storage.folders import home
+    from glucoscope.folders import home
 
     opened = source.workspace.opened
     if isinstance(source.opening.failure, OpenQuestionError):
