@@ -9,6 +9,7 @@ from tests.browser.acting import address, choose, downloaded, held_answers, segm
 
 PEOPLE = "/people?cohort=clinic"
 TRIAL = "/trial?cohort=clinic"
+LOOK_MS = 1000  # for a window to see whether another has stored something
 
 
 def open_line(page, number):
@@ -139,6 +140,9 @@ def test_a_second_tab_does_not_overwrite_a_newer_note_or_tags(page, usual_contex
 
     press(dialog, "Save")
     expect(dialog.locator(".problem")).to_contain_text("now says “Newer”")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    page.wait_for_timeout(LOOK_MS)
+    settle(page)
     expect(dialog.get_by_label("Note")).to_have_value("Older")
     visit(other, PEOPLE)
     expect(line_of(other, name)).to_contain_text(re.compile("fresh.*Newer"))
