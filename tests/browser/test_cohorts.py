@@ -191,6 +191,16 @@ def test_a_group_that_has_emptied_hides_nobody(page):
     expect(page.locator(".people > li")).to_have_count(14)
 
 
+def test_a_roster_is_used_at_once_and_its_groups_filter_the_list(page):
+    visit(page, "/people?cohort=demo")
+    names = page.locator(".people .name").all_inner_texts()
+    give_file(page, "Choose a roster file", f'person,ward\n"{names[1]}",East\nZed,West')
+    expect(page.locator("#roster h2")).to_have_text("2 groups by ward")
+    expect(page.locator("#roster")).to_contain_text("no data here: row 3")
+    press(page, "East")
+    expect(page.locator(".people .name")).to_have_text([names[1]])
+
+
 def test_windows_are_built_or_uploaded_and_their_dialog_does_not_come_back(page):
     visit(page, TRIAL)
     dialog = page.get_by_role("dialog")

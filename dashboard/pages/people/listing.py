@@ -117,7 +117,7 @@ def _finished_list(view: View) -> Triage:
 def _tools(view: View, listed: Triage) -> html.Div:
     # Until a date is picked, the picker shows the one that the list is as of.
     as_of = date_input(listed.as_of, id=AS_OF.id, label=_(AS_OF.label))
-    only = select(filter_options(view), id=FILTER.id, value=view[FILTER], label=_(FILTER.label), w=240)
+    only = select(filter_options(view), id=FILTER.id, value=view[FILTER], label=_(FILTER.label), className="filter")
     form = Form(search, cohort=view[COHORT])
     # Without `debounce`, Enter on a busy machine can overtake the last letters.
     box = dmc.TextInput(

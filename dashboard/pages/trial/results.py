@@ -96,14 +96,14 @@ def sensitivity(view: View, comparison: Comparison) -> Panel:
     return Panel(words.sensitivity_title(rows, unit_of(view)), _(words.SENSITIVITY_TEXT), body=body)
 
 
-@card("goals", N_("Goals met"), 5, hidden=True)
+@card("goals", N_("Goals met"), 6, hidden=True)
 @_once_compared
 def goals(view: View, comparison: Comparison) -> Panel:
     shares = comparison.goals(view[PART])
     return Panel(words.goals_title(shares), body=_table(tables.goal_table(shares, unit_of(view)), _("Goals by arm")))
 
 
-@card("left-out", N_("Left out"), 7, downloads={"left-out": "CSV"}, hidden=True)
+@card("left-out", N_("Left out"), 6, downloads={"left-out": "CSV"}, hidden=True)
 @_once_compared
 def left_out(view: View, comparison: Comparison) -> Panel:
     people = comparison.left_out
