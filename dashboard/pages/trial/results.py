@@ -103,7 +103,7 @@ def goals(view: View, comparison: Comparison) -> Panel:
     return Panel(words.goals_title(shares), body=_table(tables.goal_table(shares, unit_of(view)), _("Goals by arm")))
 
 
-@card("left-out", N_("Left out"), 6, downloads={"left-out": "CSV"}, hidden=True)
+@card("not-compared", N_("Left out"), 6, downloads={"left-out": "CSV"}, hidden=True)
 @_once_compared
 def left_out(view: View, comparison: Comparison) -> Panel:
     people = comparison.left_out
