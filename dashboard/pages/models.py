@@ -72,7 +72,7 @@ def _attributes(view: View) -> dict[str, str]:
     return {_EVERYONE: _("Everyone together")} | keyed(Everyone.of(view).attributes)
 
 
-PEOPLE = PeoplePicker("only", N_("Only these people"), _names, cleared_by=[COHORT.name])
+PEOPLE = PeoplePicker("compared-people", N_("Only these people"), _names, cleared_by=[COHORT.name])
 COMPARED = Choices("compared", N_("Models"), _LABELS, default=(DEFAULT, "ar2", "smooth-ar"))
 AHEAD = Choice("ahead", N_("How far ahead"), _HORIZONS, default=str(USUAL_HORIZON_MIN))
 GROUPED_BY = Choice("grouped-by", N_("By"), _attributes, dropdown=True, cleared_by=[COHORT.name])

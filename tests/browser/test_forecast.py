@@ -99,7 +99,7 @@ def test_models_compares_the_chosen_people_who_are_in_the_address_by_id(new_page
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Compare").click()
     settle(page)
-    assert len(address(page)["only"].split(",")) == 2
+    assert len(address(page)["compared-people"].split(",")) == 2
     assert "anna" not in page.url
     page.reload()
     expect(page.locator("#map tbody tr")).to_have_count(2)

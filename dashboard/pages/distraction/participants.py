@@ -56,7 +56,8 @@ def times(view: View) -> Panel:
     by_period=False,
 )
 def rates(view: View) -> Panel:
-    people = study_of(view).participants()
+    study = study_of(view)
+    people = study.participants()
     columns = [
         Column("participant", _("Participant"), width=120),
         Column("group", _("Group"), width=95),
@@ -66,6 +67,7 @@ def rates(view: View) -> Panel:
         Column("fast", _("Fast"), number=True, width=82),
         Column("rate", _("Rate (95%)"), shown="interval", number=True, width=160),
     ]
+    columns = [column for column in columns if column.name != "score" or study.trials.has_scores]
     rows = [_grid_row(person) for person in people.head(MOST_ROWS).itertuples()]
     grid = Grid(columns, rows, height=300, chosen=view[PARTICIPANT])
     return Panel(*text.rates_finding(people, len(rows)), grid=grid)

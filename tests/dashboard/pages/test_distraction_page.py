@@ -34,6 +34,7 @@ def test_a_study_without_scores_or_groups(read, tmp_path):
     text = "participant,trial,response_ms\n" + "".join(f"a,{trial},{900 + trial}\n" for trial in range(1, 30))
     view = View(open_in_place([(tmp_path / "export.csv", read(text))]))
     assert (groups.scores(view), groups.scores_against_points(view)) == (HIDDEN, HIDDEN)
+    assert "Score" not in participants.rates(view).tables[0][0]
     assert "at least two groups" in groups.separation(view).words
     assert participants.panels(view).title.endswith("0 distraction points in 1 test")
 

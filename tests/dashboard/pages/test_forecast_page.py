@@ -55,6 +55,7 @@ def panels(view):
 def test_every_card_answers_for_a_pump_and_the_details_are_folded(view_of):
     view = view_of(to_csv(plain_table(pump_days(5))), "last-value", "default", "insulin-carbs", "prophet")
     assert list(panels(view())) == [card.name for card in CARDS]
+    assert all(card.method() for card in CARDS if card.method)
     assert list(panels(view(more="")))[:3] == ["verdict", "replay", "parts"]
     assert "grid" not in panels(view(more=""))
     assert ranking.verdict(view()).title.startswith("So far, with 4 of 10 models run: Glucoscope default is best")
@@ -183,3 +184,11 @@ def test_a_loop_is_scored_from_the_reading_before_it_ran_and_ours_on_the_same_mo
     assert "282 moments" in ranking.verdict(view(elsewhere="none")).words
     assert "made no forecast 30 min ahead" in replay.replay(view(focus="openaps", at=at(3000).isoformat())).title
     assert f"said {VALUES[806] + 10:g} mg/dL" in replay.replay(view(focus="openaps", at=at(4000).isoformat())).title
+
+
+def test_the_verdict_says_that_fitting_was_stopped(view_of, monkeypatch):
+    monkeypatch.setattr("dashboard.server.runs.Run.is_stopped", True)
+    view = view_of(table_text(VALUES), "last-value")()
+    assert ranking.verdict(view).title == "Stopped before there were forecasts to compare"
+    backtest_of(view).result("ar2")
+    assert ranking.verdict(View(view.workspace)).title.startswith("Stopped with 2 of 10 models run")

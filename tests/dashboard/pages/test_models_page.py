@@ -43,7 +43,7 @@ def test_the_page_fits_only_when_asked_and_a_cell_opens_that_persons_forecasts(v
 
 def test_only_the_chosen_people_are_fitted_scored_and_downloaded(view):
     ids = {entry.name: entry.id for entry in view().workspace.entries()}
-    chosen = {"only": f"{ids['p0']},{ids['p2']},someone-deleted", "compared": "ar2"}
+    chosen = {"compared-people": f"{ids['p0']},{ids['p2']},someone-deleted", "compared": "ar2"}
     assert across.headline(view(**chosen)).title == "Which forecast works across these 2 people?"
     assert len(fit(view(**chosen))) == 2
 
