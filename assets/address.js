@@ -97,6 +97,7 @@
   }
   document.addEventListener("click", (event) => event.detail === 2 && unzoom(event));
 
+  window.dash_clientside ??= {};
   window.dash_clientside.address = {
     go,
     followControl,

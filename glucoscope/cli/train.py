@@ -54,6 +54,6 @@ def train(
     with ThreadPoolExecutor(source.jobs or os.cpu_count()) as pool:
         networks = list(with_progress(pool.map(call, trainings), len(trainings), "Training"))
     trainer.save(networks, output)
-    warn(said.trained(trainer.readings, len(trainer.lessons), output))
+    warn(said.trained(trainer.readings, len(trainer.parts), output))
     for each in (source, *held_out):
         each.require_every_file()

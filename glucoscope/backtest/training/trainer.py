@@ -49,10 +49,6 @@ class Trainer:
         return cls(parts, left_out)
 
     @property
-    def lessons(self) -> list[TrainingPart]:
-        return self.parts
-
-    @property
     def readings(self) -> int:
         return sum(part.count for part in self.parts)
 
