@@ -15,9 +15,19 @@ PEOPLE = ("demo-pens", "demo-pump", "demo-automated-pump", "demo-fingersticks")
 FAILED = "This view failed"
 LONGEST_JOBS_S = 600
 # What a page needs in its address for all its cards to have something to say.
-CHOICES = {"period": "30", "day": "2025-03-31", "beside": "before"}
+CHOICES = {
+    "period": "30",
+    "day": "2025-03-31",
+    "beside": "before",
+    "more": "1",
+    "compared": "ar2",
+    "started": "1",
+}
 # These are about things that the demo does not have. Their own tests give them those.
-NOT_ON_THE_DEMO = set()
+NOT_ON_THE_DEMO = {
+    *("other-slots", "two-sensors", "streams", "basal-totals"),  # a sensor at times, two at once, a pump's own totals
+    *("renaming", "deleting", "merging", "moving", "answer-again", "left-out", "watched-folder"),  # a stored file
+}
 
 
 def finished_view(page, workspace, parameters):
