@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -89,3 +90,10 @@ def size_of(folder: Path) -> int:
 
 def idle_s(path: Path) -> float:
     return time.time() - path.stat().st_mtime
+
+
+def our_folders(parent: Path, names: str, sign: str) -> Iterator[Path]:
+    """The folders in `parent` that have one of our names and hold a file that we write."""
+    for folder in parent.glob("*"):
+        if re.fullmatch(names, folder.name) and any(folder.glob(sign)):
+            yield folder

@@ -54,8 +54,6 @@ class Answers:
     layouts: str = ""  # JSON: a LayoutAnswer for each layout that was asked about, and one for any table
     # The answers came with several files, so one that can be read without those about columns and units is.
     only_if_asked: bool = False
-    # A file stored by index version 1 keeps the reading that it had then, so it is asked nothing new.
-    settled: bool = False
     # The file is in the library, where nobody can be asked. Only `read_stored` sets this, and it is never stored.
     is_stored: bool = False
 

@@ -16,13 +16,12 @@ _MOST_NUL_RUNS_SHARE = 0.1
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
-def as_utf8(data: bytes, western: bool = False) -> bytes:
+def as_utf8(data: bytes) -> bytes:
     import chardet
 
-    encodings = _WESTERN if western else _WESTERN + _OTHERS
     evidence = _telling_part(data)
     guess = chardet.detect(
-        evidence, max_bytes=len(evidence) + 1, include_encodings=encodings, empty_input_encoding="ascii"
+        evidence, max_bytes=len(evidence) + 1, include_encodings=_WESTERN + _OTHERS, empty_input_encoding="ascii"
     )
     if guess["encoding"] is None:
         raise not_text()

@@ -42,13 +42,12 @@ _ROWS_BEFORE_LAST = 50
 class DelimitedText:
     place = Place.LINE
 
-    def __init__(self, source: str, data: bytes, settled: bool = False) -> None:
+    def __init__(self, source: str, data: bytes) -> None:
         self.source = source
         self.had_nul = is_eight_bit(data) and b"\0" in data
-        self._data = as_utf8(data, western=settled)
+        self._data = as_utf8(data)
         if self._data.count(b"\n") > 2 * limits.ROWS:  # some files have an empty line after each row
             raise too_large_table()
-        self._keeps_cut_row = settled
         sample = list(islice(filter(str.strip, islice(self._lines(), limits.BLANK_LINES)), _SAMPLE_LINES))
         if any(_CONTROL.search(line) for line in sample) and not is_eight_bit(data):
             raise not_text()
@@ -146,7 +145,7 @@ class DelimitedText:
     def _ends_inside_a_row(self, table: Table) -> bool:
         """The last row has no line end, and fewer cells than any row before it."""
         ends_after_a_cell = self._data.endswith((b"\n", b"\r", b'"', self._separator.encode()))
-        if self._keeps_cut_row or ends_after_a_cell or table.cell_counts is None:
+        if ends_after_a_cell or table.cell_counts is None:
             return False
         before = table.cell_counts[1:-1][-_ROWS_BEFORE_LAST:]
         return len(before) >= 2 and bool(table.cell_counts[-1] < before.min())

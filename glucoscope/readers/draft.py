@@ -65,7 +65,7 @@ class Draft:
 
     def collect(self, table: Table, dates: Column, clocks: Column | None = None, **shared: Any) -> "Collector":
         """Start taking rows from a table. `shared` columns, such as person, go with everything that is taken."""
-        stamps = parse_stamps(dates, clocks, finds_year_first=not self.answers.settled)
+        stamps = parse_stamps(dates, clocks)
         not_day_first = np.isnat(stamps.day_first)
         not_month_first = np.isnat(stamps.month_first)
         self.only_day_first += int((not_month_first & ~not_day_first).sum())

@@ -18,7 +18,7 @@ from glucoscope.readers.archives import OLD_EXCEL_START, Allowance, Member, memb
 from glucoscope.readers.contents import FileContents, Subject, stem
 from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats import apple_health, formats_for, ohio
+from glucoscope.readers.formats import FORMATS, apple_health, ohio
 from glucoscope.readers.grouping import Grouping, Location
 from glucoscope.readers.json_records import JsonRecord, record_lists, records_table
 from glucoscope.readers.refusals import EmptyExportError, ReaderFaultError
@@ -70,7 +70,7 @@ def _read_member(member: Member, answers: Answers, gathering: Grouping) -> None:
         elif start.startswith(b"%PDF"):
             raise UnreadableError("This is a PDF report. Export the data as CSV instead.")
         else:
-            text = DelimitedText(part.source, read_all(member.stream), answers.settled)
+            text = DelimitedText(part.source, read_all(member.stream))
             gathering.read_sheet(text, replace(part, needed_repair=text.had_nul))
 
 
@@ -93,7 +93,7 @@ def _read_workbook(member: Member, part: Location, gathering: Grouping) -> None:
     sheets = worksheets(part.source, data)
     gathering.allowance.admit_inner_tables(len(sheets[1:]))
     names = [sheet.name for sheet in sheets]
-    formats = [format for format in formats_for(part.answers) if format.is_workbook and format.is_workbook(names)]
+    formats = [format for format in FORMATS if format.is_workbook and format.is_workbook(names)]
     if len(sheets) > 1:
         part = part.among_several()
     for sheet in sheets:
@@ -110,7 +110,7 @@ def _read_xml(member: Member, part: Location, gathering: Grouping) -> None:
         raise UnreadableError(
             "The XML declares entities, which no export does and which can be made to fill the memory."
         )
-    if ohio.is_start(member.start) and not part.answers.settled:
+    if ohio.is_start(member.start):
         gathering.read_table(ohio.FORMAT, ohio.table(part.source, member.stream), part)
     elif apple_health.is_start(member.start):
         table = apple_health.table(part.source, member.stream, gathering.left_out)
@@ -121,7 +121,7 @@ def _read_xml(member: Member, part: Location, gathering: Grouping) -> None:
 
 def _read_json(member: Member, part: Location, gathering: Grouping) -> None:
     def is_record(record: JsonRecord) -> bool:
-        return _json_format([record], part.answers) is not None
+        return _json_format([record]) is not None
 
     is_list = member.start.lstrip(_BEFORE_CONTENT).startswith(b"[")
     lists = record_lists(member.stream, is_list, is_record)
@@ -132,17 +132,17 @@ def _read_json(member: Member, part: Location, gathering: Grouping) -> None:
             head = list(islice(records, _RECORDS_PROBED))
             if not head:
                 raise EmptyExportError
-            format = _json_format(head, part.answers)
+            format = _json_format(head)
             if format is None:
                 raise UnreadableError("The JSON is not a list of Nightscout, Tidepool or Open mHealth records.")
             gathering.read_table(format, records_table(source, chain(head, records), format.json_fields), part)
 
 
-def _json_format(records: list[JsonRecord], answers: Answers) -> Format | None:
+def _json_format(records: list[JsonRecord]) -> Format | None:
     if any(len(record) > limits.JSON_KEYS for record in records):
         return None
     key_sets = dict.fromkeys(tuple(record) for record in records)
-    for format in formats_for(answers):
+    for format in FORMATS:
         if format.json_fields and format.is_header and any(format.is_header(list(keys)) for keys in key_sets):
             return format
     return None

@@ -13,8 +13,8 @@ from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats import any_table, formats_for, trial_table
-from glucoscope.readers.general import header, settled
+from glucoscope.readers.formats import FORMATS, GENERAL_TABLE, trial_table
+from glucoscope.readers.general import header
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import too_large_table
 from glucoscope.readers.row_numbers import find_row_numbers, with_header_moved_right
@@ -66,17 +66,17 @@ def recognise(sheet: Sheet, answers: Answers) -> Recognised:
     numbers = find_row_numbers(rows)
     margin = 0
     # A vendor's columns go by position. Other tables go by name, and their first column may be a person's number.
-    if numbers and (found := _known_format(numbers.without(rows), answers)) and found[0] is not trial_table.FORMAT:
+    if numbers and (found := _known_format(numbers.without(rows))) and found[0] is not trial_table.FORMAT:
         rows, margin = numbers.without(rows), numbers.width
     else:
-        found = _known_format(rows, answers) or _general_format(rows, answers)
+        found = _known_format(rows) or _general_format(rows, answers)
     format, start = found
     above = tuple(cell for cells in rows[: start.row] for cell in cells)
     is_short = numbers is not None and numbers.header_lacks_them and numbers.first_row == start.row
     return Recognised(format, list(head)[start.row], start.is_header, above, margin, is_short)
 
 
-def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: LeftOut) -> Iterator[Section]:
+def sections(sheet: Sheet, recognised: Recognised, left_out: LeftOut) -> Iterator[Section]:
     quoted = recognised.format.quoted or recognised.margin > 0  # whatever added the row numbers added quotes
     whole = replace(sheet.table(quoted, left_out), above=recognised.above)
     first = int(np.searchsorted(whole.lines, recognised.first_line))
@@ -88,7 +88,7 @@ def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: L
     if not recognised.has_header:
         yield Section(whole.take(slice(first, None)))
     elif first < len(whole):
-        is_known = _later_headers(whole, first, recognised.format, answers)
+        is_known = _later_headers(whole, first, recognised.format)
         stops = [_title_above(whole, start) for start in is_known]
         titles = [stop for stop, start in zip(stops, is_known, strict=True) if stop < start]
         left_out.add(whole.source, whole.lines[titles], _TITLE, place=whole.place)
@@ -96,10 +96,10 @@ def sections(sheet: Sheet, recognised: Recognised, answers: Answers, left_out: L
             yield Section(whole.below(start, stop), is_known.get(start, True))
 
 
-def _known_format(rows: list[list[str]], answers: Answers) -> tuple[Format, header.Start] | None:
+def _known_format(rows: list[list[str]]) -> tuple[Format, header.Start] | None:
     # No header holds a date, which spares nearly every row the formats' tests.
     undated = [index for index, cells in enumerate(rows) if not any(map(_STARTS_WITH_A_DATE.match, cells))]
-    for format in formats_for(answers):
+    for format in FORMATS:
         if start := _start_of(format, rows, undated):
             return format, start
     return None
@@ -109,10 +109,8 @@ def _general_format(rows: list[list[str]], answers: Answers) -> tuple[Format, he
     response_name = answers.response_column.casefold()
     is_named_here = any(cell.casefold() == response_name for cells in rows for cell in cells)
     said_to_be_trials = bool(response_name) and (is_named_here or not answers.only_if_asked)
-    if not said_to_be_trials:
-        locate = settled.locate if answers.settled else header.locate
-        if start := locate(rows):
-            return any_table.FORMAT, start
+    if not said_to_be_trials and (start := header.locate(rows)):
+        return GENERAL_TABLE, start
     if start := trial_table.locate(rows, said_to_be_trials):
         return trial_table.FORMAT, start
     raise UnreadableError("No table of glucose, doses or food with dates and times was found in the first rows.")
@@ -130,7 +128,7 @@ def _start_of(format: Format, rows: list[list[str]], undated: list[int]) -> head
     return None
 
 
-def _later_headers(whole: Table, first: int, format: Format, answers: Answers) -> dict[int, bool]:
+def _later_headers(whole: Table, first: int, format: Format) -> dict[int, bool]:
     """The rows below the first header that head further tables, and whether each is the format's own."""
     first_header = whole.row(first)
     first_names = list(map(squeeze, first_header))
@@ -141,8 +139,8 @@ def _later_headers(whole: Table, first: int, format: Format, answers: Answers) -
         is_own_header = format.is_header is not None and not format.titled and format.is_header(cells)
         if is_own_header or list(map(squeeze, cells)) == first_names:
             is_known[index] = True
-        elif format.quoted and not answers.settled and header.starts_a_section(cells, next_row):
-            is_known[index] = format is any_table.FORMAT
+        elif format.quoted and header.starts_a_section(cells, next_row):
+            is_known[index] = format is GENERAL_TABLE
     return is_known
 
 

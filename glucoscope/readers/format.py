@@ -23,5 +23,3 @@ class Format:
     json_fields: tuple[str, ...] = ()
     # An export in several files: what differs between their paths.
     part_names: str = ""
-    # False for a format that index version 1 did not know: the files stored then keep the reading that they had.
-    reads_settled: bool = True

@@ -16,7 +16,7 @@ from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.finder import Sheet, recognise, sections
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats import GENERAL_FORMATS, any_table, trial_table
+from glucoscope.readers.formats import GENERAL_FORMATS, GENERAL_TABLE, trial_table
 from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import EmptyExportError, UnrelatedTableError, WholeFileError
@@ -39,8 +39,6 @@ class Location:
     needed_repair: bool = False  # it has a NUL, is JSON in UTF-16 or the like, which earlier versions refused
 
     def among_several(self) -> "Location":
-        if self.answers.settled:
-            return self
         return replace(self, answers=replace(self.answers, only_if_asked=True))
 
 
@@ -85,7 +83,7 @@ class Grouping:
         format = recognised.format
         draft = Draft(part.answers, title_dates=[day for cell in recognised.above for day in dates_in(cell)])
         tables = []
-        for section in sections(sheet, recognised, part.answers, draft.left_out):
+        for section in sections(sheet, recognised, draft.left_out):
             if section.is_known:
                 tables.append(section.table)
             else:
@@ -98,7 +96,7 @@ class Grouping:
         if recognised.margin:
             part = replace(part, needed_repair=True)
 
-        if format is any_table.FORMAT and len({tuple(table.header) for table in tables}) > 1:
+        if format is GENERAL_TABLE and len({tuple(table.header) for table in tables}) > 1:
             draft.answers = part.among_several().answers
             for table in tables:
                 with self.attempt(f"{sheet.source}, from {table.place.of(table.lines[0])}"):
@@ -135,7 +133,7 @@ class Grouping:
         return plain[0] if len(plain) == 1 else None
 
     def _add(self, format: Format, draft: Draft, part: Location) -> None:
-        key = _export_key(part.path, format, part.answers)
+        key = _export_key(part.path, format)
         # Sheets of a general table may be different people, unless they name them.
         if part.sheet and format in GENERAL_FORMATS and any(is_one_of(rows.person, "").any() for rows in draft.parts):
             key += part.sheet
@@ -171,7 +169,7 @@ class Grouping:
 
     def _join_doses_to_their_readings(self) -> None:
         """A general table without glucose belongs to the one beside it that has some."""
-        tables = {key: export for key, export in self._exports.items() if export.format is any_table.FORMAT}
+        tables = {key: export for key, export in self._exports.items() if export.format is GENERAL_TABLE}
         if len(tables) < 2:
             return
         with_glucose: dict[str, list[_Export]] = {}
@@ -180,7 +178,7 @@ class Grouping:
                 with_glucose.setdefault(export.folder, []).append(export)
         for key, export in tables.items():
             beside = with_glucose.get(export.folder, [])
-            if len(beside) != 1 or export.has_glucose or export.draft.answers.settled:
+            if len(beside) != 1 or export.has_glucose:
                 continue
             if _names_people(export.draft) == _names_people(beside[0].draft):
                 beside[0].draft.absorb(export.draft)
@@ -191,7 +189,7 @@ class Grouping:
         name = stem(key) if key.strip("/") else stem(self.name)
         whole_export = ""
         if format.part_names and not key:
-            whole_export = f"{format.name}:{_export_key(self.name, format, export.draft.answers)}"
+            whole_export = f"{format.name}:{_export_key(self.name, format)}"
         subjects = []
         for person, rows in settle(export.draft).items():
             subject = Subject(
@@ -203,7 +201,7 @@ class Grouping:
             )
             subjects.append(subject)
         if export.draft.trials:
-            subjects.append(Subject(key, name, trial_table.settle(export.draft), is_study=True))
+            subjects.append(Subject(key, name, trial_table.finished_trials(export.draft), is_study=True))
         return subjects
 
     def _nothing_found(self, contents: FileContents) -> GlucoscopeError:
@@ -228,11 +226,9 @@ def _names_people(draft: Draft) -> bool:
     return not all(is_one_of(rows.person, "").all() for rows in draft.parts)
 
 
-def _export_key(path: str, format: Format, answers: Answers) -> str:
+def _export_key(path: str, format: Format) -> str:
     """Equal for the paths of one export's parts."""
     if not format.part_names:
         return path
-    path = without_endings(path)
-    if not answers.settled:
-        path = _COPY_NUMBER.sub("", path)
+    path = _COPY_NUMBER.sub("", without_endings(path))
     return re.sub(format.part_names, "", path, flags=re.IGNORECASE).strip(_PATH_MARKS)

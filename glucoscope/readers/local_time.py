@@ -24,7 +24,7 @@ def settle_dates(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     if _date_order(rows, draft) == MONTH_FIRST:
         rows = rows.assign(time=rows.month_first)
     rows = draft.left_out.drop(rows, np.isnat(rows.time.to_numpy()), "Impossible or missing date or time", fault=True)
-    is_utc = _needs_a_zone(rows.offset_min.to_numpy(), draft)
+    is_utc = _needs_a_zone(rows.offset_min.to_numpy())
     stated_min = rows.stated_offset_min.to_numpy()
     if not np.isnan(stated_min).all():
         rows = rows.assign(offset_min=np.where(rows.offset_min.isna(), stated_min, rows.offset_min))
@@ -124,15 +124,13 @@ def _have_neighbours(rows: pd.DataFrame, own: Offsets) -> bool:
     return bool((nearest(own.utc_min, utc_minutes(dated), NEIGHBOUR_MIN) >= 0).all())
 
 
-def _needs_a_zone(offset_min: Array, draft: Draft) -> Array:
+def _needs_a_zone(offset_min: Array) -> Array:
     """A time with an offset is already local, unless that is zero, which is how servers write UTC."""
     is_zoned = ~np.isnan(offset_min)
     is_utc = offset_min == 0
     local_offsets = offset_min[is_zoned & ~is_utc]
     if not len(local_offsets):
         return is_utc
-    if draft.answers.settled:
-        return is_zoned & bool(draft.answers.timezone)
     is_british_winter = (np.abs(local_offsets) == _SUMMER_TIME_MIN).all()
     return is_utc & ~is_british_winter
 

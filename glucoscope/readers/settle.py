@@ -46,8 +46,7 @@ def _by_person(rows: pd.DataFrame, draft: Draft) -> dict[str, pd.DataFrame]:
 def _settle_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     left_out = draft.left_out
     rows = _sensor_or_meter(rows)
-    if not draft.answers.settled:
-        rows = left_out.drop(rows, stray_rows(rows), "Dated far from all the other rows", fault=True)
+    rows = left_out.drop(rows, stray_rows(rows), "Dated far from all the other rows", fault=True)
     rows = left_out.drop(rows, beyond_longest_span(rows), _TOO_LONG, fault=True)
     rows = in_mgdl(rows, draft)
     rows = left_out.drop(rows, repeats_on_transmitter(rows) | near_repeats(rows, draft.repeats_s), _REPEAT)

@@ -1,7 +1,6 @@
 """What a clinic or a trial keeps about each person. It is stored with their settings, and is erased with them."""
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
@@ -11,10 +10,9 @@ from glucoscope.cohort.windows import PlannedVisit, Window, by_person, normalise
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.members import Member
 from glucoscope.simulator.clinic import FIRST_DATE, FIRST_DAYS, PATIENTS, VISIT_DAYS
-from glucoscope.storage.change import LONGEST_NOTE, Change
 from glucoscope.storage.members import ANNOTATION
-from glucoscope.storage.opened_fingerprint import foreign_decisions
-from glucoscope.storage.queries import Queries
+from glucoscope.storage.opened import foreign_decisions
+from glucoscope.storage.queries import LONGEST_NOTE, Change, Queries
 from glucoscope.storage.workspace import Workspace
 
 LONGEST_TAG = 40
@@ -37,9 +35,7 @@ class Annotations:
 
 def annotations_of(workspace: Workspace, members: Sequence[Member]) -> dict[str, Annotations]:
     """By each member's id."""
-    stored: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in workspace.library.select("SELECT * FROM settings WHERE name LIKE ?", f"{ANNOTATION}%"):
-        stored[row["person_id"]][row["name"]] = row["value"]
+    stored = workspace.library.settings_by_person(ANNOTATION)
     opened_ids = {opened.id for opened in workspace.opened}
     annotations = {}
     for member in members:

@@ -18,13 +18,12 @@ from typing import IO, Protocol
 from filelock import FileLock, Timeout
 
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.folders import DAY_S, HOUR_S, erase, idle_s, private, replacing
+from glucoscope.folders import DAY_S, HOUR_S, erase, idle_s, our_folders, private, replacing
 from glucoscope.jobs import memory
 from glucoscope.readers.limits import MB
-from glucoscope.storage.change import clean_file_name, clean_name
 from glucoscope.storage.library import Library
+from glucoscope.storage.queries import clean_file_name, clean_name
 from glucoscope.storage.space import Space
-from glucoscope.storage.tidying import our_folders
 
 LARGEST_UPLOAD_BYTES = 800 * MB
 MOST_FILES = 500

@@ -1,6 +1,6 @@
 """Changing a stored file's answers or name. Exclusions stay on the readings that they were made for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -15,9 +15,8 @@ from glucoscope.jobs.caching import erase_cache
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.readers.zones import zone_options
-from glucoscope.storage.change import Change, clean_file_name
 from glucoscope.storage.parsed import DamagedOriginalError, ParsedFiles
-from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.queries import Change, StoredFile, clean_file_name
 from glucoscope.storage.workspace import Workspace
 
 TIMEZONE = "timezone"
@@ -110,22 +109,20 @@ def _reread(parsed: ParsedFiles, change: Change, new_answers: Mapping[StoredFile
     rows_after = {file: parsed.read(replace(file, answers=answers))[1].rows for file, answers in new_answers.items()}
     if change.exclusions(person_id):
         with suppress(GlucoscopeError):  # what cannot be read as it was has no readings to follow
-            _move_exclusions(parsed, change, person_id, rows_after)
+            files = change.files(person_id)
+            tables = [_with_new_places(parsed.read(file)[1].rows, rows_after.get(file)) for file in files]
+            move_exclusions(change, person_id, tables)
     for file, answers in new_answers.items():
         change.save_file(replace(file, answers=answers))
 
 
-def _move_exclusions(
-    parsed: ParsedFiles, change: Change, person_id: str, rows_after: Mapping[StoredFile, pd.DataFrame]
-) -> None:
-    records = []
-    for file in change.files(person_id):
-        before = parsed.read(file)[1].rows
-        records.append(Record.of("", _with_new_places(before, rows_after.get(file))))
+def move_exclusions(change: Change, person_id: str, tables: Sequence[pd.DataFrame]) -> None:
+    """They follow these rows from their `time` and `fold` to their `new_time` and `new_fold`."""
+    records = [Record.of("", rows) for rows in tables]
     for exclusion in change.exclusions(person_id):
-        tables = [record.rows.assign(covered=record.covered_by(exclusion.stretches)) for record in records]
-        if any((rows.covered & (rows.new_time != rows.time)).any() for rows in tables):
-            change.move_exclusion(exclusion.id, [stretch for rows in tables for stretch in _stretches_over(rows)])
+        marked = [record.rows.assign(covered=record.covered_by(exclusion.stretches)) for record in records]
+        if any((rows.covered & (rows.new_time != rows.time)).any() for rows in marked):
+            change.move_exclusion(exclusion.id, [stretch for rows in marked for stretch in _stretches_over(rows)])
 
 
 def _with_new_places(before: pd.DataFrame, after: pd.DataFrame | None) -> pd.DataFrame:

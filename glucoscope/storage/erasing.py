@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from glucoscope.jobs.caching import erase_cache
 from glucoscope.storage.batches import Batches
-from glucoscope.storage.change import Change
 from glucoscope.storage.parsed import sources_of
-from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.queries import Change, StoredFile
 from glucoscope.storage.shared_files import keep_only_stored_people
 from glucoscope.storage.sites.connection import connection_of, drop_connection
 from glucoscope.storage.uploads import erase_uploads_of

@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum, auto
 
 import numpy as np
@@ -14,9 +14,8 @@ from glucoscope.core.record import happenings
 from glucoscope.core.rows import is_one_of
 from glucoscope.readers.contents import Subject
 from glucoscope.readers.identity import Identity, file_name_key, identities_in
-from glucoscope.storage.change import Change
 from glucoscope.storage.parsed import ParsedFiles
-from glucoscope.storage.queries import Queries, StoredFile
+from glucoscope.storage.queries import StoredFile
 
 LEVELS = 4096  # a reading, a dose or a meal is one number: its minute times this, plus its level
 
@@ -81,10 +80,6 @@ def numbers_in(sample: bytes) -> Array:
     return np.frombuffer(sample, _STORED_TYPE)
 
 
-def salt_of(library: Queries) -> bytes:
-    return b"".join(row["salt"] for row in library.select("SELECT salt FROM salt"))
-
-
 def hashes_of(salt: bytes, file_name: str, subject: Subject, identity: Identity) -> dict[str, Label]:
     """Salted, so that the index holds no name or serial of a file, and two libraries cannot be compared."""
     is_named_by_the_file = not subject.key
@@ -103,38 +98,21 @@ def hashes_of(salt: bytes, file_name: str, subject: Subject, identity: Identity)
     }
 
 
-def save_fingerprint(change: Change, file: StoredFile, fingerprint: Fingerprint) -> None:
-    change.execute(
-        """INSERT OR REPLACE INTO fingerprints (file_id, first_minute, last_minute, readings, entries, labels)
-        VALUES (?, ?, ?, ?, ?, ?)""",
-        file.id,
-        fingerprint.first_minute,
-        fingerprint.last_minute,
-        fingerprint.readings,
-        fingerprint.entries,
-        fingerprint.labels,
-    )
-
-
 def stored_fingerprints(parsed: ParsedFiles) -> list[tuple[str, Fingerprint]]:
     """With the id of each one's person. Files from an earlier release, and those that changed, get theirs now."""
     _add_missing(parsed)
-    rows = parsed.library.select(
-        """SELECT person_id, first_minute, last_minute, readings, entries, labels
-        FROM fingerprints JOIN files ON files.id = file_id ORDER BY files.rowid"""
-    )
-    return [(person_id, Fingerprint(*columns)) for person_id, *columns in rows]
+    return [(person_id, Fingerprint(*columns)) for person_id, *columns in parsed.library.fingerprints()]
 
 
 def _add_missing(parsed: ParsedFiles) -> None:
-    salt = salt_of(parsed.library)
+    salt = parsed.library.salt()
     made = {file: _fingerprint_of(parsed, file, salt) for file in parsed.library.files_without_fingerprint()}
     if not made:
         return
     with parsed.library.changing() as change:
         for file, fingerprint in made.items():
             if change.file(file.id) == file:
-                save_fingerprint(change, file, fingerprint)
+                change.save_fingerprint(file.id, asdict(fingerprint))
 
 
 def _fingerprint_of(parsed: ParsedFiles, file: StoredFile, salt: bytes) -> Fingerprint:

@@ -1,18 +1,17 @@
 """Adding files to the library."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.files import Subject
 from glucoscope.storage.batches import Arrival
-from glucoscope.storage.change import Change, clean_file_name, clean_name, new_id
 from glucoscope.storage.corrections import give_answers, share_zone
-from glucoscope.storage.fingerprints import Fingerprint, are_among, hashes_of, readings_in, salt_of, save_fingerprint
+from glucoscope.storage.fingerprints import Fingerprint, are_among, hashes_of, readings_in
 from glucoscope.storage.grouping import Group, groups_of
 from glucoscope.storage.ownership import NAMED_PERSON, NOBODY
-from glucoscope.storage.queries import StoredFile, answered
+from glucoscope.storage.queries import Change, StoredFile, answered, clean_file_name, clean_name, new_id
 from glucoscope.storage.reading import ReadFile
 from glucoscope.storage.recognising import stored_subjects
 from glucoscope.storage.shared_files import keep_only_stored_people
@@ -59,7 +58,7 @@ def add_files(
         wanted = [group for group in groups if owners.get(group.key) != NOBODY]
         originals = {file.path: file for group in wanted for file, _ in group.members}
         kept = {path: _keep_original(change, file) for path, file in originals.items()}
-        salt = salt_of(change)
+        salt = change.salt()
         for group in sorted(wanted, key=lambda group: group.is_food_alone):  # a diary joins someone, so it comes last
             person_id = people.id_for(group)
             for file, subject in group.members:
@@ -153,7 +152,7 @@ def _keep_original(change: Change, file: ReadFile) -> _Original:
 def _add_fingerprint(change: Change, salt: bytes, stored: StoredFile, file: ReadFile, subject: Subject) -> None:
     if stored.answers == file.answers:
         hashes = hashes_of(salt, stored.name, subject, file.identities[subject.key])
-        save_fingerprint(change, stored, Fingerprint.of([subject], hashes))
+        change.save_fingerprint(stored.id, asdict(Fingerprint.of([subject], hashes)))
 
 
 def _add_part(workspace: Workspace, change: Change, person_id: str, original: _Original, subject: Subject) -> Added:

@@ -8,10 +8,9 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
 from glucoscope.storage.annotations import merge_annotations
-from glucoscope.storage.change import DECISION_TABLES, Change
 from glucoscope.storage.corrections import share_zone
 from glucoscope.storage.erasing import forget
-from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.queries import Change, StoredFile
 from glucoscope.storage.sites.connection import Progress, connections, store_token, token_of
 from glucoscope.storage.workspace import Workspace
 
@@ -20,15 +19,11 @@ def merge_people(workspace: Workspace, source_id: str, target_id: str) -> None:
     """The source's files and decisions become the target's, whose name and settings stand."""
     with workspace.library.changing() as change:
         _check_pair(change, source_id, target_id)
-        for table, what in (("sites", "a connected site"), ("watched_folders", "a watched folder")):
-            if len(change.select(f"SELECT 1 FROM {table} WHERE person_id IN (?, ?)", source_id, target_id)) > 1:
-                raise GlucoscopeError(f"Both have {what}, and a person can have only one. Remove one first.")
+        merge_annotations(change, source_id, target_id)
+        change.hand_over_decisions(source_id, target_id)
         _drop_doubled_sites(workspace, change, source_id, target_id)
         if token := token_of(workspace.library, source_id):
             store_token(workspace.library, target_id, token)
-        merge_annotations(change, source_id, target_id)
-        for table in (*DECISION_TABLES, "sites", "watched_folders"):
-            change.execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", target_id, source_id)
         _hand_over(workspace, change, change.files(source_id), target_id)
         change.delete_person(source_id)
         forget(workspace, [source_id], [])

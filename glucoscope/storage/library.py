@@ -10,10 +10,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from glucoscope.folders import private, replacing
-from glucoscope.storage.change import Change
 from glucoscope.storage.index import VERSION, Image, LostIndexError, StorageError, is_blank, sealed, select, transaction
+from glucoscope.storage.migrations import unmark_version_1_files
 from glucoscope.storage.originals import Originals
-from glucoscope.storage.queries import Queries, StoredPerson
+from glucoscope.storage.queries import Change, Queries, StoredPerson
 from glucoscope.storage.space import UNLIMITED, Space
 
 log = logging.getLogger("glucoscope")
@@ -60,7 +60,7 @@ class Library(Queries):
 
     def people(self) -> list[StoredPerson]:
         people = super().people()
-        if people or not self.originals.any_settled():
+        if people or not self.originals.any_beyond_doubt():
             return people
         with self._locked():  # an index that is whole, but knows none of the originals, must not pass either
             self._mend_index()
@@ -113,7 +113,7 @@ class Library(Queries):
         """Raises where an empty index would pass for an empty library."""
         if not is_blank(self.index_path):
             return False
-        if self.spare_path.exists() or self.originals.any_settled():
+        if self.spare_path.exists() or self.originals.any_beyond_doubt():
             raise LostIndexError("The library's index is missing or empty.")
         return True
 
@@ -122,7 +122,7 @@ class Library(Queries):
 
     def _mend_index(self) -> None:
         """Afterwards the index is whole and of this version."""
-        if not self.spare_path.exists() and is_blank(self.index_path) and not self.originals.any_settled():
+        if not self.spare_path.exists() and is_blank(self.index_path) and not self.originals.any_beyond_doubt():
             self._migrate()
             return
         index = Image.at(self.index_path)
@@ -132,9 +132,14 @@ class Library(Queries):
             self._migrate()
 
     def _migrate(self) -> None:
-        with transaction(self.index_path):
-            pass
-        self._write_spare(Image.at(self.index_path))
+        """Its tables and its files together, whole or not at all."""
+        with transaction(self.index_path) as index:
+            change = Change(index, self.originals, self.space)
+            if change.digests():
+                from glucoscope.storage.upgrade import upgrade_files  # on use, since it needs the readers
+
+                upgrade_files(self, change, unmark_version_1_files(index))
+        self._finish_change()
 
     def _sound_image(self, index: Image, spare: Image) -> Image:
         """The index if it is sound; or else the spare, which then takes its place."""
@@ -162,7 +167,7 @@ class Library(Queries):
         return spare
 
     def _is_sound(self, image: Image) -> bool:
-        return image.is_whole and (image.names_files or not self.originals.any_settled())
+        return image.is_whole and (image.names_files or not self.originals.any_beyond_doubt())
 
     def _finish_change(self) -> None:
         image = Image.at(self.index_path)

@@ -27,6 +27,7 @@ from glucoscope.readers.paths import assemble
 from glucoscope.readers.stored import read_stored, stored_subject
 from glucoscope.storage.originals import digest_of
 from glucoscope.storage.queries import given, stretches_from, stretches_to_text
+from glucoscope.storage.version_1 import Version1Original
 from glucoscope.storage.workspace import LIBRARY, OPENED, Entry, Workspace
 
 _RESULTS = ["endpoint", "part", "arm", "difference", "low95", "high95", "p"]
@@ -88,13 +89,20 @@ def reproduce(content: bytes, workspace: Workspace, files: Sequence[Path], runne
 class _Finder:
     workspace: Workspace
     paths: dict[str, Path]  # by hash
-    read: dict[tuple[str, Answers], FileContents]
+    read: dict[tuple[Path, Answers], FileContents]
 
     def subject(self, file: Mapping[str, Any], person: str) -> Subject:
-        key = (file["sha256"], Answers(**file["answers"]))
-        if key not in self.read:
-            self.read[key] = read_stored(self._path(file, person), key[1], file["name"])
-        return stored_subject(self.read[key], file["subject"])
+        path = self._path(file, person)
+        stored_answers = dict(file["answers"])
+        is_of_version_1 = stored_answers.pop("settled", False)
+        answers = Answers(**stored_answers)
+        key = file["subject"]
+        if is_of_version_1:
+            original = Version1Original(path, file["name"], answers)
+            answers, key = original.answers, original.key_today(key)
+        if (path, answers) not in self.read:
+            self.read[path, answers] = read_stored(path, answers, file["name"])
+        return stored_subject(self.read[path, answers], key)
 
     def _path(self, file: Mapping[str, Any], person: str) -> Path:
         digest = file["sha256"]

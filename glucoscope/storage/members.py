@@ -1,7 +1,6 @@
 """A workspace's people as members of a cohort. An answer about one is found again without loading them."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,12 +18,6 @@ Answer = TypeVar("Answer")
 # Settings that are about a person but change no figure of theirs.
 ANNOTATION = "people:"
 
-_STATES = (
-    "SELECT * FROM files ORDER BY rowid",
-    "SELECT * FROM exclusions ORDER BY rowid",
-    f"SELECT * FROM settings WHERE name NOT LIKE '{ANNOTATION}%' ORDER BY name",
-)
-
 
 @dataclass(frozen=True)
 class CohortAnswers(Generic[Answer]):
@@ -39,10 +32,7 @@ def members_of(workspace: Workspace, origin: str) -> list[Member]:
     entries = [entry for entry in workspace.entries() if entry.origin == origin and not entry.is_study]
     if origin != LIBRARY:
         return [Member.of(workspace.person(entry)) for entry in entries]
-    states = defaultdict(list)
-    for query in _STATES:
-        for row in workspace.library.select(query):
-            states[row["person_id"]].append(tuple(row))
+    states = workspace.library.states_by_person(ignored_prefix=ANNOTATION)
     file_ids = workspace.library.file_ids_by_person()
     return [
         Member(

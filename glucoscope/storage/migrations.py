@@ -1,4 +1,6 @@
-"""The tables of the library's index, version by version."""
+"""The tables of the library's index, version by version. What their files need is in `upgrade.py`."""
+
+import sqlite3
 
 _VERSION_1 = (
     "CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL, is_study INTEGER NOT NULL)",
@@ -25,7 +27,7 @@ _VERSION_1 = (
 )
 
 _VERSION_2 = (
-    # Files that were stored before keep the reading that they had.
+    # Marks the files that version 1 stored.
     "UPDATE files SET answers = json_set(answers, '$.settled', json('true'))",
     # For one person's rows taken out of a file that held others: that file's SHA-256, a colon and their subject.
     "ALTER TABLE files ADD COLUMN taken_from TEXT NOT NULL DEFAULT ''",
@@ -77,15 +79,20 @@ _VERSION_3 = (
         labels TEXT NOT NULL     -- salted hashes of names and serial numbers, parted by spaces
     )""",
     "CREATE TABLE salt (salt BLOB NOT NULL)",
-    "INSERT INTO salt VALUES (randomblob(16))",
+    "INSERT INTO salt (salt) VALUES (randomblob(16))",
     # Answers about columns used to outlive the files that they were given for.
     "DELETE FROM layouts WHERE NOT EXISTS (SELECT 1 FROM files WHERE instr(files.answers, layouts.layout))",
-    # Version 1 left a deleted person inside a file that also held others. These are looked through once.
-    "CREATE TABLE unchecked_originals (original TEXT PRIMARY KEY)",
-    """INSERT INTO unchecked_originals
-        SELECT DISTINCT original FROM files
-        WHERE json_extract(answers, '$.settled') AND (subject != '' OR name LIKE '%.zip')""",
+    "ALTER TABLE settings RENAME COLUMN witness TO readings_hash",
+    "ALTER TABLE exclusions RENAME COLUMN witness TO readings_hash",
+    "ALTER TABLE notes RENAME COLUMN witness TO readings_hash",
 )
 
 # Each takes the index from one stored version to the next. A released one is never edited.
 MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)
+
+
+def unmark_version_1_files(index: sqlite3.Connection) -> set[str]:
+    """Gives their ids."""
+    ids = {row["id"] for row in index.execute("SELECT id FROM files WHERE json_extract(answers, '$.settled')")}
+    index.execute("UPDATE files SET answers = json_remove(answers, '$.settled')")
+    return ids

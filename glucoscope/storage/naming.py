@@ -2,9 +2,9 @@
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.storage.batches import Batches
-from glucoscope.storage.change import clean_name
 from glucoscope.storage.contradicting import clash_with
 from glucoscope.storage.joining import merge_people
+from glucoscope.storage.queries import clean_name
 from glucoscope.storage.recognising import stored_subjects
 from glucoscope.storage.workspace import Workspace
 

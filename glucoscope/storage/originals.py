@@ -29,7 +29,7 @@ class Originals:
     def is_whole(self, digest: str) -> bool:
         return self.path(digest).exists() and digest_of(self.path(digest)) == digest
 
-    def any_settled(self) -> bool:
+    def any_beyond_doubt(self) -> bool:
         return any(not path.with_suffix(".doubt").exists() for path in self.folder.glob(_DIGEST))
 
     def in_doubt(self) -> list[str]:

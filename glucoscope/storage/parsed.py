@@ -30,7 +30,10 @@ class ParsedFiles:
     """Cached by original and not by person, so that a file of many people is parsed once."""
 
     library: Library
-    caches: Path
+
+    @property
+    def caches(self) -> Path:
+        return self.library.folder.parent / "cache"
 
     def read(self, file: StoredFile) -> Part:
         cache = self._cache(file.original)

@@ -1,4 +1,4 @@
-"""What the index says, as plain values.
+"""All the SQL: what can be asked of the library's index, and what can be written to it.
 
 Whatever needs pandas is imported on use, so that refreshing a site does not have to wait for it.
 """
@@ -6,17 +6,32 @@ Whatever needs pandas is imported on use, so that refreshing a site does not hav
 from __future__ import annotations
 
 import json
+import secrets
 import sqlite3
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Mapping, MutableSet, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.storage.originals import Originals
+from glucoscope.storage.space import Space
+
 if TYPE_CHECKING:
-    from glucoscope.core.period import Stretch
+    from glucoscope.core.period import Period, Stretch
     from glucoscope.core.person import Exclusion, Note
     from glucoscope.readers.answers import Answers
+
+LONGEST_NAME = 80
+LONGEST_FILE_NAME = 200
+LONGEST_NOTE = 500
+
+# These have no foreign key, because they also serve people who are not in the library.
+_DECISION_TABLES = ("settings", "exclusions", "notes")
+_ONE_A_PERSON = {"sites": "a connected site", "watched_folders": "a watched folder"}
+_FILE_COLUMNS = "id, person_id, name, original, subject, answers, taken_from, site_part"
 
 
 @dataclass(frozen=True)
@@ -57,7 +72,9 @@ class Queries(ABC):
     def select(self, query: str, *values: object) -> list[sqlite3.Row]: ...
 
     def people(self) -> list[StoredPerson]:
-        rows = self.select("SELECT *, id IN (SELECT person_id FROM files) AS has_files FROM people ORDER BY rowid")
+        rows = self.select(
+            "SELECT id, name, is_study, id IN (SELECT person_id FROM files) AS has_files FROM people ORDER BY rowid"
+        )
         return [StoredPerson(row["id"], row["name"], bool(row["is_study"]), bool(row["has_files"])) for row in rows]
 
     def named(self, name: str) -> StoredPerson | None:
@@ -91,6 +108,12 @@ class Queries(ABC):
             ids[row["person_id"]].append(row["id"])
         return ids
 
+    def site_parts(self, person_id: str, site: str) -> dict[str, str]:
+        """The digest of each, by its name within the site."""
+        query = "SELECT site_part, original FROM files WHERE person_id = ? AND site_part LIKE ?"
+        rows = self.select(query, person_id, f"{site}:%")
+        return {row["site_part"].removeprefix(f"{site}:"): row["original"] for row in rows}
+
     def digests(self) -> set[str]:
         return {row["original"] for row in self.select("SELECT DISTINCT original FROM files")}
 
@@ -105,10 +128,42 @@ class Queries(ABC):
         rows = self.select("SELECT name, value FROM settings WHERE person_id = ?", person_id)
         return {row["name"]: row["value"] for row in rows}
 
+    def settings_by_person(self, prefix: str) -> dict[str, dict[str, str]]:
+        """Those whose names start so."""
+        settings: dict[str, dict[str, str]] = defaultdict(dict)
+        for row in self.select("SELECT person_id, name, value FROM settings WHERE name LIKE ?", f"{prefix}%"):
+            settings[row["person_id"]][row["name"]] = row["value"]
+        return settings
+
+    def states_by_person(self, ignored_prefix: str) -> dict[str, list[tuple[Any, ...]]]:
+        """The rows that each person's figures depend on. Settings whose names have the prefix change none."""
+        rows = [
+            *self.select(f"SELECT {_FILE_COLUMNS} FROM files ORDER BY rowid"),
+            *self.select("SELECT person_id, id, label, note, stretches FROM exclusions ORDER BY rowid"),
+            *self.select(
+                "SELECT person_id, name, value FROM settings WHERE name NOT LIKE ? ORDER BY name", f"{ignored_prefix}%"
+            ),
+        ]
+        states = defaultdict(list)
+        for row in rows:
+            states[row["person_id"]].append(tuple(row))
+        return states
+
+    def decisions(self, person_id: str) -> list[sqlite3.Row]:
+        """Their exclusions, notes and settings alike. A setting's id is its name."""
+        return self.select(
+            """SELECT 'exclusions' AS source, rowid, id, stretches, readings_hash FROM exclusions WHERE person_id = ?1
+            UNION ALL SELECT 'notes', rowid, id, stretches, readings_hash FROM notes WHERE person_id = ?1
+            UNION ALL SELECT 'settings', rowid, name, '[]', readings_hash FROM settings WHERE person_id = ?1""",
+            person_id,
+        )
+
     def exclusions(self, person_id: str) -> list[Exclusion]:
         from glucoscope.core.person import Exclusion
 
-        rows = self.select("SELECT * FROM exclusions WHERE person_id = ? ORDER BY rowid", person_id)
+        rows = self.select(
+            "SELECT id, label, note, stretches FROM exclusions WHERE person_id = ? ORDER BY rowid", person_id
+        )
         return [Exclusion(row["id"], row["label"], row["note"], stretches_from(row["stretches"])) for row in rows]
 
     def notes(self, person_id: str) -> list[Note]:
@@ -116,7 +171,8 @@ class Queries(ABC):
         from glucoscope.core.person import Note
 
         notes = []
-        for row in self.select("SELECT * FROM notes WHERE person_id = ? ORDER BY stretches", person_id):
+        query = "SELECT id, text, tags, stretches FROM notes WHERE person_id = ? ORDER BY stretches"
+        for row in self.select(query, person_id):
             (stretch,) = stretches_from(row["stretches"])
             tag = next(iter(json.loads(row["tags"])), "")
             notes.append(Note(row["id"], Period(stretch.start, stretch.end), tag, row["text"]))
@@ -126,9 +182,176 @@ class Queries(ABC):
         rows = self.select("SELECT answer FROM layouts WHERE layout = ? AND topic = ?", layout, topic)
         return rows[0]["answer"] if rows else ""
 
+    def salt(self) -> bytes:
+        return b"".join(row["salt"] for row in self.select("SELECT salt FROM salt"))
+
+    def fingerprints(self) -> list[sqlite3.Row]:
+        return self.select(
+            """SELECT person_id, first_minute, last_minute, readings, entries, labels
+            FROM fingerprints JOIN files ON files.id = file_id ORDER BY files.rowid"""
+        )
+
+    def sites(self) -> list[sqlite3.Row]:
+        return self.select("SELECT person_id, url, timezone, progress FROM sites ORDER BY person_id")
+
+    def watched_folders(self) -> list[sqlite3.Row]:
+        return self.select("SELECT person_id, path, seen FROM watched_folders")
+
     def _files(self, condition: str, *values: str) -> list[StoredFile]:
-        rows = self.select(f"SELECT * FROM files WHERE {condition} ORDER BY rowid", *values)
+        rows = self.select(f"SELECT {_FILE_COLUMNS} FROM files WHERE {condition} ORDER BY rowid", *values)
         return [_stored_file(dict(row)) for row in rows]
+
+
+@dataclass(frozen=True)
+class Change(Queries):
+    index: sqlite3.Connection
+    originals: Originals
+    space: Space
+    deleted_ids: list[str] = field(default_factory=list)  # of people and files
+
+    def select(self, query: str, *values: object) -> list[sqlite3.Row]:
+        return self.index.execute(query, values).fetchall()
+
+    def add_person(self, name: str, is_study: bool = False) -> str:
+        """A name that is taken gets a number: two people are never one because they are called alike."""
+        free_name = name = clean_name(name)
+        number = 1
+        while free_name.casefold() in self._taken_names:
+            number += 1
+            free_name = f"{name} ({number})"
+        person_id = new_id()
+        self._put("people", id=person_id, name=free_name, is_study=is_study)
+        self._taken_names.add(free_name.casefold())
+        return person_id
+
+    def rename_person(self, person_id: str, name: str) -> None:
+        name = clean_name(name)
+        namesake = self.named(name)
+        if namesake and namesake.id != person_id:
+            raise GlucoscopeError(f"Someone is already called “{name}”.")
+        self._execute("UPDATE people SET name = ? WHERE id = ?", name, person_id)
+
+    def delete_person(self, person_id: str) -> None:
+        for file in self.files(person_id):
+            self.delete_file(file)
+        self._execute("DELETE FROM people WHERE id = ?", person_id)
+        self.deleted_ids.append(person_id)
+        for table in _DECISION_TABLES:
+            self._execute(f"DELETE FROM {table} WHERE person_id = ?", person_id)
+
+    def hand_over_decisions(self, source_id: str, target_id: str) -> None:
+        """With a connected site and a watched folder. Where both have a setting, the target's stands."""
+        for table, what in _ONE_A_PERSON.items():
+            if len(self.select(f"SELECT 1 FROM {table} WHERE person_id IN (?, ?)", source_id, target_id)) > 1:
+                raise GlucoscopeError(f"Both have {what}, and a person can have only one. Remove one first.")
+        for table in (*_DECISION_TABLES, *_ONE_A_PERSON):
+            self._execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", target_id, source_id)
+
+    def save_file(self, file: StoredFile) -> None:
+        """Add it, or change the file with its id, which keeps its place in the order."""
+        earlier = self.file(file.id)
+        if earlier and earlier.original != file.original:
+            self.originals.doubt(earlier.original)
+        self._execute("DELETE FROM fingerprints WHERE file_id = ?", file.id)
+        self.index.execute(
+            f"""INSERT INTO files ({_FILE_COLUMNS})
+            VALUES (:id, :person_id, :name, :original, :subject, :answers, :taken_from, :site_part)
+            ON CONFLICT (id) DO UPDATE SET
+                person_id = :person_id, name = :name, original = :original, subject = :subject,
+                answers = :answers, taken_from = :taken_from, site_part = :site_part""",
+            vars(file) | {"name": clean_file_name(file.name), "answers": json.dumps(given(file.answers))},
+        )
+
+    def save_fingerprint(self, file_id: str, columns: Mapping[str, object]) -> None:
+        self._put("fingerprints", file_id=file_id, **columns)
+
+    def delete_file(self, file: StoredFile) -> None:
+        """A remembered answer that it was read with goes too, since that answer may be why it is deleted."""
+        self.originals.doubt(file.original)
+        self._execute("DELETE FROM layouts WHERE instr(?, layout)", file.answers.layouts)
+        self._execute("DELETE FROM files WHERE id = ?", file.id)
+        self.deleted_ids.append(file.id)
+
+    def set(self, person_id: str, name: str, value: str) -> None:
+        self.space.claim(len(value))
+        self._put("settings", person_id=person_id, name=name, value=value)
+
+    def exclude(self, person_id: str, label: str, note: str, stretches: Sequence[Stretch]) -> None:
+        stored = stretches_to_text(stretches)
+        self.space.claim(len(stored))
+        # The same stretches again, as from a double click, take the place of the earlier exclusion.
+        self._execute("DELETE FROM exclusions WHERE person_id = ? AND stretches = ?", person_id, stored)
+        self._put(
+            "exclusions", id=new_id(), person_id=person_id, label=label, note=note[:LONGEST_NOTE], stretches=stored
+        )
+
+    def move_exclusion(self, exclusion_id: str, stretches: Sequence[Stretch]) -> None:
+        self._execute("UPDATE exclusions SET stretches = ? WHERE id = ?", stretches_to_text(stretches), exclusion_id)
+
+    def undo_exclusion(self, person_id: str, exclusion_id: str) -> None:
+        self._execute("DELETE FROM exclusions WHERE id = ? AND person_id = ?", exclusion_id, person_id)
+
+    def add_note(self, person_id: str, period: Period, tag: str, text: str) -> None:
+        from glucoscope.core.period import Stretch
+
+        tags = json.dumps([clean_name(tag)] if tag.strip() else [])
+        stretches = stretches_to_text([Stretch(period.start, period.end)])
+        self.space.claim(len(text))
+        self._put("notes", id=new_id(), person_id=person_id, text=text[:LONGEST_NOTE], tags=tags, stretches=stretches)
+
+    def remove_note(self, person_id: str, note_id: str) -> None:
+        self._execute("DELETE FROM notes WHERE id = ? AND person_id = ?", note_id, person_id)
+
+    def remember_layout(self, layout: str, topic: str, answer: str) -> None:
+        self._put("layouts", layout=layout, topic=topic, answer=answer)
+
+    def set_readings_hash(self, decision: sqlite3.Row, readings_hash: str) -> None:
+        statement = f"UPDATE {decision['source']} SET readings_hash = ? WHERE rowid = ?"
+        self._execute(statement, readings_hash, decision["rowid"])
+
+    def save_site(self, person_id: str, url: str, timezone: str, progress: Mapping[str, Any]) -> None:
+        self._put("sites", person_id=person_id, url=url, timezone=timezone, progress=json.dumps(progress))
+
+    def delete_site(self, person_id: str) -> None:
+        self._execute("DELETE FROM sites WHERE person_id = ?", person_id)
+
+    def watch_folder(self, person_id: str, path: str, seen: Mapping[str, Any]) -> None:
+        self._put("watched_folders", person_id=person_id, path=path, seen=json.dumps(seen))
+
+    def mark_seen(self, person_id: str, seen: Mapping[str, Any]) -> None:
+        self._execute("UPDATE watched_folders SET seen = ? WHERE person_id = ?", json.dumps(seen), person_id)
+
+    def stop_watching(self, person_id: str) -> None:
+        self._execute("DELETE FROM watched_folders WHERE person_id = ?", person_id)
+
+    def _execute(self, statement: str, *values: object) -> None:
+        self.index.execute(statement, values)
+
+    def _put(self, table: str, **columns: object) -> None:
+        """A new row, in place of any with the same key."""
+        placeholders = ", ".join(f":{name}" for name in columns)
+        self.index.execute(f"INSERT OR REPLACE INTO {table} ({', '.join(columns)}) VALUES ({placeholders})", columns)
+
+    @cached_property
+    def _taken_names(self) -> MutableSet[str]:
+        return {person.name.casefold() for person in self.people()}
+
+
+def clean_name(name: str, longest: int = LONGEST_NAME) -> str:
+    printable = "".join(filter(str.isprintable, name))
+    cleaned = " ".join(printable.split())[:longest]
+    if not cleaned:
+        raise GlucoscopeError("A name cannot be empty.")
+    return cleaned
+
+
+def clean_file_name(name: str) -> str:
+    return clean_name(name, LONGEST_FILE_NAME)
+
+
+def new_id() -> str:
+    # A leading letter, so that nothing takes an id for a number.
+    return f"p{secrets.token_hex(6)}"
 
 
 def _stored_file(columns: dict[str, Any]) -> StoredFile:

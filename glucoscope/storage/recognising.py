@@ -25,7 +25,6 @@ from glucoscope.storage.fingerprints import (
     entries_in,
     numbers_in,
     readings_in,
-    salt_of,
     share_a_minute,
     stored_fingerprints,
 )
@@ -84,7 +83,7 @@ class Recogniser:
 
     def __init__(self, parsed: ParsedFiles) -> None:
         self._parsed = parsed
-        self._salt = salt_of(parsed.library)
+        self._salt = parsed.library.salt()
         people = [person for person in parsed.library.people() if not person.is_study]
         self.owners = {person.id: Owner(person.id, person.name) for person in people}
         self._arrived: dict[str, list[Group]] = defaultdict(list)

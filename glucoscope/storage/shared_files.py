@@ -8,9 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
-from glucoscope.core.kinds import Kind
 from glucoscope.core.record import Record
-from glucoscope.core.rows import digest_of, is_one_of
+from glucoscope.core.rows import digest_of
 from glucoscope.core.trials import ResponseTrials
 from glucoscope.jobs.caching import erase_cache
 from glucoscope.readers.answers import LAYOUTS, Answers
@@ -20,10 +19,9 @@ from glucoscope.readers.export import plain_table, to_csv
 from glucoscope.readers.files import read_file
 from glucoscope.readers.paths import assemble
 from glucoscope.readers.stored import read_stored, stored_subject
-from glucoscope.storage.change import Change
 from glucoscope.storage.index import StorageError
 from glucoscope.storage.parsed import ParsedFiles
-from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.queries import Change, StoredFile
 
 SHARED_NAME = "Shared file"  # its own name may be that of whoever has gone
 
@@ -40,7 +38,7 @@ def keep_only_stored_people(parsed: ParsedFiles, change: Change, digest: str) ->
     path = change.originals.path(digest)
     read_with = cache(partial(read_stored, path))
     contents = read_with(files[0].answers, files[0].name)
-    keys = _with_aliases(contents, {file.subject for file in files})
+    keys = with_aliases(contents, {file.subject for file in files})
     if {subject.key for subject in contents.subjects} <= keys:
         return
     subjects = {file: stored_subject(read_with(file.answers, file.name), file.subject) for file in files}
@@ -52,35 +50,7 @@ def keep_only_stored_people(parsed: ParsedFiles, change: Change, digest: str) ->
     erase_cache(parsed.folder(digest))
 
 
-def check_old_originals(parsed: ParsedFiles) -> None:
-    """Take out whoever was deleted while the index was of version 1."""
-    for row in parsed.library.select("SELECT original FROM unchecked_originals"):
-        with parsed.library.changing() as change:
-            change.execute("DELETE FROM unchecked_originals WHERE original = ?", row["original"])
-            files = change.files_of_original(row["original"])
-            if files and _holds_someone_deleted(parsed, files):
-                keep_only_stored_people(parsed, change, row["original"])
-
-
-def _holds_someone_deleted(parsed: ParsedFiles, files: list[StoredFile]) -> bool:
-    """Nobody has asked for this erasure, so a file that today's readers part otherwise is left alone."""
-    try:
-        contents = parsed.parse(files[0])
-    except GlucoscopeError:  # its receipt says what is wrong with it
-        return False
-    stored_keys = {file.subject for file in files}
-    missing = [subject for subject in contents.subjects if subject.key not in stored_keys]
-    was_alone = _with_aliases(contents, stored_keys) != stored_keys  # the other exports have become readable since
-    is_parted_alike = stored_keys <= {subject.key for subject in contents.subjects}
-    return is_parted_alike and not was_alone and any(map(_was_a_person, missing))
-
-
-def _was_a_person(subject: Subject) -> bool:
-    """Version 1 read no food diary that had no amounts."""
-    return subject.is_study or not is_one_of(subject.rows.kind, Kind.MEAL).all()
-
-
-def _with_aliases(contents: FileContents, keys: set[str]) -> set[str]:
+def with_aliases(contents: FileContents, keys: set[str]) -> set[str]:
     """A stored file can give the very same rows under an earlier key too."""
     own_rows = {id(subject.rows) for subject in contents.subjects if subject.key in keys}
     return keys | {subject.key for subject in contents.subjects if id(subject.rows) in own_rows}

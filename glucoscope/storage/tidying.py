@@ -1,11 +1,9 @@
 """Erasing what a killed run left, and old caches. Only folders that Glucoscope made are ever touched."""
 
-import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from glucoscope.folders import erase, idle_s, logging_failed_erasure
+from glucoscope.folders import erase, idle_s, logging_failed_erasure, our_folders
 from glucoscope.jobs.caching import erase_cache
 from glucoscope.jobs.disk import DATABASE, KEPT_FOR_S
 from glucoscope.jobs.scratch import abandoned_scratch
@@ -28,10 +26,3 @@ def erase_leftovers(workspace_folder: Path) -> None:
     for folder in abandoned_scratch():
         with logging_failed_erasure():
             erase(folder)
-
-
-def our_folders(parent: Path, names: str, sign: str) -> Iterator[Path]:
-    """The folders in `parent` that have one of our names and hold a file that we write."""
-    for folder in parent.glob("*"):
-        if re.fullmatch(names, folder.name) and any(folder.glob(sign)):
-            yield folder

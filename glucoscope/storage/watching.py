@@ -29,7 +29,7 @@ class WatchedFolder:
 
 
 def watched_folders(library: Queries) -> list[WatchedFolder]:
-    rows = library.select("SELECT * FROM watched_folders")
+    rows = library.watched_folders()
     return [WatchedFolder(row["person_id"], Path(row["path"]), json.loads(row["seen"])) for row in rows]
 
 
@@ -43,13 +43,12 @@ def watch(workspace: Workspace, person_id: str, folder: str) -> None:
             raise GlucoscopeError("Only a person in the library can have a watched folder.")
         if any(other.path == path and other.person_id != person_id for other in watched_folders(change)):
             raise GlucoscopeError("That folder is watched for someone else. Give each person their own.")
-        values = (person_id, str(path), json.dumps(_marks(path)))
-        change.execute("INSERT OR REPLACE INTO watched_folders VALUES (?, ?, ?)", *values)
+        change.watch_folder(person_id, str(path), _marks(path))
 
 
 def stop_watching(workspace: Workspace, person_id: str) -> None:
     with workspace.library.changing() as change:
-        change.execute("DELETE FROM watched_folders WHERE person_id = ?", person_id)
+        change.stop_watching(person_id)
 
 
 def add_new_exports(workspace: Workspace) -> None:
@@ -67,7 +66,7 @@ def _add_new(workspace: Workspace, folder: WatchedFolder) -> None:
     batch_id = _send(workspace, folder, new)
     with workspace.library.changing() as change:
         seen = {name: mark for name, mark in marks.items() if name in new or folder.seen.get(name) == mark}
-        change.execute("UPDATE watched_folders SET seen = ? WHERE person_id = ?", json.dumps(seen), folder.person_id)
+        change.mark_seen(folder.person_id, seen)
     uploads.go_on(workspace, batch_id)
 
 

@@ -1,5 +1,6 @@
 """Everyone that one owner, or one visitor, can see: opened files, the library and the demo."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -10,7 +11,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.folders import home
+from glucoscope.folders import home, logging_failed_erasure
 from glucoscope.jobs.caching import ResultCache
 from glucoscope.jobs.disk import Disk
 from glucoscope.readers.answers import Answers
@@ -19,15 +20,17 @@ from glucoscope.readers.limits import MB
 from glucoscope.readers.paths import assemble
 from glucoscope.simulator.clinic import PATIENTS
 from glucoscope.simulator.demo import DEMO
+from glucoscope.storage.batches import Batches
 from glucoscope.storage.contradicting import rejected_streams, without_rejected_entries
 from glucoscope.storage.library import Library
-from glucoscope.storage.opened import Opened, open_people
-from glucoscope.storage.opened_fingerprint import foreign_decisions
+from glucoscope.storage.opened import Opened, foreign_decisions, open_people
 from glucoscope.storage.parsed import ParsedFiles, Part, sources_of
 from glucoscope.storage.queries import is_same_name
 from glucoscope.storage.settings import STREAM, TARGET, target_in
 from glucoscope.storage.space import UNLIMITED, Space
-from glucoscope.storage.upkeep import keep_up
+from glucoscope.storage.tidying import erase_leftovers
+
+log = logging.getLogger("glucoscope")
 
 # Where an entry comes from.
 OPENED = "Opened files"
@@ -69,11 +72,11 @@ class Workspace:
 
     @property
     def caches(self) -> Path:
-        return self.folder / "cache"
+        return self.parsed.caches
 
     @property
     def parsed(self) -> ParsedFiles:
-        return ParsedFiles(self.library, self.caches)
+        return ParsedFiles(self.library)
 
     def entries(self) -> list[Entry]:
         """Those who have data."""
@@ -179,8 +182,13 @@ class Workspace:
         return ResultCache.on(Disk(self.caches / person_id, is_wanted, self.space.has_room))
 
     def tidy(self) -> None:
-        """Finish an interrupted change, and erase what has expired."""
-        keep_up(self, self.parsed)
+        """Finish an interrupted change, and erase what has expired. A chore that fails is tried again next time."""
+        for chore in (partial(erase_leftovers, self.folder), Batches(self).expire, self.library.recover):
+            try:
+                with logging_failed_erasure():
+                    chore()
+            except (OSError, GlucoscopeError) as error:  # its message may name someone
+                log.warning("The library could not be tidied (%s). It will be tried again.", type(error).__name__)
 
     def _with_own_entries(self, entry: Entry, record: Record) -> Record:
         return self.cache(entry.id).remember(

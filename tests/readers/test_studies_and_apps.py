@@ -136,7 +136,6 @@ def test_apple_healths_winter_is_put_back_on_winter_time(read):
     assert times(read(with_zone)) == ["2024-01-15 07:00", "2024-01-16 07:00"]
     assert asked(read, health(record(), exported=summer)).topic == "timezone"
     assert times(read(health(record(), exported=summer), timezone="America/New_York")) == ["2024-01-15 07:00"]
-    assert times(read(health(record(), exported=summer), settled=True)) == ["2024-01-15 08:00"]
 
 
 def test_loops_own_boluses_are_marked(read):

@@ -199,11 +199,12 @@ def test_only_two_people_of_the_library_can_be_joined(shelf, workspace):
 
 
 def test_a_zone_that_was_given_unasked_can_be_changed_too(shelf, workspace):
-    with_offset = "time,glucose (mg/dL)\n2024-03-18T08:00:00+01:00,100\n"
-    (added,) = shelf.add(with_offset, timezone="Asia/Tokyo", settled=True)
+    with_offset = "time,glucose (mg/dL)\n2024-03-18T08:00:00+02:00,100\n2024-03-18T06:05:00Z,110\n"
+    (added,) = shelf.add(with_offset, timezone="Asia/Tokyo")
     assert question_behind(workspace, added.file, "date_order") is None
     change_answer(workspace, added.file, question_behind(workspace, added.file, "timezone"), "Europe/London")
-    assert shelf.person("first").record.rows.time[0] == at(7 * 60)
+    assert workspace.library.file(added.file.id).answers.timezone == "Europe/London"
+    assert shelf.person("first").record.rows.time.tolist() == [at(8 * 60), at(8 * 60 + 5)]
 
 
 def test_a_file_that_is_read_by_its_name_keeps_it(shelf, workspace):

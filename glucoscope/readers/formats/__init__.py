@@ -1,9 +1,7 @@
 """One file a format. The first in FORMATS that recognises a file reads it."""
 
-from glucoscope.readers.answers import Answers
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import (
-    any_table,
     carelink,
     carelink_legacy,
     clarity,
@@ -25,7 +23,9 @@ from glucoscope.readers.formats import (
     uci,
     uom,
 )
+from glucoscope.readers.general import rows
 
+GENERAL_TABLE = Format("Table", rows.read)  # any other table with times, and glucose, insulin or carbohydrate
 FORMATS = (
     plain_table.FORMAT,
     predictions.FORMAT,
@@ -50,8 +50,4 @@ FORMATS = (
     uom.FORMAT,
     trial_table.FORMAT,
 )
-GENERAL_FORMATS = (plain_table.FORMAT, any_table.FORMAT, trial_table.FORMAT)
-
-
-def formats_for(answers: Answers) -> list[Format]:
-    return [format for format in FORMATS if format.reads_settled or not answers.settled]
+GENERAL_FORMATS = (plain_table.FORMAT, GENERAL_TABLE, trial_table.FORMAT)

@@ -74,7 +74,7 @@ def read(table: Table, draft: Draft) -> None:
     value = table["value"]
     rows = draft.collect(table, table["startdate"], device=table["sourcename"])
     minutes = (parse_stamps(table["enddate"]).day_first - rows.stamps.day_first) / MINUTE
-    _put_on_local_clock(rows, table["zone"], draft)
+    _put_on_local_clock(rows, table["zone"])
 
     rows.glucose(SENSOR_OR_METER, value, record_type.matches("Glucose"), table["unit"])
     rows.amount(Kind.CARBS, value, record_type.matches("Carbo") & table["unit"].matches("^g$"))
@@ -89,18 +89,12 @@ def read(table: Table, draft: Draft) -> None:
     rows.amount(Kind.INSULIN, value, is_insulin & ~is_bolus & ~is_basal)
 
 
-def _put_on_local_clock(rows: Collector, zones: Column, draft: Draft) -> None:
+def _put_on_local_clock(rows: Collector, zones: Column) -> None:
     """Every time carries the phone's offset on the day of the export, which may not have been the offset then."""
     has_zone = zones.map(zone_named, bool)
-    if draft.answers.settled:
-        is_local = not draft.answers.timezone
-    elif has_zone.any():
+    if has_zone.any():
         rows.state_zones(zones.take(_nearest_with_zone(rows, has_zone)))
-        return
-    else:
-        offsets_vary = len(np.unique(rows.stamps.offset_min)) > 1
-        is_local = offsets_vary or not _spans_a_change_of_season(rows)
-    if is_local:
+    elif len(np.unique(rows.stamps.offset_min)) > 1 or not _spans_a_change_of_season(rows):
         rows.state_offsets(rows.stamps.offset_min)
     else:
         rows.assume_utc()

@@ -70,4 +70,4 @@ def _read_insulin(rows: Collector, table: Table) -> None:
     rows.notes(table[_NOTES], ~table[_NOTES].matches("^Combination unknown$"))
 
 
-FORMAT = Format("Diasend", read, is_workbook=is_workbook, reads_settled=False)
+FORMAT = Format("Diasend", read, is_workbook=is_workbook)

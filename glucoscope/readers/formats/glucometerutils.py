@@ -33,4 +33,4 @@ def read(table: Table, draft: Draft) -> None:
     rows.amount(Kind.CARBS, comment.extract(r"Food \((\d+) g\)"))
 
 
-FORMAT = Format("glucometerutils", read, is_row=is_row, reads_settled=False)
+FORMAT = Format("glucometerutils", read, is_row=is_row)

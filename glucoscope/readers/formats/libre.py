@@ -40,8 +40,7 @@ def is_header(historic: int, cells: list[str]) -> bool:
 
 def read_web(table: Table, draft: Draft) -> None:
     # A reader and a phone can share one file.
-    devices = Column.blank(len(table)) if draft.answers.settled else table[WEB_SERIAL]
-    _read(WEB_HISTORIC, table, draft, devices)
+    _read(WEB_HISTORIC, table, draft, table[WEB_SERIAL])
 
 
 def read_desktop(table: Table, draft: Draft) -> None:

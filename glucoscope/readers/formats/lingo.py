@@ -47,4 +47,4 @@ def _values_around(values: Array, time: Array) -> Array:
     return np.interp(seconds, seconds[known], values[known])
 
 
-FORMAT = Format("Lingo", read, is_header, reads_settled=False)
+FORMAT = Format("Lingo", read, is_header)

@@ -83,4 +83,4 @@ def _numbers(values: Any) -> list[float]:
     return [as_number(value) for value in values[: KEPT_HORIZONS_MIN[-1] // _STEP_MIN + 1]]
 
 
-FORMAT = Format("Nightscout", read, is_header, json_fields=_FIELDS, part_names=PARTS, reads_settled=False)
+FORMAT = Format("Nightscout", read, is_header, json_fields=_FIELDS, part_names=PARTS)

@@ -66,4 +66,4 @@ def read(table: Table, draft: Draft) -> None:
     rows.event(Kind.SYMPTOM, section.matches("^hypo_event$"), detail="symptoms of a low")
 
 
-FORMAT = Format("OhioT1DM", read, reads_settled=False)
+FORMAT = Format("OhioT1DM", read)

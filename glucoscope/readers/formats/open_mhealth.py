@@ -29,4 +29,4 @@ def read(table: Table, draft: Draft) -> None:
     rows.glucose(SENSOR_OR_METER, value, ~event.filled, unit)
 
 
-FORMAT = Format("Open mHealth", read, is_record, json_fields=FIELDS, reads_settled=False)
+FORMAT = Format("Open mHealth", read, is_record, json_fields=FIELDS)

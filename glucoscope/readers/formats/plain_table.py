@@ -67,7 +67,7 @@ def _read_event(rows: Collector, table: Table, kind: Kind, where: Array) -> None
         rows.event(kind, where & ~value.filled)
     else:
         rows.skip(where & ~value.filled, "The value is missing", fault=True)
-    if kind is Kind.CARBS and not rows.draft.answers.settled:
+    if kind is Kind.CARBS:
         rows.skip(where & unit.filled & ~unit.matches("^(g|gr|gram.*)$"), "Carbs that are not in grams", fault=True)
     numbers = value.numbers
     if UNIT_OF_KIND[kind].startswith(Unit.MGDL.value):

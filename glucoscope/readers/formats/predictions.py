@@ -32,4 +32,4 @@ def read(table: Table, draft: Draft) -> None:
     rows.event(Kind.FORECAST, is_usable, value=mgdl, duration_min=horizon_min)
 
 
-FORMAT = Format("Predictions", read, is_header, reads_settled=False)
+FORMAT = Format("Predictions", read, is_header)

@@ -27,8 +27,7 @@ def read(table: Table, draft: Draft) -> None:
     draft.mark_read(table.lines[~is_entry])
     entries = table.take(is_entry)
     rows = draft.collect(entries, entries[DAY], entries[TIME])
-    if not draft.answers.settled:
-        rows.skip(entries[SENSOR].numbers == ERROR_MARK, "Sensor error code")
+    rows.skip(entries[SENSOR].numbers == ERROR_MARK, "Sensor error code")
     rows.glucose(Kind.SENSOR, entries[SENSOR], unit=Unit.MGDL)
     rows.glucose(Kind.METER, entries[METER], unit=Unit.MGDL)
     rows.amount(Kind.CARBS, entries[CARBS])

@@ -67,8 +67,6 @@ def _read_records(table: Table, draft: Draft) -> None:
 def _collect(table: Table, draft: Draft) -> Collector:
     """A phone has no device clock, only UTC and perhaps an offset. Without one, the exporter's local time is UTC."""
     clock = table["devicetime"]
-    if draft.answers.settled and not draft.answers.timezone:
-        clock = clock.or_else(table["localtime"])
     rows = draft.collect(table, clock.or_else(table[UTC_TIME]), device=table["deviceid"])
     written_offset_min = rows.stamps.offset_min
     is_bare_utc = ~clock.filled & np.isnan(written_offset_min)

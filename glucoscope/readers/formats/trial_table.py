@@ -64,10 +64,9 @@ def read(table: Table, draft: Draft) -> None:
     participant = _participant_column(table, draft, response)
     test = _column("test", table, draft)
     score = _column("score", table, draft)
-    if not draft.answers.settled:
-        is_summary = np.any([_names_a_summary(table[key]) for key in (participant, test, _TRIAL)], axis=0)
-        draft.skip_table(table.take(is_summary), "A total or an average, and no trial")
-        table = table.take(~is_summary)
+    is_summary = np.any([_names_a_summary(table[key]) for key in (participant, test, _TRIAL)], axis=0)
+    draft.skip_table(table.take(is_summary), "A total or an average, and no trial")
+    table = table.take(~is_summary)
 
     trials = pd.DataFrame(
         {
@@ -93,12 +92,11 @@ def read(table: Table, draft: Draft) -> None:
         draft.trials.append(trials.assign(is_usable=is_positive & is_named))
 
 
-def settle(draft: Draft) -> pd.DataFrame:
+def finished_trials(draft: Draft) -> pd.DataFrame:
     """The trials of all of a study's tables."""
     trials = pd.concat(draft.trials, keys=range(len(draft.trials)), names=["table"]).reset_index("table")
-    if not draft.answers.settled:
-        trials["group"] = _one_spelling_each(trials.group.to_numpy())
-        trials = _with_distinct_participants(trials.reset_index(drop=True))
+    trials["group"] = _one_spelling_each(trials.group.to_numpy())
+    trials = _with_distinct_participants(trials.reset_index(drop=True))
     # Numbered before blanks are left out, so that a missed trial keeps its place.
     counted = trials.groupby(["table", "participant", "test"]).cumcount().to_numpy() + 1
     trials["trial"] = np.where(trials.trial.abs() < _LARGEST_NUMBER, trials.trial, counted).astype(int)
@@ -206,7 +204,7 @@ def _ask_column(role: str, text: str, table: Table, candidates: Sequence[int], *
 
 
 def _milliseconds(column: Column, draft: Draft) -> Array:
-    named_unit = _unit_in_title(column.title, draft)
+    named_unit = _unit_in_title(column.title)
     values = _with_thousands(column, "ms" in (named_unit, draft.answers.response_unit))
     if np.isnan(values).all():
         return values
@@ -214,13 +212,13 @@ def _milliseconds(column: Column, draft: Draft) -> Array:
     return np.round(values * 1000, 6) if unit == "s" else values
 
 
-def _unit_in_title(title: str, draft: Draft) -> str:
+def _unit_in_title(title: str) -> str:
     name = squeeze(title)
     if name.endswith(("ms", "msec", "milliseconds")):
         return "ms"
     # The s of "RTs" is a plural, and that of "RT (s)" or "rt_s" a unit.
     is_plural = title[-2:].isalpha() and not name.endswith(("secs", "seconds")) and not title.endswith(("tS", "eS"))
-    if name.endswith("sec") or (name.endswith("s") and (draft.answers.settled or not is_plural)):
+    if name.endswith("sec") or (name.endswith("s") and not is_plural):
         return "s"
     return ""
 

@@ -30,4 +30,4 @@ def read(table: Table, draft: Draft) -> None:
     rows.amount(Kind.LONG_ACTING, table["basaldose"], insulin.matches("^L"))
 
 
-FORMAT = Format("T1D-UOM", read, is_header, part_names=r".*uom(glucose|bolus|basal|nutrition)", reads_settled=False)
+FORMAT = Format("T1D-UOM", read, is_header, part_names=r".*uom(glucose|bolus|basal|nutrition)")

@@ -20,7 +20,7 @@ from glucoscope.readers.table import Table
 _MOST_DEVICES = 500
 
 
-def understand(table: Table, draft: Draft) -> Layout:
+def infer_layout(table: Table, draft: Draft) -> Layout:
     """Raises the question that the table leaves open, if it leaves one."""
     confirmed = draft.answers.about_layout(layout_key(table))
     if confirmed.columns:
@@ -61,7 +61,7 @@ def _with_named_columns(table: Table, draft: Draft) -> Layout:
             if any(unaided.roles.get(index) is None and role is not Role.IGNORE for index, role in named.items()):
                 draft.left_out.remark("An answer about columns was not applied to a table that is clear without it.")
             return unaided
-    layout = _propose(table, named, answer)
+    layout = propose_layout(table, named, answer)
     if named or answer.row_types.keys() & layout.row_types.keys():
         draft.answers_used |= {"time_column", "glucose_column", LAYOUTS}
     return layout
@@ -70,13 +70,13 @@ def _with_named_columns(table: Table, draft: Draft) -> Layout:
 def _unaided(table: Table, answer: LayoutAnswer) -> Layout | None:
     """The layout, if the table asks nothing."""
     try:
-        layout = _propose(table, {}, replace(answer, columns={}))
+        layout = propose_layout(table, {}, replace(answer, columns={}))
     except UnreadableError:
         return None
     return None if layout.doubts else layout
 
 
-def _propose(table: Table, named: dict[int, Role], answer: LayoutAnswer) -> Layout:
+def propose_layout(table: Table, named: dict[int, Role], answer: LayoutAnswer) -> Layout:
     layout = Layout(table, dict(named))
     refuse_if_about_money(layout)
     assign_person(layout)

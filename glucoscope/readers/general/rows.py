@@ -17,7 +17,7 @@ from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.commas import with_whole_numbers
 from glucoscope.readers.general.doses_in_words import doses_in
 from glucoscope.readers.general.layout import Layout
-from glucoscope.readers.general.layout_inference import understand
+from glucoscope.readers.general.layout_inference import infer_layout
 from glucoscope.readers.general.people import person_of_each_row
 from glucoscope.readers.insulins import kind_of_insulin
 from glucoscope.readers.numbers import parse_number
@@ -35,7 +35,7 @@ _AUTOMATIC = r"auto|\bsmb\b|micro"
 
 
 def read(table: Table, draft: Draft) -> None:
-    layout = understand(table, draft)
+    layout = infer_layout(table, draft)
     _Reading(replace(layout, table=with_whole_numbers(layout)), draft).take_rows()
 
 

@@ -8,9 +8,8 @@ import pandas as pd
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Question
 from glucoscope.readers.zones import check_zone
-from glucoscope.storage.change import Change, clean_name
 from glucoscope.storage.corrections import TIMEZONE, give_answers
-from glucoscope.storage.queries import earlier_zone
+from glucoscope.storage.queries import Change, clean_name, earlier_zone
 from glucoscope.storage.sites.address import TOKEN_STEPS, Address, SiteError
 from glucoscope.storage.sites.client import Client, client_for
 from glucoscope.storage.sites.connection import (

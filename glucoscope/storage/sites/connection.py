@@ -5,9 +5,8 @@ import json
 from dataclasses import asdict, dataclass, field
 
 from glucoscope.folders import private, replacing
-from glucoscope.storage.change import Change
 from glucoscope.storage.library import Library
-from glucoscope.storage.queries import Queries, StoredFile, earlier_zone
+from glucoscope.storage.queries import Change, Queries, StoredFile, earlier_zone
 
 
 @dataclass
@@ -64,13 +63,11 @@ class Connection:
         return earlier_zone(self.parts(library)) or self.timezone
 
     def save(self, change: Change) -> None:
-        values = (self.person_id, self.url, self.timezone, json.dumps(asdict(self.progress)))
-        change.execute("INSERT OR REPLACE INTO sites VALUES (?, ?, ?, ?)", *values)
+        change.save_site(self.person_id, self.url, self.timezone, asdict(self.progress))
 
 
 def connections(library: Queries) -> list[Connection]:
-    rows = library.select("SELECT person_id, url, timezone, progress FROM sites ORDER BY person_id")
-    return [Connection(person_id, url, zone, Progress.parse(text)) for person_id, url, zone, text in rows]
+    return [Connection(person_id, url, zone, Progress.parse(text)) for person_id, url, zone, text in library.sites()]
 
 
 def connection_of(library: Queries, person_id: str) -> Connection | None:
@@ -79,7 +76,7 @@ def connection_of(library: Queries, person_id: str) -> Connection | None:
 
 def drop_connection(library: Library, change: Change, person_id: str) -> None:
     store_token(library, person_id, "")
-    change.execute("DELETE FROM sites WHERE person_id = ?", person_id)
+    change.delete_site(person_id)
 
 
 def token_of(library: Library, person_id: str) -> str:

@@ -12,8 +12,8 @@ from filelock import FileLock, Timeout
 
 from glucoscope.core.errors import GlucoscopeError, describe_fault
 from glucoscope.folders import DAY_S, private
-from glucoscope.storage.change import Change
 from glucoscope.storage.library import Library
+from glucoscope.storage.queries import Change
 from glucoscope.storage.sites.address import Address, SiteError
 from glucoscope.storage.sites.client import Client, TokenRefusedError, client_for
 from glucoscope.storage.sites.connection import Connection, Cursors, Progress, connection_of, token_of

@@ -8,9 +8,8 @@ from datetime import UTC, datetime
 from itertools import chain
 
 from glucoscope.folders import DAY_S
-from glucoscope.storage.change import Change
 from glucoscope.storage.library import Library
-from glucoscope.storage.queries import Queries
+from glucoscope.storage.queries import Change, Queries
 from glucoscope.storage.sites.address import SiteError
 from glucoscope.storage.sites.client import Document
 from glucoscope.storage.sites.connection import Connection
@@ -32,10 +31,7 @@ class Parts:
 
     def digests(self, index: Queries) -> dict[str, str]:
         """Of the stored parts, by name."""
-        prefix = f"{self.connection.key}:"
-        query = "SELECT site_part, original FROM files WHERE person_id = ? AND site_part LIKE ?"
-        rows = index.select(query, self.connection.person_id, f"{prefix}%")
-        return {site_part.removeprefix(prefix): digest for site_part, digest in rows}
+        return index.site_parts(self.connection.person_id, self.connection.key)
 
     def documents(self, digest: str | None) -> list[Document]:
         if digest is None:

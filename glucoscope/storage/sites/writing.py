@@ -8,14 +8,13 @@ from dataclasses import replace
 
 from glucoscope.jobs.caching import erase_cache
 from glucoscope.readers.answers import Answers
-from glucoscope.storage.change import Change, new_id
 from glucoscope.storage.corrections import share_zone
 from glucoscope.storage.library import Library
-from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.parsed import ParsedFiles
+from glucoscope.storage.queries import Change, StoredFile, new_id
 from glucoscope.storage.sites.address import Address
 from glucoscope.storage.sites.client import Document
 from glucoscope.storage.sites.connection import Connection
-from glucoscope.storage.workspace import owners_workspace
 
 _PACKING_LEVEL = 3
 
@@ -28,7 +27,7 @@ def write_part(
     title: str,
     documents: Sequence[Document],
 ) -> None:
-    parsed = owners_workspace(library.folder.parent).parsed
+    parsed = ParsedFiles(library)
     site_part = f"{connection.key}:{part}"
     earlier = next((file for file in connection.parts(change) if file.site_part == site_part), None)
     if earlier:

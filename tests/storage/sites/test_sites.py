@@ -499,7 +499,7 @@ def test_progress_from_before_rechecking_loads_and_leads_to_one_whole_fetch(shel
         "is_paused": False,
     }
     with workspace.library.changing() as change:
-        change.execute("UPDATE sites SET progress = ?", json.dumps(released))
+        change.index.execute("UPDATE sites SET progress = ?", [json.dumps(released)])
     assert connection_of(workspace.library, kim).progress.succeeded_at == 1.0
     site.entries[-1]["sgv"] = 222
     refresh(workspace.library, kim, is_routine=True)
