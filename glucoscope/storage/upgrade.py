@@ -12,7 +12,7 @@ import pandas as pd
 from glucoscope.core.arrays import as_timedelta
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.kinds import DOSE_KINDS
-from glucoscope.core.offsets import WALL_CLOCK, offsets_at
+from glucoscope.core.offsets import OWN_OFFSET, WALL_CLOCK, offsets_at
 from glucoscope.core.record import Record
 from glucoscope.core.rows import is_one_of, without_extra
 from glucoscope.readers.contents import Subject
@@ -50,7 +50,7 @@ def upgrade_files(library: Library, change: Change, version_1_ids: Collection[st
                         subjects.append(original.on_written_clock(subject))
                 elif has_exclusions:
                     subject = stored_subject(read(path, file.answers, file.name), file.subject)
-                    subjects.append(_on_old_clock(subject, file.answers.timezone))
+                    subjects.append(_on_old_clock(subject, file.answers.timezone or _zone_of_profile(subject)))
         _keep_exclusions_on_their_rows(change, person.id, subjects)
 
     # Version 1 left a deleted person inside a file that also held others.
@@ -62,6 +62,12 @@ def upgrade_files(library: Library, change: Change, version_1_ids: Collection[st
 
 def _stored_keys(change: Change, file: StoredFile) -> set[str]:
     return {part.subject for part in change.files_of_original(file.original)}
+
+
+def _zone_of_profile(subject: Subject) -> str:
+    """Where no zone was answered, the newest that the export names held for all of it."""
+    named = subject.rows[~is_one_of(subject.rows.zone, WALL_CLOCK, OWN_OFFSET)]
+    return str(named.sort_values("time").zone.iloc[-1]) if len(named) else ""
 
 
 def _on_old_clock(subject: Subject, zone: str) -> Subject:

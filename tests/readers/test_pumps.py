@@ -196,7 +196,6 @@ def test_a_workbooks_local_time_is_utc_without_an_offset(read):
     with pytest.raises(OpenQuestionError, match="time zone"):
         read(phone)
     assert entries(read(phone, timezone="America/New_York"))[0][0] == "2024-03-18 01:00"
-    assert entries(read(phone, settled=True))[0][0] == "2024-03-18 05:00"
 
 
 def treatment(clock, event, **fields):

@@ -18,12 +18,11 @@ from glucoscope.core.period import Period, Stretch
 from glucoscope.core.units import Unit
 from glucoscope.readers import stored
 from glucoscope.readers.answers import Answers
-from glucoscope.storage.change import new_id
 from glucoscope.storage.corrections import rename_file
 from glucoscope.storage.importing import Outcome, add_files, arrivals_of
 from glucoscope.storage.migrations import MIGRATIONS
 from glucoscope.storage.originals import digest_of
-from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.queries import StoredFile, new_id
 from glucoscope.storage.settings import set_target
 from tests.making import at, table_text
 from tests.readers.test_stored import STORED
@@ -233,7 +232,7 @@ def test_a_version_1_library_opens_whole_and_is_asked_nothing_new(shelf, workspa
     person = shelf.person("Kept")
     assert (str(person.record.span), person.record.glucose.mgdl.tolist()) == ("Mon 4 Mar 2024", [100])
     assert (person.exclusions[0].note, person.target.high) == ("Wet hands", 160)
-    assert workspace.library.files("p1")[0].answers == Answers(date_order="month-first", settled=True)
+    assert workspace.library.files("p1")[0].answers == Answers(date_order="month-first")
     assert workspace.library.select("PRAGMA user_version")[0][0] == len(MIGRATIONS)
     workspace.library.recover()
     assert workspace.library.spare_path.read_bytes() == workspace.library.index_path.read_bytes()

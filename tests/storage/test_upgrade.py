@@ -81,12 +81,12 @@ def two_readings(title, first, second):
     return f"{title},glucose\n{first},100\n{second},300\n"
 
 
-ENTRIES = json.dumps(
-    [
-        {"type": "sgv", "date": 1710748800_000 + hours * 3600_000, "sgv": 100 + 200 * hours, "utcOffset": 120}
-        for hours in (0, 1)
-    ]
-)
+EIGHT_UTC_MS = 1_710_748_800_000
+AWAY = [
+    {"type": "sgv", "date": EIGHT_UTC_MS + hours * 3_600_000, "sgv": sgv, "utcOffset": 120}
+    for hours, sgv in enumerate((100, 300))
+]
+ENTRIES = json.dumps(AWAY)
 TWIN_TIMES = two_readings(
     "time,local", "2024-03-18T08:00Z,2024-03-18T10:00:00+02:00", "2024-03-18T09:00Z,2024-03-18T11:00:00+02:00"
 )
@@ -198,6 +198,15 @@ def test_an_exclusion_stays_on_its_reading(shelf, workspace, case, version):
 def test_so_does_one_on_what_the_release_stored(shelf, workspace, content):
     old_library(workspace.library, 2, content, answers=TOKYO | {"settled": False}, excluded=("03-18 18:00", ""))
     assert values_of(shelf) == [100]
+
+
+def test_and_where_the_release_took_the_zone_from_a_profile(shelf, workspace):
+    at_home = {"type": "sgv", "date": EIGHT_UTC_MS - 10 * 86_400_000, "sgv": 90, "utcOffset": 540}
+    store = {"Usual": {"timezone": "Asia/Tokyo", "basal": [{"time": "00:00", "value": 1}]}}
+    profile = {"defaultProfile": "Usual", "startDate": "2024-03-01T00:00:00Z", "store": store}
+    content = zipped({"entries.json": json.dumps([at_home, *AWAY]), "profile.json": json.dumps([profile])})
+    old_library(workspace.library, 2, content, answers={"settled": False}, excluded=("03-18 18:00", ""))
+    assert shelf.values("Person 0") == [90, 100]
 
 
 def test_a_dose_stays_excluded_though_its_kind_is_now_known(shelf, workspace):
