@@ -11,7 +11,7 @@ import pandas as pd
 from glucoscope.api.keywords import PARTS, member_of
 from glucoscope.api.messages import refuses_in_words
 from glucoscope.api.selection import Selection
-from glucoscope.cohort.comparison import Comparison
+from glucoscope.cohort.trial.comparison import Comparison
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort import trial as words

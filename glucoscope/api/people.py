@@ -26,13 +26,13 @@ from glucoscope.api.selection import Selection
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import ModelChoice
 from glucoscope.backtest.reasons import Reason
-from glucoscope.cohort.comparison import Analysis, Comparison
-from glucoscope.cohort.endpoints import Sufficiency
-from glucoscope.cohort.plan import Plan, check_plan
 from glucoscope.cohort.sheets import SkippedRow, read_roster
 from glucoscope.cohort.triage import USUAL_DAYS, Triage
-from glucoscope.cohort.trial import Trial
-from glucoscope.cohort.windows import Window, read_windows, whole_record
+from glucoscope.cohort.trial.comparison import Analysis, Comparison
+from glucoscope.cohort.trial.endpoints import Sufficiency
+from glucoscope.cohort.trial.plan import Plan, check_plan
+from glucoscope.cohort.trial.trial import Trial
+from glucoscope.cohort.trial.windows import Window, read_windows, whole_record
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR, TARGETS
 from glucoscope.core.person import Person

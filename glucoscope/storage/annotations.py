@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
-from glucoscope.cohort.windows import PlannedVisit, Window, by_person, normalised
+from glucoscope.cohort.trial.windows import PlannedVisit, Window, by_person, normalised
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.members import Member
 from glucoscope.simulator.clinic import FIRST_DATE, FIRST_DAYS, PATIENTS, VISIT_DAYS

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from glucoscope.backtest.verdict import _lead
-from glucoscope.cohort.adjustment import Design, resampled_intervals
 from glucoscope.cohort.pooled import PooledScore, pooled, standing_table
+from glucoscope.cohort.trial.adjustment import Design, resampled_intervals
 from glucoscope.response_times.separation import roc, score_line
 
 Z95 = 1.96

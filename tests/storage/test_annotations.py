@@ -3,7 +3,7 @@ import io
 import pandas as pd
 import pytest
 
-from glucoscope.cohort.windows import read_windows
+from glucoscope.cohort.trial.windows import read_windows
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.readers.export import to_csv, to_workbook

@@ -9,11 +9,11 @@ from dashboard.components.controls import Choice, Choices, Control, Slider
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, field_row
 from dashboard.pages.people.cohort import COHORT, Everyone, keyed
-from glucoscope.cohort.comparison import Comparison
-from glucoscope.cohort.endpoints import Measured, Sufficiency, measure
-from glucoscope.cohort.plan import Plan
-from glucoscope.cohort.trial import Trial
-from glucoscope.cohort.windows import Window, arms_in, covariates_in, periods_by_person, visits_in_order
+from glucoscope.cohort.trial.comparison import Comparison
+from glucoscope.cohort.trial.endpoints import Measured, Sufficiency, measure
+from glucoscope.cohort.trial.plan import Plan
+from glucoscope.cohort.trial.trial import Trial
+from glucoscope.cohort.trial.windows import Window, arms_in, covariates_in, periods_by_person, visits_in_order
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR
 from glucoscope.presentation.messages.cohort import trial as words

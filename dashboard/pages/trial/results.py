@@ -15,7 +15,7 @@ from dashboard.components.widgets import go_button, table
 from dashboard.pages.people.cohort import COHORT, SHOWN_IN, Everyone, unit_of, waiting_panel
 from dashboard.pages.trial.plan import PART, Enrolled, comparison_of, plan_controls
 from dashboard.pages.trial.windows import EDITING
-from glucoscope.cohort.comparison import ENDPOINTS, MAIN_ENDPOINTS, SHARES, Comparison
+from glucoscope.cohort.trial.comparison import ENDPOINTS, MAIN_ENDPOINTS, SHARES, Comparison
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.presentation.figures.theme import Look
 from glucoscope.presentation.figures.trial import arm_days_plot, forest_plot

@@ -29,7 +29,7 @@ from dashboard.pages.people.cohort import COHORT, Everyone
 from dashboard.pages.people.sheets import skipped_notice, skipped_parameter, upload_form, uploaded
 from dashboard.pages.trial.plan import LEAST_DAYS, LEAST_WEAR, Enrolled, trial_of
 from glucoscope.cohort.person_stats import PersonStats
-from glucoscope.cohort.windows import (
+from glucoscope.cohort.trial.windows import (
     ARM,
     PlannedVisit,
     Window,

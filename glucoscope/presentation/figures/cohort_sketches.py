@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from glucoscope.cohort.comparison import ArmDay
+from glucoscope.cohort.trial.comparison import ArmDay
 from glucoscope.core.arrays import DAY_MIN, Array, runs
 from glucoscope.core.limits import STANDARD, Target
 from glucoscope.core.units import Unit

@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 
-from glucoscope.cohort.comparison import ArmDay
+from glucoscope.cohort.trial.comparison import ArmDay
 from glucoscope.presentation.figures.multiples import SmallPanel, small_multiples
 from glucoscope.presentation.figures.theme import (
     SERIES,

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from glucoscope.cohort.comparison import MAIN_ENDPOINTS, SHARES, Comparison
-from glucoscope.cohort.windows import windows_table
+from glucoscope.cohort.trial.comparison import MAIN_ENDPOINTS, SHARES, Comparison
+from glucoscope.cohort.trial.windows import windows_table
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.cohort_sketches import arm_days, forest
 from glucoscope.presentation.figures.sketches import TEMPLATES

@@ -20,7 +20,7 @@ from dashboard.pages.people import listing, member, outliers, roster
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from dashboard.pages.trial import results, windows
 from dashboard.pages.trial.plan import Enrolled
-from glucoscope.cohort.windows import read_windows
+from glucoscope.cohort.trial.windows import read_windows
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Stretch
 from glucoscope.jobs.job import InThisProcess

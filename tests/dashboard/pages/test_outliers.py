@@ -8,7 +8,7 @@ from dashboard.components.forms import Fields
 from dashboard.components.view import View
 from dashboard.components.widgets import words_of
 from dashboard.pages.outliers import PAGE, exclusions, flags, sensor, unusual
-from glucoscope.cohort.endpoints import measure
+from glucoscope.cohort.trial.endpoints import measure
 from glucoscope.core.errors import Unavailable
 from glucoscope.storage.workspace import open_in_place
 from tests.making import at, table_text

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from glucoscope.cohort import adjustment, outliers, triage
+from glucoscope.cohort import outliers, triage
+from glucoscope.cohort.trial import adjustment
 from glucoscope.core import limits
 from glucoscope.presentation.messages.words import clock
 from glucoscope.response_times.distraction import MAD_TO_SD

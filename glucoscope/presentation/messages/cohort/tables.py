@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from glucoscope.cohort.comparison import GAINS, Analysis, Comparison
+from glucoscope.cohort.trial.comparison import GAINS, Analysis, Comparison
 from glucoscope.core.limits import STANDARD
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort import trial as words

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from glucoscope.cohort.adjustment import RESAMPLES
-from glucoscope.cohort.comparison import Analysis, Comparison, side_of_zero
-from glucoscope.cohort.endpoints import Shortfall
-from glucoscope.cohort.trial import Trial
+from glucoscope.cohort.trial.adjustment import RESAMPLES
+from glucoscope.cohort.trial.comparison import Analysis, Comparison, side_of_zero
+from glucoscope.cohort.trial.endpoints import Shortfall
+from glucoscope.cohort.trial.trial import Trial
 from glucoscope.core.limits import NIGHT_ENDS_MIN
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort.endpoints import label, number

@@ -9,7 +9,7 @@ import pandas as pd
 
 from glucoscope.cohort.labels import spelled_as_in
 from glucoscope.cohort.reasons import NoComparison
-from glucoscope.cohort.windows import Window, by_person, covariates_in, visits_in_order
+from glucoscope.cohort.trial.windows import Window, by_person, covariates_in, visits_in_order
 from glucoscope.core.errors import Unavailable
 
 FEWEST_IN_AN_ARM = 2

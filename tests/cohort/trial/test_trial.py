@@ -7,11 +7,11 @@ import pytest
 from scipy import stats
 
 from glucoscope.cohort.cohort import Cohort
-from glucoscope.cohort.comparison import Analysis, Comparison
-from glucoscope.cohort.endpoints import Sufficiency
-from glucoscope.cohort.plan import Plan
 from glucoscope.cohort.reasons import NoComparison
-from glucoscope.cohort.windows import read_windows
+from glucoscope.cohort.trial.comparison import Analysis, Comparison
+from glucoscope.cohort.trial.endpoints import Sufficiency
+from glucoscope.cohort.trial.plan import Plan
+from glucoscope.cohort.trial.windows import read_windows
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.limits import TARGETS
 from glucoscope.core.period import Stretch

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from glucoscope.cohort.adjustment import Design, Difference, differences, resampled_intervals
-from glucoscope.cohort.endpoints import ANY_DATA, EPISODE_RATES, INDICES, PARTS, Measurement, Shortfall
-from glucoscope.cohort.plan import FEWEST_IN_AN_ARM, Plan, check_plan, covariate_table
 from glucoscope.cohort.reasons import NoComparison
-from glucoscope.cohort.trial import Trial
-from glucoscope.cohort.windows import by_person
+from glucoscope.cohort.trial.adjustment import Design, Difference, differences, resampled_intervals
+from glucoscope.cohort.trial.endpoints import ANY_DATA, EPISODE_RATES, INDICES, PARTS, Measurement, Shortfall
+from glucoscope.cohort.trial.plan import FEWEST_IN_AN_ARM, Plan, check_plan, covariate_table
+from glucoscope.cohort.trial.trial import Trial
+from glucoscope.cohort.trial.windows import by_person
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.limits import STANDARD
