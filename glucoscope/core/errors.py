@@ -44,7 +44,7 @@ class Choice:
 class Question:
     """Something that a file leaves open and that changes the result."""
 
-    topic: str  # the field of Answers that settles it
+    topic: str  # the field of Answers that answers it
     text: str
     option: str  # how to answer on the command line
     choices: tuple[Choice, ...]

@@ -38,7 +38,7 @@ class LayoutAnswer:
 
 @dataclass(frozen=True)
 class Answers:
-    """An empty answer is no answer. What a file itself settles about dates and units is never overridden."""
+    """An empty answer is no answer. What a file itself shows about dates and units is never overridden."""
 
     date_order: str = ""
     timezone: str = ""

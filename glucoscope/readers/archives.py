@@ -17,6 +17,7 @@ from glucoscope.readers.refusals import WholeFileError
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP_START = b"\x1f\x8b"
 OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+BEFORE_CONTENT = b"\xef\xbb\xbf \t\r\n"
 _START_BYTES = 4096
 _ENCRYPTED = 1  # a bit of a zip entry's flags
 # Only these two methods let Python bound how much one read unpacks.
@@ -30,6 +31,14 @@ class Member:
     start: bytes
     is_workbook: bool = False
     stated_bytes: int = 0  # where a zip says how large it is
+
+    @property
+    def content_start(self) -> bytes:
+        return self.start.lstrip(BEFORE_CONTENT)
+
+    def source_in(self, file_name: str) -> str:
+        """What the `file` column of its rows says, or starts with where it has several sheets."""
+        return f"{file_name} › {self.path}" if self.path else file_name
 
 
 @dataclass

@@ -164,7 +164,7 @@ class Column:
     def mostly(self, test: Callable[[str], bool]) -> bool:
         sample = self.sample()
         sample = sample[:: 1 + len(sample) // _TESTED_CELLS]
-        # Usually the cells agree, and the first half settles it.
+        # Usually the cells agree, and the first half decides it.
         majority = len(sample) // 2 + 1
         passed = sum(map(test, sample[:majority]))
         if passed in (0, majority):

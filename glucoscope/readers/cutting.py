@@ -12,8 +12,7 @@ from pathlib import Path, PurePosixPath
 from glucoscope.readers.archives import Allowance, Member, members, read_all
 from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.contents import FileContents, Subject
-from glucoscope.readers.finder import Sheet
-from glucoscope.readers.sheets import sheets_in, source_of
+from glucoscope.readers.finder import Sheet, sheets_in
 
 _ROWS_PROBED = 50
 
@@ -44,7 +43,7 @@ class _Cutter:
     going: Sequence[Subject]
 
     def member(self, member: Member) -> bytes:
-        source = source_of(self.contents.name, member)
+        source = member.source_in(self.contents.name)
         data = read_all(member.stream)
         is_staying, is_going = _have_rows_in(self.staying, source), _have_rows_in(self.going, source)
         if not (is_staying or is_going):  # it was not read, so its folder says whose it is

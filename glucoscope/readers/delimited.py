@@ -60,7 +60,7 @@ class DelimitedText:
     def table(self, quoted: bool, left_out: LeftOut) -> Table:
         has_quotes = quoted and b'"' in self._data
         builder = TableBuilder()
-        if has_quotes and not self._quotes_are_sound():
+        if has_quotes and not self._quotes_are_valid():
             builder.add_rows(self._rows(left_out))  # Arrow would let a stray quote swallow rows in silence
         else:
             self._tokenise(has_quotes, builder)
@@ -131,7 +131,7 @@ class DelimitedText:
             widths.update(_QUOTED_TEXT.sub("", line).count(self._separator) + 1 for line in whole_lines if line)
         return min(max(widths, key=widths.__getitem__, default=1), limits.COLUMNS)
 
-    def _quotes_are_sound(self) -> bool:
+    def _quotes_are_valid(self) -> bool:
         ends = rf"\x{ord(self._separator):02x}\r\n"
         cell = rf'(?:"(?:[^"]|"")*"| *(?:[^" {ends}][^{ends}]*)?)'
         whole_file = pa.array([self._data], pa.large_binary())

@@ -1,4 +1,4 @@
-"""What a format's reader has found, before dates, zone and unit are settled for the whole export."""
+"""What a format's reader has found, before dates, zone and unit are known for the whole export."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -229,7 +229,7 @@ class Collector:
         new = parse_stamps(new_time, finds_year_first=False)
         by_day = (new.day_first - self.stamps.day_first) / MINUTE
         by_month = (new.month_first - self.stamps.month_first) / MINUTE
-        # The date order is not settled yet, but the wrong one can only make a change across midnight look longer.
+        # The date order is not known yet, but the wrong one can only make a change across midnight look longer.
         month_first_fits = np.isnan(by_day) | (np.abs(by_month) < np.abs(by_day))
         shift_min = np.round(np.where(month_first_fits, by_month, by_day))
         plausible = (np.abs(shift_min) >= SMALLEST_CHANGE_MIN) & (np.abs(shift_min) <= LARGEST_CHANGE_MIN)
@@ -244,7 +244,7 @@ class Collector:
         taken = {name: _take(value, chosen) for name, value in (self.shared | fields).items()}
         source = {"file": self.table.source, "line": self.table.lines[chosen], "place": self.table.place.value}
         time = self.stamps.day_first[chosen]
-        # These serve to settle the export, and go no further.
+        # These serve to finish the export, and go no further.
         working_columns = {
             "month_first": self.stamps.month_first[chosen],
             "offset_min": taken.get("offset_min", self.stamps.offset_min[chosen]),

@@ -1,4 +1,4 @@
-"""Reading one file, whatever it holds."""
+"""Reading one file, whatever it holds: a new one, or a stored one about which nobody can be asked."""
 
 import codecs
 import gc
@@ -11,11 +11,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
+import numpy as np
+
 from glucoscope.core.errors import GlucoscopeError, UnreadableError, describe_fault
+from glucoscope.core.rows import is_one_of, join_rows
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.archives import OLD_EXCEL_START, Allowance, Member, members, read_all
-from glucoscope.readers.contents import FileContents, Subject, stem
+from glucoscope.readers.archives import BEFORE_CONTENT, OLD_EXCEL_START, Allowance, Member, members, read_all
+from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
 from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import FORMATS, apple_health, ohio
@@ -24,9 +27,6 @@ from glucoscope.readers.json_records import JsonRecord, record_lists, records_ta
 from glucoscope.readers.refusals import EmptyExportError, ReaderFaultError
 from glucoscope.readers.workbook import worksheets
 
-__all__ = ["FileContents", "Subject", "read_file", "stem"]
-
-_BEFORE_CONTENT = b"\xef\xbb\xbf \t\r\n"
 _XML_START = re.compile(rb"<[?!A-Za-z]")
 _JSON_START = re.compile(rb'\[\s*([\[{\]\d"]|$)|\{')
 _RECORDS_PROBED = 200
@@ -40,11 +40,11 @@ def read_file(path: Path, answers: Answers, name: str = "") -> FileContents:
         if size > limits.FILE_BYTES:
             raise UnreadableError(f"The file is larger than the limit of {limits.FILE_BYTES // limits.MB:,} MB.")
         allowance = Allowance() if answers.is_stored else Allowance.for_size(size)
-        gathering = Grouping(name or path.name, answers, allowance)
+        grouping = Grouping(name or path.name, answers, allowance)
         with path.open("rb") as stream, _no_collection():
             for member in members(stream, allowance):
-                _read_member(member, answers, gathering)
-            return gathering.contents()
+                _read_member(member, answers, grouping)
+            return grouping.contents()
     except GlucoscopeError:
         raise
     except OSError as error:
@@ -53,25 +53,48 @@ def read_file(path: Path, answers: Answers, name: str = "") -> FileContents:
         raise ReaderFaultError(f"Glucoscope failed on it ({describe_fault(error)}). Please report this.") from None
 
 
-def _read_member(member: Member, answers: Answers, gathering: Grouping) -> None:
-    part = Location(gathering.name, member.path, answers)
+def read_stored(path: Path, answers: Answers, name: str) -> FileContents:
+    """A column that would now be asked about is left out, as a fault on the receipt."""
+    return replace(read_file(path, replace(answers, is_stored=True), name), answers=answers)
+
+
+def stored_subject(contents: FileContents, key: str) -> Subject:
+    """The person that the library knows by this key, though today's readers may group the file's rows otherwise."""
+    for subject in contents.subjects:
+        if subject.key == key:
+            return subject
+    for subject in contents.subjects:
+        if subject.is_study or subject.belongs_to.startswith("person:"):
+            continue
+        # A member of an archive that was not known to be part of an export, or a dish that was taken for a person.
+        sources = [source for source in subject.rows.file.unique() if _is_called(source, key)]
+        is_theirs = is_one_of(subject.rows.file, *sources) | (is_one_of(subject.rows.note, key) & bool(key))
+        if np.any(is_theirs):
+            return replace(subject, key=key, rows=subject.rows[is_theirs].reset_index(drop=True))
+    if contents.left_out.faults:  # all their rows, as the receipt says
+        return Subject(key, stem(contents.name), join_rows([]))
+    raise UnreadableError(f"{contents.name} no longer holds this person. Add the file again.")
+
+
+def _read_member(member: Member, answers: Answers, grouping: Grouping) -> None:
+    part = Location(grouping.name, member.path, answers)
     if member.path:
-        part = replace(part, source=f"{gathering.name} › {member.path}").among_several()
+        part = replace(part, source=member.source_in(grouping.name)).among_several()
     if not member.is_workbook and (recoded := _from_utf16(member)):
         member, part = recoded, replace(part, needed_repair=True)
-    start = member.start.lstrip(_BEFORE_CONTENT)
-    with gathering.attempt(part.source):
+    start = member.content_start
+    with grouping.attempt(part.source):
         if member.is_workbook:
-            _read_workbook(member, part, gathering)
+            _read_workbook(member, part, grouping)
         elif _XML_START.match(start):
-            _read_xml(member, part, gathering)
+            _read_xml(member, part, grouping)
         elif _JSON_START.match(start):
-            _read_json(member, part, gathering)
+            _read_json(member, part, grouping)
         elif start.startswith(b"%PDF"):
             raise UnreadableError("This is a PDF report. Export the data as CSV instead.")
         else:
             text = DelimitedText(part.source, read_all(member.stream))
-            gathering.read_sheet(text, replace(part, needed_repair=text.had_nul))
+            grouping.read_sheet(text, replace(part, needed_repair=text.had_nul))
 
 
 def _from_utf16(member: Member) -> Member | None:
@@ -80,62 +103,62 @@ def _from_utf16(member: Member) -> Member | None:
     if encoding.startswith("utf-8"):
         return None
     start = member.start.decode(encoding, "replace").encode()
-    if not any(pattern.match(start.lstrip(_BEFORE_CONTENT)) for pattern in (_XML_START, _JSON_START)):
+    if not any(pattern.match(start.lstrip(BEFORE_CONTENT)) for pattern in (_XML_START, _JSON_START)):
         return None
     recoder = codecs.EncodedFile(cast(BinaryIO, member.stream), "utf-8", encoding, errors="replace")
     return replace(member, stream=recoder, start=start)
 
 
-def _read_workbook(member: Member, part: Location, gathering: Grouping) -> None:
+def _read_workbook(member: Member, part: Location, grouping: Grouping) -> None:
     is_old = member.start.startswith(OLD_EXCEL_START)
     data = read_all(member.stream, limits.OLD_WORKBOOK_BYTES if is_old else limits.WORKBOOK_BYTES)
     part = replace(part, needed_repair=is_old and len(data) % _SECTOR_BYTES > 0)
     sheets = worksheets(part.source, data)
-    gathering.allowance.admit_inner_tables(len(sheets[1:]))
+    grouping.allowance.admit_inner_tables(len(sheets[1:]))
     names = [sheet.name for sheet in sheets]
     formats = [format for format in FORMATS if format.is_workbook and format.is_workbook(names)]
     if len(sheets) > 1:
         part = part.among_several()
     for sheet in sheets:
         sheet_part = replace(part, source=sheet.source, sheet=sheet.source.removeprefix(part.source))
-        with gathering.attempt(sheet.source):
+        with grouping.attempt(sheet.source):
             if formats:
-                gathering.read_table(formats[0], sheet.table(True, gathering.left_out), sheet_part)
+                grouping.read_table(formats[0], sheet.table(True, grouping.left_out), sheet_part)
             else:
-                gathering.read_sheet(sheet, sheet_part)
+                grouping.read_sheet(sheet, sheet_part)
 
 
-def _read_xml(member: Member, part: Location, gathering: Grouping) -> None:
+def _read_xml(member: Member, part: Location, grouping: Grouping) -> None:
     if b"<!ENTITY" in member.start:
         raise UnreadableError(
             "The XML declares entities, which no export does and which can be made to fill the memory."
         )
     if ohio.is_start(member.start):
-        gathering.read_table(ohio.FORMAT, ohio.table(part.source, member.stream), part)
+        grouping.read_table(ohio.FORMAT, ohio.table(part.source, member.stream), part)
     elif apple_health.is_start(member.start):
-        table = apple_health.table(part.source, member.stream, gathering.left_out)
-        gathering.read_table(apple_health.FORMAT, table, part)
+        table = apple_health.table(part.source, member.stream, grouping.left_out)
+        grouping.read_table(apple_health.FORMAT, table, part)
     else:
         raise UnreadableError("This XML or HTML is not Apple Health's export.xml, nor a file of the OhioT1DM study.")
 
 
-def _read_json(member: Member, part: Location, gathering: Grouping) -> None:
+def _read_json(member: Member, part: Location, grouping: Grouping) -> None:
     def is_record(record: JsonRecord) -> bool:
         return _json_format([record]) is not None
 
-    is_list = member.start.lstrip(_BEFORE_CONTENT).startswith(b"[")
+    is_list = member.content_start.startswith(b"[")
     lists = record_lists(member.stream, is_list, is_record)
-    gathering.allowance.admit_inner_tables(len(lists[1:]))
+    grouping.allowance.admit_inner_tables(len(lists[1:]))
     for key, records in lists:
         source = f"{part.source} › {key}" if len(lists) > 1 else part.source
-        with gathering.attempt(source):
+        with grouping.attempt(source):
             head = list(islice(records, _RECORDS_PROBED))
             if not head:
                 raise EmptyExportError
             format = _json_format(head)
             if format is None:
                 raise UnreadableError("The JSON is not a list of Nightscout, Tidepool or Open mHealth records.")
-            gathering.read_table(format, records_table(source, chain(head, records), format.json_fields), part)
+            grouping.read_table(format, records_table(source, chain(head, records), format.json_fields), part)
 
 
 def _json_format(records: list[JsonRecord]) -> Format | None:
@@ -156,3 +179,8 @@ def _no_collection() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def _is_called(source: str, key: str) -> bool:
+    member = source.partition(" › ")[2]
+    return bool(member) and key in (member, without_endings(member))

@@ -1,4 +1,4 @@
-"""Finding a format's tables among a sheet's rows."""
+"""Finding a file's sheets, and a format's tables among their rows."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,9 @@ from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
+from glucoscope.readers.archives import Member
 from glucoscope.readers.cells import NumberedRow
+from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import FORMATS, GENERAL_TABLE, trial_table
 from glucoscope.readers.general import header
@@ -19,12 +21,14 @@ from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import too_large_table
 from glucoscope.readers.row_numbers import find_row_numbers, with_header_moved_right
 from glucoscope.readers.table import Table, clean_cells, squeeze
+from glucoscope.readers.workbook import worksheets
 
 _HEAD_ROWS = 80
 _MOST_STACKED = 2_000
 _COLUMNS_PROBED = 4
 _STARTS_WITH_A_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
 _TITLE = "Above the table"
+_NOT_TABLES = (b"<", b"[", b"{", b"%PDF")
 
 
 class Sheet(Protocol):
@@ -161,3 +165,17 @@ def _rows_of_words(whole: Table, first: int, first_header: list[str]) -> Array:
             may_be_header |= cells.text == name
         rows = rows[may_be_header]
     return rows
+
+
+def may_hold_sheets(member: Member) -> bool:
+    return member.is_workbook or not member.content_start.startswith(_NOT_TABLES)
+
+
+def sheets_in(source: str, member: Member, data: bytes) -> list[Sheet]:
+    """None for what is not a workbook or delimited text."""
+    if not may_hold_sheets(member) or len(data) > limits.TEXT_BYTES:
+        return []
+    try:
+        return [*worksheets(source, data)] if member.is_workbook else [DelimitedText(source, data)]
+    except UnreadableError:
+        return []

@@ -31,9 +31,9 @@ def read_frame(frame: pd.DataFrame, answers: Answers, name: str = "table") -> Fi
         frame = frame.reset_index(levels)
     if zone := _zone_of(frame):
         answers = replace(answers, timezone=zone)
-    gathering = Grouping(name, answers)
-    gathering.read_sheet(_FrameSheet(name, frame), Location(name, "", answers))
-    return gathering.contents()
+    grouping = Grouping(name, answers)
+    grouping.read_sheet(_FrameSheet(name, frame), Location(name, "", answers))
+    return grouping.contents()
 
 
 def _zone_of(frame: pd.DataFrame) -> str:

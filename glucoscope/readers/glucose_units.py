@@ -1,4 +1,4 @@
-"""Settling which unit an export's glucose is in, and converting it."""
+"""Working out which unit an export's glucose is in, and converting it."""
 
 import numpy as np
 import pandas as pd

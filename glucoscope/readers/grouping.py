@@ -1,4 +1,4 @@
-"""Gathering the tables of one file into its exports: usually one, but a zip may hold several people's."""
+"""Grouping the tables of one file into its exports: usually one, but a zip may hold several people's."""
 
 import re
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ from glucoscope.readers.contents import FileContents, Subject, stem, without_end
 from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.finder import Sheet, recognise, sections
+from glucoscope.readers.finishing import finished_rows
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import GENERAL_FORMATS, GENERAL_TABLE, trial_table
 from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import EmptyExportError, UnrelatedTableError, WholeFileError
-from glucoscope.readers.settle import settle
 from glucoscope.readers.table import Table
 from glucoscope.readers.twin_times import on_one_clock
 
@@ -108,7 +108,7 @@ class Grouping:
         self._add(format, draft, part)
 
     def contents(self) -> FileContents:
-        self._settle_failures()
+        self._report_failures()
         self._join_doses_to_their_readings()
         contents = FileContents(self.name, left_out=self.left_out, answers=self.answers)
         once_alone = self._once_alone() if self.answers.is_stored else None
@@ -142,7 +142,7 @@ class Grouping:
         export.draft.absorb(draft)
         export.needed_repair &= part.needed_repair
 
-    def _settle_failures(self) -> None:
+    def _report_failures(self) -> None:
         # Beside a vendor's own tables, an unknown table is part of that export and not worth a question.
         from_vendor = any(export.format not in GENERAL_FORMATS for export in self._exports.values())
         for source, error in self._failures:
@@ -191,7 +191,7 @@ class Grouping:
         if format.part_names and not key:
             whole_export = f"{format.name}:{_export_key(self.name, format)}"
         subjects = []
-        for person, rows in settle(export.draft).items():
+        for person, rows in finished_rows(export.draft).items():
             subject = Subject(
                 key=f"{key}#{person}".strip("#"),
                 name=person or name,

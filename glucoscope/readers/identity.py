@@ -11,10 +11,9 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.archives import Allowance, members
 from glucoscope.readers.contents import FileContents, Subject, stem
-from glucoscope.readers.finder import Sheet, recognise
+from glucoscope.readers.finder import Sheet, may_hold_sheets, recognise, sheets_in
 from glucoscope.readers.formats import clarity, libre
 from glucoscope.readers.limits import MB
-from glucoscope.readers.sheets import may_hold_sheets, sheets_in, source_of
 from glucoscope.readers.table import clean_cells, squeeze, words_of
 
 _HEAD_BYTES = 32_000
@@ -121,7 +120,7 @@ def _heads(path: Path, file_name: str) -> Iterator[Sheet]:
     with path.open("rb") as stream:
         for member in filter(may_hold_sheets, members(stream, Allowance())):
             data = member.stream.read(_LARGEST_WORKBOOK_BYTES if member.is_workbook else _HEAD_BYTES)
-            yield from sheets_in(source_of(file_name, member), member, data)
+            yield from sheets_in(member.source_in(file_name), member, data)
 
 
 def _in_head(sheet: Sheet) -> tuple[list[str], list[str]]:

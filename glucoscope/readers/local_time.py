@@ -1,4 +1,4 @@
-"""Settling an export's date order and time zone, or asking."""
+"""Working out an export's date order and time zone, or asking."""
 
 from zoneinfo import ZoneInfo
 
@@ -20,7 +20,7 @@ _STRAY_SHARE = 0.05
 _SUMMER_TIME_MIN = 60
 
 
-def settle_dates(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
+def resolve_times(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     if _date_order(rows, draft) == MONTH_FIRST:
         rows = rows.assign(time=rows.month_first)
     rows = draft.left_out.drop(rows, np.isnat(rows.time.to_numpy()), "Impossible or missing date or time", fault=True)

@@ -9,7 +9,7 @@ class WholeFileError(UnreadableError):
 
 
 class EmptyExportError(UnreadableError):
-    """A sound export with no records, such as the treatments of someone who logs none. Beside others, no fault."""
+    """A valid export with no records, such as the treatments of someone who logs none. Beside others, no fault."""
 
     def __str__(self) -> str:
         return "It is an empty list, with no records."

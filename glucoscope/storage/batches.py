@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
@@ -21,9 +21,10 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.folders import DAY_S, HOUR_S, erase, idle_s, our_folders, private, replacing
 from glucoscope.jobs import memory
 from glucoscope.readers.limits import MB
-from glucoscope.storage.library import Library
 from glucoscope.storage.queries import clean_file_name, clean_name
-from glucoscope.storage.space import Space
+
+if TYPE_CHECKING:
+    from glucoscope.storage.workspace import Workspace
 
 LARGEST_UPLOAD_BYTES = 800 * MB
 MOST_FILES = 500
@@ -37,19 +38,6 @@ _ARRIVING = "arriving-"
 _BLOCK_BYTES = 4 * MB
 _STALLED_AFTER_S = HOUR_S
 _TIDYING_WAITS_S = 1
-
-
-class HasUploads(Protocol):
-    """A workspace, as far as its uploads need it."""
-
-    @property
-    def folder(self) -> Path: ...
-
-    @property
-    def library(self) -> Library: ...
-
-    @property
-    def space(self) -> Space: ...
 
 
 class State(StrEnum):
@@ -116,7 +104,7 @@ class Batch:
 
 @dataclass(frozen=True)
 class Batches:
-    workspace: HasUploads
+    workspace: "Workspace"
 
     def all(self) -> list[Batch]:
         """The newest first."""
@@ -199,7 +187,7 @@ class Batches:
             yield batch
             with replacing(folder / _RECORD) as record:
                 record.write(json.dumps(asdict(batch)).encode())
-            self._erase_settled_files(batch)
+            self._erase_finished_files(batch)
 
     def discard(self, batch_id: str) -> None:
         """The record goes last, so that a batch whose files could not be erased is found again."""
@@ -251,9 +239,9 @@ class Batches:
             with self.editing(seen.id) as batch:
                 batch.give_up("It waited for a day, and our copy was then erased. Drop it again.")
         else:
-            self._erase_settled_files(seen)
+            self._erase_finished_files(seen)
 
-    def _erase_settled_files(self, batch: Batch) -> None:
+    def _erase_finished_files(self, batch: Batch) -> None:
         folder = self.folder(batch.id)
         wanted = {folder / _RECORD, *(self.path(batch, upload) for upload in batch.in_state(State.WAITING))}
         for path in set(folder.iterdir()) - wanted:

@@ -16,7 +16,7 @@ from pathlib import Path
 import cachetools
 
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.storage.migrations import MIGRATIONS
+from glucoscope.storage.migrations.tables import MIGRATIONS
 
 VERSION = len(MIGRATIONS)
 

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from glucoscope.folders import private, replacing
 from glucoscope.storage.index import VERSION, Image, LostIndexError, StorageError, is_blank, sealed, select, transaction
-from glucoscope.storage.migrations import unmark_version_1_files
+from glucoscope.storage.migrations.tables import unmark_version_1_files
 from glucoscope.storage.originals import Originals
 from glucoscope.storage.queries import Change, Queries, StoredPerson
 from glucoscope.storage.space import UNLIMITED, Space
@@ -55,7 +55,7 @@ class Library(Queries):
             return self._select(query, values)
         except LostIndexError:
             with self._locked():
-                self._mend_index()
+                self._repair_index()
             return self._select(query, values)
 
     def people(self) -> list[StoredPerson]:
@@ -63,7 +63,7 @@ class Library(Queries):
         if people or not self.originals.any_beyond_doubt():
             return people
         with self._locked():  # an index that is whole, but knows none of the originals, must not pass either
-            self._mend_index()
+            self._repair_index()
         return super().people()
 
     @contextmanager
@@ -75,7 +75,7 @@ class Library(Queries):
         """
         self.space.admit()
         with self._locked():
-            self._mend_index()
+            self._repair_index()
             try:
                 with transaction(self.index_path) as index:
                     change = Change(index, self.originals, self.space)
@@ -93,7 +93,7 @@ class Library(Queries):
         has_strays = bool(self.originals.in_doubt()) or any(self.folder.glob(_PARTIAL_COPIES))
         if has_strays or not index.is_whole or index != self._spare():
             with self._locked():
-                self._mend_index()
+                self._repair_index()
                 self._finish_change()
 
     @contextmanager
@@ -120,14 +120,14 @@ class Library(Queries):
     def _spare(self) -> Image:
         return Image(self.spare_path.read_bytes() if self.spare_path.exists() else b"")
 
-    def _mend_index(self) -> None:
+    def _repair_index(self) -> None:
         """Afterwards the index is whole and of this version."""
         if not self.spare_path.exists() and is_blank(self.index_path) and not self.originals.any_beyond_doubt():
             self._migrate()
             return
         index = Image.at(self.index_path)
-        if not (index.version == VERSION and self._is_sound(index)):
-            index = self._sound_image(index, self._spare())
+        if not (index.version == VERSION and self._is_valid(index)):
+            index = self._valid_image(index, self._spare())
         if index.version < VERSION:
             self._migrate()
 
@@ -136,26 +136,26 @@ class Library(Queries):
         with transaction(self.index_path) as index:
             change = Change(index, self.originals, self.space)
             if change.digests():
-                from glucoscope.storage.upgrade import upgrade_files  # on use, since it needs the readers
+                from glucoscope.storage.migrations.files import upgrade_files
 
                 upgrade_files(self, change, unmark_version_1_files(index))
         self._finish_change()
 
-    def _sound_image(self, index: Image, spare: Image) -> Image:
-        """The index if it is sound; or else the spare, which then takes its place."""
+    def _valid_image(self, index: Image, spare: Image) -> Image:
+        """The index if it is valid; or else the spare, which then takes its place."""
         is_same_commit = index.commits == spare.commits
-        is_spare_sound = spare.version <= VERSION and self._is_sound(spare)
-        if index.version > VERSION and not (is_same_commit and is_spare_sound):
+        is_spare_valid = spare.version <= VERSION and self._is_valid(spare)
+        if index.version > VERSION and not (is_same_commit and is_spare_valid):
             raise StorageError("This library was written by a newer Glucoscope. Upgrade to open it.")
-        if self._is_sound(index):
+        if self._is_valid(index):
             # An index from before the checksum has only its spare to be checked against.
-            if is_same_commit and is_spare_sound and not index.holds_the_same(spare):
+            if is_same_commit and is_spare_valid and not index.holds_the_same(spare):
                 raise StorageError(
                     f"The library's index and its spare copy differ, so one of them is damaged. In {self.folder}, "
                     "move either index.sqlite or index.spare elsewhere, and check your exclusions with the other."
                 )
             return index
-        if not is_spare_sound:
+        if not is_spare_valid:
             raise StorageError(
                 f"The library's index is missing, empty or damaged, but its files are safe. Put back {self.folder} "
                 "from a backup; or else rename that folder, and add the files in its folder “originals” again."
@@ -166,7 +166,7 @@ class Library(Queries):
         log.warning("The library's index was missing, empty or damaged. Its spare copy has taken its place.")
         return spare
 
-    def _is_sound(self, image: Image) -> bool:
+    def _is_valid(self, image: Image) -> bool:
         return image.is_whole and (image.names_files or not self.originals.any_beyond_doubt())
 
     def _finish_change(self) -> None:

@@ -22,12 +22,12 @@ from glucoscope.core.person import Exclusion, Person
 from glucoscope.core.record import Record
 from glucoscope.jobs.job import RunsJobs
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, Subject
+from glucoscope.readers.contents import FileContents, Subject
+from glucoscope.readers.files import read_stored, stored_subject
 from glucoscope.readers.paths import assemble
-from glucoscope.readers.stored import read_stored, stored_subject
+from glucoscope.storage.migrations.version_1 import Version1Original
 from glucoscope.storage.originals import digest_of
 from glucoscope.storage.queries import given, stretches_from, stretches_to_text
-from glucoscope.storage.version_1 import Version1Original
 from glucoscope.storage.workspace import LIBRARY, OPENED, Entry, Workspace
 
 _RESULTS = ["endpoint", "part", "arm", "difference", "low95", "high95", "p"]

@@ -20,7 +20,7 @@ from glucoscope.core.kinds import GLUCOSE_KINDS
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
 from glucoscope.jobs.caching import ResultCache
-from glucoscope.readers.files import FileContents, Subject
+from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.paths import assemble, group_subjects, identity
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import stretches_from

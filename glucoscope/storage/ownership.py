@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from glucoscope.storage.contradicting import clash_with
-from glucoscope.storage.grouping import Group, groups_of
 from glucoscope.storage.parsed import ParsedFiles
-from glucoscope.storage.reading import ReadFile
+from glucoscope.storage.reading import Group, ReadFile, groups_of
 from glucoscope.storage.recognising import Evidence, Match, Owner, Recogniser
 
 # Answers, beside a person's id and another group's key.

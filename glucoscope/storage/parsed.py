@@ -10,9 +10,9 @@ from glucoscope.core.rows import join_rows
 from glucoscope.jobs.caching import ResultCache
 from glucoscope.jobs.disk import Disk
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, Subject
+from glucoscope.readers.contents import FileContents, Subject
+from glucoscope.readers.files import read_stored, stored_subject
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.stored import read_stored, stored_subject
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import StoredFile, given
 

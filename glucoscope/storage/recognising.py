@@ -28,9 +28,9 @@ from glucoscope.storage.fingerprints import (
     share_a_minute,
     stored_fingerprints,
 )
-from glucoscope.storage.grouping import Group
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.queries import StoredFile
+from glucoscope.storage.reading import Group
 
 FEWEST_SHARED = 10
 FEWEST_SHARED_ENTRIES = 5

@@ -16,9 +16,8 @@ from glucoscope.readers.answers import LAYOUTS, Answers
 from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.cutting import cut_to
 from glucoscope.readers.export import plain_table, to_csv
-from glucoscope.readers.files import read_file
+from glucoscope.readers.files import read_file, read_stored, stored_subject
 from glucoscope.readers.paths import assemble
-from glucoscope.readers.stored import read_stored, stored_subject
 from glucoscope.storage.index import StorageError
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.queries import Change, StoredFile
@@ -76,7 +75,7 @@ def _cut(change: Change, remainder: bytes, subjects: dict[StoredFile, Subject]) 
 
 
 def _readings_of(path: Path, answers: Answers) -> list[tuple[Answers, dict[str, list[str]]]]:
-    """Each way to read it, with its subjects' keys by their rows. Only the rows that went may have settled a date."""
+    """Each way to read it, with its subjects' keys by their rows. Only deleted rows may have shown the date order."""
     try:
         contents = read_stored(path, answers, SHARED_NAME)
     except OpenQuestionError as error:

@@ -9,17 +9,17 @@ from pathlib import Path
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Question, UnreadableError, describe_fault
 from glucoscope.jobs import memory
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.contents import FileContents
+from glucoscope.readers.files import read_file
 from glucoscope.readers.identity import file_name_key, name_key, names_within
 from glucoscope.storage.batches import Batch, Batches, State, Upload
 from glucoscope.storage.corrections import TIMEZONE
-from glucoscope.storage.grouping import groups_of
 from glucoscope.storage.importing import add_files, arrivals_of
 from glucoscope.storage.index import StorageError
 from glucoscope.storage.originals import digest_of
 from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Decisions, OwnerQuestion, owner_questions
 from glucoscope.storage.queries import StoredPerson, answered, given, is_same_name
-from glucoscope.storage.reading import ReadFile, read_asking, remembered_answer
+from glucoscope.storage.reading import ReadFile, groups_of, read_asking, remembered_answer
 from glucoscope.storage.recognising import Evidence
 from glucoscope.storage.workspace import Workspace
 
@@ -41,10 +41,10 @@ class BatchStatus:
 
 def standing_of(workspace: Workspace, batch: Batch) -> BatchStatus:
     with Batches(workspace).locked():
-        standing = _read_all(workspace, batch)
-        if not standing.asking:
-            standing.whose = _owner_questions(workspace, batch, standing.read)
-    return standing
+        status = _read_all(workspace, batch)
+        if not status.asking:
+            status.whose = _owner_questions(workspace, batch, status.read)
+    return status
 
 
 def _owner_questions(workspace: Workspace, batch: Batch, files: list[ReadFile]) -> list[OwnerQuestion]:
@@ -53,15 +53,15 @@ def _owner_questions(workspace: Workspace, batch: Batch, files: list[ReadFile]) 
 
 
 def _read_all(workspace: Workspace, batch: Batch) -> BatchStatus:
-    standing = BatchStatus()
+    status = BatchStatus()
     for upload in batch.in_state(State.WAITING):
         try:
-            standing.read.append(_read(workspace, batch, upload))
+            status.read.append(_read(workspace, batch, upload))
         except OpenQuestionError as error:
-            standing.asking.append((upload, error.question))
+            status.asking.append((upload, error.question))
         except UnreadableError as error:
-            standing.unreadable.append((upload, str(error)))
-    return standing
+            status.unreadable.append((upload, str(error)))
+    return status
 
 
 def go_on(workspace: Workspace, batch_id: str) -> Batch:
@@ -70,7 +70,7 @@ def go_on(workspace: Workspace, batch_id: str) -> Batch:
         batch.is_complete = True
         missing = "It did not arrive. Drop it again; if it is a folder, zip it or choose the files inside."
         batch.refuse(batch.in_state(State.EXPECTED), missing)
-        _settle(workspace, batch)
+        _add_if_ready(workspace, batch)
     return batch
 
 
@@ -85,7 +85,7 @@ def answer(workspace: Workspace, batch_id: str, number: int, question: Question,
             batch.answers_for_all[asked(question)] = value
         if question.layout:
             batch.layouts.append((question.layout, question.topic, value))
-        _settle(workspace, batch)
+        _add_if_ready(workspace, batch)
     return batch
 
 
@@ -93,7 +93,7 @@ def leave_out(workspace: Workspace, batch_id: str, number: int) -> Batch:
     with Batches(workspace).editing(batch_id) as batch:
         chosen = [upload for upload in batch.in_state(State.WAITING) if upload.number == number]
         batch.refuse(chosen, _LEFT_OUT)
-        _settle(workspace, batch)
+        _add_if_ready(workspace, batch)
     return batch
 
 
@@ -105,7 +105,7 @@ def choose_owners(workspace: Workspace, batch_id: str, owners: Mapping[str, str]
             possible = {NEW_PERSON, NOBODY, *(owner.id for owner in question.others)}
             if owners.get(question.key) in possible:
                 decisions.answer(question, owners[question.key])
-        _settle(workspace, batch)
+        _add_if_ready(workspace, batch)
     return batch
 
 
@@ -143,21 +143,21 @@ def _recognised_as(workspace: Workspace, batch: Batch, person_id: str) -> set[Pa
     return {file.path for group in groups for file, _ in group.members}
 
 
-def _settle(workspace: Workspace, batch: Batch) -> None:
-    standing = standing_of(workspace, batch)
-    for upload, why in standing.unreadable:
+def _add_if_ready(workspace: Workspace, batch: Batch) -> None:
+    status = standing_of(workspace, batch)
+    for upload, why in status.unreadable:
         batch.refuse([upload], why)
-    if standing.asking or standing.whose or not standing.read:
+    if status.asking or status.whose or not status.read:
         return
     try:
-        added = add_files(workspace, standing.read, target_name(workspace, batch), batch.owners)
+        added = add_files(workspace, status.read, target_name(workspace, batch), batch.owners)
     except StorageError:
         raise  # the files go on waiting, for another try
     except GlucoscopeError as error:
         batch.give_up(str(error))
         return
     stored = {one.file.taken_from.partition(":")[0] or one.file.original for one in added}
-    left_out = {file.path for file in standing.read if file.digest not in stored}
+    left_out = {file.path for file in status.read if file.digest not in stored}
     for upload in batch.in_state(State.WAITING):
         if Batches(workspace).path(batch, upload) in left_out:
             batch.refuse([upload], _LEFT_OUT)
@@ -208,5 +208,5 @@ def _read_once(path: Path, name: str, answers: Answers) -> FileContents:
 
 
 def asked(question: Question) -> str:
-    """The same for questions that one answer can settle."""
+    """The same for questions that take the same answer."""
     return f"{question.topic}:{question.layout}"

@@ -15,7 +15,8 @@ from glucoscope.folders import home, logging_failed_erasure
 from glucoscope.jobs.caching import ResultCache
 from glucoscope.jobs.disk import Disk
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.contents import FileContents
+from glucoscope.readers.files import read_file
 from glucoscope.readers.limits import MB
 from glucoscope.readers.paths import assemble
 from glucoscope.simulator.clinic import PATIENTS

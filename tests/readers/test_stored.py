@@ -5,8 +5,7 @@ import pytest
 from glucoscope.core.errors import GlucoscopeError, UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import read_file
-from glucoscope.readers.stored import read_stored, stored_subject
+from glucoscope.readers.files import read_file, read_stored, stored_subject
 from tests.making import zipped
 from tests.readers.exports import CLARITY, NIGHTSCOUT
 from tests.readers.looking import timed

@@ -16,11 +16,11 @@ import pytest
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.units import Unit
-from glucoscope.readers import stored
+from glucoscope.readers import files as reading_files
 from glucoscope.readers.answers import Answers
 from glucoscope.storage.corrections import rename_file
 from glucoscope.storage.importing import Outcome, add_files, arrivals_of
-from glucoscope.storage.migrations import MIGRATIONS
+from glucoscope.storage.migrations.tables import MIGRATIONS
 from glucoscope.storage.originals import digest_of
 from glucoscope.storage.queries import StoredFile, new_id
 from glucoscope.storage.settings import set_target
@@ -82,7 +82,7 @@ def test_a_file_of_many_people_is_parsed_once(shelf, own_home, monkeypatch):
     shutil.rmtree(own_home / "cache")
     reads = []
     read_file = stored.read_file
-    monkeypatch.setattr(stored, "read_file", lambda *given: reads.append(given) or read_file(*given))
+    monkeypatch.setattr(reading_files, "read_file", lambda *given: reads.append(given) or read_file(*given))
     assert [shelf.values(name) for name in "abc"] == [[100, 101], [110, 111], [120, 121]]
     assert len(reads) == 1
 

@@ -8,14 +8,13 @@ from hypothesis import strategies as st
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs import memory
-from glucoscope.readers.files import Subject
+from glucoscope.readers.contents import Subject
 from glucoscope.readers.identity import file_name_key
 from glucoscope.storage import parsed, uploads
 from glucoscope.storage.batches import Batches
 from glucoscope.storage.corrections import change_answer, question_behind
 from glucoscope.storage.fingerprints import Fingerprint, numbers_in
-from glucoscope.storage.joining import merge_people
-from glucoscope.storage.naming import merge_into, name_person
+from glucoscope.storage.joining import merge_into, merge_people, name_person
 from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Decisions, Doubt, owner_questions
 from glucoscope.storage.recognising import Evidence
 from tests.making import at, rows, table_text, wander, zipped

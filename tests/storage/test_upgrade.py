@@ -11,10 +11,11 @@ import pytest
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.answers import Answers
-from glucoscope.storage import upgrade
 from glucoscope.storage.corrections import question_behind
 from glucoscope.storage.index import Image
 from glucoscope.storage.manifest import _Finder
+from glucoscope.storage.migrations import files as upgrade
+from glucoscope.storage.sites.connection import Progress, connection_of
 from tests.making import zipped
 from tests.readers.looking import timed, workbook_of
 from tests.storage.shelving import everything_in, several_people, utc_entries
@@ -271,3 +272,12 @@ def test_a_manifest_of_the_release_finds_a_file_of_version_1(workspace, tmp_path
     path.write_text(timed("value", 110, 120))
     described = {"name": "log.csv", "sha256": "digest", "subject": "", "answers": {"settled": True}}
     assert _Finder(workspace, {"digest": path}, {}).subject(described, "P").rows.value.tolist() == [110, 120]
+
+
+def test_a_site_that_the_release_connected_is_fetched_whole_once_more(workspace):
+    old_library(workspace.library, 2, TABLE)
+    kept = {"tried_at": 20.5, "succeeded_at": 10.5, "problem": "Away", "is_paused": True}
+    with closing(sqlite3.connect(workspace.library.index_path)) as index, index:
+        progress = json.dumps(kept | {"is_refused": True, "newest_s": {"entries": 5}})
+        index.execute("INSERT INTO sites VALUES ('q0', 'https://kim.example', 'UTC', ?)", [progress])
+    assert connection_of(workspace.library, "q0").progress == Progress(**kept, is_whole_fetch_due=True)

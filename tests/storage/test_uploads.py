@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs import memory
 from glucoscope.readers.answers import LayoutAnswer
-from glucoscope.readers.files import Subject
+from glucoscope.readers.contents import Subject
 from glucoscope.readers.roles import Role
 from glucoscope.storage import uploads
 from glucoscope.storage.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State

@@ -18,8 +18,8 @@ _EQUIVALENT_DELAYS_MIN = range(15, 121, 5)
 _USUAL_DELAY_MIN = 60
 
 
-def read(rows: Collector, table: Table, is_standing: Array, duration_min: Array) -> None:
-    is_equivalent = is_standing & _is_fat_and_protein(rows, table)
+def read(rows: Collector, table: Table, is_in_force: Array, duration_min: Array) -> None:
+    is_equivalent = is_in_force & _is_fat_and_protein(rows, table)
     rows.skip(is_equivalent, "A meal's fat and protein, which the loop enters as later carbs")
     # Through the first API, AndroidAPS gives this one duration in milliseconds.
     spread_min = np.where(duration_min > DAY_MIN, duration_min / MS_PER_MIN, duration_min)
@@ -30,7 +30,7 @@ def read(rows: Collector, table: Table, is_standing: Array, duration_min: Array)
         "detail": labelled(len(table), {EXTENDED: is_spread}),
     }
 
-    written = np.where(is_standing & ~is_equivalent, table["carbs"].numbers, np.nan)
+    written = np.where(is_in_force & ~is_equivalent, table["carbs"].numbers, np.nan)
     grams = _less_what_was_taken_back(written, epoch_minutes(rows.stamps.day_first))
     was_changed = (written > 0) & (grams != written)
     rows.amount(Kind.CARBS, table["carbs"], ~(written < 0) & ~was_changed, **fields)

@@ -43,10 +43,10 @@ def read(table: Table, draft: Draft) -> None:
     records.skip_deleted(rows)
     is_priming = table["type"].matches("^PRIMING$")
     rows.skip(is_priming, "Priming, which never enters the body")
-    is_standing = ~records.is_deleted(table) & ~is_priming
+    is_in_force = ~records.is_deleted(table) & ~is_priming
     duration_min = records.durations_min(table)
-    _read_doses(rows, table, is_standing, duration_min)
-    nightscout_carbs.read(rows, table, is_standing, duration_min)
+    _read_doses(rows, table, is_in_force, duration_min)
+    nightscout_carbs.read(rows, table, is_in_force, duration_min)
     nightscout_basal.read(rows, table, duration_min)
     nightscout_profiles.read_switches(rows, table, duration_min)
     _read_targets(rows, table, duration_min)
@@ -68,13 +68,13 @@ def _is_bookkeeping(table: Table) -> Array:
     return by_android | table["key600"].filled | nightscout_basal.is_bookkeeping(table)
 
 
-def _read_doses(rows: Collector, table: Table, is_standing: Array, duration_min: Array) -> None:
+def _read_doses(rows: Collector, table: Table, is_in_force: Array, duration_min: Array) -> None:
     insulin = table["insulin"]
     is_combo = table["eventtype"].matches("^Combo Bolus$")
     immediate = np.nan_to_num(insulin.numbers)
     extended = first_number(table["enteredinsulin"].numbers - immediate, table["relative"].numbers * duration_min / 60)
     read_split_bolus(rows, is_combo, immediate, extended, duration_min)
-    is_plain = ~is_combo & ~_read_named_injections(rows, table, is_standing & ~is_combo)
+    is_plain = ~is_combo & ~_read_named_injections(rows, table, is_in_force & ~is_combo)
 
     is_automatic = table["automatic"].matches("^true$") | table["issmb"].matches("^true$")
     is_automatic |= table["type"].matches("^SMB$") | table["eventtype"].matches("^(SMB|Automatic Bolus)$")

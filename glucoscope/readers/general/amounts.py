@@ -9,8 +9,8 @@ from glucoscope.core.kinds import UNIT_OF_KIND, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amount_units import names_a_unit, scale_of
-from glucoscope.readers.general.doses_in_words import doses_in
 from glucoscope.readers.general.layout import Doubt, Layout
+from glucoscope.readers.insulins import doses_in
 from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import DOSE_ROLES, Role
 from glucoscope.readers.table import squeeze

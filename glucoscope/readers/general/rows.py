@@ -15,11 +15,10 @@ from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.commas import with_whole_numbers
-from glucoscope.readers.general.doses_in_words import doses_in
 from glucoscope.readers.general.layout import Layout
 from glucoscope.readers.general.layout_inference import infer_layout
 from glucoscope.readers.general.people import person_of_each_row
-from glucoscope.readers.insulins import kind_of_insulin
+from glucoscope.readers.insulins import doses_in, kind_of_insulin
 from glucoscope.readers.numbers import parse_number
 from glucoscope.readers.roles import AMOUNT_ROLES, DATA_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
 from glucoscope.readers.stamps import LARGEST_OFFSET_MIN

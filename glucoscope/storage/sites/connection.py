@@ -37,10 +37,7 @@ class Progress:
     @classmethod
     def parse(cls, text: str) -> "Progress":
         stored = json.loads(text)
-        if "cursors" in stored:
-            return cls(Cursors(**stored.pop("cursors")), **stored)
-        # Stored before there was rechecking. Such a record may have gaps, and a passing 403 counted as a refusal.
-        return cls(**{name: stored[name] for name in ("tried_at", "succeeded_at", "problem", "is_paused")})
+        return cls(Cursors(**stored.pop("cursors")), **stored)
 
 
 @dataclass(frozen=True)

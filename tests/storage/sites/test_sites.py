@@ -23,7 +23,7 @@ from glucoscope.storage.joining import merge_people
 from glucoscope.storage.sites import client, paging
 from glucoscope.storage.sites.address import Address, SiteError
 from glucoscope.storage.sites.connecting import connect, disconnect, local_now
-from glucoscope.storage.sites.connection import connection_of, store_token
+from glucoscope.storage.sites.connection import Progress, connection_of, store_token
 from glucoscope.storage.sites.fetching import CancelledError, Fetching, refresh
 from glucoscope.storage.space import NoSpace
 from tests.making import table_text
@@ -487,19 +487,10 @@ def test_an_administrators_token_that_is_stored_already_goes_on_working(shelf, w
         connect(workspace, site.url, ADMIN_TOKEN, "Ann")
 
 
-def test_progress_from_before_rechecking_loads_and_leads_to_one_whole_fetch(shelf, workspace, site, kim):
+def test_progress_that_was_migrated_leads_to_one_whole_fetch(shelf, workspace, site, kim):
     refresh(workspace.library, kim)
-    released = {
-        "newest_s": {"entries": NOW_S, "treatments": NOW_S},
-        "unfetched": {"entries": [], "treatments": [], "devicestatus": []},
-        "tried_at": 2.0,
-        "succeeded_at": 1.0,
-        "problem": "The site refused the token.",  # said of a 403 too
-        "is_refused": True,
-        "is_paused": False,
-    }
     with workspace.library.changing() as change:
-        change.index.execute("UPDATE sites SET progress = ?", [json.dumps(released)])
+        replace(connection_of(change, kim), progress=Progress(tried_at=2.0, succeeded_at=1.0)).save(change)
     assert connection_of(workspace.library, kim).progress.succeeded_at == 1.0
     site.entries[-1]["sgv"] = 222
     refresh(workspace.library, kim, is_routine=True)

@@ -16,16 +16,16 @@ from glucoscope.core.offsets import OWN_OFFSET, WALL_CLOCK, offsets_at
 from glucoscope.core.record import Record
 from glucoscope.core.rows import is_one_of, without_extra
 from glucoscope.readers.contents import Subject
+from glucoscope.readers.files import read_stored, stored_subject
 from glucoscope.readers.formats import GENERAL_TABLE
 from glucoscope.readers.paths import assemble
-from glucoscope.readers.stored import read_stored, stored_subject
 from glucoscope.readers.zones import check_zone
 from glucoscope.storage.corrections import move_exclusions
 from glucoscope.storage.library import Library
+from glucoscope.storage.migrations.version_1 import Version1Original
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.queries import Change, StoredFile
 from glucoscope.storage.shared_files import keep_only_stored_people
-from glucoscope.storage.version_1 import Version1Original
 
 
 def upgrade_files(library: Library, change: Change, version_1_ids: Collection[str]) -> None:

@@ -21,7 +21,8 @@ from glucoscope.readers.archives import Allowance, members, read_all
 from glucoscope.readers.contents import FileContents, Subject, without_endings
 from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
-from glucoscope.readers.finder import recognise, sections
+from glucoscope.readers.files import read_stored
+from glucoscope.readers.finder import may_hold_sheets, recognise, sections, sheets_in
 from glucoscope.readers.formats import GENERAL_TABLE, apple_health
 from glucoscope.readers.general.layout import Layout, column_keys, layout_key
 from glucoscope.readers.general.layout_inference import infer_layout, propose_layout
@@ -29,9 +30,7 @@ from glucoscope.readers.general.times import assign_times
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import Meaning, Role
-from glucoscope.readers.sheets import may_hold_sheets, sheets_in, source_of
 from glucoscope.readers.stamps import Stamps, parse_stamps
-from glucoscope.readers.stored import read_stored
 from glucoscope.readers.table import Table, find_names
 from glucoscope.readers.zones import check_zone
 from glucoscope.storage.reading import read_asking
@@ -157,7 +156,7 @@ class Version1Original:
         tables = []
         with self.path.open("rb") as stream:
             for member in filter(may_hold_sheets, members(stream, Allowance())):
-                for sheet in sheets_in(source_of(self.name, member), member, read_all(member.stream)):
+                for sheet in sheets_in(member.source_in(self.name), member, read_all(member.stream)):
                     with suppress(GlucoscopeError):
                         found = recognise(sheet, self.stored_answers)
                         if found.format.name in _READ_AS_ANY_TABLE:
@@ -169,7 +168,7 @@ class Version1Original:
     def _health_stamps(self) -> list[tuple[Table, Stamps]]:
         with self.path.open("rb") as stream:
             tables = [
-                apple_health.table(source_of(self.name, member), member.stream, LeftOut())
+                apple_health.table(member.source_in(self.name), member.stream, LeftOut())
                 for member in members(stream, Allowance())
                 if apple_health.is_start(member.start)
             ]

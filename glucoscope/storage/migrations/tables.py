@@ -1,4 +1,4 @@
-"""The tables of the library's index, version by version. What their files need is in `upgrade.py`."""
+"""The tables of the library's index, version by version. What their files need is in `files.py`."""
 
 import sqlite3
 
@@ -82,6 +82,14 @@ _VERSION_3 = (
     "INSERT INTO salt (salt) VALUES (randomblob(16))",
     # Answers about columns used to outlive the files that they were given for.
     "DELETE FROM layouts WHERE NOT EXISTS (SELECT 1 FROM files WHERE instr(files.answers, layouts.layout))",
+    # A site is fetched whole once more, since its record may have gaps and a passing 403 counted as a refusal.
+    """UPDATE sites SET progress = json_object(
+        'cursors', json_object(),
+        'tried_at', json_extract(progress, '$.tried_at'),
+        'succeeded_at', json_extract(progress, '$.succeeded_at'),
+        'problem', json_extract(progress, '$.problem'),
+        'is_paused', json(iif(json_extract(progress, '$.is_paused'), 'true', 'false'))
+    )""",
     "ALTER TABLE settings RENAME COLUMN witness TO readings_hash",
     "ALTER TABLE exclusions RENAME COLUMN witness TO readings_hash",
     "ALTER TABLE notes RENAME COLUMN witness TO readings_hash",

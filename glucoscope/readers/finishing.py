@@ -1,0 +1,125 @@
+"""From a draft to each person's finished rows, without those that the export holds more than once."""
+
+import numpy as np
+import pandas as pd
+
+from glucoscope.core.arrays import MINUTE, Array
+from glucoscope.core.clock_changes import with_clock_changes
+from glucoscope.core.errors import UnreadableError
+from glucoscope.core.kinds import GLUCOSE_KINDS, Kind
+from glucoscope.core.limits import GAP_MIN
+from glucoscope.core.offsets import on_neighbours_clock
+from glucoscope.core.rows import category_type, is_one_of, join_rows, without_extra
+from glucoscope.core.strays import LONGEST_SPAN_YEARS, beyond_longest_span, stray_rows
+from glucoscope.readers import limits
+from glucoscope.readers.basal_check import basal_warnings
+from glucoscope.readers.draft import NO_ORIGIN, SENSOR_OR_METER, Draft
+from glucoscope.readers.glucose_units import in_mgdl
+from glucoscope.readers.local_time import resolve_times
+
+_REPEAT = "Repeats another row"
+_TOO_LONG = f"Beyond the limit of {LONGEST_SPAN_YEARS} years from the first row to the last"
+
+
+def finished_rows(draft: Draft) -> dict[str, pd.DataFrame]:
+    """Rows by the person's name in the file, which is empty where the file names nobody."""
+    if not draft.parts:
+        return {}
+    rows = join_rows(draft.parts)
+    draft.parts.clear()
+    rows = resolve_times(rows, draft)
+    people = {name: _finish_person(person_rows, draft) for name, person_rows in _by_person(rows, draft).items()}
+    return {name: person_rows for name, person_rows in people.items() if len(person_rows)}
+
+
+def _by_person(rows: pd.DataFrame, draft: Draft) -> dict[str, pd.DataFrame]:
+    names = rows.person.unique().tolist()
+    if len(names) > limits.PEOPLE:
+        raise UnreadableError(f"The file names {len(names):,} people; the limit is {limits.PEOPLE:,}.")
+    if len(names) == 1:
+        return {names[0]: rows}
+    rows = draft.left_out.drop(rows, is_one_of(rows.person, ""), "Names no person", fault=True)
+    return {str(name): person_rows for name, person_rows in rows.groupby("person", observed=True, sort=False)}
+
+
+def _finish_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
+    left_out = draft.left_out
+    rows = _sensor_or_meter(rows)
+    rows = left_out.drop(rows, stray_rows(rows), "Dated far from all the other rows", fault=True)
+    rows = left_out.drop(rows, beyond_longest_span(rows), _TOO_LONG, fault=True)
+    rows = in_mgdl(rows, draft)
+    rows = left_out.drop(rows, _repeats_on_transmitter(rows) | _near_repeats(rows, draft.repeats_s), _REPEAT)
+
+    rows = with_clock_changes(on_neighbours_clock(rows))
+    # Only now can an equal reading on each pass through a repeated hour be told from a repeat.
+    rows = without_extra(left_out.drop(rows, _exact_repeats(rows), _REPEAT)).reset_index(drop=True)
+    for warning in basal_warnings(rows):
+        left_out.remark(warning)
+    return rows
+
+
+def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:
+    """Where a file does not say, a device's readings are a sensor's if they are typically close together."""
+    is_undecided = is_one_of(rows.kind, SENSOR_OR_METER)
+    if not is_undecided.any():
+        return rows
+    names = sorted({*rows.kind.cat.categories, Kind.SENSOR.value, Kind.METER.value} - {SENSOR_OR_METER})
+    codes = rows.kind.array.set_categories(names).codes.copy()
+    devices = rows.device.array.codes
+    time = rows.time.to_numpy()
+    for device in np.unique(devices[is_undecided]):
+        of_device = is_undecided & (devices == device)
+        steps_min = np.diff(np.sort(time[of_device], kind="stable")) / MINUTE
+        steps_min = steps_min[steps_min > 0]
+        is_sensor = len(steps_min) > 0 and np.median(steps_min) <= GAP_MIN
+        codes[of_device] = names.index(Kind.SENSOR if is_sensor else Kind.METER)
+    return rows.assign(kind=pd.Categorical.from_codes(codes, dtype=category_type(*names)))
+
+
+def _repeats_on_transmitter(rows: pd.DataFrame) -> Array:
+    """Rows that share both their time and a transmitter's count with an earlier one."""
+    return _duplicates(rows, ~np.isnan(rows.device_s.to_numpy()), ["kind", "time", "device_s"])
+
+
+def _exact_repeats(rows: pd.DataFrame) -> Array:
+    """Rows of a general table that say just what an earlier one said, in the same column."""
+    has_origin = rows.origin.to_numpy() != NO_ORIGIN
+    return _duplicates(rows, has_origin, ["kind", "time", "fold", "origin", "value", "detail", "note", "device"])
+
+
+def _near_repeats(rows: pd.DataFrame, within_s: dict[str, int]) -> Array:
+    """Rows that equal an earlier one of their kind, within that kind's tolerance."""
+    repeated = np.zeros(len(rows), bool)
+    if not within_s:
+        return repeated
+    utc_s = rows.time.to_numpy().astype(np.int64) - 60 * np.nan_to_num(rows.offset_min.to_numpy(float))
+    for kind, tolerance_s in within_s.items():
+        of_kind = np.flatnonzero(is_one_of(rows.kind, kind))
+        contents = [column[of_kind] for column in _contents(rows, kind)] if len(of_kind) else []
+        order = np.lexsort((utc_s[of_kind], *contents))
+        is_repeat = np.diff(utc_s[of_kind[order]]) <= tolerance_s
+        for column in contents:
+            is_repeat &= np.diff(column[order]) == 0
+        repeated[of_kind[order[1:]]] = is_repeat
+    return repeated
+
+
+def _contents(rows: pd.DataFrame, kind: str) -> list[Array]:
+    """What two rows of a kind must share to be equal, as numbers."""
+    if kind in GLUCOSE_KINDS:
+        return [np.nan_to_num(rows.value.to_numpy()).round()]
+    numbers = [np.nan_to_num(rows[name].to_numpy(), nan=-1) for name in ("value", "from_min", "duration_min")]
+    return [*numbers, rows.note.cat.codes.to_numpy(), rows.detail.cat.codes.to_numpy()]
+
+
+def _duplicates(rows: pd.DataFrame, among: Array, key: list[str]) -> Array:
+    """The key holds the time, so only the few rows that share theirs need be compared."""
+    repeated = np.zeros(len(rows), bool)
+    candidates = np.flatnonzero(among)
+    time = rows.time.to_numpy().view(np.int64)[candidates]
+    order = np.argsort(time, kind="stable")
+    ties = np.flatnonzero(np.diff(time[order]) == 0)
+    if len(ties):
+        candidates = np.unique(candidates[order[np.concatenate([ties, ties + 1])]])
+        repeated[candidates] = rows[key].iloc[candidates].duplicated()
+    return repeated

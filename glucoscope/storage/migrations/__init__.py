@@ -1,0 +1,1 @@
+"""All that a library of an earlier version needs."""
