@@ -81,7 +81,7 @@ def test_a_file_of_many_people_is_parsed_once(shelf, own_home, monkeypatch):
     shelf.add(several_people(a=[100, 101], b=[110, 111], c=[120, 121]))
     shutil.rmtree(own_home / "cache")
     reads = []
-    read_file = stored.read_file
+    read_file = reading_files.read_file
     monkeypatch.setattr(reading_files, "read_file", lambda *given: reads.append(given) or read_file(*given))
     assert [shelf.values(name) for name in "abc"] == [[100, 101], [110, 111], [120, 121]]
     assert len(reads) == 1
@@ -143,7 +143,7 @@ def test_a_kill_in_the_middle_of_an_import_leaves_the_library_as_it_was(shelf, w
     shelf.add(table_text([100, 110]))
     (tmp_path / "second.csv").write_text("time,glucose (mg/dL),note\n2024-03-18 08:00,100,Secretnote\n")
     script = (
-        "import os; from glucoscope.cli import main as cli; from glucoscope.storage.change import Change;"
+        "import os; from glucoscope.cli import main as cli; from glucoscope.storage.queries import Change;"
         "save = Change.save_file; Change.save_file = lambda *given: (save(*given), os.kill(os.getpid(), 9)); cli.main()"
     )
     killed = subprocess.run([sys.executable, "-c", script, "import", tmp_path / "second.csv"], cwd=ROOT)
