@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from glucoscope.storage.workspace import owners_workspace
 from tests.browser import firefox
-from tests.browser.acting import add_files, address, visit
+from tests.browser.acting import CALLBACKS, add_files, address, visit
 from tests.making import table_text, wander
 from tests.servers import hosted_server
 from tests.storage.shelving import Shelf
@@ -33,7 +33,7 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
     (cookie,) = ours.context.cookies()
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
     add_files(ours, Secretname=table_text(wander(2, 1)))
-    expect(ours.locator("#library-title")).to_have_text("Secretname")
+    expect(ours.locator("#library h2")).to_have_text("Secretname")
     person = address(ours)["person"]
     sent = []
     ours.on("request", lambda request: sent.append(request))
@@ -42,7 +42,7 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
     ours.goto("about:blank")
 
     def asked_again(browser):
-        callbacks = [request for request in sent if request.url.endswith("/draw")]
+        callbacks = [request for request in sent if CALLBACKS.search(request.url)]
         # A connection that was kept open to a worker is reset when that worker is killed.
         post = partial(browser.request.post, max_retries=2)
         answers = [post(request.url, data=json.loads(request.post_data)) for request in callbacks]

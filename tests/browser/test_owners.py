@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acting import add_files, visit
+from tests.browser.acting import add_files, choose, visit
 from tests.making import table_text, wander
 from tests.servers import local_server
 from tests.storage.shelving import food_diary, varied, with_doses
@@ -23,24 +23,24 @@ def test_files_find_their_person_by_evidence_by_choice_and_by_name(own_server, n
     go_on.click()
     expect(outcome).to_contain_text("Added to Ann.")
 
-    page.get_by_label("Add them to").fill("Kim")
+    page.locator("#add-to").fill("Kim")
     add_files(page, other=with_doses(wander(2, 2, level=220), 9), diary=food_diary(600))
     expect(outcome).to_contain_text("Its readings contradict Kim’s")
     outcome.get_by_label("Add to someone else").first.check()
-    outcome.get_by_label("Whose other is").select_option(label="Ann")
+    choose(outcome, "Whose other is", "Ann")
     outcome.get_by_label("Add to Kim all the same").last.check()
     go_on.click()
     expect(outcome).to_contain_text("Added to Ann. This brings 576 new readings.")
 
     add_files(page, export=table_text([120, 130], start=90_000))
     expect(outcome).to_contain_text("Added to export.")
-    page.get_by_label("Whose data are these?").fill("kim")
+    page.get_by_label("Whose data are these?").first.fill("kim")
     page.get_by_role("button", name="Save the name").click()
-    expect(page.locator("#library-title")).to_have_text("Kim")
-    expect(page.locator("#library-text")).to_contain_text("3 files")
+    expect(page.locator("#library h2")).to_have_text("Kim")
+    expect(page.locator("#library .lead")).to_contain_text("3 files")
 
     add_files(page, food=food_diary(700))
     expect(outcome).to_contain_text("Whose food diary is this?")
     page.get_by_label("Add to Kim").check()
     go_on.click()
-    expect(page.locator("#library-text")).to_contain_text("4 files")
+    expect(page.locator("#library .lead")).to_contain_text("4 files")

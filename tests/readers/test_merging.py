@@ -3,18 +3,11 @@
 from pathlib import Path
 
 import pytest
-from dashboard.kit import HIDDEN, View
-from werkzeug.datastructures import MultiDict
 
-from dashboard.pages.data.streams import choose_stream, streams_card
-from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.core.errors import OpenQuestionError
 from glucoscope.presentation.messages.receipts import receipt_of
-from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import read_file
 from glucoscope.readers.paths import group_subjects
 from glucoscope.readers.stream_question import require_one_person
-from glucoscope.storage.importing import ReadFile, add_files
-from glucoscope.storage.workspace import owners_workspace
 from tests.making import record_in, table_text, wander
 
 GLUCOSE = wander(2, seed=1)
@@ -59,43 +52,3 @@ def test_streams_that_clash_are_a_question_until_one_is_chosen(read):
     chosen = record.preferring(record.streams[1].name)
     require_one_person(chosen)
     assert chosen.sensor.mgdl.tolist() == wander(2, seed=9, level=220).tolist()
-
-
-@pytest.fixture
-def view_of(own_home, tmp_path):
-    def view_of(*texts):
-        workspace = owners_workspace(own_home)
-        for number, text in enumerate(texts):
-            path = tmp_path / f"{number}.csv"
-            path.write_text(text)
-            add_files(workspace, [ReadFile(path, Answers(), read_file(path, Answers()))], to="P")
-        return View(workspace, {"entry": workspace.named("P").id})
-
-    return view_of
-
-
-def test_the_card_shows_the_streams_and_the_choice_is_kept(view_of):
-    view = view_of(DENSE, SPARSE)
-    entry = view.workspace.named("P")
-    dense, sparse = (stream.name for stream in view.workspace.person(entry).original.streams)
-    before = streams_card.make(view)
-    assert before.title == f"Of 2 streams, “{dense}” counts first"
-    assert "From 1.csv" in before.words
-    assert "576 readings, all counted" in before.words
-    assert "192 readings, none counted" in before.words
-
-    choose_stream(view, MultiDict({"entry": entry.id, "stream": sparse}))
-    assert len(view.workspace.person(entry).record.sensor) == 192
-    assert "You chose which" in streams_card.make(view).words
-    with pytest.raises(GlucoscopeError, match="No stream is called"):
-        choose_stream(view, MultiDict({"entry": entry.id, "stream": "Other"}))
-    choose_stream(view, MultiDict({"entry": entry.id, "stream": ""}))
-    assert len(view.workspace.person(entry).record.sensor) == 576
-
-
-def test_the_card_asks_about_a_clash(view_of):
-    assert "Which sensor belongs to P?" in streams_card.make(view_of(DENSE, STRANGER)).words
-
-
-def test_someone_with_no_sensor_has_no_card(view_of):
-    assert streams_card.make(view_of("time,kind,value\n2024-03-18 07:00,meter,100\n")) is HIDDEN

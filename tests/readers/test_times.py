@@ -4,10 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.column import Column
 from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.zones import check_zone, search_zones
 from tests.readers.looking import asked, times
 
 SPELLINGS = [
@@ -97,27 +95,6 @@ def test_utc_is_never_taken_for_the_local_clock(read, content):
 def test_a_zone_does_not_move_a_file_that_has_its_own_clock(read, content):
     contents = read(content, timezone="America/New_York")
     assert (times(contents)[0], contents.used) == ("2024-03-18 07:00", set())
-
-
-@pytest.mark.parametrize(
-    ("text", "name"),
-    [
-        ("New York", "America/New_York"),
-        ("são paulo", "America/Sao_Paulo"),
-        ("europe/london", "Europe/London"),
-        ("utc", "UTC"),
-    ],
-)
-def test_a_zone_is_found_by_its_city(text, name):
-    assert (search_zones(text)[0].name, check_zone(text).key) == (name, name)
-
-
-@pytest.mark.parametrize(
-    ("text", "offered"), [("Germany", "Europe/Berlin"), ("", "Europe/London"), ("?", "Europe/London")]
-)
-def test_anything_else_is_refused_with_an_offer(text, offered):
-    with pytest.raises(UnreadableError, match=f"not a time zone.*{offered}"):
-        check_zone(text)
 
 
 def test_one_odd_cell_among_iso_times_costs_only_its_own_row():

@@ -1,23 +1,22 @@
 """A person's own pages say when their newest data cannot arrive."""
 
-import threading
+import pytest
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-from dashboard.kit import Fields, View
-from dashboard.kit.widgets import words_of
-from dashboard.pages.shell import notices
-
-from dashboard.pages.data import current
+from dashboard.components.forms import Fields
+from dashboard.components.person_header import notices
+from dashboard.components.view import View
+from dashboard.components.watching import keep_up
+from dashboard.components.widgets import words_of
+from dashboard.pages.data import sources
 from dashboard.server import refreshing
-from dashboard.server.site import Site
 from glucoscope.storage.batches import Batches
 from glucoscope.storage.sites import fetching
 from glucoscope.storage.sites.address import SiteError
 from glucoscope.storage.sites.connecting import connect
 from glucoscope.storage.sites.fetching import Fetching, refresh
 from glucoscope.storage.watching import QUIET_FOR_S, add_new_exports, watch
-from tests.dashboard.server.serving import server_for
+from tests.dashboard.pages.data.helpers import wait_for_fetching
 from tests.storage.shelving import AMBIGUOUS_DATES, make_old, utc_entries, varied
 from tests.storage.sites.stand_in import NOW_S, TOKEN, StandIn, reading, serving
 
@@ -37,12 +36,6 @@ def kim(workspace, site):
 
 def said_to(workspace, person_id):
     return words_of(notices(View(workspace, {"person": person_id})))
-
-
-def wait_for_fetching():
-    for thread in threading.enumerate():
-        if thread.name == refreshing.THREAD_NAME:
-            thread.join()
 
 
 @pytest.mark.parametrize(
@@ -68,7 +61,7 @@ def test_a_fault_of_our_own_does_not_pass_for_a_current_record(workspace, kim, m
     refreshing.start(workspace, kim)
     wait_for_fetching()
     assert "last refresh failed" in said_to(workspace, kim)
-    on_data_page = current.nightscout(View(workspace, {"person": kim})).words
+    on_data_page = sources.nightscout(View(workspace, {"person": kim})).words
     assert ("KeyError" in on_data_page, "123" in on_data_page) == (True, False)
 
 
@@ -116,19 +109,34 @@ def test_pages_wait_only_for_a_recheck_that_was_asked_for(workspace, site, kim, 
 def test_the_button_rechecks_all_history(shelf, workspace, site, kim):
     site.entries.append(reading(NOW_S - 900 * 86_400, 55))
     site.documents_sent = 0
-    current.recheck_all(View(workspace, {}), Fields({"person": kim}))
+    sources.recheck_all(View(workspace, {}), Fields({"person": kim}))
     wait_for_fetching()
     assert (shelf.values("Kim")[0], site.documents_sent) == (55, 201)
 
 
-def test_an_open_page_is_redrawn_when_refreshing_stops_and_not_at_every_refresh(workspace, own_home, site, kim):
-    served = Site(own_home)
-    client = server_for(served).test_client()
-    client.get(f"/?token={served.guard.token}")
-    stamp = client.post("/current").json["stamp"]
+def test_an_open_page_is_redrawn_when_refreshing_stops_and_not_at_every_refresh(workspace, site, kim):
+    stamp = keep_up(workspace, kim)
     refresh(workspace.library, kim)
-    assert client.post("/current").json["stamp"] == stamp
+    assert keep_up(workspace, kim) == stamp
     site.token = "revoked"
     with pytest.raises(SiteError):
         refresh(workspace.library, kim)
-    assert client.post("/current").json["stamp"] != stamp
+    assert keep_up(workspace, kim) != stamp
+
+
+def test_a_fetch_shows_its_progress_and_can_be_cancelled_resumed_and_disconnected(workspace, site, kim):
+    view = View(workspace, {"person": kim})
+    fields = Fields(person=kim)
+    said = []
+
+    def look_and_cancel(_request):
+        said.append(sources.nightscout(view).words)
+        sources.cancel(view, fields)
+
+    site.fault = look_and_cancel
+    sources.refresh(view, fields)
+    wait_for_fetching()
+    assert ("Asking the site… Cancel" in said[0], bool(view.progress)) == (True, True)
+    assert "It was cancelled" in said_to(workspace, kim)
+    assert sources.disconnect(view, fields).say.startswith("Kim is disconnected")
+    assert sources.nightscout(view).title == "Connect a Nightscout site"

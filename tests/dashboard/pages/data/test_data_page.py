@@ -1,43 +1,25 @@
-import json
 import re
-import threading
 from dataclasses import replace
-from html import unescape
 
 import pytest
-from dashboard.kit import HIDDEN, Fields, View
 
-from dashboard.pages.data import adding, answers, changes, current, library, receipts, waiting
+from dashboard.components.cards import HIDDEN
+from dashboard.components.forms import ChangedElsewhereError, Fields
+from dashboard.components.view import View
+from dashboard.components.watching import keep_up
+from dashboard.pages.data import adding, answers, changes, chosen, library, receipts, sources, waiting
 from dashboard.server import refreshing
-from dashboard.server.site import Site
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.storage import recognising
 from glucoscope.storage.batches import Batches
 from glucoscope.storage.sites.connecting import connect
 from glucoscope.storage.sites.fetching import refresh
 from glucoscope.storage.space import Allowance, NoSpace, VisitorSpace
-from glucoscope.storage.workspace import owners_workspace
-from tests.dashboard.server.serving import server_for
+from tests.dashboard.pages.data.helpers import form_fields, wait_for_fetching
 from tests.making import at, table_text
 from tests.servers import ROOT
-from tests.storage.shelving import Shelf, food_diary, several_people, utc_doses, utc_entries, varied
+from tests.storage.shelving import food_diary, several_people, utc_doses, utc_entries, varied
 from tests.storage.sites.stand_in import NOW_S, TOKEN, StandIn, profile, reading, serving
-
-
-@pytest.fixture
-def shelf(own_home, tmp_path):
-    return Shelf(owners_workspace(own_home), tmp_path / "files")
-
-
-@pytest.fixture
-def view(shelf):
-    return lambda **parameters: View(shelf.workspace, parameters)
-
-
-def form_fields(card, view, **typed):
-    """What the card's form sends."""
-    call = re.search(r'data-submit="([^"]*)"', str(card.draw(view)))[1]
-    return Fields([*json.loads(unescape(call))["fields"], *typed.items()])
 
 
 def test_every_dropped_file_is_accounted_for_on_the_page(shelf, view):
@@ -59,7 +41,7 @@ def test_a_zone_is_never_stored_unchosen_and_the_earlier_one_is_offered(shelf, v
     assert ("Use Europe/Paris, as before" in words, "browser's zone, Asia/Tokyo" in words) == (True, True)
     with pytest.raises(GlucoscopeError):
         waiting.answer(page, form_fields(adding.adding, page))
-    done = waiting.answer(page, form_fields(adding.adding, page, offered="Europe/Paris"))
+    done = waiting.answer(page, form_fields(adding.adding, page, button="Europe/Paris"))
     assert done.go["person"] == shelf.id_of("Kim")
     assert shelf.person("Kim").record.rows.time.max() == at(665)
 
@@ -67,9 +49,8 @@ def test_a_zone_is_never_stored_unchosen_and_the_earlier_one_is_offered(shelf, v
 def test_a_match_is_offered_with_its_evidence_and_the_receipt_says_what_was_new(shelf, view):
     shelf.add(varied(0, 100), to="Kim")
     shelf.drop({"next.csv": varied(80, 150)})
-    assert "20 of its 70 readings are the same as Kim’s" in adding.adding(view()).words
-    name, value = re.search(r'name="(owner-\w+)" value="(\w+)" checked', str(adding.adding.draw(view()))).groups()
-    waiting.choose_owners(view(), form_fields(adding.adding, view(), **{name: value}))
+    assert "20 of its 70 readings are the same as Kim’s" in str(adding.adding.draw(view()))
+    waiting.choose_owners(view(), form_fields(adding.adding, view()))
     assert "Added to Kim. Of 70 readings, 50 are new." in adding.adding(view()).words
 
 
@@ -94,7 +75,7 @@ def test_renaming_to_a_name_that_exists_offers_the_merge(shelf, view):
     done = changes.rename(view(), Fields({"which": shelf.id_of("Again"), "name": "KIM"}))
     assert shelf.names() == ["Kim", "Again"]
     page = view(merge=done.go["merge"], into=done.go["into"])
-    assert f'value="{shelf.id_of("Kim")}" selected' in str(changes.merging.draw(page))
+    assert form_fields(changes.merging, page)["target"] == shelf.id_of("Kim")
 
 
 def test_a_diary_is_asked_whose_it_is_and_is_never_offered_a_new_person(shelf, view):
@@ -103,7 +84,9 @@ def test_a_diary_is_asked_whose_it_is_and_is_never_offered_a_new_person(shelf, v
     shelf.add(table_text([100, 110], start=-9000), to="Kim")
     words = adding.adding(view()).words
     assert ("Whose food diary is this?" in words, "Make a new person" in words) == (True, False)
-    (key,) = re.findall(r'name="other-(\w+)"', str(adding.adding.draw(view())))
+    (key,) = re.findall(r"other-(\w+)", " ".join(form_fields(adding.adding, view())))
+    with pytest.raises(GlucoscopeError, match="Choose an answer"):
+        waiting.choose_owners(view(), form_fields(adding.adding, view()))
     ticked = {"batch": batch.id, f"owner-{key}": "else"}
     with pytest.raises(GlucoscopeError, match="choose the person"):
         waiting.choose_owners(view(), Fields(ticked))
@@ -118,22 +101,22 @@ def test_many_people_are_summed_up(shelf, view):
 
 def test_an_answer_is_shown_and_can_be_changed(shelf, view):
     (added,) = shelf.add(utc_doses(600), "treatments.json", to="Kim", timezone="Europe/Paris", date_order="day-first")
-    words = library.shelf(view()).words
+    words = library.people_and_files(view()).words
     assert ("Time zone Europe/Paris" in words, "Date order" in words) == (True, False)
     page = view(reanswer=f"{added.file.id}:timezone")
     answers.reanswer(page, form_fields(answers.answer_again, page, answer="New York"))
-    assert "Time zone America/New_York" in library.shelf(view()).words
+    assert "Time zone America/New_York" in library.people_and_files(view()).words
     assert shelf.person("Kim").record.rows.time[0] == at(360)
 
 
 def test_a_damaged_file_says_so_while_its_reading_is_still_cached_and_can_be_deleted(shelf, view):
     (added,) = shelf.add(table_text([100, 110]))
     shelf.workspace.library.originals.path(added.file.original).write_text("time")
-    assert "damaged or missing" in library.shelf(view()).words
+    assert "damaged or missing" in library.people_and_files(view()).words
     page = view(delete=added.file.id)
     assert "The person stays" in changes.deleting(page).text
     changes.delete(page, form_fields(changes.deleting, page))
-    assert library.shelf(view()).text.startswith("No files.")
+    assert library.people_and_files(view()).text.startswith("No files.")
 
 
 def test_left_out_rows_are_listed_for_stored_and_opened_files(shelf, view):
@@ -155,71 +138,116 @@ def test_renaming_moving_merging_and_deleting(shelf, view):
     assert shelf.values("Kim") == [120, 130, 140, 150]
     changes.merge(page, form_fields(changes.merging, page, target=cy))
     assert (shelf.names(), len(shelf.values("Kim"))) == (["Kim"], 6)
-    assert changes.delete(page, form_fields(changes.deleting, page)).go == {"delete": None, "person": None}
+    done = changes.delete(page, form_fields(changes.deleting, page))
+    assert done.go == {"delete": None, "person": None, "scroll": "library"}
     assert shelf.names() == []
+
+
+def test_a_stale_form_overwrites_no_newer_name(shelf, view):
+    shelf.drop({"export-0412.csv": table_text([100, 110])})
+    page = view(rename=shelf.id_of("export-0412"))
+    first_name = form_fields(adding.adding, page, name="Old")
+    second_name = form_fields(changes.renaming, page, name="Older")
+    changes.rename(page, form_fields(changes.renaming, page, name="Kim"))
+    for action, fields in ((adding.give_name, first_name), (changes.rename, second_name)):
+        with pytest.raises(ChangedElsewhereError, match="Kim"):
+            action(page, fields)
+    assert shelf.names() == ["Kim"]
+
+
+def test_dialogs_refuse_what_is_gone_or_not_filled_in(shelf, view):
+    (added,) = shelf.add(table_text([100, 110]), to="Kim")
+    page = view(merge=shelf.id_of("Kim"), rename="gone", move="gone", reanswer=f"{added.file.id}:timezone")
+    assert "deleted" in changes.renaming(page).text
+    assert "deleted" in changes.moving(page).text
+    assert "no such answer" in answers.answer_again(page).text
+    with pytest.raises(GlucoscopeError, match="Choose a person"):
+        changes.merge(page, form_fields(changes.merging, page))
+    with pytest.raises(GlucoscopeError, match="Type the folder"):
+        sources.watch(page, form_fields(sources.watched_folder, page))
+
+
+def test_the_picker_drops_simulated_people_and_its_choice_holds_for_other_pages(shelf, view):
+    def offered(**parameters):
+        return [item["value"] for group in chosen.entry_picker(view(**parameters)).data for item in group["items"]]
+
+    assert "demo-pump" in offered()
+    study = shelf.workspace.entry(None, is_study=True).id
+    shelf.add(table_text([100, 110]), to="Kim")
+    kim = shelf.id_of("Kim")
+    assert (offered(), offered(entry="demo-pump")) == ([kim, study], [kim, "demo-pump", study])
+    assert chosen.choose_entry(view(), Fields(entry=kim)).go == {"entry": None, "person": kim}
+    assert chosen.choose_entry(view(), Fields(entry=study)).go == {"entry": study}
+    assert "See the study" in library.people_and_files(view(entry=study, person=kim)).words
+
+
+def test_a_waiting_file_can_be_left_out_and_an_interrupted_upload_finished_or_discarded(shelf, view):
+    batch = shelf.drop({"a.json": utc_entries(0, 5), "b.json": utc_entries(600, 605)})
+    stale = form_fields(adding.adding, view(), answer="Munich")
+    assert stale["for_all"] is True
+    assert waiting.leave_out(view(), stale).go == {"scroll": f"batch-{batch.id}"}
+    with pytest.raises(GlucoscopeError, match="answered already"):
+        waiting.answer(view(), stale)
+    waiting.discard(view(), stale)
+    Batches(shelf.workspace).announce("cccccccc", [("lost.csv", 9)], "")
+    waiting.go_on(view(), Fields(batch="cccccccc"))
+    words = adding.adding(view()).words
+    assert ("lost.csv: not added." in words, "b.json" in words) == (True, False)
 
 
 def test_a_site_with_only_a_profile_so_far_has_a_receipt(shelf, view):
     with serving(StandIn(profile=[profile("Europe/Paris")])) as site:
         person_id = connect(shelf.workspace, site.url, "", "Kim").person_id
-        assert library.shelf(view(entry=person_id)).text == "Nothing has come from their site yet."
+        assert library.people_and_files(view(entry=person_id)).text == "Nothing has come from their site yet."
         refresh(shelf.workspace.library, person_id)
-    assert "Readings none" in library.shelf(view(entry=person_id)).words
+    assert "Readings none" in library.people_and_files(view(entry=person_id)).words
 
 
 def test_a_hosted_page_says_what_it_does_not_do(shelf):
     hosted = View(replace(shelf.workspace, space=VisitorSpace(shelf.workspace.folder, Allowance())))
     assert "up to 200 MB" in adding.adding(hosted).text
-    assert "connects to nothing" in current.nightscout(hosted).text
-    assert current.watched_folder(hosted) is HIDDEN
+    assert "connects to nothing" in sources.nightscout(hosted).text
+    assert sources.watched_folder(hosted) is HIDDEN
     assert "no cookie" in adding.adding(View(replace(shelf.workspace, space=NoSpace()))).text
 
 
 def test_a_folder_is_watched_and_let_go(shelf, view, tmp_path):
     shelf.add(table_text([100, 110]), to="Kim")
-    current.watch(view(), form_fields(current.watched_folder, view(), folder=str(tmp_path)))
-    assert current.watched_folder(view()).title == "New exports are added to Kim"
-    current.stop_watching(view(), Fields({"person": shelf.id_of("Kim")}))
-    assert current.watched_folder(view()).title == "Watch a folder for Kim"
+    sources.watch(view(), form_fields(sources.watched_folder, view(), folder=str(tmp_path)))
+    assert sources.watched_folder(view()).title == "New exports are added to Kim"
+    sources.stop_watching(view(), Fields({"person": shelf.id_of("Kim")}))
+    assert sources.watched_folder(view()).title == "Watch a folder for Kim"
 
 
-def wait_for_fetching():
-    for thread in threading.enumerate():
-        if thread.name == refreshing.THREAD_NAME:
-            thread.join()
-
-
-def test_a_site_is_connected_shown_and_refreshed_while_a_page_is_open(shelf, view, own_home, monkeypatch):
-    site = Site(own_home)
-    client = server_for(site).test_client()
-    client.get(f"/?token={site.guard.token}")
+def test_a_site_is_connected_shown_and_refreshed_while_a_page_is_open(shelf, view, monkeypatch):
     nightscout = StandIn(token=TOKEN, entries=[reading(NOW_S - 300, 100)], profile=[profile("UTC")])
     with serving(nightscout):
         fields = Fields({"url": nightscout.url, "token": TOKEN, "name": "Kim", "timezone": ""})
         with pytest.raises(GlucoscopeError, match="Fill in the time zone"):
-            current.connect(view(), fields)
+            sources.connect(view(), fields)
         fields["timezone"] = "Europe/Paris"
-        current.connect(view(), fields)
+        sources.connect(view(), fields)
         wait_for_fetching()
-        assert current.nightscout(view()).title == "Kim is connected to 127.0.0.1"
-        assert "Time zone Europe/Paris" in library.shelf(view()).words
-        assert TOKEN not in str(current.nightscout.draw(view()))
+        assert sources.nightscout(view()).title == "Kim is connected to 127.0.0.1"
+        assert "Time zone Europe/Paris" in library.people_and_files(view()).words
+        assert TOKEN not in str(sources.nightscout.draw(view()))
 
         nightscout.entries.append(reading(NOW_S, 110))
-        too_soon = client.post("/current").json
-        assert (too_soon["busy"], shelf.values("Kim")) == (False, [100])
+        kim = shelf.id_of("Kim")
+        too_soon = keep_up(shelf.workspace, kim)
+        assert (refreshing.under_way(kim), shelf.values("Kim")) == (None, [100])
         monkeypatch.setattr(refreshing, "EVERY_S", 0)
-        client.post("/current")
+        keep_up(shelf.workspace, kim)
         wait_for_fetching()
         assert shelf.values("Kim") == [100, 110]
 
         nightscout.token = "revoked"
         nightscout.requests.clear()
         for _ in range(2):
-            assert client.post("/current").json["stamp"] != too_soon["stamp"]
+            assert keep_up(shelf.workspace, kim) != too_soon
             wait_for_fetching()
         assert len(nightscout.requests) == 1
-        assert "refused the token" in current.nightscout(view()).words
+        assert "refused the token" in sources.nightscout(view()).words
 
 
 def test_the_manual_has_the_numbers_of_the_code():
