@@ -23,10 +23,10 @@ _FILE_LINES = {
     Outcome.ALREADY_THERE: "{file}: already in the library, under {name}",
 }
 _TOPICS = {
-    "date_orderN_(": ")Date order",
-    "timezoneN_(": ")Time zone",
-    "unitN_(": ")Glucose unit",
-    "response_unitN_(": ")Response unit",
+    "date_order": N_("Date order"),
+    "timezone": N_("Time zone"),
+    "unit": N_("Glucose unit"),
+    "response_unit": N_("Response unit"),
     "time_column": N_("Time column"),
     "glucose_column": N_("Glucose column"),
     "response_column": N_("Response column"),

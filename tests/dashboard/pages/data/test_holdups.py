@@ -114,14 +114,14 @@ def test_the_button_rechecks_all_history(shelf, workspace, site, kim):
     assert (shelf.values("Kim")[0], site.documents_sent) == (55, 201)
 
 
-def test_an_open_page_is_redrawn_when_refreshing_stops_and_not_at_every_refresh(workspace, site, kim):
-    stamp = keep_up(workspace, kim)
+def test_what_an_open_page_knows_of_a_site_changes_when_refreshing_stops_and_not_before(workspace, site, kim):
+    stamp = keep_up(workspace, kim)[kim]
     refresh(workspace.library, kim)
-    assert keep_up(workspace, kim) == stamp
+    assert keep_up(workspace, kim)[kim] == stamp
     site.token = "revoked"
     with pytest.raises(SiteError):
         refresh(workspace.library, kim)
-    assert keep_up(workspace, kim) != stamp
+    assert keep_up(workspace, kim)[kim] != stamp
 
 
 def test_a_fetch_shows_its_progress_and_can_be_cancelled_resumed_and_disconnected(workspace, site, kim):
