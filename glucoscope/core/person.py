@@ -1,6 +1,7 @@
 """A record with what its owner has decided about it."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 
 from glucoscope.core.cache import Cache
@@ -17,14 +18,25 @@ class Exclusion:
     stretches: tuple[Stretch, ...]
 
 
+class NoteKind(StrEnum):
+    NOTE = "note"
+    MEAL = "meal"  # `value` is its carbs in grams, if known
+    EXERCISE = "exercise"
+    CHANGE = "change"  # something that the person changed, on that day
+    HBA1C = "hba1c"  # `value` is the laboratory's result in percent
+
+
 @dataclass(frozen=True)
 class Note:
-    """The user's own word on a day or a stretch, such as "ill"."""
+    """The user's own word on a day or a stretch, such as "ill", or something that they entered by hand."""
 
     id: str
     period: Period
     tag: str
     text: str
+    kind: NoteKind = NoteKind.NOTE
+    value: float | None = None
+    hours: str = ""  # those that a change concerns, as "06:00-11:00"; empty is the whole day
 
 
 @dataclass(frozen=True)
@@ -38,7 +50,7 @@ class Person:
     target: Target = STANDARD
     cache: Cache = field(default_factory=Cache, compare=False, repr=False)
     stream: str = ""  # the stream that they chose to count first; empty leaves it to the rule
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()  # of every kind
 
     def __post_init__(self) -> None:
         # Flags are found on the original, so it too must follow the choice.
@@ -57,6 +69,9 @@ class Person:
         stretches = self.excluded_stretches
         key = ascii(("without", self.original.name, self.original.digest, self.stream, stretches))
         return self.cache.remember(key, lambda: self.original.without(stretches))
+
+    def notes_of(self, *kinds: NoteKind) -> list[Note]:
+        return sorted((note for note in self.notes if note.kind in kinds), key=lambda note: note.period.start)
 
     @property
     def excluded_stretches(self) -> list[Stretch]:

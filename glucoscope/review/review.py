@@ -7,7 +7,7 @@ import pandas as pd
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.limits import ENOUGH_WEAR
 from glucoscope.core.period import Period
-from glucoscope.core.person import Note
+from glucoscope.core.person import Note, NoteKind
 from glucoscope.core.readings import FingerstickLog
 from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.findings.results import Findings
@@ -230,8 +230,7 @@ class Review(Scope):
     @property
     def notes(self) -> list[Note]:
         """The person's own, which touch the period."""
-        notes = [note for note in self.person.notes if self.overlaps(note.period)]
-        return sorted(notes, key=lambda note: note.period.start)
+        return [note for note in self.person.notes_of(NoteKind.NOTE) if self.overlaps(note.period)]
 
     @property
     @cached_in_memory

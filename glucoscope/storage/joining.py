@@ -140,7 +140,7 @@ def _share_notes(
 ) -> None:
     for note in change.notes(source_id):
         if _touches(note.period, going):
-            change.add_note(target_id, note.period, note.tag, note.text)
+            change.add_note(target_id, note.period, note.tag, note.text, note.kind, note.value, note.hours)
             if not _touches(note.period, staying):
                 change.remove_note(source_id, note.id)
 

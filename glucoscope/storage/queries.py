@@ -168,14 +168,15 @@ class Queries(ABC):
 
     def notes(self, person_id: str) -> list[Note]:
         from glucoscope.core.period import Period
-        from glucoscope.core.person import Note
+        from glucoscope.core.person import Note, NoteKind
 
         notes = []
-        query = "SELECT id, text, tags, stretches FROM notes WHERE person_id = ? ORDER BY stretches"
+        query = "SELECT id, text, tags, stretches, kind, value, hours FROM notes WHERE person_id = ? ORDER BY stretches"
         for row in self.select(query, person_id):
             (stretch,) = stretches_from(row["stretches"])
             tag = next(iter(json.loads(row["tags"])), "")
-            notes.append(Note(row["id"], Period(stretch.start, stretch.end), tag, row["text"]))
+            period = Period(stretch.start, stretch.end)
+            notes.append(Note(row["id"], period, tag, row["text"], NoteKind(row["kind"]), row["value"], row["hours"]))
         return notes
 
     def layout_answer(self, layout: str, topic: str) -> str:
@@ -291,13 +292,32 @@ class Change(Queries):
     def undo_exclusion(self, person_id: str, exclusion_id: str) -> None:
         self._execute("DELETE FROM exclusions WHERE id = ? AND person_id = ?", exclusion_id, person_id)
 
-    def add_note(self, person_id: str, period: Period, tag: str, text: str) -> None:
+    def add_note(
+        self,
+        person_id: str,
+        period: Period,
+        tag: str,
+        text: str,
+        kind: str = "note",
+        value: float | None = None,
+        hours: str = "",
+    ) -> None:
         from glucoscope.core.period import Stretch
 
         tags = json.dumps([clean_name(tag)] if tag.strip() else [])
         stretches = stretches_to_text([Stretch(period.start, period.end)])
         self.space.claim(len(text))
-        self._put("notes", id=new_id(), person_id=person_id, text=text[:LONGEST_NOTE], tags=tags, stretches=stretches)
+        self._put(
+            "notes",
+            id=new_id(),
+            person_id=person_id,
+            text=text[:LONGEST_NOTE],
+            tags=tags,
+            stretches=stretches,
+            kind=kind,
+            value=value,
+            hours=hours,
+        )
 
     def remove_note(self, person_id: str, note_id: str) -> None:
         self._execute("DELETE FROM notes WHERE id = ? AND person_id = ?", note_id, person_id)

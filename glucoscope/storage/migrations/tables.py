@@ -93,6 +93,10 @@ _VERSION_3 = (
     "ALTER TABLE settings RENAME COLUMN witness TO readings_hash",
     "ALTER TABLE exclusions RENAME COLUMN witness TO readings_hash",
     "ALTER TABLE notes RENAME COLUMN witness TO readings_hash",
+    # A note can also be a meal, exercise, a change or an HbA1c.
+    "ALTER TABLE notes ADD COLUMN kind TEXT NOT NULL DEFAULT 'note'",
+    "ALTER TABLE notes ADD COLUMN value REAL",
+    "ALTER TABLE notes ADD COLUMN hours TEXT NOT NULL DEFAULT ''",
 )
 
 # Each takes the index from one stored version to the next. A released one is never edited.
