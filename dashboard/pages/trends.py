@@ -23,7 +23,7 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
 from glucoscope.review.glucose.tags import DayGroup, TagComparison
-from glucoscope.review.glucose.trends import Stage
+from glucoscope.review.glucose.trends import PeriodSummary
 from glucoscope.review.review import Review
 
 _DAYS_UP_TO_DAYS = 35
@@ -45,8 +45,8 @@ def _steps(view: View) -> dict[str, str]:
 STEP = Choice("by", N_("Each bar is"), _steps, default=_usual_step)
 
 
-def _stages(view: View) -> tuple[Stage, ...]:
-    return Review(view.person).stages(Step(view[STEP]))
+def _summaries(view: View) -> tuple[PeriodSummary, ...]:
+    return Review(view.person).summaries(Step(view[STEP]))
 
 
 @card(
@@ -54,30 +54,30 @@ def _stages(view: View) -> tuple[Stage, ...]:
     N_("The long view"),
     height=480,
     controls=[STEP],
-    method=text.stages_method,
+    method=text.long_view_method,
     downloads={"trends": "CSV"},
     by_period=False,
 )
 def long_view(view: View) -> Panel:
     step = Step(view[STEP])
-    answer = text.long_view(_stages(view), step)
-    return Panel(answer.title, answer.text, figures.long_view(_stages(view), step, view.period, view.look))
+    answer = text.long_view(_summaries(view), step)
+    return Panel(answer.title, answer.text, figures.long_view(_summaries(view), step, view.period, view.look))
 
 
 @download("trends")
-def stage_table(view: View) -> Table:
+def summary_table(view: View) -> Table:
     rows = [
         {
-            "start": f"{stage.period.start:%Y-%m-%d}",
-            "thin": stage.is_thin,
-            "wear": stage.wear,
-            "fingersticks": stage.fingersticks,
-            **{band.name.lower(): stage.shares.exact(band) for band in Band},
-            "mean": stage.mean_mgdl,
-            "lows": stage.lows,
-            "total_per_day": stage.dose,
+            "start": f"{summary.period.start:%Y-%m-%d}",
+            "thin": summary.is_thin,
+            "wear": summary.wear,
+            "fingersticks": summary.fingersticks,
+            **{band.name.lower(): summary.shares.exact(band) for band in Band},
+            "mean": summary.mean_mgdl,
+            "lows": summary.lows,
+            "total_per_day": summary.dose,
         }
-        for stage in _stages(view)
+        for summary in _summaries(view)
     ]
     return Table(pd.DataFrame(rows).round(2), view_settings(view, period="the whole record", by=view[STEP]))
 

@@ -59,6 +59,15 @@ class Belief:
         return round(10 * low), round(10 * high)
 
 
+@dataclass(frozen=True)
+class RateEstimate:
+    rate: Rate
+    tally: Tally
+    prior_tally: Tally | None
+    belief: Belief
+    low_only_by_fingerstick: int  # nights or days, which are not among the hits
+
+
 def update(hits: int, tries: int, prior: Array | None = None, grid: Array = _GRID) -> Belief:
     if prior is None:
         prior = np.full(len(grid), 1 / len(grid))

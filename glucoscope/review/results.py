@@ -8,7 +8,6 @@ from glucoscope.core.readings import Readings, SensorTrace
 from glucoscope.review.glucose.comparison import Difference
 from glucoscope.review.glucose.metrics import Metrics
 from glucoscope.review.glucose.ranges import Shares
-from glucoscope.review.rates import Belief, Rate, Tally
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,3 @@ class DayReview:
     @property
     def has_sensor(self) -> bool:
         return isinstance(self.readings, SensorTrace) and len(self.readings) > 0
-
-
-@dataclass(frozen=True)
-class RateEstimate:
-    rate: Rate
-    tally: Tally
-    prior_tally: Tally | None
-    belief: Belief
-    low_only_by_fingerstick: int = 0  # nights or days, which are not among the hits

@@ -23,15 +23,15 @@ from glucoscope.review.glucose.metrics import SUMMARY_KEYS
 from glucoscope.review.glucose.profile import Days, Profile, profile
 from glucoscope.review.glucose.ranges import Shares
 from glucoscope.review.glucose.tags import TagComparison, compare_tags
-from glucoscope.review.glucose.trends import HourMap, Stage, hour_map, stages
+from glucoscope.review.glucose.trends import HourMap, PeriodSummary, hour_map, summaries
 from glucoscope.review.insulin.lead_up import LEAD_UP_MIN
 from glucoscope.review.insulin.review import InsulinReview
 from glucoscope.review.meals.logbook import Logbook, logbook
 from glucoscope.review.meals.responses import Meals, meal_responses
 from glucoscope.review.quality.inspection import Inspection
-from glucoscope.review.rates import Rate, Tally, low_only_by_fingerstick, tally, update
+from glucoscope.review.rates import Rate, RateEstimate, Tally, low_only_by_fingerstick, tally, update
 from glucoscope.review.reasons import Reason
-from glucoscope.review.results import Before, DayReview, RateEstimate
+from glucoscope.review.results import Before, DayReview
 from glucoscope.review.scope import Scope
 
 LEAST_COMPARED_SHARE = 0.25  # of this period's data; with less, the period before says too little
@@ -125,17 +125,16 @@ class Review(Scope):
     def findings(self) -> Findings:
         """A pattern sets one time of day against the others, so this looks at whole days whatever the part."""
         self.require_readings()
-        return findings(self.record, self.period, self.target)
+        return findings(self.person, self.period)
 
     @cached_in_memory
     def episodes(self, side: Side) -> Episodes:
-        metrics = self.metrics if side is Side.LOW else self.require_sensor()
-        return episodes_of(self.record, metrics, side, self.target)
+        return episodes_of(self, side)
 
     @property
     @cached_in_memory
     def lows(self) -> Lows:
-        return lows(self.person, self.metrics, self.episodes(Side.LOW))
+        return lows(self, self.episodes(Side.LOW))
 
     def with_lead_up(self) -> "Review":
         """Begins earlier where it must, to hold the hours before a low reading near its start."""
@@ -162,9 +161,8 @@ class Review(Scope):
         self.require_sensor()
         now = self.tally(rate)
         if not now.tries:
-            raise Unavailable(
-                Reason.NO_FULL_NIGHTS if rate is Rate.NIGHT_LOW else Reason.NO_FULL_DAYS, wear=ENOUGH_WEAR
-            )
+            reason = Reason.NO_FULL_NIGHTS if rate is Rate.NIGHT_LOW else Reason.NO_FULL_DAYS
+            raise Unavailable(reason, wear=ENOUGH_WEAR)
         log = every_fingerstick(self.record, self.period)
         by_fingerstick = low_only_by_fingerstick(self.metrics.all_day, log, rate, self.target)
         if not with_period_before:
@@ -173,11 +171,6 @@ class Review(Scope):
         then = earlier.tally(rate) if earlier.has_sensor else Tally(0, 0)
         prior = update(then.hits, then.tries).posterior
         return RateEstimate(rate, now, then, update(now.hits, now.tries, prior), by_fingerstick)
-
-    @property
-    def fingersticks(self) -> FingerstickLog:
-        """Every test, with Lo and Hi as minus and plus infinity."""
-        return self.part.select(every_fingerstick(self.record, self.period))
 
     @property
     @cached_in_memory
@@ -211,16 +204,8 @@ class Review(Scope):
         return by_step(self.metrics.counted, step, self.target)
 
     @cached_in_memory
-    def stages(self, step: Step) -> tuple[Stage, ...]:
-        return stages(
-            step,
-            self.part,
-            self.target,
-            low_starts=self.episodes(Side.LOW).table.start,
-            trace=self.part.select(self.record.sensor.within(self.period)),
-            log=self.fingersticks,
-            daily_totals=self.insulin.daily.by_date.total,
-        )
+    def summaries(self, step: Step) -> tuple[PeriodSummary, ...]:
+        return summaries(self, step, self.episodes(Side.LOW).table.start, self.insulin.daily.by_date.total)
 
     @property
     @cached_in_memory

@@ -7,11 +7,11 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.limits import Target
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
-from glucoscope.core.readings import Readings, SensorTrace
+from glucoscope.core.readings import FingerstickLog, Readings, SensorTrace
 from glucoscope.core.record import Record
 from glucoscope.jobs.caching import Cache, cached_in_memory
 from glucoscope.review.day_part import WHOLE_DAY, DayPart
-from glucoscope.review.glucose.fingersticks import counted_readings, with_values
+from glucoscope.review.glucose.fingersticks import counted_readings, every_fingerstick, with_values
 from glucoscope.review.glucose.metrics import Metrics, SensorMetrics
 from glucoscope.review.reasons import Reason
 
@@ -58,6 +58,11 @@ class Scope:
     def metrics(self) -> Metrics:
         """Refused where there is no reading, or where two traces are mixed. Every statistic starts from here."""
         return _metrics(Scope(self.person, self.period, self.part))
+
+    @property
+    def fingersticks(self) -> FingerstickLog:
+        """Every test, with Lo and Hi as minus and plus infinity."""
+        return self.part.select(every_fingerstick(self.record, self.period))
 
     def require_readings(self) -> Metrics:
         return self.metrics

@@ -2,15 +2,29 @@ from pathlib import Path
 
 import pytest
 
-from glucoscope import review
 from glucoscope.core import limits
 from glucoscope.presentation.figures.trace import FINGERSTICK_DAYS
 from glucoscope.presentation.messages.review.notation import hours
 from glucoscope.presentation.messages.review.note import REVIEW_HOURS
 from glucoscope.presentation.reports.parts import MOST_DAYS
 from glucoscope.review.findings import rules
-from glucoscope.review.glucose.autocorrelation import LOG_LAGS, RELATED, RHYTHM_RISE, SENSOR_LAGS
+from glucoscope.review.findings.rules import DAWN_RISE_MGDL, REBOUND_MIN
+from glucoscope.review.findings.windows import DAYS_TO_LOOK, WINDOW_H
+from glucoscope.review.glucose.autocorrelation import (
+    LOG_LAG_MIN,
+    LOG_LAGS,
+    RELATED,
+    RHYTHM_DAYS,
+    RHYTHM_RISE,
+    SENSOR_LAGS,
+)
 from glucoscope.review.glucose.comparison import CHANCE
+from glucoscope.review.glucose.episodes import EPISODE_MIN, EXTENDED_MIN
+from glucoscope.review.insulin.lead_up import LEAD_UP_MIN, LONG_ACTING_MIN
+from glucoscope.review.insulin.meal_timing import DOSE_WITHIN_MIN
+from glucoscope.review.insulin.site_wear import LONGEST_WEAR_DAYS
+from glucoscope.review.insulin.totals import LATE_DOSE_UNTIL_MIN
+from glucoscope.review.meals.responses import SMALLEST_MEAL_G
 from glucoscope.review.review import FRESH_MIN, LEAST_COMPARED_SHARE
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -19,29 +33,29 @@ PHRASES = {
     "methods.md": [
         f"A gap of over {limits.GAP_MIN} minutes",
         f"at least {LEAST_COMPARED_SHARE:.0%} as much data",
-        f"start with {review.EPISODE_MIN} minutes past a limit, and end with {review.EPISODE_MIN} minutes",
-        f"An extended low is more than {review.EXTENDED_MIN} minutes",
-        f"for the {hours(review.LEAD_UP_MIN)} before: doses",
-        f"long-acting insulin of the {hours(review.LONG_ACTING_MIN)} before",
+        f"start with {EPISODE_MIN} minutes past a limit, and end with {EPISODE_MIN} minutes",
+        f"An extended low is more than {EXTENDED_MIN} minutes",
+        f"for the {hours(LEAD_UP_MIN)} before: doses",
+        f"long-acting insulin of the {hours(LONG_ACTING_MIN)} before",
         f"known for {limits.COMPLETE_DAY_SHARE:.0%} of it",
-        f"in the {hours(review.LATE_DOSE_UNTIL_MIN)} after midnight",
-        f"meal of {review.SMALLEST_MEAL_G} g or more",
-        f"nearest own dose within {review.DOSE_WITHIN_MIN} minutes",
-        f"up to {review.LONGEST_WEAR_DAYS} days",
+        f"in the {hours(LATE_DOSE_UNTIL_MIN)} after midnight",
+        f"meal of {SMALLEST_MEAL_G} g or more",
+        f"nearest own dose within {DOSE_WITHIN_MIN} minutes",
+        f"up to {LONGEST_WEAR_DAYS} days",
         f"p ≤ {CHANCE}",
-        f"worst {review.WINDOW_H} hours, {LOW_SHARE:.0%} low or {HIGH_SHARE:.0%} high, {rules.TIMES_ELSEWHERE} times",
+        f"worst {WINDOW_H} hours, {LOW_SHARE:.0%} low or {HIGH_SHARE:.0%} high, {rules.TIMES_ELSEWHERE} times",
         f"the rest of the day, on {rules.FEWEST_OCCASIONS} days",
-        f"A high within {hours(review.REBOUND_MIN)}",
-        f"A median of {review.DAWN_RISE_MGDL},",
+        f"A high within {hours(REBOUND_MIN)}",
+        f"A median of {DAWN_RISE_MGDL},",
         f"| {rules.WEEKEND_MGDL} in the mean",
         f"| {rules.CHANGE_POINTS} points in range",
         f"The {rules.LOOK_BACK_DAYS} days up to its end",
-        f"readings on {review.DAYS_TO_LOOK} days in every hour",
+        f"readings on {DAYS_TO_LOOK} days in every hour",
         f"for {SENSOR_LAGS} lags",
-        f"{LOG_LAGS} lags of {hours(review.LOG_LAG_MIN)}",
+        f"{LOG_LAGS} lags of {hours(LOG_LAG_MIN)}",
         f"at one day of at least {RELATED},",
         f"which is also {RHYTHM_RISE} above",
-        f"over at least {review.RHYTHM_DAYS} days",
+        f"over at least {RHYTHM_DAYS} days",
     ],
     "patients.md": [
         f"less than {limits.ENOUGH_DAYS} days at {limits.ENOUGH_WEAR}% wear",

@@ -176,12 +176,14 @@ def test_a_named_meal_slot_wins_over_the_clock_and_a_lo_is_low():
 
 def test_each_week_has_the_figures_of_that_week_as_a_period():
     review = review_of(pump_user())
-    stages = review.stages(Step.WEEK)
-    assert [(stage.lows, stage.is_thin) for stage in stages] == [(7, False), (7, False), (2, True)]
-    for stage in stages:
-        week = review.over(stage.period)
-        assert stage.shares.percents == pytest.approx(week.shares.percents)
-        assert (stage.mean_mgdl, stage.wear, stage.dose) == pytest.approx((week.metrics.mean, week.metrics.wear, 29))
+    summaries = review.summaries(Step.WEEK)
+    assert [(summary.lows, summary.is_thin) for summary in summaries] == [(7, False), (7, False), (2, True)]
+    for summary in summaries:
+        week = review.over(summary.period)
+        assert summary.shares.percents == pytest.approx(week.shares.percents)
+        assert (summary.mean_mgdl, summary.wear, summary.dose) == pytest.approx(
+            (week.metrics.mean, week.metrics.wear, 29)
+        )
 
 
 def test_a_month_without_a_sensor_shows_its_fingersticks_and_is_no_trend_with_the_others():
@@ -190,10 +192,10 @@ def test_a_month_without_a_sensor_shows_its_fingersticks_and_is_no_trend_with_th
         rows(Kind.METER, np.arange(0, april, 360), [60, 200] * 28),
         rows(Kind.SENSOR, april + 15 * np.arange(96 * 30), [100] * 96 * 30),
     )
-    march, april = stages = review_of(both).stages(Step.MONTH)
+    march, april = summaries = review_of(both).summaries(Step.MONTH)
     assert (march.wear, march.fingersticks, march.lows, march.mean_mgdl) == (None, 56, 28, 130)
     assert (april.wear, april.shares.whole(Band.IN_RANGE)) == (100, 100)
-    assert trends.long_view(stages, Step.MONTH).title == "Too few full months to show a trend"
+    assert trends.long_view(summaries, Step.MONTH).title == "Too few full months to show a trend"
 
 
 def test_an_hour_with_a_low_shows_the_low():

@@ -25,6 +25,7 @@ from glucoscope.presentation.messages.review import metrics as metrics_text
 from glucoscope.presentation.messages.review import ranges as text
 from glucoscope.presentation.messages.review.days import last_reading
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.glucose.metrics import Listing
 from glucoscope.storage.settings import CUSTOM, set_target
 
 
@@ -110,7 +111,7 @@ def metrics(view: View) -> Panel:
     else:
         body.append(small_print(insulin_text.no_amounts(review)))
     if review.has_sensor:
-        expert = metrics_text.headlines(review, metrics_text.EXPERT_KEYS, view.unit)
+        expert = metrics_text.headlines(review, metrics_text.keys_in(Listing.EXPERT_TILES), view.unit)
         body.append(details(_("More metrics"), _tiles(expert)))
     words = [f"{answer.text} ", html.Strong(metrics_text.shortfall(review))]
     return Panel(answer.title, words, body=stack(body))

@@ -27,7 +27,7 @@ from glucoscope.presentation.figures.theme import (
 from glucoscope.presentation.messages.review import patterns as text
 from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.profile import Profile
-from glucoscope.review.insulin.acting import OnBoard
+from glucoscope.review.insulin.on_board import OnBoard
 from glucoscope.review.meals.logbook import Logbook
 from glucoscope.review.meals.responses import OFFSETS_MIN, Meals
 from glucoscope.review.rates import Belief

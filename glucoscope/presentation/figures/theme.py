@@ -215,10 +215,6 @@ def time_axis(clock_format: str = _CLOCK_24, **more: Any) -> Axis:
     return {"type": "date", "tickformatstops": formats, "hoverformat": hover_format, "tickangle": 0} | more
 
 
-def day_axis(every_h: int = 3, **more: Any) -> Axis:
-    return Look().day_axis(every_h, **more)
-
-
 def faded(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"

@@ -25,11 +25,11 @@ from glucoscope.presentation.figures.theme import (
 )
 from glucoscope.presentation.messages.review.notation import percent
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
-from glucoscope.presentation.messages.review.trends import stage_heading
+from glucoscope.presentation.messages.review.trends import summary_heading
 from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
-from glucoscope.review.glucose.trends import HourMap, Stage
+from glucoscope.review.glucose.trends import HourMap, PeriodSummary
 from glucoscope.review.results import DayReview
 
 _BANDS_PX = 200
@@ -37,46 +37,50 @@ _ROW_PX = 74
 _GAP_PX = 22
 _MARGINS_PX = 80
 _BAR_FILL = 0.85
-_FEWEST_STAGES = 8
+_FEWEST_BARS = 8
 _GREYS = tuple(faded(Colour.MUTED, opacity) for opacity in (1, 0.8, 0.35, 0.6, 0.8))
 _POINTS_A_DAY = 288
 _HAIR_MGDL = 0.01
 
 
-def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -> Figure:
+def long_view(summaries: Sequence[PeriodSummary], step: Step, marked: Period, look: Look) -> Figure:
     """Each bar's customdata is its start and its end."""
-    middles = [(stage.period.start + (stage.period.end - stage.period.start) / 2).isoformat() for stage in stages]
+    middles = [
+        (summary.period.start + (summary.period.end - summary.period.start) / 2).isoformat() for summary in summaries
+    ]
     shared: Trace = {
-        "width": [_BAR_FILL * (stage.period.end - stage.period.start).total_seconds() * 1000 for stage in stages],
-        "customdata": [f"{stage.period.start.isoformat()}/{stage.period.end.isoformat()}" for stage in stages],
+        "width": [
+            _BAR_FILL * (summary.period.end - summary.period.start).total_seconds() * 1000 for summary in summaries
+        ],
+        "customdata": [f"{summary.period.start.isoformat()}/{summary.period.end.isoformat()}" for summary in summaries],
     }
-    headings = [stage_heading(stage, step) for stage in stages]
+    headings = [summary_heading(summary, step) for summary in summaries]
 
     def column(heights: Sequence[float | None], colour: str, grey: str, tips: list[str], yaxis: str) -> Trace:
-        colours = [grey if stage.is_thin else colour for stage in stages]
+        colours = [grey if summary.is_thin else colour for summary in summaries]
         hovertext = [f"{heading}<br>{tip}" for heading, tip in zip(headings, tips, strict=True)]
         return bars(middles, heights, colours, hovertext=hovertext, hover="%{hovertext}", yaxis=yaxis, **shared)
 
     traces = []
     for band in Band:
-        tips = [f"{_(BAND_NAMES[band])}: {percent(stage.shares, band)}" for stage in stages]
-        shares = [round(stage.shares.exact(band), 2) for stage in stages]
+        tips = [f"{_(BAND_NAMES[band])}: {percent(summary.shares, band)}" for summary in summaries]
+        shares = [round(summary.shares.exact(band), 2) for summary in summaries]
         traces.append(column(shares, BAND_COLOURS[band], _GREYS[band], tips, "y"))
         traces.append(bars([None], [None], BAND_COLOURS[band], _(BAND_NAMES[band])))  # only for the legend
 
     grey = _GREYS[Band.IN_RANGE]
-    means = look.values([stage.mean_mgdl for stage in stages])
-    lows = [stage.lows for stage in stages]
+    means = look.values([summary.mean_mgdl for summary in summaries])
+    lows = [summary.lows for summary in summaries]
     rows = [
         (
             _("Mean<br>{unit}", unit=look.unit),
             means,
             Colour.GLUCOSE,
-            [look.unit.format(stage.mean_mgdl) for stage in stages],
+            [look.unit.format(summary.mean_mgdl) for summary in summaries],
         ),
         (_("Lows"), lows, Colour.LOW, [_("Lows: {lows}", lows=number) for number in lows]),
     ]
-    doses = [stage.dose for stage in stages]
+    doses = [summary.dose for summary in summaries]
     if any(doses):
         rows.append(
             (
@@ -96,7 +100,7 @@ def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -
         traces.append(column(heights, colour, grey, tips, f"y{number}"))
     return figure(
         traces,
-        xaxis=_stage_axis(stages, step, look) | {"anchor": f"y{len(rows) + 1}"},
+        xaxis=_date_axis(summaries, step, look) | {"anchor": f"y{len(rows) + 1}"},
         shapes=[box(marked.start.isoformat(), marked.end.isoformat(), 0, 1, faded(Colour.GLUCOSE, 0.1), yref="paper")],
         barmode="stack",
         legend={"traceorder": "normal"},
@@ -106,15 +110,15 @@ def long_view(stages: Sequence[Stage], step: Step, marked: Period, look: Look) -
     )
 
 
-def _stage_axis(stages: Sequence[Stage], step: Step, look: Look) -> Axis:
+def _date_axis(summaries: Sequence[PeriodSummary], step: Step, look: Look) -> Axis:
     """Always room for several, so that a short record does not get a few huge bars."""
-    start = stages[0].period.start
-    end = max(stages[-1].period.end, start + _FEWEST_STAGES * step.about_days * DAY)
+    start = summaries[0].period.start
+    end = max(summaries[-1].period.end, start + _FEWEST_BARS * step.about_days * DAY)
     drawn = look.time_axis(range=[start.isoformat(), end.isoformat()], showgrid=False, nticks=5 if look.narrow else 14)
     if step is Step.DAY:
-        named = stages[:: 1 + len(stages) // drawn["nticks"]]
-        drawn["tickvals"] = [(stage.period.start + DAY / 2).isoformat() for stage in named]
-        drawn["ticktext"] = [f"{stage.period.start.day} {stage.period.start:%b}" for stage in named]
+        named = summaries[:: 1 + len(summaries) // drawn["nticks"]]
+        drawn["tickvals"] = [(summary.period.start + DAY / 2).isoformat() for summary in named]
+        drawn["ticktext"] = [f"{summary.period.start.day} {summary.period.start:%b}" for summary in named]
     return drawn
 
 

@@ -24,7 +24,7 @@ class Pattern(StrEnum):
     BEST_DAY = "best-day"
 
 
-class Silence(Enum):
+class NoFinding(Enum):
     """Why a rule has no finding."""
 
     NOTHING_THERE = auto()
@@ -83,7 +83,7 @@ class BestDay(Finding):
     full_days: int
 
 
-Verdict = Finding | Silence
+Verdict = Finding | NoFinding
 
 
 @dataclass(frozen=True)

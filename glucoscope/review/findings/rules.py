@@ -1,7 +1,7 @@
 """The rules, in the order in which their findings are shown: lows first."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,21 +9,20 @@ import pandas as pd
 
 from glucoscope.core.arrays import is_weekend, running_total
 from glucoscope.core.kinds import Kind
-from glucoscope.core.limits import Target
 from glucoscope.core.period import Period
+from glucoscope.core.person import Person
 from glucoscope.core.readings import Readings, SensorTrace
-from glucoscope.core.record import Record
 from glucoscope.review.day_part import DayPart
 from glucoscope.review.findings.results import (
     BestDay,
     DawnRise,
     Finding,
     Findings,
+    NoFinding,
     Pattern,
     RangeChange,
     Rebounds,
     Recurring,
-    Silence,
     Verdict,
     WeekendShift,
 )
@@ -31,8 +30,9 @@ from glucoscope.review.findings.windows import Window, count_thin_hours, thin_sl
 from glucoscope.review.glucose.comparison import CHANCE, day_difference
 from glucoscope.review.glucose.daily import comparable_days, shares_by_row
 from glucoscope.review.glucose.episodes import Side, episode_spans
-from glucoscope.review.glucose.fingersticks import counted_readings, on_days_without_sensor
+from glucoscope.review.glucose.fingersticks import on_days_without_sensor
 from glucoscope.review.meals.logbook import Slot, slotted_tests
+from glucoscope.review.scope import Scope
 
 MOST_FINDINGS = 4
 FEWEST_OCCASIONS = 3
@@ -53,16 +53,7 @@ _LEAST_REBOUND_SHARE = 1 / 3
 _EXTRA_COST_OF_LOW = 2  # a minute low counts against a day three times as much as a minute high
 
 
-@dataclass(frozen=True)
-class _Evidence:
-    record: Record
-    period: Period
-    target: Target
-
-    @cached_property
-    def readings(self) -> Readings:
-        return counted_readings(self.record, self.period)
-
+class _Evidence(Scope):
     @cached_property
     def trace(self) -> SensorTrace:
         return self.record.sensor.within(self.period)
@@ -73,7 +64,7 @@ class _Evidence:
 
     @cached_property
     def days(self) -> pd.DataFrame:
-        return comparable_days(self.readings, self.target)
+        return comparable_days(self.counted, self.target)
 
     @cached_property
     def thin_hours(self) -> int:
@@ -84,9 +75,9 @@ class _Evidence:
         return thin_slots(self.tests) if len(self.tests) else ()
 
 
-def findings(record: Record, period: Period, target: Target) -> Findings:
+def findings(person: Person, period: Period) -> Findings:
     """The best day is no pattern, so it only joins others and never stands alone."""
-    evidence = _Evidence(record, period, target)
+    evidence = _Evidence(person, period)
     verdicts = {Pattern.CHANGE: _change(evidence), Pattern.WEEKENDS: _weekends(evidence)}
     if len(evidence.trace):
         verdicts[Pattern.RECURRING_LOWS] = _recurring_on_sensor(evidence, Pattern.RECURRING_LOWS, Side.LOW)
@@ -103,8 +94,8 @@ def findings(record: Record, period: Period, target: Target) -> Findings:
         found.append(_best_day(evidence))
     return Findings(
         found=tuple(found[:MOST_FINDINGS]),
-        nothing_there=tuple(rule for rule, verdict in in_order.items() if verdict is Silence.NOTHING_THERE),
-        untold=tuple(rule for rule, verdict in in_order.items() if verdict is Silence.COULD_NOT_TELL),
+        nothing_there=tuple(rule for rule, verdict in in_order.items() if verdict is NoFinding.NOTHING_THERE),
+        untold=tuple(rule for rule, verdict in in_order.items() if verdict is NoFinding.COULD_NOT_TELL),
         thin_hours=evidence.thin_hours,
         thin_slots=evidence.thin_slots,
     )
@@ -114,7 +105,7 @@ def _recurring_on_sensor(evidence: _Evidence, rule: Pattern, side: Side) -> Verd
     finding = _recurring(evidence, rule, side, lambda some: worst_window(some.trace, side, some.target))
     if finding:
         return finding
-    return Silence.COULD_NOT_TELL if evidence.thin_hours else Silence.NOTHING_THERE
+    return NoFinding.COULD_NOT_TELL if evidence.thin_hours else NoFinding.NOTHING_THERE
 
 
 def _recurring_in_log(evidence: _Evidence, rule: Pattern, side: Side) -> Verdict:
@@ -122,7 +113,7 @@ def _recurring_in_log(evidence: _Evidence, rule: Pattern, side: Side) -> Verdict
     if finding:
         return finding
     slots_to_compare = len(Slot) - len(evidence.thin_slots)
-    return Silence.COULD_NOT_TELL if slots_to_compare < 2 else Silence.NOTHING_THERE
+    return NoFinding.COULD_NOT_TELL if slots_to_compare < 2 else NoFinding.NOTHING_THERE
 
 
 def _recurring(
@@ -138,7 +129,7 @@ def _recurring(
     longer = Period(evidence.record.span.start, evidence.period.end).last_days(LOOK_BACK_DAYS)
     if side is Side.HIGH or longer.days <= evidence.period.days:
         return None
-    window = search(replace(evidence, period=longer))
+    window = search(_Evidence(evidence.person, longer))
     if window is None or not _recurs(window, side):
         return None
     recent = window.dates_hit[evidence.period.holds(window.dates_hit)]
@@ -174,17 +165,17 @@ def _rebounds(evidence: _Evidence) -> Verdict:
     _, low_ends = episode_spans(trace, Side.LOW.out_of_range(trace.mgdl, target))
     is_ordinary = (trace.mgdl >= target.low) & (trace.mgdl <= (target.low + target.high) / 2)
     if len(low_ends) < FEWEST_OCCASIONS or not is_ordinary.any():
-        return Silence.COULD_NOT_TELL
+        return NoFinding.COULD_NOT_TELL
 
     highs_so_far = running_total(Side.HIGH.out_of_range(trace.mgdl, target))
     horizon = np.searchsorted(trace.elapsed_min, trace.elapsed_min + REBOUND_MIN, "right")
     high_follows = highs_so_far[horizon] > highs_so_far[1:]
     rebounds = low_ends[high_follows[low_ends]]
     if len(rebounds) < max(FEWEST_OCCASIONS, _LEAST_REBOUND_SHARE * len(low_ends)):
-        return Silence.NOTHING_THERE
+        return NoFinding.NOTHING_THERE
     usual_share = float(high_follows[is_ordinary].mean())
     if bdtrc(len(rebounds) - 1, len(low_ends), usual_share) > CHANCE:
-        return Silence.NOTHING_THERE
+        return NoFinding.NOTHING_THERE
     return Rebounds(Pattern.REBOUNDS, np.unique(trace.day[rebounds]), len(rebounds), len(low_ends), usual_share)
 
 
@@ -199,9 +190,9 @@ def _dawn(evidence: _Evidence) -> Verdict:
 
     against_no_rise = day_difference(rise, pd.Series(0.0, rise.index))
     if against_no_rise is None:
-        return Silence.COULD_NOT_TELL
+        return NoFinding.COULD_NOT_TELL
     if not against_no_rise.beyond_chance or rise.median() < DAWN_RISE_MGDL:
-        return Silence.NOTHING_THERE
+        return NoFinding.NOTHING_THERE
     risen = rise.index[rise >= DAWN_RISE_MGDL].to_numpy("datetime64[D]")
     return DawnRise(Pattern.DAWN, risen, len(rise), float(rise.median()))
 
@@ -217,23 +208,23 @@ def _weekends(evidence: _Evidence) -> Verdict:
     weekdays = means[~on_weekend]
     difference = day_difference(weekends, weekdays)
     if difference is None:
-        return Silence.COULD_NOT_TELL
+        return NoFinding.COULD_NOT_TELL
     if not difference.beyond_chance or abs(difference.size) < WEEKEND_MGDL:
-        return Silence.NOTHING_THERE
+        return NoFinding.NOTHING_THERE
     dates = weekends.index.to_numpy("datetime64[D]")
     return WeekendShift(Pattern.WEEKENDS, dates, float(weekends.mean()), float(weekdays.mean()), len(weekdays))
 
 
 def _change(evidence: _Evidence) -> Verdict:
     """Shares of time and shares of fingersticks are never compared."""
-    earlier = replace(evidence, period=evidence.period.previous())
+    earlier = _Evidence(evidence.person, evidence.period.previous())
     now = evidence.days.in_range
     before = earlier.days.in_range
     difference = day_difference(now, before)
-    if difference is None or type(earlier.readings) is not type(evidence.readings):
-        return Silence.COULD_NOT_TELL
+    if difference is None or type(earlier.counted) is not type(evidence.counted):
+        return NoFinding.COULD_NOT_TELL
     if not difference.beyond_chance or abs(difference.size) < CHANGE_POINTS:
-        return Silence.NOTHING_THERE
+        return NoFinding.NOTHING_THERE
     better = difference.size > 0
     beyond_typical = now > before.median() if better else now < before.median()
     dates = now.index[beyond_typical].to_numpy("datetime64[D]")

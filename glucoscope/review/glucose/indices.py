@@ -7,10 +7,9 @@ import pandas as pd
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.limits import GAP_MIN
-from glucoscope.core.readings import SAME_MOMENT_MIN, Readings
-from glucoscope.review.glucose.variability import weighted_sd
+from glucoscope.core.readings import Readings
+from glucoscope.review.glucose.variability import conga, weighted_sd
 
-_FEWEST_PAIRS = 12
 _HIGHEST_GRADE = 50
 _GRADE_MGDL_PER_MMOL = 18  # as in the published formula
 
@@ -87,14 +86,6 @@ def auc(trace: Readings) -> float | None:
     return float(np.average((before + after) / 2, weights=minutes))
 
 
-def conga(trace: Readings, hours: float) -> float | None:
-    """The sample SD of the changes over so many hours (McDonnell 2005)."""
-    changes, weights = _changes(trace, hours)
-    if len(changes) < _FEWEST_PAIRS:
-        return None
-    return weighted_sd(changes, weights)
-
-
 def iqr(trace: Readings) -> float:
     lower, upper = np.percentile(trace.mgdl, [25, 75], weights=trace.weight_min, method="inverted_cdf")
     return float(upper - lower)
@@ -105,10 +96,3 @@ def _steps(trace: Readings) -> tuple[Array, Array, Array]:
     minutes = np.diff(trace.elapsed_min)
     is_joined = (minutes > 0) & (minutes <= GAP_MIN)
     return trace.mgdl[:-1][is_joined], trace.mgdl[1:][is_joined], minutes[is_joined]
-
-
-def _changes(trace: Readings, hours: float) -> tuple[Array, Array]:
-    """With their weights. A reading is paired with the nearest real one within half the sensor's interval."""
-    later = trace.mgdl_at(trace.elapsed_min + 60 * hours, max(SAME_MOMENT_MIN, trace.interval_min / 2))
-    is_paired = np.isfinite(later)
-    return (later - trace.mgdl)[is_paired], trace.weight_min[is_paired]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pandas as pd
 
-from glucoscope.core.limits import VERY_LOW, Target
-from glucoscope.core.person import Person
+from glucoscope.core.limits import VERY_LOW
 from glucoscope.core.record import Record
 from glucoscope.review.glucose.episodes import EPISODE_MIN, Side, count_brief_dips, low_fingersticks
 from glucoscope.review.glucose.fingersticks import every_fingerstick
 from glucoscope.review.glucose.metrics import Metrics, SensorMetrics
 from glucoscope.review.insulin.lead_up import with_lead_up
+from glucoscope.review.scope import Scope
 
 
 @dataclass(frozen=True)
@@ -83,30 +83,25 @@ class Lows:
     excluded_readings: int  # that were low
 
 
-def episodes_of(record: Record, metrics: Metrics, side: Side, target: Target) -> Episodes:
+def episodes_of(scope: Scope, side: Side) -> Episodes:
     """A sensor's episodes and, among the lows, each low fingerstick that no episode accounts for."""
-    tables = []
-    if isinstance(metrics, SensorMetrics):
-        tables.append(metrics.episodes(side, target))
-    log = metrics.part.select(every_fingerstick(record, metrics.period))
-    tests = low_fingersticks(log, target)
+    metrics = scope.metrics if side is Side.LOW else scope.require_sensor()
+    tables = [metrics.episodes(side, scope.target)] if isinstance(metrics, SensorMetrics) else []
+    tests = low_fingersticks(scope.fingersticks, scope.target)
     if side is Side.HIGH:
         tests = tests[:0]
     elif tables:
         tests = tests[~_near_an_episode(tests.start_min, tables[0])]
     table = pd.concat([*tables, tests]).sort_values("start_min", ignore_index=True)
-    return Episodes(side, with_lead_up(table, record))
+    return Episodes(side, with_lead_up(table, scope.record))
 
 
-def lows(person: Person, metrics: Metrics, episodes: Episodes) -> Lows:
-    brief_dips = 0
-    if isinstance(metrics, SensorMetrics):
-        brief_dips = count_brief_dips(metrics.readings, person.target)
+def lows(scope: Scope, episodes: Episodes) -> Lows:
+    brief_dips = count_brief_dips(scope.readings, scope.target) if scope.has_sensor else 0
     excluded = 0
-    if person.exclusions:
-        in_original = _count_low_readings(person.original, metrics, person.target)
-        excluded = in_original - _count_low_readings(person.record, metrics, person.target)
-    return Lows(episodes, metrics, brief_dips, excluded)
+    if scope.person.exclusions:
+        excluded = _count_low_readings(scope.person.original, scope) - _count_low_readings(scope.record, scope)
+    return Lows(episodes, scope.metrics, brief_dips, excluded)
 
 
 def _near_an_episode(moments_min: pd.Series, episodes: pd.DataFrame) -> pd.Series:
@@ -116,6 +111,6 @@ def _near_an_episode(moments_min: pd.Series, episodes: pd.DataFrame) -> pd.Serie
     return pd.Series(begun > over, moments_min.index)
 
 
-def _count_low_readings(record: Record, metrics: Metrics, target: Target) -> int:
-    both = (record.sensor.within(metrics.period), every_fingerstick(record, metrics.period))
-    return sum(int(Side.LOW.out_of_range(metrics.part.select(some).mgdl, target).sum()) for some in both)
+def _count_low_readings(record: Record, scope: Scope) -> int:
+    both = (record.sensor.within(scope.period), every_fingerstick(record, scope.period))
+    return sum(int(Side.LOW.out_of_range(scope.part.select(some).mgdl, scope.target).sum()) for some in both)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from enum import Flag, auto
 from functools import cached_property
 
 import numpy as np
@@ -18,14 +19,9 @@ from glucoscope.review.glucose.episodes import Side, episode_spans, find_episode
 from glucoscope.review.glucose.fingersticks import counted_readings, with_values
 from glucoscope.review.glucose.indices import symmetric_scale
 from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
-from glucoscope.review.glucose.variability import DayToDay, day_to_day, mage, weighted_sd
+from glucoscope.review.glucose.variability import conga, mage, modd, weighted_sd
 from glucoscope.review.quality.trace_checks import require_one_trace
 from glucoscope.review.reasons import Reason
-
-SUMMARY_KEYS = (
-    *("mean", "sd", "cv", "gmi", "below_54", "below_70", "in_70_180", "above_180", "above_250", "in_70_140", "gri"),
-    *("lbgi", "hbgi", "mage", "modd", "conga_24", "low_episodes", "high_episodes", "wear", "meets_standard"),
-)
 
 _TIGHT = Target("Tight", LOW, TIGHT_HIGH)
 _GRI_WEIGHTS = {Band.VERY_LOW: 3.0, Band.LOW: 2.4, Band.HIGH: 0.8, Band.VERY_HIGH: 1.6}
@@ -52,8 +48,8 @@ class Metrics:
         return metrics
 
     def figure(self, key: str) -> float | None:
-        """One figure by its name, or None where this kind or amount of data cannot give it."""
-        value = getattr(self, key, None)
+        """One figure by its key in METRICS, or None where this kind or amount of data cannot give it."""
+        value = getattr(self, key) if isinstance(self, METRICS[key].given_by) else None
         return None if value is None or math.isnan(value) else value
 
     @cached_property
@@ -163,16 +159,12 @@ class SensorMetrics(Metrics):
         return mage(self.readings)
 
     @cached_property
-    def _day_to_day(self) -> DayToDay:
-        return day_to_day(self.readings)
-
-    @property
     def modd(self) -> float | None:
-        return self._day_to_day.modd
+        return modd(self.readings)
 
-    @property
+    @cached_property
     def conga_24(self) -> float | None:
-        return self._day_to_day.conga
+        return conga(self.readings, hours=24)
 
     def episodes(self, side: Side, target: Target = STANDARD) -> pd.DataFrame:
         """Found on whole days and placed by their start, so that the edge of a part of the day cuts none in two."""
@@ -201,3 +193,44 @@ class SensorMetrics(Metrics):
         """Judged on the whole day, whatever the part."""
         wear = 100 * self.all_day.weight_min.sum() / WHOLE_DAY.minutes_in(self.period)
         return bool(self.period.days >= ENOUGH_DAYS and wear >= ENOUGH_WEAR)
+
+
+class Listing(Flag):
+    """Where a metric is listed."""
+
+    SUMMARY = auto()  # the `summary` command, and the tables of cohorts
+    SENSOR_TILES = auto()
+    LOG_TILES = auto()
+    EXPERT_TILES = auto()
+
+
+@dataclass(frozen=True)
+class Metric:
+    given_by: type[Metrics]  # which has a property by the name of its key
+    listed_in: Listing
+
+
+METRICS = {
+    "mean": Metric(Metrics, Listing.SUMMARY | Listing.SENSOR_TILES | Listing.LOG_TILES),
+    "sd": Metric(Metrics, Listing.SUMMARY | Listing.LOG_TILES | Listing.EXPERT_TILES),
+    "cv": Metric(Metrics, Listing.SUMMARY | Listing.SENSOR_TILES | Listing.LOG_TILES),
+    "gmi": Metric(SensorMetrics, Listing.SUMMARY | Listing.SENSOR_TILES),
+    "below_54": Metric(Metrics, Listing.SUMMARY),
+    "below_70": Metric(Metrics, Listing.SUMMARY),
+    "in_70_180": Metric(Metrics, Listing.SUMMARY),
+    "above_180": Metric(Metrics, Listing.SUMMARY),
+    "above_250": Metric(Metrics, Listing.SUMMARY),
+    "in_70_140": Metric(Metrics, Listing.SUMMARY | Listing.SENSOR_TILES),
+    "gri": Metric(SensorMetrics, Listing.SUMMARY | Listing.SENSOR_TILES),
+    "lbgi": Metric(SensorMetrics, Listing.SUMMARY | Listing.EXPERT_TILES),
+    "hbgi": Metric(SensorMetrics, Listing.SUMMARY | Listing.EXPERT_TILES),
+    "mage": Metric(SensorMetrics, Listing.SUMMARY | Listing.EXPERT_TILES),
+    "modd": Metric(SensorMetrics, Listing.SUMMARY | Listing.EXPERT_TILES),
+    "conga_24": Metric(SensorMetrics, Listing.SUMMARY | Listing.EXPERT_TILES),
+    "low_episodes": Metric(SensorMetrics, Listing.SUMMARY),
+    "high_episodes": Metric(SensorMetrics, Listing.SUMMARY),
+    "wear": Metric(SensorMetrics, Listing.SUMMARY | Listing.SENSOR_TILES),
+    "meets_standard": Metric(Metrics, Listing.SUMMARY),
+    "per_day": Metric(FingerstickMetrics, Listing.LOG_TILES),
+}
+SUMMARY_KEYS = tuple(key for key, metric in METRICS.items() if Listing.SUMMARY in metric.listed_in)

@@ -9,16 +9,16 @@ from glucoscope.core.arrays import Array, minute_of_day
 from glucoscope.core.limits import ENOUGH_WEAR, Target
 from glucoscope.core.period import Period
 from glucoscope.core.readings import Readings
-from glucoscope.review.day_part import DayPart
 from glucoscope.review.glucose.daily import Step, by_step, shares_by_row
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.ranges import Shares
+from glucoscope.review.scope import Scope
 
 _HOURS = 24
 
 
 @dataclass(frozen=True)
-class Stage:
+class PeriodSummary:
     """One day, week or month. It has a sensor's figures if it has any of its readings, and else the fingersticks'."""
 
     period: Period
@@ -42,18 +42,9 @@ class HourMap:
     mgdl: Array  # dates × hours, NaN where there is no reading
 
 
-def stages(
-    step: Step,
-    part: DayPart,
-    target: Target,
-    *,
-    trace: Readings,
-    log: Readings,
-    low_starts: pd.Series,
-    daily_totals: pd.Series,
-) -> tuple[Stage, ...]:
-    on_sensor = by_step(trace, step, target)
-    by_meter = by_step(log, step, target)
+def summaries(scope: Scope, step: Step, low_starts: pd.Series, daily_totals: pd.Series) -> tuple[PeriodSummary, ...]:
+    on_sensor = by_step(scope.part.select(scope.record.sensor.within(scope.period)), step, scope.target)
+    by_meter = by_step(scope.fingersticks, step, scope.target)
     table = pd.concat([on_sensor, by_meter[~by_meter.index.isin(on_sensor.index)]]).sort_index()
     starts = table.index.to_numpy("datetime64[D]")
     low_counts = pd.Series(step.start_of(low_starts.to_numpy("datetime64[D]"))).value_counts()
@@ -63,16 +54,16 @@ def stages(
     for row, end, shares in zip(table.itertuples(), step.start_of(starts, 1), shares_by_row(table), strict=True):
         period = Period(row.Index, pd.Timestamp(end))
         has_sensor = row.Index in on_sensor.index
-        stage = Stage(
+        summary = PeriodSummary(
             period=period,
             shares=shares,
             mean_mgdl=row.mean,
-            wear=min(100, 100 * row.weight / part.minutes_in(period)) if has_sensor else None,
+            wear=min(100, 100 * row.weight / scope.part.minutes_in(period)) if has_sensor else None,
             fingersticks=0 if has_sensor else round(row.weight),
             lows=int(low_counts.get(row.Index, 0)),
             dose=doses.get(row.Index),
         )
-        result.append(stage)
+        result.append(summary)
     return tuple(result)
 
 

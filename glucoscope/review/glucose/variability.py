@@ -1,10 +1,8 @@
 """MAGE, MODD and CONGA. Each is None where the data cannot give it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from glucoscope.core.arrays import DAY_MIN, Array, running_total
+from glucoscope.core.arrays import Array, running_total
 from glucoscope.core.readings import SAME_MOMENT_MIN, Readings
 
 _MAGE_STEP_MIN = 5
@@ -14,26 +12,23 @@ _LONG_AVERAGE_POINTS = 32
 _FEWEST_PAIRS = 12
 
 
-@dataclass(frozen=True)
-class DayToDay:
-    modd: float | None = None
-    conga: float | None = None
+def modd(readings: Readings) -> float | None:
+    """The mean size of the changes over 24 hours."""
+    changes, weights = _changes(readings, hours=24)
+    return float(np.average(np.abs(changes), weights=weights)) if len(changes) >= _FEWEST_PAIRS else None
 
 
-def day_to_day(readings: Readings) -> DayToDay:
-    """MODD and CONGA(24): the mean size and the sample SD of differences between readings 24 hours apart.
+def conga(readings: Readings, hours: float) -> float | None:
+    """The sample SD of the changes over so many hours (McDonnell 2005)."""
+    changes, weights = _changes(readings, hours)
+    return weighted_sd(changes, weights) if len(changes) >= _FEWEST_PAIRS else None
 
-    A reading is paired with the nearest real one within half the sensor's interval, or else skipped.
-    """
-    tolerance_min = max(SAME_MOMENT_MIN, readings.interval_min / 2)
-    a_day_later = readings.mgdl_at(readings.elapsed_min + DAY_MIN, tolerance_min)
-    paired = np.isfinite(a_day_later)
-    if paired.sum() < _FEWEST_PAIRS:
-        return DayToDay()
-    differences = (a_day_later - readings.mgdl)[paired]
-    weights = readings.weight_min[paired]
-    modd = float(np.average(np.abs(differences), weights=weights))
-    return DayToDay(modd, weighted_sd(differences, weights))
+
+def _changes(readings: Readings, hours: float) -> tuple[Array, Array]:
+    """With their weights. A reading is paired with the nearest real one within half the sensor's interval."""
+    later = readings.mgdl_at(readings.elapsed_min + 60 * hours, max(SAME_MOMENT_MIN, readings.interval_min / 2))
+    is_paired = np.isfinite(later)
+    return (later - readings.mgdl)[is_paired], readings.weight_min[is_paired]
 
 
 def weighted_sd(values: Array, weights: Array) -> float:

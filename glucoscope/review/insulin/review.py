@@ -4,8 +4,8 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import GLUCOSE_KINDS, SETTING_KINDS, Kind
 from glucoscope.core.rows import is_one_of
 from glucoscope.jobs.caching import cached_in_memory
-from glucoscope.review.insulin.acting import OnBoard, on_board_through
 from glucoscope.review.insulin.meal_timing import MealTiming, meal_timing
+from glucoscope.review.insulin.on_board import OnBoard, on_board_through
 from glucoscope.review.insulin.pump import (
     BasalProfile,
     RatesBesideTotals,
@@ -17,7 +17,7 @@ from glucoscope.review.insulin.pump import (
 from glucoscope.review.insulin.settings import Settings, settings
 from glucoscope.review.insulin.site_wear import WearDay, by_day_of_wear
 from glucoscope.review.insulin.timeline import Timeline, timeline
-from glucoscope.review.insulin.totals import INSULIN_KEYS, DailyInsulin, daily_insulin
+from glucoscope.review.insulin.totals import DailyInsulin, daily_insulin, summary_of
 from glucoscope.review.reasons import Reason
 from glucoscope.review.scope import Scope
 
@@ -30,8 +30,8 @@ class InsulinReview(Scope):
 
     def summary(self) -> dict[str, float | None]:
         if is_one_of(self.record.rows.kind, *GLUCOSE_KINDS).all():
-            return dict.fromkeys(INSULIN_KEYS)  # as most files of a large cohort, which this keeps quick
-        return self.daily.summary()
+            return summary_of(None)  # as most files of a large cohort, which this keeps quick
+        return summary_of(self.daily)
 
     def require_insulin(self) -> DailyInsulin:
         daily = self.daily

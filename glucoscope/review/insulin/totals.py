@@ -19,12 +19,6 @@ from glucoscope.review.insulin.doses import ENTERED, INSULINS, Intake, entries_o
 # A bedtime dose strays across midnight, which would give one date two and the next none.
 LATE_DOSE_UNTIL_MIN = 240
 
-INSULIN_KEYS = (
-    "total_per_day",
-    *(f"{intake}_per_day" for intake in INSULINS),
-    *("insulin_days", "suspended_min_per_day", "automated_share", "site_changes"),
-)
-
 _MEALTIME = [Intake.BOLUS, Intake.AUTOMATIC, Intake.UNTYPED]
 
 
@@ -65,10 +59,17 @@ class DailyInsulin:
         counts = by_date.complete == by_date.groupby("start").complete.transform("any")
         return by_date[counts].groupby("start")[[*INSULINS, "complete"]].mean().astype({"complete": bool})
 
-    def summary(self) -> dict[str, float | None]:
-        parts = [self.parts.get(intake) for intake in INSULINS]
-        figures = [self.total, *parts, self.days or None, self.suspended_min, self.automated_share, self.site_changes]
-        return dict(zip(INSULIN_KEYS, figures, strict=True))
+
+def summary_of(daily: DailyInsulin | None) -> dict[str, float | None]:
+    """The `summary` command's columns, which are all empty for None."""
+    return {
+        "total_per_day": daily and daily.total,
+        **{f"{intake}_per_day": daily and daily.parts.get(intake) for intake in INSULINS},
+        "insulin_days": daily and (daily.days or None),
+        "suspended_min_per_day": daily and daily.suspended_min,
+        "automated_share": daily and daily.automated_share,
+        "site_changes": daily and daily.site_changes,
+    }
 
 
 def daily_insulin(record: Record, period: Period, part: DayPart = WHOLE_DAY) -> DailyInsulin:

@@ -14,7 +14,7 @@ from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
-from glucoscope.review.insulin.acting import OnBoard
+from glucoscope.review.insulin.on_board import OnBoard
 from glucoscope.review.meals.logbook import Logbook, Slot
 from glucoscope.review.rates import GOOD_DAY_PERCENT, Rate
 from glucoscope.review.results import DayReview

@@ -180,8 +180,8 @@ def daily_dose(daily: DailyInsulin) -> Answer:
         return Answer(
             _("There is no total daily dose"),
             _(
-                "A total needs a day with its basal or a long-acting dose, and the files hold no such day in this period. "
-                "These are the doses that they do hold."
+                "A total needs a day with its basal or a long-acting dose, and the files hold no such day in this "
+                "period. These are the doses that they do hold."
             ),
         )
     sentences = [ngettext("The mean of {n} complete day.", "The mean of {n} complete days.", daily.days)]

@@ -15,36 +15,33 @@ from glucoscope.presentation.messages.review.notation import (
     wear,
 )
 from glucoscope.presentation.messages.translation import N_, _, ngettext
-from glucoscope.review.glucose.metrics import Metrics, SensorMetrics
+from glucoscope.review.glucose.metrics import METRICS, Listing, Metrics, SensorMetrics
 from glucoscope.review.review import Review
-
-SENSOR_KEYS = ("mean", "gmi", "cv", "gri", "in_70_140", "wear")
-FINGERSTICK_KEYS = ("mean", "sd", "cv", "per_day")
-EXPERT_KEYS = ("sd", "lbgi", "hbgi", "mage", "modd", "conga_24")
 
 
 @dataclass(frozen=True)
-class _Metric:
+class _Wording:
     label: str
     meaning: str
     unit: str | None = None  # None for glucose, which takes the reader's unit and its decimals
     decimals: int = 0
 
 
-_METRICS = {
-    "mean": _Metric(N_("Mean glucose"), N_("The average over the period.")),
-    "gmi": _Metric(N_("GMI"), N_("The HbA1c that such a mean suggests."), "%", 1),
-    "cv": _Metric(N_("Variability (CV)"), N_("How much glucose swings. The goal is {cv_goal}% or less."), "%", 1),
-    "gri": _Metric(N_("Risk index (GRI)"), N_("Lows and highs in one score, from 0 (best) to 100."), ""),
-    "in_70_140": _Metric(N_("Tight range"), N_("Time within {tight}."), "%"),
-    "wear": _Metric(N_("Sensor wear"), N_("The share of the period with readings."), "%"),
-    "per_day": _Metric(N_("Fingersticks"), N_("Over all the days of the period."), N_("a day"), 1),
-    "sd": _Metric(N_("SD"), N_("How far readings typically lie from the mean.")),
-    "lbgi": _Metric(N_("LBGI"), N_("Grows with how often and how far glucose is low."), "", 1),
-    "hbgi": _Metric(N_("HBGI"), N_("Grows with how often and how far glucose is high."), "", 1),
-    "mage": _Metric(N_("MAGE"), N_("The mean height of the larger swings.")),
-    "modd": _Metric(N_("MODD"), N_("The mean difference from the same time a day later.")),
-    "conga_24": _Metric(N_("CONGA 24"), N_("The SD of those day-to-day differences.")),
+# In the order of the tiles.
+_WORDING = {
+    "mean": _Wording(N_("Mean glucose"), N_("The average over the period.")),
+    "gmi": _Wording(N_("GMI"), N_("The HbA1c that such a mean suggests."), "%", 1),
+    "sd": _Wording(N_("SD"), N_("How far readings typically lie from the mean.")),
+    "cv": _Wording(N_("Variability (CV)"), N_("How much glucose swings. The goal is {cv_goal}% or less."), "%", 1),
+    "gri": _Wording(N_("Risk index (GRI)"), N_("Lows and highs in one score, from 0 (best) to 100."), ""),
+    "in_70_140": _Wording(N_("Tight range"), N_("Time within {tight}."), "%"),
+    "wear": _Wording(N_("Sensor wear"), N_("The share of the period with readings."), "%"),
+    "per_day": _Wording(N_("Fingersticks"), N_("Over all the days of the period."), N_("a day"), 1),
+    "lbgi": _Wording(N_("LBGI"), N_("Grows with how often and how far glucose is low."), "", 1),
+    "hbgi": _Wording(N_("HBGI"), N_("Grows with how often and how far glucose is high."), "", 1),
+    "mage": _Wording(N_("MAGE"), N_("The mean height of the larger swings.")),
+    "modd": _Wording(N_("MODD"), N_("The mean difference from the same time a day later.")),
+    "conga_24": _Wording(N_("CONGA 24"), N_("The SD of those day-to-day differences.")),
 }
 
 
@@ -63,7 +60,11 @@ class Headline:
 
 
 def main_keys(review: Review) -> Sequence[str]:
-    return SENSOR_KEYS if review.has_sensor else FINGERSTICK_KEYS
+    return keys_in(Listing.SENSOR_TILES if review.has_sensor else Listing.LOG_TILES)
+
+
+def keys_in(listing: Listing) -> list[str]:
+    return [key for key in _WORDING if listing in METRICS[key].listed_in]
 
 
 def headlines(review: Review, keys: Sequence[str], unit: Unit) -> list[Headline]:
@@ -73,18 +74,18 @@ def headlines(review: Review, keys: Sequence[str], unit: Unit) -> list[Headline]
 
 def headline(key: str, now: Metrics, before: Metrics | None, unit: Unit) -> Headline:
     """A change is the difference of the two rounded figures, so that it can be checked by eye."""
-    metric = _METRICS[key]
+    wording = _WORDING[key]
     value = _rounded(key, now, unit)
     if value is None:
-        return Headline(_(metric.label), NOTHING, "", _("There are too few readings for it."))
+        return Headline(_(wording.label), NOTHING, "", _("There are too few readings for it."))
 
-    decimals = unit.decimals if metric.unit is None else metric.decimals
+    decimals = unit.decimals if wording.unit is None else wording.decimals
     earlier = _rounded(key, before, unit) if before else None
     return Headline(
-        label=_(metric.label),
+        label=_(wording.label),
         value=f"{value:.{decimals}f}",
-        unit=unit.value if metric.unit is None else _(metric.unit),
-        meaning=_(metric.meaning, cv_goal=CV_GOAL, tight=f"{unit.number(LOW)}–{unit.format(TIGHT_HIGH)}"),
+        unit=unit.value if wording.unit is None else _(wording.unit),
+        meaning=_(wording.meaning, cv_goal=CV_GOAL, tight=f"{unit.number(LOW)}–{unit.format(TIGHT_HIGH)}"),
         earlier="" if earlier is None else f"{earlier:.{decimals}f}",
         change="" if earlier is None else signed(value - earlier, decimals),
     )
@@ -145,11 +146,11 @@ def shortfall(review: Review) -> str:
 
 def _rounded(key: str, metrics: Metrics, unit: Unit) -> float | None:
     value = metrics.figure(key)
-    metric = _METRICS[key]
+    wording = _WORDING[key]
     if value is None:
         return None
-    if metric.unit is None:
+    if wording.unit is None:
         return round(unit.convert(value), unit.decimals)
     if key == "wear":
         return int(value + 1e-6)  # as in sentences
-    return round(value, metric.decimals)
+    return round(value, wording.decimals)

@@ -8,8 +8,7 @@ from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.profile import Profile
 from glucoscope.review.meals.logbook import Slot
 from glucoscope.review.meals.responses import PEAK_WITHIN_MIN, SMALLEST_MEAL_G, MealResponse, Meals
-from glucoscope.review.rates import GOOD_DAY_PERCENT, Rate
-from glucoscope.review.results import RateEstimate
+from glucoscope.review.rates import GOOD_DAY_PERCENT, Rate, RateEstimate
 
 SLOT_NAMES = {
     Slot.NIGHT: N_("Night"),

@@ -9,7 +9,7 @@ from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.review.glucose.tags import TagComparison
-from glucoscope.review.glucose.trends import Stage
+from glucoscope.review.glucose.trends import PeriodSummary
 
 NO_TAGGED_DAYS = N_("No full day of this period has a tag")
 HOW_TO_TAG = N_("Tag a day or a stretch, such as “ill” or “sport”, to compare those days with the others.")
@@ -21,7 +21,7 @@ _TOO_FEW = {
 }
 
 
-def stages_method() -> str:
+def long_view_method() -> str:
     return _(
         "A bar is grey where the sensor saw under {wear}% of its time, or where a log has less than one "
         "fingerstick a day. One with no sensor readings shows its fingersticks. Lows are episodes and low "
@@ -42,18 +42,18 @@ def tags_method() -> str:
     )
 
 
-def long_view(stages: tuple[Stage, ...], step: Step) -> Answer:
+def long_view(summaries: tuple[PeriodSummary, ...], step: Step) -> Answer:
     """The first and the last that can be compared: neither is thin, and both have the same kind of readings."""
-    solid = [stage for stage in stages if not stage.is_thin]
-    alike = [stage for stage in solid if (stage.wear is None) == (solid[-1].wear is None)]
+    solid = [summary for summary in summaries if not summary.is_thin]
+    alike = [summary for summary in solid if (summary.wear is None) == (solid[-1].wear is None)]
     text = paragraph(
         _("This is the whole record, with the period shaded. Click a bar to make it the period."),
-        _("Grey bars have too little data to go by.") if len(solid) < len(stages) else "",
+        _("Grey bars have too little data to go by.") if len(solid) < len(summaries) else "",
     )
     if len(alike) < 2:
         return Answer(_(_TOO_FEW[step]), text)
     if step is Step.DAY:  # two single days say nothing of a trend
-        in_range = sorted((stage.shares for stage in alike), key=lambda shares: shares.exact(Band.IN_RANGE))
+        in_range = sorted((summary.shares for summary in alike), key=lambda shares: shares.exact(Band.IN_RANGE))
         lowest = percent(in_range[0], Band.IN_RANGE)
         highest = percent(in_range[-1], Band.IN_RANGE)
         return Answer(_("Days were from {lowest} to {highest} in range", lowest=lowest, highest=highest), text)
@@ -67,17 +67,17 @@ def long_view(stages: tuple[Stage, ...], step: Step) -> Answer:
     return Answer(_(title, first=_date(first, step), last=_date(last, step), **shares), text)
 
 
-def _date(stage: Stage, step: Step) -> str:
-    start = stage.period.start
+def _date(summary: PeriodSummary, step: Step) -> str:
+    start = summary.period.start
     return f"{start.day} {start:%b %Y}" if step is Step.WEEK else f"{start:%B %Y}"
 
 
-def stage_heading(stage: Stage, step: Step) -> str:
-    if stage.wear is None:
-        behind = ngettext("{n} fingerstick", "{n} fingersticks", stage.fingersticks)
+def summary_heading(summary: PeriodSummary, step: Step) -> str:
+    if summary.wear is None:
+        behind = ngettext("{n} fingerstick", "{n} fingersticks", summary.fingersticks)
     else:
-        behind = _("{share} wear", share=wear(stage.wear))
-    return f"{date_span(stage.period.start, step)} · {behind}"
+        behind = _("{share} wear", share=wear(summary.wear))
+    return f"{date_span(summary.period.start, step)} · {behind}"
 
 
 def overlay(days: int, shown: Period, notation: Notation) -> Answer:
