@@ -1,44 +1,38 @@
-import io
 import re
 
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
-from tests.browser import firefox
-from tests.browser.acting import choose, click_plot, downloaded, plotted, segment, settle, visit
-
-
-def pages_printed(page, paper):
-    printed = firefox.pdf(page, paper) if firefox.IN_USE else page.pdf(format=paper)
-    return len(PdfReader(io.BytesIO(printed)).pages)
+from tests.browser.acting import choose, click_plot, plotted, segment, settle, visit
 
 
 def test_a_finding_leads_to_its_days_and_a_day_opens_takes_a_tag_and_leads_to_the_trace(page):
     visit(page, "/")
-    nights = int(re.search(r"On (\d+) of 14 nights", page.inner_text("#findings-text"))[1])
-    page.locator("#findings-text button").click()
+    nights = int(re.search(r"On (\d+) of 14 nights", page.inner_text("#findings .lead"))[1])
+    page.locator("#findings .lead button").click()
     expect(page.locator(".day.marked")).to_have_count(nights)
     page.get_by_role("button", name=re.compile("^31 Mar")).click()
-    expect(page.locator("#one-day-title")).to_have_text("Monday 31 March 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
     page.get_by_label("Next day").click()
-    expect(page.locator("#one-day-title")).to_have_text("Tuesday 1 April 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Tuesday 1 April 2025")
     settle(page)
 
-    page.get_by_label("Tag", exact=True).fill("sport")
+    page.get_by_role("textbox", name="Tag", exact=True).fill("sport")
     page.get_by_role("button", name="Add note").click()
     expect(page.locator("#one-day .annotation")).to_have_text("sport")
-    expect(page.get_by_label("Tag", exact=True)).to_have_value("")
+    expect(page.get_by_role("textbox", name="Tag", exact=True)).to_have_value("")
     page.get_by_role("button", name=re.compile("^Remove the note")).click()
     expect(page.locator("#one-day .annotation")).to_have_count(0)
     page.get_by_role("button", name="Explore this day").click()
-    expect(page.locator("#trace-text")).to_contain_text("1 Apr")
+    expect(page.locator("#trace .lead")).to_contain_text("1 Apr")
 
 
 def test_the_comparison_period_survives_a_reload_and_shares_its_axes(page):
     visit(page, "/")
-    choose(page, "beside", "Beside other dates")
-    page.locator("#beside-from").fill("2025-02-01")
-    page.locator("#beside-to").fill("2025-02-10")
+    choose(page, "Compare with", "Beside other dates")
+    for label, date in (("First date to compare with", "1 Feb 2025"), ("Last date to compare with", "10 Feb 2025")):
+        page.get_by_label(label).fill(date)
+        page.get_by_label(label).press("Enter")
+        settle(page)
     expect(page.locator("#profile .annotation")).to_have_count(2)
     page.reload()
     expect(page.locator("#profile .annotation").last).to_contain_text("1 Feb – 10 Feb 2025")
@@ -49,16 +43,58 @@ def test_the_comparison_period_survives_a_reload_and_shares_its_axes(page):
 def test_a_week_of_the_long_view_becomes_the_period_and_an_hour_opens_its_day(page):
     visit(page, "/trends")
     click_plot(page, "#long-view .trace.bars >> nth=4 >> .point >> nth=1")
-    expect(page.locator("#hours-text")).to_contain_text("13 Jan – 19 Jan 2025")
+    expect(page.locator("#hours .lead")).to_contain_text("13 Jan – 19 Jan 2025")
     settle(page)
     click_plot(page, "#hours .nsewdrag")
-    expect(page.locator("#one-day-title")).to_have_text("Thursday 16 January 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Thursday 16 January 2025")
 
 
-def test_the_report_prints_on_one_page_until_more_is_added(page):
-    visit(page, "/report?person=demo-automated-pump&period=30")
-    assert [pages_printed(page, paper) for paper in ("A4", "Letter")] == [1, 1]
-    segment(page, "with", "Insulin")
-    expect(page.locator("#report-insulin")).to_contain_text("In automation")
-    page.set_content(downloaded(page, "[data-download=report]").decode())
-    assert [pages_printed(page, paper) for paper in ("A4", "Letter")] == [2, 2]
+def test_a_day_opens_by_keyboard_and_gives_the_focus_back(page):
+    visit(page, "/?period=90")
+    expect(page.locator(".day")).to_have_count(90)
+    page.get_by_role("button", name=re.compile("^30 Mar")).focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
+    settle(page)
+    page.keyboard.press("Escape")
+    expect(page.locator("#one-day")).to_have_count(0)
+    expect(page.get_by_role("button", name=re.compile("^31 Mar"))).to_be_focused()
+    page.keyboard.press("Space")
+    expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
+
+
+def test_a_range_typed_in_one_unit_is_not_kept_for_another_and_a_refusal_keeps_what_was_typed(page):
+    visit(page, "/?person=demo-pump&unit=mgdl")
+    card = page.locator("#ranges")
+    card.locator("summary").click()
+    card.get_by_label("To", exact=True).fill("900")
+    card.get_by_role("button", name="Use this range").click()
+    expect(card.get_by_role("alert")).to_contain_text("A custom range runs from low to high")
+    expect(card.get_by_label("To", exact=True)).to_have_value("900")
+    segment(page, "Unit", "mmol/L")
+    expect(card.get_by_label("To", exact=True)).to_have_value("10")
+    card.get_by_label("To", exact=True).fill("8.5")
+    card.get_by_label("To", exact=True).press("Enter")
+    expect(card.locator("summary")).to_have_text("Target: Custom, 3.9–8.5 mmol/L")
+    expect(card.get_by_label("To", exact=True)).to_have_value("8.5")
+    card.get_by_role("button", name="Standard").click()
+    expect(card.locator("summary")).to_have_text("Target: Standard, 3.9–10.0 mmol/L")
+    expect(card.get_by_label("To", exact=True)).to_have_value("10")
+
+
+def test_a_note_that_trends_lists_too_can_be_removed_in_its_day(page):
+    visit(page, "/trends?day=2025-03-31")
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Note", exact=True).fill("A long walk")
+    dialog.get_by_role("button", name="Add note").click()
+    expect(page.locator("#tags .tags")).to_contain_text("A long walk")
+    settle(page)
+    dialog.get_by_role("button", name=re.compile("^Remove the note")).click()
+    expect(page.locator(".tags")).to_have_count(0)
+
+
+def test_each_of_several_empty_cards_can_widen_the_period(page):
+    visit(page, "/?from=2020-01-01&to=2020-01-08")
+    page.locator("#lows").get_by_role("button", name="Use the whole record").click()
+    expect(page.locator("#lows h2")).to_contain_text("lows in")

@@ -1,20 +1,27 @@
-import html
+import gettext
+import json
 import re
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from dashboard.kit import HIDDEN, Card, View
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from werkzeug.datastructures import MultiDict
 
-from dashboard.pages import day, explore, insulin, notes, overview, report, trends
+from dashboard.components.cards import HIDDEN, Card
+from dashboard.components.forms import Fields
+from dashboard.components.view import View
+from dashboard.components.widgets import walk, words_of
+from dashboard.pages import day, explore, insulin, notes, overview, trends
 from dashboard.pages.overview import calendar, episodes, logbook, patterns, ranges
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.kinds import Kind, Mark
 from glucoscope.presentation.messages.review.days import last_reading
 from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.presentation.messages.review.note import visit_note
+from glucoscope.presentation.messages.translation import catalogue
 from glucoscope.storage.workspace import open_in_place
 from tests.making import at, record, rows, trace, wander
 from tests.review.making import DAY, NAN, calm, pump_user, view_of
@@ -40,16 +47,21 @@ RECORDS = {
     "only doses": record(rows(Kind.BOLUS, [60, 2000], [3, 4])),
     "two traces": TWO_TRACES,
 }
-PARTS = {part.name: part for page in (overview, insulin, trends, explore, report) for part in page.PAGE.parts}
+PAGES = [page.PAGE for page in (overview, insulin, trends, explore)]
+PARTS = {part.name: part for page in PAGES for part in page.contents}
 EVERY_CONTROL = {
     "day": "2024-03-18",
-    "with_": "insulin,days,lows,settings,comparison",
     "overlays": "daily,weekly,sd",
     "bars": "100-150",
     "beside": "before",
     "rate_curves": "1",
     "rate_prior": "1",
 }
+
+
+def links(node, look=""):
+    buttons = [button for button in walk(node) if "go" in getattr(button, "id", {})]
+    return [json.loads(button.id["go"]) for button in buttons if look in button.className]
 
 
 @pytest.mark.parametrize("name", RECORDS)
@@ -63,10 +75,10 @@ EVERY_CONTROL = {
 def test_every_card_answers_or_says_why_not(name, shell):
     view = view_of(RECORDS[name], **EVERY_CONTROL, **shell)
     for part in PARTS.values():
-        markup = str(part.draw(view))
-        assert "This view failed" not in markup, part.name
-        assert "went wrong" not in markup, part.name
-        assert not re.search(r"\b(nan|inf|None)\b", re.sub("<[^>]*>", " ", markup)), part.name
+        words = words_of(part.draw(view))
+        assert "This view failed" not in words, part.name
+        assert "went wrong" not in words, part.name
+        assert not re.search(r"\b(nan|inf|None)\b", words), part.name
 
 
 def test_every_figure_is_valid_plotly():
@@ -86,13 +98,13 @@ def test_every_page_shows_the_same_share_and_mean(counts, kind):
     assert explore.trace(view).title == f"{share} in range, with a mean of {mean}"
     assert f"{share} in range" in day.glucose(view).words
     assert f"18 Mar {share}" in calendar.calendar(view).words
-    assert re.search(rf"In range \(70–180\): {share}", html.unescape(str(report.printing.draw(view))))
+    assert re.search(rf"In range \(70–180\): {share}", visit_note(view.review, Notation(), ""))
 
 
 def test_the_overview_leads_with_time_in_range_and_the_typical_day():
     def first_two(data):
         view = view_of(data)
-        return [part.topic for part in overview.PAGE.parts if part(view) is not HIDDEN][:2]
+        return [part.topic for part in overview.PAGE.cards if part(view) is not HIDDEN][:2]
 
     assert first_two(PUMP) == ["Time in range", "The typical day"]
     assert first_two(LOG) == ["Time in range", "By time of day"]
@@ -117,12 +129,60 @@ def test_a_finding_outlines_its_days():
     glucose[:9, 48:84] = 60
     panel = calendar.calendar(view_of(trace(glucose.ravel()), days="recurring-lows"))
     assert panel.title == "Lows keep coming between 04:00 and 07:00"
-    assert str(panel.body).count("day marked") == 9
+    assert [link["day"] for link in links(panel.body, "day marked")] == [f"2024-03-{date}" for date in range(18, 27)]
 
 
 def test_the_calendar_pages_from_the_latest_day_back():
     view = view_of(record(rows(Kind.METER, DAY * np.arange(120), [100] * 120)), period="all", calendar_page="9")
     assert "Showing 18 Mar – 8 Apr 2024." in calendar.calendar(view).words
+
+
+def test_a_day_of_the_calendar_stands_under_its_weekday_and_carries_its_own_sketch():
+    data = trace([NAN] * 576 + [100] * 288 + [60] * 288)
+    buttons = calendar.calendar(view_of(data, period="all")).body.children[7:]
+    assert [words_of(button) for button in buttons] == ["20 Mar 100%", "21 Mar 0%"]
+    assert buttons[0].style["gridColumn"] == 3  # a Wednesday
+    heights = []
+    for button in buttons:
+        svg = ElementTree.fromstring(unquote(button.style["--sketch"].split(",", 1)[1].removesuffix('")')))
+        heights.append([path.get("d").split(" ")[-1] for path in svg.iter("{http://www.w3.org/2000/svg}path")])
+    assert heights == [["300", ""], ["340", "340"]]  # down from 400 mg/dL; the second path is the lows
+
+
+def test_lows_and_undosed_meals_of_one_day_each_have_a_link_of_their_own():
+    glucose = np.full(288, 100)
+    glucose[20:30] = glucose[100:110] = 60
+    view = view_of(trace(glucose, rows(Kind.CARBS, [480, 780], [50, 50]), rows(Kind.BOLUS, [1200], [2])))
+    assert links(episodes.lows(view).body) == [{"day": "2024-03-18T08:20:00"}, {"day": "2024-03-18T01:40:00"}]
+    assert links(insulin.timing(view).body) == [{"day": "2024-03-18T13:00:00"}, {"day": "2024-03-18T08:00:00"}]
+    assert day.glucose(view_of(view.person.record, day="2024-03-18T08:20:00")).title == "Monday 18 March 2024"
+
+
+class Capitals(gettext.NullTranslations):
+    def gettext(self, message):
+        return re.sub(r"\{[^}]*\}|[a-z]+", lambda found: found[0] if "{" in found[0] else found[0].upper(), message)
+
+    def ngettext(self, singular, plural, number):
+        return self.gettext(singular if number == 1 else plural)
+
+
+@pytest.mark.parametrize("name", ["pump", "log", "both"])
+def test_no_word_of_a_card_or_its_plot_bypasses_the_catalogue(name):
+    view = view_of(RECORDS[name], period="all", **EVERY_CONTROL)
+    shown = []
+    token = catalogue.set(Capitals())
+    try:
+        for card in {card.name: card for page in PAGES for card in page.cards}.values():
+            panel = card(view)
+            if not panel.refused:
+                shown += [words_of(card.draw(view)), *(cell for cells in panel.tables for cell in cells[0])]
+            if panel.figure:
+                shown += [trace.get("name", "") for trace in panel.figure["data"]]
+                shown += [label["text"] for label in panel.figure["layout"].get("annotations", [])]
+    finally:
+        catalogue.reset(token)
+    units = {"min", "days", "mg"}  # which `duration` and the Unit write
+    assert set(re.findall(r"(?<![<\w])[a-z]{2,}\b", " ".join(shown))) - units == set()
 
 
 def test_the_comparison_period_comes_from_the_address():
@@ -151,7 +211,7 @@ def test_the_day_of_an_early_low_lists_the_evenings_doses():
 
 def test_the_insulin_page_serves_pens_and_says_what_is_missing():
     view = view_of(LOG)
-    shown = {part.name: part(view) for part in insulin.PAGE.parts if part(view) is not HIDDEN}
+    shown = {part.name: part(view) for part in insulin.PAGE.cards if part(view) is not HIDDEN}
     assert {name: panel.title for name, panel in shown.items()} == {
         "doses": "16.0 U of insulin a day",
         "not-held": "Not in these files: carbs",
@@ -159,15 +219,15 @@ def test_the_insulin_page_serves_pens_and_says_what_is_missing():
 
 
 def test_a_change_of_settings_links_to_its_comparison():
-    markup = html.unescape(str(insulin.settings.draw(view_of(PUMP))))
-    assert '"from": "2024-03-28T00:00:00", "to": "2024-04-03T00:00:00", "beside": "before"' in markup
+    link = {"from": "2024-03-28T00:00:00", "to": "2024-04-03T00:00:00", "beside": "before", "path": "/"}
+    assert links(insulin.settings(view_of(PUMP)).body) == [link]
 
 
 def test_the_tables_download():
     view = view_of(PUMP)
     assert insulin.insulin_table(view).rows.total.tolist() == [29] * 14
-    assert trends.stage_table(view).rows.lows.tolist() == [1] * 16  # a short record is shown by day
-    assert trends.stage_table(view_of(PUMP, by="week")).rows.lows.tolist() == [7, 7, 2]
+    assert trends.summary_table(view).rows.lows.tolist() == [1] * 16  # a short record is shown by day
+    assert trends.summary_table(view_of(PUMP, by="week")).rows.lows.tolist() == [7, 7, 2]
 
 
 @pytest.fixture
@@ -179,11 +239,11 @@ def demo():
 def test_a_note_is_stored_shown_compared_and_removed(demo):
     person = demo().person.id
     fields = {"person": person, "start": "2025-03-30T00:00", "end": "2025-04-01T00:00", "tag": " Ill ", "text": "<flu>"}
-    notes.add_note(demo(), MultiDict(fields))
+    notes.add_note(demo(), Fields(fields))
     assert trends.tags(demo()).title.startswith("Days tagged “ill” were")
-    assert "&lt;flu&gt;" in str(day.entries.draw(demo(day="2025-03-31")))
+    assert "<flu>" in day.entries(demo(day="2025-03-31")).words
     assert explore.trace(demo()).figure["layout"]["annotations"][0]["text"] == "ill"
-    notes.remove_note(demo(), MultiDict({"note": demo().person.notes[0].id}))
+    notes.remove_note(demo(), Fields({"note": demo().person.notes[0].id}))
     assert demo().person.notes == ()
 
 
@@ -193,22 +253,19 @@ def test_a_note_is_stored_shown_compared_and_removed(demo):
 )
 def test_a_note_needs_its_times_and_some_words(demo, fields):
     with pytest.raises(GlucoscopeError):
-        notes.add_note(demo(), MultiDict(fields))
+        notes.add_note(demo(), Fields(fields))
 
 
 def test_a_target_is_kept_and_a_senseless_one_is_refused(demo):
-    ranges.choose_target(demo(unit="mmol"), MultiDict({"name": "custom", "low": "3.5", "high": "9"}))
+    ranges.choose_target(demo(unit="mmol"), Fields({"name": "custom", "low": "3.5", "high": "9"}))
     assert "In range 3.5–9.0" in ranges.in_range(demo(unit="mmol")).words
-    for fields in ({"name": "custom", "low": "x", "high": "9"}, {"name": "custom:1:2"}):
+    for fields in (
+        {"name": "custom", "low": "x", "high": "9"},
+        {"name": "custom", "low": None, "high": 160},
+        {"name": "custom:1:2"},
+    ):
         with pytest.raises(GlucoscopeError):
-            ranges.choose_target(demo(), MultiDict(fields))
-
-
-def test_the_name_and_questions_reach_the_saved_report(demo):
-    report.keep_words(demo(), MultiDict({"person": demo().person.id, "name": "Sam", "questions": "One?\r\n\r\nTwo?"}))
-    saved = report.saved_report(demo()).content.decode()
-    assert "<h2>Sam</h2>" in saved
-    assert "<li>One?</li><li>Two?</li>" in saved
+            ranges.choose_target(demo(), Fields(fields))
 
 
 @pytest.mark.parametrize(
