@@ -34,8 +34,8 @@ _LEAD_UP_COLUMNS = {
 
 
 def _sides(view: View) -> dict[str, str]:
-    """Fingersticks cannot show how long a high lasted."""
-    return {Side.LOW: _("Lows"), Side.HIGH: _("Highs")} if view.review.has_sensor else {Side.LOW: _("Lows")}
+    """Fingersticks cannot show how long a high lasted, which leaves nothing to choose."""
+    return {Side.LOW: _("Lows"), Side.HIGH: _("Highs")} if view.review.has_sensor else {}
 
 
 SIDE = Choice("episode-side", N_("Lows or highs"), _sides)
@@ -62,7 +62,7 @@ def _low(low: Episode, notation: Notation) -> html.Li:
 
 @card("episodes", N_("Every low and high"), controls=[SIDE], method=text.method, downloads={"episodes": "CSV"})
 def episode_list(view: View) -> Panel:
-    episodes = view.review.episodes(Side(view[SIDE]))
+    episodes = view.review.episodes(Side(view[SIDE] or Side.LOW))
     if not len(episodes):
         return Panel(text.list_title(episodes), empty=True) if view.review.has_sensor else HIDDEN
     notation = view.look.notation
@@ -102,7 +102,7 @@ def _row(row_id: str, episode: Episode, notation: Notation) -> dict[str, Any]:
 
 @download("episodes")
 def episode_table(view: View) -> Table:
-    both = pd.concat([view.review.episodes(Side(side)).table for side in _sides(view)])
+    both = pd.concat([view.review.episodes(Side(side)).table for side in _sides(view) or [Side.LOW]])
     target = view.person.target
     rows = both.sort_values("start_min").drop(columns="start_min")
     return Table(rows, view_settings(view, target=f"{target.low:g} to {target.high:g}"))

@@ -9,6 +9,7 @@ from glucoscope.presentation.figures.lanes import INTAKE_COLOURS
 from glucoscope.presentation.figures.theme import (
     BAND_COLOURS,
     INK,
+    Axis,
     Colour,
     Figure,
     Look,
@@ -36,6 +37,7 @@ _MOST_BARS = 95
 _MOST_BARS_ON_A_PHONE = 35
 _PALE = 0.35
 _MOST_SUSPENSIONS = 600
+_CLEAR_OF_ZERO: Axis = {"ticklabelstandoff": 7}  # or midnight runs into the other axis's 0
 _DAY_MS = 86_400_000
 
 
@@ -100,7 +102,13 @@ def basal_day(profile: BasalProfile, look: Look) -> Figure:
     ]
     if np.isfinite(profile.scheduled).any():
         traces.append(line(hours, steps(profile.scheduled), Colour.MUTED, _("Schedule"), 1.5, "dot"))
-    return figure(traces, xaxis=look.day_axis(), yaxis=axis(_("U/h"), rangemode="tozero"), hovermode="x", height=290)
+    return figure(
+        traces,
+        xaxis=look.day_axis(**_CLEAR_OF_ZERO),
+        yaxis=axis(_("U/h"), rangemode="tozero"),
+        hovermode="x",
+        height=290,
+    )
 
 
 def suspension_dots(stops: Suspensions, look: Look) -> Figure:
@@ -124,7 +132,7 @@ def suspension_dots(stops: Suspensions, look: Look) -> Figure:
             traces.append(trace)
     return figure(
         traces,
-        xaxis=look.day_axis(6),
+        xaxis=look.day_axis(6, **_CLEAR_OF_ZERO),
         yaxis=axis(_("Minutes"), rangemode="tozero"),
         showlegend=True,
         meta=leads_to("day"),

@@ -115,6 +115,7 @@ def test_the_logbook_names_the_insulin_and_every_low_is_listed():
     assert "Mon 18 Mar 60▼ 12 U NPH 4 U bolus Lo▼" in logbook.logbook(view).words
     assert [row["reached"] for row in episodes.episode_list(view).grid.rows] == ["60"] * 4 + ["Lo", "60"]
     assert len(episodes.episode_table(view).rows) == 6
+    assert episodes.SIDE.widget(view) is None  # a log has no highs to choose
 
 
 def test_fingerstick_months_keep_their_logbook_beside_a_sensor():

@@ -14,6 +14,7 @@ from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.review.insulin.doses import Intake
 from glucoscope.review.insulin.meal_timing import Timing
+from glucoscope.review.insulin.totals import summary_of
 from tests.making import at, record, rows, trace
 from tests.review.making import DAY, NAN, days, pump_user, review_of, schedule, steady_basal
 
@@ -79,7 +80,7 @@ def test_a_day_without_entries_is_not_a_day_of_zero():
 
 
 def test_what_a_sensors_export_lacks_is_not_zero():
-    assert set(daily_of().summary().values()) == {None}
+    assert set(summary_of(daily_of()).values()) == {None}
 
 
 def test_a_bedtime_dose_just_after_midnight_belongs_to_the_evening_before():
