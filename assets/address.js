@@ -5,6 +5,7 @@
   const DAY_MS = 86_400_000;
 
   const rules = { clearedBy: {}, dialogs: [], noSteps: [] };
+  let opener = null; // what had the focus before a dialog took it
 
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const trigger = () => window.dash_clientside.callback_context.triggered_id;
@@ -37,6 +38,7 @@
   // `path` leads to another page, `scroll` to a card and `zoom` to a period. `refresh` says that something was stored.
   function go({ path = location.pathname, scroll, zoom, refresh, ...asked } = {}) {
     const changes = zoom ? { ...asked, ...zoomed(zoom) } : asked;
+    if (!rules.dialogs.some((name) => current().has(name))) opener = document.activeElement;
     const isSamePage = path === location.pathname;
     const query = changedQuery(isSamePage ? current() : withoutDialogs(current()), changes);
     const href = path + asSearch(query);
@@ -105,9 +107,8 @@
     followPicker,
     followZoom,
     learnRules: (given) => void Object.assign(rules, given),
-    followLink: (clicks) => void (clicks && go(JSON.parse(trigger().go))),
     followRow: (cell) => void (cell && go(JSON.parse(cell.rowId)[1] ?? {})),
-    followClosing: (opened) => void (opened || go({ [trigger().dialog]: null })),
+    followClosing: (opened) => void (opened || (go({ [trigger().dialog]: null }) ?? opener?.focus())),
     menuLinks: (search, links) => links.map(({ menu }) => menu + asSearch(withoutDialogs(new URLSearchParams(search)))),
   };
 })();

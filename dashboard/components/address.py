@@ -38,7 +38,6 @@ def register(app: dash.Dash) -> None:
     follow("go", Input("go", "data"))
     follow("followControl", Input({"control": MATCH}, "value"))
     follow("followControl", Input({"switch": MATCH}, "checked"))
-    follow("followLink", Input({"go": MATCH, "look": MATCH}, "n_clicks"))
     follow("followDates", Input("first-date", "value"), Input("last-date", "value"))
     follow("followPicker", Input("person-picker", "value"))
     follow("followZoom", Input(graph, "relayoutData"))

@@ -86,9 +86,9 @@ def go_button(
 ) -> html.Button:
     """Changes the URL: by keywords or, for names that are not Python's, by `to`."""
     destination = json.dumps({**(to or {}), **changes}, default=str)
-    return html.Button(
-        flat(text), id={"go": destination, "look": look}, type="button", className=look, **attributes(aria_label=label)
-    )
+    # A step with one place ahead. A callback would hear only the first of two buttons that lead the same way.
+    marks = attributes(aria_label=label, data_places=f"[{destination}]")
+    return html.Button(flat(text), id={"go": destination, "look": look}, type="button", className=look, **marks)
 
 
 def zoom_to(period: Period) -> Changes:

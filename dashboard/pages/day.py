@@ -82,7 +82,7 @@ def entries(view: View) -> Panel:
         for entry in recorded.head(MOST_ROWS).itertuples()
     ]
     body = stack(
-        note_list(view, day.notes),
+        note_list(view, day.notes, "day"),
         note_form(view, day.period, with_times=False),
         table((_("Time"), _("Entry"), _("Amount"), _("Note")), rows, _("The day's entries"), 4) if rows else None,
     )

@@ -61,20 +61,22 @@ def note_form(view: View, period: Period, with_times: bool) -> Node:
     return form(field_row(when, tag, text, form.button(_("Add note"))))
 
 
-def note_list(view: View, notes: list[Note]) -> Node:
+def note_list(view: View, notes: list[Note], place: str = "page") -> Node:
+    """`place` keeps ids apart where a page and its dialog list the same note."""
     if not notes:
         return None
-    return html.Ul([_note_item(view, note) for note in notes], className="items tags")
+    return html.Ul([_note_item(view, note, place) for note in notes], className="items tags")
 
 
-def _note_item(view: View, note: Note) -> html.Li:
+def _note_item(view: View, note: Note, place: str) -> html.Li:
     when = view.look.notation.period(note.period)
     words = flat(
         note.tag and html.Span(note.tag, className="tag"),
         f"{note.text} ",
         go_button(when, to=zoom_to(note.period), path="/explore", day=None),
     )
-    remove = action_button(remove_note, _("Remove"), "quiet", _("Remove the note on {when}", when=when), note=note.id)
+    label = _("Remove the note on {when}", when=when)
+    remove = action_button(remove_note, _("Remove"), "quiet", label, note=note.id, place=place)
     return html.Li([html.Span(words), remove], className="row ends")
 
 

@@ -49,12 +49,18 @@ def test_a_week_of_the_long_view_becomes_the_period_and_an_hour_opens_its_day(pa
     expect(page.locator("#one-day h2")).to_have_text("Thursday 16 January 2025")
 
 
-def test_a_day_opens_by_keyboard(page):
+def test_a_day_opens_by_keyboard_and_gives_the_focus_back(page):
     visit(page, "/?period=90")
     expect(page.locator(".day")).to_have_count(90)
     page.get_by_role("button", name=re.compile("^30 Mar")).focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
+    expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
+    settle(page)
+    page.keyboard.press("Escape")
+    expect(page.locator("#one-day")).to_have_count(0)
+    expect(page.get_by_role("button", name=re.compile("^31 Mar"))).to_be_focused()
+    page.keyboard.press("Space")
     expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
 
 
@@ -75,3 +81,20 @@ def test_a_range_typed_in_one_unit_is_not_kept_for_another_and_a_refusal_keeps_w
     card.get_by_role("button", name="Standard").click()
     expect(card.locator("summary")).to_have_text("Target: Standard, 3.9–10.0 mmol/L")
     expect(card.get_by_label("To", exact=True)).to_have_value("10")
+
+
+def test_a_note_that_trends_lists_too_can_be_removed_in_its_day(page):
+    visit(page, "/trends?day=2025-03-31")
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Note", exact=True).fill("A long walk")
+    dialog.get_by_role("button", name="Add note").click()
+    expect(page.locator("#tags .tags")).to_contain_text("A long walk")
+    settle(page)
+    dialog.get_by_role("button", name=re.compile("^Remove the note")).click()
+    expect(page.locator(".tags")).to_have_count(0)
+
+
+def test_each_of_several_empty_cards_can_widen_the_period(page):
+    visit(page, "/?from=2020-01-01&to=2020-01-08")
+    page.locator("#lows").get_by_role("button", name="Use the whole record").click()
+    expect(page.locator("#lows h2")).to_contain_text("lows in")
