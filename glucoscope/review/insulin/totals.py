@@ -63,12 +63,12 @@ class DailyInsulin:
 def summary_of(daily: DailyInsulin | None) -> dict[str, float | None]:
     """The `summary` command's columns, which are all empty for None."""
     return {
-        "total_per_day": daily and daily.total,
-        **{f"{intake}_per_day": daily and daily.parts.get(intake) for intake in INSULINS},
-        "insulin_days": daily and (daily.days or None),
-        "suspended_min_per_day": daily and daily.suspended_min,
-        "automated_share": daily and daily.automated_share,
-        "site_changes": daily and daily.site_changes,
+        "total_per_day": daily.total if daily else None,
+        **{f"{intake}_per_day": daily.parts.get(intake) if daily else None for intake in INSULINS},
+        "insulin_days": daily.days if daily and daily.days else None,
+        "suspended_min_per_day": daily.suspended_min if daily else None,
+        "automated_share": daily.automated_share if daily else None,
+        "site_changes": daily.site_changes if daily else None,
     }
 
 
