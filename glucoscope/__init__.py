@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from glucoscope.core.errors import GlucoscopeError, GlucoscopeWarning
+from glucoscope.version import __version__
 
 if TYPE_CHECKING:
     from glucoscope.api.forecasts import Forecasts
     from glucoscope.api.people import People
     from glucoscope.api.reading import demo, library, read
 
-__version__ = "0.3.0"
-__all__ = ["Forecasts", "GlucoscopeError", "GlucoscopeWarning", "People", "demo", "library", "read"]
+__all__ = ["Forecasts", "GlucoscopeError", "GlucoscopeWarning", "People", "__version__", "demo", "library", "read"]
 
 _MODULES = {"Forecasts": "forecasts", "People": "people", "demo": "reading", "library": "reading", "read": "reading"}
 
@@ -24,4 +24,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return __all__

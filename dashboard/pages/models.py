@@ -27,9 +27,9 @@ from glucoscope.backtest.backtest import USUAL_HORIZON_MIN
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.registry import DEFAULT, REGISTRY
 from glucoscope.backtest.tables import NEXT_READING
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.pooled import PooledScore, pooled, ratio_map, standing_table, standings_of
 from glucoscope.core.errors import GlucoscopeError, Unavailable
-from glucoscope.core.members import Member
 from glucoscope.presentation.messages.backtest import pooled as text
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.members import CohortAnswers, gather

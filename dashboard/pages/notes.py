@@ -12,7 +12,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.core.person import Note
 from glucoscope.presentation.messages.translation import _
-from glucoscope.storage.change import LONGEST_NOTE
+from glucoscope.storage.queries import LONGEST_NOTE
 
 _SUGGESTED_TAGS = ("ill", "sport", "travel", "stress", "alcohol", "period")
 _LONGEST_TAG = 30

@@ -11,7 +11,7 @@ from pathlib import Path
 import flask
 
 from glucoscope.folders import DAY_S, idle_s, logging_failed_erasure
-from glucoscope.jobs.cache import erase_cache
+from glucoscope.jobs.caching import erase_cache
 from glucoscope.storage.space import Allowance, NoSpace, VisitorSpace
 from glucoscope.storage.workspace import Workspace
 

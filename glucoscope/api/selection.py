@@ -7,8 +7,8 @@ from typing import Self, TypeVar
 
 from glucoscope.api.messages import Messages
 from glucoscope.cohort.cohort import Cohort
+from glucoscope.cohort.members import Member
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.core.person import Person
 from glucoscope.core.trials import ResponseTrials
 from glucoscope.jobs.runner import Runner

@@ -18,7 +18,7 @@ def connect(url: str, name: str, timezone: str) -> None:
     """
     from glucoscope.cli.sites import fetch, person_named
     from glucoscope.presentation.messages import sites as words
-    from glucoscope.storage.change import clean_name
+    from glucoscope.storage.queries import clean_name
     from glucoscope.storage.sites import connecting
     from glucoscope.storage.sites.address import Address
     from glucoscope.storage.workspace import open_in_place

@@ -6,7 +6,6 @@ from typing import NoReturn
 
 import click
 
-from glucoscope import __version__
 from glucoscope.cli.autocorrelation import autocorrelation
 from glucoscope.cli.backtest import backtest
 from glucoscope.cli.compare import compare
@@ -28,6 +27,7 @@ from glucoscope.cli.train import train
 from glucoscope.cli.triage import triage
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, describe_fault
 from glucoscope.threads import collect_seldom, one_thread_a_fit
+from glucoscope.version import __version__
 
 FAILED = 1
 OPEN_QUESTION = 2

@@ -9,13 +9,13 @@ import pandas as pd
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.model import Model
 from glucoscope.cohort.daily_totals import daily_totals
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.outliers import OutlierRow, outlier_row, outlier_table
 from glucoscope.cohort.triage import USUAL_DAYS, Triage, triage
 from glucoscope.cohort.trial.endpoints import Sufficiency
 from glucoscope.cohort.trial.trial import Trial, run_trial
 from glucoscope.cohort.trial.windows import Window
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Person
 from glucoscope.jobs.job import InThisProcess, Job, RunsJobs

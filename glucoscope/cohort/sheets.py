@@ -9,9 +9,9 @@ from typing import TypeAlias
 import pandas as pd
 
 from glucoscope.cohort.labels import comparable
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.reasons import BadSheet, SkipReason
 from glucoscope.core.errors import Unavailable
-from glucoscope.core.members import Member
 from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.decoding import as_utf8
 from glucoscope.readers.delimited import DelimitedText

@@ -11,9 +11,9 @@ import pandas as pd
 
 from glucoscope.cohort.daily_totals import DailyTotals, Totals
 from glucoscope.cohort.labels import natural_order
+from glucoscope.cohort.members import Member
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_WEAR, NO_GOALS, STANDARD, Target
-from glucoscope.core.members import Member
 from glucoscope.core.period import DAY, Period
 from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
 

@@ -22,9 +22,6 @@ _PLAIN_TYPES = (str, bytes, int, float, Enum, date, timedelta, PurePath, type(No
 _signature_of = lru_cache(maxsize=1024)(inspect.signature)
 
 
-MemoryCache = Cache  # until its importers say Cache
-
-
 @dataclass
 class ResultCache(Cache):
     """Memory in front of a disk. With no disk, nothing outlives the program."""

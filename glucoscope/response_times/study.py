@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.jobs.caching import Cache, MemoryCache, cached_in_memory
+from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.response_times.densities import ResponseTimes, densities_by_group, response_times
 from glucoscope.response_times.distraction import TEST, DistractionRule, Spread, distraction_points
 from glucoscope.response_times.reasons import NoStudyAnswer
@@ -52,7 +53,7 @@ class Selection:
 class Study:
     trials: ResponseTrials
     rule: DistractionRule = field(default_factory=DistractionRule)
-    cache: Cache = field(default_factory=MemoryCache, compare=False, repr=False)
+    cache: Cache = field(default_factory=Cache, compare=False, repr=False)
 
     def table(self) -> pd.DataFrame:
         """A row for each trial, as the `distractions` command gives it."""

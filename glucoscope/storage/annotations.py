@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.trial.windows import PlannedVisit, Window, by_person, normalised
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.simulator.clinic import FIRST_DATE, FIRST_DAYS, PATIENTS, VISIT_DAYS
 from glucoscope.storage.members import ANNOTATION
 from glucoscope.storage.opened import foreign_decisions

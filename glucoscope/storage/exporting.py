@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from glucoscope.cohort.members import Member
 from glucoscope.core.kinds import Kind
-from glucoscope.core.members import Member
 from glucoscope.core.person import Person
 from glucoscope.readers.export import plain_table
 from glucoscope.storage.annotations import annotations_of

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.reasons import BadManifest
 from glucoscope.cohort.trial.comparison import Analysis, Comparison
 from glucoscope.cohort.trial.endpoints import Sufficiency
@@ -17,7 +18,6 @@ from glucoscope.cohort.trial.plan import Plan
 from glucoscope.cohort.trial.trial import run_trial
 from glucoscope.cohort.trial.windows import by_person, windows_in_table, windows_table
 from glucoscope.core.errors import Unavailable
-from glucoscope.core.members import Member
 from glucoscope.core.person import Exclusion, Person
 from glucoscope.core.record import Record
 from glucoscope.jobs.job import RunsJobs

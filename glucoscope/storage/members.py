@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+from glucoscope.cohort.members import Member
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.jobs.caching import ResultCache, key_of
 from glucoscope.jobs.disk import Disk
 from glucoscope.jobs.job import Job

@@ -12,10 +12,10 @@ from glucoscope.backtest.estimators.trees import trees_load
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.scoring.slices import SliceBy
 from glucoscope.cohort.pooled import standings_in
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.person import Exclusion, Person
-from glucoscope.jobs.caching import MemoryCache
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.review.day_part import NIGHT
 from tests.backtest.given import backtest, rule
@@ -102,7 +102,7 @@ def test_months_with_only_fingersticks_are_backtested_as_a_log():
 
 def test_a_cached_answer_is_never_that_of_other_data():
     values = wander(3, 0)
-    person = Person("one", "One", trace(values), cache=MemoryCache())
+    person = Person("one", "One", trace(values), cache=Cache())
     hour = Exclusion("x", "", "", (Stretch(at(3000), at(3060)),))
     variants = [
         Backtest(person, ["ar2"]),
@@ -112,7 +112,7 @@ def test_a_cached_answer_is_never_that_of_other_data():
         Backtest(person, ["smooth-ar"]),
     ]
     for variant in variants:
-        alone = replace(variant, person=replace(variant.person, cache=MemoryCache()))
+        alone = replace(variant, person=replace(variant.person, cache=Cache()))
         assert variant.predictions().equals(alone.predictions())
         assert variant.scores().equals(alone.scores())
     assert len({variant.jobs()[0].key for variant in variants}) == len(variants)

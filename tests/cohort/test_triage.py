@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glucoscope.cohort.cohort import Cohort
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.triage import Group
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import TARGETS, Target
-from glucoscope.core.members import Member
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.review.review import Review

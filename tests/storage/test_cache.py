@@ -15,9 +15,9 @@ import pytest
 
 import glucoscope
 from glucoscope import folders
+from glucoscope.cohort.members import Member
 from glucoscope.core.cache import Cache
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.units import Unit
 from glucoscope.folders import DAY_S

@@ -15,7 +15,7 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.limits import MB
 from glucoscope.storage.batches import Arrival, Batch, Batches, State
 from glucoscope.storage.importing import Outcome
-from glucoscope.storage.naming import name_person
+from glucoscope.storage.joining import name_person
 from glucoscope.storage.space import NoSpace, VisitorSpace
 from glucoscope.storage.workspace import Entry
 

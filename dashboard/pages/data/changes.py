@@ -12,8 +12,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.corrections import rename_file
 from glucoscope.storage.erasing import delete_file, delete_person
-from glucoscope.storage.joining import move_file
-from glucoscope.storage.naming import merge_into
+from glucoscope.storage.joining import merge_into, move_file
 from glucoscope.storage.queries import StoredFile
 
 # Each holds the id of a person or of a file.

@@ -21,8 +21,7 @@ from glucoscope.review.quality.effect import MainFigures, before_exclusions, has
 from glucoscope.review.quality.exclusions import Proposal
 from glucoscope.review.quality.point_ids import row_of
 from glucoscope.review.quality.reasons import FlagReason, NoInspection
-from glucoscope.storage.change import LONGEST_NOTE
-from glucoscope.storage.queries import stretches_from, stretches_to_text
+from glucoscope.storage.queries import LONGEST_NOTE, stretches_from, stretches_to_text
 
 _THE_PERIOD = "period"
 _DOWNLOADS = {"with-and-without": N_("Figures CSV"), "exclusions": N_("Exclusions CSV")}

@@ -13,10 +13,10 @@ from dashboard.components.controls import Choice
 from dashboard.components.progress import is_stopped
 from dashboard.components.view import UNITS, View
 from glucoscope.cohort.labels import groups_of
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.outliers import outlier_table
 from glucoscope.cohort.person_stats import PersonStats, stats_of
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.core.units import Unit
 from glucoscope.jobs.job import Job
 from glucoscope.presentation.messages.translation import N_, _

@@ -10,8 +10,8 @@ from dashboard.components.controls import Parameter
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, flat, go_button, small_print
 from dashboard.pages.people.cohort import COHORT, Everyone
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.triage import TriageResult
-from glucoscope.core.members import Member
 from glucoscope.core.period import Period
 from glucoscope.jobs.versions import wording_version
 from glucoscope.presentation.figures.cohort_sketches import small_day

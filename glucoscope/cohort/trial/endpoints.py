@@ -6,11 +6,11 @@ from enum import StrEnum
 from typing import Any
 
 from glucoscope.core.arrays import DAY_MIN
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR, STANDARD
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
-from glucoscope.jobs.caching import MemoryCache
 from glucoscope.review.day_part import DAYTIME, NIGHT, WHOLE_DAY
 from glucoscope.review.glucose.episodes import Side, episode_spans
 from glucoscope.review.glucose.indices import Indices, indices_of
@@ -80,7 +80,7 @@ class Measured:
 
 def measure(person: Person, periods: Sequence[Period]) -> list[Measured]:
     """A trial holds everyone to the standard ranges, whatever their own target."""
-    person = replace(person, target=STANDARD, cache=MemoryCache())
+    person = replace(person, target=STANDARD, cache=Cache())
     measured = []
     for period in periods:
         after = _measurement(person, period)

@@ -7,10 +7,10 @@ from itertools import product
 
 import pandas as pd
 
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.trial.endpoints import PARTS, Measured, Sufficiency, measure
 from glucoscope.cohort.trial.windows import Window, arms_in, by_person, periods_by_person, visits_in_order
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.jobs.job import RunsJobs
 
 

@@ -11,11 +11,11 @@ from statistics import median
 import pandas as pd
 
 from glucoscope.cohort.labels import comparable, spellings, value_in
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.reasons import BadSheet, SkipReason
 from glucoscope.cohort.sheets import PERSON, Sheet, SheetRow, SkippedRow, nothing_usable, rows_of
 from glucoscope.cohort.trial.sheet_dates import dates_of
 from glucoscope.core.errors import Unavailable
-from glucoscope.core.members import Member
 from glucoscope.core.period import DAY, Period
 
 ARM = "arm"

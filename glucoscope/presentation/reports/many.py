@@ -5,8 +5,8 @@ import re
 import zipfile
 from collections.abc import Sequence
 
+from glucoscope.cohort.members import Member
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.members import Member
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.jobs.job import RunsJobs

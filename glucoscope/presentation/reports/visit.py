@@ -2,7 +2,6 @@
 
 import jinja2
 
-from glucoscope import __version__
 from glucoscope.core.period import day_label
 from glucoscope.presentation.figures.sketches import day_sketch
 from glucoscope.presentation.figures.theme import Look
@@ -15,6 +14,7 @@ from glucoscope.presentation.reports.options import FIRST_PAGE_ONLY, ReportOptio
 from glucoscope.presentation.reports.parts import Content, content_of, or_its_reason
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.review import Review
+from glucoscope.version import __version__
 
 _SKETCHED_DAYS = 14
 

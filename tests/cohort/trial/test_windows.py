@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from glucoscope.cohort.labels import natural_order
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.sheets import read_roster
 from glucoscope.cohort.trial.plan import Plan, check_plan
 from glucoscope.cohort.trial.windows import PlannedVisit, planned_windows, read_windows, start_dates, visits_in_order
 from glucoscope.core.errors import Unavailable
-from glucoscope.core.members import Member
 from glucoscope.presentation.messages.refusals import explain
 from tests.cohort.people import person, windows_of
 

@@ -7,7 +7,7 @@ from dashboard.components.forms import Fields
 from dashboard.components.progress import cancel, job_status, resume
 from dashboard.components.widgets import words_of
 from dashboard.server.runs import Run, Stage
-from glucoscope.jobs.caching import MemoryCache
+from glucoscope.core.cache import Cache
 from glucoscope.jobs.job import Job
 from tests import slow_work
 from tests.slow_work import until
@@ -16,7 +16,7 @@ from tests.slow_work import until
 def test_stopped_is_said_only_once_the_work_has_ended_and_lasts_until_the_rest_is_asked_for(view_of, tmp_path):
     gate = tmp_path / "gate"
     started = tmp_path / "started"
-    jobs = [Job("", MemoryCache(), slow_work.wait_for, (gate, started))]
+    jobs = [Job("", Cache(), slow_work.wait_for, (gate, started))]
     fields = Fields({"run": Run.of(view_of().workspace, jobs).id})
 
     def status():
@@ -37,7 +37,7 @@ def test_stopped_is_said_only_once_the_work_has_ended_and_lasts_until_the_rest_i
 
 def test_one_workspace_cannot_stop_anothers_run(view_of, tmp_path):
     gate = tmp_path / "gate"
-    jobs = [Job("", MemoryCache(), slow_work.wait_for, (gate, tmp_path / "started"))]
+    jobs = [Job("", Cache(), slow_work.wait_for, (gate, tmp_path / "started"))]
     run = Run.of(view_of().workspace, jobs)
     run.advance(jobs)
     Run(replace(run.workspace, folder=tmp_path / "other"), run.id).cancel()
@@ -46,7 +46,7 @@ def test_one_workspace_cannot_stop_anothers_run(view_of, tmp_path):
 
 
 def test_a_failed_run_says_so_without_quoting_data_and_is_not_started_again(view_of):
-    jobs = [Job("", MemoryCache(), slow_work.fail, ())]
+    jobs = [Job("", Cache(), slow_work.fail, ())]
 
     def status():
         return words_of(job_status(view_of(), jobs, "Fitting"))
@@ -60,7 +60,7 @@ def test_a_run_ends_and_can_be_resumed_where_open_files_cannot_be_removed(view_o
     def refuse(path, **_):
         raise PermissionError("The file is in use, as Windows says")
 
-    jobs = [Job("", MemoryCache(), slow_work.fail, ())]
+    jobs = [Job("", Cache(), slow_work.fail, ())]
     run = Run.of(view_of().workspace, jobs)
     real_unlink = Path.unlink
     monkeypatch.setattr(
