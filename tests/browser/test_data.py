@@ -100,7 +100,7 @@ def test_a_refusal_comes_into_sight_and_each_new_question_takes_the_focus(new_pa
     expect(page.get_by_text("Secretname.csv: not added.")).to_be_in_viewport()
     add_files(page, zoned=utc_entries(9000, 9005), dated=AMBIGUOUS_DATES.replace("2024", "2021"))
     expect(page.locator(".batch:focus")).to_contain_text("One question about zoned")
-    page.get_by_role("button", name="Use this browser's zone").click()
+    page.get_by_role("button", name="America/New_York").click()
     expect(page.locator(".batch:focus")).to_contain_text("One question about dated")
     page.get_by_role("button", name="Leave this file out").click()
     expect(page.locator(".batch:focus")).to_contain_text("You left it out.")
@@ -117,6 +117,8 @@ def test_a_zone_is_picked_by_any_name_and_what_is_typed_outlasts_a_new_notice(pa
     page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(DROP, "")})
     expect(page.locator(".batch:focus")).to_contain_text("not added.")
     expect(zone).to_have_value("Munich")
+    zone.fill("Münch")
+    page.get_by_role("option", name="München").click()
     page.get_by_role("button", name="Go on").click()
     expect(page.locator("#library")).to_contain_text("Europe/Berlin")
 
