@@ -8,6 +8,7 @@ from tests.making import table_text, wander
 from tests.readers.exports import CLARITY
 from tests.servers import local_server
 from tests.storage.shelving import AMBIGUOUS_DATES, everything_in, utc_entries
+from tests.storage.sites.stand_in import NOW_S, TOKEN, StandIn, profile, reading, serving
 
 DROP = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'Secretname.csv')); return data }"
 
@@ -204,3 +205,29 @@ def test_a_second_tab_overwrites_no_newer_name_and_lets_go_of_a_deleted_person(p
     page.evaluate("dispatchEvent(new Event('focus'))")
     expect(page.locator("#library h2")).to_have_text(other.locator("#library h2").inner_text())
     expect(page.locator("main")).not_to_contain_text(re.compile("Gus|Newer|Stale"))
+
+
+def test_a_refused_site_keeps_its_form_and_a_connected_one_is_followed_to_the_end(page):
+    visit(page, "/data")
+    card = page.locator("#nightscout")
+    with serving(StandIn(token=TOKEN, entries=[reading(NOW_S - 300, 100)], profile=[profile("UTC")])) as site:
+        card.get_by_label("Address").fill(site.url)
+        card.get_by_label("Token, if the site is closed").fill(TOKEN)
+        card.get_by_label("Person, new or in the library").first.fill("Hal")
+        card.get_by_role("button", name="Connect").click()
+        expect(card.locator(".problem")).to_contain_text("Fill in the time zone.")
+        card.get_by_label("Time zone").first.fill("Munich")
+        page.keyboard.press("Enter")
+        expect(card.get_by_role("button", name="Refresh now")).to_be_visible()
+        expect(page.locator("#library")).to_contain_text("1 sensor reading")
+        expect(card.get_by_label("Token, if the site is closed")).to_have_value("")
+        card.get_by_role("button", name="Disconnect").click()
+        expect(card.locator("h2")).to_have_text("Connect a Nightscout site")
+
+
+def test_left_out_rows_are_shown_by_line_and_can_be_downloaded(page):
+    visit(page, "/data")
+    add_person(page, "Ivy", table_text([100, 111, 120], start=900_000).replace("111", "oops"))
+    page.get_by_role("button", name="See them by line").click()
+    expect(page.locator("#left-out .ag-row").first).to_contain_text("line 3")
+    assert len(downloaded(page, "#left-out [data-download]").splitlines()) == 2

@@ -30,7 +30,7 @@ def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page,
     ours = new_page(server.url)
     visit(ours, "/data")
     expect(ours.locator("#adding")).to_contain_text("erased after 24 idle hours")
-    (cookie,) = ours.context.cookies()
+    (cookie,) = (cookie for cookie in ours.context.cookies() if cookie["name"] != "glucoscope-browser")
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
     add_files(ours, Secretname=table_text(wander(2, 1)))
     expect(ours.locator("#library h2")).to_have_text("Secretname")
