@@ -2,7 +2,7 @@
 
 import dash
 import dash_mantine_components as dmc
-from dash import dcc, html
+from dash import html
 
 from dashboard.components.cards import Panel, block, card
 from dashboard.components.controls import Choices
@@ -84,7 +84,9 @@ def printing(view: View) -> Panel:
     options = _options(view)
     note = report_text(view.review, view.look, options)
     buttons = [
-        dcc.Clipboard(_("Copy as text"), copied_children=_("Copied"), content=note, className="button"),
+        dmc.CopyButton(
+            _("Copy as text"), value=note, copiedChildren=_("Copied"), variant="default", size="xs", fz=13, fw=500
+        ),
         download_button("report", _("Save as a file"), "button"),
         html.Button(_("Print"), type="button", className="button primary", **attributes(data_print=_FRAME)),
     ]

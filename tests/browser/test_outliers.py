@@ -34,6 +34,9 @@ def test_the_flag_table_and_the_trace_are_linked_both_ways(page):
     settle(page)
     when = page.inner_text("#point h2").split(" on ")[1]
     expect(page.locator("#flags .ag-row.chosen").first).to_contain_text(when)
+    visit(page, f"/outliers?person=demo-pump&period=all&point={address(page)['point']}")
+    page.locator("#flags .grid").evaluate("grid => grid.scrollIntoView({block: 'center'})")
+    expect(page.locator("#flags .ag-row.chosen").first).to_be_in_viewport(ratio=0.9)
 
 
 def test_quick_presses_of_next_flag_all_count(page):

@@ -49,6 +49,14 @@ def test_print_prints_the_frame_and_back_takes_one_step(page):
     assert "with" not in address(page)
 
 
+def test_the_note_can_be_copied_by_keyboard(page):
+    visit(page, "/report?person=demo-pump")
+    page.evaluate("void (navigator.clipboard.writeText = async (text) => (window.copied = text))")
+    page.get_by_role("button", name="Copy as text").press("Enter")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("window.copied").startswith("Glucose review: ")
+
+
 def test_ticking_two_periods_keeps_what_was_typed_and_its_dates_can_be_typed(page):
     questions = open_questions(page, "demo-pump")
     questions.fill("Why the night lows?")

@@ -24,6 +24,9 @@ from glucoscope.review.quality.flags import Flag
 from glucoscope.review.quality.inspection import Point
 from glucoscope.review.quality.point_ids import point_ids, row_of
 
+_ON_SEVERAL_LINES = {"lineHeight": 1.4, "paddingBlock": "7px", "wordBreak": "normal"}
+_WRAPPING = {"flex": 3, "wrapText": True, "autoHeight": True, "cellStyle": _ON_SEVERAL_LINES}
+
 
 def _settings(view: View) -> Node:
     return field_row(UNSTEADY.labelled(view)) if inspection_of(view).is_of_sensor() else None
@@ -61,14 +64,15 @@ def listing(view: View) -> Panel:
     columns = [
         Column("time", _("Time"), shown="when", width=150),
         Column("kind", _("Flag"), width=150),
-        Column("evidence", _("Evidence"), width=250, more={"flex": 3, "tooltipField": "evidence"}),
+        Column("evidence", _("Evidence"), width=250, more=_WRAPPING),
         Column("excluded", _("Excluded"), more={"flex": 0, "width": 112}),
     ]
     ids = point_ids(view.person.original, [flag.row for flag in flags])
     rows = [_grid_row(flag, point_id, view.look.notation) for flag, point_id in zip(flags, ids, strict=True)]
     point = _marked_point(view)
-    chosen_ids = [rows[flags.index(flag)]["id"] for flag in point.flags if flag in flags] if point else []
-    grid = Grid(columns, rows, height=400, chosen=next(iter(chosen_ids), ""))
+    listed = {(flag.reason, flag.row): line["id"] for flag, line in zip(flags, rows, strict=True)}
+    chosen_ids = [listed.get((flag.reason, flag.row), "") for flag in point.flags] if point else []
+    grid = Grid(columns, rows, height=480, chosen=next(filter(None, chosen_ids), ""))
     tally = inspection.tally(reasons)
     return Panel(words.list_title(tally), words.list_text(tally, len(flags)), grid=grid)
 

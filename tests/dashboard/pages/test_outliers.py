@@ -93,6 +93,13 @@ def test_previous_and_next_lead_from_any_reading_to_the_flags_around_it(view_of,
     assert [[place["point"][11:16] for place in ahead] for ahead in places] == [earlier, later]
 
 
+def test_a_flag_with_no_value_is_marked_in_the_table_too(read, tmp_path):
+    text = f"time,kind,value,unit,mark\n{at(0)},meter,100,mg/dL,\n{at(300)},meter,,mg/dL,high\n"
+    view = View(open_in_place([(tmp_path / "export.csv", read(text))]))
+    assert flags.chosen_point(view).title == "High on Mon 18 Mar 05:00"
+    assert flags.listing(view).grid.chosen == "at_limit-2024-03-18T05:00:00_meter_0_0"
+
+
 def test_a_zoomed_stretch_can_be_excluded(view_of):
     zoomed = {"from": "2024-03-18T08:00", "to": "2024-03-18T09:00"}
     assert "Exclude the stretch shown: Mon 18 Mar 08:00" in exclusions.effect(view_of(**zoomed)).words

@@ -18,7 +18,7 @@ def test_the_name_and_questions_reach_the_frame_the_file_and_the_note(view_of):
     assert "<h2>Sam</h2>" in saved
     assert "<li>One?</li><li>Two?</li>" in saved
     assert report.sheets(view_of())[0].srcDoc == saved
-    assert "- Two?" in report.printing(view_of()).controls[0].content
+    assert "- Two?" in report.printing(view_of()).controls[0].value
 
 
 def test_a_stale_form_does_not_overwrite_newer_questions(view_of):
