@@ -24,8 +24,9 @@ from glucoscope.review.quality.flags import Flag
 from glucoscope.review.quality.inspection import Point
 from glucoscope.review.quality.point_ids import point_ids, row_of
 
-_ON_SEVERAL_LINES = {"lineHeight": 1.4, "paddingBlock": "7px", "wordBreak": "normal"}
-_WRAPPING = {"flex": 3, "wrapText": True, "autoHeight": True, "cellStyle": _ON_SEVERAL_LINES}
+# Rows keep one height, or the grid could not scroll to the chosen one.
+_TWO_LINES = {"display": "flex", "alignItems": "center", "fontSize": 12, "lineHeight": 1.15, "wordBreak": "normal"}
+_WRAPPING = {"flex": 3, "wrapText": True, "cellStyle": _TWO_LINES, "tooltipField": "evidence"}
 
 
 def _settings(view: View) -> Node:
@@ -64,7 +65,7 @@ def listing(view: View) -> Panel:
     columns = [
         Column("time", _("Time"), shown="when", width=150),
         Column("kind", _("Flag"), width=150),
-        Column("evidence", _("Evidence"), width=250, more=_WRAPPING),
+        Column("evidence", _("Evidence"), width=280, more=_WRAPPING),
         Column("excluded", _("Excluded"), more={"flex": 0, "width": 112}),
     ]
     ids = point_ids(view.person.original, [flag.row for flag in flags])
