@@ -1,7 +1,8 @@
 """A person's own pages say when their newest data cannot arrive."""
 
-import pytest
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from dashboard.components.forms import Fields
 from dashboard.components.person_header import notices
