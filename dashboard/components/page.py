@@ -39,10 +39,11 @@ class Page:
     contents: Sequence[Part]
     about_one_person: bool = True  # it stands under their header
     on_first_screen: int = 1  # how many of its contents
+    above_header: Sequence[Part] = ()
 
     @property
     def parts(self) -> list[Part]:
-        return [*PERSON_HEADER, *self.contents] if self.about_one_person else list(self.contents)
+        return [*self.above_header, *(PERSON_HEADER if self.about_one_person else ()), *self.contents]
 
     @property
     def in_view(self) -> int:

@@ -148,5 +148,6 @@ def _holdups(view: View) -> list[Node]:
     if holdups.refused_files:
         shown.append(linked(holdup_words.refused(holdups.refused_files), _("See why"), "adding"))
     if holdups.is_folder_missing:
-        shown.append(linked(holdup_words.FOLDER_MISSING, _("See the folder"), "watched-folder"))
+        title, text = holdup_words.FOLDER_MISSING
+        shown.append(linked((_(title), _(text)), _("See the folder"), "watched-folder"))
     return shown

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -43,8 +44,8 @@ class Library(Queries):
 
     @property
     def revision(self) -> str:
-        """Changes whenever anything stored does, in any process."""
-        return str(self.index_path.stat().st_mtime_ns) if self.index_path.exists() else ""
+        """Changes whenever anything that a page shows is stored, by any process."""
+        return _digest_at(self.folder, self.index_path.stat().st_mtime_ns) if self.index_path.exists() else ""
 
     def token_path(self, person_id: str) -> Path:
         """Beside the library and not in it, so that a backup holds no secret."""
@@ -185,3 +186,8 @@ class Library(Queries):
                 copy.write(image.data)
         except OSError:  # the change itself is safe, and an older spare would still name whoever was deleted
             self.spare_path.unlink(missing_ok=True)
+
+
+@lru_cache
+def _digest_at(folder: Path, _modified_ns: int) -> str:
+    return Library(folder).digest_of_contents()

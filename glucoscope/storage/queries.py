@@ -5,6 +5,7 @@ Whatever needs pandas is imported on use, so that refreshing a site does not hav
 
 from __future__ import annotations
 
+import hashlib
 import json
 import secrets
 import sqlite3
@@ -177,6 +178,13 @@ class Queries(ABC):
             tag = next(iter(json.loads(row["tags"])), "")
             notes.append(Note(row["id"], Period(stretch.start, stretch.end), tag, row["text"]))
         return notes
+
+    def digest_of_contents(self) -> str:
+        """Without how far fetching and watching have come, which changes also when they find nothing."""
+        queries = [f"SELECT * FROM {table}" for table in ("people", "files", "settings", "exclusions", "notes")]
+        queries += ["SELECT person_id, url FROM sites", "SELECT person_id, path FROM watched_folders"]
+        rows = [tuple(row) for query in queries for row in self.select(query)]
+        return hashlib.sha256(ascii(rows).encode()).hexdigest()
 
     def layout_answer(self, layout: str, topic: str) -> str:
         rows = self.select("SELECT answer FROM layouts WHERE layout = ? AND topic = ?", layout, topic)

@@ -10,7 +10,6 @@ PAGE = Page(
     "/",
     N_("Overview"),
     [
-        welcome,
         ranges.in_range,
         patterns.typical_day,
         logbook.slots_first,
@@ -25,5 +24,6 @@ PAGE = Page(
         patterns.meals,
         DAY_DIALOG,
     ],
-    on_first_screen=4,
+    on_first_screen=3,
+    above_header=[welcome],
 )

@@ -115,14 +115,14 @@ def test_the_button_rechecks_all_history(shelf, workspace, site, kim):
     assert (shelf.values("Kim")[0], site.documents_sent) == (55, 201)
 
 
-def test_what_an_open_page_knows_of_a_site_changes_when_refreshing_stops_and_not_before(workspace, site, kim):
-    stamp = keep_up(workspace, kim)[kim]
+def test_an_open_page_is_redrawn_when_refreshing_stops_and_not_by_a_refresh_that_finds_nothing(workspace, site, kim):
+    stamp = keep_up(workspace, kim)
     refresh(workspace.library, kim)
-    assert keep_up(workspace, kim)[kim] == stamp
+    assert keep_up(workspace, kim) == stamp
     site.token = "revoked"
     with pytest.raises(SiteError):
         refresh(workspace.library, kim)
-    assert keep_up(workspace, kim)[kim] != stamp
+    assert keep_up(workspace, kim) != stamp
 
 
 def test_a_fetch_shows_its_progress_and_can_be_cancelled_resumed_and_disconnected(workspace, site, kim):
