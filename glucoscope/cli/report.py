@@ -15,7 +15,11 @@ from glucoscope.cli.sources import Source
 @between_dates
 @click.option("-o", "--output", type=Path, metavar="FILE.html", help="Needed unless there is --text.")
 @click.option("--days", type=click.IntRange(1), default=14, show_default=True, help="How many, without --start.")
-@click.option("--target", type=click.Choice(["standard", "older", "pregnancy"]), help="[default: the person's own]")
+@click.option(
+    "--target",
+    type=click.Choice(["standard", "older", "pregnancy", "gestational", "no-diabetes"]),
+    help="[default: the person's own]",
+)
 @click.option("--show-in", type=UNIT, help="[default: the file's unit]")
 @click.option(
     "--with",

@@ -31,6 +31,7 @@ class Group(StrEnum):
     FALLING = "falling"
     LITTLE_WEAR = "little_wear"
     NO_DATA = "no_data"
+    NO_GOALS = "no_goals"
     MEETING_GOALS = "meeting_goals"
 
 
@@ -195,7 +196,7 @@ def _subgroup(value: str, results: list[TriageResult]) -> Subgroup:
 
 def _priority(shares: Shares, wear: float, change: float | None, target: Target) -> Priority:
     """A custom range has no goals of its own, and nobody may pass unjudged, so it is held to the standard ones."""
-    goals = STANDARD.goals if target.goals == NO_GOALS else target.goals
+    goals = target.triage_limits or (STANDARD.goals if target.goals == NO_GOALS else target.goals)
     limits = {
         Group.VERY_LOW: goals.very_low,
         Group.LOW: goals.below,
@@ -210,4 +211,4 @@ def _priority(shares: Shares, wear: float, change: float | None, target: Target)
         return Priority(Group.FALLING, change, -FALL_POINTS)
     if wear < ENOUGH_WEAR:
         return Priority(Group.LITTLE_WEAR, wear, ENOUGH_WEAR)
-    return Priority(Group.MEETING_GOALS, shares.exact(Band.IN_RANGE))
+    return Priority(Group.NO_GOALS if target.is_without_goals else Group.MEETING_GOALS, shares.exact(Band.IN_RANGE))

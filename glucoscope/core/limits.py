@@ -43,16 +43,36 @@ class Target:
     low: float
     high: float
     goals: Goals = NO_GOALS
+    # For a target that sets no goals on purpose: past these, a person still comes early in the clinic's list.
+    triage_limits: Goals | None = None
+    has_diabetes: bool = True  # without it, there are references in place of goals
 
+    @property
+    def is_without_goals(self) -> bool:
+        return self.triage_limits is not None
+
+
+class References(NamedTuple):
+    """Percent of time on a Dexcom G6, in two studies. They are no goals."""
+
+    median_in_range: float = 96  # Shah 2019, doi 10.1210/jc.2018-02763
+    median_below: float = 1.1
+    mean_in_range: float = 87  # doi 10.1210/clinem/dgae626
+    mean_in_range_with_prediabetes: float = 77
+
+
+REFERENCES = References()
+_PREGNANCY_GOALS = Goals(very_low=1, below=4, in_range=70, above=25)
 
 STANDARD = Target("Standard", LOW, HIGH, Goals(very_low=1, below=4, in_range=70, above=25, very_high=5))
 TARGETS = {
     "standard": STANDARD,
     "older": Target("Older or high-risk", LOW, HIGH, Goals(below=1, in_range=50, above=50, very_high=10)),
-    "pregnancy": Target(
-        "Pregnancy (type 1)",
-        PREGNANCY_LOW,
-        TIGHT_HIGH,
-        Goals(very_low=1, below=4, in_range=70, above=25),
+    "pregnancy": Target("Pregnancy (type 1)", PREGNANCY_LOW, TIGHT_HIGH, _PREGNANCY_GOALS),
+    "gestational": Target(
+        "Pregnancy (gestational or type 2)", PREGNANCY_LOW, TIGHT_HIGH, triage_limits=_PREGNANCY_GOALS
+    ),
+    "no-diabetes": Target(
+        "No diabetes", LOW, TIGHT_HIGH, triage_limits=Goals(very_low=1, very_high=5), has_diabetes=False
     ),
 }

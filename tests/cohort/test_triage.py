@@ -32,6 +32,7 @@ def only(someone, **options):
 def test_everyone_is_in_the_first_group_that_fits_and_the_worst_come_first():
     triage = listed(
         person("fine", days_of(14, (3, 60), (20, 200))),
+        person("no goals", days_of(14), target=TARGETS["no-diabetes"]),
         person("gone", days_of(5)),
         person("unworn", days_of(14, (30, NAN))),
         person("falling", days_of(7), days_of(7, (20, 200))),
@@ -41,15 +42,16 @@ def test_everyone_is_in_the_first_group_that_fits_and_the_worst_come_first():
         person("lower", days_of(14, (9, 60))),
         person("very low", days_of(14, (1, 50))),
     )
-    names = ["very low", "lower", "low", "very high", "high", "falling", "unworn", "gone", "fine"]
+    names = ["very low", "lower", "low", "very high", "high", "falling", "unworn", "gone", "no goals", "fine"]
     assert [result.name for result in triage.standings] == names
     assert list(triage.counts) == list(Group)
-    assert words.title(triage) == "Of 9 people, 3 had too much time low, and 2 more too much time high"
+    assert words.title(triage) == "Of 10 people, 3 had too much time low, and 2 more too much time high"
     assert [words.reason(result) for result in triage.standings[4:]] == [
         "High 26.0% of the time; the goal is under 25%.",
         "Time in range fell by 21 points from the period before.",
         "The sensor was worn 68% of the time, too little to say how they are doing.",
         "No readings since 22 Mar 2024.",
+        "In range 100% of the time, and past no limit.",
         "In range 76% of the time, and past no limit.",
     ]
 
@@ -70,6 +72,11 @@ def test_a_change_needs_enough_wear_in_both_periods():
         (TARGETS["older"], (40, 200), Group.MEETING_GOALS),
         (TARGETS["pregnancy"], (30, 150), Group.HIGH),
         (TARGETS["pregnancy"], (10, 65), Group.MEETING_GOALS),
+        (TARGETS["gestational"], (30, 150), Group.HIGH),
+        (TARGETS["gestational"], (10, 65), Group.NO_GOALS),
+        (TARGETS["no-diabetes"], (40, 150), Group.NO_GOALS),
+        (TARGETS["no-diabetes"], (10, 65), Group.NO_GOALS),
+        (TARGETS["no-diabetes"], (2, 50), Group.VERY_LOW),
         (Target("Custom", 90, 160), (10, 80), Group.LOW),
     ],
 )
@@ -120,3 +127,10 @@ def test_a_list_is_summed_up_by_an_attribute():
         ("", 1, 0, 75),
     ]
     assert triage.table({"b": {"group": "T2D"}}).iloc[0][["group", "group_in_roster"]].tolist() == ["high", "T2D"]
+
+
+def test_a_limit_is_not_called_a_goal_where_the_target_has_none():
+    high = only(person("A", days_of(14, (30, 150)), target=TARGETS["gestational"]))
+    assert words.reason(high).endswith("Their target has no goals; over 25% is listed first.")
+    both = listed(person("A", days_of(14)), person("B", days_of(14), target=TARGETS["no-diabetes"]))
+    assert words.title(both) == "Of 2 people, 2 passed no limit, with enough wear"

@@ -1,7 +1,7 @@
 """The insulin of one person over one period. Only site wear needs any glucose."""
 
 from glucoscope.core.errors import Unavailable
-from glucoscope.core.kinds import GLUCOSE_KINDS, SETTING_KINDS, Kind
+from glucoscope.core.kinds import DAY_TOTAL_KINDS, DOSE_KINDS, GLUCOSE_KINDS, SETTING_KINDS, Kind
 from glucoscope.core.rows import is_one_of
 from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.insulin.meal_timing import MealTiming, meal_timing
@@ -70,6 +70,11 @@ class InsulinReview(Scope):
     @cached_in_memory
     def site_wear(self) -> tuple[WearDay, ...]:
         return by_day_of_wear(self.record, self.require_sensor().readings, self.target)
+
+    @property
+    def is_recorded(self) -> bool:
+        """Anywhere in the record. If not, the person may take none, and only the Insulin page speaks of it."""
+        return self.has_pump or len(self.record.events(*DOSE_KINDS, *DAY_TOTAL_KINDS, *SETTING_KINDS)) > 0
 
     @property
     def has_pump(self) -> bool:

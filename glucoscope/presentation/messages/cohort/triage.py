@@ -20,6 +20,7 @@ GROUPS = {
     Group.FALLING: N_("Falling"),
     Group.LITTLE_WEAR: N_("Little wear"),
     Group.NO_DATA: N_("No data"),
+    Group.NO_GOALS: N_("No goals"),
     Group.MEETING_GOALS: N_("Meeting goals"),
 }
 ROSTER_HELP = N_(
@@ -34,15 +35,21 @@ _PAST_A_LIMIT = {
     Group.VERY_HIGH: N_("Very high {share} of the time; the goal is under {limit:g}%."),
     Group.HIGH: N_("High {share} of the time; the goal is under {limit:g}%."),
 }
+_PAST_A_LIMIT_WITHOUT_GOALS = {
+    Group.VERY_LOW: N_("Very low {share} of the time. Their target has no goals; over {limit:g}% is listed first."),
+    Group.LOW: N_("Low {share} of the time. Their target has no goals; over {limit:g}% is listed first."),
+    Group.VERY_HIGH: N_("Very high {share} of the time. Their target has no goals; over {limit:g}% is listed first."),
+    Group.HIGH: N_("High {share} of the time. Their target has no goals; over {limit:g}% is listed first."),
+}
 
 
 def method() -> str:
     return _(
         "Everyone is in the first group that fits: too much time very low, low, very high or high for their own target "
         "(by default over {very_low}%, {low}%, {very_high}% and {high}%); time in range down by more than {fall} "
-        "points on the period before, where both have {wear}% wear; wear under {wear}%; no sensor data; meeting the "
-        "goals. Within a group, the furthest past its limit comes first. This orders a review of past data, and is no "
-        "alarm.",
+        "points on the period before, where both have {wear}% wear; wear under {wear}%; no sensor data; a target "
+        "with no goals; meeting the goals. Within a group, the furthest past its limit comes first. This orders a "
+        "review of past data, and is no alarm.",
         very_low=STANDARD.goals.very_low,
         low=STANDARD.goals.below,
         very_high=STANDARD.goals.very_high,
@@ -85,6 +92,13 @@ def title(triage: Triage) -> str:
             "There are no sensor readings to judge {n} people by",
             people,
         )
+    if counts[Group.NO_GOALS]:
+        return ngettext(
+            "Of {n} person, {within:,} passed no limit, with enough wear",
+            "Of {n} people, {within:,} passed no limit, with enough wear",
+            people,
+            within=counts[Group.NO_GOALS] + counts[Group.MEETING_GOALS],
+        )
     return ngettext(
         "Of {n} person, {met:,} met their goals with enough wear",
         "Of {n} people, {met:,} met their goals with enough wear",
@@ -101,7 +115,8 @@ def reason(result: TriageResult) -> str:
     priority = result.priority
     worn = wear(result.totals.wear)
     if priority.group in _PAST_A_LIMIT:
-        sentence = _(_PAST_A_LIMIT[priority.group], share=_past(priority.figure, priority.limit), limit=priority.limit)
+        sentences = _PAST_A_LIMIT_WITHOUT_GOALS if result.target.is_without_goals else _PAST_A_LIMIT
+        sentence = _(sentences[priority.group], share=_past(priority.figure, priority.limit), limit=priority.limit)
         if result.totals.wear < ENOUGH_WEAR:
             return paragraph(sentence, _("The sensor was worn only {wear} of the time.", wear=worn))
         return sentence

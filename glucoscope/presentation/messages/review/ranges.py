@@ -20,7 +20,14 @@ BAND_NAMES = {
 }
 
 # The labels of the targets, which reach the catalogue from here: core/ knows nothing of translation.
-TARGET_LABELS = (N_("Standard"), N_("Older or high-risk"), N_("Pregnancy (type 1)"), N_("Custom"))
+TARGET_LABELS = (
+    N_("Standard"),
+    N_("Older or high-risk"),
+    N_("Pregnancy (type 1)"),
+    N_("Pregnancy (gestational or type 2)"),
+    N_("No diabetes"),
+    N_("Custom"),
+)
 _GOALS = {
     Band.VERY_LOW: N_("under {limit:g}%"),
     Band.LOW: N_("under {limit:g}% with very low"),
