@@ -1,0 +1,81 @@
+"""Which foods go with the largest rises."""
+
+from typing import Any
+
+import pandas as pd
+
+from dashboard.components.cards import HIDDEN, Panel, card
+from dashboard.components.controls import Choice
+from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.grid import MOST_ROWS, Column, Grid
+from dashboard.components.view import View
+from dashboard.components.widgets import small_print
+from dashboard.pages.meals.chosen import meal_review, usable_meals_if_any
+from dashboard.pages.people.cohort import key_for
+from glucoscope.presentation.messages.review import meals as text
+from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.meals.foods import Food, Naming
+
+FIRST_FOOD = "food"
+NAMING = Choice("foods-by", N_("Group foods"), {Naming.WORD: N_("By word"), Naming.LABEL: N_("By whole label")})
+
+_TALLEST_PX = 432
+
+
+def foods_by_key(view: View) -> dict[str, Food]:
+    """In order of rank. The key stands for the food's name in the URL."""
+    naming = Naming(view[NAMING])
+    return view.shared(
+        ("foods", naming), lambda: {key_for(food.name.casefold()): food for food in meal_review(view).foods(naming)}
+    )
+
+
+@card("foods", N_("Which foods raise me most"), 6, method=text.foods_method, downloads={"foods": "CSV"})
+def ranking(view: View) -> Panel:
+    if usable_meals_if_any(view) is None:
+        return HIDDEN
+    notation = view.look.notation
+    foods = foods_by_key(view)
+    answer = text.foods(list(foods.values()), notation)
+    if not foods:
+        return Panel(answer.title, answer.text, empty=True)
+    rows = [_row(key, food, notation) for key, food in list(foods.items())[:MOST_ROWS]]
+    name, rise, count, spread = text.food_header()
+    no_filter = {"filter": False}
+    columns = [
+        Column("name", name, width=105, more={"flex": 2, "tooltipField": "name"}),
+        Column("rise", rise, "rise_text", width=58, more=no_filter),
+        Column("count", count, width=62, more=no_filter),
+        Column("spread", spread, "spread_text", width=100, more=no_filter),
+    ]
+    cut_short = _("The first {shown} of {all:,} foods. The CSV has them all.", shown=len(rows), all=len(foods))
+    return Panel(
+        answer.title,
+        answer.text,
+        body=small_print(cut_short) if len(rows) < len(foods) else None,
+        grid=Grid(columns, rows, min(_TALLEST_PX, 58 + 34 * len(rows))),
+        controls=NAMING.widget(view),
+    )
+
+
+def _row(key: str, food: Food, notation: Notation) -> dict[str, Any]:
+    name, rise, _count, spread = text.food_cells(food, notation)
+    return {
+        "id": key,
+        "go": {FIRST_FOOD: key, "scroll": "two-foods"},
+        "name": name,
+        "rise": food.rise_mgdl,
+        "rise_text": rise,
+        "count": len(food.meals),
+        "spread": food.most_mgdl - food.least_mgdl,
+        "spread_text": spread,
+    }
+
+
+@download("foods")
+def food_table(view: View) -> Table:
+    foods = foods_by_key(view).values()
+    rows = [(food.name, len(food.meals), food.rise_mgdl, food.least_mgdl, food.most_mgdl) for food in foods]
+    table = pd.DataFrame(rows, columns=["food", "meals", "rise", "least", "most"])
+    return Table(table.round(1), view_settings(view, by=view[NAMING]))

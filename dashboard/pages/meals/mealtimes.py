@@ -1,0 +1,56 @@
+"""Breakfast, lunch, dinner and snacks."""
+
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import Choice
+from dashboard.components.view import PERSON, View
+from dashboard.components.widgets import Node, details, field_row, small_print, stack, table
+from dashboard.pages.meals.chosen import HOURS, meal_hours, meal_review, usable_meals_if_any
+from glucoscope.presentation.figures.meals import MOST_LINES, meal_curves
+from glucoscope.presentation.messages.review import meals as text
+from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.meals.groups import MealGroup
+from glucoscope.review.meals.mealtimes import Mealtime
+from glucoscope.review.meals.review import most_changed
+
+
+def _groups(view: View) -> dict[Mealtime, MealGroup]:
+    hours = meal_hours(view)
+    return view.shared(("mealtimes", hours), lambda: meal_review(view).all.by_mealtime(hours))
+
+
+MEALTIME = Choice(
+    "mealtime",
+    N_("Which meal"),
+    lambda view: {mealtime.value: _(text.MEALTIME_NAMES[mealtime]) for mealtime in _groups(view)},
+    lambda view: most_changed(_groups(view)).value,
+    cleared_by=(PERSON,),
+)
+
+
+def _hours_fields(view: View) -> Node:
+    meals = usable_meals_if_any(view)
+    if meals is None:
+        return None
+    fields = [field_row(start.labelled(view), end.labelled(view)) for start, end in HOURS.values()]
+    return details(_("Set the hours of meals"), stack(fields, small_print(text.snack_rule(meals))))
+
+
+@card("after-meals", N_("After meals"), height=320, controls=[MEALTIME], settings=_hours_fields)
+def after_meals(view: View) -> Panel:
+    meals = meal_review(view).all
+    view.review.require_sensor()
+    groups = _groups(view)
+    mealtime = Mealtime(view[MEALTIME])
+    group = groups[mealtime]
+    notation = view.look.notation
+    answer = text.after_mealtime(mealtime, group, meals.from_doses, notation)
+    header, rows = text.group_table(text.mealtime_groups(groups), notation)
+    behind = paragraph(text.hours_line(meal_hours(view), notation), text.left_out(meals))
+    return Panel(
+        answer.title,
+        paragraph(answer.text, text.latest_drawn(MOST_LINES) if len(group) > MOST_LINES else ""),
+        meal_curves(group, view.look),
+        stack(table(header, rows, _("Every mealtime")), small_print(behind)),
+        method=text.curve_method(),
+    )

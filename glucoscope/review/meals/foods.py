@@ -1,0 +1,80 @@
+"""Foods, from the words on meals, ranked by the rise that goes with them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from statistics import median
+
+import pandas as pd
+
+# Not \W, which would cut a word at each combining mark.
+_BETWEEN_WORDS = re.compile(r"""[\s\d!"#$%&()*+,./:;<=>?@\[\\\]^_`{|}~–—…“”„«»×½¼¾、，。-]+""")
+_JOINING_WORDS = "an and at for from in of on or some the to with und mit et de du au avec con en met"
+_AMOUNT_WORDS = "cup cups gr gram grams half kcal large medium ml oz piece pieces slice slices small tbsp tsp"
+_NOT_FOODS = frozenset(f"{_JOINING_WORDS} {_AMOUNT_WORDS}".split())
+
+
+class Naming(StrEnum):
+    WORD = "word"
+    LABEL = "label"
+
+
+@dataclass(frozen=True)
+class Food:
+    name: str
+    meals: tuple[int, ...]  # their places in the table of meals
+    rise_mgdl: float  # the median of its meals' rises
+    least_mgdl: float
+    most_mgdl: float
+
+    @property
+    def is_repeated(self) -> bool:
+        return len(self.meals) > 1
+
+
+def ranked_foods(meals: pd.DataFrame, naming: Naming) -> tuple[Food, ...]:
+    """Of the usable meals, the largest rise first. Foods that were eaten once come last, as one meal says little."""
+    labels = meals.label[meals.usable & (meals.label != "")].to_dict()
+    places = _by_word(labels) if naming is Naming.WORD else _by_label(labels)
+    rises = meals.rise.tolist()
+    foods = [_food(name, own, [rises[place] for place in own]) for name, own in places.items()]
+    return tuple(sorted(foods, key=lambda food: (not food.is_repeated, -food.rise_mgdl, food.name)))
+
+
+def _food(name: str, places: Sequence[int], rises: Sequence[float]) -> Food:
+    return Food(name, tuple(places), median(rises), min(rises), max(rises))
+
+
+def _by_label(labels: dict[int, str]) -> dict[str, Sequence[int]]:
+    """Whatever their case, under the first spelling."""
+    places = defaultdict(list)
+    for place, label in labels.items():
+        places[label.casefold()].append(place)
+    return {labels[own[0]]: own for own in places.values()}
+
+
+def _by_word(labels: dict[int, str]) -> dict[str, Sequence[int]]:
+    """Words that only ever come together, such as "peanut butter", cannot be told apart, and are one food."""
+    words = {place: _words_in(label) for place, label in labels.items()}
+    known = {word for own in words.values() for word in own}
+    places = defaultdict(list)
+    for place, own in words.items():
+        for word in dict.fromkeys(_singular(word, known) for word in own):
+            places[word].append(place)
+    together = defaultdict(list)
+    for word, shared in places.items():
+        together[tuple(shared)].append(word)
+    return {" ".join(names): shared for shared, names in together.items()}
+
+
+def _words_in(label: str) -> list[str]:
+    words = (word.strip("'’") for word in _BETWEEN_WORDS.split(label.lower()))
+    return [word for word in words if word not in _NOT_FOODS and (len(word) > 1 or not word.isascii())]
+
+
+def _singular(word: str, known: set[str]) -> str:
+    """Only where the diary has the singular too."""
+    stems = (word.removesuffix("s"), word.removesuffix("es"))
+    return next((stem for stem in stems if stem != word and stem in known), word)
