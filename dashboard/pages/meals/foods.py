@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import pandas as pd
-
 from dashboard.components.cards import HIDDEN, Panel, card
 from dashboard.components.controls import Choice
 from dashboard.components.downloads import Table, download, view_settings
@@ -15,7 +13,7 @@ from dashboard.pages.people.cohort import key_for
 from glucoscope.presentation.messages.review import meals as text
 from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.review.meals.foods import Food, Naming
+from glucoscope.review.meals.foods import Food, Naming, food_table
 
 FIRST_FOOD = "food"
 NAMING = Choice("foods-by", N_("Group foods"), {Naming.WORD: N_("By word"), Naming.LABEL: N_("By whole label")})
@@ -74,8 +72,5 @@ def _row(key: str, food: Food, notation: Notation) -> dict[str, Any]:
 
 
 @download("foods")
-def food_table(view: View) -> Table:
-    foods = foods_by_key(view).values()
-    rows = [(food.name, len(food.meals), food.rise_mgdl, food.least_mgdl, food.most_mgdl) for food in foods]
-    table = pd.DataFrame(rows, columns=["food", "meals", "rise", "least", "most"])
-    return Table(table.round(1), view_settings(view, by=view[NAMING]))
+def foods_download(view: View) -> Table:
+    return Table(food_table(list(foods_by_key(view).values())), view_settings(view, by=view[NAMING]))

@@ -68,6 +68,10 @@ def overlaid(groups: NamedGroups, look: Look, with_meals: bool = True) -> Figure
     return _on_meal_axes([*thin, *medians], np.concatenate(drawn), look)
 
 
+def hour_labels() -> dict[int, str]:
+    return {0: _("Meal")} | {hour: _("{hours} h", hours=hour) for hour in range(1, PEAK_WITHIN_MIN // 60 + 1)}
+
+
 def _thin_lines(group: MealGroup, places: Array, colour: str, name: str, look: Look) -> Trace:
     """One trace for them all, with a break after each."""
     meals = group.meals.iloc[places]
@@ -89,11 +93,11 @@ def _thin_lines(group: MealGroup, places: Array, colour: str, name: str, look: L
 
 
 def _on_meal_axes(traces: Sequence[Trace], mgdl: Array, look: Look, **layout: Any) -> Figure:
-    ticks = list(range(PEAK_WITHIN_MIN // 60 + 1))
+    ticks = hour_labels()
     xaxis = {
         "range": [float(_HOURS[0]), float(_HOURS[-1]) + 0.1],
-        "tickvals": ticks,
-        "ticktext": [_("Meal"), *(_("{hours} h", hours=hour) for hour in ticks[1:])],
+        "tickvals": list(ticks),
+        "ticktext": list(ticks.values()),
         "tickangle": 0,
     }
     return figure(

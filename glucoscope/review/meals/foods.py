@@ -43,6 +43,11 @@ def ranked_foods(meals: pd.DataFrame, naming: Naming) -> tuple[Food, ...]:
     return tuple(sorted(foods, key=lambda food: (not food.is_repeated, -food.rise_mgdl, food.name)))
 
 
+def food_table(foods: Sequence[Food]) -> pd.DataFrame:
+    rows = [(food.name, len(food.meals), food.rise_mgdl, food.least_mgdl, food.most_mgdl) for food in foods]
+    return pd.DataFrame(rows, columns=["food", "meals", "rise", "least", "most"]).round(1)
+
+
 def _food(name: str, places: Sequence[int], rises: Sequence[float]) -> Food:
     return Food(name, tuple(places), median(rises), min(rises), max(rises))
 

@@ -62,7 +62,7 @@ def labels_of(meals: pd.DataFrame, person: Person) -> list[str]:
     in_files = record.events(Kind.NOTE)
     typed = [note for note in person.notes_of(NoteKind.NOTE) if note.period.end - note.period.start < DAY]
     typed_at = np.array([note.period.start for note in typed], "datetime64[s]")
-    noted_min = np.r_[in_files.elapsed_min, record.clock.elapsed_at(typed_at, np.zeros(len(typed), int))]
+    noted_min = np.r_[in_files.elapsed_min, record.clock.elapsed_at(typed_at)]
     texts = [*in_files.note, *(note.text for note in typed)]
 
     noted = defaultdict(list)
