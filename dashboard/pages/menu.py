@@ -10,6 +10,7 @@ from dashboard.pages import (
     explore,
     forecast,
     insulin,
+    meals,
     models,
     outliers,
     overview,
@@ -21,7 +22,7 @@ from dashboard.pages import (
 from glucoscope.presentation.messages.translation import N_, _
 
 MENU = {
-    N_("Patient"): [overview.PAGE, insulin.PAGE, trends.PAGE, explore.PAGE, report.PAGE],
+    N_("Patient"): [overview.PAGE, meals.PAGE, insulin.PAGE, trends.PAGE, explore.PAGE, report.PAGE],
     N_("Clinician"): [people.PAGE, forecast.PAGE, models.PAGE],
     N_("Researcher"): [outliers.PAGE, trial.PAGE, distraction.PAGE],
     N_("Library"): [data.PAGE],

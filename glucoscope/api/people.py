@@ -20,6 +20,7 @@ from glucoscope.api.keywords import (
     report_period,
     sheet,
 )
+from glucoscope.api.meal_tables import meals_of
 from glucoscope.api.messages import refuses_in_words
 from glucoscope.api.notebook import look_for, notebook_figure
 from glucoscope.api.selection import Selection
@@ -50,6 +51,7 @@ from glucoscope.readers.export import plain_table
 from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.study import Study
 from glucoscope.review.glucose.autocorrelation import Series
+from glucoscope.review.meals.foods import Naming
 from glucoscope.review.quality.artefacts.unsteady import MOST_UNSTEADY_PERCENT, USUAL_UNSTEADY_PERCENT
 from glucoscope.review.review import Review
 from glucoscope.storage.annotations import annotations_of
@@ -91,6 +93,16 @@ class People(Selection):
                 row["withheld"] = self.messages.explain(row["withheld"])
                 self.messages.warn(f"{row['person']}: {row['withheld']}")
         return rows
+
+    @refuses_in_words
+    def meals(self, start: When | None = None, end: When | None = None) -> pd.DataFrame:
+        """A row for each meal, with what glucose did after it. Where it is not `usable`, `reason` says why."""
+        return meals_of(self, dates(start, end))
+
+    @refuses_in_words
+    def foods(self, start: When | None = None, end: When | None = None, by: str = "word") -> pd.DataFrame:
+        """Each person's foods, ranked by their median rise. `by` is "word" or "label"."""
+        return meals_of(self, dates(start, end), member_of(Naming, by, "by"))
 
     @refuses_in_words
     def flags(self, unsteady: float = USUAL_UNSTEADY_PERCENT) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from glucoscope.cli.distractions import distractions
 from glucoscope.cli.endpoints import endpoints
 from glucoscope.cli.flags import flags
 from glucoscope.cli.importing import import_files
+from glucoscope.cli.meals import meals
 from glucoscope.cli.nights import nights
 from glucoscope.cli.refresh import refresh
 from glucoscope.cli.report import report
@@ -33,7 +34,7 @@ FAILED = 1
 OPEN_QUESTION = 2
 
 _LIBRARY = (serve, import_files, connect, refresh, disconnect)
-_TABLES = (convert, summary, autocorrelation, flags, distractions)
+_TABLES = (convert, summary, meals, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
 _COHORTS = (triage, endpoints, compare, reproduce)
 

@@ -14,6 +14,7 @@ class Reason(Enum):
     FEW_PAIRS_AT_ANY_LAG = auto()
     FEW_PAIRS_AT_LAG = auto()
     NO_MEALS = auto()
+    NO_USABLE_MEALS = auto()
     FEW_MEALS = auto()
     NO_FULL_NIGHTS = auto()
     NO_FULL_DAYS = auto()

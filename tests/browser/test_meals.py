@@ -6,7 +6,7 @@ from tests.browser.acting import address, choose, segment, settle, visit
 def test_a_mealtime_is_chosen_its_hours_are_set_and_a_row_opens_its_day(page):
     visit(page, "/meals?person=demo-pump")
     title = page.locator("#after-meals h2")
-    segment(page, "mealtime", "Lunch")
+    segment(page, "Which meal", "Lunch")
     expect(title).to_contain_text("After lunch you go from")
 
     page.get_by_text("Set the hours of meals").click()

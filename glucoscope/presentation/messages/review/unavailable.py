@@ -16,6 +16,7 @@ SENTENCES: dict[Enum, str] = {
     Reason.FEW_PAIRS_AT_ANY_LAG: N_("No lag has {needed} pairs of readings that differ."),
     Reason.FEW_PAIRS_AT_LAG: N_("This lag needs {needed} pairs of readings, and has {pairs}."),
     Reason.NO_MEALS: N_("No meals or mealtime doses are recorded in this period."),
+    Reason.NO_USABLE_MEALS: N_("No meal in this period has readings around it and 2 hours without another meal."),
     Reason.FEW_MEALS: N_("Fewer than {needed} breakfasts, lunches or dinners have readings around them."),
     Reason.NO_FULL_NIGHTS: N_("No night in this period has {wear}% of its readings."),
     Reason.NO_FULL_DAYS: N_("No day in this period has {wear}% of its readings."),
