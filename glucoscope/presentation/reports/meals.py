@@ -16,6 +16,7 @@ from glucoscope.presentation.reports.drawings import Tick
 from glucoscope.review.meals.groups import MealGroup
 from glucoscope.review.meals.mealtimes import MealHours
 from glucoscope.review.meals.measures import OFFSETS_MIN
+from glucoscope.review.meals.review import MealReview
 from glucoscope.review.review import Review
 
 MOST_FOODS = 12
@@ -37,13 +38,14 @@ class MealChart:
 
 
 def meals_content(review: Review, look: Look, hours: MealHours) -> dict[str, Any]:
-    meals = review.meals.all
+    meal_review = MealReview(review.person, review.period, review.part)
+    meals = meal_review.all
     review.require_sensor()
     groups = meals.by_mealtime(hours)
     highest_mgdl = max(float(np.nanmax(group.curves[-MOST_LINES:])) for group in groups.values())
     top_mgdl = max(highest_mgdl, _HEADROOM * look.target.high)
     notation = look.notation
-    foods = review.meals.foods()
+    foods = meal_review.foods()
     repeated = [food for food in foods if food.is_repeated]
     return {
         "mealtimes": [

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from dashboard.components.cards import HIDDEN
+from dashboard.components.widgets import words_of
 from dashboard.pages.meals import comparing, foods, listing, mealtimes
 from dashboard.pages.people.cohort import key_for
 from glucoscope.core.kinds import Kind
@@ -23,11 +24,11 @@ def named(figure, name):
 
 
 def test_the_title_has_the_curves_own_numbers_when_meals_peak_at_different_times():
-    # Each peaks at 190, but their median curve is highest at 60 minutes: 100 + 90 × 120 / 150.
+    # Each peaks at 190, but their median curve is highest at 50 minutes: 100 + 90 × 50 / 60.
     panel = mealtimes.after_meals(view_of(breakfasts([90] * 3, peaks_min=[30, 60, 150])))
-    assert panel.title == "After breakfast you go from 100 to 172 mg/dL. 3 of 3 went over 180, and none ended low."
+    assert panel.title == "After breakfast you go from 100 to 175 mg/dL. 3 of 3 went over 180, and none ended low."
     median = named(panel.figure, "Median")
-    assert (median["y"][median["x"].index(0)], max(median["y"])) == (100, 172)
+    assert (median["y"][median["x"].index(0)], max(median["y"])) == (100, 175)
     assert set(named(panel.figure, "Each meal")["customdata"]) == {"2024-03-18", "2024-03-19", "2024-03-20"}
 
 
@@ -75,11 +76,9 @@ def test_each_meal_has_a_row_that_opens_its_day():
 
 def test_someone_without_insulin_reads_nothing_of_it():
     view = view_of(DIARY)
-    assert not re.search(
-        "dose|insulin|bolus",
-        str([card.draw(view) for card in CARDS]).replace("dose_after", "").replace("'bolus", ""),
-        re.I,
-    )
+    assert listing.meal_list(view).grid.cells[0] == ["When", "Food", "Carbs", "Start", "Peak", "At 2 h", "Low after"]
+    assert list(comparing.SPLIT_BY.options(view).values()) == ["Size"]
+    assert not re.search("dose|insulin|bolus", words_of([card.draw(view) for card in CARDS]), re.I)
 
 
 def test_foods_are_ranked_with_count_and_spread():

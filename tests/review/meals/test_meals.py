@@ -10,14 +10,14 @@ from glucoscope.review.day_part import NIGHT, DayPart
 from glucoscope.review.meals.foods import Naming
 from glucoscope.review.meals.mealtimes import MealHours
 from tests.making import at, record, rows, trace, wander
-from tests.review.making import DAY, NAN, days, review_of
-from tests.review.meals.making import breakfasts, food
+from tests.review.making import DAY, NAN, days
+from tests.review.meals.making import breakfasts, food, meals_of
 
 FLAT = [100] * 288
 
 
 def table_of(*parts, values=FLAT, **more):
-    return review_of(trace(values, *parts), **more).meals.all.table
+    return meals_of(trace(values, *parts), **more).all.table
 
 
 def test_a_meal_worked_out_by_hand():
@@ -95,9 +95,9 @@ def test_the_edges_of_usable(missing, next_meal, reason):
 
 def test_a_periods_edge_neither_cuts_a_meal_nor_hides_the_next():
     eaten = trace(FLAT * 2, food([DAY - 10, DAY + 20, DAY + 70], [30, 20, 40]))
-    (first,) = review_of(eaten, days(0, 1)).meals.all.table.itertuples()
+    (first,) = meals_of(eaten, days(0, 1)).all.table.itertuples()
     assert (first.carbs, first.reason) == (50, "another_meal")
-    assert review_of(eaten, days(1, 2)).meals.all.table.carbs.tolist() == [40]
+    assert meals_of(eaten, days(1, 2)).all.table.carbs.tolist() == [40]
 
 
 def test_a_dose_counts_for_one_meal_and_an_automatic_one_for_none():
@@ -118,15 +118,15 @@ def test_a_low_counts_if_it_begins_after_the_meal_and_by_the_next():
 
 def test_boluses_stand_in_only_where_no_food_is_recorded():
     both = trace(FLAT * 2, food([480], [40]), rows(Kind.BOLUS, [480, DAY + 480, DAY + 500], [4, 3, 1]))
-    assert not review_of(both).meals.all.from_doses
-    meals = review_of(both, days(1, 2)).meals.all
+    assert not meals_of(both).all.from_doses
+    meals = meals_of(both, days(1, 2)).all
     assert (meals.from_doses, meals.table.bolus.tolist()) == (True, [4])
     with pytest.raises(Unavailable, match="NO_MEALS"):
-        assert review_of(both, part=NIGHT).meals.all
+        assert meals_of(both, part=NIGHT).all
 
 
 def test_a_diary_with_no_sensor_is_listed_and_has_no_curves():
-    meals = review_of(record(food([480], [40]))).meals.all
+    meals = meals_of(record(food([480], [40]))).all
     assert meals.table.reason.tolist() == ["no_baseline"]
     with pytest.raises(Unavailable, match="NO_USABLE_MEALS"):
         meals.by_mealtime()
@@ -135,26 +135,26 @@ def test_a_diary_with_no_sensor_is_listed_and_has_no_curves():
 
 
 def test_mealtimes_follow_the_hours_and_what_is_small_is_a_snack():
-    meals = review_of(trace(FLAT, food([60, 480, 630, 900, 1140], [50, 50, 50, 19, 50]))).meals.all
+    meals = meals_of(trace(FLAT, food([60, 480, 630, 900, 1140], [50, 50, 50, 19, 50]))).all
     assert meals.mealtimes().tolist() == ["snack", "breakfast", "lunch", "snack", "dinner"]
     late = MealHours(DayPart(540, 720), DayPart(720, 720), DayPart(1200, 120))
     assert meals.mealtimes(late).tolist() == ["dinner", "snack", "breakfast", "snack", "snack"]
 
 
 def test_someone_who_eats_few_carbs_still_has_meals():
-    meals = review_of(trace(FLAT, food([480, 720, 900, 1140], [8, 12, 2, 15]))).meals.all
+    meals = meals_of(trace(FLAT, food([480, 720, 900, 1140], [8, 12, 2, 15]))).all
     assert meals.mealtimes().tolist() == ["breakfast", "lunch", "snack", "dinner"]
 
 
 def test_the_median_stops_where_most_meals_have():
     eaten = trace(FLAT * 3, food([480, 610, DAY + 480, DAY + 610, 2 * DAY + 480], [50, 10, 50, 10, 50]))
-    median = review_of(eaten).meals.all.by_mealtime()["breakfast"].median
+    median = meals_of(eaten).all.by_mealtime()["breakfast"].median
     assert np.isfinite(median).tolist() == [minute <= 130 for minute in range(-30, 181, 5)]
 
 
 def test_foods_by_word_and_by_label():
     labels = ["Toast and 2 eggs", "toast and 2 Eggs", "Egg", "peanut butter on toast", "Peanut butter", "cake", ""]
-    meals = review_of(breakfasts([60, 80, 10, 50, 20, 150, 99], labels)).meals
+    meals = meals_of(breakfasts([60, 80, 10, 50, 20, 150, 99], labels))
 
     def ranked(naming):
         return [(f.name, len(f.meals), f.rise_mgdl, f.least_mgdl, f.most_mgdl) for f in meals.foods(naming)]
@@ -170,7 +170,7 @@ def test_foods_by_word_and_by_label():
 
 def test_words_in_other_scripts_stay_whole_and_unusable_meals_are_not_ranked():
     eaten = trace(FLAT, food([300, 480, 720, 900, 970], [40] * 5, ["रोटी", "米、茶", "米", "cake", "Müsli"]))
-    assert {one.name for one in review_of(eaten).meals.foods()} == {"रोटी", "米", "茶", "müsli"}
+    assert {one.name for one in meals_of(eaten).foods()} == {"रोटी", "米", "茶", "müsli"}
 
 
 def test_splits_by_size_timing_and_tag():
@@ -178,7 +178,7 @@ def test_splits_by_size_timing_and_tag():
     run = rows(Kind.EXERCISE, [DAY + 1000], [NAN])
     ill = Note("a", Period(at(2 * DAY + 900), at(3 * DAY + 60)), "ill", "")
     eaten = breakfasts([10, 20, 40, 80], None, doses, run, grams=[29, 30, 60, 61])
-    meals = review_of(eaten, notes=(ill,)).meals.all
+    meals = meals_of(eaten, notes=(ill,)).all
 
     def rises(groups):
         return {key: group.change_mgdl for key, group in groups.items()}
