@@ -24,7 +24,7 @@ from glucoscope.cli.sources import Source
 @click.option(
     "--with",
     "parts",
-    type=click.Choice(["insulin", "days", "lows", "settings", "comparison"]),
+    type=click.Choice(["meals", "insulin", "days", "lows", "settings", "comparison"]),
     multiple=True,
     help="A further part. Give it once for each.",
 )

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from glucoscope.core.period import Period
+from glucoscope.review.meals.mealtimes import USUAL_HOURS, MealHours
 
 
 class ReportPart(StrEnum):
+    MEALS = "meals"
     INSULIN = "insulin"
     DAYS = "days"
     LOWS = "lows"
@@ -20,6 +22,7 @@ class ReportOptions:
     name: str = ""  # in place of the person's own label
     questions: tuple[str, ...] = ()
     compared_with: Period | None = None  # by default, the period before
+    meal_hours: MealHours = USUAL_HOURS
 
 
 FIRST_PAGE_ONLY = ReportOptions()

@@ -12,6 +12,7 @@ from glucoscope.presentation.messages.review.comparison import comparison_rows, 
 from glucoscope.presentation.messages.review.note import cautions
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports import drawings
+from glucoscope.presentation.reports.meals import meals_content
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.episodes import Side
@@ -36,6 +37,7 @@ Content = dict[str, Any]
 
 def content_of(part: ReportPart, review: Review, look: Look, options: ReportOptions) -> Content:
     makers: dict[ReportPart, Callable[[], Content]] = {
+        ReportPart.MEALS: lambda: meals_content(review, look, options.meal_hours),
         ReportPart.INSULIN: lambda: _insulin(review, look),
         ReportPart.DAYS: lambda: _days(review, look),
         ReportPart.LOWS: lambda: _lows(review, look),
