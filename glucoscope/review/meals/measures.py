@@ -106,8 +106,5 @@ def _has_gap(sensor: SensorTrace, eaten_min: Array) -> Array:
 def _areas(sensor: SensorTrace, eaten_min: Array, baseline: Array) -> Array:
     """By trapezoids a minute wide, so that a dip is cut off where it crosses the baseline."""
     moments = eaten_min[:, None] + np.arange(AREA_MIN + 1)
-    mgdl = _interpolated(sensor, moments)
-    # A gap that reaches a little way into either end takes the nearest reading.
-    is_missing = np.isnan(mgdl)
-    mgdl[is_missing] = sensor.mgdl_at(moments[is_missing], LONGEST_GAP_MIN)
+    mgdl = np.interp(moments, sensor.elapsed_min, sensor.mgdl)
     return np.asarray(np.trapezoid(np.maximum(mgdl - baseline[:, None], 0), axis=1))
