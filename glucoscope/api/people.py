@@ -172,8 +172,8 @@ class People(Selection):
         """One person's visit report, as an HTML document that works offline or, with `text`, as a note.
 
         It runs from `start`, or else for `days`, to `end` or the last day of data. `parts` adds pages: "meals",
-        "insulin",
-        "days", "lows", "settings" and "comparison", which is with the period before or with the dates `compare_with`.
+        "insulin", "days", "lows", "settings" and "comparison", which is with the period before or with the dates
+        `compare_with`.
         """
         person = self.only_person
         if target:
