@@ -22,9 +22,10 @@ def sheets_of(review, options=EVERYTHING, look=None):
 
 
 def test_each_part_holds_its_figures():
-    first, insulin, daily, lows, settings, comparison = sheets_of(review_of(pump_user(), days(12, 16)))
+    first, meals, insulin, daily, lows, settings, comparison = sheets_of(review_of(pump_user(), days(12, 16)))
     assert "Total daily dose Over 4 complete days. 29.0 U a day" in first
     assert "4 lows in 4 days; 4 highs" in first
+    assert "4 of 4 went over 180, and none ended low." in meals
     assert "By the pump 4 4 h 1 h" in insulin
     assert "Before the meal 4 15 min" in insulin
     assert daily.count("Carbs 60 Bolus 5 Auto 1") == 4
@@ -41,8 +42,9 @@ def test_the_first_page_stands_alone_by_default_and_asks_for_nothing_outside():
 
 def test_a_part_without_data_says_why():
     log = record(rows(Kind.METER, 480 + DAY * np.arange(4), [100, 60, 200, 120]))
-    first, insulin, _, lows, settings, comparison = sheets_of(review_of(log), look=Look(Unit.MMOL))
+    first, meals, insulin, _, lows, settings, comparison = sheets_of(review_of(log), look=Look(Unit.MMOL))
     assert "Breakfast 4 6.1 1 1" in first
+    assert "No meals or mealtime doses" in meals
     assert "The files hold no insulin" in insulin
     assert "3.3 mmol/L · fingerstick" in lows
     assert "The files hold no pump settings." in settings
