@@ -40,7 +40,8 @@ def measure(sensor: SensorTrace, eaten_min: Array, next_min: Array, target: Targ
     reason = np.select([np.isnan(baseline), _has_gap(sensor, eaten_min), is_interrupted], list(Unusable), "")
     usable = reason == ""
     area = np.full(len(eaten_min), np.nan)
-    area[usable] = _areas(sensor, eaten_min[usable], baseline[usable])
+    if usable.any():
+        area[usable] = _areas(sensor, eaten_min[usable], baseline[usable])
     low_starts, _ends = episode_spans(sensor, Side.LOW.out_of_range(sensor.mgdl, target))
     columns = {
         "baseline": baseline,
