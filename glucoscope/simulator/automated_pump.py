@@ -8,6 +8,7 @@ import pandas as pd
 from glucoscope.core.arrays import DAY_MIN, Array, cover, minute_of_day, runs
 from glucoscope.core.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
 from glucoscope.simulator.body import FALL_PER_UNIT_MGDL, Body
+from glucoscope.simulator.diary import carb_rows
 from glucoscope.simulator.habits import DAY_STEPS, HOUR_STEPS, STEP_MIN, Habits
 from glucoscope.simulator.life import GRAMS_PER_UNIT, live
 from glucoscope.simulator.sensor import LONGEST_WARM_UP_STEPS, change_steps
@@ -136,7 +137,7 @@ def automated_pump_user(habits: Habits) -> pd.DataFrame:
     parts = [
         *_setting_rows(time, calendar),
         sensor_rows(life, habits, rng).drop(columns="isig", errors="ignore"),
-        amount_rows(Kind.CARBS, time, life.carbs),
+        carb_rows(life, habits),
         amount_rows(Kind.BOLUS, time, pump.own_bolus),
         amount_rows(Kind.BOLUS, time, pump.extended_bolus, detail=EXTENDED, duration_min=_EXTENDED_STEPS * STEP_MIN),
         amount_rows(Kind.BOLUS, time, pump.automatic_bolus, detail=AUTOMATIC),

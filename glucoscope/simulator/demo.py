@@ -28,7 +28,9 @@ class DemoFile:
         return f"simulated-{self.key}.csv.gz"
 
 
-_PENS = Habits("Pen user (simulated)", seed=1, level_mgdl=160, night_low_share=0.5, last_fortnight_mgdl=-26)
+_PENS = Habits(
+    "Pen user (simulated)", seed=1, level_mgdl=160, night_low_share=0.5, last_fortnight_mgdl=-26, does_sport=True
+)
 _PUMP = Habits(
     "Pump user (simulated)",
     seed=2,

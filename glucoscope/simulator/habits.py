@@ -27,6 +27,7 @@ class Habits:
     weekend_mgdl: float = 0
     dinner_dose_share: float = 1.0
     last_fortnight_mgdl: float = 0
+    does_sport: bool = False
 
     @property
     def time(self) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.kinds import Kind
+from glucoscope.simulator.diary import carb_rows, sport_rows
 from glucoscope.simulator.habits import STEP_MIN, Habits, wander
 from glucoscope.simulator.life import Life, live
 from glucoscope.simulator.sensor import sense
@@ -23,13 +24,15 @@ def simulate(habits: Habits) -> pd.DataFrame:
     parts = [
         sensor_rows(life, habits, rng),
         _meter_rows(life, habits, rng),
-        amount_rows(Kind.CARBS, life.time, life.carbs),
+        carb_rows(life, habits),
         amount_rows(Kind.BOLUS, life.time, life.bolus),
     ]
     if habits.pump:
         parts.append(daily_rows(Kind.BASAL_RATE, life.time, _PUMP_RATE_BY_MINUTE))
     else:
         parts.append(daily_rows(Kind.LONG_ACTING, life.time, _LONG_ACTING_BY_MINUTE))
+    if habits.does_sport:
+        parts.append(sport_rows(life, habits))
     return plain_table(habits.name, parts)
 
 

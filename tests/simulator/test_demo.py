@@ -1,9 +1,12 @@
 import gzip
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from glucoscope.core.kinds import Kind
+from glucoscope.core.record import Record
+from glucoscope.core.rows import make_rows
 from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.quality.reasons import ARTEFACTS
 from glucoscope.review.review import Review
@@ -43,3 +46,20 @@ def test_the_automated_pump_shows_all_that_a_pump_records(own_home):
     assert set(record.events(Kind.BOLUS).detail) == {"", "automatic", "extended"}
     assert [schedule.values for schedule in record.schedules(Kind.CARB_RATIO)] == [(11, 15), (11,)]
     assert {"site_change", "sensor_change", "temporary_target", "alarm"} <= set(record.rows.kind)
+
+
+def test_the_first_demo_has_foods_that_differ_and_sport_before_low_nights():
+    record = Record.of("Demo", make_rows(DEMO[0].make().filter(["time", "kind", "value", "note"]).fillna({"note": ""})))
+    trace = pd.Series(record.sensor.mgdl, record.sensor.time)
+    meals = record.events(Kind.CARBS)
+    assert (meals.note != "").all()
+
+    def median_rise(food):
+        after = [trace[time : time + pd.Timedelta(hours=2)] for time in meals.time[meals.note == food]]
+        return np.median([readings.max() - readings.iloc[0] for readings in after if len(readings)])
+
+    assert median_rise("Cornflakes") > median_rise("Yoghurt and berries") + 20
+    went_low = trace.between_time("00:00", "05:59").resample("D").min().dropna() < 70
+    after_sport = went_low.index.isin(record.events(Kind.EXERCISE).time.dt.ceil("D"))
+    assert after_sport.sum() >= 20
+    assert went_low[after_sport].mean() > 1.5 * went_low[~after_sport].mean()
