@@ -14,6 +14,7 @@ from dashboard.components.widgets import (
     table,
 )
 from dashboard.pages.day import DAY_DIALOG
+from dashboard.pages.nights_after import mark_days, nights_after
 from dashboard.pages.notes import note_form, note_list
 from glucoscope.core.errors import Unavailable
 from glucoscope.presentation.figures import trends as figures
@@ -142,4 +143,4 @@ def _tag_row(comparison: TagComparison, notation: Notation) -> list[Node]:
     return [comparison.tag, *cells, text.chance(comparison)]
 
 
-PAGE = Page("/trends", N_("Trends"), [long_view, overlay, hours, tags, DAY_DIALOG])
+PAGE = Page("/trends", N_("Trends"), [long_view, nights_after, mark_days, overlay, hours, tags, DAY_DIALOG])

@@ -22,6 +22,7 @@ from glucoscope.api.keywords import (
 )
 from glucoscope.api.meal_tables import meals_of
 from glucoscope.api.messages import refuses_in_words
+from glucoscope.api.nights_after import nights_after_table
 from glucoscope.api.notebook import look_for, notebook_figure
 from glucoscope.api.selection import Selection
 from glucoscope.backtest.backtest import Backtest
@@ -103,6 +104,14 @@ class People(Selection):
     def foods(self, start: When | None = None, end: When | None = None, by: str = "word") -> pd.DataFrame:
         """Each person's foods, ranked by their median rise. `by` is "word" or "label"."""
         return meals_of(self, dates(start, end), member_of(Naming, by, "by"))
+
+    @refuses_in_words
+    def nights_after(self, tag: str = "sport", start: When | None = None, end: When | None = None) -> pd.DataFrame:
+        """For each person, how many nights went low after days with `tag`, and after the others.
+
+        Exercise counts as "sport". `difference` and its interval are in percentage points.
+        """
+        return nights_after_table(self, tag, dates(start, end))
 
     @refuses_in_words
     def flags(self, unsteady: float = USUAL_UNSTEADY_PERCENT) -> pd.DataFrame:

@@ -19,6 +19,7 @@ from glucoscope.cli.flags import flags
 from glucoscope.cli.importing import import_files
 from glucoscope.cli.meals import meals
 from glucoscope.cli.nights import nights
+from glucoscope.cli.nights_after import nights_after
 from glucoscope.cli.refresh import refresh
 from glucoscope.cli.report import report
 from glucoscope.cli.reproduce import reproduce
@@ -34,7 +35,7 @@ FAILED = 1
 OPEN_QUESTION = 2
 
 _LIBRARY = (serve, import_files, connect, refresh, disconnect)
-_TABLES = (convert, summary, meals, autocorrelation, flags, distractions)
+_TABLES = (convert, summary, meals, nights_after, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
 _COHORTS = (triage, endpoints, compare, reproduce)
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
-import pandas as pd
 
 from glucoscope.core.arrays import Array
-from glucoscope.core.limits import ENOUGH_WEAR, Target
+from glucoscope.core.limits import Target
 from glucoscope.core.readings import Readings
 from glucoscope.review.day_part import NIGHT, WHOLE_DAY, DayPart
 from glucoscope.review.glucose.daily import comparable_days
 from glucoscope.review.glucose.episodes import Side, inside_episodes
+from glucoscope.review.glucose.nights import lows_by_date
 
 GOOD_DAY_PERCENT = 70
 
@@ -87,14 +87,8 @@ def tally(readings: Readings, rate: Rate, target: Target) -> Tally:
         days = comparable_days(readings, target)
         return Tally(int((days.in_range > GOOD_DAY_PERCENT).sum()), len(days))
 
-    part = _part_of(rate)
-    in_part = part.holds(readings.time)
-    in_episode = inside_episodes(readings, Side.LOW.out_of_range(readings.mgdl, target))
-    columns = {"low": in_episode[in_part], "weight": readings.weight_min[in_part]}
-    dates = pd.DataFrame(columns).groupby(readings.day[in_part]).sum()
-    had_low = dates.low > 0
-    counts = dates.weight >= ENOUGH_WEAR / 100 * part.length_min
-    return Tally(int((had_low & counts).sum()), int(counts.sum()), int((had_low & ~counts).sum()))
+    dates = lows_by_date(readings, target, _part_of(rate))
+    return Tally(int((dates.low & dates.counts).sum()), int(dates.counts.sum()), int((dates.low & ~dates.counts).sum()))
 
 
 def low_only_by_fingerstick(trace: Readings, log: Readings, rate: Rate, target: Target) -> int:

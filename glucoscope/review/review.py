@@ -220,7 +220,7 @@ class Review(Scope):
     @property
     @cached_in_memory
     def tags(self) -> tuple[TagComparison, ...]:
-        comparisons = compare_tags(self.metrics.all_day, self.notes, self.target)
+        comparisons = compare_tags(self.metrics.all_day, self.person)
         if not comparisons:
             raise Unavailable(Reason.NO_TAGS, period=self.period)
         return comparisons

@@ -32,7 +32,7 @@ def test_the_bundled_files_are_the_simulators_and_say_so(demo, tmp_path):
 def test_the_first_demo_gives_the_views_something_to_find(own_home):
     person = demo_person(own_home)
     assert {*ARTEFACTS, "after_gap"} <= set(Inspection(person).flag_table().reason)
-    assert Review(person, person.record.span.last_days(14)).findings.found[0].rule == "recurring-lows"
+    assert Review(person, person.record.span.last_days(14)).findings.patterns[0].rule == "recurring-lows"
     assert sum(path.stat().st_size for path in (ROOT / "data").glob("*.*")) < 3_000_000
 
 

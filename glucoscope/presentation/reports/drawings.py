@@ -15,6 +15,7 @@ from glucoscope.presentation.messages.review import insulin as insulin_text
 from glucoscope.presentation.messages.review.days import day_figures
 from glucoscope.presentation.messages.review.notation import amount
 from glucoscope.review.glucose.daily import Step
+from glucoscope.review.glucose.nights_after import CURVE_END_MIN, CURVE_MINUTES, CURVE_START_MIN
 from glucoscope.review.glucose.profile import Profile
 from glucoscope.review.insulin.doses import INSULINS, Intake
 from glucoscope.review.insulin.pump import BasalProfile
@@ -115,6 +116,24 @@ def profile_chart(profile: Profile, look: Look, top_mgdl: float = 0, height: int
         outer=_band(x, scale(profile.percentile(5)), scale(profile.percentile(95))),
         inner=_band(x, scale(profile.percentile(25)), scale(profile.percentile(75))),
         line=path(x, scale(profile.percentile(50))),
+    )
+
+
+def night_chart(tagged_mgdl: Array, others_mgdl: Array, look: Look) -> Chart:
+    """Two median curves, from evening to morning."""
+
+    def across(minutes: Array | int) -> Array:
+        return np.round(LEFT + WIDTH * (np.asarray(minutes) - CURVE_START_MIN) / (CURVE_END_MIN - CURVE_START_MIN), 1)
+
+    limits = (look.target.low, look.target.high)
+    scale = _Scale(_LOWEST_MGDL, 1.1 * float(np.nanmax(np.r_[tagged_mgdl, others_mgdl, limits])), _CHART_PX)
+    hours = range(CURVE_START_MIN // 60, CURVE_END_MIN // 60 + 1, 2)
+    return Chart(
+        height=scale.height,
+        across=[Tick(float(across(60 * hour)), look.notation.hour(hour)) for hour in hours],
+        levels=[Tick(float(scale(limit)), look.unit.number(limit), True) for limit in limits],
+        line=path(across(CURVE_MINUTES), scale(tagged_mgdl)),
+        dashed=path(across(CURVE_MINUTES), scale(others_mgdl)),
     )
 
 

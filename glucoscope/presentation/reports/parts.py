@@ -13,6 +13,7 @@ from glucoscope.presentation.messages.review.note import cautions
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports import drawings
 from glucoscope.presentation.reports.meals import meals_content
+from glucoscope.presentation.reports.nights_after import nights_after_sections
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.episodes import Side
@@ -106,10 +107,17 @@ def _lows(review: Review, look: Look) -> Content:
             "depth": lows_text.depth(low, look.notation),
             "insulin": lows_text.insulin_before(low),
             "carbs": lows_text.cells(low)["meal"],
+            "exercise": lows_text.cells(low)["exercise_ago_min"],
         }
         for low in listed
     ]
-    return {"answer": lows_text.summary(review, look.notation), "rows": rows, "left_out": len(episodes) - len(listed)}
+    return {
+        "answer": lows_text.summary(review, look.notation),
+        "rows": rows,
+        "left_out": len(episodes) - len(listed),
+        "has_exercise": any(map(lows_text.exercise_before, listed)),
+        "nights": nights_after_sections(review, look),
+    }
 
 
 def _settings(review: Review, look: Look) -> Content:

@@ -14,7 +14,7 @@ from glucoscope.review.review import Review
 
 @dataclass(frozen=True)
 class Preview:
-    finding: str = ""  # the first that the Overview gives
+    finding: str = ""  # the Overview's first pattern or, without any, its missed goals
     typical_day: Profile | None = None
 
 
@@ -22,7 +22,7 @@ def preview_of(person: Person, period: Period, twelve_hour: bool, wording: str) 
     """The last argument is there for the key."""
     review = Review(person, period)
     notation = Notation(person.original.source_unit, twelve_hour)
-    found = review.findings.found
+    found = review.findings.patterns or review.findings.found
     finding = describe(found[0], review, notation).title if found else ""
     typical_day = None
     with suppress(Unavailable):

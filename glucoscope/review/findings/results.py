@@ -8,11 +8,14 @@ import pandas as pd
 from glucoscope.core.arrays import Array
 from glucoscope.core.period import Period
 from glucoscope.review.glucose.episodes import Side
-from glucoscope.review.glucose.ranges import Shares
+from glucoscope.review.glucose.nights_after import NightsAfter
+from glucoscope.review.glucose.ranges import Goal, Shares
 from glucoscope.review.meals.logbook import Slot
 
 
 class Pattern(StrEnum):
+    MISSED_GOALS = "missed-goals"
+    NIGHTS_AFTER = "nights-after"
     RECURRING_LOWS = "recurring-lows"
     LOW_FINGERSTICKS = "low-fingersticks"
     REBOUNDS = "rebounds"
@@ -35,6 +38,20 @@ class NoFinding(Enum):
 class Finding:
     rule: Pattern
     days: Array  # the dates in the period that show it
+
+
+@dataclass(frozen=True)
+class MissedGoals(Finding):
+    missed: tuple[Goal, ...]  # from very low to very high
+    goals: int
+    shares: Shares
+
+
+@dataclass(frozen=True)
+class NightsAfterTag(Finding):
+    """It rests on every night up to the period's end, so the period itself may hold none of its days."""
+
+    result: NightsAfter
 
 
 @dataclass(frozen=True)
@@ -93,6 +110,11 @@ class Findings:
     untold: tuple[Pattern, ...]
     thin_hours: int  # of the day, with readings on too few days to look at
     thin_slots: tuple[Slot, ...]  # the same for fingersticks
+
+    @property
+    def patterns(self) -> tuple[Finding, ...]:
+        """A missed goal is a finding, but no pattern."""
+        return tuple(finding for finding in self.found if finding.rule is not Pattern.MISSED_GOALS)
 
     def by_rule(self, rule: str) -> Finding | None:
         return next((finding for finding in self.found if finding.rule == rule), None)

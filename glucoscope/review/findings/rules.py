@@ -1,4 +1,4 @@
-"""The rules, in the order in which their findings are shown: lows first."""
+"""The rules, in the order in which their findings are shown: missed goals, and then lows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import is_weekend, running_total
+from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
@@ -18,6 +19,8 @@ from glucoscope.review.findings.results import (
     DawnRise,
     Finding,
     Findings,
+    MissedGoals,
+    NightsAfterTag,
     NoFinding,
     Pattern,
     RangeChange,
@@ -28,9 +31,11 @@ from glucoscope.review.findings.results import (
 )
 from glucoscope.review.findings.windows import Window, count_thin_hours, thin_slots, worst_slot, worst_window
 from glucoscope.review.glucose.comparison import CHANCE, day_difference
-from glucoscope.review.glucose.daily import comparable_days, shares_by_row
+from glucoscope.review.glucose.daily import by_day, comparable_days, shares_by_row
 from glucoscope.review.glucose.episodes import Side, episode_spans
 from glucoscope.review.glucose.fingersticks import on_days_without_sensor
+from glucoscope.review.glucose.nights_after import CLEAR_P, NightReview, NightsVerdict
+from glucoscope.review.glucose.ranges import Band, Goal, Shares
 from glucoscope.review.meals.logbook import Slot, slotted_tests
 from glucoscope.review.scope import Scope
 
@@ -84,6 +89,8 @@ def findings(person: Person, period: Period) -> Findings:
         verdicts[Pattern.RECURRING_HIGHS] = _recurring_on_sensor(evidence, Pattern.RECURRING_HIGHS, Side.HIGH)
         verdicts[Pattern.REBOUNDS] = _rebounds(evidence)
         verdicts[Pattern.DAWN] = _dawn(evidence)
+        if NightReview(person).tagged_days:
+            verdicts[Pattern.NIGHTS_AFTER] = _nights_after(evidence)
     if len(evidence.tests):
         verdicts[Pattern.LOW_FINGERSTICKS] = _recurring_in_log(evidence, Pattern.LOW_FINGERSTICKS, Side.LOW)
         verdicts[Pattern.HIGH_FINGERSTICKS] = _recurring_in_log(evidence, Pattern.HIGH_FINGERSTICKS, Side.HIGH)
@@ -92,6 +99,8 @@ def findings(person: Person, period: Period) -> Findings:
     found = [verdict for verdict in in_order.values() if isinstance(verdict, Finding)]
     if found and len(evidence.trace) and len(evidence.days) >= FEWEST_OCCASIONS:
         found.append(_best_day(evidence))
+    if missed := _missed_goals(evidence):
+        found.insert(0, missed)
     return Findings(
         found=tuple(found[:MOST_FINDINGS]),
         nothing_there=tuple(rule for rule, verdict in in_order.items() if verdict is NoFinding.NOTHING_THERE),
@@ -99,6 +108,45 @@ def findings(person: Person, period: Period) -> Findings:
         thin_hours=evidence.thin_hours,
         thin_slots=evidence.thin_slots,
     )
+
+
+def _missed_goals(evidence: _Evidence) -> MissedGoals | None:
+    """The goals are for time, which fingersticks cannot measure."""
+
+    def goals_of(shares: Shares) -> list[Goal]:
+        return [goal for band in Band if (goal := shares.goal(band, evidence.target))]
+
+    if not evidence.has_sensor:
+        return None
+    shares = evidence.metrics.shares(evidence.target)
+    goals = goals_of(shares)
+    missed = tuple(goal for goal in goals if not goal.met)
+    if not missed:
+        return None
+    bands = {goal.band for goal in missed}
+    days = by_day(evidence.counted, evidence.target)
+    missed_one = [any(goal.band in bands and not goal.met for goal in goals_of(day)) for day in shares_by_row(days)]
+    return MissedGoals(
+        Pattern.MISSED_GOALS, days.index[missed_one].to_numpy("datetime64[D]"), missed, len(goals), shares
+    )
+
+
+def _nights_after(evidence: _Evidence) -> Verdict:
+    """The clearest of the tags that are still in use. Its p-value allows for the number of tags tried."""
+    try:
+        results = NightReview.up_to(evidence).after_every_tag
+    except Unavailable:  # an earlier stretch mixes two traces
+        return NoFinding.COULD_NOT_TELL
+    in_use_since = evidence.period.end - pd.Timedelta(days=max(LOOK_BACK_DAYS, evidence.period.days))
+    tried = [result for result in results if result.has_enough and result.tagged.days.max() >= in_use_since]
+    if not tried:
+        return NoFinding.COULD_NOT_TELL
+    clearest = tried[0]
+    if not clearest.is_clear or clearest.p_value * len(tried) > CLEAR_P:
+        return NoFinding.NOTHING_THERE
+    tagged = clearest.tagged
+    days = tagged.days[tagged.went_low == (clearest.verdict is NightsVerdict.MORE)]
+    return NightsAfterTag(Pattern.NIGHTS_AFTER, days[evidence.period.holds(days)], clearest)
 
 
 def _recurring_on_sensor(evidence: _Evidence, rule: Pattern, side: Side) -> Verdict:

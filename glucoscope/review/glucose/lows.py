@@ -36,6 +36,8 @@ class Episode:
     long_acting_ago_min: float
     meal: float
     meal_ago_min: float
+    exercise_ago_min: float  # since the last one began
+    exercise_min: float
 
 
 @dataclass(frozen=True)

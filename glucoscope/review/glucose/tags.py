@@ -1,19 +1,18 @@
 """Days that the person tagged, against the others."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.limits import Target
-from glucoscope.core.period import Period, inside_any
-from glucoscope.core.person import Note
+from glucoscope.core.person import Person
 from glucoscope.core.readings import Readings
 from glucoscope.review.glucose.comparison import Difference, day_difference
 from glucoscope.review.glucose.daily import comparable_days
 from glucoscope.review.glucose.fingersticks import with_values
 from glucoscope.review.glucose.ranges import Shares
+from glucoscope.review.glucose.tagged_days import tagged_days
 
 
 @dataclass(frozen=True)
@@ -31,14 +30,14 @@ class TagComparison:
     in_range: Difference | None  # None with too few days to tell from chance
 
 
-def compare_tags(readings: Readings, notes: Sequence[Note], target: Target) -> tuple[TagComparison, ...]:
-    """A day has a tag if any of it does. Only days with enough readings count, and the commonest tag comes first."""
+def compare_tags(readings: Readings, person: Person) -> tuple[TagComparison, ...]:
+    """Only days with enough readings count, and the commonest tag comes first."""
+    target = person.target
     days = comparable_days(readings, target)
     dates = days.index.to_numpy("datetime64[D]")
     comparisons = []
-    for tag in sorted({note.tag for note in notes if note.tag}):
-        whole_days = [_whole_days(note.period) for note in notes if note.tag == tag]
-        is_tagged = inside_any(whole_days, dates)
+    for tag, since in tagged_days(person).items():
+        is_tagged = days.index.isin(since.index)
         if not is_tagged.any():
             continue
         tagged = _group(readings, dates[is_tagged], target)
@@ -46,10 +45,6 @@ def compare_tags(readings: Readings, notes: Sequence[Note], target: Target) -> t
         difference = day_difference(days.in_range[is_tagged], days.in_range[~is_tagged])
         comparisons.append(TagComparison(tag, tagged, others, difference))
     return tuple(sorted(comparisons, key=lambda comparison: -comparison.tagged.days))
-
-
-def _whole_days(period: Period) -> Period:
-    return Period(period.start.floor("D"), period.end.ceil("D"))
 
 
 def _group(readings: Readings, dates: Array, target: Target) -> DayGroup:

@@ -1,15 +1,17 @@
-"""All the insulin and carbs of the hours before a low or a high."""
+"""All the insulin, carbs and exercise of the hours before a low or a high."""
 
 import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.record import Record
+from glucoscope.review.glucose.tagged_days import exercise_in
 from glucoscope.review.insulin.doses import OWN_MEALTIME, Entries, Intake, entries_of
 
 LEAD_UP_MIN = 360
 RECENT_MIN = 180
 LONG_ACTING_MIN = 1440
+EXERCISE_MIN = 2880
 
 
 def with_lead_up(episodes: pd.DataFrame, record: Record) -> pd.DataFrame:
@@ -51,4 +53,17 @@ def with_lead_up(episodes: pd.DataFrame, record: Record) -> pd.DataFrame:
         "meal": total(carbs, LEAD_UP_MIN),
         "meal_ago_min": last_ago_min(carbs, LEAD_UP_MIN),
     }
-    return episodes.join(pd.DataFrame(lead_up, episodes.index))
+    return episodes.join(pd.DataFrame(lead_up | _last_exercise(record, until_min), episodes.index))
+
+
+def _last_exercise(record: Record, until_min: Array) -> dict[str, Array]:
+    """How long before each moment it began, and how long it lasted."""
+    exercise = exercise_in(record)
+    begun = np.searchsorted(exercise.elapsed_min.to_numpy(), until_min)
+    ago_min = until_min - np.floor(np.r_[-np.inf, exercise.elapsed_min][begun])
+    length_min = np.r_[np.nan, exercise.duration_min][begun]
+    is_recent = ago_min <= EXERCISE_MIN
+    return {
+        "exercise_ago_min": np.where(is_recent, ago_min, np.nan),
+        "exercise_min": np.where(is_recent & (length_min > 0), length_min, np.nan),
+    }

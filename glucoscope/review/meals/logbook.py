@@ -8,7 +8,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import minute_of_day
 from glucoscope.core.kinds import DOSE_KINDS, Kind
-from glucoscope.core.limits import Target
+from glucoscope.core.limits import NIGHT_ENDS_MIN, Target
 from glucoscope.core.period import Period
 from glucoscope.core.readings import FingerstickLog
 from glucoscope.core.record import Record
@@ -25,8 +25,8 @@ class Slot(StrEnum):
 
 
 SLOT_HOURS = {
-    Slot.NIGHT: (0, 5),
-    Slot.BREAKFAST: (5, 10.5),
+    Slot.NIGHT: (0, NIGHT_ENDS_MIN / 60),
+    Slot.BREAKFAST: (NIGHT_ENDS_MIN / 60, 10.5),
     Slot.LUNCH: (10.5, 15.5),
     Slot.DINNER: (15.5, 20.5),
     Slot.BEDTIME: (20.5, 24),

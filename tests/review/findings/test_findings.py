@@ -15,7 +15,7 @@ CANNOT_TELL = "Too little data to tell whether there is a pattern"
 
 
 def said_of(review):
-    return {finding.rule: text.describe(finding, review, Notation()) for finding in review.findings.found}
+    return {finding.rule: text.describe(finding, review, Notation()) for finding in review.findings.patterns}
 
 
 def of_days(glucose, last=None):
@@ -36,19 +36,19 @@ def test_patternless_data_stay_quiet_whether_worn_all_day_or_half_of_it():
         glucose = wander(28, seed, spread=0.35).reshape(28, 288)
         if seed % 2:
             glucose[:, 144:] = NAN
-        with_findings += bool(of_days(glucose, 14).findings.found)
+        with_findings += bool(of_days(glucose, 14).findings.patterns)
     assert with_findings <= 5  # six rules, each allowed one false finding in a hundred
 
 
-def test_recurring_lows_come_first_with_their_nights():
+def test_recurring_lows_come_first_with_their_days():
     glucose = calm(14)
     glucose[:9, 48:84] = 60
     glucose[:, 240:276] = 220
     review = of_days(glucose)
     first, *rest = said_of(review).values()
     assert first.title == "Lows keep coming between 04:00 and 07:00"
-    assert first.text.startswith("On 9 of 14 nights. 64% of that time is low")
-    assert [str(day) for day in review.findings.found[0].days[[0, -1]]] == ["2024-03-18", "2024-03-26"]
+    assert first.text.startswith("On 9 of 14 days. 64% of that time is low")
+    assert [str(day) for day in review.findings.patterns[0].days[[0, -1]]] == ["2024-03-18", "2024-03-26"]
     assert "Highs keep coming between 20:00 and 23:00" in [answer.title for answer in rest]
     assert len(rest) <= 3
 
@@ -58,7 +58,7 @@ def test_a_low_every_night_is_found_at_half_wear():
     glucose[:, 36:72] = 62
     glucose[:, 150:] = NAN
     review = of_days(glucose)
-    assert said_of(review)[Pattern.RECURRING_LOWS].text.startswith("On 14 of 14 nights. 100% of that time is low")
+    assert said_of(review)[Pattern.RECURRING_LOWS].text.startswith("On 14 of 14 days. 100% of that time is low")
     for document in (report_document(review, Look()), report_text(review, Look())):
         assert "Lows keep coming between 03:00 and 06:00" in document
 

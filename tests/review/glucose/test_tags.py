@@ -12,7 +12,7 @@ def test_tagged_days_against_the_others():
     glucose[:4, :144] = 200
     notes = (
         Note("1", days(0, 3), "ill", ""),
-        Note("2", Period(at(3 * DAY + 60), at(3 * DAY + 90)), "ill", "a bit"),
+        Note("2", Period(at(3 * DAY + 300), at(3 * DAY + 330)), "ill", "a bit"),
         Note("3", days(5, 6), "sport", ""),
         Note("4", days(6, 7), "", "no tag"),
         Note("5", days(30, 31), "travel", ""),

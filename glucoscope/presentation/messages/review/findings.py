@@ -4,6 +4,7 @@ import pandas as pd
 
 from glucoscope.core.limits import Target
 from glucoscope.core.period import day_label
+from glucoscope.presentation.messages.review import nights_after
 from glucoscope.presentation.messages.review.notation import Answer, Notation, hours, listed, paragraph, percent
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.day_part import DayPart
@@ -12,6 +13,8 @@ from glucoscope.review.findings.results import (
     DawnRise,
     Finding,
     Findings,
+    MissedGoals,
+    NightsAfterTag,
     Pattern,
     RangeChange,
     Rebounds,
@@ -21,11 +24,12 @@ from glucoscope.review.findings.results import (
 from glucoscope.review.findings.rules import AT_DAWN, BEFORE_DAWN, DAWN_RISE_MGDL, REBOUND_MIN
 from glucoscope.review.findings.windows import DAYS_TO_LOOK, WINDOW_H
 from glucoscope.review.glucose.episodes import Side
-from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
+from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band
 from glucoscope.review.meals.logbook import Slot
 from glucoscope.review.review import Review
 
 _SOUGHT = {
+    Pattern.NIGHTS_AFTER: N_("night lows after sport or a tag"),
     Pattern.RECURRING_LOWS: N_("lows at a time of day"),
     Pattern.LOW_FINGERSTICKS: N_("low fingersticks at a time of day"),
     Pattern.REBOUNDS: N_("highs after lows"),
@@ -54,11 +58,22 @@ _SLOT_TITLES = {
     (Side.HIGH, Slot.DINNER): N_("Fingersticks are high more often around dinner"),
     (Side.HIGH, Slot.BEDTIME): N_("Fingersticks are high more often at bedtime"),
 }
-_NIGHT_STARTS_H = (22, 23, 0, 1, 2, 3, 4)
+# The bands that each goal is about, and its sentence.
+_MISSED = {
+    Band.VERY_LOW: ((Band.VERY_LOW,), N_("Very low {share} (goal under {limit:g}%).")),
+    Band.LOW: (BELOW_RANGE, N_("Below range {share} (goal under {limit:g}%).")),
+    Band.IN_RANGE: ((Band.IN_RANGE,), N_("In range {share} (goal over {limit:g}%).")),
+    Band.HIGH: (ABOVE_RANGE, N_("Above range {share} (goal under {limit:g}%).")),
+    Band.VERY_HIGH: ((Band.VERY_HIGH,), N_("Very high {share} (goal under {limit:g}%).")),
+}
 
 
 def describe(finding: Finding, review: Review, notation: Notation) -> Answer:
     match finding:
+        case MissedGoals():
+            return _missed_goals(finding, review.findings)
+        case NightsAfterTag():
+            return nights_after.finding(finding.result, notation)
         case Recurring(when=Slot() as slot):
             return _in_slot(finding, slot)
         case Recurring(when=int() as start_h):
@@ -120,6 +135,20 @@ def _sought(rules: tuple[Pattern, ...]) -> str:
     return listed([_(_SOUGHT[rule]) for rule in rules])
 
 
+def _missed_goals(finding: MissedGoals, findings: Findings) -> Answer:
+    """Where it stands alone, it also says what came of the search for patterns."""
+    sentences = []
+    for goal in finding.missed:
+        bands, sentence = _MISSED[goal.band]
+        sentences.append(_(sentence, share=percent(finding.shares, *bands), limit=goal.limit))
+    if not findings.patterns:
+        sentences.append(f"{silence(findings).title}.")
+    title = ngettext(
+        "{n} of {goals} goals was missed", "{n} of {goals} goals were missed", len(finding.missed), goals=finding.goals
+    )
+    return Answer(title, paragraph(*sentences))
+
+
 def _in_window(finding: Recurring, start_h: int, notation: Notation) -> Answer:
     start = notation.hour(start_h)
     end = notation.hour(start_h + WINDOW_H)
@@ -129,7 +158,7 @@ def _in_window(finding: Recurring, start_h: int, notation: Notation) -> Answer:
     else:
         title = _("Highs keep coming between {start} and {end}", start=start, end=end)
         contrast = N_("{inside} of that time is high, against {elsewhere} of the rest of the day.")
-    return Answer(title, paragraph(_how_often(finding, start_h in _NIGHT_STARTS_H), _with_shares(contrast, finding)))
+    return Answer(title, paragraph(_how_often(finding), _with_shares(contrast, finding)))
 
 
 def _in_slot(finding: Recurring, slot: Slot) -> Answer:
@@ -147,26 +176,19 @@ def _with_shares(sentence: str, finding: Recurring) -> str:
     return _(sentence, inside=f"{finding.share:.0%}", elsewhere=elsewhere)
 
 
-def _how_often(finding: Recurring, at_night: bool) -> str:
+def _how_often(finding: Recurring) -> str:
+    """Always of days: a night is 00:00 to 06:00, and a count of other hours must not pass for one of nights."""
     seen = finding.days_seen
     hit = finding.days_hit
     if finding.since is None:
-        if at_night:
-            return ngettext("On {hit} of {n} night.", "On {hit} of {n} nights.", seen, hit=hit)
         return ngettext("On {hit} of {n} day.", "On {hit} of {n} days.", seen, hit=hit)
-    values = {"hit": hit, "since": day_label(finding.since), "recent": len(finding.days)}
-    if at_night:
-        return ngettext(
-            "On {hit} of {n} night since {since}, {recent} of them in this period.",
-            "On {hit} of {n} nights since {since}, {recent} of them in this period.",
-            seen,
-            **values,
-        )
     return ngettext(
         "On {hit} of {n} day since {since}, {recent} of them in this period.",
         "On {hit} of {n} days since {since}, {recent} of them in this period.",
         seen,
-        **values,
+        hit=hit,
+        since=day_label(finding.since),
+        recent=len(finding.days),
     )
 
 

@@ -19,7 +19,7 @@ from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.episodes import EPISODE_MIN, EXTENDED_MIN, Side
 from glucoscope.review.glucose.lows import Episode, Episodes, Lows
 from glucoscope.review.glucose.metrics import SensorMetrics
-from glucoscope.review.insulin.lead_up import LEAD_UP_MIN, LONG_ACTING_MIN, RECENT_MIN
+from glucoscope.review.insulin.lead_up import EXERCISE_MIN, LEAD_UP_MIN, LONG_ACTING_MIN, RECENT_MIN
 from glucoscope.review.review import Review
 
 _NEARLY_ALL_PERCENT = 95
@@ -31,11 +31,13 @@ def method() -> str:
         "An episode starts with {minutes} minutes past the limit, and ends with {minutes} minutes back inside it "
         "or at a gap. Level 2 holds {minutes} minutes very low or very high; an extended one lasts over "
         "{extended}. A low fingerstick is listed unless it belongs to an episode. Insulin and carbs are "
-        "everything in the {lead_up} before, and long-acting insulin in the {long_acting} before.",
+        "everything in the {lead_up} before, and long-acting insulin in the {long_acting} before. Exercise "
+        "is the last that began in the {exercise} before.",
         minutes=EPISODE_MIN,
         extended=hours(EXTENDED_MIN),
         lead_up=hours(LEAD_UP_MIN),
         long_acting=hours(LONG_ACTING_MIN),
+        exercise=hours(EXERCISE_MIN),
     )
 
 
@@ -234,6 +236,16 @@ def insulin_before(episode: Episode) -> str:
     return paragraph(*sentences) or _("The files hold no insulin for the {window} before.", window=window)
 
 
+def exercise_before(episode: Episode) -> str:
+    """Empty where none is recorded, which does not say that there was none."""
+    if math.isnan(episode.exercise_ago_min):
+        return ""
+    ago = duration(episode.exercise_ago_min)
+    if math.isnan(episode.exercise_min):
+        return _("Exercise began {ago} earlier.", ago=ago)
+    return _("Exercise of {length} began {ago} earlier.", ago=ago, length=duration(episode.exercise_min))
+
+
 def _own_doses(episode: Episode) -> str:
     total = amount(episode.dose)
     if math.isnan(episode.dose_ago_min):
@@ -260,7 +272,7 @@ def _own_doses(episode: Episode) -> str:
 
 def cells(episode: Episode) -> dict[str, str]:
     """The lead-up in a few characters each, by the name of its amount."""
-    texts = dict.fromkeys(("dose", "automatic", "basal", "long_acting", "meal"), NOTHING)
+    texts = dict.fromkeys(("dose", "automatic", "basal", "long_acting", "meal", "exercise_ago_min"), NOTHING)
     if episode.doses:
         texts["dose"] = _with_last(_("{units} U", units=amount(episode.dose)), episode.dose_ago_min)
     if episode.automatic_boluses:
@@ -279,7 +291,16 @@ def cells(episode: Episode) -> dict[str, str]:
         )
     if math.isfinite(episode.meal):
         texts["meal"] = _with_last(f"{episode.meal:.0f} g", episode.meal_ago_min)
+    if math.isfinite(episode.exercise_ago_min):
+        texts["exercise_ago_min"] = _exercise_cell(episode)
     return texts
+
+
+def _exercise_cell(episode: Episode) -> str:
+    ago = duration(episode.exercise_ago_min)
+    if math.isnan(episode.exercise_min):
+        return _("{ago} earlier", ago=ago)
+    return _("{ago} earlier, for {length}", ago=ago, length=duration(episode.exercise_min))
 
 
 def _with_last(total: str, ago_min: float) -> str:

@@ -36,7 +36,8 @@ def hours_method() -> str:
 
 def tags_method() -> str:
     return _(
-        "A day has a tag if any part of it does. Sensor days with under {wear}% wear are left out. Chance is "
+        "A day has a tag if any part of it does, but the first hours after midnight belong to the evening before. "
+        "Exercise counts as sport. Sensor days with under {wear}% wear are left out. Chance is "
         "judged by Welch's test on each day's share in range.",
         wear=ENOUGH_WEAR,
     )
