@@ -1,18 +1,194 @@
-"""Two periods side by side."""
+"""Before and after: two periods set against each other."""
 
+import math
+from dataclasses import dataclass
+
+from glucoscope.core.limits import ENOUGH_WEAR
 from glucoscope.presentation.messages.review import insulin, metrics
-from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent, signed
+from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, paragraph, percent, signed
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
-from glucoscope.presentation.messages.translation import _
-from glucoscope.review.glucose.comparison import Difference
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.changes.before_after import CIRCUMSTANCES, OUTCOMES, BeforeAfter, Measure
+from glucoscope.review.changes.effects import FEWEST_DAYS, Effect, Verdict
 from glucoscope.review.glucose.episodes import Side
-from glucoscope.review.glucose.ranges import Band
+from glucoscope.review.glucose.ranges import Band, rounded_share
 from glucoscope.review.review import Review
 
 Row = tuple[str, str, str, str]  # what, then, now, and the change
 
+BAD_WEEKS = N_(
+    "Changes tend to follow bad weeks, which improve anyway. A difference goes with the change, "
+    "and need not come from it."
+)
+
+_GLUCOSE = (Measure.MEAN, Measure.MEAL_RISE)
+_SHARES = (Measure.IN_RANGE, Measure.LOW, Measure.WEAR)
+_DECIMALS = {Measure.IN_RANGE: 0, Measure.LOW: 1, Measure.LOWS_A_WEEK: 1, Measure.WEAR: 0, Measure.CARBS: 0}
+_LABELS = {
+    Measure.MEAN: N_("Mean glucose"),
+    Measure.IN_RANGE: N_("Time in range"),
+    Measure.LOW: N_("Time low"),
+    Measure.LOWS_A_WEEK: N_("Lows a week"),
+    Measure.MEAL_RISE: N_("Mean rise after a meal"),
+    Measure.WEAR: N_("Sensor wear"),
+    Measure.CARBS: N_("Carbs a day"),
+}
+_FINGERSTICK_LABELS = _LABELS | {Measure.IN_RANGE: N_("Readings in range"), Measure.LOW: N_("Readings low")}
+_MOVES = {
+    Measure.MEAN: N_("Mean glucose went from {before} to {after}."),
+    Measure.IN_RANGE: N_("Time in range went from {before} to {after}."),
+    Measure.LOW: N_("Time low went from {before} to {after}."),
+    Measure.LOWS_A_WEEK: N_("Lows went from {before} to {after} a week."),
+    Measure.MEAL_RISE: N_("The rise after a meal went from {before} to {after}."),
+    Measure.WEAR: N_("Sensor wear differs too: {before}, then {after}."),
+    Measure.CARBS: N_("Carbs differ too: {before} a day, then {after}."),
+}
+_FINGERSTICK_MOVES = _MOVES | {
+    Measure.IN_RANGE: N_("Readings in range went from {before} to {after}."),
+    Measure.LOW: N_("Low readings went from {before} to {after}."),
+}
+_VERDICTS = {
+    Verdict.HIGHER: N_("Higher"),
+    Verdict.LOWER: N_("Lower"),
+    Verdict.UNCLEAR: N_("May be chance"),
+    Verdict.TOO_FEW: N_("Too few days"),
+}
+_MOST_MOVES_IN_A_TITLE = 2
+_LOWS_FIRST = (Measure.LOWS_A_WEEK, Measure.IN_RANGE, Measure.MEAN, Measure.MEAL_RISE, Measure.LOW)
+
+
+@dataclass(frozen=True)
+class EffectLine:
+    label: str
+    unit: str
+    before: str
+    after: str
+    difference: str
+    interval: str
+    verdict: str
+    is_clear: bool
+
+    @property
+    def spread(self) -> str:
+        if not self.interval:
+            return ""
+        return _("{difference} (95%: {interval})", difference=self.difference, interval=self.interval)
+
+
+def effect_lines(compared: BeforeAfter, measures: tuple[Measure, ...], notation: Notation) -> list[EffectLine]:
+    return [_line(compared, measure, effect, notation) for measure, effect in compared.effects(measures).items()]
+
+
+def effect_table(compared: BeforeAfter, notation: Notation) -> list[list[str]]:
+    """What, before, after, the difference, its interval and the verdict."""
+    return [
+        [_with_unit(line.label, line.unit), line.before, line.after, line.difference, line.interval, line.verdict]
+        for line in effect_lines(compared, tuple(Measure), notation)
+    ]
+
+
+def verdict(compared: BeforeAfter, notation: Notation) -> Answer:
+    if compared.overlaps:
+        return Answer(_("The two periods overlap, so their difference is not tested against chance."))
+    effects = compared.effects(OUTCOMES)
+    if all(effect.verdict is Verdict.TOO_FEW for effect in effects.values()):
+        return Answer(_("There are too few days to tell yet."), _days_needed(compared))
+    moves = clear_moves(compared, _LOWS_FIRST, notation)
+    if not moves:
+        return Answer(
+            _("No figure differs by more than days usually do."),
+            paragraph(_("A smaller difference could still be there."), *clear_moves(compared, CIRCUMSTANCES, notation)),
+        )
+    text = paragraph(_("That is more than days usually differ."), *clear_moves(compared, CIRCUMSTANCES, notation))
+    return Answer(paragraph(*moves[:_MOST_MOVES_IN_A_TITLE]), text)
+
+
+def clear_moves(compared: BeforeAfter, measures: tuple[Measure, ...], notation: Notation) -> list[str]:
+    """A sentence for each figure that differs beyond chance."""
+    sentences = _MOVES if compared.has_sensor else _FINGERSTICK_MOVES
+    moves = []
+    for measure, effect in compared.effects(measures).items():
+        if effect.beyond_chance:
+            line = _line(compared, measure, effect, notation)
+            moves.append(_(sentences[measure], before=line.before, after=f"{line.after} {line.unit}".strip()))
+    return moves
+
+
+def periods(compared: BeforeAfter, notation: Notation) -> str:
+    before, after = (notation.period(side.period) for side in compared.sides)
+    return _("This sets {after} against {before}.", before=before, after=after)
+
+
+def method() -> str:
+    return _(
+        "Each figure is worked out day by day, and its 95% interval comes from how much the days differ, widened "
+        "because neighbouring days are alike. A figure is higher or lower only if its whole interval is. Each side "
+        "needs {days} days with {wear}% of their readings. With five figures, one may stand out by chance. Lows a week "
+        "are the sensor's, for each week of readings. The plot shows each side's median and middle half.",
+        days=FEWEST_DAYS,
+        wear=ENOUGH_WEAR,
+    )
+
+
+def _days_needed(compared: BeforeAfter) -> str:
+    effect = compared.effect(Measure.IN_RANGE)
+    return _(
+        "Each side needs {needed} days with enough readings. There are {before} before and {after} after.",
+        needed=FEWEST_DAYS,
+        before=effect.days_before,
+        after=effect.days_after,
+    )
+
+
+def _line(compared: BeforeAfter, measure: Measure, effect: Effect, notation: Notation) -> EffectLine:
+    """The difference is that of the two rounded figures, so that it can be checked by eye."""
+    is_glucose = measure in _GLUCOSE
+    decimals = notation.unit.decimals if is_glucose else _DECIMALS[measure]
+
+    def converted(value: float) -> float:
+        return float(notation.unit.convert(value)) if is_glucose else value
+
+    def rounded(value: float) -> float:
+        if measure is Measure.WEAR:
+            return math.floor(value + 1e-6)  # as everywhere
+        return rounded_share(value) if measure in _SHARES else round(converted(value), decimals)
+
+    def shown(value: float) -> str:
+        if math.isnan(value):
+            return NOTHING
+        if measure in _SHARES:
+            return "<0.1%" if rounded(value) == 0 < value and measure is not Measure.WEAR else f"{rounded(value):g}%"
+        return f"{rounded(value):z.{decimals}f}".replace("-", "−")
+
+    def limit(value: float) -> str:
+        """With one more decimal where rounding would hide its side of zero."""
+        value = converted(value)
+        return signed(value, decimals + (round(value, decimals) == 0)).replace("±", "")
+
+    difference = interval = ""
+    if not math.isnan(effect.difference):
+        change = round(rounded(effect.after) - rounded(effect.before), 1)
+        difference = signed(change, decimals if change == int(change) else 1)
+    if effect.verdict is not Verdict.TOO_FEW:
+        interval = _("{low} to {high}", low=limit(effect.low95), high=limit(effect.high95))
+    return EffectLine(
+        label=_((_LABELS if compared.has_sensor else _FINGERSTICK_LABELS)[measure]),
+        unit=notation.unit.value if is_glucose else _("g") if measure is Measure.CARBS else "",
+        before=shown(effect.before),
+        after=shown(effect.after),
+        difference=difference,
+        interval=interval,
+        verdict=_("Not tested") if compared.overlaps else _(_VERDICTS[effect.verdict]),
+        is_clear=effect.beyond_chance,
+    )
+
+
+def _with_unit(label: str, unit: str) -> str:
+    return f"{label}, {unit}" if unit else label
+
 
 def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
+    """Every figure of the two periods, with no verdict."""
     rows = []
     for band in reversed(Band):
         points = round(now.shares.rounded(band) - then.shares.rounded(band), 1)
@@ -20,21 +196,11 @@ def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
         rows.append((_(BAND_NAMES[band]), percent(then.shares, band), percent(now.shares, band), change))
     for key in metrics.main_keys(now):
         figure = metrics.headline(key, now.metrics, then.metrics, notation.unit)
-        label = f"{figure.label}, {figure.unit}" if figure.unit else figure.label
+        label = _with_unit(figure.label, figure.unit)
         rows.append((label, figure.earlier or NOTHING, figure.value, figure.change))
     lows_then, lows_now = (len(review.episodes(Side.LOW)) for review in (then, now))
     rows.append((_("Lows in the period"), str(lows_then), str(lows_now), signed(lows_now - lows_then)))
     return rows + _amount_rows(then, now)
-
-
-def comparison_verdict(then: Review, now: Review, in_range: Difference | None) -> str:
-    if now.overlaps(then.period):
-        return _("The two periods overlap, so their difference is not tested against chance.")
-    if in_range is None:
-        return _("There are too few days to tell a difference in range from chance.")
-    if in_range.beyond_chance:
-        return _("The share in range differs by more than days usually do.")
-    return _("The share in range differs by no more than chance explains.")
 
 
 def _amount_rows(then: Review, now: Review) -> list[Row]:

@@ -1,0 +1,91 @@
+"""A laboratory's HbA1c beside GMI."""
+
+import math
+
+import dash_mantine_components as dmc
+import pandas as pd
+
+from dashboard.components.cards import Panel, card
+from dashboard.components.controls import date_input, select
+from dashboard.components.forms import Done, Fields, Form, action, action_button
+from dashboard.components.view import View, parse_time
+from dashboard.components.widgets import Node, field_row, table
+from dashboard.pages.shared import now_for
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.period import Period
+from glucoscope.core.person import NoteKind
+from glucoscope.presentation.messages.review import changes as text
+from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.glucose.hba1c import (
+    PLAUSIBLE_PERCENT,
+    LabResult,
+    gmi_before,
+    lab_results,
+    to_mmol_mol,
+    to_percent,
+)
+
+_PERCENT = "%"
+_MMOL_MOL = "mmol/mol"
+
+
+@action
+def add_result(view: View, fields: Fields) -> Done:
+    date = parse_time(fields.text("date"))
+    if date is None or date > now_for(view):
+        raise GlucoscopeError(_("Give the date of the blood test, which cannot be in the future."))
+    percent = _percent(fields)
+    with view.workspace.library.changing() as library:
+        person_id = view.workspace.entry(fields["person"]).id
+        library.add_note(person_id, Period.day_of(date), "", "", NoteKind.HBA1C, percent)
+    return Done(say=_("The HbA1c is saved."))
+
+
+def _percent(fields: Fields) -> float:
+    value = float(pd.to_numeric(fields.text("value").replace(",", "."), errors="coerce"))
+    percent = to_percent(value) if fields.text("unit") == _MMOL_MOL else value
+    lowest, highest = PLAUSIBLE_PERCENT
+    if not lowest <= percent <= highest:
+        raise GlucoscopeError(
+            _(
+                "An HbA1c lies between {lowest}% and {highest}%, or {least} and {most} mmol/mol. Check the unit.",
+                lowest=lowest,
+                highest=highest,
+                least=math.ceil(to_mmol_mol(lowest)),
+                most=math.floor(to_mmol_mol(highest)),
+            )
+        )
+    return percent
+
+
+@action
+def remove_result(view: View, fields: Fields) -> Done:
+    note = next((note for note in view.person.notes_of(NoteKind.HBA1C) if note.id == fields["note"]), None)
+    if note is None:
+        return Done()
+    with view.workspace.library.changing() as library:
+        library.remove_note(view.person.id, note.id)
+    was = {"date": f"{note.period.start:%Y-%m-%d}", "value": note.value, "unit": _PERCENT}
+    return Done(say=_("The HbA1c is removed."), undo=action_button(add_result, _("Undo"), person=view.person.id, **was))
+
+
+def _form(view: View) -> Node:
+    form = Form(add_result, person=view.person.id)
+    date = date_input(None, label=_("Date of the test"), debounce=False, w=124, **form.field("date", None))
+    value = dmc.TextInput(label=_("HbA1c"), w=78, inputProps={"inputMode": "decimal"}, **form.field("value"))
+    unit = select({_PERCENT: _PERCENT, _MMOL_MOL: _MMOL_MOL}, label=_("Its unit"), w=110, **form.field("unit", _PERCENT))
+    return form(field_row(date, value, unit, form.button(_("Add HbA1c"))))
+
+
+@card("hba1c", N_("HbA1c and GMI"), settings=_form, method=text.hba1c_method, by_period=False)
+def hba1c(view: View) -> Panel:
+    results = lab_results(view.person)
+    answer = text.latest_result(results, gmi_before(view.person, view.person.original.span.end))
+    rows = [[*text.result_row(result), _remove_button(result)] for result in results]
+    body = table([*text.result_header(), _("Remove")], rows, _("Laboratory results")) if rows else None
+    return Panel(answer.title, answer.text, body=body)
+
+
+def _remove_button(result: LabResult) -> Node:
+    label = _("Remove the HbA1c of {date}", date=text.date_of(result.date))
+    return action_button(remove_result, _("Remove"), "quiet", label, note=result.note.id)

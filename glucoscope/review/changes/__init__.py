@@ -1,0 +1,1 @@
+"""Before and after: what was changed, and whether the days since differ."""
