@@ -25,7 +25,7 @@ PARTS = Choices(
         ReportPart.DAYS: N_("Daily pages"),
         ReportPart.LOWS: N_("Lows"),
         ReportPart.SETTINGS: N_("Pump settings"),
-        ReportPart.COMPARISON: N_("Two periods"),
+        ReportPart.COMPARISON: N_("Before and after"),
     },
 )
 
@@ -92,7 +92,14 @@ def printing(view: View) -> Panel:
     ]
     body = [PARTS.widget(view)]
     if ReportPart.COMPARISON in options.parts:
-        body += [other_dates_fields(view), small_print(_("With no dates, it is compared with the period before."))]
+        body += [
+            other_dates_fields(view),
+            small_print(
+                _(
+                    "With no dates, it is compared with the period before."
+                )
+            ),
+        ]
     return Panel(
         _("One page to take along, and more if you like"),
         _("It covers the period chosen above, and fits A4 and Letter. To get a PDF, choose Print."),

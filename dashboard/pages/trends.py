@@ -13,6 +13,9 @@ from dashboard.components.widgets import (
     stack,
     table,
 )
+from dashboard.pages.changes.comparing import before_and_after
+from dashboard.pages.changes.entering import EDIT_DIALOG
+from dashboard.pages.changes.hba1c import hba1c
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.nights_after import mark_days, nights_after
 from dashboard.pages.notes import note_form, note_list
@@ -143,4 +146,8 @@ def _tag_row(comparison: TagComparison, notation: Notation) -> list[Node]:
     return [comparison.tag, *cells, text.chance(comparison)]
 
 
-PAGE = Page("/trends", N_("Trends"), [long_view, nights_after, mark_days, overlay, hours, tags, DAY_DIALOG])
+PAGE = Page(
+    "/trends",
+    N_("Trends"),
+    [long_view, before_and_after, nights_after, mark_days, hba1c, overlay, hours, tags, DAY_DIALOG, EDIT_DIALOG],
+)

@@ -51,6 +51,7 @@ from glucoscope.readers.answers import Answers
 from glucoscope.readers.export import plain_table
 from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.study import Study
+from glucoscope.review.changes.changes import change_rows, parse_hours
 from glucoscope.review.glucose.autocorrelation import Series
 from glucoscope.review.meals.foods import Naming
 from glucoscope.review.quality.artefacts.unsteady import MOST_UNSTEADY_PERCENT, USUAL_UNSTEADY_PERCENT
@@ -233,6 +234,23 @@ class People(Selection):
         if not tables:
             raise Unavailable(Reason.NONE_WORKED)
         return pd.concat(tables, ignore_index=True)
+
+    @refuses_in_words
+    def change(self, on: When, days: int = ENOUGH_DAYS, hours: str = "") -> pd.DataFrame:
+        """Each figure in the `days` before and after the date `on`, with a 95% interval and a verdict.
+
+        The day itself is left out. `hours`, such as "06:00-11:00", are those that the change concerns.
+        """
+        date = moment(on, "on")
+        if date is None:
+            raise GlucoscopeError("on takes the date of the change.")
+        if not 1 <= days <= _MOST_DAYS:
+            raise GlucoscopeError(f"days takes a number from 1 to {_MOST_DAYS:,}.")
+        answers = self.cohort.answers("Before and after", change_rows, date.normalize(), parse_hours(hours), days)
+        rows = [row for own in self.answered(answers) for row in own]
+        if not rows:
+            raise GlucoscopeError("Nobody has readings to compare around that date.")
+        return pd.DataFrame(rows)
 
     @refuses_in_words
     def triage(

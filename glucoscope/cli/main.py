@@ -8,6 +8,7 @@ import click
 
 from glucoscope.cli.autocorrelation import autocorrelation
 from glucoscope.cli.backtest import backtest
+from glucoscope.cli.change import change
 from glucoscope.cli.compare import compare
 from glucoscope.cli.connect import connect
 from glucoscope.cli.console import warn
@@ -35,7 +36,7 @@ FAILED = 1
 OPEN_QUESTION = 2
 
 _LIBRARY = (serve, import_files, connect, refresh, disconnect)
-_TABLES = (convert, summary, meals, nights_after, autocorrelation, flags, distractions)
+_TABLES = (convert, summary, meals, nights_after, change, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
 _COHORTS = (triage, endpoints, compare, reproduce)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from glucoscope.core.readings import Readings, SensorTrace
-from glucoscope.review.glucose.comparison import Difference
+from glucoscope.review.changes.effects import Effect
 from glucoscope.review.glucose.metrics import Metrics
 from glucoscope.review.glucose.ranges import Shares
 
@@ -15,7 +15,7 @@ class Before:
     """The period before, where it has the same kind of readings and enough of them."""
 
     metrics: Metrics
-    in_range: Difference | None  # None with too few days to tell from chance
+    in_range: Effect | None  # None with too few days to tell from chance
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from glucoscope.core.period import Period
 from glucoscope.core.person import Note, NoteKind
 from glucoscope.core.readings import FingerstickLog
 from glucoscope.jobs.caching import cached_in_memory
+from glucoscope.review.changes.before_after import BeforeAfter, Measure
+from glucoscope.review.changes.effects import Verdict
 from glucoscope.review.findings.results import Findings
 from glucoscope.review.findings.rules import findings
 from glucoscope.review.glucose.autocorrelation import Autocorrelation, Lags, Pairs, Series, autocorrelation, pairs_at
-from glucoscope.review.glucose.comparison import Difference, day_difference
-from glucoscope.review.glucose.daily import Step, by_day, by_step, comparable_days, shares_by_row
+from glucoscope.review.glucose.daily import Step, by_day, by_step, shares_by_row
 from glucoscope.review.glucose.distribution import Distribution, Scale, distribution
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.fingersticks import every_fingerstick, on_days_without_sensor
@@ -97,28 +98,18 @@ class Review(Scope):
         now = self.metrics
         earlier = self.over(self.period.previous())
         try:
-            difference = self.against(earlier)
+            in_range = self.against(earlier).effect(Measure.IN_RANGE)
         except Unavailable:
             return None
         if earlier.metrics.weight < LEAST_COMPARED_SHARE * now.weight:
             return None
-        return Before(earlier.metrics, difference)
+        return Before(earlier.metrics, None if in_range.verdict is Verdict.TOO_FEW else in_range)
 
-    def against(self, other: "Review") -> Difference | None:
-        """In each day's share in range; None with too few or shared days. Time is never set against tests."""
-        if type(other.metrics) is not type(self.metrics):
-            raise Unavailable(Reason.UNLIKE_READINGS, period=other.period)
-        if self.overlaps(other.period):
-            return None
-        return day_difference(self._in_range_by_day, other._in_range_by_day)
-
-    @property
-    @cached_in_memory
-    def _in_range_by_day(self) -> pd.Series:
-        """Of the days that are full enough to compare, whatever the part."""
-        full_days = comparable_days(self.metrics.all_day, self.target)
-        days = by_day(self.metrics.counted, self.target)
-        return days.in_range[days.index.isin(full_days.index)]
+    def against(self, other: "Review") -> BeforeAfter:
+        """Both must have readings."""
+        other.require_readings()
+        self.require_readings()
+        return BeforeAfter(other, self)
 
     @property
     @cached_in_memory

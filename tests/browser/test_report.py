@@ -60,7 +60,7 @@ def test_the_note_can_be_copied_by_keyboard(page):
 def test_ticking_two_periods_keeps_what_was_typed_and_its_dates_can_be_typed(page):
     questions = open_questions(page, "demo-pump")
     questions.fill("Why the night lows?")
-    tick(page, "Two periods")
+    tick(page, "Before and after")
     for label, date in (("First date to compare with", "7 Jan 2025"), ("Last date to compare with", "9 Jan 2025")):
         page.get_by_role("textbox", name=label).press_sequentially(date, delay=30)
         page.keyboard.press("Enter")

@@ -120,7 +120,12 @@ def _stored(view: View, note_id: str) -> Change | None:
 
 def _values(view: View, change: Change) -> dict[str, str]:
     start, _dash, end = hours_text(change.part).partition("-")
-    return {"on": f"{change.on:%Y-%m-%d}", "words": text.words_of(change, view.look.notation), "start": start, "end": end}
+    return {
+        "on": f"{change.on:%Y-%m-%d}",
+        "words": text.words_of(change, view.look.notation),
+        "start": start,
+        "end": end,
+    }
 
 
 def _form(form: Form, values: Mapping[str, str | None], button: str) -> Node:

@@ -73,7 +73,9 @@ def _form(view: View) -> Node:
     form = Form(add_result, person=view.person.id)
     date = date_input(None, label=_("Date of the test"), debounce=False, w=124, **form.field("date", None))
     value = dmc.TextInput(label=_("HbA1c"), w=78, inputProps={"inputMode": "decimal"}, **form.field("value"))
-    unit = select({_PERCENT: _PERCENT, _MMOL_MOL: _MMOL_MOL}, label=_("Its unit"), w=110, **form.field("unit", _PERCENT))
+    unit = select(
+        {_PERCENT: _PERCENT, _MMOL_MOL: _MMOL_MOL}, label=_("Its unit"), w=110, **form.field("unit", _PERCENT)
+    )
     return form(field_row(date, value, unit, form.button(_("Add HbA1c"))))
 
 

@@ -32,7 +32,9 @@ def overlaid_typical_days(compared: BeforeAfter, look: Look, days: Days = Days.A
 
 
 def _middle_half(profile: Profile, colour: str, look: Look) -> Trace:
-    return ribbon((profile.minute / 60).tolist(), look.values(profile.percentile(25)), look.values(profile.percentile(75)), colour)
+    return ribbon(
+        (profile.minute / 60).tolist(), look.values(profile.percentile(25)), look.values(profile.percentile(75)), colour
+    )
 
 
 def _median(profile: Profile, colour: str, name: str, dash: str, look: Look) -> Trace:

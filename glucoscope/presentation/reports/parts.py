@@ -1,17 +1,14 @@
 """What each of the report's further pages shows. A function that raises Unavailable leaves its reason on the page."""
 
 from collections.abc import Callable
-from typing import Any
 
-from glucoscope.core.errors import Unavailable
 from glucoscope.presentation.figures.theme import Look
-from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.messages.review import insulin as insulin_text
 from glucoscope.presentation.messages.review import lows as lows_text
-from glucoscope.presentation.messages.review.comparison import comparison_rows, comparison_verdict
-from glucoscope.presentation.messages.review.note import cautions
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports import drawings
+from glucoscope.presentation.reports.before_after import before_and_after
+from glucoscope.presentation.reports.content import Content, or_its_reason
 from glucoscope.presentation.reports.meals import meals_content
 from glucoscope.presentation.reports.nights_after import nights_after_sections
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
@@ -25,15 +22,12 @@ MOST_DAYS = 92
 MOST_LOWS = 200
 MOST_CHANGES = 20
 
-_COMPARED_PX = 115
 _DOSE_TITLES = {
     Step.DAY: N_("Units a day, by day"),
     Step.WEEK: N_("Units a day, by week"),
     Step.MONTH: N_("Units a day, by month"),
     Step.QUARTER: N_("Units a day, by quarter"),
 }
-
-Content = dict[str, Any]
 
 
 def content_of(part: ReportPart, review: Review, look: Look, options: ReportOptions) -> Content:
@@ -43,16 +37,9 @@ def content_of(part: ReportPart, review: Review, look: Look, options: ReportOpti
         ReportPart.DAYS: lambda: _days(review, look),
         ReportPart.LOWS: lambda: _lows(review, look),
         ReportPart.SETTINGS: lambda: _settings(review, look),
-        ReportPart.COMPARISON: lambda: _comparison(review, look, options),
+        ReportPart.COMPARISON: lambda: before_and_after(review, look, options.compared_with),
     }
     return or_its_reason(makers[part])
-
-
-def or_its_reason(make: Callable[[], Content]) -> Content:
-    try:
-        return make() | {"reason": ""}
-    except Unavailable as refusal:
-        return {"reason": explain(refusal)}
 
 
 def _insulin(review: Review, look: Look) -> Content:
@@ -125,21 +112,3 @@ def _settings(review: Review, look: Look) -> Content:
     header, rows = insulin_text.settings_table(settings, look.notation)
     changes = [insulin_text.setting_change(change, look.notation) for change in settings.changes[:MOST_CHANGES]]
     return {"answer": insulin_text.settings(settings), "header": header, "rows": rows, "changes": changes}
-
-
-def _comparison(review: Review, look: Look, options: ReportOptions) -> Content:
-    other = review.over(options.compared_with or review.period.previous())
-    difference = review.against(other)
-
-    def profiles() -> Content:
-        both = [other.typical_day(), review.typical_day()]
-        top_mgdl = max(profile.top_mgdl for profile in both)
-        return {"charts": [drawings.profile_chart(profile, look, top_mgdl, _COMPARED_PX) for profile in both]}
-
-    return {
-        "periods": [look.notation.period(one.period) for one in (other, review)],
-        "cautions": [cautions(one) for one in (other, review)],
-        "rows": comparison_rows(other, review, look.notation),
-        "verdict": comparison_verdict(other, review, difference),
-        "profiles": or_its_reason(profiles),
-    }

@@ -10,8 +10,9 @@ from glucoscope.presentation.messages.review.notation import length_of
 from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
 from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.presentation.reports import drawings
+from glucoscope.presentation.reports.content import Content, or_its_reason
 from glucoscope.presentation.reports.options import FIRST_PAGE_ONLY, ReportOptions, ReportPart
-from glucoscope.presentation.reports.parts import Content, content_of, or_its_reason
+from glucoscope.presentation.reports.parts import content_of
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.review import Review
 from glucoscope.version import __version__

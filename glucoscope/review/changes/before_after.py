@@ -19,6 +19,7 @@ from glucoscope.review.glucose.episodes import EPISODE_MIN, Side
 from glucoscope.review.glucose.profile import Days, Profile, profile
 from glucoscope.review.insulin.doses import Intake
 from glucoscope.review.insulin.review import InsulinReview
+from glucoscope.review.meals.review import MealReview
 from glucoscope.review.reasons import Reason
 from glucoscope.review.scope import Scope
 
@@ -104,8 +105,8 @@ class BeforeAfter:
         if measure is Measure.LOWS_A_WEEK:
             return rate_effect(before, after)
         if measure in (Measure.IN_RANGE, Measure.LOW, Measure.WEAR):
-            shortest_episode = 100 * min(1, EPISODE_MIN / self.after.part.length_min)
-            return share_effect(before, after, 0 if measure is Measure.LOW else 100, shortest_episode)
+            usual = 0 if measure is Measure.LOW else 100
+            return share_effect(before, after, usual, self._smallest_share(before, after))
         return effect(before, after)
 
     @cached_in_memory
@@ -113,6 +114,12 @@ class BeforeAfter:
         """Whole days, so that the hours concerned are seen among the others."""
         before, after = (profile(side.require_sensor().all_day, days) for side in self.sides)
         return before, after
+
+    def _smallest_share(self, before: Daily, after: Daily) -> float:
+        """Of a day, in percent: that of the shortest episode, or of one fingerstick."""
+        if self.has_sensor:
+            return 100 * min(1, EPISODE_MIN / self.after.part.length_min)
+        return 100 / np.r_[before.weights, after.weights].mean()
 
     def _daily(self, side: Scope, measure: Measure) -> Daily:
         if measure is Measure.CARBS:
@@ -122,7 +129,7 @@ class BeforeAfter:
         if measure is Measure.LOWS_A_WEEK:
             return _lows_a_week(side) if side.has_sensor else NO_DAYS
         if measure is Measure.MEAL_RISE:
-            return _meal_rise(side) if side.has_sensor else NO_DAYS
+            return _meal_rise(side, self.span) if side.has_sensor else NO_DAYS
         # A meter's Lo and Hi count in the shares, and in no mean.
         days = _by_day(side, with_values_only=measure is Measure.MEAN)
         column = {Measure.MEAN: "mean", Measure.IN_RANGE: "in_range", Measure.LOW: "low"}[measure]
@@ -156,8 +163,17 @@ def _lows_a_week(side: Scope) -> Daily:
     return Daily.of(lows / weeks, weeks, _full_day_min(side) / minutes_a_week)
 
 
-def _meal_rise(side: Scope) -> Daily:
-    return NO_DAYS
+def _meal_rise(side: Scope, span: Period) -> Daily:
+    """Of the usable meals. Doses stand in for meals only if they do so on both sides."""
+    try:
+        meals = MealReview(side.person, side.period, side.part).all
+    except Unavailable:
+        return NO_DAYS
+    if meals.from_doses and len(side.record.events(Kind.CARBS, Kind.MEAL, period=span)):
+        return NO_DAYS
+    usable = meals.table[meals.usable]
+    rises = usable.rise.groupby(_dates_of(side, usable.time))
+    return Daily.of(rises.mean(), rises.count())
 
 
 def _wear(side: Scope) -> Daily:

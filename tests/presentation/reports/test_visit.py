@@ -52,12 +52,12 @@ def test_a_part_without_data_says_why():
 
 
 def test_any_two_periods_can_be_compared_but_not_a_sensor_with_fingersticks():
-    data = trace([200] * 288 * 4 + [100] * 288 * 4, rows(Kind.METER, [20 * DAY], [100]))
-    review = review_of(data, days(4, 8))
-    _, compared = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(0, 4)))
+    data = trace([200] * 288 * 5 + [100] * 288 * 5, rows(Kind.METER, [20 * DAY], [100]))
+    review = review_of(data, days(5, 10))
+    _, compared = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(0, 5)))
     assert "In range 0% 100% +100" in compared
-    assert "differs by more than days usually do" in compared
-    _, overlapping = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(0, 5)))
+    assert "Time in range went from 0% to 100%." in compared
+    _, overlapping = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(0, 6)))
     assert "The two periods overlap" in overlapping
     _, refused = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(20, 21)))
     assert "A sensor and fingersticks cannot be compared" in refused
