@@ -141,9 +141,10 @@ def test_any_use_finishes_a_deletion_that_was_killed_after_its_commit(shelf, wor
     shelf.add("time,glucose (mg/dL),note\n2024-03-18 08:00,100,Secretnote\n", "b.csv", to="Secretname")
     shelf.drop({"log": AMBIGUOUS_DATES}, to="Secretname")
     script = (
-        "import os, sys; from glucoscope.storage import erasing, library, workspace;"
+        "import os, sys; from glucoscope.storage import library, workspace;"
+        "from glucoscope.storage.erasing import delete_person;"
         "library.Library._finish_change = lambda _: os.kill(os.getpid(), 9);"
-        "erasing.delete_person(workspace.open_in_place(), sys.argv[1])"
+        "delete_person(workspace.open_in_place(), sys.argv[1])"
     )
     killed = subprocess.run([sys.executable, "-c", script, shelf.id_of("Secretname")], cwd=ROOT)
     assert (killed.returncode, b"Secret" in everything_in(own_home)) == (-signal.SIGKILL, True)
