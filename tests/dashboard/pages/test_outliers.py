@@ -10,9 +10,10 @@ from dashboard.components.widgets import words_of
 from dashboard.pages.outliers import PAGE, exclusions, flags, sensor, unusual
 from glucoscope.cohort.trial.endpoints import measure
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.person import Person
 from glucoscope.storage.workspace import open_in_place
-from tests.making import at, table_text
-from tests.review.quality.traces import SMOOTH_DIP, day
+from tests.making import at, record, rows, table_text
+from tests.review.quality.traces import SMOOTH_DIP, day, with_a_repeated_hour
 
 SPIKE = "2024-03-18T12:30:00_sensor_0_0"
 
@@ -132,3 +133,30 @@ def test_excluding_a_whole_kind_says_what_lies_beyond_the_period(view_of):
     assert "Outside it: 1 of the 1." in words_of(exclusions.question(view_of(exclude="spike", **evening)))
     assert "beyond the period" not in words_of(exclusions.question(view_of(exclude="spike")))
     assert "in the whole record" in flags.chosen_point(view_of(point=SPIKE)).words
+
+
+def view_of_record(data, **parameters):
+    view = View(open_in_place(), parameters)
+    view.__dict__["person"] = Person.of(data)
+    return view
+
+
+def test_two_sensors_are_set_against_each_other():
+    minutes = 5 * np.arange(288)
+    data = record(
+        rows("sensor", minutes, [110] * 288, stream="a"), rows("sensor", minutes[::3], [100] * 96, stream="b")
+    )
+    panel = sensor.against_another_stream(view_of_record(data))
+    assert panel.title == "The two sensors differ by 10.0%"
+    assert panel.text.startswith("Over 96 pairs, the first (a) reads +10 mg/dL against the second (b)")
+
+
+def test_each_pass_through_a_repeated_hour_is_offered_and_labelled():
+    data = with_a_repeated_hour(day())
+    zoomed = {"from": "2024-03-18T01:10", "to": "2024-03-18T01:50"}
+    offers = exclusions.effect(view_of_record(data, **zoomed)).words
+    for which, when in enumerate(("before", "after")):
+        assert f"Exclude the stretch shown, {when} the clock went back" in offers
+        asked = words_of(exclusions.question(view_of_record(data, exclude=f"period-{which}", **zoomed)))
+        assert asked.startswith("Exclude 8 readings?")
+        assert f"{when} the clock went back" in asked

@@ -2,6 +2,7 @@ import pytest
 
 from dashboard.components.forms import ChangedElsewhereError, Fields
 from dashboard.components.view import View
+from dashboard.components.widgets import walk
 from dashboard.pages import report
 from glucoscope.storage.workspace import open_in_place
 
@@ -18,6 +19,7 @@ def test_the_name_and_questions_reach_the_frame_the_file_and_the_note(view_of):
     assert "<h2>Sam</h2>" in saved
     assert "<li>One?</li><li>Two?</li>" in saved
     assert report.sheets(view_of())[0].srcDoc == saved
+    assert "Sam" in [getattr(node, "value", None) for node in walk(report.printing.settings(view_of()))]
     assert "- Two?" in report.printing(view_of()).controls[0].value
 
 
