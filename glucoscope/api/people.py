@@ -235,7 +235,7 @@ class People(Selection):
         """A zip file of everyone's visit report on the same dates, numbered as `triage` lists them."""
         triage = self._triage(as_of, days)
         members = {member.id: member for member in self.cohort.members}
-        return zipped_reports([members[standing.id] for standing in triage.standings], triage.period, self.runner)
+        return zipped_reports([members[result.id] for result in triage.results], triage.period, self.runner)
 
     @refuses_in_words
     def endpoints(

@@ -97,7 +97,7 @@ class Subgroup:
 class Triage:
     as_of: pd.Timestamp
     days: int
-    standings: list[TriageResult]  # the most urgent first
+    results: list[TriageResult]  # the most urgent first
 
     @property
     def period(self) -> Period:
@@ -105,15 +105,15 @@ class Triage:
 
     @property
     def counts(self) -> Counter[Group]:
-        return Counter(result.priority.group for result in self.standings)
+        return Counter(result.priority.group for result in self.results)
 
     def only(self, ids: Container[str]) -> "Triage":
-        return replace(self, standings=[result for result in self.standings if result.id in ids])
+        return replace(self, results=[result for result in self.results if result.id in ids])
 
     def by(self, value_of: Mapping[str, str]) -> list[Subgroup]:
         """Split by each person's value of an attribute, given by their id. Those with none are together, last."""
         members: dict[str, list[TriageResult]] = defaultdict(list)
-        for result in self.standings:
+        for result in self.results:
             members[value_of.get(result.id, "")].append(result)
         values = sorted(members, key=natural_order)
         return [_subgroup(value, members[value]) for value in values]
@@ -127,9 +127,9 @@ class Triage:
             *("person", "group", "as_of", "days", "target", *_SHARE_COLUMNS),
             *("change", "wear", "last_data", "fingersticks", "low_fingersticks", "two_traces", "excluded_readings"),
         ]
-        table = pd.DataFrame([self._row(result) for result in self.standings], columns=columns)
+        table = pd.DataFrame([self._row(result) for result in self.results], columns=columns)
         table = table.astype(dict.fromkeys([*_SHARE_COLUMNS, "change"], float))
-        described = pd.DataFrame([(attributes or {}).get(result.id, {}) for result in self.standings])
+        described = pd.DataFrame([(attributes or {}).get(result.id, {}) for result in self.results])
         return table.join(described.rename(columns={name: f"{name}_in_roster" for name in [*columns, "why"]}))
 
     def _row(self, result: TriageResult) -> dict[str, object]:

@@ -25,7 +25,7 @@ def listed(*people, as_of=13, days=7):
 
 
 def only(someone, **options):
-    (result,) = listed(someone, **options).standings
+    (result,) = listed(someone, **options).results
     return result
 
 
@@ -42,10 +42,10 @@ def test_everyone_is_in_the_first_group_that_fits_and_the_worst_come_first():
         person("very low", days_of(14, (1, 50))),
     )
     names = ["very low", "lower", "low", "very high", "high", "falling", "unworn", "gone", "fine"]
-    assert [result.name for result in triage.standings] == names
+    assert [result.name for result in triage.results] == names
     assert list(triage.counts) == list(Group)
     assert words.title(triage) == "Of 9 people, 3 had too much time low, and 2 more too much time high"
-    assert [words.reason(result) for result in triage.standings[4:]] == [
+    assert [words.reason(result) for result in triage.results[4:]] == [
         "High 26.0% of the time; the goal is under 25%.",
         "Time in range fell by 21 points from the period before.",
         "The sensor was worn 68% of the time, too little to say how they are doing.",
@@ -93,7 +93,7 @@ def test_those_who_cannot_be_judged_stay_in_the_list_with_the_reason():
     def damaged():
         raise GlucoscopeError("The file is damaged.")
 
-    (result,) = Cohort([replace(Member.of(log), digest="other", load=damaged)]).triage(None, 7).standings
+    (result,) = Cohort([replace(Member.of(log), digest="other", load=damaged)]).triage(None, 7).results
     assert (result.priority.group, words.reason(result)) == (Group.NO_DATA, "The file is damaged.")
 
 

@@ -61,9 +61,9 @@ def people(view: View) -> Panel:
         return waiting_panel(view, Everyone.of(view).stats.jobs, _(words.WAITING))
     chosen = filtered(view, everybody)
     tools = _tools(view, everybody)
-    if not chosen.standings:
+    if not chosen.results:
         return Panel(_("Nobody fits this search or filter"), body=stack(tools), empty=True)
-    results, pager = LIST_PAGE.turn(view, in_group(view, chosen).standings, _PEOPLE_A_PAGE)
+    results, pager = LIST_PAGE.turn(view, in_group(view, chosen).results, _PEOPLE_A_PAGE)
     lines = html.Ol([line(view, result, chosen.period) for result in results], className="people")
     body = stack(tools, _group_chips(view, chosen), html.Div([header(), lines]), pager)
     return Panel(words.title(chosen), words.text(chosen), body=body)
@@ -101,9 +101,9 @@ def people_table(view: View) -> Table:
 @download("reports")
 def reports(view: View) -> File:
     listed = _finished_list(view)
-    if len(listed.standings) > _MOST_REPORTS:
+    if len(listed.results) > _MOST_REPORTS:
         raise GlucoscopeError(words.too_many_reports(_MOST_REPORTS))
-    members = [Everyone.of(view).by_id[result.id] for result in listed.standings]
+    members = [Everyone.of(view).by_id[result.id] for result in listed.results]
     return File("zip", zipped_reports(members, listed.period, Runner(cores=1)))
 
 

@@ -29,7 +29,7 @@ def details(view: View) -> Node:
         return html.P(_(words.WAITING))
     person_id = view.workspace.entry(view[MEMBER]).id
     annotations = _annotations_of(view, person_id)
-    (result,) = everybody.only({person_id}).standings
+    (result,) = everybody.only({person_id}).results
     period = everybody.period
     preview = lines.preview_for(view, Everyone.of(view).by_id[person_id], result, period)
     about = [str(period), _("Target: {target}", target=_(result.target.label))]
@@ -97,8 +97,8 @@ def _ids_around(view: View, person_id: str) -> list[str]:
     shown = shown_list(view)
     if everybody is None or shown is None:
         return [person_id]
-    ids = {person_id, *(result.id for result in shown.standings)}
-    return [result.id for result in everybody.only(ids).standings]
+    ids = {person_id, *(result.id for result in shown.results)}
+    return [result.id for result in everybody.only(ids).results]
 
 
 def _hours(view: View) -> html.Div:

@@ -78,14 +78,14 @@ def filtered(view: View, listed: Triage) -> Triage:
         return listed
     if chosen == _NOT_REVIEWED:
         annotations = Everyone.of(view).annotations
-        return listed.only({result.id for result in listed.standings if _needs_review(result, annotations[result.id])})
+        return listed.only({result.id for result in listed.results if _needs_review(result, annotations[result.id])})
     return listed.only(filters(view)[chosen].ids)
 
 
 def in_group(view: View, listed: Triage) -> Triage:
     """A group with nobody in it has no button by which to leave it, so it does not count."""
     group = view[GROUP]
-    ids = {result.id for result in listed.standings if result.priority.group == group}
+    ids = {result.id for result in listed.results if result.priority.group == group}
     return listed.only(ids) if ids else listed
 
 

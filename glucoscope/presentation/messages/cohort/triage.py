@@ -54,7 +54,7 @@ def method() -> str:
 
 def title(triage: Triage) -> str:
     counts = triage.counts
-    people = len(triage.standings)
+    people = len(triage.results)
     low = counts[Group.VERY_LOW] + counts[Group.LOW]
     high = counts[Group.VERY_HIGH] + counts[Group.HIGH]
     if low and high:
@@ -117,7 +117,7 @@ def reason(result: TriageResult) -> str:
 def explained_table(triage: Triage, attributes: Mapping[str, Mapping[str, str]]) -> pd.DataFrame:
     """The list's table, with each reason in words."""
     table = triage.table(attributes)
-    table.insert(2, "why", [reason(result) for result in triage.standings])
+    table.insert(2, "why", [reason(result) for result in triage.results])
     return table
 
 
