@@ -42,7 +42,7 @@
   document.addEventListener("dragleave", (event) => event.relatedTarget || markDropping(false));
   for (const type of ["dragover", "drop"]) {
     document.addEventListener(type, (event) => {
-      if (!hasFiles(event)) return;
+      if (!hasFiles(event) || event.target.closest(".sheet-upload")) return markDropping(false);
       event.preventDefault();
       markDropping(type === "dragover");
       if (type === "drop") upload([...event.dataTransfer.files]);

@@ -151,3 +151,16 @@ def test_no_late_answer_puts_one_persons_figures_under_anothers_name(page, newes
     expect(page.locator("#who h1")).to_have_text(wanted[0])
     settle(page)
     assert shown() == wanted
+
+
+def test_enter_does_not_overtake_the_last_letters_on_a_slow_machine(page):
+    dialog, _ = open_day(page, 13)
+    note = dialog.get_by_label("Note", exact=True)
+    note.focus()
+    # In one task, as when the keys have queued up behind a busy page.
+    note.evaluate("""input => {
+        document.execCommand("insertText", false, "every letter");
+        input.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}));
+        input.form.querySelector("button[type=submit]").click();
+    }""")
+    expect(dialog.locator(".tags")).to_contain_text("every letter")

@@ -120,9 +120,7 @@ def _tools(view: View, listed: Triage) -> html.Div:
     only = select(filter_options(view), id=FILTER.id, value=view[FILTER], label=_(FILTER.label), className="filter")
     form = Form(search, cohort=view[COHORT])
     # Without `debounce`, Enter on a busy machine can overtake the last letters.
-    box = dmc.TextInput(
-        placeholder=_("Name, tag or note"), debounce=True, **form.field("words"), **attributes(aria_label=_("Search"))
-    )
+    box = dmc.TextInput(placeholder=_("Name, tag or note"), **form.field("words"), **attributes(aria_label=_("Search")))
     clear = form.button(_("Clear the search"), name="clear") if found_ids(view) else None
     searching = form(row(box, form.button(_("Search")), clear))
     return html.Div([as_of, only, searching], className="fields people-tools")

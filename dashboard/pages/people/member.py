@@ -118,7 +118,7 @@ def _remarks_form(person_id: str, annotations: Annotations, is_last: bool) -> No
         day = words.short_date(date.fromisoformat(annotations.reviewed_on))
         buttons.append(form.button(_("Undo the review of {date}", date=day), "quiet", name="not-reviewed"))
     return form(
-        dmc.TextInput(label=_("Tags, apart by commas"), debounce=True, **form.field("tags", remarks["tags"])),
+        dmc.TextInput(label=_("Tags, apart by commas"), **form.field("tags", remarks["tags"])),
         dmc.Textarea(label=_("Note"), autosize=True, minRows=2, maxRows=8, **form.field("note", remarks["note"])),
         row(buttons),
     )
