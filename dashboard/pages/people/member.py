@@ -29,7 +29,7 @@ def details(view: View) -> Node:
         return html.P(_(words.WAITING))
     person_id = view.workspace.entry(view[MEMBER]).id
     annotations = _annotations_of(view, person_id)
-    (result,) = everybody.only({person_id}).standings
+    (result,) = everybody.only({person_id}).results
     period = everybody.period
     preview = lines.preview_for(view, Everyone.of(view).by_id[person_id], result, period)
     about = [str(period), _("Target: {target}", target=_(result.target.label))]
@@ -97,8 +97,8 @@ def _ids_around(view: View, person_id: str) -> list[str]:
     shown = shown_list(view)
     if everybody is None or shown is None:
         return [person_id]
-    ids = {person_id, *(result.id for result in shown.standings)}
-    return [result.id for result in everybody.only(ids).standings]
+    ids = {person_id, *(result.id for result in shown.results)}
+    return [result.id for result in everybody.only(ids).results]
 
 
 def _hours(view: View) -> html.Div:
@@ -118,7 +118,7 @@ def _remarks_form(person_id: str, annotations: Annotations, is_last: bool) -> No
         day = words.short_date(date.fromisoformat(annotations.reviewed_on))
         buttons.append(form.button(_("Undo the review of {date}", date=day), "quiet", name="not-reviewed"))
     return form(
-        dmc.TextInput(label=_("Tags, apart by commas"), debounce=True, **form.field("tags", remarks["tags"])),
+        dmc.TextInput(label=_("Tags, apart by commas"), **form.field("tags", remarks["tags"])),
         dmc.Textarea(label=_("Note"), autosize=True, minRows=2, maxRows=8, **form.field("note", remarks["note"])),
         row(buttons),
     )
