@@ -3,12 +3,12 @@
 from dashboard.components.cards import HIDDEN, Panel, card
 from dashboard.components.controls import Choice, Options
 from dashboard.components.view import PERSON, View
-from dashboard.components.widgets import Node, field_row, small_print, stack, table
+from dashboard.components.widgets import Node, small_print, stack, table
 from dashboard.pages.meals.chosen import meal_hours, meal_review, usable_meals_if_any
 from dashboard.pages.meals.foods import FIRST_FOOD, foods_by_key
 from dashboard.pages.people.cohort import key_for
 from glucoscope.core.arrays import Array
-from glucoscope.presentation.figures.meals import overlaid
+from glucoscope.presentation.figures.meals import MOST_OVERLAID_LINES, overlaid
 from glucoscope.presentation.messages.review import meals as text
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.meals.mealtimes import Mealtime
@@ -53,32 +53,34 @@ def _splits(view: View) -> Options:
     meals = meal_review(view).all
     splits = {}
     if meals.has_carbs:
-        splits[_SIZE] = _("Size")
+        splits[_SIZE] = _("By size")
     if meals.has_doses and not meals.from_doses:
-        splits[_TIMING] = _("Dose timing")
-    return splits | {key_for(tag): _("Tag: {tag}", tag=tag) for tag in meals.tagged}
+        splits[_TIMING] = _("By dose timing")
+    return splits | {key_for(tag): _("By the tag “{tag}”", tag=tag) for tag in meals.tagged}
 
 
-FIRST = Choice(FIRST_FOOD, N_("This"), _foods_and_mealtimes, dropdown=True, cleared_by=(PERSON,))
-SECOND = Choice("other-food", N_("Beside"), _other_foods, _gentlest_food, dropdown=True, cleared_by=(PERSON,))
+FIRST = Choice(FIRST_FOOD, N_("First food or meal"), _foods_and_mealtimes, dropdown=True, cleared_by=(PERSON,))
+SECOND = Choice(
+    "other-food", N_("Second food or meal"), _other_foods, _gentlest_food, dropdown=True, cleared_by=(PERSON,)
+)
 SPLIT_OF = Choice("split-meals", N_("Which meals"), _meals_to_split, dropdown=True, cleared_by=(PERSON,))
 SPLIT_BY = Choice("split-meals-by", N_("Split by"), _splits, dropdown=True, cleared_by=(PERSON,))
 
 
 def _marked(view: View, meals: Meals, key: str) -> Array:
     if key == _ALL:
-        return meals.usable
+        return meals.every
     if food := foods_by_key(view).get(key):
         return meals.with_food(food)
     return meals.mealtimes(meal_hours(view)) == key
 
 
-def _panel(view: View, groups: text.NamedGroups, fields: Node, with_meals: bool, note: str = "") -> Panel:
+def _panel(view: View, groups: text.NamedGroups, controls: Node, with_meals: bool, note: str = "") -> Panel:
     notation = view.look.notation
     answer = text.compared(groups, notation)
     header, rows = text.group_table(groups, notation)
-    body = stack(fields, table(header, rows, answer.title), note and small_print(note))
-    return Panel(answer.title, answer.text, overlaid(groups, view.look, with_meals), body)
+    body = stack(table(header, rows, answer.title), note and small_print(note))
+    return Panel(answer.title, answer.text, overlaid(groups, view.look, with_meals), body, controls=controls)
 
 
 @card("two-foods", N_("Side by side"), 6, height=290, method=text.curve_method)
@@ -88,7 +90,9 @@ def two_foods(view: View) -> Panel:
         return HIDDEN
     names = _foods_and_mealtimes(view)
     groups = [(names[key], meals.group(_marked(view, meals, key))) for key in (view[FIRST], view[SECOND])]
-    return _panel(view, groups, field_row(FIRST.labelled(view), SECOND.labelled(view)), with_meals=True)
+    has_more = any(len(group) > MOST_OVERLAID_LINES for _name, group in groups)
+    note = text.latest_drawn(MOST_OVERLAID_LINES) if has_more else ""
+    return _panel(view, groups, [FIRST.widget(view), SECOND.widget(view)], with_meals=True, note=note)
 
 
 def _split_groups(meals: Meals, by: str, among: Array) -> text.NamedGroups:
@@ -105,9 +109,9 @@ def split(view: View) -> Panel:
     meals = usable_meals_if_any(view)
     if meals is None or not view[SPLIT_BY]:
         return HIDDEN
-    fields = field_row(SPLIT_OF.labelled(view), SPLIT_BY.labelled(view))
+    controls = [SPLIT_OF.widget(view), SPLIT_BY.widget(view)]
     groups = _split_groups(meals, view[SPLIT_BY], _marked(view, meals, view[SPLIT_OF]))
     if not groups:
-        return Panel(_("That is not recorded for these meals"), body=fields, empty=True)
+        return Panel(_("That is not recorded for these meals"), controls=controls, empty=True)
     hint = "" if meals.tagged else _("Tag some days, such as with “sport” or “ill”, to split by that too.")
-    return _panel(view, groups, fields, with_meals=False, note=hint)
+    return _panel(view, groups, controls, with_meals=False, note=hint)

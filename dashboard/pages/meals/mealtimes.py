@@ -1,9 +1,11 @@
 """Breakfast, lunch, dinner and snacks."""
 
+import dash_mantine_components as dmc
+
 from dashboard.components.cards import Panel, card
 from dashboard.components.controls import Choice
 from dashboard.components.view import PERSON, View
-from dashboard.components.widgets import Node, details, field_row, small_print, stack, table
+from dashboard.components.widgets import Node, details, small_print, stack, table
 from dashboard.pages.meals.chosen import HOURS, meal_hours, meal_review, usable_meals_if_any
 from glucoscope.presentation.figures.meals import MOST_LINES, meal_curves
 from glucoscope.presentation.messages.review import meals as text
@@ -32,7 +34,7 @@ def _hours_fields(view: View) -> Node:
     meals = usable_meals_if_any(view)
     if meals is None:
         return None
-    fields = [field_row(start.labelled(view), end.labelled(view)) for start, end in HOURS.values()]
+    fields = dmc.SimpleGrid([edge.labelled(view) for edges in HOURS.values() for edge in edges], cols=2, maw=320)
     return details(_("Set the hours of meals"), stack(fields, small_print(text.snack_rule(meals))))
 
 

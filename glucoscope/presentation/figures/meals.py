@@ -27,6 +27,7 @@ from glucoscope.review.meals.groups import MealGroup
 from glucoscope.review.meals.measures import OFFSETS_MIN, PEAK_WITHIN_MIN
 
 MOST_LINES = 100
+MOST_OVERLAID_LINES = 20  # of each group
 
 _HOURS = OFFSETS_MIN / 60
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -47,9 +48,10 @@ def meal_curves(group: MealGroup, look: Look) -> Figure:
         line(_HOURS, look.values(group.median), Colour.GLUCOSE, _("Median"), 4),
         dots(hours, values, Colour.GLUCOSE, size=11),
     ]
+    above = {"yshift": _LABEL_SHIFT_PX, "font": {"size": 15}}
     numbers = [
-        label(f"<b>{look.notation.number(point.mgdl)}</b>", hour, value, yshift=_LABEL_SHIFT_PX, font={"size": 15})
-        for point, hour, value in zip(points, hours, values, strict=True)
+        label(f"<b>{look.notation.number(point.mgdl)}</b>", hour, value, xanchor=anchor, **above)
+        for point, hour, value, anchor in zip(points, hours, values, ("right", "center"), strict=True)
     ]
     return _on_meal_axes(traces, group.curves[latest], look, annotations=numbers)
 
@@ -61,7 +63,7 @@ def overlaid(groups: NamedGroups, look: Look, with_meals: bool = True) -> Figure
     drawn = [group.median[None] for _name, group in groups]
     for (name, group), colour, dash in zip(groups, SERIES, _DASHES, strict=False):
         if with_meals:
-            latest = np.arange(len(group))[-MOST_LINES:]
+            latest = np.arange(len(group))[-MOST_OVERLAID_LINES:]
             thin.append(_thin_lines(group, latest, faded(colour, 0.28), "", look))
             drawn.append(group.curves[latest])
         medians.append(line(_HOURS, look.values(group.median), colour, plain(name, _LONGEST_LEGEND), 3.5, dash))

@@ -24,7 +24,8 @@ class Naming(StrEnum):
 @dataclass(frozen=True)
 class Food:
     name: str
-    meals: tuple[int, ...]  # their places in the table of meals
+    meals: tuple[int, ...]  # the places of its usable meals in the table of meals
+    left_out: tuple[int, ...]  # and of its others
     rise_mgdl: float  # the median of its meals' rises
     least_mgdl: float
     most_mgdl: float
@@ -36,10 +37,10 @@ class Food:
 
 def ranked_foods(meals: pd.DataFrame, naming: Naming) -> tuple[Food, ...]:
     """Of the usable meals, the largest rise first. Foods that were eaten once come last, as one meal says little."""
-    labels = meals.label[meals.usable & (meals.label != "")].to_dict()
+    labels = meals.label[meals.label != ""].to_dict()
     places = _by_word(labels) if naming is Naming.WORD else _by_label(labels)
-    rises = meals.rise.tolist()
-    foods = [_food(name, own, [rises[place] for place in own]) for name, own in places.items()]
+    rises = meals.rise[meals.usable].to_dict()
+    foods = [_food(name, own, rises) for name, own in places.items() if any(place in rises for place in own)]
     return tuple(sorted(foods, key=lambda food: (not food.is_repeated, -food.rise_mgdl, food.name)))
 
 
@@ -48,8 +49,11 @@ def food_table(foods: Sequence[Food]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["food", "meals", "rise", "least", "most"]).round(1)
 
 
-def _food(name: str, places: Sequence[int], rises: Sequence[float]) -> Food:
-    return Food(name, tuple(places), median(rises), min(rises), max(rises))
+def _food(name: str, places: Sequence[int], usable_rises: dict[int, float]) -> Food:
+    usable = tuple(place for place in places if place in usable_rises)
+    left_out = tuple(place for place in places if place not in usable_rises)
+    rises = [usable_rises[place] for place in usable]
+    return Food(name, usable, left_out, median(rises), min(rises), max(rises))
 
 
 def _by_label(labels: dict[int, str]) -> dict[str, Sequence[int]]:

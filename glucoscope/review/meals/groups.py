@@ -26,6 +26,8 @@ class MealGroup:
     meals: pd.DataFrame
     curves: Array  # meals × OFFSETS_MIN
     target: Target
+    # The places of meals like these that were followed by a low, but are not usable. Treating a low often does that.
+    left_out_lows: tuple[int, ...]
 
     def __len__(self) -> int:
         return len(self.meals)

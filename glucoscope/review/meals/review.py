@@ -16,7 +16,7 @@ from glucoscope.core.period import Period, inside_any
 from glucoscope.core.person import NoteKind
 from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.meals.foods import Food, Naming, ranked_foods
-from glucoscope.review.meals.grouping import Timing, labels_of, meals_from_doses, recorded_meals
+from glucoscope.review.meals.grouping import SMALLEST_MEAL_G, Timing, labels_of, meals_from_doses, recorded_meals
 from glucoscope.review.meals.groups import FEWEST_TYPICAL_MEALS, MealGroup
 from glucoscope.review.meals.mealtimes import USUAL_HOURS, MealHours, Mealtime, snack_limit_g
 from glucoscope.review.meals.measures import curves, measure
@@ -56,6 +56,10 @@ class Meals:
         return len(self.table)
 
     @property
+    def every(self) -> Array:
+        return np.ones(len(self), bool)
+
+    @property
     def usable(self) -> Array:
         return self.table.usable.to_numpy()
 
@@ -76,19 +80,20 @@ class Meals:
         return hours.mealtimes(self.table.time.to_numpy(), self.table.carbs.to_numpy() < self.snack_under_g)
 
     def with_food(self, food: Food) -> Array:
-        return np.isin(np.arange(len(self)), food.meals)
+        return np.isin(np.arange(len(self)), [*food.meals, *food.left_out])
 
     def group(self, among: Array) -> MealGroup:
         chosen = among & self.usable
         if not chosen.any():
             raise Unavailable(Reason.NO_USABLE_MEALS)
-        return MealGroup(self.table[chosen], self.curves[chosen], self.target)
+        left_out_lows = np.flatnonzero(among & ~self.usable & self.table.low_after.to_numpy())
+        return MealGroup(self.table[chosen], self.curves[chosen], self.target, tuple(left_out_lows.tolist()))
 
     def by_mealtime(self, hours: MealHours = USUAL_HOURS) -> dict[Mealtime, MealGroup]:
         if not self.usable.any():
             raise Unavailable(Reason.NO_USABLE_MEALS)
         mealtimes = self.mealtimes(hours)
-        return self._groups({mealtime: mealtimes == mealtime for mealtime in Mealtime}, self.usable)
+        return self._groups({mealtime: mealtimes == mealtime for mealtime in Mealtime}, self.every)
 
     def by_size(self, among: Array) -> dict[Size, MealGroup]:
         carbs = self.table.carbs.to_numpy()
@@ -117,10 +122,7 @@ class MealReview(Scope):
     def all(self) -> Meals:
         if self.has_sensor:
             self.require_sensor()  # refuses two traces that are mixed
-        every = recorded_meals(self.record)
-        from_doses = not self.period.holds(every.time.to_numpy()).any()
-        if from_doses:
-            every = meals_from_doses(self.record)
+        every, from_doses = self._of_whole_record()
         time = every.time.to_numpy()
         is_shown = self.period.holds(time) & self.part.holds(time)
         if not is_shown.any():
@@ -128,7 +130,7 @@ class MealReview(Scope):
 
         eaten_min = every.elapsed_min.to_numpy()[is_shown]
         next_min = np.r_[every.elapsed_min.to_numpy()[1:], np.inf][is_shown]
-        shown = every.assign(label=labels_of(every, self.person))[is_shown].drop(columns="words")
+        shown = every[is_shown].drop(columns="words")
         measures = measure(self.record.sensor, eaten_min, next_min, self.target)
         return Meals(
             table=pd.concat([shown.reset_index(drop=True), measures], axis=1),
@@ -142,6 +144,19 @@ class MealReview(Scope):
     @cached_in_memory
     def foods(self, naming: Naming = Naming.WORD) -> tuple[Food, ...]:
         return ranked_foods(self.all.table, naming)
+
+    def _of_whole_record(self) -> tuple[pd.DataFrame, bool]:
+        """The meals, and whether boluses stand in for them: where the period has no food, or only treated lows."""
+        eaten = recorded_meals(self.record)
+        eaten = eaten.assign(label=labels_of(eaten, self.person))
+        own = eaten[self.period.holds(eaten.time.to_numpy())]
+        could_be_treatment = (own.carbs < SMALLEST_MEAL_G) & own.bolus.isna() & (own.label == "")
+        if not could_be_treatment.all():
+            return eaten, False
+        dosed = meals_from_doses(self.record)
+        if not self.period.holds(dosed.time.to_numpy()).any():
+            return eaten, False
+        return dosed.assign(label=labels_of(dosed, self.person)), True
 
     def _tagged(self, time: Array) -> dict[str, Array]:
         periods: dict[str, list[Period]] = {}

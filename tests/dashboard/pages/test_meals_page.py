@@ -39,6 +39,14 @@ def test_a_fall_is_said_in_the_readers_unit_with_its_lows():
     assert set(named(panel.figure, "Ended low")["customdata"]) == {"2024-03-18", "2024-03-19"}
 
 
+def test_a_low_is_not_hidden_by_its_own_treatment():
+    view = view_of(breakfasts([40, -50], ["toast", "toast"], food([DAY + 560], [15], ["juice"])))
+    panel = mealtimes.after_meals(view_of(view.person.record, mealtime="breakfast"))
+    assert panel.title.endswith("0 of 1 went over 180, and none ended low.")
+    assert "A low also followed 1 meal that is left out." in panel.text
+    assert "A low also followed 1 meal that" in comparing.two_foods(view).text
+
+
 def test_the_hours_can_be_set():
     panel = mealtimes.after_meals(view_of(DIARY, breakfast_until="420", lunch_from="450", hour12="1"))
     assert panel.title.startswith("After lunch you go from 100 to 170 mg/dL.")
@@ -58,7 +66,7 @@ def test_many_meals_are_not_all_drawn_but_all_count():
     panel = mealtimes.after_meals(view_of(breakfasts([90] * (MOST_LINES + 1)), period="all"))
     assert "101 of 101 went over" in panel.title
     assert len(set(named(panel.figure, "Each meal")["customdata"])) == MOST_LINES
-    assert "The latest 100 meals are drawn" in panel.text
+    assert "Only the latest 100 meals get a thin line" in panel.text
 
 
 def test_each_meal_has_a_row_that_opens_its_day():
@@ -77,7 +85,7 @@ def test_each_meal_has_a_row_that_opens_its_day():
 def test_someone_without_insulin_reads_nothing_of_it():
     view = view_of(DIARY)
     assert listing.meal_list(view).grid.cells[0] == ["When", "Food", "Carbs", "Start", "Peak", "At 2 h", "Low after"]
-    assert list(comparing.SPLIT_BY.options(view).values()) == ["Size"]
+    assert list(comparing.SPLIT_BY.options(view).values()) == ["By size"]
     assert not re.search("dose|insulin|bolus", words_of([card.draw(view) for card in CARDS]), re.I)
 
 

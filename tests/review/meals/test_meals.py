@@ -125,6 +125,13 @@ def test_boluses_stand_in_only_where_no_food_is_recorded():
         assert meals_of(both, part=NIGHT).all
 
 
+def test_treated_lows_alone_do_not_keep_boluses_from_standing_in():
+    dose = rows(Kind.BOLUS, [480], [4])
+    assert meals_of(trace(FLAT, dose, food([900], [15]))).all.from_doses
+    for small_meal in (food([480], [15]), food([900], [15], ["eggs"])):
+        assert not meals_of(trace(FLAT, dose, small_meal)).all.from_doses
+
+
 def test_a_diary_with_no_sensor_is_listed_and_has_no_curves():
     meals = meals_of(record(food([480], [40]))).all
     assert meals.table.reason.tolist() == ["no_baseline"]

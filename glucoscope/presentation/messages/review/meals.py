@@ -69,7 +69,7 @@ def after_mealtime(mealtime: Mealtime, group: MealGroup, from_doses: bool, notat
         timing = _("The median is highest after {after}.", after=after)
     else:
         timing = _("The median stays level.")
-    return Answer(title, paragraph(timing, _too_few([group]), stand_in() if from_doses else ""))
+    return Answer(title, paragraph(timing, _other_lows([group]), _too_few([group]), stand_in() if from_doses else ""))
 
 
 def stand_in() -> str:
@@ -81,6 +81,15 @@ def _outcomes(group: MealGroup, notation: Notation) -> str:
     if not group.ended_low:
         return _("{high:,} of {meals:,} went over {limit}, and none ended low.", **counts)
     return _("{high:,} of {meals:,} went over {limit}, and {low:,} ended low.", low=group.ended_low, **counts)
+
+
+def _other_lows(groups: Sequence[MealGroup]) -> str:
+    lows = len({place for group in groups for place in group.left_out_lows})
+    if not lows:
+        return ""
+    return ngettext(
+        "A low also followed {n} meal that is left out.", "A low also followed {n} meals that are left out.", lows
+    )
 
 
 def _too_few(groups: Sequence[MealGroup]) -> str:
@@ -99,7 +108,7 @@ def left_out(meals: Meals) -> str:
 
 
 def latest_drawn(drawn: int) -> str:
-    return _("The latest {drawn} meals are drawn, and the median is of all.", drawn=drawn)
+    return _("Only the latest {drawn} meals get a thin line, but all of them count.", drawn=drawn)
 
 
 def mealtime_groups(groups: Mapping[Mealtime, MealGroup]) -> NamedGroups:
@@ -122,7 +131,7 @@ def snack_rule(meals: Meals) -> str:
 
 def group_table(groups: NamedGroups, notation: Notation) -> tuple[list[str], list[list[str]]]:
     limit = notation.number(groups[0][1].target.high)
-    header = [_("Which"), _("Meals"), _("From"), _("To"), _("Over {limit}", limit=limit), _("Ended low")]
+    header = [_("Which"), _("Meals"), _("From"), _("To"), f">{limit}", _("Low")]
     rows = [
         [
             short(name),
@@ -150,11 +159,12 @@ def compared(groups: NamedGroups, notation: Notation) -> Answer:
         )
         for name, group in [ranked[0], *ranked[1:][-1:]]
     ]
+    unnamed = [group for _name, group in groups]
     if len(groups) == 1:
         caution = _("There are no other meals to set beside these.")
     else:
         caution = _("The meals may differ in other ways too.")
-    return Answer(paragraph(*courses), paragraph(caution, _too_few([group for _name, group in groups])))
+    return Answer(paragraph(*courses), paragraph(caution, _other_lows(unnamed), _too_few(unnamed)))
 
 
 def size_name(size: Size) -> str:
@@ -172,7 +182,7 @@ def short(name: str) -> str:
 def foods(ranked: Sequence[Food], notation: Notation) -> Answer:
     if not ranked:
         return Answer(
-            _("No measured meal says what you ate"),
+            _("No foods to rank yet"),
             _("Add a few words to a meal, or import a food diary, to see which foods go with the largest rises."),
         )
     first = ranked[0]
@@ -253,9 +263,9 @@ def _dose_timing(timing: str, after_min: float) -> str:
 def curve_method() -> str:
     return _(
         "Each thin line is one meal, up to the next meal or for {window}. The thick line is their median, and the "
-        "numbers “from” and “to” are its start and the point furthest from that. A meal ended low if a low of at "
-        "least {low} began along its line. Snacks are under {grams} g, or under half of your median meal if that is "
-        "less.",
+        "numbers “from” and “to” are its start and the point furthest from that. The last two columns count the "
+        "meals that went over your target, and those that ended low: a low of at least {low} began along their line. "
+        "Snacks are under {grams} g, or under half of your median meal if that is less.",
         window=hours(PEAK_WITHIN_MIN),
         low=duration(EPISODE_MIN),
         grams=SMALLEST_MEAL_G,
