@@ -10,7 +10,7 @@ from statistics import median
 import pandas as pd
 
 # Not \W, which would cut a word at each combining mark.
-_BETWEEN_WORDS = re.compile(r"""[\s\d!"#$%&()*+,./:;<=>?@\[\\\]^_`{|}~–—…“”„«»×½¼¾、，。-]+""")
+_BETWEEN_WORDS = re.compile(r"""[\s\d!"#$%&()*+,./:;<=>?@\[\\\]^_`{|}~–—…“”„«»×½¼¾、\uff0c。-]+""")
 _JOINING_WORDS = "an and at for from in of on or some the to with und mit et de du au avec con en met"
 _AMOUNT_WORDS = "cup cups gr gram grams half kcal large medium ml oz piece pieces slice slices small tbsp tsp"
 _NOT_FOODS = frozenset(f"{_JOINING_WORDS} {_AMOUNT_WORDS}".split())

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def recorded_meals(record: Record) -> pd.DataFrame:
     carbs = np.where(has_amount, np.add.reduceat(np.nan_to_num(grams), firsts), np.nan)
     notes = entries.note.tolist()
     edges = [*firsts, len(notes)]
-    words = [notes[first:stop] for first, stop in zip(edges, edges[1:], strict=False)]
+    words = [notes[first:stop] for first, stop in pairwise(edges)]
     return _meals(record, entries.time.to_numpy()[firsts], elapsed_min[firsts], carbs, words)
 
 

@@ -21,9 +21,9 @@ class Mealtime(StrEnum):
 class MealHours:
     """Where two overlap, the earlier meal counts. Hours that end as they begin hold nothing."""
 
-    breakfast: DayPart = DayPart(4 * 60, 10 * 60 + 30)
-    lunch: DayPart = DayPart(10 * 60 + 30, 16 * 60)
-    dinner: DayPart = DayPart(16 * 60, 22 * 60 + 30)
+    breakfast: DayPart
+    lunch: DayPart
+    dinner: DayPart
 
     @property
     def parts(self) -> dict[Mealtime, DayPart]:
@@ -35,7 +35,11 @@ class MealHours:
         return np.select(within, list(self.parts), Mealtime.SNACK)
 
 
-USUAL_HOURS = MealHours()
+USUAL_HOURS = MealHours(
+    breakfast=DayPart(4 * 60, 10 * 60 + 30),
+    lunch=DayPart(10 * 60 + 30, 16 * 60),
+    dinner=DayPart(16 * 60, 22 * 60 + 30),
+)
 
 
 def snack_limit_g(carbs: Array) -> float:

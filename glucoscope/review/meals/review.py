@@ -10,11 +10,9 @@ import pandas as pd
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
-from glucoscope.core.kinds import Kind
 from glucoscope.core.limits import Target
-from glucoscope.core.period import Period, inside_any
-from glucoscope.core.person import NoteKind
 from glucoscope.jobs.caching import cached_in_memory
+from glucoscope.review.glucose.tagged_days import tagged_days
 from glucoscope.review.meals.foods import Food, Naming, ranked_foods
 from glucoscope.review.meals.grouping import SMALLEST_MEAL_G, Timing, labels_of, meals_from_doses, recorded_meals
 from glucoscope.review.meals.groups import FEWEST_TYPICAL_MEALS, MealGroup
@@ -159,12 +157,8 @@ class MealReview(Scope):
         return dosed.assign(label=labels_of(dosed, self.person)), True
 
     def _tagged(self, time: Array) -> dict[str, Array]:
-        periods: dict[str, list[Period]] = {}
-        for note in self.person.notes_of(NoteKind.NOTE):
-            periods.setdefault(note.tag, []).append(Period(note.period.start.floor("D"), note.period.end.ceil("D")))
-        for start in self.record.events(Kind.EXERCISE).time.dt.normalize().unique():
-            periods.setdefault("sport", []).append(Period.day_of(start))
-        marks = {tag: inside_any(own, time) for tag, own in sorted(periods.items()) if tag}
+        dates = pd.DatetimeIndex(time).normalize()
+        marks = {tag: dates.isin(days.index) for tag, days in tagged_days(self.person).items()}
         return {tag: own for tag, own in marks.items() if own.any()}
 
 

@@ -183,7 +183,7 @@ def test_words_in_other_scripts_stay_whole_and_unusable_meals_are_not_ranked():
 def test_splits_by_size_timing_and_tag():
     doses = rows(Kind.BOLUS, [460, DAY + 485, 2 * DAY + 486, 3 * DAY + 900], [4] * 4)
     run = rows(Kind.EXERCISE, [DAY + 1000], [NAN])
-    ill = Note("a", Period(at(2 * DAY + 900), at(3 * DAY + 60)), "ill", "")
+    ill = Note("a", Period(at(2 * DAY + 900), at(3 * DAY + 600)), "ill", "")
     eaten = breakfasts([10, 20, 40, 80], None, doses, run, grams=[29, 30, 60, 61])
     meals = meals_of(eaten, notes=(ill,)).all
 

@@ -303,6 +303,5 @@ def list_method(has_doses: bool) -> str:
 def split_method() -> str:
     return _(
         "Each line is the median of its meals, and the numbers “from” and “to” are its start and the point furthest "
-        "from that. The title names the two that differ most. A day has a tag if any of it does, and a day with "
-        "exercise has the tag “sport”."
+        "from that. The title names the two that differ most. A day with exercise has the tag “sport”."
     )
