@@ -20,6 +20,7 @@ METHODS = {
     "autocorrelation": lambda people: people.autocorrelation(),
     "outliers": lambda people: people.outliers(),
     "report": lambda people: people.report(),
+    "meals": lambda people: people.meals(),
     "nights": lambda people: people.nights(),
     "triage": lambda people: people.triage(),
     "endpoints": lambda people: people.endpoints(),
