@@ -10,6 +10,7 @@ from glucoscope.presentation.reports.parts import MOST_DAYS
 from glucoscope.review.findings import rules
 from glucoscope.review.findings.rules import DAWN_RISE_MGDL, REBOUND_MIN
 from glucoscope.review.findings.windows import DAYS_TO_LOOK, WINDOW_H
+from glucoscope.review.glucose import nights_after
 from glucoscope.review.glucose.autocorrelation import (
     LOG_LAG_MIN,
     LOG_LAGS,
@@ -31,6 +32,9 @@ DOCS = Path(__file__).parents[2] / "docs"
 LOW_SHARE, HIGH_SHARE = rules.LEAST_SHARE.values()
 PHRASES = {
     "methods.md": [
+        f"Under {nights_after.FEWEST_NIGHTS} nights on either side",
+        f"Days over {nights_after.LOGGING_MARGIN_DAYS} days before",
+        f"two-sided test gives p ≤ {nights_after.CLEAR_P}",
         f"A gap of over {limits.GAP_MIN} minutes",
         f"at least {LEAST_COMPARED_SHARE:.0%} as much data",
         f"start with {EPISODE_MIN} minutes past a limit, and end with {EPISODE_MIN} minutes",
