@@ -60,7 +60,9 @@ def on_board(view: View) -> Panel:
         return HIDDEN
     shown = day.with_lead_up()
     curves = shown.insulin.on_board
-    answer = text.on_board(curves)
+    if not shown.insulin.is_recorded and curves.carbs is None:
+        return HIDDEN
+    answer = text.on_board(curves) if shown.insulin.is_recorded else text.carbs_on_board()
     drawn = on_board_curves(curves, shown.period, view.look)
     return Panel(answer.title, answer.text, drawn, empty=drawn is None)
 

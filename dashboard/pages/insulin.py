@@ -38,6 +38,9 @@ def _has_no_pump(view: View) -> bool:
 
 @card("doses", N_("Total daily dose"), height=300, method=text.total_method, downloads={"insulin": "CSV"})
 def doses(view: View) -> Panel:
+    if not view.review.insulin.is_recorded:
+        answer = text.none_recorded()
+        return Panel(answer.title, answer.text, empty=True)
     daily = view.review.insulin.require_insulin()
     answer = text.daily_dose(daily)
     step = figures.dose_step(view.period, view.look)
@@ -149,7 +152,7 @@ def _change(view: View, change: SettingChange) -> html.Li:
 @card("not-held", N_("What is missing"), hidden=True)
 def not_held(view: View) -> Panel:
     missing = view.review.insulin.not_recorded
-    if not missing:
+    if not missing or not view.review.insulin.is_recorded:
         return HIDDEN
     answer = text.not_held(missing)
     return Panel(answer.title, answer.text, empty=True)

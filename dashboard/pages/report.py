@@ -17,17 +17,22 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
 from glucoscope.presentation.reports.visit import report_document, report_text
 
-PARTS = Choices(
-    "with",
-    N_("Further pages"),
-    {
-        ReportPart.INSULIN: N_("Insulin"),
-        ReportPart.DAYS: N_("Daily pages"),
-        ReportPart.LOWS: N_("Lows"),
-        ReportPart.SETTINGS: N_("Pump settings"),
-        ReportPart.COMPARISON: N_("Before and after"),
-    },
-)
+_PART_NAMES = {
+    ReportPart.INSULIN: N_("Insulin"),
+    ReportPart.DAYS: N_("Daily pages"),
+    ReportPart.LOWS: N_("Lows"),
+    ReportPart.SETTINGS: N_("Pump settings"),
+    ReportPart.COMPARISON: N_("Before and after"),
+}
+_ABOUT_INSULIN = (ReportPart.INSULIN, ReportPart.SETTINGS)
+
+
+def _offered_parts(view: View) -> dict[str, str]:
+    has_insulin = view.review.insulin.is_recorded
+    return {part: _(name) for part, name in _PART_NAMES.items() if has_insulin or part not in _ABOUT_INSULIN}
+
+
+PARTS = Choices("with", N_("Further pages"), _offered_parts)
 
 _FRAME = "report-frame"
 _LONGEST_NAME = 80

@@ -15,7 +15,6 @@ class Reason(Enum):
     FEW_PAIRS_AT_LAG = auto()
     NO_MEALS = auto()
     NO_USABLE_MEALS = auto()
-    FEW_MEALS = auto()
     NO_FULL_NIGHTS = auto()
     NO_FULL_DAYS = auto()
     NO_WHOLE_DAY = auto()

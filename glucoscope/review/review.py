@@ -28,7 +28,6 @@ from glucoscope.review.glucose.trends import HourMap, PeriodSummary, hour_map, s
 from glucoscope.review.insulin.lead_up import LEAD_UP_MIN
 from glucoscope.review.insulin.review import InsulinReview
 from glucoscope.review.meals.logbook import Logbook, logbook
-from glucoscope.review.meals.responses import Meals, meal_responses
 from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.rates import Rate, RateEstimate, Tally, low_only_by_fingerstick, tally, update
 from glucoscope.review.reasons import Reason
@@ -137,12 +136,6 @@ class Review(Scope):
     @cached_in_memory
     def typical_day(self, days: Days = Days.ALL) -> Profile:
         return profile(self.require_sensor().readings, days)
-
-    @property
-    @cached_in_memory
-    def meals(self) -> Meals:
-        self.require_sensor()
-        return meal_responses(self.record, self.period, self.part)
 
     @cached_in_memory
     def tally(self, rate: Rate) -> Tally:

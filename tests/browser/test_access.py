@@ -43,7 +43,7 @@ def test_every_page_fills_from_its_link_fits_the_screen_and_has_no_serious_viola
 
 
 def test_the_keyboard_reaches_a_day_from_the_episode_list(page):
-    visit(page, "/")
+    visit(page, "/?details=1")
     page.keyboard.press("Tab")
     expect(page.get_by_text("Skip to the content")).to_be_focused()
     expect(page.locator("#episodes .ag-cell").first).to_be_attached()

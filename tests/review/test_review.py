@@ -23,7 +23,6 @@ from tests.review.making import DAY, days, review_of
         (range(100, 119), lambda review: review.distribution(), "FEW_READINGS_FOR_DISTRIBUTION"),
         (range(100, 119), lambda review: review.pairs(12), "FEW_PAIRS_AT_LAG"),
         ([100] * 288, lambda review: review.typical_day(), "FEW_DAYS_FOR_PROFILE"),
-        ([100] * 288, lambda review: review.meals, "NO_MEALS"),
         ([100] * 20, lambda review: review.estimate(Rate.NIGHT_LOW), "NO_FULL_NIGHTS"),
         ([100] * 20, lambda review: review.estimate(Rate.DAY_LOW), "NO_FULL_DAYS"),
         ([100] * 288, lambda review: review.tags, "NO_TAGS"),

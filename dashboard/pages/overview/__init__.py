@@ -1,8 +1,8 @@
-"""Overview, the home page: how am I doing, when do I go low, and is it better than before?"""
+"""Overview, the home page: how am I doing, at one glance."""
 
 from dashboard.components.page import Page
 from dashboard.pages.day import DAY_DIALOG
-from dashboard.pages.overview import calendar, episodes, logbook, patterns, ranges
+from dashboard.pages.overview import calendar, episodes, expert, logbook, patterns, questions, ranges
 from dashboard.pages.welcome import welcome
 from glucoscope.presentation.messages.translation import N_
 
@@ -10,20 +10,21 @@ PAGE = Page(
     "/",
     N_("Overview"),
     [
+        questions.questions,
         ranges.in_range,
         patterns.typical_day,
         logbook.slots_first,
+        ranges.metrics,
         patterns.findings,
         episodes.lows,
-        patterns.rate,
-        ranges.metrics,
+        calendar.calendar,
         logbook.slots_beside_sensor,
         logbook.logbook,
-        calendar.calendar,
+        expert.toggle,
         episodes.episode_list,
-        patterns.meals,
+        patterns.rate,
         DAY_DIALOG,
     ],
-    on_first_screen=3,
+    on_first_screen=4,
     above_header=[welcome],
 )

@@ -11,12 +11,14 @@ from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
 from dashboard.components.widgets import (
-    Node,
+    details,
+    flat,
     go_button,
     row,
     small_print,
     stack,
 )
+from dashboard.pages.overview import expert
 from glucoscope.presentation.messages.review import lows as text
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation
 from glucoscope.presentation.messages.translation import N_, _
@@ -41,27 +43,30 @@ def _sides(view: View) -> dict[str, str]:
 SIDE = Choice("episode-side", N_("Lows or highs"), _sides)
 
 
-@card("lows", N_("Lows"), 8)
+@card("lows", N_("Lows"), 4)
 def lows(view: View) -> Panel:
     notation = view.look.notation
     answer = text.summary(view.review, notation)
     episodes = view.review.lows.episodes
     if not len(episodes):
         return Panel(answer.title, answer.text)
-    body: list[Node] = [html.Ul([_low(low, notation) for low in episodes.latest(_LATEST)], className="items")]
-    if len(episodes) > _LATEST:
-        body.append(html.P(go_button(text.see_all(episodes), to={SIDE.name: None}, scroll="episodes")))
-    return Panel(answer.title, answer.text, body=stack(body))
+    latest = html.Ul([_low(low, view) for low in episodes.latest(_LATEST)], className="items")
+    see_all = go_button(text.see_all(episodes), to={SIDE.name: None, expert.DETAILS.name: 1}, scroll="episodes")
+    return Panel(answer.title, answer.text, body=stack(details(_("The latest"), latest), html.P(see_all)))
 
 
-def _low(low: Episode, notation: Notation) -> html.Li:
+def _low(low: Episode, view: View) -> html.Li:
+    notation = view.look.notation
     opening = go_button(notation.moment(low.start), day=low.start.isoformat())
     heading = row(opening, text.depth(low, notation), ends=True)
-    return html.Li([heading, small_print(text.insulin_before(low))], className="low")
+    insulin = small_print(text.insulin_before(low)) if view.review.insulin.is_recorded else None
+    return html.Li(flat(heading, insulin), className="low")
 
 
-@card("episodes", N_("Every low and high"), controls=[SIDE], method=text.method, downloads={"episodes": "CSV"})
+@card("episodes", N_("Every low and high"), controls=[SIDE], downloads={"episodes": "CSV"}, hidden=True)
 def episode_list(view: View) -> Panel:
+    if not expert.is_shown(view):
+        return HIDDEN
     episodes = view.review.episodes(Side(view[SIDE] or Side.LOW))
     if not len(episodes):
         return Panel(text.list_title(episodes), empty=True) if view.review.has_sensor else HIDDEN
@@ -78,7 +83,10 @@ def episode_list(view: View) -> Panel:
             columns.append(Column(name, _(title), f"{name}_text", number=True, width=width))
     height = min(330, 58 + 34 * len(rows))
     return Panel(
-        text.list_title(episodes), text.list_note(episodes, len(rows), notation), grid=Grid(columns, rows, height)
+        text.list_title(episodes),
+        text.list_note(episodes, len(rows), notation),
+        grid=Grid(columns, rows, height),
+        method=text.method(view.review),
     )
 
 

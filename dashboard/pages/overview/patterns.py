@@ -1,4 +1,4 @@
-"""What repeats: the findings, the typical day, meals, and how sure a rate is."""
+"""What repeats: the findings, the typical day, and how sure a rate is."""
 
 from dash import html
 
@@ -9,16 +9,18 @@ from dashboard.components.view import WHOLE_RECORD, View
 from dashboard.components.widgets import (
     Node,
     attributes,
+    details,
     field_row,
     flat,
     go_button,
     small_print,
     stack,
 )
+from dashboard.pages.overview import expert
 from dashboard.pages.shared import BESIDE, OTHER_DATES, PERIOD_BEFORE, other_dates, other_dates_fields
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
-from glucoscope.presentation.figures.review import belief_curves, meal_curves, profiles_plot
+from glucoscope.presentation.figures.review import belief_curves, profiles_plot
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.messages.review import findings as findings_text
 from glucoscope.presentation.messages.review import patterns as text
@@ -52,7 +54,7 @@ def _is_a_log(view: View) -> bool:
     return len(view.review.counted) > 0 and not view.review.has_sensor
 
 
-@card("findings", N_("Findings"))
+@card("findings", N_("Findings"), 8)
 def findings(view: View) -> Panel:
     review = view.review
     result = review.findings
@@ -64,7 +66,10 @@ def findings(view: View) -> Panel:
             if is_whole_record
             else go_button(_("Look at the whole record"), period=WHOLE_RECORD, scroll="findings")
         )
-        return Panel(answer.title, answer.text, body=widen)
+        if not result.nothing_there:
+            return Panel(answer.title, answer.text, body=widen)
+        looked_for = details(_("Details"), small_print(answer.text))
+        return Panel(answer.title, findings_text.blind_spots(result), body=stack(looked_for, widen and html.P(widen)))
 
     def described(finding: Finding) -> tuple[str, Node]:
         answer = findings_text.describe(finding, review, view.look.notation)
@@ -99,8 +104,8 @@ def _date_fields(view: View) -> Node:
 
 @card(
     "profile",
-    N_("The typical day"),
-    8,
+    N_("The typical day (AGP)"),
+    7,
     height=340,
     controls=[WHICH_DAYS, BESIDE],
     settings=_date_fields,
@@ -123,17 +128,9 @@ def typical_day(view: View) -> Panel:
     return Panel(answer.title, paragraph(answer.text, why_not), profiles_plot(shown, view.look))
 
 
-@card("meals", N_("Meals"), height=290, method=text.meals_method)
-def meals(view: View) -> Panel:
-    if _is_a_log(view):
-        return HIDDEN
-    answer = text.meals(view.review.meals, view.look.notation)
-    return Panel(answer.title, answer.text, meal_curves(view.review.meals, view.look))
-
-
-@card("rate", N_("What to expect"), 4, controls=[WHICH_RATE], method=text.rate_method)
+@card("rate", N_("What to expect"), controls=[WHICH_RATE], method=text.rate_method, hidden=True)
 def rate(view: View) -> Panel:
-    if _is_a_log(view):
+    if not expert.is_shown(view) or _is_a_log(view):
         return HIDDEN
     estimate = view.review.estimate(Rate(view[WHICH_RATE]), view[WITH_PRIOR])
     answer = text.rate(estimate)

@@ -11,6 +11,7 @@ from dashboard.components.widgets import (
     Node,
     details,
     field_row,
+    flat,
     go_button,
     row,
     small_print,
@@ -25,8 +26,10 @@ from glucoscope.presentation.messages.review import metrics as metrics_text
 from glucoscope.presentation.messages.review import ranges as text
 from glucoscope.presentation.messages.review.days import last_reading
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.review.glucose.metrics import Listing
+from glucoscope.review.glucose.ranges import Band
 from glucoscope.storage.settings import CUSTOM, set_target
+
+_NEED_NO_EXPLAINING = ("mean", "wear")
 
 
 @action
@@ -57,17 +60,24 @@ def _target_settings(view: View) -> Node:
     return details(name, stack(row(presets), form(field_row(edges, form.button(_("Use this range"))))))
 
 
-@card("ranges", N_("Time in range"), 4, settings=_target_settings)
+@card("ranges", N_("Time in range"), 5, settings=_target_settings)
 def in_range(view: View) -> Panel:
     answer = text.in_range(view.review, view.look.notation)
     lines = text.band_lines(view.review, view.unit)
     bar = [
         html.Div(style={"flex": round(line.percent, 2), "background": _colour(line)}) for line in lines if line.percent
     ]
-    key = html.Ul([_band(line) for line in lines], className="items")
+    very_high, high, within, low, very_low = map(_band, lines)
+    below, above = text.totals(view.review, view.unit)
+    key = html.Div([_together([very_high, high], above), within, _together([low, very_low], below)], className="key")
     bands = html.Div([html.Div(bar, className="bar"), key], className="bands")
-    totals = [tile(total.label, total.shown, _a_day(total.time_a_day)) for total in text.totals(view.review, view.unit)]
-    return Panel(answer.title, answer.text, body=stack(bands, html.Div(totals, className="totals"), _age(view)))
+    remark = text.in_place_of_goals(view.review)
+    return Panel(
+        answer.title,
+        answer.text,
+        body=stack(bands, remark and small_print(remark), _age(view)),
+        method=text.reference_sources(view.review, view.unit),
+    )
 
 
 def _a_day(time: str) -> str:
@@ -85,38 +95,57 @@ def _colour(line: text.BandLine) -> str:
     return f"var(--band-{line.band.value})"
 
 
-def _band(line: text.BandLine) -> html.Li:
-    parts = [html.Span([line.name, html.Span(f" {line.limits}", className="note")]), html.Strong(line.shown)]
-    if line.time_a_day:
-        parts += [_goal(line), html.Span(_a_day(line.time_a_day), className="note")]
-    return html.Li(parts, style={"borderColor": _colour(line)})
+def _band(line: text.BandLine) -> html.Div:
+    """Only the time in range is spelt out a day; the other bands' is in their totals, and their tooltips."""
+    name = html.Span([f"{line.name} ", html.Span(line.limits, className="note")])
+    a_day = _a_day(line.time_a_day)
+    parts = flat(name, html.Strong(line.shown), _goal(line))
+    if line.band is Band.IN_RANGE and a_day:
+        parts.append(html.Span(a_day, className="note a-day"))
+    return html.Div(parts, className="band", style={"borderColor": _colour(line)}, title=a_day)
 
 
-def _goal(line: text.BandLine) -> html.Span:
+def _together(bands: list[html.Div], total: text.Total) -> html.Div:
+    """A bracket over two bands, whose goal is for both."""
+    a_day = _a_day(total.time_a_day)
+    parts = flat(total.label, html.Strong(total.shown), a_day and html.Span(a_day), _goal(total))
+    return html.Div([*bands, html.Div(parts, className="total")], className="together")
+
+
+def _goal(line: text.BandLine | text.Total) -> Node:
     if line.met is None:
-        return html.Span()
+        return line.reference and html.Span(line.reference, className="note goal")
     if line.met:
-        return html.Span(_("✓ Goal {goal}", goal=line.goal), className="note good")
-    return html.Span(_("✗ Goal {goal}", goal=line.goal), className="note bad")
+        return html.Span(_("✓ Goal {goal}", goal=line.goal), className="note goal good")
+    return html.Span(_("✗ Goal {goal}", goal=line.goal), className="note goal bad")
 
 
-@card("metrics", N_("Metrics"))
+@card("metrics", N_("Main figures"))
 def metrics(view: View) -> Panel:
     review = view.review
     answer = metrics_text.average(review, view.look.notation)
+    keys = metrics_text.glance_keys(review)
+    lines = zip(keys, metrics_text.headlines(review, keys, view.unit), strict=True)
+    tiles = [_tile(line, with_meaning=key not in _NEED_NO_EXPLAINING) for key, line in lines]
     amounts = insulin_text.amounts(review.insulin.daily)
-    body = [_tiles(metrics_text.headlines(review, metrics_text.main_keys(review), view.unit))]
-    if amounts:
-        body += [amount_tiles(amounts), html.P(go_button(_("More on insulin"), path="/insulin"))]
-    else:
-        body.append(small_print(insulin_text.no_amounts(review)))
-    if review.has_sensor:
-        expert = metrics_text.headlines(review, metrics_text.keys_in(Listing.EXPERT_TILES), view.unit)
-        body.append(details(_("More metrics"), _tiles(expert)))
+    if review.insulin.daily.total is not None:
+        total, *amounts = amounts
+        tiles.append(tile(total.label, total.value, total.unit, total.basis))
     words = [f"{answer.text} ", html.Strong(metrics_text.shortfall(review))]
-    return Panel(answer.title, words, body=stack(body))
+    return Panel(answer.title, words, body=stack(html.Div(tiles, className="tiles"), _more_figures(view, amounts)))
 
 
-def _tiles(headlines: list[metrics_text.Headline]) -> html.Div:
-    tiles = [tile(line.label, line.value, line.unit, line.change_note, line.meaning) for line in headlines]
-    return html.Div(tiles, className="tiles")
+def _more_figures(view: View, amounts: list[insulin_text.Amount]) -> Node:
+    review = view.review
+    further = metrics_text.headlines(review, metrics_text.further_keys(review), view.unit)
+    parts: list[Node] = [html.Div([_tile(line) for line in further], className="tiles")]
+    if amounts:
+        parts.append(amount_tiles(amounts))
+    if review.insulin.is_recorded:
+        why_none = "" if amounts else insulin_text.no_amounts(review)
+        parts.append(small_print(why_none and f"{why_none} ", go_button(_("More on insulin"), path="/insulin")))
+    return details(_("More figures"), stack(parts))
+
+
+def _tile(line: metrics_text.Headline, with_meaning: bool = True) -> Node:
+    return tile(line.label, line.value, line.unit, line.change_note, line.meaning if with_meaning else "")

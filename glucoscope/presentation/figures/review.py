@@ -29,7 +29,6 @@ from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.profile import Profile
 from glucoscope.review.insulin.on_board import OnBoard
 from glucoscope.review.meals.logbook import Logbook
-from glucoscope.review.meals.responses import OFFSETS_MIN, Meals
 from glucoscope.review.rates import Belief
 from glucoscope.review.review import Review
 
@@ -48,10 +47,13 @@ def profiles_plot(profiles: Sequence[tuple[Period, Profile]], look: Look) -> Fig
         # Side by side, one panel's last label would run into the next one's first.
         xaxis = look.day_axis(6)
         xaxis["tickvals"] = xaxis["tickvals"][:-1]
+    target_limits = [
+        level(limit, Colour.IN_RANGE, "dash") for limit in look.values([look.target.low, look.target.high])
+    ]
     panels = []
     for period, profile in profiles:
         heading = text.profile_heading(period, profile, look.notation)
-        panels.append(SmallPanel(heading, _profile_traces(profile, look), [look.target_band()], xaxis))
+        panels.append(SmallPanel(heading, _profile_traces(profile, look), target_limits, xaxis))
     yaxis = look.glucose_axis(max(profile.top_mgdl for _period, profile in profiles))
     if look.narrow:
         return small_multiples(panels, 1, 200, yaxis, hovermode="x")
@@ -64,32 +66,17 @@ def _profile_traces(profile: Profile, look: Look) -> list[Trace]:
     def percentile(percent: int) -> list[float]:
         return look.values(profile.percentile(percent))
 
+    def band(lower: int, upper: int, opacity: float) -> Trace:
+        colour = faded(Colour.IN_RANGE, opacity)
+        name = f"{lower}–{upper}%"
+        return ribbon(hours, percentile(lower), percentile(upper), colour, name, fillgradient=look.by_range(opacity))
+
     tips = [text.profile_tip(profile, index, look.notation) for index in range(len(hours))]
     return [
-        ribbon(hours, percentile(5), percentile(95), faded(Colour.GLUCOSE, 0.16), "5–95%"),
-        ribbon(hours, percentile(25), percentile(75), faded(Colour.GLUCOSE, 0.34), "25–75%"),
+        band(5, 95, 0.25),
+        band(25, 75, 0.5),
         line(hours, percentile(50), Colour.GLUCOSE, _("Median"), 3, text=tips, hover="%{text}"),
     ]
-
-
-def meal_curves(meals: Meals, look: Look) -> Figure:
-    hours = (OFFSETS_MIN / 60).tolist()
-    xaxis = {"tickvals": [0, 1, 2, 3], "ticksuffix": " h", "tickangle": 0}
-    tip = _("{change} after {hours} h", change=look.hover(), hours="%{x:.1f}")
-    panels = []
-    for response in meals.responses:
-        lower, median, upper = look.values(response.quartiles)
-        traces = [
-            ribbon(hours, lower, upper, faded(Colour.CARBS, 0.22), "25–75%"),
-            line(hours, median, Colour.CARBS, _("Median"), 2.5, hover=tip),
-        ]
-        heading = text.meal_heading(response, meals.from_doses, look.notation)
-        panels.append(SmallPanel(heading, traces, [level(0)], xaxis))
-    changes = np.array([response.quartiles for response in meals.responses])
-    yaxis = axis(_("Change, {unit}", unit=look.unit), range=look.values([changes.min() - 8, changes.max() + 8]))
-    if look.narrow:
-        return small_multiples(panels, 1, 130, yaxis)
-    return small_multiples(panels, len(panels), 200, yaxis)
 
 
 def belief_curves(belief: Belief) -> Figure:

@@ -24,6 +24,7 @@ TEMPLATES = jinja2.Environment(
 )
 TOP_MGDL = 400
 
+_TOP_WITHOUT_DIABETES_MGDL = 250
 _BOTTOM_MGDL = 20
 _WIDTH = 288
 _POINTS_A_DAY = 96
@@ -31,7 +32,7 @@ _POINTS_A_DAY = 96
 
 @dataclass(frozen=True)
 class DaySketch:
-    """Paths run across the given width, and downwards in mg/dL from TOP_MGDL."""
+    """Paths run across the given width, and downwards in mg/dL from TOP_MGDL, stretched where the top is lower."""
 
     date: pd.Timestamp
     share: str
@@ -40,23 +41,27 @@ class DaySketch:
     as_dots: bool
     range_top: float
     range_height: float
+    target: Target
 
 
 def day_sketch(day: DayReview, target: Target, width: int = _WIDTH, points: int = _POINTS_A_DAY) -> DaySketch:
     readings = day.readings
-    mgdl = readings.mgdl.clip(_BOTTOM_MGDL, TOP_MGDL)
+    top = TOP_MGDL if target.has_diabetes else _TOP_WITHOUT_DIABETES_MGDL
+    stretch = (TOP_MGDL - _BOTTOM_MGDL) / (top - _BOTTOM_MGDL)
+    mgdl = readings.mgdl.clip(_BOTTOM_MGDL, top)
     drawn = outline(mgdl, readings.segment, points)
     x = broken(minute_of_day(readings.time) * width / DAY_MIN, drawn)
     mgdl = broken(mgdl, drawn)
-    y = TOP_MGDL - mgdl
+    y = stretch * (top - mgdl)
     return DaySketch(
         date=day.date,
         share=day_share(day),
         curve=path(x, y),
         lows=path(x, np.where(Side.LOW.out_of_range(mgdl, target), y, np.nan)),
         as_dots=isinstance(readings, FingerstickLog),
-        range_top=TOP_MGDL - target.high,
-        range_height=target.high - target.low,
+        range_top=stretch * (top - target.high),
+        range_height=stretch * (target.high - target.low),
+        target=target,
     )
 
 

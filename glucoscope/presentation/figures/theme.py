@@ -7,6 +7,7 @@ import html
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,8 @@ _DAY_MS = 86_400_000
 _CLOCK_24 = "%H:%M"
 _CLOCK_12 = "%-I:%M %p"
 _LEAST_TOP_MGDL = 265
+_LEAST_TOP_WITHOUT_DIABETES_MGDL = 165
+_TICKS_WITHOUT_DIABETES_MGDL = (100, limits.HIGH)
 _ROUND_TICKS_FROM_MGDL = 350
 
 
@@ -92,6 +95,21 @@ class Look:
     def clock_format(self) -> str:
         return _CLOCK_12 if self.twelve_hour else _CLOCK_24
 
+    @property
+    def least_top_mgdl(self) -> float:
+        """Without diabetes, the usual axis would leave the curve in its lowest third."""
+        return _LEAST_TOP_MGDL if self.target.has_diabetes else _LEAST_TOP_WITHOUT_DIABETES_MGDL
+
+    @property
+    def ticks_mgdl(self) -> list[float]:
+        between = () if self.target.has_diabetes else _TICKS_WITHOUT_DIABETES_MGDL
+        return sorted([self.target.low, self.target.high, *between, limits.VERY_HIGH])
+
+    @property
+    def band_edges_mgdl(self) -> list[float]:
+        """The four limits between the five bands."""
+        return [limits.VERY_LOW, self.target.low, self.target.high, limits.VERY_HIGH]
+
     def values(self, mgdl: Any) -> Any:
         return np.round(self.unit.convert(np.asarray(mgdl, float)), self.unit.decimals + 1).tolist()
 
@@ -101,8 +119,8 @@ class Look:
     def glucose_axis(self, highest_mgdl: float, lowest_mgdl: float = limits.SENSOR_FLOOR, tall: bool = False) -> Axis:
         """Ticks at the clinical limits, and round numbers above them."""
         bottom = min(lowest_mgdl, limits.SENSOR_FLOOR) - 10
-        top = max(highest_mgdl * 1.04, _LEAST_TOP_MGDL)
-        ticks = [self.target.low, self.target.high, limits.VERY_HIGH, *range(_ROUND_TICKS_FROM_MGDL, int(top), 100)]
+        top = max(highest_mgdl * 1.04, self.least_top_mgdl)
+        ticks = [tick for tick in self.ticks_mgdl if tick <= top] + list(range(_ROUND_TICKS_FROM_MGDL, int(top), 100))
         if tall:
             ticks.insert(0, limits.SENSOR_FLOOR)
         return {
@@ -115,6 +133,16 @@ class Look:
     def target_band(self) -> Shape:
         low, high = self.values([self.target.low, self.target.high])
         return box(0, 1, low, high, faded(Colour.IN_RANGE, 0.11), xref="x domain", yref="y")
+
+    def by_range(self, opacity: float) -> dict[str, Any]:
+        """A trace's `fillgradient`, which gives each height the colour of its band."""
+        edges = np.array([0, *self.band_edges_mgdl, limits.SENSOR_CEILING]) / limits.SENSOR_CEILING
+        colorscale = [
+            [float(edge), faded(colour, opacity)]
+            for colour, ends in zip(BAND_COLOURS, pairwise(edges), strict=True)
+            for edge in ends
+        ]
+        return {"type": "vertical", "start": 0, "stop": self.values(limits.SENSOR_CEILING), "colorscale": colorscale}
 
     def time_axis(self, **more: Any) -> Axis:
         return time_axis(self.clock_format, **more)

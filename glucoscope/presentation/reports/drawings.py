@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, runs
-from glucoscope.core.limits import VERY_HIGH
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.lanes import label_rows
 from glucoscope.presentation.figures.sketches import DaySketch, day_sketch, path
-from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.figures.theme import BAND_COLOURS, Look
 from glucoscope.presentation.messages.review import insulin as insulin_text
 from glucoscope.presentation.messages.review.days import day_figures
 from glucoscope.presentation.messages.review.notation import amount
@@ -57,6 +57,13 @@ class Bar:
 
 
 @dataclass(frozen=True)
+class Stripe:
+    y: float
+    height: float
+    colour: str
+
+
+@dataclass(frozen=True)
 class Chart:
     height: int
     across: list[Tick]
@@ -66,6 +73,7 @@ class Chart:
     line: str = ""
     dashed: str = ""
     bars: Sequence[Bar] = ()
+    stripes: Sequence[Stripe] = ()  # that colour `outer` and `inner`
 
 
 @dataclass(frozen=True)
@@ -104,11 +112,18 @@ def hour_ticks(look: Look) -> list[Tick]:
 
 
 def profile_chart(profile: Profile, look: Look, top_mgdl: float = 0, height: int = _PROFILE_PX) -> Chart:
-    highest = max(_LEAST_TOP_MGDL, 1.03 * max(profile.top_mgdl, top_mgdl))
+    least_top = _LEAST_TOP_MGDL if look.target.has_diabetes else look.least_top_mgdl
+    highest = max(least_top, 1.03 * max(profile.top_mgdl, top_mgdl))
     scale = _Scale(_LOWEST_MGDL, highest, height)
     x = _across(profile.minute)
     target_limits = (look.target.low, look.target.high)
-    ticks = [tick for tick in (*target_limits, VERY_HIGH, _HIGHEST_TICK_MGDL) if tick < highest]
+    ticks = [tick for tick in (*look.ticks_mgdl, _HIGHEST_TICK_MGDL) if tick < highest]
+    edges = scale(np.minimum([_LOWEST_MGDL, *look.band_edges_mgdl, highest], highest)).tolist()
+    stripes = [
+        Stripe(top, round(bottom - top, 1), colour)
+        for colour, (bottom, top) in zip(BAND_COLOURS, pairwise(edges), strict=True)
+        if top < bottom
+    ]
     return Chart(
         height=scale.height,
         across=hour_ticks(look),
@@ -116,6 +131,7 @@ def profile_chart(profile: Profile, look: Look, top_mgdl: float = 0, height: int
         outer=_band(x, scale(profile.percentile(5)), scale(profile.percentile(95))),
         inner=_band(x, scale(profile.percentile(25)), scale(profile.percentile(75))),
         line=path(x, scale(profile.percentile(50))),
+        stripes=stripes,
     )
 
 

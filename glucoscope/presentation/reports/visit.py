@@ -6,7 +6,7 @@ from glucoscope.core.period import day_label
 from glucoscope.presentation.figures.sketches import day_sketch
 from glucoscope.presentation.figures.theme import Look
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges
-from glucoscope.presentation.messages.review.notation import length_of
+from glucoscope.presentation.messages.review.notation import length_of, paragraph
 from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
 from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.presentation.reports import drawings
@@ -41,6 +41,7 @@ def report_document(review: Review, look: Look, options: ReportOptions = FIRST_P
         parts={part.value: content_of(part, review, look, options) for part in ReportPart if part in options.parts},
         notation=look.notation,
         unit=look.unit,
+        has_insulin=review.insulin.is_recorded,
         disclaimer=_(note.DISCLAIMER),
     )
 
@@ -64,6 +65,7 @@ def _first_page(review: Review, look: Look) -> Content:
         "cautions": note.cautions(review),
         "target": review.target.label,
         "bands": ranges.band_lines(review, look.unit),
+        "in_place_of_goals": paragraph(ranges.in_place_of_goals(review), ranges.reference_sources(review, look.unit)),
         "totals": ranges.totals(review, look.unit),
         "against_before": ranges.against_before(review, notation) if review.before else "",
         "compared": notation.period(review.before.metrics.period) if review.before else "",

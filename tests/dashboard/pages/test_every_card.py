@@ -20,6 +20,7 @@ CHOICES = {
     "day": "2025-03-31",
     "beside": "before",
     "more": "1",
+    "details": "1",
     "compared": "ar2",
     "started": "1",
 }

@@ -134,7 +134,7 @@ def test_splits(chosen, title):
 
 def test_with_no_meals_one_card_says_why():
     view = view_of(trace([100] * 288))
-    assert "No meals or mealtime doses" in str(mealtimes.after_meals.draw(view))
+    assert "No meals are recorded" in str(mealtimes.after_meals.draw(view))
     assert [card(view) for card in CARDS[1:]] == [HIDDEN] * 4
 
 

@@ -54,6 +54,7 @@ EVERY_CONTROL = {
     "overlays": "daily,weekly,sd",
     "bars": "100-150",
     "beside": "before",
+    "details": "1",
     "rate_curves": "1",
     "rate_prior": "1",
 }
@@ -106,12 +107,12 @@ def test_the_overview_leads_with_time_in_range_and_the_typical_day():
         view = view_of(data)
         return [part.topic for part in overview.PAGE.cards if part(view) is not HIDDEN][:2]
 
-    assert first_two(PUMP) == ["Time in range", "The typical day"]
+    assert first_two(PUMP) == ["Time in range", "The typical day (AGP)"]
     assert first_two(LOG) == ["Time in range", "By time of day"]
 
 
 def test_the_logbook_names_the_insulin_and_every_low_is_listed():
-    view = view_of(LOG, period="all", logbook_page="2")
+    view = view_of(LOG, period="all", logbook_page="2", details="1")
     assert "Mon 18 Mar 60▼ 12 U NPH 4 U bolus Lo▼" in logbook.logbook(view).words
     assert [row["reached"] for row in episodes.episode_list(view).grid.rows] == ["60"] * 4 + ["Lo", "60"]
     assert len(episodes.episode_table(view).rows) == 6
@@ -154,7 +155,7 @@ def test_lows_and_undosed_meals_of_one_day_each_have_a_link_of_their_own():
     glucose = np.full(288, 100)
     glucose[20:30] = glucose[100:110] = 60
     view = view_of(trace(glucose, rows(Kind.CARBS, [480, 780], [50, 50]), rows(Kind.BOLUS, [1200], [2])))
-    assert links(episodes.lows(view).body) == [{"day": "2024-03-18T08:20:00"}, {"day": "2024-03-18T01:40:00"}]
+    assert links(episodes.lows(view).body)[:2] == [{"day": "2024-03-18T08:20:00"}, {"day": "2024-03-18T01:40:00"}]
     assert links(insulin.timing(view).body) == [{"day": "2024-03-18T13:00:00"}, {"day": "2024-03-18T08:00:00"}]
     assert day.glucose(view_of(view.person.record, day="2024-03-18T08:20:00")).title == "Monday 18 March 2024"
 

@@ -44,7 +44,7 @@ def test_a_part_without_data_says_why():
     log = record(rows(Kind.METER, 480 + DAY * np.arange(4), [100, 60, 200, 120]))
     first, meals, insulin, _, lows, settings, comparison = sheets_of(review_of(log), look=Look(Unit.MMOL))
     assert "Breakfast 4 6.1 1 1" in first
-    assert "No meals or mealtime doses" in meals
+    assert "No meals are recorded" in meals
     assert "The files hold no insulin" in insulin
     assert "3.3 mmol/L · fingerstick" in lows
     assert "The files hold no pump settings." in settings
@@ -88,7 +88,7 @@ def test_the_note_has_the_reports_figures():
     assert note.startswith("Glucose review: Sam\nPeriod: 18 Mar – 2 Apr 2024 (16 days)\n")
     for line in (
         "- In range (70–180): 91% (goal over 70%: met)",
-        "- Under 70 (TBR): 2.1%",
+        "- Under 70 (TBR): 2.1% (goal under 4%: met)",
         "- Total daily dose: 29.0 U a day. Over 16 complete days.",
         "- Night lows?",
     ):

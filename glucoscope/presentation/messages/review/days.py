@@ -12,6 +12,7 @@ from glucoscope.core.readings import SensorTrace
 from glucoscope.presentation.messages.review.notation import Answer, Notation, amount, paragraph, percent, wear
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
+from glucoscope.review.glucose.daily import comparable_days, shares_by_row
 from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
 from glucoscope.review.insulin.on_board import OnBoard
@@ -69,6 +70,8 @@ def calendar(review: Review) -> Answer:
         hits=tally.hits,
         percent=GOOD_DAY_PERCENT,
     )
+    if review.target.is_without_goals:  # the count above is against a goal
+        title = _days_in_range(review)
     if not review.has_sensor:
         return Answer(title, _("Each day shows the share of its fingersticks in range. Choose one to open it."))
     text = paragraph(
@@ -77,6 +80,17 @@ def calendar(review: Review) -> Answer:
         _("Choose one to open it."),
     )
     return Answer(title if tally.tries else _("No full day lies in this period"), text)
+
+
+def _days_in_range(review: Review) -> str:
+    days = comparable_days(review.metrics.all_day, review.target)
+    if days.empty:
+        return _("No full day lies in this period")
+    shares = shares_by_row(days.sort_values("in_range"))
+    lowest, highest = percent(shares[0], Band.IN_RANGE), percent(shares[-1], Band.IN_RANGE)
+    if lowest == highest:
+        return _("Each day was {share} in range", share=lowest)
+    return _("Days were from {lowest} to {highest} in range", lowest=lowest, highest=highest)
 
 
 def day_share(day: DayReview) -> str:
@@ -146,6 +160,10 @@ def entry_note(entry: Any) -> str:
     return entry.note or ("" if entry.detail == AUTOMATIC else entry.detail)
 
 
+def carbs_on_board() -> Answer:
+    return Answer(_("Carbs on board"), _("Estimated from a standard absorption curve."))
+
+
 def on_board(curves: OnBoard) -> Answer:
     if curves.boluses is None and curves.with_basal is None and curves.carbs is None:
         return Answer(_("The files hold no boluses, basal or carbs for this day"))
@@ -170,6 +188,8 @@ def slots(logbook: Logbook, notation: Notation) -> Answer:
 
 def logbook(review: Review, days: int, notation: Notation) -> Answer:
     key = _("Glucose in {unit}, marked ▼ if low and ▲ if high, over insulin and carbs.", unit=notation.unit)
+    if not review.insulin.is_recorded:
+        key = _("Glucose in {unit}, marked ▼ if low and ▲ if high, over any carbs.", unit=notation.unit)
     if isinstance(review.counted, SensorTrace):
         return Answer(ngettext("{n} day with entries and no sensor", "{n} days with entries and no sensor", days), key)
     return Answer(ngettext("{n} day with entries", "{n} days with entries", days), key)

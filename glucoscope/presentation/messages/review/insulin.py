@@ -69,11 +69,11 @@ _SINGLE_NAMES = INTAKE_NAMES | {
 }
 _NAMED_LANES = {"regular": N_("Regular"), "NPH": N_("NPH"), "ultralente": N_("Ultralente")}
 _AVERAGED_OVER = {
-    Step.DAY: N_("Insulin and carbs are each day's total."),
-    Step.WEEK: N_("Insulin and carbs are totals a day, averaged over each week."),
-    Step.MONTH: N_("Insulin and carbs are totals a day, averaged over each month."),
-    Step.QUARTER: N_("Insulin and carbs are totals a day, averaged over each quarter."),
-    Step.YEAR: N_("Insulin and carbs are totals a day, averaged over each year."),
+    Step.DAY: N_("The bars below are each day's total."),
+    Step.WEEK: N_("The bars below are totals a day, averaged over each week."),
+    Step.MONTH: N_("The bars below are totals a day, averaged over each month."),
+    Step.QUARTER: N_("The bars below are totals a day, averaged over each quarter."),
+    Step.YEAR: N_("The bars below are totals a day, averaged over each year."),
 }
 _BARS_ARE_MEANS = {
     Step.WEEK: N_("Each bar is the mean day of one week."),
@@ -170,6 +170,8 @@ def pump_amounts(daily: DailyInsulin) -> list[Amount]:
 
 
 def no_amounts(review: Review) -> str:
+    if not review.insulin.is_recorded:
+        return ""
     if review.insulin.daily.by_date.empty:
         return _("Insulin and carbs a day need a period with a whole day in it.")
     return _("The files hold no insulin or carbs for the whole days of this period.")
@@ -209,6 +211,13 @@ def daily_dose(daily: DailyInsulin) -> Answer:
         )
         sentences += [disputed, _("The pump's total is used, unless it is less than that day's boluses.")]
     return Answer(_("{units:.1f} U of insulin a day", units=daily.total), paragraph(*sentences))
+
+
+def none_recorded() -> Answer:
+    return Answer(
+        _("These files hold no insulin"),
+        _("If you take any, add an export from your pump, pen or diary. If you do not, nothing is missing."),
+    )
 
 
 def not_held(missing: tuple[Kind, ...]) -> Answer:

@@ -26,19 +26,25 @@ _NEARLY_ALL_PERCENT = 95
 _NEARLY_WHOLE_MIN = LEAD_UP_MIN - 5
 
 
-def method() -> str:
-    return _(
+def method(review: Review) -> str:
+    episodes = _(
         "An episode starts with {minutes} minutes past the limit, and ends with {minutes} minutes back inside it "
         "or at a gap. Level 2 holds {minutes} minutes very low or very high; an extended one lasts over "
-        "{extended}. A low fingerstick is listed unless it belongs to an episode. Insulin and carbs are "
-        "everything in the {lead_up} before, and long-acting insulin in the {long_acting} before. Exercise "
-        "is the last that began in the {exercise} before.",
+        "{extended}. A low fingerstick is listed unless it belongs to an episode. Exercise is the last that began "
+        "in the {exercise} before.",
+        exercise=hours(EXERCISE_MIN),
         minutes=EPISODE_MIN,
         extended=hours(EXTENDED_MIN),
+    )
+    if not review.insulin.is_recorded:
+        return episodes
+    lead_up = _(
+        "Insulin and carbs are everything in the {lead_up} before, and long-acting insulin in the "
+        "{long_acting} before.",
         lead_up=hours(LEAD_UP_MIN),
         long_acting=hours(LONG_ACTING_MIN),
-        exercise=hours(EXERCISE_MIN),
     )
+    return paragraph(episodes, lead_up)
 
 
 def summary(review: Review, notation: Notation) -> Answer:
@@ -308,4 +314,4 @@ def _with_last(total: str, ago_min: float) -> str:
 
 
 def see_all(episodes: Episodes) -> str:
-    return ngettext("All {n} low", "All {n} lows", len(episodes))
+    return ngettext("See the {n} low in a table", "See all {n} lows", len(episodes))

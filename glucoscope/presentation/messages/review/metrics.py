@@ -1,7 +1,7 @@
 """The metrics as they are shown: named, explained, and beside the period before."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from glucoscope.core.limits import CV_GOAL, ENOUGH_DAYS, ENOUGH_WEAR, LOW, TIGHT_HIGH
 from glucoscope.core.units import Unit
@@ -9,7 +9,6 @@ from glucoscope.presentation.messages.review.notation import (
     NOTHING,
     Answer,
     Notation,
-    length_of,
     paragraph,
     signed,
     wear,
@@ -43,6 +42,13 @@ _WORDING = {
     "modd": _Wording(N_("MODD"), N_("The mean difference from the same time a day later.")),
     "conga_24": _Wording(N_("CONGA 24"), N_("The SD of those day-to-day differences.")),
 }
+# The goal for CV, and GMI as a stand-in for HbA1c, come from people with diabetes.
+_MEANINGS_WITHOUT_DIABETES = {
+    "gmi": N_("Made for people with diabetes. It is no HbA1c, and cannot give a diagnosis."),
+    "cv": N_("How much glucose swings."),
+}
+_ONLY_FOR_DIABETES = ("gmi", "gri", "in_70_140")  # the last is their time in range already
+_NOT_AT_A_GLANCE = ("gri", "in_70_140", "sd")
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,20 @@ class Headline:
 
 
 def main_keys(review: Review) -> Sequence[str]:
+    return [key for key in _tile_keys(review) if review.target.has_diabetes or key not in _ONLY_FOR_DIABETES]
+
+
+def glance_keys(review: Review) -> list[str]:
+    return [key for key in main_keys(review) if key not in _NOT_AT_A_GLANCE]
+
+
+def further_keys(review: Review) -> list[str]:
+    """All that are not shown at a glance."""
+    expert = keys_in(Listing.EXPERT_TILES) if review.has_sensor else []
+    return [key for key in (*_tile_keys(review), *expert) if key not in glance_keys(review)]
+
+
+def _tile_keys(review: Review) -> list[str]:
     return keys_in(Listing.SENSOR_TILES if review.has_sensor else Listing.LOG_TILES)
 
 
@@ -69,7 +89,11 @@ def keys_in(listing: Listing) -> list[str]:
 
 def headlines(review: Review, keys: Sequence[str], unit: Unit) -> list[Headline]:
     before = review.before
-    return [headline(key, review.metrics, before.metrics if before else None, unit) for key in keys]
+    lines = {key: headline(key, review.metrics, before.metrics if before else None, unit) for key in keys}
+    if not review.target.has_diabetes:
+        for key in lines.keys() & _MEANINGS_WITHOUT_DIABETES:
+            lines[key] = replace(lines[key], meaning=_(_MEANINGS_WITHOUT_DIABETES[key]))
+    return list(lines.values())
 
 
 def headline(key: str, now: Metrics, before: Metrics | None, unit: Unit) -> Headline:
@@ -121,18 +145,7 @@ def shortfall(review: Review) -> str:
             _("Fingersticks are shares of readings, not of time, and show nothing of the hours between them."),
             left_out if unvalued else "",
         )
-    sentences = []
-    if not metrics.meets_standard:
-        sentences.append(
-            _(
-                "This is {length} at {wear} wear, short of the {enough_days} days at {enough_wear}% that these figures "
-                "need to be typical.",
-                length=length_of(metrics.period),
-                wear=wear(metrics.wear),
-                enough_days=ENOUGH_DAYS,
-                enough_wear=ENOUGH_WEAR,
-            )
-        )
+    sentences = [] if metrics.meets_standard else _too_little(metrics)
     if alone := len(review.fingersticks_alone):
         sentences.append(
             ngettext(
@@ -142,6 +155,28 @@ def shortfall(review: Review) -> str:
             )
         )
     return paragraph(*sentences)
+
+
+def _too_little(metrics: SensorMetrics) -> list[str]:
+    sentences = []
+    if metrics.period.days < ENOUGH_DAYS:
+        few_days = ngettext(
+            "Only {n} day of data. {enough} give a reliable picture.",
+            "Only {n} days of data. {enough} give a reliable picture.",
+            int(metrics.period.days),
+            enough=ENOUGH_DAYS,
+        )
+        no_day = _("Less than a day of data. {enough} days give a reliable picture.", enough=ENOUGH_DAYS)
+        sentences.append(few_days if metrics.period.days >= 1 else no_day)
+    if metrics.wear < ENOUGH_WEAR or not sentences:
+        sentences.append(
+            _(
+                "Only {wear} sensor wear. A reliable picture needs {enough}%.",
+                wear=wear(metrics.wear),
+                enough=ENOUGH_WEAR,
+            )
+        )
+    return sentences
 
 
 def _rounded(key: str, metrics: Metrics, unit: Unit) -> float | None:

@@ -38,7 +38,7 @@ def visit_note(review: Review, notation: Notation, name: str, questions: Sequenc
             review, notation
         ),
         _("Metrics"): _metric_lines(review, notation),
-        _("Insulin and carbs"): _insulin_lines(review),
+        _("Insulin and carbs") if review.insulin.is_recorded else _("Carbs"): _insulin_lines(review),
         _("Findings"): [f"{title}. {evidence}" for title, evidence in finding_lines(review, notation)],
         _("Questions"): list(questions),
     }
@@ -68,14 +68,19 @@ def _data_line(review: Review) -> str:
 
 
 def _range_lines(review: Review, notation: Notation) -> list[str]:
-    lines = []
-    for band in ranges.band_lines(review, notation.unit):
-        line = f"{band.name} ({band.limits}): {band.shown}"
-        if band.goal:
-            verdict = N_("{share} (goal {goal}: met)") if band.met else N_("{share} (goal {goal}: not met)")
-            line = _(verdict, share=line, goal=band.goal)
-        lines.append(line)
-    return lines + [f"{total.label}: {total.shown}" for total in ranges.totals(review, notation.unit)]
+    unit = notation.unit
+    lines = [_judged(f"{band.name} ({band.limits})", band) for band in ranges.band_lines(review, unit)]
+    lines += [_judged(total.label, total) for total in ranges.totals(review, unit)]
+    remark = paragraph(ranges.in_place_of_goals(review), ranges.reference_sources(review, unit))
+    return [*lines, remark] if remark else lines
+
+
+def _judged(label: str, line: ranges.BandLine | ranges.Total) -> str:
+    share = f"{label}: {line.shown}"
+    if line.goal:
+        verdict = N_("{share} (goal {goal}: met)") if line.met else N_("{share} (goal {goal}: not met)")
+        return _(verdict, share=share, goal=line.goal)
+    return f"{share} ({line.reference})" if line.reference else share
 
 
 def _metric_lines(review: Review, notation: Notation) -> list[str]:
@@ -93,7 +98,7 @@ def _insulin_lines(review: Review) -> list[str]:
     daily = review.insulin.daily
     amounts = [*insulin.amounts(daily), *insulin.pump_amounts(daily)]
     lines = [f"{amount.label}: {_with_unit(amount.value, amount.unit)}. {amount.basis}" for amount in amounts]
-    return lines or [insulin.no_amounts(review)]
+    return lines if lines or not review.insulin.is_recorded else [insulin.no_amounts(review)]
 
 
 def _with_unit(value: str, unit: str) -> str:

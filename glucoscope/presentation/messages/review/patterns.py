@@ -1,13 +1,11 @@
-"""The typical day, meals, and how sure a rate is."""
+"""The typical day, and how sure a rate is."""
 
 from glucoscope.core.limits import ENOUGH_WEAR, NIGHT_ENDS_MIN
 from glucoscope.core.period import Period
 from glucoscope.presentation.messages.review.notation import Answer, Notation, hours, paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
-from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.profile import Profile
 from glucoscope.review.meals.logbook import Slot
-from glucoscope.review.meals.responses import PEAK_WITHIN_MIN, SMALLEST_MEAL_G, MealResponse, Meals
 from glucoscope.review.rates import GOOD_DAY_PERCENT, Rate, RateEstimate
 
 SLOT_NAMES = {
@@ -28,52 +26,14 @@ _RATE_TITLES = {
     Rate.DAY_IN_RANGE: N_("Days over {percent}% in range: {hits} of {tries}"),
 }
 
-# After a meal, and after the doses that stand in for it.
-_RISES = {
-    Slot.BREAKFAST: (
-        N_("Glucose typically rises {rise} after breakfast"),
-        N_("Glucose typically rises {rise} after breakfast-time doses"),
-    ),
-    Slot.LUNCH: (
-        N_("Glucose typically rises {rise} after lunch"),
-        N_("Glucose typically rises {rise} after lunch-time doses"),
-    ),
-    Slot.DINNER: (
-        N_("Glucose typically rises {rise} after dinner"),
-        N_("Glucose typically rises {rise} after dinner-time doses"),
-    ),
-}
-_FALLS = {
-    Slot.BREAKFAST: (
-        N_("Glucose is typically {fall} lower {later} after breakfast"),
-        N_("Glucose is typically {fall} lower {later} after breakfast-time doses"),
-    ),
-    Slot.LUNCH: (
-        N_("Glucose is typically {fall} lower {later} after lunch"),
-        N_("Glucose is typically {fall} lower {later} after lunch-time doses"),
-    ),
-    Slot.DINNER: (
-        N_("Glucose is typically {fall} lower {later} after dinner"),
-        N_("Glucose is typically {fall} lower {later} after dinner-time doses"),
-    ),
-}
-
 DOTS_KEY = N_("Out of ten: the solid dots are likely, and the ringed ones possible.")
 
 
 def profile_method() -> str:
     return _(
         "All days are laid over one another, as in an ambulatory glucose profile (AGP). At each half hour, half of the "
-        "time lies inside the dark band and nine tenths inside the pale one."
-    )
-
-
-def meals_method() -> str:
-    return _(
-        "Meals of {grams} g or more, sorted by the clock. The rise is the median of each meal's highest point "
-        "within {window}, above its start.",
-        grams=SMALLEST_MEAL_G,
-        window=hours(PEAK_WITHIN_MIN),
+        "time lies inside the dark band and nine tenths inside the pale one. The bands take the colour of the range "
+        "that they are in."
     )
 
 
@@ -113,31 +73,6 @@ def profile_heading(period: Period, profile: Profile, notation: Notation) -> str
     return ngettext(
         "<b>{period}</b> · {n} day", "<b>{period}</b> · {n} days", profile.days, period=notation.period(period)
     )
-
-
-def meals(result: Meals, notation: Notation) -> Answer:
-    largest = result.largest
-    rise = notation.glucose(largest.rise_mgdl)
-    peak = duration(largest.peak_min)
-    if largest.mostly_rises:
-        after_meal, after_doses = _RISES[largest.meal]
-        text = _("The peak comes after {peak}.", peak=peak)
-    else:
-        after_meal, after_doses = _FALLS[largest.meal]
-        text = _("It first rises {rise}, peaking after {peak}.", rise=rise, peak=peak)
-    values = {"rise": rise, "fall": notation.glucose(largest.fall_mgdl), "later": hours(PEAK_WITHIN_MIN)}
-    if result.from_doses:
-        stand_in = _("No meals are recorded, so boluses stand in for them.")
-        return Answer(_(after_doses, **values), paragraph(text, stand_in))
-    return Answer(_(after_meal, **values), text)
-
-
-def meal_heading(response: MealResponse, from_doses: bool, notation: Notation) -> str:
-    doses = ngettext("{n} dose", "{n} doses", response.count)
-    behind = doses if from_doses else ngettext("{n} meal", "{n} meals", response.count)
-    rise = notation.unit.number(response.rise_mgdl, signed=True)
-    peak = _("{rise} after {length}", rise=rise, length=duration(response.peak_min))
-    return f"<b>{_(SLOT_NAMES[response.meal])}</b> · {behind}<br>{peak}"
 
 
 def rate_names() -> dict[str, str]:

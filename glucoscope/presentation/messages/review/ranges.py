@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from glucoscope.core.limits import ENOUGH_WEAR, VERY_HIGH, VERY_LOW, Target
+from glucoscope.core.limits import ENOUGH_WEAR, REFERENCES, VERY_HIGH, VERY_LOW, Target
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.review.notation import Answer, Notation, paragraph, percent, wear
 from glucoscope.presentation.messages.translation import N_, _
@@ -28,13 +28,7 @@ TARGET_LABELS = (
     N_("No diabetes"),
     N_("Custom"),
 )
-_GOALS = {
-    Band.VERY_LOW: N_("under {limit:g}%"),
-    Band.LOW: N_("under {limit:g}% with very low"),
-    Band.IN_RANGE: N_("over {limit:g}%"),
-    Band.HIGH: N_("under {limit:g}% with very high"),
-    Band.VERY_HIGH: N_("under {limit:g}%"),
-}
+_JUDGED_AS_TOTALS = (Band.LOW, Band.HIGH)  # their goals include the outer band
 
 
 @dataclass(frozen=True)
@@ -47,6 +41,7 @@ class BandLine:
     time_a_day: str  # this and the goal are for time, which fingersticks cannot measure
     goal: str
     met: bool | None
+    reference: str  # in place of a goal, for someone without diabetes
 
 
 @dataclass(frozen=True)
@@ -54,6 +49,9 @@ class Total:
     label: str
     shown: str
     time_a_day: str
+    goal: str
+    met: bool | None
+    reference: str
 
 
 def band_limits(target: Target, unit: Unit) -> dict[Band, str]:
@@ -76,7 +74,7 @@ def band_lines(review: Review, unit: Unit) -> list[BandLine]:
     limits = band_limits(review.target, unit)
     lines = []
     for band in reversed(Band):
-        goal = shares.goal(band, review.target) if review.has_sensor else None
+        goal = None if band in _JUDGED_AS_TOTALS else _goal_of(review, band)
         line = BandLine(
             band=band,
             name=_(BAND_NAMES[band]),
@@ -86,6 +84,7 @@ def band_lines(review: Review, unit: Unit) -> list[BandLine]:
             time_a_day=_time_a_day(review, shares, band),
             goal=_goal(goal) if goal else "",
             met=goal.met if goal else None,
+            reference=_reference(review, band) if band is Band.IN_RANGE else "",
         )
         lines.append(line)
     return lines
@@ -95,14 +94,22 @@ def totals(review: Review, unit: Unit) -> list[Total]:
     """All the time below the range and all above it."""
     below = N_("Under {limit} (TBR)") if review.has_sensor else N_("Under {limit}")
     above = N_("Over {limit} (TAR)") if review.has_sensor else N_("Over {limit}")
-    labels = {
-        BELOW_RANGE: _(below, limit=unit.number(review.target.low)),
-        ABOVE_RANGE: _(above, limit=unit.number(review.target.high)),
-    }
     return [
-        Total(label, percent(review.shares, *bands), _time_a_day(review, review.shares, *bands))
-        for bands, label in labels.items()
+        _total(review, _(below, limit=unit.number(review.target.low)), Band.LOW, BELOW_RANGE),
+        _total(review, _(above, limit=unit.number(review.target.high)), Band.HIGH, ABOVE_RANGE),
     ]
+
+
+def _total(review: Review, label: str, judged_as: Band, bands: tuple[Band, ...]) -> Total:
+    goal = _goal_of(review, judged_as)
+    return Total(
+        label=label,
+        shown=percent(review.shares, *bands),
+        time_a_day=_time_a_day(review, review.shares, *bands),
+        goal=_goal(goal) if goal else "",
+        met=goal.met if goal else None,
+        reference=_reference(review, judged_as),
+    )
 
 
 def target_name(target: Target, unit: Unit) -> str:
@@ -111,6 +118,29 @@ def target_name(target: Target, unit: Unit) -> str:
         name=_(target.label),
         limits=band_limits(target, unit)[Band.IN_RANGE],
         unit=unit,
+    )
+
+
+def in_place_of_goals(review: Review) -> str:
+    """Empty unless the target sets no goals on purpose."""
+    if not review.target.is_without_goals or not review.has_sensor:
+        return ""
+    if review.target.has_diabetes:
+        return _("This target has a range, but no agreed goals for the time in it.")
+    return _("These are references from people without diabetes, not goals. A sensor cannot give a diagnosis.")
+
+
+def reference_sources(review: Review, unit: Unit) -> str:
+    if not _reference(review, Band.IN_RANGE):
+        return ""
+    return _(
+        "In one study, people without diabetes spent a median of {median_in_range:g}% of the time in {limits} {unit}, "
+        "and {median_below:g}% below it. In another the mean was {mean_in_range:g}%, and "
+        "{mean_in_range_with_prediabetes:g}% with prediabetes. Both used a Dexcom G6; other sensors may read "
+        "differently.",
+        limits=band_limits(review.target, unit)[Band.IN_RANGE],
+        unit=unit,
+        **REFERENCES._asdict(),
     )
 
 
@@ -145,8 +175,24 @@ def against_before(review: Review, notation: Notation) -> str:
     return paragraph(_(change, share=share, period=period), chance, thin)
 
 
+def _goal_of(review: Review, band: Band) -> Goal | None:
+    return review.shares.goal(band, review.target) if review.has_sensor else None
+
+
+def _reference(review: Review, band: Band) -> str:
+    if review.target.has_diabetes or not review.has_sensor:
+        return ""
+    if band is Band.IN_RANGE:
+        return _("Reference {lower:g}–{upper:g}%", lower=REFERENCES.mean_in_range, upper=REFERENCES.median_in_range)
+    return _("Reference {share:g}%", share=REFERENCES.median_below) if band is Band.LOW else ""
+
+
 def _goal(goal: Goal) -> str:
-    wanted = _(_GOALS[goal.band], limit=goal.limit)
+    wanted = (
+        _("over {limit:g}%", limit=goal.limit)
+        if goal.band is Band.IN_RANGE
+        else _("under {limit:g}%", limit=goal.limit)
+    )
     return _("{goal}; it is {reached:.2f}%", goal=wanted, reached=goal.reached) if goal.rounding_misleads else wanted
 
 

@@ -25,7 +25,7 @@ def long_view_method() -> str:
     return _(
         "A bar is grey where the sensor saw under {wear}% of its time, or where a log has less than one "
         "fingerstick a day. One with no sensor readings shows its fingersticks. Lows are episodes and low "
-        "fingersticks. The dose is the mean total of its complete days.",
+        "fingersticks. Any total a day is the mean of its complete days.",
         wear=ENOUGH_WEAR,
     )
 

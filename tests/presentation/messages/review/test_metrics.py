@@ -12,7 +12,7 @@ from tests.review.making import NAN, days, review_of
 def test_wear_just_under_the_standard_is_never_shown_as_meeting_it():
     review = review_of(trace(([100] * 201 + [NAN] * 87) * 14))
     assert text.headlines(review, ["wear"], Unit.MGDL)[0].value == "69"
-    assert "69% wear" in text.shortfall(review)
+    assert text.shortfall(review) == "Only 69% sensor wear. A reliable picture needs 70%."
 
 
 def test_every_reason_has_a_sentence():

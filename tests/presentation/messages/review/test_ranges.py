@@ -11,7 +11,9 @@ from tests.review.making import NAN, days, review_of
 def test_the_low_goal_includes_very_low_and_a_near_miss_shows_its_decimals():
     values = [50] * 9 + [60] * 35 + [100] * 696 + [200] * 220 + [300] * 40
     lines = ranges.band_lines(review_of(trace(values)), Unit.MMOL)[::-1]
-    assert [line.met for line in lines] == [True, False, False, False, True]
+    assert [line.met for line in lines] == [True, None, False, None, True]
+    totals = ranges.totals(review_of(trace(values)), Unit.MMOL)
+    assert [(total.goal, total.met) for total in totals] == [("under 4%", False), ("under 25%", False)]
     assert [line.limits for line in lines][1:4] == ["3.0–3.8", "3.9–10.0", "10.1–13.9"]
     assert (lines[2].shown, lines[2].goal) == ("70%", "over 70%; it is 69.60%")
 
