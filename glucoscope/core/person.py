@@ -4,10 +4,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+import pandas as pd
+
 from glucoscope.core.cache import Cache
+from glucoscope.core.hand_entries import HandEntry, with_entries
 from glucoscope.core.limits import STANDARD, Target
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
+
+_MINUTE = pd.Timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,7 @@ class Exclusion:
 class NoteKind(StrEnum):
     NOTE = "note"
     MEAL = "meal"  # `value` is its carbs in grams, if known
-    EXERCISE = "exercise"
+    EXERCISE = "exercise"  # it lasts for its period; under a minute, its length is not known
     CHANGE = "change"  # something that the person changed, on that day
     HBA1C = "hba1c"  # `value` is the laboratory's result in percent
 
@@ -37,6 +42,13 @@ class Note:
     kind: NoteKind = NoteKind.NOTE
     value: float | None = None
     hours: str = ""  # those that a change concerns, as "06:00-11:00"; empty is the whole day
+
+    @property
+    def entry(self) -> HandEntry:
+        """Of a meal or exercise."""
+        is_food = self.kind == NoteKind.MEAL
+        amount = self.value if is_food else (self.period.end - self.period.start) // _MINUTE
+        return HandEntry(self.period.start, is_food, amount or None, self.text)
 
 
 @dataclass(frozen=True)
@@ -63,12 +75,28 @@ class Person:
 
     @cached_property
     def record(self) -> Record:
+        """The original, less the exclusions, with the meals and exercise that were entered by hand."""
+        entries = self.hand_entries
+        if not entries:
+            return self.imported
+        key = ascii(("with entries", *self._imported_key, entries))
+        return self.cache.remember(key, lambda: with_entries(self.imported, entries))
+
+    @cached_property
+    def imported(self) -> Record:
         """The original, less the exclusions."""
         if not self.exclusions:
             return self.original
-        stretches = self.excluded_stretches
-        key = ascii(("without", self.original.name, self.original.digest, self.stream, stretches))
-        return self.cache.remember(key, lambda: self.original.without(stretches))
+        key = ascii(("without", *self._imported_key))
+        return self.cache.remember(key, lambda: self.original.without(self.excluded_stretches))
+
+    @property
+    def hand_entries(self) -> list[HandEntry]:
+        return [note.entry for note in self.notes_of(NoteKind.MEAL, NoteKind.EXERCISE)]
+
+    @property
+    def _imported_key(self) -> tuple[object, ...]:
+        return self.original.name, self.original.digest, self.stream, self.excluded_stretches
 
     def notes_of(self, *kinds: NoteKind) -> list[Note]:
         return sorted((note for note in self.notes if note.kind in kinds), key=lambda note: note.period.start)
