@@ -5,6 +5,9 @@ import pytest
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.person import Exclusion, Note, NoteKind, Person
 from glucoscope.jobs.caching import ResultCache
+from glucoscope.presentation.figures.flags import flagged_trace
+from glucoscope.presentation.figures.theme import Look
+from glucoscope.review.quality.inspection import Inspection
 from tests.making import at, rows, trace
 
 FLAT = [100] * 288
@@ -89,3 +92,12 @@ def test_one_cache_tells_entries_apart():
     cache = ResultCache("hand entries")
     for grams, words in ((10, "a"), (20, "a"), (20, "b")):
         assert listed(original, meal(60, grams, words), cache=cache) == [(60, "carbs", grams, words)]
+
+
+def test_a_click_on_the_outliers_page_finds_the_same_reading_beside_an_entry():
+    original = trace(FLAT)
+    plain, with_meal = (
+        flagged_trace(Inspection(Person("a", "A", original, notes=notes)), Look())["data"][0]["customdata"]
+        for notes in ((), (meal(60, 20),))
+    )
+    assert with_meal == plain

@@ -1,6 +1,7 @@
 """Flags on the trace."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,8 @@ def flagged_trace(
     is_close_up: bool = False,
 ) -> Figure:
     """Every reading, with rings on the excluded ones. A click puts a point's id in the parameter `point`."""
-    review = before_exclusions(Review(inspection.person, inspection.span))
+    # Point ids are of the original's rows, which entries by hand would shift.
+    review = before_exclusions(Review(replace(inspection.person, notes=()), inspection.span))
     flags = inspection.flags(reasons)
     entries = flags[flags["first"] == NOT_A_READING].head(_MOST_SHAPES)
     # A dose or a clock change has no glucose value, so its mark stands above all readings, on a line of its own.
