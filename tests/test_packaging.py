@@ -23,9 +23,11 @@ def imported_by(path):
             yield node.module.partition(".")[0]
 
 
-def test_the_wheel_lists_every_package():
-    packages = {".".join(path.parent.relative_to(ROOT).parts) for path in MODULES}
-    assert packages - set(PROJECT["tool"]["setuptools"]["packages"]) == set()
+def test_the_wheel_takes_every_file_that_is_not_a_module():
+    patterns = ["*.py", "*.pyc", *PROJECT["tool"]["setuptools"]["package-data"]["*"]]
+    folders = [ROOT / folder for folder in PROJECT["tool"]["setuptools"]["package-dir"].values()]
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    assert [path for path in files if not any(map(path.match, patterns))] == []
 
 
 def test_every_library_that_we_import_is_declared():
