@@ -13,7 +13,7 @@ from dashboard.components.widgets import Node
 
 def components(pages: Sequence[Page]) -> list[Node]:
     """Setting the data of "go" to some Changes, from any callback, makes them."""
-    cleared_by = defaultdict(list)
+    cleared_by: dict[str, list[str]] = defaultdict(list)
     for control in CONTROLS:
         cleared_by[control.name] += control.cleared_by
     rules = {

@@ -172,13 +172,13 @@ def _register(app: dash.Dash, action: Action) -> None:
         prevent_initial_call=True,
     )
     def press(clicks: int | None, *_states: Any) -> None:
-        if clicks and _carry_out(action.run, button=ctx.triggered_id["button"]):
+        if clicks and _carry_out(action.run, {"button": ctx.triggered_id["button"]}):
             set_props(ctx.triggered_id, {"disabled": True})  # until the redraw, so that nothing is done twice
 
     @app.callback(Input(upload, "contents"), *states, State(upload, "filename"), prevent_initial_call=True)
     def send_file(contents: str | None, *states: Any) -> None:
         if contents:
-            _carry_out(action.run, **{ctx.triggered_id["upload"]: (states[-1], contents)})
+            _carry_out(action.run, {ctx.triggered_id["upload"]: (states[-1], contents)})
             set_props(ctx.triggered_id, {"contents": None})
 
     if action.after_change:
@@ -186,10 +186,10 @@ def _register(app: dash.Dash, action: Action) -> None:
 
             @app.callback(Input(form | {part: MATCH}, prop), *states, prevent_initial_call=True)
             def change(*_values: Any, handler: Handler = action.after_change) -> None:
-                _carry_out(handler, is_finished=False)
+                _carry_out(handler, {}, is_finished=False)
 
 
-def _carry_out(handler: Handler, is_finished: bool = True, **more: Any) -> bool:
+def _carry_out(handler: Handler, more: dict[str, Any], is_finished: bool = True) -> bool:
     """Gives whether it worked."""
     if not ctx.triggered_id:
         raise PreventUpdate
