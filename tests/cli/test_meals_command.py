@@ -33,7 +33,7 @@ def test_a_row_for_each_meal_even_beyond_the_readings(run):
 
 
 def test_foods(run):
-    assert run("meals", eater(), "--foods", "word").out == "person,food,meals,rise,least,most\nAnn,toast,2,60,60,60\n"
+    assert run("meals", eater(), "--foods", "word").out == "person,food,meals,rise,least,most\nAnn,Toast,2,60,60,60\n"
 
 
 def test_whoever_has_no_meals_is_named(run):
@@ -48,4 +48,4 @@ def test_the_report_has_the_pages_answers(run):
     run("report", eater(), "--with", "meals", "-o", "report.html")
     report = Path("report.html").read_text(encoding="utf-8")
     assert "After breakfast you go from 100 to 160 mg/dL. 0 of 2 went over 180, and none ended low." in report
-    assert "“toast” goes with your largest rise: typically +60 mg/dL" in report
+    assert "“Toast” goes with your largest rise: typically +60 mg/dL" in report

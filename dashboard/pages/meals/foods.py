@@ -42,7 +42,12 @@ def ranking(view: View) -> Panel:
     name, rise, count, spread = text.food_header()
     no_filter = {"filter": False}
     columns = [
-        Column("name", name, width=105, more={"flex": 2, "tooltipField": "name"}),
+        Column(
+            "name",
+            name,
+            width=105,
+            more={"flex": 2, "tooltipField": "name", "wrapText": True, "autoHeight": True, "cellClass": "wraps"},
+        ),
         Column("rise", rise, "rise_text", width=58, more=no_filter),
         Column("count", count, width=62, more=no_filter),
         Column("spread", spread, "spread_text", width=100, more=no_filter),

@@ -75,7 +75,13 @@ def _by_word(labels: dict[int, str]) -> dict[str, Sequence[int]]:
     together = defaultdict(list)
     for word, shared in places.items():
         together[tuple(shared)].append(word)
-    return {" ".join(names): shared for shared, names in together.items()}
+    named: dict[str, Sequence[int]] = {}
+    for shared, names in together.items():
+        # A label of just these words reads better: "Toast and jam".
+        whole_labels = (labels[place] for place in shared if len(names) > 1 and words[place] == names)
+        name = next(whole_labels, " ".join(names))
+        named[name[0].upper() + name[1:]] = shared
+    return named
 
 
 def _words_in(label: str) -> list[str]:

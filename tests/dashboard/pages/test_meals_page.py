@@ -93,8 +93,8 @@ def test_foods_are_ranked_with_count_and_spread():
     panel = foods.ranking(view_of(DIARY, foods_by="label"))
     assert panel.title == "“Cornflakes” goes with your largest rise: typically +100 mg/dL"
     assert panel.grid.cells[1:] == [
-        ["Cornflakes", "+100", "2", "+90 to +110"],
-        ["eggs", "+30", "2", "+20 to +40"],
+        ["Cornflakes", "+100", "2", "90 to 110"],
+        ["eggs", "+30", "2", "20 to 40"],
         ["<b>jam</b>", "+70", "1", "once only"],
     ]
     assert "corn" not in str([row["go"] for row in panel.grid.rows]).lower()
@@ -104,7 +104,7 @@ def test_foods_are_ranked_with_count_and_spread():
 
 def test_any_two_foods_are_overlaid_and_their_words_stay_text():
     usual = comparing.two_foods(view_of(DIARY))
-    assert usual.title == "cornflakes: from 100 to 200 mg/dL. eggs: from 100 to 130 mg/dL."
+    assert usual.title == "Cornflakes: from 100 to 200 mg/dL. Eggs: from 100 to 130 mg/dL."
     chosen = comparing.two_foods(view_of(DIARY, foods_by="label", other_food=key_for("<b>jam</b>")))
     assert np.nanmax(named(chosen.figure, "&lt;b&gt;jam&lt;/b&gt;")["y"]) == 170
     assert "<b>jam" not in str(chosen.figure)
@@ -141,4 +141,4 @@ def test_with_no_meals_one_card_says_why():
 def test_downloads_have_the_commands_columns():
     view = view_of(DIARY)
     assert listing.meal_table(view).rows.rise.tolist() == [90, 110, 20, 40, 70]
-    assert foods.foods_download(view).rows.iloc[0].tolist() == ["cornflakes", 2, 100, 90, 110]
+    assert foods.foods_download(view).rows.iloc[0].tolist() == ["Cornflakes", 2, 100, 90, 110]

@@ -167,17 +167,22 @@ def test_foods_by_word_and_by_label():
         return [(f.name, len(f.meals), f.rise_mgdl, f.least_mgdl, f.most_mgdl) for f in meals.foods(naming)]
 
     assert ranked(Naming.WORD) == [
-        ("egg", 3, 60, 10, 80),
-        ("toast", 3, 60, 50, 80),
-        ("peanut butter", 2, 35, 20, 50),
-        ("cake", 1, 150, 150, 150),
+        ("Egg", 3, 60, 10, 80),
+        ("Toast", 3, 60, 50, 80),
+        ("Peanut butter", 2, 35, 20, 50),
+        ("Cake", 1, 150, 150, 150),
     ]
     assert ranked(Naming.LABEL)[:2] == [("Toast and 2 eggs", 2, 70, 60, 80), ("cake", 1, 150, 150, 150)]
 
 
+def test_words_that_are_a_whole_label_are_named_by_it():
+    foods = meals_of(breakfasts([60, 80, 20], ["2 toast and jam, tea", "toast and jam", "tea"])).foods()
+    assert [(one.name, one.meals) for one in foods] == [("Toast and jam", (0, 1)), ("Tea", (0, 2))]
+
+
 def test_words_in_other_scripts_stay_whole_and_unusable_meals_are_not_ranked():
     eaten = trace(FLAT, food([300, 480, 720, 900, 970], [40] * 5, ["रोटी", "米、茶", "米", "cake", "Müsli"]))
-    assert {one.name for one in meals_of(eaten).foods()} == {"रोटी", "米", "茶", "müsli"}
+    assert {one.name for one in meals_of(eaten).foods()} == {"रोटी", "米", "茶", "Müsli"}
 
 
 def test_splits_by_size_timing_and_tag():

@@ -202,13 +202,14 @@ def foods(ranked: Sequence[Food], notation: Notation) -> Answer:
         len(first.meals),
         spread=spread(first, notation),
     )
-    return Answer(title, paragraph(behind, _("The same food varies from day to day, so trust those with many meals.")))
+    once = "" if ranked[-1].is_repeated else _("Foods eaten once only come last, since one meal says little.")
+    return Answer(title, paragraph(behind, once))
 
 
 def spread(food: Food, notation: Notation) -> str:
     if not food.is_repeated:
         return _("once only")
-    least, most = (notation.unit.number(mgdl, signed=True) for mgdl in (food.least_mgdl, food.most_mgdl))
+    least, most = (notation.unit.number(mgdl) for mgdl in (food.least_mgdl, food.most_mgdl))
     return _("{least} to {most}", least=least, most=most)
 
 
