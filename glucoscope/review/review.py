@@ -28,6 +28,7 @@ from glucoscope.review.glucose.trends import HourMap, PeriodSummary, hour_map, s
 from glucoscope.review.insulin.lead_up import LEAD_UP_MIN
 from glucoscope.review.insulin.review import InsulinReview
 from glucoscope.review.meals.logbook import Logbook, logbook
+from glucoscope.review.meals.review import MealReview
 from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.rates import Rate, RateEstimate, Tally, low_only_by_fingerstick, tally, update
 from glucoscope.review.reasons import Reason
@@ -65,6 +66,10 @@ class Review(Scope):
     @property
     def insulin(self) -> InsulinReview:
         return InsulinReview(self.person, self.period, self.part)
+
+    @property
+    def meals(self) -> MealReview:
+        return MealReview(self.person, self.period, self.part)
 
     @property
     def inspection(self) -> Inspection:

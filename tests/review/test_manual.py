@@ -22,10 +22,9 @@ from glucoscope.review.glucose.autocorrelation import (
 from glucoscope.review.glucose.comparison import CHANCE
 from glucoscope.review.glucose.episodes import EPISODE_MIN, EXTENDED_MIN
 from glucoscope.review.insulin.lead_up import LEAD_UP_MIN, LONG_ACTING_MIN
-from glucoscope.review.insulin.meal_timing import DOSE_WITHIN_MIN
 from glucoscope.review.insulin.site_wear import LONGEST_WEAR_DAYS
 from glucoscope.review.insulin.totals import LATE_DOSE_UNTIL_MIN
-from glucoscope.review.meals.responses import SMALLEST_MEAL_G
+from glucoscope.review.meals.grouping import DOSE_WITHIN_MIN, SMALLEST_MEAL_G
 from glucoscope.review.review import FRESH_MIN, LEAST_COMPARED_SHARE
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -7,7 +7,7 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.presentation.messages.translation import N_
 from glucoscope.review.day_part import DayPart
 from glucoscope.review.meals.mealtimes import USUAL_HOURS, MealHours, Mealtime
-from glucoscope.review.meals.review import MealReview, Meals
+from glucoscope.review.meals.review import Meals
 
 _STEP_MIN = 30
 _LABELS = {
@@ -39,14 +39,10 @@ def meal_hours(view: View) -> MealHours:
     return MealHours(*(DayPart(int(view[start]), int(view[end])) for start, end in HOURS.values()))
 
 
-def meal_review(view: View) -> MealReview:
-    return MealReview(view.person, view.period)
-
-
 def meals_if_any(view: View) -> Meals | None:
     """Where there are none, the first card says why, and the others stay away."""
     try:
-        return view.shared("meals", lambda: meal_review(view).all)
+        return view.shared("meals", lambda: view.review.meals.all)
     except Unavailable:
         return None
 

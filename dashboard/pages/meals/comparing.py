@@ -4,7 +4,7 @@ from dashboard.components.cards import HIDDEN, Panel, card
 from dashboard.components.controls import Choice, Options
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, small_print, stack, table
-from dashboard.pages.meals.chosen import meal_hours, meal_review, usable_meals_if_any
+from dashboard.pages.meals.chosen import meal_hours, usable_meals_if_any
 from dashboard.pages.meals.foods import FIRST_FOOD, foods_by_key
 from dashboard.pages.people.cohort import key_for
 from glucoscope.core.arrays import Array
@@ -20,7 +20,7 @@ _TIMING = "timing"
 
 
 def _mealtime_names(view: View) -> dict[str, str]:
-    meals = meal_review(view).all
+    meals = view.review.meals.all
     eaten = meals.mealtimes(meal_hours(view))[meals.usable]
     return {mealtime.value: _(text.MEALTIME_NAMES[mealtime]) for mealtime in Mealtime if mealtime in eaten}
 
@@ -50,7 +50,7 @@ def _meals_to_split(view: View) -> dict[str, str]:
 
 def _splits(view: View) -> Options:
     """Only those that the data allow."""
-    meals = meal_review(view).all
+    meals = view.review.meals.all
     splits = {}
     if meals.has_carbs:
         splits[_SIZE] = _("By size")

@@ -8,7 +8,7 @@ from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
 from dashboard.components.widgets import small_print
-from dashboard.pages.meals.chosen import meal_review, usable_meals_if_any
+from dashboard.pages.meals.chosen import usable_meals_if_any
 from dashboard.pages.people.cohort import key_for
 from glucoscope.presentation.messages.review import meals as text
 from glucoscope.presentation.messages.review.notation import Notation
@@ -25,7 +25,7 @@ def foods_by_key(view: View) -> dict[str, Food]:
     """In order of rank. The key stands for the food's name in the URL."""
     naming = Naming(view[NAMING])
     return view.shared(
-        ("foods", naming), lambda: {key_for(food.name.casefold()): food for food in meal_review(view).foods(naming)}
+        ("foods", naming), lambda: {key_for(food.name.casefold()): food for food in view.review.meals.foods(naming)}
     )
 
 

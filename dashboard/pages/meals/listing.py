@@ -9,7 +9,7 @@ from dashboard.components.controls import Pager
 from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
-from dashboard.pages.meals.chosen import meal_review, meals_if_any
+from dashboard.pages.meals.chosen import meals_if_any
 from glucoscope.presentation.messages.review import meals as text
 from glucoscope.presentation.messages.review.notation import Notation, paragraph
 from glucoscope.presentation.messages.translation import N_, _
@@ -82,4 +82,4 @@ def _row(meal: Any, notation: Notation) -> dict[str, Any]:
 
 @download("meals")
 def meal_table(view: View) -> Table:
-    return Table(meal_review(view).all.rows, view_settings(view))
+    return Table(view.review.meals.all.rows, view_settings(view))

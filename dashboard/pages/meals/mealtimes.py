@@ -6,7 +6,7 @@ from dashboard.components.cards import Panel, card
 from dashboard.components.controls import Choice
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, details, small_print, stack, table
-from dashboard.pages.meals.chosen import HOURS, meal_hours, meal_review, usable_meals_if_any
+from dashboard.pages.meals.chosen import HOURS, meal_hours, usable_meals_if_any
 from glucoscope.presentation.figures.meals import MOST_LINES, meal_curves
 from glucoscope.presentation.messages.review import meals as text
 from glucoscope.presentation.messages.review.notation import paragraph
@@ -18,7 +18,7 @@ from glucoscope.review.meals.review import most_changed
 
 def _groups(view: View) -> dict[Mealtime, MealGroup]:
     hours = meal_hours(view)
-    return view.shared(("mealtimes", hours), lambda: meal_review(view).all.by_mealtime(hours))
+    return view.shared(("mealtimes", hours), lambda: view.review.meals.all.by_mealtime(hours))
 
 
 MEALTIME = Choice(
@@ -40,7 +40,7 @@ def _hours_fields(view: View) -> Node:
 
 @card("after-meals", N_("After meals"), height=320, controls=[MEALTIME], settings=_hours_fields)
 def after_meals(view: View) -> Panel:
-    meals = meal_review(view).all
+    meals = view.review.meals.all
     view.review.require_sensor()
     groups = _groups(view)
     mealtime = Mealtime(view[MEALTIME])

@@ -16,7 +16,6 @@ from glucoscope.presentation.reports.drawings import Tick
 from glucoscope.review.meals.groups import MealGroup
 from glucoscope.review.meals.mealtimes import MealHours
 from glucoscope.review.meals.measures import OFFSETS_MIN
-from glucoscope.review.meals.review import MealReview
 from glucoscope.review.review import Review
 
 MOST_FOODS = 12
@@ -38,14 +37,13 @@ class MealChart:
 
 
 def meals_content(review: Review, look: Look, hours: MealHours) -> dict[str, Any]:
-    meal_review = MealReview(review.person, review.period, review.part)
-    meals = meal_review.all
+    meals = review.meals.all
     review.require_sensor()
     groups = meals.by_mealtime(hours)
     highest_mgdl = max(float(np.nanmax(group.curves[-MOST_LINES:])) for group in groups.values())
     top_mgdl = max(highest_mgdl, _HEADROOM * look.target.high)
     notation = look.notation
-    foods = meal_review.foods()
+    foods = review.meals.foods()
     repeated = [food for food in foods if food.is_repeated]
     return {
         "mealtimes": [

@@ -1,32 +1,18 @@
 """How long before or after each meal its dose was recorded."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-import numpy as np
 import pandas as pd
 
-from glucoscope.core.arrays import nearest
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
 from glucoscope.core.record import Record
 from glucoscope.review.day_part import DayPart
-from glucoscope.review.insulin.doses import OWN_MEALTIME, entries_of
-from glucoscope.review.meals.responses import SMALLEST_MEAL_G, recorded_meals
+from glucoscope.review.meals.grouping import SMALLEST_MEAL_G, Timing, recorded_meals
 from glucoscope.review.reasons import Reason
-
-DOSE_WITHIN_MIN = 60
-WITH_MEAL_MIN = 5
 
 _ENTERED_TOGETHER_MIN = 2
 _ENTERED_TOGETHER_SHARE = 0.8
-
-
-class Timing(StrEnum):
-    BEFORE = "before"
-    WITH = "with"
-    AFTER = "after"
-    NO_DOSE = "none"
 
 
 @dataclass(frozen=True)
@@ -47,23 +33,13 @@ class MealTiming:
 
 
 def meal_timing(record: Record, period: Period, part: DayPart) -> MealTiming:
-    meals = recorded_meals(record, period)
-    meals = meals[part.holds(meals.time.to_numpy())]
+    meals = recorded_meals(record)
+    time = meals.time.to_numpy()
+    meals = meals[period.holds(time) & part.holds(time) & ~(meals.carbs < SMALLEST_MEAL_G)]
     if meals.empty:
         raise Unavailable(Reason.NO_CARBS, smallest_g=SMALLEST_MEAL_G, period=period)
-    doses = entries_of(record, *OWN_MEALTIME)
-    on_dosed_day = meals.time.dt.normalize().isin(doses.time.astype("datetime64[D]"))
+    on_dosed_day = meals.timing != ""
     if not on_dosed_day.any():
         raise Unavailable(Reason.NO_BOLUSES, period=period)
-
-    meals = meals[on_dosed_day]
-    eaten_min = meals.elapsed_min.to_numpy()
-    dosed_min = doses.elapsed_min
-    after_min = np.r_[dosed_min, np.nan][nearest(dosed_min, eaten_min, DOSE_WITHIN_MIN)] - eaten_min
-    timing = np.select(
-        [np.isnan(after_min), after_min < -WITH_MEAL_MIN, after_min > WITH_MEAL_MIN],
-        [Timing.NO_DOSE, Timing.BEFORE, Timing.AFTER],
-        Timing.WITH,
-    )
-    table = pd.DataFrame({"time": meals.time, "grams": meals.value, "timing": timing, "dose_after_min": after_min})
-    return MealTiming(table, int((~on_dosed_day).sum()))
+    table = meals[on_dosed_day].rename(columns={"carbs": "grams"})
+    return MealTiming(table[["time", "grams", "timing", "dose_after_min"]], int((~on_dosed_day).sum()))

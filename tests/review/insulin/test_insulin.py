@@ -13,8 +13,8 @@ from glucoscope.review.glucose.absorption import CARB_CURVES, INSULIN_CURVES, on
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.review.insulin.doses import Intake
-from glucoscope.review.insulin.meal_timing import Timing
 from glucoscope.review.insulin.totals import summary_of
+from glucoscope.review.meals.grouping import Timing
 from tests.making import at, record, rows, trace
 from tests.review.making import DAY, NAN, days, pump_user, review_of, schedule, steady_basal
 

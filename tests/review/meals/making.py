@@ -3,14 +3,12 @@
 import numpy as np
 
 from glucoscope.core.kinds import Kind
-from glucoscope.review.meals.review import MealReview
 from tests.making import rows, trace
 from tests.review.making import DAY, review_of
 
 
 def meals_of(record, *scope, **more):
-    review = review_of(record, *scope, **more)
-    return MealReview(review.person, review.period, review.part)
+    return review_of(record, *scope, **more).meals
 
 
 def food(minutes, grams, words=None):

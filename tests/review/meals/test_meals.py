@@ -10,7 +10,7 @@ from glucoscope.review.day_part import NIGHT, DayPart
 from glucoscope.review.meals.foods import Naming
 from glucoscope.review.meals.mealtimes import MealHours
 from tests.making import at, record, rows, trace, wander
-from tests.review.making import DAY, NAN, days
+from tests.review.making import DAY, NAN, days, review_of
 from tests.review.meals.making import breakfasts, food, meals_of
 
 FLAT = [100] * 288
@@ -106,6 +106,12 @@ def test_a_dose_counts_for_one_meal_and_an_automatic_one_for_none():
     table = table_of(food([480, 550, 900, DAY + 480], [40] * 4), doses, automatic, values=FLAT * 2)
     assert table.bolus.tolist() == pytest.approx([4, 2, NAN, NAN], nan_ok=True)
     assert table.timing.tolist() == ["before", "before", "none", ""]
+
+
+def test_the_insulin_page_times_the_same_meals():
+    eaten = trace(FLAT, food([480, 510, 900, 940, 980], [12, 12, 50, 20, 30]), rows(Kind.BOLUS, [460, 990], [2, 3]))
+    timed = review_of(eaten).insulin.meal_timing.meals
+    assert list(zip(timed.grams, timed.timing, strict=True)) == [(24, "before"), (70, "none"), (30, "after")]
 
 
 def test_a_low_counts_if_it_begins_after_the_meal_and_by_the_next():

@@ -22,13 +22,13 @@ from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.review.insulin.doses import Intake
-from glucoscope.review.insulin.meal_timing import DOSE_WITHIN_MIN, WITH_MEAL_MIN, MealTiming, Timing
+from glucoscope.review.insulin.meal_timing import MealTiming
 from glucoscope.review.insulin.pump import BasalProfile, BasalSteps, Suspensions
 from glucoscope.review.insulin.settings import SettingChange, Settings
 from glucoscope.review.insulin.site_wear import FEWEST_SITES, LONGEST_WEAR_DAYS, WearDay
 from glucoscope.review.insulin.timeline import Lane, Timeline
 from glucoscope.review.insulin.totals import LATE_DOSE_UNTIL_MIN, DailyInsulin
-from glucoscope.review.meals.responses import SMALLEST_MEAL_G
+from glucoscope.review.meals.grouping import DOSE_WITHIN_MIN, SMALLEST_MEAL_G, WITH_MEAL_MIN, Timing
 from glucoscope.review.review import Review
 
 INTAKE_NAMES = {
@@ -113,7 +113,7 @@ def basal_method() -> str:
 def timing_method() -> str:
     return _(
         "Each meal of {grams} g or more is matched with the nearest own dose within {minutes} minutes. Entries "
-        "less than an hour apart are one meal. Automatic boluses are not matched.",
+        "within an hour of the first are one meal. Automatic boluses are not matched.",
         grams=SMALLEST_MEAL_G,
         minutes=DOSE_WITHIN_MIN,
     )
