@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.kinds import Kind
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Note, NoteKind, Person
@@ -15,6 +16,7 @@ SUGGESTED_TAGS = ("ill", SPORT, "travel", "stress", "alcohol", "period")
 EVENING_ENDS_H = 4  # what happens between midnight and then belongs to the day before
 
 _EVENING_ENDS = pd.Timedelta(hours=EVENING_ENDS_H)
+_LONGEST_MIN = 50 * 365 * DAY_MIN  # a file can claim a length that no clock can hold
 _LESS_EXERCISE = "less exercise than usual"  # a code of the UCI diaries
 
 
@@ -50,7 +52,8 @@ def _tagged_days(person: Person, notes: Iterable[Note]) -> dict[str, pd.Series]:
     exported = person.record.events(Kind.NOTE)
     exported = exported[(exported.detail != "") & (exported.duration_min > 0)]
     stretches = [(note.tag, note.period) for note in notes if note.tag]
-    for tag, time, minutes in zip(exported.detail, exported.time, exported.duration_min, strict=True):
+    lengths_min = exported.duration_min.clip(upper=_LONGEST_MIN)
+    for tag, time, minutes in zip(exported.detail, exported.time, lengths_min, strict=True):
         stretches.append((tag, Period(time, time + pd.Timedelta(minutes=minutes))))
     stretches += [(SPORT, Period(time, time)) for time in exercise_in(person.record).time]
 

@@ -141,6 +141,11 @@ def test_tags_come_from_notes_and_from_an_export_but_not_from_less_exercise():
     }
 
 
+def test_an_endless_note_tags_the_rest_of_the_record():
+    endless = rows(Kind.NOTE, [3 * DAY], [NAN], detail="ill", duration_min=1e15)
+    assert nights_of(np.full((6, 288), 100), endless).after("ill").tagged.nights == 2
+
+
 def test_the_median_curves_run_from_evening_to_morning_and_keep_their_gaps():
     glucose = glucose_with_lows(12, [0, 2, 4])
     glucose[[0, 2, 4, 6, 8], 228:234] = [[150], [160], [170], [180], [300]]  # 19:00
@@ -169,6 +174,11 @@ def test_a_clear_result_is_a_finding_of_the_last_fortnight_and_is_in_the_report(
     document = report_document(review, Look(), ReportOptions((ReportPart.LOWS,)))
     assert document.count("A low followed 9 of 14 sport days, and 6 of 71 other days") >= 2
     assert "8 h earlier, for 45 min" in document
+
+
+def test_a_finding_says_so_when_its_days_lie_before_the_period():
+    finding = review_of(runner().record, days(82, 85)).findings.by_rule(Pattern.NIGHTS_AFTER)
+    assert findings.outlined(finding) == "The days behind this finding lie before this period."
 
 
 def test_a_finding_uses_no_later_night():

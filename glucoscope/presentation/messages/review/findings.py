@@ -126,6 +126,8 @@ def blind_spots(findings: Findings) -> str:
 
 
 def outlined(finding: Finding) -> str:
+    if not len(finding.days):
+        return _("The days behind this finding lie before this period.")
     return ngettext(
         "Outlined: the {n} day behind this finding.", "Outlined: the {n} days behind this finding.", len(finding.days)
     )

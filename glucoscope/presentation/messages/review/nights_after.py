@@ -69,7 +69,7 @@ def curves_note(notation: Notation) -> str:
 def marking(tag: str, days: int, has_fixed: bool) -> Answer:
     title = ngettext("{n} {tag} day", "{n} {tag} days", days, tag=tag_name(tag))
     how = _("Choose a day to mark it, and again to take the mark off.")
-    fixed = _("Paler days come from an entry or a note, and change with it.") if has_fixed else ""
+    fixed = _("Fainter days come from an entry or a note, and change with it.") if has_fixed else ""
     return Answer(title if days else _("Mark your {tag} days", tag=tag_name(tag)), paragraph(how, fixed))
 
 
