@@ -18,6 +18,7 @@ from glucoscope.presentation.reports.options import ReportOptions, ReportPart
 from glucoscope.presentation.reports.visit import report_document, report_text
 
 _PART_NAMES = {
+    ReportPart.MEALS: N_("Meals"),
     ReportPart.INSULIN: N_("Insulin"),
     ReportPart.DAYS: N_("Daily pages"),
     ReportPart.LOWS: N_("Lows"),
@@ -99,11 +100,7 @@ def printing(view: View) -> Panel:
     if ReportPart.COMPARISON in options.parts:
         body += [
             other_dates_fields(view),
-            small_print(
-                _(
-                    "With no dates, it is compared with the period before."
-                )
-            ),
+            small_print(_("With no dates, it is compared with the period before.")),
         ]
     return Panel(
         _("One page to take along, and more if you like"),

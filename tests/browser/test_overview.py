@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acting import choose, click_plot, plotted, segment, settle, visit
@@ -7,9 +8,9 @@ from tests.browser.acting import choose, click_plot, plotted, segment, settle, v
 
 def test_a_finding_leads_to_its_days_and_a_day_opens_takes_a_tag_and_leads_to_the_trace(page):
     visit(page, "/")
-    nights = int(re.search(r"On (\d+) of 14 nights", page.inner_text("#findings .lead"))[1])
+    days = int(re.search(r"On (\d+) of 14 days", page.inner_text("#findings .lead"))[1])
     page.locator("#findings .lead button").click()
-    expect(page.locator(".day.marked")).to_have_count(nights)
+    expect(page.locator(".day.marked")).to_have_count(days)
     page.get_by_role("button", name=re.compile("^31 Mar")).click()
     expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
     page.get_by_label("Next day").click()
@@ -98,3 +99,24 @@ def test_each_of_several_empty_cards_can_widen_the_period(page):
     visit(page, "/?from=2020-01-01&to=2020-01-08")
     page.locator("#lows").get_by_role("button", name="Use the whole record").click()
     expect(page.locator("#lows h2")).to_contain_text("lows in")
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("my meals", "#after-meals"), ("my night lows", "#nights-after"), ("the change", "#change")],
+)
+def test_each_question_is_one_tap_away_on_a_phone(page, question, answer):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, "/")
+    page.get_by_role("navigation", name="Questions").get_by_role("button", name=question).click()
+    expect(page.locator(f"{answer} h2")).to_be_in_viewport()
+
+
+def test_the_table_of_lows_comes_when_asked_for_and_goes_again(page):
+    visit(page, "/")
+    expect(page.locator("#episodes")).to_have_count(0)
+    page.get_by_role("button", name=re.compile("^See all")).click()
+    expect(page.locator("#episodes .ag-cell").first).to_be_in_viewport()
+    segment(page, "Lows or highs", "Highs")
+    page.get_by_role("button", name="Hide the details").click()
+    expect(page.locator("#episodes, #rate")).to_have_count(0)

@@ -20,7 +20,7 @@ from dashboard.components.widgets import (
 )
 from dashboard.pages.overview import expert
 from glucoscope.presentation.messages.review import lows as text
-from glucoscope.presentation.messages.review.notation import NOTHING, Notation
+from glucoscope.presentation.messages.review.notation import NOTHING, Notation, paragraph
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.lows import Episode
@@ -32,6 +32,7 @@ _LEAD_UP_COLUMNS = {
     "basal": (N_("Basal"), 120),
     "long_acting": (N_("Long-acting, 24 h"), 215),
     "meal": (N_("Carbs"), 215),
+    "exercise_ago_min": (N_("Last exercise"), 230),
 }
 
 
@@ -59,8 +60,8 @@ def _low(low: Episode, view: View) -> html.Li:
     notation = view.look.notation
     opening = go_button(notation.moment(low.start), day=low.start.isoformat())
     heading = row(opening, text.depth(low, notation), ends=True)
-    insulin = small_print(text.insulin_before(low)) if view.review.insulin.is_recorded else None
-    return html.Li(flat(heading, insulin), className="low")
+    before = paragraph(text.insulin_before(low) if view.review.insulin.is_recorded else "", text.exercise_before(low))
+    return html.Li(flat(heading, before and small_print(before)), className="low")
 
 
 @card("episodes", N_("Every low and high"), controls=[SIDE], downloads={"episodes": "CSV"}, hidden=True)

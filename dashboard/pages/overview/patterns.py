@@ -87,6 +87,8 @@ def findings(view: View) -> Panel:
 
 
 def _way_to_its_days(finding: Finding) -> Node:
+    if finding.rule is Pattern.NIGHTS_AFTER:  # its nights may all lie before the period
+        return go_button(_("See those nights"), path="/trends", scroll="nights-after")
     if len(finding.days) == 1:
         return go_button(_("See the day"), f"link {finding.rule}", day=str(finding.days[0]))  # several may share a day
     return go_button(_("See those days"), days=finding.rule, scroll="calendar")

@@ -10,7 +10,7 @@ from dashboard.components.forms import Fields
 from dashboard.components.view import View
 from dashboard.components.widgets import walk, words_of
 from dashboard.pages import explore, insulin, overview, report
-from dashboard.pages.overview import calendar, expert, patterns, questions, ranges
+from dashboard.pages.overview import calendar, episodes, expert, patterns, questions, ranges
 from glucoscope.cli.report import report as report_command
 from glucoscope.core.kinds import Kind
 from glucoscope.core.limits import TARGETS
@@ -160,3 +160,18 @@ def test_every_target_can_be_stored_and_named_on_the_command_line(name):
     ranges.choose_target(View(workspace), Fields({"name": name}))
     assert View(workspace).person.target == TARGETS[name]
     assert name in next(option for option in report_command.params if option.name == "target").type.choices
+
+
+def test_each_low_shows_the_exercise_before_it_and_a_clear_link_leads_to_the_nights():
+    glucose = np.full((20, 288), 100)
+    glucose[1::2, 36:42] = 60
+    runs = rows(Kind.EXERCISE, 1080 + DAY * np.arange(0, 20, 2), [np.nan] * 10, duration_min=45)
+    view = view_of(trace(glucose.ravel(), runs), period="all", details="1")
+    assert "Exercise of 45 min began 9 h earlier." in episodes.lows(view).words
+    assert episodes.episode_list(view).grid.cells[1][-1] == "9 h earlier, for 45 min"
+    found = patterns.findings(view)
+    assert {"path": "/trends", "scroll": "nights-after"} in links([found.text, found.body])
+
+
+def test_the_report_page_offers_every_part_to_someone_on_insulin():
+    assert set(view_of(PUMP, with_=",".join(ReportPart))[report.PARTS]) == set(ReportPart)
