@@ -15,8 +15,8 @@ from glucoscope.review.meals.logbook import Slot
 
 class Pattern(StrEnum):
     MISSED_GOALS = "missed-goals"
-    NIGHTS_AFTER = "nights-after"
     RECURRING_LOWS = "recurring-lows"
+    NIGHTS_AFTER = "nights-after"
     LOW_FINGERSTICKS = "low-fingersticks"
     REBOUNDS = "rebounds"
     RECURRING_HIGHS = "recurring-highs"

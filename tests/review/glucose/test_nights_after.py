@@ -181,6 +181,13 @@ def test_a_finding_says_so_when_its_days_lie_before_the_period():
     assert findings.outlined(finding) == "The days behind this finding lie before this period."
 
 
+def test_the_lows_come_before_what_goes_with_them():
+    glucose = np.full((21, 288), 120.0)
+    glucose[1::2, 24:42] = 60
+    found = review_of(trace(glucose.ravel()), notes=marks("sport", range(0, 20, 2))).findings.found
+    assert [finding.rule for finding in found[:2]] == ["recurring-lows", "nights-after"]
+
+
 def test_a_finding_uses_no_later_night():
     assert Pattern.NIGHTS_AFTER in review_of(runner().record, days(0, 14)).findings.untold
 
