@@ -58,6 +58,8 @@ class Delivery(StrEnum):
 
 GLUCOSE_KINDS = (Kind.SENSOR, Kind.SCAN, Kind.METER)
 DOSE_KINDS = (Kind.BOLUS, Kind.LONG_ACTING, Kind.INSULIN)
+# Their `note` says what was eaten or done.
+DESCRIBED_KINDS = (Kind.CARBS, Kind.MEAL, Kind.EXERCISE)
 DAY_TOTAL_KINDS = (Kind.AUTO_TOTAL, Kind.BASAL_TOTAL, Kind.INSULIN_TOTAL)
 # A setting is several rows of one time: one for each part of the day, which starts at its `from_min`.
 SETTING_KINDS = (Kind.BASAL_SCHEDULE, Kind.CARB_RATIO, Kind.SENSITIVITY, Kind.TARGET_LOW, Kind.TARGET_HIGH)
@@ -72,6 +74,8 @@ AUTOMATIC = "automatic"
 EXTENDED = "extended"
 # The `detail` of a setting that was read off the pump at that time, and may have been made long before.
 SNAPSHOT = "snapshot"
+# The `detail` of a carb ratio that one meal was dosed with. It tells of no other time of day.
+AT_MEAL = "at_meal"
 # The `detail` of a basal schedule that the pump followed in place of its setting, until the next schedule.
 TEMPORARY = "temporary"
 

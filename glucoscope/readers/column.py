@@ -109,6 +109,11 @@ class Column:
         codes = np.where(filled, self.codes, other.codes.astype(np.int32) + len(self.texts))
         return Column(self.title, codes, pa.concat_arrays([self.texts, other.texts]))
 
+    def only(self, where: Array) -> "Column":
+        """With the other cells empty."""
+        codes = np.where(where, self.codes, np.int32(len(self.texts)))
+        return Column(self.title, codes, pa.concat_arrays([self.texts, pa.array([""])]))
+
     def replacing(self, where: Array, texts: list[str]) -> "Column":
         """With one new text for each of some cells."""
         codes = self.codes.astype(np.int32)

@@ -209,6 +209,12 @@ class Collector:
             wanted &= values > 0
         self.event(kind, wanted, value=values, **fields)
 
+    def food(self, carbs: Column, words: Column, where: Any = True, scale: Any = 1, **fields: Any) -> None:
+        """Carbs with their words, or a meal where there are words alone."""
+        is_worded = words.filled
+        self.amount(Kind.CARBS, carbs, where, scale, note=words.only(is_worded), **fields)
+        self.event(Kind.MEAL, where & is_worded & ~(carbs.numbers > 0), note=words, **fields)
+
     def stated_total(self, kind: Kind, column: Column, where: Any = True) -> None:
         """The pump's own total, of one of DAY_TOTAL_KINDS, for the date of each row. Our sums are checked by it."""
         self.amount(kind, column, where)

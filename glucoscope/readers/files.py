@@ -13,7 +13,7 @@ from typing import BinaryIO, cast
 
 import numpy as np
 
-from glucoscope.core.errors import GlucoscopeError, UnreadableError, describe_fault
+from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, UnreadableError, describe_fault
 from glucoscope.core.rows import is_one_of, join_rows
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
@@ -33,14 +33,14 @@ _RECORDS_PROBED = 200
 _SECTOR_BYTES = 512
 
 
-def read_file(path: Path, answers: Answers, name: str = "") -> FileContents:
+def read_file(path: Path, answers: Answers, name: str = "", with_diaries: bool = True) -> FileContents:
     """Raises UnreadableError or OpenQuestionError and nothing else. `name` stands in for the path's own."""
     try:
         size = path.stat().st_size
         if size > limits.FILE_BYTES:
             raise UnreadableError(f"The file is larger than the limit of {limits.FILE_BYTES // limits.MB:,} MB.")
         allowance = Allowance() if answers.is_stored else Allowance.for_size(size)
-        grouping = Grouping(name or path.name, answers, allowance)
+        grouping = Grouping(name or path.name, answers, allowance, with_diaries)
         with path.open("rb") as stream, _no_collection():
             for member in members(stream, allowance):
                 _read_member(member, answers, grouping)
@@ -54,8 +54,16 @@ def read_file(path: Path, answers: Answers, name: str = "") -> FileContents:
 
 
 def read_stored(path: Path, answers: Answers, name: str) -> FileContents:
-    """A column that would now be asked about is left out, as a fault on the receipt."""
-    return replace(read_file(path, replace(answers, is_stored=True), name), answers=answers)
+    """A column or a diary that would now be asked about is left out, as a fault on the receipt."""
+    stored = replace(answers, is_stored=True)
+    try:
+        contents = read_file(path, stored, name)
+    except OpenQuestionError as question:
+        try:
+            contents = read_file(path, stored, name, with_diaries=False)
+        except GlucoscopeError:
+            raise question from None
+    return replace(contents, answers=answers)
 
 
 def stored_subject(contents: FileContents, key: str) -> Subject:

@@ -6,8 +6,9 @@ import pandas as pd
 from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.clock_changes import with_clock_changes
 from glucoscope.core.errors import UnreadableError
-from glucoscope.core.kinds import GLUCOSE_KINDS, Kind
+from glucoscope.core.kinds import DESCRIBED_KINDS, GLUCOSE_KINDS, Kind
 from glucoscope.core.limits import GAP_MIN
+from glucoscope.core.merging.words import with_words_of_twins
 from glucoscope.core.offsets import on_neighbours_clock
 from glucoscope.core.rows import category_type, is_one_of, join_rows, without_extra
 from glucoscope.core.strays import LONGEST_SPAN_YEARS, beyond_longest_span, stray_rows
@@ -48,7 +49,8 @@ def _finish_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     rows = left_out.drop(rows, stray_rows(rows), "Dated far from all the other rows", fault=True)
     rows = left_out.drop(rows, beyond_longest_span(rows), _TOO_LONG, fault=True)
     rows = in_mgdl(rows, draft)
-    rows = left_out.drop(rows, _repeats_on_transmitter(rows) | _near_repeats(rows, draft.repeats_s), _REPEAT)
+    twin = _near_twins(rows, draft.repeats_s)
+    rows = left_out.drop(with_words_of_twins(rows, twin), _repeats_on_transmitter(rows) | (twin >= 0), _REPEAT)
 
     rows = with_clock_changes(on_neighbours_clock(rows))
     # Only now can an equal reading on each pass through a repeated hour be told from a repeat.
@@ -87,11 +89,11 @@ def _exact_repeats(rows: pd.DataFrame) -> Array:
     return _duplicates(rows, has_origin, ["kind", "time", "fold", "origin", "value", "detail", "note", "device"])
 
 
-def _near_repeats(rows: pd.DataFrame, within_s: dict[str, int]) -> Array:
-    """Rows that equal an earlier one of their kind, within that kind's tolerance."""
-    repeated = np.zeros(len(rows), bool)
+def _near_twins(rows: pd.DataFrame, within_s: dict[str, int]) -> Array:
+    """For each row, the earlier one of its kind that it equals within that kind's tolerance, or -1."""
+    twin = np.full(len(rows), -1, np.int32)
     if not within_s:
-        return repeated
+        return twin
     utc_s = rows.time.to_numpy().astype(np.int64) - 60 * np.nan_to_num(rows.offset_min.to_numpy(float))
     for kind, tolerance_s in within_s.items():
         of_kind = np.flatnonzero(is_one_of(rows.kind, kind))
@@ -100,8 +102,10 @@ def _near_repeats(rows: pd.DataFrame, within_s: dict[str, int]) -> Array:
         is_repeat = np.diff(utc_s[of_kind[order]]) <= tolerance_s
         for column in contents:
             is_repeat &= np.diff(column[order]) == 0
-        repeated[of_kind[order[1:]]] = is_repeat
-    return repeated
+        repeats = np.flatnonzero(is_repeat) + 1
+        firsts = np.flatnonzero(np.r_[True, ~is_repeat])
+        twin[of_kind[order[repeats]]] = of_kind[order[firsts[np.searchsorted(firsts, repeats) - 1]]]
+    return twin
 
 
 def _contents(rows: pd.DataFrame, kind: str) -> list[Array]:
@@ -109,6 +113,8 @@ def _contents(rows: pd.DataFrame, kind: str) -> list[Array]:
     if kind in GLUCOSE_KINDS:
         return [np.nan_to_num(rows.value.to_numpy()).round()]
     numbers = [np.nan_to_num(rows[name].to_numpy(), nan=-1) for name in ("value", "from_min", "duration_min")]
+    if kind in DESCRIBED_KINDS:  # one uploader may leave the words out
+        return [*numbers, rows.detail.cat.codes.to_numpy()]
     return [*numbers, rows.note.cat.codes.to_numpy(), rows.detail.cat.codes.to_numpy()]
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, UnreadableError
-from glucoscope.core.kinds import GLUCOSE_KINDS
+from glucoscope.core.kinds import GLUCOSE_KINDS, Kind
 from glucoscope.core.rows import is_one_of
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.archives import Allowance
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
-from glucoscope.readers.dates import dates_in
+from glucoscope.readers.dates import dates_in, is_date
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.finder import Sheet, recognise, sections
 from glucoscope.readers.finishing import finished_rows
@@ -21,10 +21,12 @@ from glucoscope.readers.formats import GENERAL_FORMATS, GENERAL_TABLE, trial_tab
 from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import EmptyExportError, UnrelatedTableError, WholeFileError
+from glucoscope.readers.roles import AMOUNT_ROLES, READING_ROLES
 from glucoscope.readers.table import Table
 from glucoscope.readers.twin_times import on_one_clock
 
 _COPY_NUMBER = re.compile(r" ?\(\d{1,3}\)$")  # what a browser adds to the name of a second download
+_DIARY_NOT_READ = "Not read until you add the file again and answer a question about this table."
 _PATH_MARKS = "-_ ./"
 
 
@@ -55,7 +57,10 @@ class _Export:
 
 
 class Grouping:
-    def __init__(self, name: str, answers: Answers, allowance: Allowance | None = None) -> None:
+    def __init__(
+        self, name: str, answers: Answers, allowance: Allowance | None = None, with_diaries: bool = True
+    ) -> None:
+        self.with_diaries = with_diaries  # tables with no amount, which earlier versions passed over
         self.name = name
         self.allowance = allowance or Allowance()
         self.answers = answers
@@ -133,6 +138,9 @@ class Grouping:
         return plain[0] if len(plain) == 1 else None
 
     def _add(self, format: Format, draft: Draft, part: Location) -> None:
+        if not self.with_diaries and format is GENERAL_TABLE and _is_diary(draft):
+            self.left_out.add_whole(part.source, _DIARY_NOT_READ, fault=True)
+            return
         key = _export_key(part.path, format)
         # Sheets of a general table may be different people, unless they name them.
         if part.sheet and format in GENERAL_FORMATS and any(is_one_of(rows.person, "").any() for rows in draft.parts):
@@ -152,6 +160,8 @@ class Grouping:
                 self.left_out.add_whole(source, f"Not read. {error}", fault=not from_vendor)
             elif from_vendor or self._is_beside_the_point(error):
                 self.left_out.add_whole(source, f"Not read. {UnrelatedTableError()}")
+            elif not self.with_diaries and _is_about_a_diary(error):
+                self.left_out.add_whole(source, _DIARY_NOT_READ, fault=True)
             else:
                 raise error
 
@@ -220,6 +230,20 @@ class Grouping:
 def _read(format: Format, table: Table, draft: Draft) -> None:
     format.read(table, draft)
     draft.close(table)
+
+
+def _is_diary(draft: Draft) -> bool:
+    return all(is_one_of(rows.kind, Kind.MEAL, Kind.EXERCISE, Kind.NOTE).all() for rows in draft.parts)
+
+
+def _is_about_a_diary(error: OpenQuestionError) -> bool:
+    """Which of its times counts, in a table that is not seen to hold any number."""
+    question = error.question
+    if not isinstance(question, LayoutQuestion) or question.may_be_unrelated:
+        return False
+    columns = question.columns
+    asks_for_time = all(any(map(is_date, column.cells)) for column in columns if column.in_doubt)
+    return asks_for_time and not any(column.role in (*READING_ROLES, *AMOUNT_ROLES) for column in columns)
 
 
 def _names_people(draft: Draft) -> bool:

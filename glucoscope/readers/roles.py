@@ -26,6 +26,9 @@ class Role(StrEnum):
     DOSES_IN_WORDS = "doses_in_words"
     BASAL_RATE = "basal_rate"
     CARBS = "carbs"
+    FOOD = "food"  # what was eaten, in words
+    EXERCISE = "exercise"  # what was done, or its minutes
+    DURATION = "duration"  # of exercise
     NOTE = "note"
     IGNORE = "ignore"
 
@@ -42,6 +45,9 @@ class Meaning(StrEnum):
     INSULIN = "insulin"
     BASAL_RATE = "basal_rate"
     CARBS = "carbs"
+    MEAL = "meal"
+    EXERCISE = "exercise"
+    NOTE = "note"
     IGNORE = "ignore"
 
 
@@ -49,6 +55,7 @@ GLUCOSE_ROLES = (Role.GLUCOSE, Role.SENSOR, Role.METER)
 READING_ROLES = (*GLUCOSE_ROLES, Role.VALUE)
 DOSE_ROLES = (Role.BOLUS, Role.LONG_ACTING, Role.INSULIN)
 AMOUNT_ROLES = (*DOSE_ROLES, Role.BASAL_RATE, Role.CARBS)
-DATA_ROLES = (*READING_ROLES, *AMOUNT_ROLES, Role.DOSES_IN_WORDS)
+DATA_ROLES = (*READING_ROLES, *AMOUNT_ROLES, Role.DOSES_IN_WORDS, Role.FOOD, Role.EXERCISE)
 SINGLE_ROLES = (Role.PERSON, Role.DEVICE, Role.TYPE, Role.UNIT)
+EVENT_MEANINGS = (Meaning.MEAL, Meaning.EXERCISE, Meaning.NOTE)
 GLUCOSE_MEANINGS = (Meaning.GLUCOSE, Meaning.SENSOR, Meaning.SCAN, Meaning.METER)

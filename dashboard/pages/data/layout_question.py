@@ -28,7 +28,7 @@ _ROLE_GROUPS: dict[str, dict[str, str]] = {
         Role.METER: N_("Fingerstick"),
         Role.UNIT: N_("Unit"),
     },
-    N_("Insulin and food"): {
+    N_("Insulin, food and exercise"): {
         Role.BOLUS: N_("Rapid insulin (U)"),
         Role.LONG_ACTING: N_("Long-acting insulin (U)"),
         Role.INSULIN: N_("Any insulin (U)"),
@@ -36,6 +36,9 @@ _ROLE_GROUPS: dict[str, dict[str, str]] = {
         Role.DOSES_IN_WORDS: N_("Doses in words"),
         Role.BASAL_RATE: N_("Basal rate (U/h)"),
         Role.CARBS: N_("Carbs (g)"),
+        Role.FOOD: N_("Food, in words"),
+        Role.EXERCISE: N_("Exercise"),
+        Role.DURATION: N_("Length of exercise"),
     },
     N_("Other"): {
         Role.TYPE: N_("Type of row"),
@@ -56,6 +59,9 @@ _MEANINGS: dict[str, str] = {
     Meaning.INSULIN: N_("Any insulin (U)"),
     Meaning.BASAL_RATE: N_("Basal rate (U/h)"),
     Meaning.CARBS: N_("Carbs (g)"),
+    Meaning.MEAL: N_("Meal"),
+    Meaning.EXERCISE: N_("Exercise"),
+    Meaning.NOTE: N_("Note"),
 }
 
 
@@ -77,7 +83,7 @@ def layout_answer(question: LayoutQuestion, fields: Fields) -> str:
         meanings = {text: Meaning(meaning) for text, meaning in chosen.items() if meaning}
     except (KeyError, ValueError):
         raise GlucoscopeError(_("The question has changed. Reload the page.")) from None
-    check_roles(list(roles.values()))
+    check_roles(list(roles.values()), meanings.values())
     types_still_count = all(roles[column.key] is Role.TYPE for column in question.columns if column.role is Role.TYPE)
     if types_still_count and len(meanings) < len(chosen):
         raise GlucoscopeError(_("Choose what each type of row is."))

@@ -128,7 +128,7 @@ def _content_hashes(entries: pd.DataFrame) -> Array:
         "kind": entries.kind.array.codes,
         "value": entries.value.to_numpy().round(3),
         "from_min": entries.from_min.to_numpy(),
-        "note": np.where(entries.kind == Kind.NOTE, entries.note.array.codes, -1),
+        "note": np.where(entries.kind.isin([Kind.NOTE, Kind.MEAL]), entries.note.array.codes, -1),
         "detail": np.where(has_details, entries.detail.array.codes, -1),
         "duration_min": np.where(has_details, entries.duration_min.to_numpy().round(1), np.nan),
     }

@@ -13,6 +13,7 @@ from glucoscope.core.merging.clock_merging import on_one_clock, repeated_clock_c
 from glucoscope.core.merging.dual_boluses import repeated_totals
 from glucoscope.core.merging.matching import EntryMatcher
 from glucoscope.core.merging.stream_sorting import StreamSorter
+from glucoscope.core.merging.words import with_words_of_twins
 from glucoscope.core.rows import is_one_of, join_rows
 
 
@@ -55,7 +56,7 @@ def merge(exports: Sequence[pd.DataFrame], routes: Sequence[str] = ()) -> Merged
     doubled_within = _counts(rows, export, dropped[is_within_one], len(exports))
     rows["stream"] = sorter.names()
     if len(dropped):
-        rows = _with_what_twins_add(rows, twin)[twin < 0].reset_index(drop=True)
+        rows = with_words_of_twins(_with_what_twins_add(rows, twin), twin)[twin < 0].reset_index(drop=True)
     return Merged(rows, known_before, doubled_within)
 
 
@@ -96,7 +97,7 @@ def _counts(rows: pd.DataFrame, export: Array, counted: Array, exports: int) -> 
 
 
 def _with_what_twins_add(rows: pd.DataFrame, twin: Array) -> pd.DataFrame:
-    """One source may know a dose's type, or that it was automatic, where the source that came first does not."""
+    """One source may know a dose's type, that it was automatic, or a length, where the first source does not."""
     dropped = np.flatnonzero((twin >= 0) & is_one_of(rows.kind, Kind.BOLUS, Kind.LONG_ACTING))
     kept = twin[dropped]
     completed = {}
@@ -105,6 +106,8 @@ def _with_what_twins_add(rows: pd.DataFrame, twin: Array) -> pd.DataFrame:
         says_more = (column[kept] == unknown) & (column[dropped] != unknown)
         column[kept[says_more]] = column[dropped[says_more]]
         completed[name] = column
+    dropped = np.flatnonzero((twin >= 0) & is_one_of(rows.kind, Kind.BOLUS, Kind.LONG_ACTING, Kind.EXERCISE))
+    kept = twin[dropped]
     duration_min = rows.duration_min.to_numpy(copy=True)
     duration_min[kept] = np.fmax(duration_min[kept], duration_min[dropped])
     return rows.assign(duration_min=duration_min, **completed)

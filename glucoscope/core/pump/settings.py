@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
-from glucoscope.core.kinds import SNAPSHOT, TEMPORARY
+from glucoscope.core.kinds import AT_MEAL, SNAPSHOT, TEMPORARY
 
 _DECIMALS = 3
 
@@ -20,6 +20,7 @@ class Schedule:
     is_snapshot: bool  # read off the pump at `time`, so made at some moment before it
     from_min: tuple[float, ...]
     values: tuple[float, ...]
+    at_meals: bool = False  # known only from what meals were dosed with, and NaN in the other hours
 
     def value_at(self, minute_of_day: Array) -> Array:
         """Before its first part, the last part of the day before still holds."""
@@ -29,7 +30,9 @@ class Schedule:
 def schedules_in(rows: pd.DataFrame) -> list[Schedule]:
     """From the rows of one setting. A schedule that only repeats the one before is no change."""
     schedules: list[Schedule] = []
-    rows = rows[["time", "elapsed_min", "detail", "from_min", "value"]].fillna({"from_min": 0})
+    rows = rows.loc[rows.detail != AT_MEAL, ["time", "elapsed_min", "detail", "from_min", "value"]].fillna(
+        {"from_min": 0}
+    )
     is_temporary = rows.detail == TEMPORARY
     rows = rows[is_temporary | ~rows.elapsed_min.isin(rows.elapsed_min[is_temporary])]
     rows = rows.drop_duplicates(["elapsed_min", "from_min"], keep="last").sort_values(["elapsed_min", "from_min"])

@@ -1,4 +1,4 @@
-"""Apple Health's export.xml, streamed: only glucose, insulin and carbohydrate records are kept.
+"""Apple Health's export.xml, streamed: only glucose, insulin, carbohydrate and workouts are kept.
 
 Some versions of iOS write XML that is not well formed outside those records, and a person cannot export differently.
 So the wanted records are cut out first, and only they go to the XML parser.
@@ -20,15 +20,17 @@ from glucoscope.readers import limits
 from glucoscope.readers.cells import NumberedRow, build_table
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
+from glucoscope.readers.durations import plausible_length
 from glucoscope.readers.format import Format
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import Table
+from glucoscope.readers.table import Table, words_of
 from glucoscope.readers.zones import zone_named
 
 ATTRIBUTES = ("type", "sourceName", "unit", "startDate", "endDate", "value")
 METADATA = {
     "HKInsulinDeliveryReason": "reason",
+    "HKFoodType": "food",
     "HKTimeZone": "zone",
     "com.loopkit.InsulinKit.MetadataKeyAutomaticallyIssued": "automatic",
 }
@@ -42,6 +44,8 @@ _WANTED_TYPES = {
     b"HKQuantityTypeIdentifierDietaryCarbohydrates",
 }
 _RECORD_START = b"<Record"
+_WORKOUT_START = b"<Workout workoutActivityType="
+_WORKOUT = "HKWorkoutActivityType"
 _TYPE = re.compile(rb"""<Record\b[^<]*?\stype=["'](\w*)""")
 _EXPORT_DATE = re.compile(rb"""<ExportDate value=["']([-+: \d]*)""")
 _CONTROL_CHARACTERS = bytes(range(9)) + bytes([11, 12]) + bytes(range(14, 32))
@@ -77,7 +81,9 @@ def read(table: Table, draft: Draft) -> None:
     _put_on_local_clock(rows, table["zone"])
 
     rows.glucose(SENSOR_OR_METER, value, record_type.matches("Glucose"), table["unit"])
-    rows.amount(Kind.CARBS, value, record_type.matches("Carbo") & table["unit"].matches("^g$"))
+    rows.amount(Kind.CARBS, value, record_type.matches("Carbo") & table["unit"].matches("^g$"), note=table["food"])
+    sport = record_type.rewrite(lambda name: " ".join(words_of(name.removeprefix(_WORKOUT))).capitalize())
+    rows.event(Kind.EXERCISE, record_type.matches(_WORKOUT), note=sport, duration_min=plausible_length(minutes))
 
     is_insulin = record_type.matches("Insulin")
     is_bolus = is_insulin & (table["reason"].numbers == BOLUS_REASON)
@@ -109,8 +115,9 @@ def _nearest_with_zone(rows: Collector, has_zone: Array) -> Array:
 
 
 def _spans_a_change_of_season(rows: Collector) -> bool:
-    """From the first record to the export."""
-    times = np.append(rows.stamps.day_first, parse_stamps(Column.of(rows.table.above)).day_first)
+    """From the first record to the export. Workouts may go back years before the readings, and raise no question."""
+    is_workout = rows.table["type"].matches(_WORKOUT)
+    times = np.append(rows.stamps.day_first[~is_workout], parse_stamps(Column.of(rows.table.above)).day_first)
     days = times[~np.isnat(times)].astype("datetime64[D]")
     if not len(days):
         return False
@@ -131,7 +138,7 @@ class _Scanner:
             if not self.export_date and (match := _EXPORT_DATE.search(block)):
                 self.export_date = match[1].decode()
             *pieces, pending = _cut_before_records(pending + block)
-            if len(pending) > limits.RECORD_BYTES:  # a long run of workouts or the like follows the last record
+            if len(pending) > limits.RECORD_BYTES:  # a long run of daily summaries or the like follows the last record
                 pieces.append(pending[: -limits.MB])
                 pending = pending[-limits.MB :]
             yield from self._rows(pieces)
@@ -147,6 +154,8 @@ class _Scanner:
             match = _TYPE.match(piece)
             if match and match[1] in _WANTED_TYPES:
                 wanted.append((self._line, _first_element(piece)))
+            elif match and match[1].startswith(_WORKOUT.encode()):
+                wanted.append((self._line, _start_tag(piece)))
             elif match:
                 self.other_types[match[1]] += 1
             self._line += piece.count(b"\n")
@@ -169,7 +178,8 @@ class _Scanner:
 
 
 def _cut_before_records(xml: bytes) -> list[bytes]:
-    before, *records = xml.split(_RECORD_START)
+    """A workout is made a record whose type is its sport."""
+    before, *records = xml.replace(_WORKOUT_START, _RECORD_START + b" type=").split(_RECORD_START)
     return [before, *(_RECORD_START + record for record in records)]
 
 
@@ -178,6 +188,11 @@ def _first_element(piece: bytes) -> bytes:
     if end_tag:
         return content + end_tag
     return b"<" + piece.split(b"<", 2)[1]
+
+
+def _start_tag(piece: bytes) -> bytes:
+    """As an empty element. What is inside a workout is not needed, and is not well formed in iOS 16."""
+    return b"<" + piece.split(b"<", 2)[1].rstrip().removesuffix(b">").removesuffix(b"/") + b"/>"
 
 
 def _cells(record: ElementTree.Element) -> list[str | None]:

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, epoch_minutes, first_after, minute_of_day
-from glucoscope.core.kinds import AUTOMATIC, EXTENDED, Delivery, Kind
+from glucoscope.core.kinds import AT_MEAL, AUTOMATIC, EXTENDED, Delivery, Kind
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
+from glucoscope.readers.durations import length_min, minutes_in, plausible_length
 from glucoscope.readers.format import Format
-from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, UNUSABLE_RATE, first_number, labelled, minutes_in
+from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, UNUSABLE_RATE, first_number, labelled
 from glucoscope.readers.table import Table, has_names
 
 _INDEX, _DATE, _TIME = range(3)
@@ -37,6 +38,7 @@ def read(table: Table, draft: Draft) -> None:
     _read_boluses(rows, table)
     rows.amount(Kind.CARBS, table["bwzcarbinput(g|grams)?"])
     rows.event(Kind.MEAL, table["bwzcarbinputexch.*"].numbers > 0)
+    rows.amount(Kind.CARB_RATIO, table["bwzcarbratio(gu|grams)"], detail=AT_MEAL)
     _read_basal(rows, table)
     rows.event(Kind.SITE_CHANGE, table["primetype"].matches("cannula|fixed"))
     rows.event(Kind.RESERVOIR_CHANGE, table["rewind"].filled)
@@ -165,7 +167,8 @@ def _read_markers(rows: Collector, marker: Column) -> None:
         rows.draft.repeats_s |= {Kind.INSULIN: 0, Kind.CARBS: 0}
     rows.amount(Kind.INSULIN, marker.extract(r"^Insulin: *([\d.,]+)"))
     rows.amount(Kind.CARBS, marker.extract(r"^Meal: *([\d.,]+)"))
-    rows.event(Kind.EXERCISE, marker.matches("^Exercise"))
+    duration_min = plausible_length(marker.extract("^Exercise: *(.*)").map(length_min, float))
+    rows.event(Kind.EXERCISE, marker.matches("^Exercise"), duration_min=duration_min)
 
 
 def _alarm_name(text: str) -> str:

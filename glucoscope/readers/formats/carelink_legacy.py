@@ -3,7 +3,7 @@
 import numpy as np
 
 from glucoscope.core.arrays import Array
-from glucoscope.core.kinds import EXTENDED, SNAPSHOT, Kind
+from glucoscope.core.kinds import AT_MEAL, EXTENDED, SNAPSHOT, Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
@@ -18,6 +18,7 @@ _NEW_TIME = 4
 _METER = 5
 _TEMPORARY_AMOUNT = 7
 _DELIVERED = 12
+_CARB_RATIO = 21
 _CARBS = 23
 _ALARM = 28
 _CALIBRATION = 29
@@ -55,6 +56,7 @@ def read(table: Table, draft: Draft) -> None:
     in_exchanges = table[_RAW_VALUES].matches("CARB_UNITS=exch")
     rows.amount(Kind.CARBS, table[_CARBS], ~in_exchanges)
     rows.event(Kind.MEAL, in_exchanges & (table[_CARBS].numbers > 0))
+    rows.amount(Kind.CARB_RATIO, table[_CARB_RATIO], ~in_exchanges, detail=AT_MEAL)
     _read_insulin(draft.collect(table, table[_DATE], table[_TIME], device=table[_PUMP_MODEL]), table)
     rows.event(Kind.SITE_CHANGE, raw_type.matches("^Prime$") & table[_RAW_VALUES].matches("PRIME_TYPE=fixed"))
     rows.event(Kind.RESERVOIR_CHANGE, raw_type.matches("^Rewind$"))

@@ -9,6 +9,7 @@ from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
+from glucoscope.readers.durations import length_min, plausible_length
 from glucoscope.readers.format import Format
 from glucoscope.readers.refusals import moved_columns
 from glucoscope.readers.table import Table, find_name
@@ -18,9 +19,12 @@ EVENT_AFTER_TIME = 1
 SUBTYPE_AFTER_TIME = 2
 INSULIN_AFTER_GLUCOSE = 1
 CARBS_AFTER_GLUCOSE = 2
+DURATION_AFTER_GLUCOSE = 3
 COUNTER_AFTER_GLUCOSE = 5
 
 _FEWEST_COLUMNS = 7
+_FOOD = "carb|meal|food|kohlenhydrat|mahlzeit|glucides|repas|comida"
+_EXERCISE = "exerci|sport|a[ck]tivi[td]|ejercicio"
 _CLOCK_PATTERN = re.compile(r"hh[:.]mm[:.]ss", re.IGNORECASE)  # R turns the colons into dots
 
 
@@ -47,9 +51,12 @@ def read(table: Table, draft: Draft) -> None:
     rows.glucose(Kind.SENSOR, glucose, is_sensor, device_s=table[glucose_index + COUNTER_AFTER_GLUCOSE].numbers)
     rows.glucose(Kind.METER, glucose, is_calibration)
     rows.doses(insulin, subtype)
-    rows.amount(Kind.CARBS, table[glucose_index + CARBS_AFTER_GLUCOSE])
-    rows.event(Kind.EXERCISE, event.matches("exerci|sport|aktivit|ejercicio"), note=subtype)
-    rows.notes(subtype, event.matches("health|gesundheit|salud|santé"))
+    carbs = table[glucose_index + CARBS_AFTER_GLUCOSE]
+    rows.amount(Kind.CARBS, carbs, note=subtype)
+    rows.event(Kind.MEAL, event.matches(_FOOD) & ~carbs.filled, note=subtype)
+    duration_min = plausible_length(table[glucose_index + DURATION_AFTER_GLUCOSE].map(length_min, float))
+    rows.event(Kind.EXERCISE, event.matches(_EXERCISE), note=subtype, duration_min=duration_min)
+    rows.notes(subtype, event.matches("health|gesundheit|salud|santé|^not[eai]"))
 
 
 def _anchors(header: list[str]) -> tuple[int, int]:

@@ -115,8 +115,8 @@ def _read_carbs(rows: Collector, table: Table) -> None:
 
 
 def _read_food(rows: Collector, table: Table) -> None:
-    rows.amount(Kind.CARBS, table[2], device="food diary")
-    rows.event(Kind.MEAL, ~table[2].filled, device="food diary")
+    rows.amount(Kind.CARBS, table[2], note=table[1], device="food diary")
+    rows.event(Kind.MEAL, ~(table[2].numbers > 0), note=table[1], device="food diary")
 
 
 def _read_alarms(rows: Collector, table: Table) -> None:
@@ -124,7 +124,9 @@ def _read_alarms(rows: Collector, table: Table) -> None:
 
 
 def _read_exercise(rows: Collector, table: Table) -> None:
-    rows.event(Kind.EXERCISE, table[0].filled, duration_min=table["d(ur|auer).*min.*"].numbers)
+    rows.event(
+        Kind.EXERCISE, table[0].filled, note=table["name|nom|nombre"], duration_min=table["d(ur|auer).*min.*"].numbers
+    )
 
 
 def _read_notes(rows: Collector, table: Table) -> None:

@@ -4,12 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers.column import Column
-from glucoscope.readers.draft import Draft
+from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.refusals import moved_columns
+from glucoscope.readers.stamps import Stamps
 from glucoscope.readers.table import Table, squeeze
 
 # The position of the historic glucose.
@@ -31,6 +33,7 @@ INSULIN_RECORD = 4
 FOOD_RECORD = 5
 
 _FEWEST_COLUMNS = 13
+_EXERCISE = "^(exerci[sc]e|exercício|ejercicio|esercizio|sport|bewegung|lichaamsbeweging|motion|träning)$"
 
 
 def is_header(historic: int, cells: list[str]) -> bool:
@@ -68,10 +71,39 @@ def _read(historic: int, table: Table, draft: Draft, devices: Column) -> None:
     is_insulin = record_type == INSULIN_RECORD
     rows.event(Kind.BOLUS, is_insulin & ~rapid.filled & (bolus_from_parts > 0), value=bolus_from_parts)
     rows.amount(Kind.LONG_ACTING, table[strip + LONG_ACTING])
-    rows.amount(Kind.CARBS, carbs)
-    rows.event(Kind.MEAL, (record_type == FOOD_RECORD) & ~(carbs.numbers > 0))
-    rows.notes(table[strip + NOTES])
+    _read_diary(rows, carbs, table[strip + NOTES], record_type == FOOD_RECORD)
     rows.skip(is_insulin & ~rows.used, "Insulin with no amount")
+
+
+def _read_diary(rows: Collector, carbs: Column, notes: Column, is_food_record: Array) -> None:
+    """The app writes the comment on food or exercise as a note with the same time. Exercise is itself a note."""
+    has_carbs = carbs.numbers > 0
+    is_exercise = notes.matches(_EXERCISE)
+    words, is_used = _words_of_notes(rows.stamps, notes, ~is_exercise, is_food_record | has_carbs | is_exercise)
+    rows.amount(Kind.CARBS, carbs, note=words)
+    rows.event(Kind.MEAL, is_food_record & ~has_carbs, note=words)
+    rows.event(Kind.EXERCISE, is_exercise, note=words)
+    rows.notes(notes, ~is_used & ~is_exercise)
+    rows.used |= is_used
+
+
+def _words_of_notes(stamps: Stamps, notes: Column, is_note: Array, is_entry: Array) -> tuple[Column, Array]:
+    """For each entry the notes that share its time, and which notes were so used."""
+
+    def moment(row: int) -> tuple[int, int]:
+        # The date order is not known yet.
+        return int(stamps.day_first[row].astype(np.int64)), int(stamps.month_first[row].astype(np.int64))
+
+    notes_at: dict[tuple[int, int], list[int]] = {}
+    for row in np.flatnonzero(is_note & notes.filled):
+        notes_at.setdefault(moment(row), []).append(row)
+    is_used = np.zeros(len(notes), bool)
+    words = []
+    for row in np.flatnonzero(is_entry):
+        own = notes_at.get(moment(row), [])
+        is_used[own] = True
+        words.append(", ".join(dict.fromkeys(map(notes.cell, own))))
+    return Column.blank(len(notes)).replacing(is_entry, words), is_used
 
 
 def _columns_with_unit(header: list[str]) -> list[int]:

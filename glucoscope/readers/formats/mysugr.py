@@ -23,6 +23,7 @@ TEMPORARY_BASAL = 9
 CARBS = 11
 MEAL = 12
 ACTIVITY_MINUTES = 13
+ACTIVITY = 15
 NOTE = 17
 
 _GRAMS_IN_THE_UNIT = re.compile(r"(\d+([.,]\d+)?)\)$")
@@ -48,9 +49,10 @@ def read(table: Table, draft: Draft) -> None:
     rows.amount(Kind.LONG_ACTING, table[BASAL_INJECTION])
 
     grams = _GRAMS_IN_THE_UNIT.search(table.title(CARBS))  # the account may count in exchanges
-    rows.amount(Kind.CARBS, table[CARBS], scale=parse_number(grams[1]) if grams else 1, note=table[MEAL])
+    rows.food(table[CARBS], table[MEAL], scale=parse_number(grams[1]) if grams else 1)
     minutes = table[ACTIVITY_MINUTES].numbers
-    rows.event(Kind.EXERCISE, minutes > 0, duration_min=minutes)
+    activity = table[ACTIVITY]
+    rows.event(Kind.EXERCISE, (minutes > 0) | activity.filled, duration_min=minutes, note=activity)
     rows.notes(table[NOTE])
 
 

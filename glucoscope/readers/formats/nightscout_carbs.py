@@ -5,27 +5,32 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes
 from glucoscope.core.kinds import EXTENDED, Kind
+from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats import nightscout_records as records
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, labelled
 from glucoscope.readers.table import Table
 
-FIELDS = ("carbs", "fat", "protein", "id", "fpuID", "isFPU")
+FIELDS = ("carbs", "fat", "protein", "id", "fpuID", "isFPU", "foodType")
 
+_CALCULATIONS = "bolus with wizard|programmed bolus|food estimate"  # in the notes that OpenAPS writes
 _TAKES_BACK_WITHIN_MIN = 12 * 60
 # Trio's setting for how long after a meal its fat and protein begin to count.
 _EQUIVALENT_DELAYS_MIN = range(15, 121, 5)
 _USUAL_DELAY_MIN = 60
 
 
-def read(rows: Collector, table: Table, is_in_force: Array, duration_min: Array) -> None:
+def read(rows: Collector, table: Table, is_in_force: Array, duration_min: Array, notes: Column) -> Array:
+    """Gives the rows whose note became the food's words."""
     is_equivalent = is_in_force & _is_fat_and_protein(rows, table)
     rows.skip(is_equivalent, "A meal's fat and protein, which the loop enters as later carbs")
     # Through the first API, AndroidAPS gives this one duration in milliseconds.
     spread_min = np.where(duration_min > DAY_MIN, duration_min / MS_PER_MIN, duration_min)
     is_spread = (spread_min > 0) & table["eventtype"].matches("^(Carb Correction|Meal Bolus)$")
     is_spread &= ~(table["insulin"].numbers > 0)
+    words = table["foodtype"].or_else(notes.only(notes.filled & ~notes.matches(_CALCULATIONS)))
     fields = {
+        "note": words,
         "duration_min": np.where(is_spread, spread_min, np.nan),
         "detail": labelled(len(table), {EXTENDED: is_spread}),
     }
@@ -38,6 +43,9 @@ def read(rows: Collector, table: Table, is_in_force: Array, duration_min: Array)
     reason = "Carbs below zero, which were taken off the meal before"
     rows.draft.left_out.add(table.source, table.lines[written < 0], reason, place=table.place)
     rows.used |= written < 0
+    is_meal = table["foodtype"].filled & ~(np.abs(table["carbs"].numbers) > 0)
+    rows.event(Kind.MEAL, is_meal, note=words)
+    return ((grams > 0) | is_meal) & (words.text == notes.text)
 
 
 def _less_what_was_taken_back(written: Array, minutes: Array) -> Array:

@@ -12,12 +12,12 @@ from glucoscope.core.kinds import PROFILE, Kind
 from glucoscope.core.pump.profiles import ProfileEntry, ProfileRole, PumpProfile
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
+from glucoscope.readers.durations import minutes_in
 from glucoscope.readers.formats import nightscout_records as records
 from glucoscope.readers.formats.pump_rows import (
     HIGHEST_MMOL,
     MS_PER_MIN,
     as_number,
-    minutes_in,
     nested,
     objects_in,
     setting_in_mgdl,

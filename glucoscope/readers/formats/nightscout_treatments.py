@@ -46,7 +46,8 @@ def read(table: Table, draft: Draft) -> None:
     is_in_force = ~records.is_deleted(table) & ~is_priming
     duration_min = records.durations_min(table)
     _read_doses(rows, table, is_in_force, duration_min)
-    nightscout_carbs.read(rows, table, is_in_force, duration_min)
+    notes = table["notes"].only(~_is_bookkeeping(table))
+    names_food = nightscout_carbs.read(rows, table, is_in_force, duration_min, notes)
     nightscout_basal.read(rows, table, duration_min)
     nightscout_profiles.read_switches(rows, table, duration_min)
     _read_targets(rows, table, duration_min)
@@ -58,8 +59,8 @@ def read(table: Table, draft: Draft) -> None:
     rows.event(Kind.SENSOR_CHANGE, event.matches("^Sensor (Start|Change)$"))
     # Trio files its overrides as exercise.
     is_exercise = event.matches("^Exercise$") & ~records.is_written_by(table, records.TRIO)
-    rows.event(Kind.EXERCISE, is_exercise, duration_min=duration_min)
-    rows.notes(table["notes"], ~_is_bookkeeping(table))
+    rows.event(Kind.EXERCISE, is_exercise, duration_min=duration_min, note=notes)
+    rows.notes(notes, ~names_food & ~is_exercise)
 
 
 def _is_bookkeeping(table: Table) -> Array:

@@ -62,7 +62,7 @@ def read(table: Table, draft: Draft) -> None:
     rows.amount(Kind.BASAL_RATE, value, section.matches("^temp_basal$"), duration_min=minutes)
     # The calculator's input repeats the meals, which hold those without a bolus too.
     rows.amount(Kind.CARBS, table["carbs"], section.matches("^meal$"))
-    rows.event(Kind.EXERCISE, section.matches("^exercise$"), duration_min=table["duration"].numbers)
+    rows.event(Kind.EXERCISE, section.matches("^exercise$"), duration_min=table["duration"].numbers, note=table["type"])
     rows.event(Kind.SYMPTOM, section.matches("^hypo_event$"), detail="symptoms of a low")
 
 

@@ -1,7 +1,6 @@
-"""What the pump formats share: durations, extended boluses, nested JSON and settings."""
+"""What the pump formats share: extended boluses, nested JSON and settings."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,7 +22,6 @@ HIGHEST_MMOL = 35  # no target in mmol/L is above it, and none in mg/dL is below
 # A cannula is often filled twice, and some apps write a sensor's start again and again.
 SAME_CHANGE_S: dict[str, int] = {Kind.SITE_CHANGE: 3600, Kind.RESERVOIR_CHANGE: 3600, Kind.SENSOR_CHANGE: 3 * 3600}
 
-_HOURS_AND_MINUTES = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d))?(?: ?([ap])m)?", re.IGNORECASE)
 _DOSE_DECIMALS = 4
 _MOST_TITLE_ROWS = 20
 
@@ -36,19 +34,6 @@ class SettingPart:
     kind: Kind
     from_min: float
     value: float
-
-
-def minutes_in(text: str) -> float:
-    """A length or a time of day, as 1:30:00. A spreadsheet may have made it 1:30 AM."""
-    match = _HOURS_AND_MINUTES.search(text)
-    if not match:
-        return np.nan
-    hours = int(match[1])
-    if match[4]:
-        hours %= 12
-        if match[4].lower() == "p":
-            hours += 12
-    return 60 * hours + int(match[2]) + int(match[3] or 0) / 60
 
 
 def below_header(sheet: Table, is_header: Callable[[list[str]], bool], draft: Draft) -> Table | None:

@@ -30,9 +30,10 @@ def read(table: Table, draft: Draft) -> None:
     rows.skip(entries[SENSOR].numbers == ERROR_MARK, "Sensor error code")
     rows.glucose(Kind.SENSOR, entries[SENSOR], unit=Unit.MGDL)
     rows.glucose(Kind.METER, entries[METER], unit=Unit.MGDL)
-    rows.amount(Kind.CARBS, entries[CARBS])
+    remarks = remarks.take(is_entry)
+    rows.amount(Kind.CARBS, entries[CARBS], note=remarks)
     rows.amount(Kind.INSULIN, entries[INSULIN])  # long-acting doses land in the bolus column too
-    rows.notes(remarks.take(is_entry))
+    rows.notes(remarks, ~(entries[CARBS].numbers > 0))
 
 
 def _remarks(table: Table, is_entry: Array) -> Column:

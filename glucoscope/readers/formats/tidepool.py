@@ -2,20 +2,28 @@
 
 import numpy as np
 
-from glucoscope.core.arrays import Array
-from glucoscope.core.kinds import AUTOMATIC, EXTENDED, SNAPSHOT, Delivery, Kind
+from glucoscope.core.arrays import DAY_MIN, Array
+from glucoscope.core.kinds import AT_MEAL, AUTOMATIC, EXTENDED, SNAPSHOT, Delivery, Kind
 from glucoscope.core.units import is_nearly_whole
 from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
+from glucoscope.readers.durations import minutes_in, minutes_per, plausible_length
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import tidepool_basal, tidepool_settings
-from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, below_header, labelled, read_settings
+from glucoscope.readers.formats.pump_rows import (
+    SAME_CHANGE_S,
+    below_header,
+    first_number,
+    labelled,
+    read_settings,
+)
 from glucoscope.readers.formats.tidepool_basal import UTC_TIME
 from glucoscope.readers.table import Table, has_names
 
 FIELDS = (
     *("type", "subType", "time", "deviceTime", "localTime", "timezoneOffset", "deviceId", "annotations", "payload"),
-    *("value", "units", "normal", "extended", "carbInput", "carbUnits", "nutrition", "dose", "formulation"),
+    *("value", "units", "normal", "extended", "carbInput", "carbUnits", "insulinCarbRatio"),
+    *("name", "nutrition", "dose", "formulation"),
     *("rate", "duration", "deliveryType", "suppressed", "suppressed.deliveryType"),
     *("status", "reason", "reason.suspended", "primeTarget", "alarmType", "exportError"),
     *tidepool_settings.FIELDS,
@@ -59,7 +67,7 @@ def _read_records(table: Table, draft: Draft) -> None:
     tidepool_basal.read(rows, table, types.matches("^basal$"), duration_min)
     _read_device_events(rows, table, types.matches("^deviceEvent$"), duration_min)
     _read_carbs(rows, table, types)
-    rows.event(Kind.EXERCISE, types.matches("^physicalActivity$"))
+    _read_exercise(rows, table, types.matches("^physicalActivity$"))
     settings = tidepool_settings.parts_in(table, types)
     read_settings(table, settings, lambda parts: _collect(parts, draft), SNAPSHOT)
 
@@ -119,7 +127,20 @@ def _read_carbs(rows: Collector, table: Table, types: Column) -> None:
     in_exchanges = table["carbunits"].matches("^exchanges$") & ~table["deviceid"].matches("^MedT-")
     rows.amount(Kind.CARBS, carbs, ~in_exchanges)
     rows.event(Kind.MEAL, in_exchanges & (carbs.numbers > 0))
-    rows.amount(Kind.CARBS, table["nutrition"].extract(r"net['\"]: *([\d.]+)"), types.matches("^food$"))
+    rows.food(table["nutrition"].extract(r"net['\"]: *([\d.]+)"), table["name"], types.matches("^food$"))
+    is_in_grams = ~table["carbunits"].matches("^exchanges$")
+    rows.amount(Kind.CARB_RATIO, table["insulincarbratio"], is_in_grams, detail=AT_MEAL)
+
+
+def _read_exercise(rows: Collector, table: Table, is_exercise: Array) -> None:
+    """The platform gives a value with its unit. The exporter makes days of it, which a workbook shows as 0:30:00."""
+    if not is_exercise.any():
+        return
+    duration = table["duration"]
+    unit_min = duration.extract(r"units['\"]: *['\"](\w+)").map(minutes_per, float)
+    stated_min = duration.extract(r"value['\"]: *([\d.]+)").numbers * unit_min
+    duration_min = first_number(stated_min, duration.map(minutes_in, float), duration.numbers * DAY_MIN)
+    rows.event(Kind.EXERCISE, is_exercise, note=table["name"], duration_min=plausible_length(duration_min))
 
 
 def _read_device_events(rows: Collector, table: Table, is_event: Array, duration_min: Array) -> None:

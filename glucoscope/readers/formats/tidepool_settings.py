@@ -7,12 +7,12 @@ import numpy as np
 
 from glucoscope.core.kinds import Kind
 from glucoscope.readers.column import Column
+from glucoscope.readers.durations import minutes_in
 from glucoscope.readers.formats.pump_rows import (
     HIGHEST_MMOL,
     MS_PER_MIN,
     SettingPart,
     as_number,
-    minutes_in,
     nested,
     objects_in,
     setting_in_mgdl,

@@ -23,7 +23,7 @@ def read(table: Table, draft: Draft) -> None:
     if has_names(table.header, "bgts"):
         rows.glucose(SENSOR_OR_METER, table["value"])
     rows.amount(Kind.BOLUS, table["bolusdose"])
-    rows.amount(Kind.CARBS, table["carbsg"], note=table["mealtag"])
+    rows.food(table["carbsg"], table["mealtag"].or_else(table["mealtype"]))
     # Rapid insulin as basal is a pump's rate, and long-acting insulin an injection.
     insulin = table["insulinkind"]
     rows.amount(Kind.BASAL_RATE, table["basaldose"], insulin.matches("^R"))

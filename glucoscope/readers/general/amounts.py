@@ -117,7 +117,7 @@ def _assign_one(layout: Layout, role: Role, columns: list[int], what: str) -> No
     if len(clocks) == len(columns) or np.max(in_each_row, initial=0) <= 1:
         layout.assign(role, *columns)
     else:
-        layout.doubts.append(Doubt(f"Which column holds {what}?", role, tuple(columns)))
+        layout.doubts.append(Doubt(f"Which column holds {what}?", role, tuple(columns), can_be_left_open=True))
 
 
 def _without_copies(layout: Layout, columns: list[int]) -> list[int]:

@@ -195,6 +195,8 @@ def _meanings_in(layout: Layout, index: int, rows: Array) -> set[Meaning | None]
 def _meaning(layout: Layout, row_type: str) -> Meaning | None:
     meaning = names.meaning_of(row_type)
     if layout.having(Role.VALUE):
+        if event := _event_meaning(layout, row_type):
+            return event
         if meaning is None and _unit_says_glucose(layout, row_type) and names.says_when_tested(row_type):
             return Meaning.GLUCOSE
         return meaning
@@ -205,6 +207,15 @@ def _meaning(layout: Layout, row_type: str) -> Meaning | None:
     if not row_type or names.says_when_tested(row_type) or (meaning is not None and has_amounts_elsewhere):
         return Meaning.GLUCOSE
     return None
+
+
+def _event_meaning(layout: Layout, row_type: str) -> Meaning | None:
+    """A meal's number may be grams or calories, and that of an "activity" may be steps."""
+    meaning = names.event_meaning(row_type)
+    if meaning is None or names.is_named(row_type, names.EXERCISE):
+        return meaning
+    of_type = layout.table.peek(layout.type_column).text == row_type
+    return None if layout.table.peek(layout.first(Role.VALUE)).take(of_type).holds_numbers else meaning
 
 
 def _unit_says_glucose(layout: Layout, row_type: str) -> bool:

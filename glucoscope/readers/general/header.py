@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from glucoscope.readers.dates import is_clock, is_date
+from glucoscope.readers.dates import has_clock, is_clock, is_date
 from glucoscope.readers.general import names
 from glucoscope.readers.numbers import is_number
 from glucoscope.readers.table import find_names
@@ -29,7 +29,7 @@ def locate(rows: list[list[str]]) -> Start | None:
     candidates = telling or [index for index, count in data_below.items() if count]
     if candidates:
         return Start(max(candidates, key=data_below.__getitem__), True)
-    return headerless_start(is_data)
+    return headerless_start(is_data) or _diary_start(rows)
 
 
 def starts_a_section(cells: list[str], next_row: list[str]) -> bool:
@@ -60,6 +60,15 @@ def is_dated(cells: list[str]) -> bool:
 
 def holds_a(cells: list[str], test: Callable[[str], bool]) -> bool:
     return any(map(test, filter(None, cells)))
+
+
+def _diary_start(rows: list[list[str]]) -> Start | None:
+    """A diary need hold no number."""
+    is_entry = [is_dated(cells) and (holds_a(cells, has_clock) or holds_a(cells, is_clock)) for cells in rows]
+    entries_below = count_below_headers(rows, is_entry)
+    if not any(entries_below.values()):
+        return None
+    return Start(max(entries_below, key=entries_below.__getitem__), True)
 
 
 def _is_telling(cells: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Our reading of a general table: a role for each column, and a meaning for each type of row."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,11 +36,10 @@ class Layout:
     roles: dict[int, Role] = field(default_factory=dict)
     row_types: dict[str, Meaning | None] = field(default_factory=dict)  # None where it is not known
     doubts: list[Doubt] = field(default_factory=list)
-    food: int | None = None  # in a diary, the column of notes that says what was eaten
 
     @property
     def has_data(self) -> bool:
-        return bool(self.having(*DATA_ROLES)) or self.food is not None
+        return bool(self.having(*DATA_ROLES)) or _has_diary_rows(self.row_types.values())
 
     def having(self, *roles: Role) -> list[int]:
         return sorted(index for index, role in self.roles.items() if role in roles)
@@ -86,10 +86,14 @@ class Layout:
     def typed_rows(self) -> Array:
         """The rows whose type matters: those with a reading and a date, which a row of totals lacks."""
         has_reading = [self.cells(index).filled for index in self.having(Role.GLUCOSE, Role.VALUE)]
+        return np.any(has_reading, axis=0) & self.dated_rows
+
+    @property
+    def dated_rows(self) -> Array:
         has_date = [self.cells(index).matches(r"\d") for index in self.having(Role.TIME, Role.DAY_NUMBER)]
         if not has_date:  # that is a question of its own
-            return np.any(has_reading, axis=0)
-        return np.any(has_reading, axis=0) & np.any(has_date, axis=0)
+            return np.ones(len(self.table), bool)
+        return np.any(has_date, axis=0)
 
     @property
     def type_column(self) -> int | None:
@@ -98,16 +102,20 @@ class Layout:
         return self.first(Role.UNIT) if index is None and self.having(Role.VALUE) else index
 
 
-def check_roles(roles: list[Role], has_food: bool = False) -> None:
+def check_roles(roles: list[Role], meanings: Iterable[Meaning | None] = ()) -> None:
     """Refuses an answer by which the table cannot be read."""
     if Role.TIME not in roles and Role.DAY_NUMBER not in roles:
         raise UnreadableError("One column must hold the date.")
-    if not set(roles) & set(DATA_ROLES) and not has_food:
-        raise UnreadableError("At least one column must hold glucose, insulin or carbs.")
+    if not set(roles) & set(DATA_ROLES) and not (Role.TYPE in roles and _has_diary_rows(meanings)):
+        raise UnreadableError("At least one column must hold glucose, insulin, carbs, food or exercise.")
     if Role.VALUE in roles and Role.TYPE not in roles and Role.UNIT not in roles:
         raise UnreadableError("A value that goes by the type of row needs a column that holds the type, or the unit.")
     if any(roles.count(role) > 1 for role in SINGLE_ROLES):
         raise UnreadableError("Only one column each can hold the person, the device, the type of row and the unit.")
+
+
+def _has_diary_rows(meanings: Iterable[Meaning | None]) -> bool:
+    return not {Meaning.MEAL, Meaning.EXERCISE}.isdisjoint(meanings)
 
 
 def layout_key(table: Table) -> str:

@@ -7,9 +7,10 @@ from glucoscope.readers.answers import LAYOUTS, LayoutAnswer, column_called, no_
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amounts import assign_amounts
+from glucoscope.readers.general.diary import assign_diary, assign_event_types
 from glucoscope.readers.general.glucose import assign_glucose, assign_row_types
 from glucoscope.readers.general.layout import Layout, check_roles, column_keys, layout_key
-from glucoscope.readers.general.no_glucose import assign_food, doubt_missing_glucose, refuse_if_about_money
+from glucoscope.readers.general.no_glucose import doubt_missing_glucose, refuse_if_about_money
 from glucoscope.readers.general.people import assign_person
 from glucoscope.readers.general.question import question_about
 from glucoscope.readers.general.times import assign_times
@@ -35,7 +36,7 @@ def infer_layout(table: Table, draft: Draft) -> Layout:
         return layout
     if layout.doubts:
         raise OpenQuestionError(question_about(layout))
-    check_roles(list(layout.roles.values()), has_food=layout.food is not None)
+    check_roles(list(layout.roles.values()), layout.row_types.values())
     return layout
 
 
@@ -44,6 +45,7 @@ def _as_confirmed(table: Table, answer: LayoutAnswer) -> Layout:
     layout = Layout(table, roles)
     assign_times(layout)
     assign_row_types(layout, answer.row_types)
+    assign_event_types(layout, answer.row_types)
     return layout
 
 
@@ -84,7 +86,7 @@ def propose_layout(table: Table, named: dict[int, Role], answer: LayoutAnswer) -
     assign_glucose(layout)
     assign_amounts(layout)
     assign_row_types(layout, answer.row_types)
-    assign_food(layout)
+    assign_diary(layout, answer.row_types)
     doubt_missing_glucose(layout)
     _assign_descriptions(layout)
     return layout

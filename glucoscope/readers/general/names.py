@@ -23,7 +23,7 @@ ROW_TYPE = (
 )
 INSULIN_TYPE = r"(bolus|insulin|dose)(type|kind|name|brand)|insulin"
 VAGUE_VALUE = r"(value|reading|result|level|measurement|amount|(mess)?wert|valeur|valor|waarde|värde)s?(mgdl|mmoll?)?"
-NOTE = r"notes?|comments?|remarks?|notiz(en)?|bemerkung(en)?|commentaires?|заметки|dietaryintake"
+NOTE = r"notes?|comments?|remarks?|notiz(en)?|bemerkung(en)?|commentaires?|заметки"
 DOSES_IN_WORDS = r"medications?|medikament.*|(?!non).*insulin.*"
 CONTROL_TEST = r"controltest"
 # Where these stand beside it, "glucose" is a nutrient, and "GL" the glycaemic load.
@@ -32,8 +32,29 @@ MACRONUTRIENT = r"(total)?(prot|fat|fett|fib(er|re)|k?cal(or|$)|kalor|energ|eiwe
 FOOD = (
     r"(food|dish|meal|recipe)s?(names?|items?|descriptions?|eaten|tags?|log|diary)|foods?|dish(es)?|(what)?(i|you)?ate"
     r"|eaten|diet|essen|lebensmittel|speisen?|nahrung(smittel)?|gericht|aliments?|alimentos?|cibo|voedsel|еда|食物"
+    r"|dietaryintake|loggedfood|food(s)?(and)?drinks?(consumed)?|foods?consumed|what(did|have)(i|you)eat(en)?|menu"
+    r"|(was)?gegessen|nourriture|plats?|platos?|pratos?|alimenti|piatto|eten|voeding|gerecht|mat|mad|livsmedel|ruoka"
+    r"|jedzenie|potrawa|jídlo|potravina|étel|yemek|блюдо|продукты?|饮食|食品名?|食事内容|음식"
 )
-MEAL = r"meals?(type)?|snacks?|mahlzeit(en)?|repas|comidas?|pasto|maaltijd|måltid|refeição|posiłek"
+MEAL = (
+    r"meals?(type)?|snacks?|mahlzeit(en)?|repas|comidas?|pasto|maaltijd|måltid|refeição|posiłek|ateria|öğün|食事|식사"
+)
+SLOT = (
+    r"breakfast|brunch|lunch|dinner|supper|snacks?|frühstück|mittag(essen)?|abend(essen|brot)|zwischenmahlzeit"
+    r"|(petit)?déjeuner|dîner|goûter|collation|desayuno|almuerzo|merienda|cena|colazione|pranzo|spuntino|ontbijt"
+    r"|avondeten|fru?o?kost|morgenmad|middag|aftensmad|almoço|jantar|śniadanie|obiad|kolacja|aamiainen|lounas"
+    r"|завтрак|обед|ужин|перекус|[早午晚]餐|[朝昼夕]食"
+)
+DESCRIPTION = r"descriptions?|details?|text|body|what|beschreibung|bezeichnung|descripción|descrizione|omschrijving"
+EXERCISE = (
+    r"(exercise|workout|sport|training)s?(type|name|activity)?|physicalactivity|sportart|bewegung|exercice|ejercicio"
+    r"|deporte|esercizio|exercício|träning|liikunta|спорт|运动"
+)
+EXERCISE_MINUTES = rf"({EXERCISE})(duration)?min(s|utes)?"
+DURATION = r"((exercise|workout|activity)?duration|dauer|durée|duración|durata|duur)(in)?[a-z]{0,7}|min(s|utes|uten)?"
+START = r"start(ed)?(at|time|date)?"
+END = r"end(ed)?(at|time|date)?"
+NEVER_FOOD = rf"place|location|where|ort|lieu|mood|feelings?|symptoms?|(week)?day|.*(unit|url|photo)s?|{INSULIN_TYPE}"
 # Of food or of money, though a few apps call their readings so.
 QUANTITY = (
     r".*(amount|quantity|serving|portion|size|price|cost|total|rating|hunger|fullness|points|duration|minutes).*"
@@ -85,7 +106,10 @@ _RATE = re.compile(r"basalrate|basal.*(i?[ue]|units?)(per)?(h|hr|hour)$")
 _BASAL_INJECTION = re.compile(r"(?!.*(pump|csii|temp)).*basal(insulin|dose|injection).*")
 _INSULIN = re.compile(r"(total)?insuline?a?(dose|value|delivered|amount)?(u|iu|ie|e|units?)?|инсулин.*")
 _LIKE_AN_INSULIN = re.compile(r"fasting|longi|langu|^long$")
-_CARBS = re.compile(r"carb(?!on)|^cho(g|grams)?$|kohlenhydrat|glucides|koolhydra|^mealg$|^g?khg?$|углевод")
+_CARBS = re.compile(
+    r"carb(?!on)|^cho(g|grams)?$|kohlenhydrat|glucides|koolhydra"
+    r"|k[ou]lhydra|karbo?hydra|hidratos|hiilihydr|węglowod|sacharid|碳水|炭水化物|^mealg$|^g?khg?$|углевод"
+)
 _NOT_GRAMS_WORDS = {
     "be",
     "ke",
@@ -260,6 +284,15 @@ def meaning_of(row_type: str) -> Meaning | None:
     if names_glucose(row_type) or has_glucose_unit(row_type) or name == "blood":
         return Meaning.GLUCOSE
     return _ROW_BY_UNIT.get(name)
+
+
+def event_meaning(row_type: str) -> Meaning | None:
+    """What a type of row with no amount is, if its name tells."""
+    if is_named(row_type, f"{FOOD}|{MEAL}"):
+        return Meaning.MEAL
+    if is_named(row_type, f"{EXERCISE}|activity|aktivität"):
+        return Meaning.EXERCISE
+    return Meaning.NOTE if is_named(row_type, f"{NOTE}|journal(entry)?") else None
 
 
 def says_when_tested(row_type: str) -> bool:

@@ -1,4 +1,4 @@
-"""Telling a food diary, a table that may hold glucose, and a table about something else apart."""
+"""Telling a table that may hold glucose from a table about something else."""
 
 import numpy as np
 
@@ -18,20 +18,6 @@ _MMOL = ((3, 25), (1, 35))
 _MGDL = ((50, 450), (20, 650))
 _LEAST_SHARE_IN_RANGE = 0.8
 _FEWEST_FOR_A_TRACE = 12
-
-
-def assign_food(layout: Layout) -> None:
-    """Only where there is no glucose. Beside readings, "Meal" says when a test was made."""
-    if layout.having(*READING_ROLES):
-        return
-    has_nutrients = len(find_names(layout.table.header, names.MACRONUTRIENT)) > 1  # a watch counts calories alone
-    is_diary = has_nutrients or layout.free(names.MEAL)
-    for pattern in (names.FOOD, *(["name|item|description|product"] if is_diary else []), names.MEAL):
-        worded = [index for index in layout.free(pattern) if layout.cells(index).mostly(_is_text)]
-        if worded:
-            layout.food = worded[0]
-            layout.assign(Role.NOTE, layout.food)
-            return
 
 
 def doubt_missing_glucose(layout: Layout) -> None:
@@ -75,7 +61,7 @@ def _could_be_glucose(layout: Layout, index: int) -> bool:
     lists_nutrients = find_names(layout.table.header, f"{names.NUTRIENT}|{names.MACRONUTRIENT}")
     is_amount_of_something = names.is_named(title, names.QUANTITY) and (has_data or len(layout.free()) > 1)
     if lists_nutrients or is_amount_of_something:
-        return _is_as_dense_as_a_sensor(layout, index)
+        return is_as_dense_as_a_sensor(layout, index)
     return True
 
 
@@ -92,14 +78,10 @@ def _has_values_of_glucose(layout: Layout, index: int, in_grams_too: bool) -> bo
     )
 
 
-def _is_as_dense_as_a_sensor(layout: Layout, index: int) -> bool:
+def is_as_dense_as_a_sensor(layout: Layout, index: int) -> bool:
     """The dishes of one meal are minutes apart too, but hours lie between the meals."""
     dates = layout.table.peek(layout.first(Role.TIME))
     clocks = layout.cells(layout.having(Role.CLOCK)[0]) if layout.having(Role.CLOCK) else None
     time = parse_stamps(dates, clocks).day_first[layout.cells(index).filled]
     steps_min = np.diff(np.unique(time[~np.isnat(time)])) / MINUTE
     return len(steps_min) >= _FEWEST_FOR_A_TRACE and bool(np.quantile(steps_min, 0.95) <= GAP_MIN)
-
-
-def _is_text(text: str) -> bool:
-    return any(map(str.isalpha, text)) and not is_number(text)

@@ -7,7 +7,7 @@ import numpy as np
 from glucoscope.core.errors import Choice, Question
 from glucoscope.readers.answers import LAYOUTS, LayoutAnswer
 from glucoscope.readers.general.layout import Doubt, Layout, column_keys, layout_key
-from glucoscope.readers.roles import Meaning, Role
+from glucoscope.readers.roles import EVENT_MEANINGS, Meaning, Role
 
 PREVIEW_ROWS = 5
 
@@ -97,8 +97,11 @@ def _row_type_previews(layout: Layout) -> tuple[RowTypePreview, ...]:
         return ()
     types = layout.table.peek(layout.type_column).category
     values = layout.table.peek(layout.first(Role.GLUCOSE, Role.VALUE))
+    typed_rows = layout.typed_rows
     previews = []
     for text, meaning in layout.row_types.items():
-        rows = np.asarray(types == text) & layout.typed_rows
+        rows = np.asarray(types == text)
+        if (rows & typed_rows).any() and meaning not in EVENT_MEANINGS:
+            rows &= typed_rows
         previews.append(RowTypePreview(text, int(rows.sum()), values.take(rows).examples(), meaning))
     return tuple(previews)

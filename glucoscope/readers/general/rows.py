@@ -15,12 +15,21 @@ from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.commas import with_whole_numbers
+from glucoscope.readers.general.events import Events
 from glucoscope.readers.general.layout import Layout
 from glucoscope.readers.general.layout_inference import infer_layout
 from glucoscope.readers.general.people import person_of_each_row
 from glucoscope.readers.insulins import doses_in, kind_of_insulin
 from glucoscope.readers.numbers import parse_number
-from glucoscope.readers.roles import AMOUNT_ROLES, DATA_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
+from glucoscope.readers.roles import (
+    AMOUNT_ROLES,
+    DATA_ROLES,
+    EVENT_MEANINGS,
+    GLUCOSE_MEANINGS,
+    READING_ROLES,
+    Meaning,
+    Role,
+)
 from glucoscope.readers.stamps import LARGEST_OFFSET_MIN
 from glucoscope.readers.table import Table
 
@@ -43,6 +52,7 @@ class _Reading:
         self.layout = layout
         self.table = layout.table
         self.draft = draft
+        self.events = Events(layout)
         self._collectors: dict[tuple[int | None, int | None], Collector] = {}
 
     def take_rows(self) -> None:
@@ -59,10 +69,15 @@ class _Reading:
                 self._take_amounts(rows, index)
             elif role is Role.DOSES_IN_WORDS:
                 self._take_written_doses(rows, index)
-            elif index == self.layout.food:
-                self._take_meals(rows, index)
+            elif role is Role.FOOD:
+                self.events.take_meals(rows, index)
+            elif role is Role.EXERCISE:
+                self.events.take_exercise(rows, index)
             else:
-                rows.notes(self.table[index], origin=index)
+                self.events.take_notes(rows, index)
+        types = self.layout.type_column
+        if types is not None and set(self.layout.row_types.values()) & set(EVENT_MEANINGS):
+            self.events.take_typed(self._collector_for(types), types)
         for index in filter(lambda index: index not in self.layout.roles, range(self.table.width)):
             if self.table.peek(index).mostly(lambda text: bool(doses_in(text, ""))):
                 self.draft.left_out.add_columns(self.table.source, [self.table.title(index)])
@@ -123,7 +138,7 @@ class _Reading:
     def _take_typed(self, rows: Collector, index: int, meaning: Meaning | None, where: Array) -> None:
         if meaning in GLUCOSE_MEANINGS:
             self._take_glucose(rows, index, meaning, where)
-        elif meaning is not None and meaning is not Meaning.IGNORE:
+        elif meaning is not None and meaning not in (Meaning.IGNORE, *EVENT_MEANINGS):
             unit = self._column(Role.UNIT)
             kind = Kind(meaning.value)
             types = self.table[self.layout.type_column]
@@ -132,6 +147,8 @@ class _Reading:
             rows.skip(where & np.isnan(scale), "The unit is not one that is read for this type of row", fault=True)
             if kind is Kind.BASAL_RATE:
                 rows.amount(kind, self.table[index], where, scale, origin=index)
+            elif kind is Kind.CARBS:
+                rows.amount(kind, self.table[index], where, note=self.events.words, origin=index)
             else:
                 self._take_amount(rows, index, kind, where, types)
 
@@ -171,17 +188,9 @@ class _Reading:
             scale = np.nan_to_num(scale_of(self.layout.title(index), kind), nan=1)
             rows.amount(kind, self.table[index], ~is_suspended, scale, origin=index)
         elif kind is Kind.CARBS:
-            rows.amount(kind, self.table[index], note=self.table[self.layout.food], origin=index)
+            rows.amount(kind, self.table[index], note=self.events.words, origin=index)
         else:
             self._take_amount(rows, index, kind, everywhere, descriptions)
-
-    def _take_meals(self, rows: Collector, index: int) -> None:
-        """Food whose carbs are not given. The rest is the note of its carbs."""
-        food = self.table[index]
-        is_meal = food.filled
-        for carbs in self.layout.having(Role.CARBS):
-            is_meal &= ~(self.table[carbs].numbers > 0)
-        rows.event(Kind.MEAL, is_meal, note=food, origin=index)
 
     def _take_amount(self, rows: Collector, index: int, kind: Kind, where: Array, descriptions: Column) -> None:
         amounts = self.table[index]
