@@ -9,7 +9,12 @@ import click
 @click.command()
 @click.argument("url")
 @click.option("--name", required=True, metavar="NAME", help="Whose site it is: someone new or in the library.")
-@click.option("--timezone", default="", metavar="ZONE", help="Where they live.  [default: as in the site's profile]")
+@click.option(
+    "--timezone",
+    default="",
+    metavar="ZONE",
+    help="Where they live: a country, a large city or a zone.  [default: as in the site's profile]",
+)
 def connect(url: str, name: str, timezone: str) -> None:
     """Add a Nightscout site's history to the library.
 

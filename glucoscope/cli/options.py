@@ -51,7 +51,11 @@ reads_files = together(
         flag_value="month-first",
         help="Read 03/04 as 4 March, where a file does not say.",
     ),
-    click.option("--timezone", metavar="ZONE", help="Where the person lives, for files in UTC: Europe/London, say."),
+    click.option(
+        "--timezone",
+        metavar="ZONE",
+        help="Where the person lives, for files in UTC: a country, a large city, or a zone such as Europe/London.",
+    ),
     click.option("--unit", help="mg/dL or mmol/L (s or ms for response times), where a file does not say."),
     click.option(
         "--column",

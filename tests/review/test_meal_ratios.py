@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 
 from glucoscope.core.kinds import Kind
+from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.review import insulin as text
+from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.readers.export import plain_table, to_csv
 from glucoscope.review.insulin.settings import settings
 from tests.making import at, record, record_in, rows
@@ -41,6 +44,16 @@ def test_a_change_has_its_date_and_hours_and_other_hours_stay_unknown():
     assert changes(result) == [(at(2 * DAY + 460), 420, 10, 8, 510)]
     assert result.changes[0].before.time == at(DAY + 490)
     assert known(result) == {0: 0, 420: 8, 510: 0, 720: 12, 750: 0}
+
+
+def test_the_words_say_what_is_not_known():
+    result = settings_of(meals({430: 10}, {430: 8}))
+    notation = Notation(Unit.MGDL)
+    assert text.settings_table(result, notation)[1] == [["00:00", "not known"], ["07:00", "8"], ["07:30", "not known"]]
+    assert "hours without a meal are not known" in text.settings(result).text
+    answer = text.setting_change(result.changes[0], notation)
+    assert "changed between" in answer.title
+    assert answer.text.startswith("From 07:00 to 07:30, 10 became 8. This was seen at meals")
 
 
 def test_a_ratio_not_seen_since_it_changed_elsewhere_is_unknown():

@@ -326,7 +326,10 @@ def settings(result: Settings) -> Answer:
         else _("The files show no change.")
     )
     later = _("They were read after this period, and may have differed during it.") if result.seen_later else ""
-    return Answer(title, paragraph(later, text))
+    source = ""
+    if any(schedule.at_meals for schedule in result.in_force.values()):
+        source = _("The carb ratios are those that meals were dosed with, so hours without a meal are not known.")
+    return Answer(title, paragraph(source, later, text))
 
 
 def setting_heading(kind: Kind, notation: Notation) -> str:
@@ -334,6 +337,8 @@ def setting_heading(kind: Kind, notation: Notation) -> str:
 
 
 def setting_value(kind: Kind, value: float, notation: Notation) -> str:
+    if pd.isna(value):
+        return _("not known")
     if kind in (Kind.BASAL_SCHEDULE, Kind.CARB_RATIO):
         return f"{round(value, 3):g}"
     return notation.number(value)
@@ -354,7 +359,10 @@ def setting_change(change: SettingChange, notation: Notation) -> Answer:
     heading = setting_heading(change.kind, notation)
     moment = notation.moment(change.after.time)
     title = f"{heading}: {moment}"
-    if change.after.is_snapshot:
+    if change.after.at_meals:
+        since = notation.moment(change.before.time)
+        title = _("{setting}: changed between {since} and {moment}", setting=heading, since=since, moment=moment)
+    elif change.after.is_snapshot:
         title = _("{setting}: changed at some time before {moment}", setting=heading, moment=moment)
     differences = change.differences
     steps = []
@@ -375,6 +383,8 @@ def setting_change(change: SettingChange, notation: Notation) -> Answer:
             )
     if len(differences) > _MOST_DIFFERENCES:
         steps.append(ngettext("And {n} more.", "And {n} more.", len(differences) - _MOST_DIFFERENCES))
+    if change.after.at_meals:
+        steps.append(_("This was seen at meals, and may reach into other hours."))
     return Answer(title, paragraph(*steps))
 
 
