@@ -75,12 +75,12 @@ def verdict_tiles(view: View, compared: BeforeAfter) -> Node:
 
 
 def _tile(line: text.EffectLine) -> html.Div:
-    label = f"{line.label}, {line.unit}" if line.unit else line.label
     parts = [
-        html.P(label, className="label"),
+        html.P(line.label, className="label"),
         html.P(f"{line.before} → {line.after}", className="value"),
         html.P(line.verdict, className="verdict"),
-        html.P(line.spread, className="note"),
+        small_print(f"{line.difference} {line.unit}"),
+        small_print(line.interval and _("95%: {interval}", interval=line.interval)),
     ]
     return html.Div(parts, className="tile clear" if line.is_clear else "tile")
 

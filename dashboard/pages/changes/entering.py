@@ -25,19 +25,14 @@ _CHANGES_A_PAGE = 5
 
 def _listed(view: View) -> list[Change]:
     """The person's own, then those that the pump proposes on other dates."""
-
-    def find() -> list[Change]:
-        stored = stored_changes(view.person)
-        dates = {change.on for change in stored}
-        return [*stored, *(change for change in proposed_changes(view.person) if change.on not in dates)]
-
-    return view.shared("changes", find)
+    stored = stored_changes(view.person)
+    dates = {change.on for change in stored}
+    return [*stored, *(change for change in proposed_changes(view.person) if change.on not in dates)]
 
 
 def changes_of(view: View) -> dict[str, Change]:
     """By key. A proposal stays among them, since the Insulin page links to it."""
-    proposed = view.shared("proposed changes", lambda: proposed_changes(view.person))
-    return {change.key: change for change in (*proposed, *reversed(stored_changes(view.person)))}
+    return {change.key: change for change in (*proposed_changes(view.person), *reversed(stored_changes(view.person)))}
 
 
 def _options(view: View) -> Options:

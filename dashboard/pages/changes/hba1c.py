@@ -4,12 +4,13 @@ import math
 
 import dash_mantine_components as dmc
 import pandas as pd
+from dash import html
 
 from dashboard.components.cards import Panel, card
 from dashboard.components.controls import date_input, select
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View, parse_time
-from dashboard.components.widgets import Node, field_row, table
+from dashboard.components.widgets import Node, field_row, row, small_print
 from dashboard.pages.shared import now_for
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
@@ -83,11 +84,12 @@ def _form(view: View) -> Node:
 def hba1c(view: View) -> Panel:
     results = lab_results(view.person)
     answer = text.latest_result(results, gmi_before(view.person, view.person.original.span.end))
-    rows = [[*text.result_row(result), _remove_button(result)] for result in results]
-    body = table([*text.result_header(), _("Remove")], rows, _("Laboratory results")) if rows else None
-    return Panel(answer.title, answer.text, body=body)
+    items = html.Ul([_item(result) for result in results], className="items") if results else None
+    return Panel(answer.title, answer.text, body=items)
 
 
-def _remove_button(result: LabResult) -> Node:
+def _item(result: LabResult) -> html.Li:
+    line = text.result_line(result)
     label = _("Remove the HbA1c of {date}", date=text.date_of(result.date))
-    return action_button(remove_result, _("Remove"), "quiet", label, note=result.note.id)
+    remove = action_button(remove_result, _("Remove"), "quiet", label, note=result.note.id)
+    return html.Li([row(html.Strong(line.title), remove, ends=True), small_print(line.text)])

@@ -13,6 +13,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS, STANDARD
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Note, NoteKind, Person
+from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.changes.before_after import BeforeAfter
 from glucoscope.review.day_part import WHOLE_DAY, DayPart
 from glucoscope.review.insulin.review import InsulinReview
@@ -50,6 +51,7 @@ def stored_changes(person: Person) -> list[Change]:
     return [Change(note.period.start.normalize(), parse_hours(note.hours), note) for note in notes]
 
 
+@cached_in_memory
 def proposed_changes(person: Person) -> list[Change]:
     """One for each date on which a pump's settings changed, the latest first."""
     insulin = InsulinReview(person)

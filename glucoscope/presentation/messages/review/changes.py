@@ -67,11 +67,17 @@ def latest_result(results: list[LabResult], recent: Gmi) -> Answer:
         invitation = _("Enter an HbA1c from the laboratory to see it beside the GMI of the weeks before it.")
         return Answer(title, paragraph(_behind(recent), invitation))
     result = results[0]
-    values = {"hba1c": hba1c(result.percent), "date": date_of(result.date)}
+    values = {"hba1c": result.percent, "date": date_of(result.date)}
     if result.gmi.percent is None:
-        return Answer(_("Your HbA1c was {hba1c} on {date}", **values), _behind(result.gmi))
-    title = _("Your HbA1c was {hba1c} on {date}, and your GMI {gmi:.1f}%", **values, gmi=result.gmi.percent)
-    return Answer(title, paragraph(_behind(result.gmi), _("The two often differ, and neither is wrong for that.")))
+        return Answer(_("Your HbA1c was {hba1c:.1f}% on {date}", **values))
+    title = _("Your HbA1c was {hba1c:.1f}% on {date}, and your GMI {gmi:.1f}%", **values, gmi=result.gmi.percent)
+    return Answer(title, _("GMI is worked out from the sensor's mean in the weeks before. The two often differ."))
+
+
+def result_line(result: LabResult) -> Answer:
+    title = _("{date}: {hba1c}", date=date_of(result.date), hba1c=hba1c(result.percent))
+    gmi = "" if result.gmi.percent is None else _("GMI was {gmi}.", gmi=hba1c(result.gmi.percent))
+    return Answer(title, paragraph(gmi, _behind(result.gmi)))
 
 
 def result_header() -> list[str]:
@@ -103,8 +109,8 @@ def _behind(gmi: Gmi) -> str:
             days=int(gmi.worn_days),
         )
     return ngettext(
-        "The GMI is from {n} day of readings in {period}.",
-        "The GMI is from {n} days of readings in {period}.",
+        "It is from {n} day of readings in {period}.",
+        "It is from {n} days of readings in {period}.",
         int(gmi.worn_days),
         period=gmi.period,
     )

@@ -29,7 +29,7 @@ _LABELS = {
     Measure.IN_RANGE: N_("Time in range"),
     Measure.LOW: N_("Time low"),
     Measure.LOWS_A_WEEK: N_("Lows a week"),
-    Measure.MEAL_RISE: N_("Mean rise after a meal"),
+    Measure.MEAL_RISE: N_("Rise after a meal"),
     Measure.WEAR: N_("Sensor wear"),
     Measure.CARBS: N_("Carbs a day"),
 }
@@ -50,7 +50,7 @@ _FINGERSTICK_MOVES = _MOVES | {
 _VERDICTS = {
     Verdict.HIGHER: N_("Higher"),
     Verdict.LOWER: N_("Lower"),
-    Verdict.UNCLEAR: N_("May be chance"),
+    Verdict.UNCLEAR: N_("No clear change"),
     Verdict.TOO_FEW: N_("Too few days"),
 }
 _MOST_MOVES_IN_A_TITLE = 2
@@ -67,12 +67,6 @@ class EffectLine:
     interval: str
     verdict: str
     is_clear: bool
-
-    @property
-    def spread(self) -> str:
-        if not self.interval:
-            return ""
-        return _("{difference} (95%: {interval})", difference=self.difference, interval=self.interval)
 
 
 def effect_lines(compared: BeforeAfter, measures: tuple[Measure, ...], notation: Notation) -> list[EffectLine]:
@@ -124,7 +118,8 @@ def method() -> str:
         "Each figure is worked out day by day, and its 95% interval comes from how much the days differ, widened "
         "because neighbouring days are alike. A figure is higher or lower only if its whole interval is. Each side "
         "needs {days} days with {wear}% of their readings. With five figures, one may stand out by chance. Lows a week "
-        "are the sensor's, for each week of readings. The plot shows each side's median and middle half.",
+        "are the sensor's, for each week of readings. The rise is the mean of the usable meals. The plot shows each "
+        "side's median and middle half.",
         days=FEWEST_DAYS,
         wear=ENOUGH_WEAR,
     )
