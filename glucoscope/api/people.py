@@ -242,7 +242,7 @@ class People(Selection):
         The day itself is left out. `hours`, such as "06:00-11:00", are those that the change concerns.
         """
         date = moment(on, "on")
-        if date is None:
+        if date is None or not pd.Timestamp.min < date < pd.Timestamp.max:
             raise GlucoscopeError("on takes the date of the change.")
         if not 1 <= days <= _MOST_DAYS:
             raise GlucoscopeError(f"days takes a number from 1 to {_MOST_DAYS:,}.")

@@ -46,7 +46,7 @@ class Daily:
 
     @property
     def mean(self) -> float:
-        return float(self.shares @ self.values) if len(self.values) else math.nan
+        return float(np.average(self.values, weights=self.weights)) if len(self.values) else math.nan
 
     @property
     def shares(self) -> Array:
