@@ -7,14 +7,16 @@ from dashboard.components.controls import Pager
 from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.page import Page
 from dashboard.components.view import View
-from dashboard.components.widgets import Node, go_button, row, small_print, stack, table, zoom_to
+from dashboard.components.widgets import Node, go_button, row, small_print, stack, table
+from dashboard.pages.changes.entering import CHANGED
 from dashboard.pages.day import DAY_DIALOG
-from dashboard.pages.shared import BESIDE, PERIOD_BEFORE, amount_tiles
+from dashboard.pages.shared import amount_tiles
 from glucoscope.core.kinds import Kind
 from glucoscope.presentation.figures import insulin as figures
 from glucoscope.presentation.messages.review import insulin as text
 from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.changes.changes import proposed_changes
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.insulin.doses import Intake
 from glucoscope.review.insulin.meal_timing import Timing
@@ -139,12 +141,11 @@ def settings(view: View) -> Panel:
 
 def _change(view: View, change: SettingChange) -> html.Li:
     answer = text.setting_change(change, view.look.notation)
-    link: Node = _("There is not a day of data on both sides to compare.")
-    if change.compared:
-        destination = {**zoom_to(change.compared), BESIDE.name: PERIOD_BEFORE}
-        # Several settings may have changed at once, and each link needs an id of its own.
+    keys = {proposed.on: proposed.key for proposed in proposed_changes(view.person)}
+    link = None
+    if key := keys.get(change.after.time.normalize()):
         link = go_button(
-            text.compare_change(round(change.compared.days)), f"link {change.kind}", to=destination, path="/"
+            _("Compare the days before and after"), to={CHANGED.name: key}, path="/trends", scroll="change"
         )
     return html.Li([html.H3(answer.title), small_print(f"{answer.text} ", link)])
 

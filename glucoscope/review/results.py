@@ -5,17 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from glucoscope.core.readings import Readings, SensorTrace
-from glucoscope.review.changes.effects import Effect
-from glucoscope.review.glucose.metrics import Metrics
 from glucoscope.review.glucose.ranges import Shares
-
-
-@dataclass(frozen=True)
-class Before:
-    """The period before, where it has the same kind of readings and enough of them."""
-
-    metrics: Metrics
-    in_range: Effect | None  # None with too few days to tell from chance
 
 
 @dataclass(frozen=True)

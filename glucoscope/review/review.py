@@ -10,8 +10,7 @@ from glucoscope.core.period import Period
 from glucoscope.core.person import Note, NoteKind
 from glucoscope.core.readings import FingerstickLog
 from glucoscope.jobs.caching import cached_in_memory
-from glucoscope.review.changes.before_after import BeforeAfter, Measure
-from glucoscope.review.changes.effects import Verdict
+from glucoscope.review.changes.before_after import BeforeAfter
 from glucoscope.review.findings.results import Findings
 from glucoscope.review.findings.rules import findings
 from glucoscope.review.glucose.autocorrelation import Autocorrelation, Lags, Pairs, Series, autocorrelation, pairs_at
@@ -20,7 +19,7 @@ from glucoscope.review.glucose.distribution import Distribution, Scale, distribu
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.fingersticks import every_fingerstick, on_days_without_sensor
 from glucoscope.review.glucose.lows import Episodes, Lows, episodes_of, lows
-from glucoscope.review.glucose.metrics import SUMMARY_KEYS
+from glucoscope.review.glucose.metrics import SUMMARY_KEYS, Metrics
 from glucoscope.review.glucose.profile import Days, Profile, profile
 from glucoscope.review.glucose.ranges import Shares
 from glucoscope.review.glucose.tags import TagComparison, compare_tags
@@ -32,7 +31,7 @@ from glucoscope.review.meals.review import MealReview
 from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.rates import Rate, RateEstimate, Tally, low_only_by_fingerstick, tally, update
 from glucoscope.review.reasons import Reason
-from glucoscope.review.results import Before, DayReview
+from glucoscope.review.results import DayReview
 from glucoscope.review.scope import Scope
 
 LEAST_COMPARED_SHARE = 0.25  # of this period's data; with less, the period before says too little
@@ -98,16 +97,15 @@ class Review(Scope):
 
     @property
     @cached_in_memory
-    def before(self) -> Before | None:
+    def before(self) -> Metrics | None:
+        """The period before, where it has the same kind of readings and enough of them."""
         now = self.metrics
         earlier = self.over(self.period.previous())
         try:
-            in_range = self.against(earlier).effect(Measure.IN_RANGE)
+            self.against(earlier)
         except Unavailable:
             return None
-        if earlier.metrics.weight < LEAST_COMPARED_SHARE * now.weight:
-            return None
-        return Before(earlier.metrics, None if in_range.verdict is Verdict.TOO_FEW else in_range)
+        return earlier.metrics if earlier.metrics.weight >= LEAST_COMPARED_SHARE * now.weight else None
 
     def against(self, other: "Review") -> BeforeAfter:
         """Both must have readings."""

@@ -16,16 +16,20 @@ from dashboard.components.widgets import (
     small_print,
     stack,
 )
+from dashboard.pages.changes.comparing import verdict_tiles
 from dashboard.pages.overview import expert
 from dashboard.pages.shared import BESIDE, OTHER_DATES, PERIOD_BEFORE, other_dates, other_dates_fields
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
-from glucoscope.presentation.figures.review import belief_curves, profiles_plot
+from glucoscope.presentation.figures.before_after import overlaid_typical_days
+from glucoscope.presentation.figures.review import belief_curves, profile_plot
 from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.messages.review import comparison as comparison_text
 from glucoscope.presentation.messages.review import findings as findings_text
 from glucoscope.presentation.messages.review import patterns as text
 from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.changes.before_after import BeforeAfter
 from glucoscope.review.findings.results import Finding, Pattern
 from glucoscope.review.glucose.profile import Days
 from glucoscope.review.rates import Rate
@@ -120,14 +124,22 @@ def typical_day(view: View) -> Panel:
     days = Days(view[WHICH_DAYS])
     profile = view.review.typical_day(days)
     answer = text.typical_day(profile, notation)
-    shown = [(view.period, profile)]
     why_not = ""
     if other := _compared_period(view):
         try:
-            shown.append((other, view.review.over(other).typical_day(days)))
+            return _beside(view, view.review.against(view.review.over(other)), days)
         except Unavailable as refusal:
             why_not = text.cannot_compare(other, explain(refusal), notation)
-    return Panel(answer.title, paragraph(answer.text, why_not), profiles_plot(shown, view.look))
+    return Panel(answer.title, paragraph(answer.text, why_not), profile_plot(view.period, profile, view.look))
+
+
+def _beside(view: View, compared: BeforeAfter, days: Days) -> Panel:
+    """As on Trends. Weekdays or weekends narrow only the curves."""
+    answer = comparison_text.verdict(compared, view.look.notation)
+    all_days = "" if days is Days.ALL else _("The figures are for all the days of the week.")
+    figure = overlaid_typical_days(compared, view.look, days)
+    body = verdict_tiles(view, compared)
+    return Panel(answer.title, paragraph(answer.text, all_days), figure, body, method=comparison_text.method())
 
 
 @card("rate", N_("What to expect"), controls=[WHICH_RATE], method=text.rate_method, hidden=True)

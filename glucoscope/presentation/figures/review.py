@@ -1,7 +1,5 @@
 """The Overview's plots."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from glucoscope.core.arrays import Array
@@ -38,26 +36,19 @@ _EVERY_FOURTH = slice(None, None, 4)
 
 
 def typical_day_plot(review: Review, look: Look) -> Figure:
-    return profiles_plot([(review.period, review.typical_day())], look)
+    return profile_plot(review.period, review.typical_day(), look)
 
 
-def profiles_plot(profiles: Sequence[tuple[Period, Profile]], look: Look) -> Figure:
-    xaxis = look.day_axis()
-    if len(profiles) > 1:
-        # Side by side, one panel's last label would run into the next one's first.
-        xaxis = look.day_axis(6)
-        xaxis["tickvals"] = xaxis["tickvals"][:-1]
+def profile_plot(period: Period, profile: Profile, look: Look) -> Figure:
     target_limits = [
         level(limit, Colour.IN_RANGE, "dash") for limit in look.values([look.target.low, look.target.high])
     ]
-    panels = []
-    for period, profile in profiles:
-        heading = text.profile_heading(period, profile, look.notation)
-        panels.append(SmallPanel(heading, _profile_traces(profile, look), target_limits, xaxis))
-    yaxis = look.glucose_axis(max(profile.top_mgdl for _period, profile in profiles))
+    heading = text.profile_heading(period, profile, look.notation)
+    panels = [SmallPanel(heading, _profile_traces(profile, look), target_limits, look.day_axis())]
+    yaxis = look.glucose_axis(profile.top_mgdl)
     if look.narrow:
         return small_multiples(panels, 1, 200, yaxis, hovermode="x")
-    return with_fixed_margins(small_multiples(panels, len(panels), 270, yaxis, hovermode="x"), top=40, bottom=30)
+    return with_fixed_margins(small_multiples(panels, 1, 270, yaxis, hovermode="x"), top=40, bottom=30)
 
 
 def _profile_traces(profile: Profile, look: Look) -> list[Trace]:

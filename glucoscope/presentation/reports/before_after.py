@@ -6,6 +6,7 @@ from glucoscope.presentation.messages.review import changes as changes_text
 from glucoscope.presentation.messages.review import comparison as text
 from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.review.note import cautions
+from glucoscope.presentation.messages.review.period_table import comparison_rows
 from glucoscope.presentation.messages.translation import _
 from glucoscope.presentation.reports import drawings
 from glucoscope.presentation.reports.content import Content, or_its_reason
@@ -35,7 +36,7 @@ def _two_periods(review: Review, look: Look, period: Period) -> Content:
     other = review.over(period)
     return _verdicts(review.against(other), look) | {
         "cautions": [cautions(one) for one in (other, review)],
-        "figures": text.comparison_rows(other, review, look.notation),
+        "figures": comparison_rows(other, review, look.notation),
     }
 
 

@@ -68,7 +68,7 @@ def _first_page(review: Review, look: Look) -> Content:
         "in_place_of_goals": paragraph(ranges.in_place_of_goals(review), ranges.reference_sources(review, look.unit)),
         "totals": ranges.totals(review, look.unit),
         "against_before": ranges.against_before(review, notation) if review.before else "",
-        "compared": notation.period(review.before.metrics.period) if review.before else "",
+        "compared": notation.period(review.before.period) if review.before else "",
         "headlines": metrics.headlines(review, metrics.main_keys(review), look.unit),
         "lows": lows.summary(review, notation).title,
         "highs": len(review.episodes(Side.HIGH)) if has_sensor else None,

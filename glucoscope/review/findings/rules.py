@@ -1,5 +1,6 @@
 """The rules, in the order in which their findings are shown: missed goals, and then lows."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from glucoscope.core.kinds import Kind
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.readings import Readings, SensorTrace
+from glucoscope.review.changes.before_after import BeforeAfter, Measure
 from glucoscope.review.day_part import DayPart
 from glucoscope.review.findings.results import (
     BestDay,
@@ -268,12 +270,15 @@ def _change(evidence: _Evidence) -> Verdict:
     earlier = _Evidence(evidence.person, evidence.period.previous())
     now = evidence.days.in_range
     before = earlier.days.in_range
-    difference = day_difference(now, before)
-    if difference is None or type(earlier.counted) is not type(evidence.counted):
+    try:
+        effect = BeforeAfter(earlier, evidence).effect(Measure.IN_RANGE)
+    except Unavailable:
         return NoFinding.COULD_NOT_TELL
-    if not difference.beyond_chance or abs(difference.size) < CHANGE_POINTS:
+    if math.isnan(effect.p_value):
+        return NoFinding.COULD_NOT_TELL
+    if effect.p_value > CHANCE or abs(effect.difference) < CHANGE_POINTS:
         return NoFinding.NOTHING_THERE
-    better = difference.size > 0
+    better = effect.difference > 0
     beyond_typical = now > before.median() if better else now < before.median()
     dates = now.index[beyond_typical].to_numpy("datetime64[D]")
     return RangeChange(Pattern.CHANGE, dates, better, len(now), earlier.period)

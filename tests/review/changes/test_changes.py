@@ -96,7 +96,9 @@ def test_doses_are_not_set_against_recorded_meals():
 
 
 def test_fingersticks_give_shares_of_readings_and_a_lo_is_in_no_mean():
-    tests = rows(Kind.METER, DAY * np.arange(29) + 480, [200, NAN] + [200] * 13 + [100] * 14, mark=["", Mark.LOW] + [""] * 27)
+    tests = rows(
+        Kind.METER, DAY * np.arange(29) + 480, [200, NAN] + [200] * 13 + [100] * 14, mark=["", Mark.LOW] + [""] * 27
+    )
     comparison = Change(ON).compared(Person.of(record(tests)))
     assert list(comparison.effects()) == [Measure.MEAN, Measure.IN_RANGE, Measure.LOW]
     assert figures(comparison, Measure.MEAN) == (200, 100, Verdict.LOWER)

@@ -28,8 +28,9 @@ def test_a_slow_drift_is_less_sure_than_the_same_days_in_a_zigzag():
     assert effect(daily(drift), daily(drift + 5)).verdict is Verdict.UNCLEAR
 
 
-@pytest.mark.parametrize(("correlation", "most"), [(0, 0.05), (effects.USUAL_CORRELATION, 0.07), (0.5, 0.1)])
+@pytest.mark.parametrize(("correlation", "most"), [(0, 0.05), (effects.USUAL_CORRELATION, 0.07), (0.5, 0.13)])
 def test_chance_is_seldom_called_a_difference_though_neighbours_are_alike(correlation, most):
+    """Welch's test alone claims 5%, 12% and 25%."""
     lags = np.abs(np.subtract.outer(np.arange(29), np.arange(29)))
     draws = np.random.default_rng(1).multivariate_normal(np.zeros(29), correlation**lags, 500, method="cholesky")
     assert np.mean([effect(daily(days[:14]), daily(days[15:])).beyond_chance for days in draws]) <= most

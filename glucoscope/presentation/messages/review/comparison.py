@@ -4,17 +4,11 @@ import math
 from dataclasses import dataclass
 
 from glucoscope.core.limits import ENOUGH_WEAR
-from glucoscope.presentation.messages.review import insulin, metrics
-from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, paragraph, percent, signed
-from glucoscope.presentation.messages.review.ranges import BAND_NAMES
+from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, paragraph, signed
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.changes.before_after import CIRCUMSTANCES, OUTCOMES, BeforeAfter, Measure
 from glucoscope.review.changes.effects import FEWEST_DAYS, Effect, Verdict
-from glucoscope.review.glucose.episodes import Side
-from glucoscope.review.glucose.ranges import Band, rounded_share
-from glucoscope.review.review import Review
-
-Row = tuple[str, str, str, str]  # what, then, now, and the change
+from glucoscope.review.glucose.ranges import rounded_share
 
 BAD_WEEKS = N_(
     "Changes tend to follow bad weeks, which improve anyway. A difference goes with the change, "
@@ -76,7 +70,7 @@ def effect_lines(compared: BeforeAfter, measures: tuple[Measure, ...], notation:
 def effect_table(compared: BeforeAfter, notation: Notation) -> list[list[str]]:
     """What, before, after, the difference, its interval and the verdict."""
     return [
-        [_with_unit(line.label, line.unit), line.before, line.after, line.difference, line.interval, line.verdict]
+        [with_unit(line.label, line.unit), line.before, line.after, line.difference, line.interval, line.verdict]
         for line in effect_lines(compared, tuple(Measure), notation)
     ]
 
@@ -178,36 +172,5 @@ def _line(compared: BeforeAfter, measure: Measure, effect: Effect, notation: Not
     )
 
 
-def _with_unit(label: str, unit: str) -> str:
+def with_unit(label: str, unit: str) -> str:
     return f"{label}, {unit}" if unit else label
-
-
-def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
-    """Every figure of the two periods, with no verdict."""
-    rows = []
-    for band in reversed(Band):
-        points = round(now.shares.rounded(band) - then.shares.rounded(band), 1)
-        change = signed(points, decimals=0 if points.is_integer() else 1)
-        rows.append((_(BAND_NAMES[band]), percent(then.shares, band), percent(now.shares, band), change))
-    for key in metrics.main_keys(now):
-        figure = metrics.headline(key, now.metrics, then.metrics, notation.unit)
-        label = _with_unit(figure.label, figure.unit)
-        rows.append((label, figure.earlier or NOTHING, figure.value, figure.change))
-    lows_then, lows_now = (len(review.episodes(Side.LOW)) for review in (then, now))
-    rows.append((_("Lows in the period"), str(lows_then), str(lows_now), signed(lows_now - lows_then)))
-    return rows + _amount_rows(then, now)
-
-
-def _amount_rows(then: Review, now: Review) -> list[Row]:
-    earlier, later = (
-        {f"{amount.label}, {amount.unit}": amount.value for amount in insulin.amounts(review.insulin.daily)}
-        for review in (then, now)
-    )
-    rows = []
-    for label in later | earlier:
-        change = ""
-        if label in earlier and label in later:
-            decimals = len(later[label].partition(".")[2])
-            change = signed(float(later[label]) - float(earlier[label]), decimals)
-        rows.append((label, earlier.get(label, NOTHING), later.get(label, NOTHING), change))
-    return rows

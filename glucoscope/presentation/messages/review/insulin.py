@@ -388,10 +388,6 @@ def setting_change(change: SettingChange, notation: Notation) -> Answer:
     return Answer(title, paragraph(*steps))
 
 
-def compare_change(days: int) -> str:
-    return ngettext("Compare {n} day before and after", "Compare {n} days before and after", days)
-
-
 def site_wear(days: tuple[WearDay, ...]) -> Answer:
     solid = [day for day in days if not day.is_thin]
     if len(solid) < 2:

@@ -89,7 +89,7 @@ def keys_in(listing: Listing) -> list[str]:
 
 def headlines(review: Review, keys: Sequence[str], unit: Unit) -> list[Headline]:
     before = review.before
-    lines = {key: headline(key, review.metrics, before.metrics if before else None, unit) for key in keys}
+    lines = {key: headline(key, review.metrics, before, unit) for key in keys}
     if not review.target.has_diabetes:
         for key in lines.keys() & _MEANINGS_WITHOUT_DIABETES:
             lines[key] = replace(lines[key], meaning=_(_MEANINGS_WITHOUT_DIABETES[key]))
@@ -121,7 +121,7 @@ def average(review: Review, notation: Notation) -> Answer:
     if len(metrics.readings):
         title = _("Glucose averaged {mean}", mean=notation.glucose(metrics.mean))
     before = review.before
-    compared = _("Changes are from {period}.", period=notation.period(before.metrics.period)) if before else ""
+    compared = _("Changes are from {period}.", period=notation.period(before.period)) if before else ""
     return Answer(title, paragraph(_("From {readings}.", readings=readings_behind(review)), compared))
 
 

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 from glucoscope.core.limits import ENOUGH_WEAR, REFERENCES, VERY_HIGH, VERY_LOW, Target
 from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.review.comparison import clear_moves
 from glucoscope.presentation.messages.review.notation import Answer, Notation, paragraph, percent, wear
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.messages.words import duration
+from glucoscope.review.changes.before_after import Measure
+from glucoscope.review.changes.effects import Verdict
 from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Goal, Shares
 from glucoscope.review.review import Review
@@ -155,24 +158,27 @@ def against_before(review: Review, notation: Notation) -> str:
     if before is None:
         return _("There is too little data of this kind before this period to compare it with.")
     now = review.shares.rounded(Band.IN_RANGE)
-    earlier_shares = before.metrics.shares(review.target)
+    earlier_shares = before.shares(review.target)
     earlier = earlier_shares.rounded(Band.IN_RANGE)
-    period = notation.period(before.metrics.period)
+    period = notation.period(before.period)
     thin = ""
-    if isinstance(before.metrics, SensorMetrics) and before.metrics.wear < ENOUGH_WEAR:
-        thin = _("The sensor was worn for only {share} of that time.", share=wear(before.metrics.wear))
+    if isinstance(before, SensorMetrics) and before.wear < ENOUGH_WEAR:
+        thin = _("The sensor was worn for only {share} of that time.", share=wear(before.wear))
+    compared = review.against(review.over(before.period))
+    lows = clear_moves(compared, (Measure.LOWS_A_WEEK,), notation) or clear_moves(compared, (Measure.LOW,), notation)
     if now == earlier:
-        return paragraph(_("The same as in {period}.", period=period), thin)
+        return paragraph(_("The same as in {period}.", period=period), *lows, thin)
 
     share = percent(earlier_shares, Band.IN_RANGE)
     change = N_("Up from {share} in {period}.") if now > earlier else N_("Down from {share} in {period}.")
-    if before.in_range is None:
+    effect = compared.effect(Measure.IN_RANGE)
+    if effect.verdict is Verdict.TOO_FEW:
         chance = _("There are too few days to tell that from chance.")
-    elif before.in_range.beyond_chance:
+    elif effect.beyond_chance:
         chance = _("That is more than days usually differ.")
     else:
         chance = _("That may be chance.")
-    return paragraph(_(change, share=share, period=period), chance, thin)
+    return paragraph(_(change, share=share, period=period), chance, *lows, thin)
 
 
 def _goal_of(review: Review, band: Band) -> Goal | None:

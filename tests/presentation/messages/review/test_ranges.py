@@ -51,3 +51,9 @@ def test_one_bad_day_may_be_chance():
 
 def test_every_targets_label_is_marked_for_translation():
     assert {target.label for target in TARGETS.values()} < set(ranges.TARGET_LABELS)
+
+
+def test_fewer_lows_are_told_though_time_in_range_is_the_same():
+    review = review_of(trace(([60] * 12 + [100] * 276) * 14 + ([200] * 12 + [100] * 276) * 14), days(14, 28))
+    said = ranges.against_before(review, Notation())
+    assert said == "The same as in 18 Mar – 31 Mar 2024. Lows went from 7.0 to 0.0 a week."

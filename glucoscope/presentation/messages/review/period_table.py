@@ -1,0 +1,42 @@
+"""Every figure of two periods side by side, with no verdict."""
+
+from glucoscope.presentation.messages.review import insulin, metrics
+from glucoscope.presentation.messages.review.comparison import with_unit
+from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent, signed
+from glucoscope.presentation.messages.review.ranges import BAND_NAMES
+from glucoscope.presentation.messages.translation import _
+from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.glucose.ranges import Band
+from glucoscope.review.review import Review
+
+Row = tuple[str, str, str, str]  # what, then, now, and the change
+
+
+def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
+    rows = []
+    for band in reversed(Band):
+        points = round(now.shares.rounded(band) - then.shares.rounded(band), 1)
+        change = signed(points, decimals=0 if points.is_integer() else 1)
+        rows.append((_(BAND_NAMES[band]), percent(then.shares, band), percent(now.shares, band), change))
+    for key in metrics.main_keys(now):
+        figure = metrics.headline(key, now.metrics, then.metrics, notation.unit)
+        label = with_unit(figure.label, figure.unit)
+        rows.append((label, figure.earlier or NOTHING, figure.value, figure.change))
+    lows_then, lows_now = (len(review.episodes(Side.LOW)) for review in (then, now))
+    rows.append((_("Lows in the period"), str(lows_then), str(lows_now), signed(lows_now - lows_then)))
+    return rows + _amount_rows(then, now)
+
+
+def _amount_rows(then: Review, now: Review) -> list[Row]:
+    earlier, later = (
+        {f"{amount.label}, {amount.unit}": amount.value for amount in insulin.amounts(review.insulin.daily)}
+        for review in (then, now)
+    )
+    rows = []
+    for label in later | earlier:
+        change = ""
+        if label in earlier and label in later:
+            decimals = len(later[label].partition(".")[2])
+            change = signed(float(later[label]) - float(earlier[label]), decimals)
+        rows.append((label, earlier.get(label, NOTHING), later.get(label, NOTHING), change))
+    return rows
