@@ -34,11 +34,11 @@ def test_the_comparison_period_survives_a_reload_and_shares_its_axes(page):
         page.get_by_label(label).fill(date)
         page.get_by_label(label).press("Enter")
         settle(page)
-    expect(page.locator("#profile .annotation")).to_have_count(2)
+    expect(page.locator("#profile .legendtext")).to_have_count(2)
     page.reload()
-    expect(page.locator("#profile .annotation").last).to_contain_text("1 Feb – 10 Feb 2025")
-    layout = plotted(page, "profile")["layout"]
-    assert layout["yaxis"]["range"] == layout["yaxis2"]["range"]
+    expect(page.locator("#profile .legendtext").first).to_contain_text("1 Feb – 10 Feb 2025")
+    expect(page.locator("#profile .verdicts")).to_contain_text("Lows a week")
+    assert "yaxis2" not in plotted(page, "profile")["layout"]
 
 
 def test_a_week_of_the_long_view_becomes_the_period_and_an_hour_opens_its_day(page):

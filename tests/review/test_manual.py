@@ -7,10 +7,11 @@ from glucoscope.presentation.figures.trace import FINGERSTICK_DAYS
 from glucoscope.presentation.messages.review.notation import hours
 from glucoscope.presentation.messages.review.note import REVIEW_HOURS
 from glucoscope.presentation.reports.parts import MOST_DAYS
+from glucoscope.review.changes import effects
 from glucoscope.review.findings import rules
 from glucoscope.review.findings.rules import DAWN_RISE_MGDL, REBOUND_MIN
 from glucoscope.review.findings.windows import DAYS_TO_LOOK, WINDOW_H
-from glucoscope.review.glucose import nights_after
+from glucoscope.review.glucose import hba1c, nights_after
 from glucoscope.review.glucose.autocorrelation import (
     LOG_LAG_MIN,
     LOG_LAGS,
@@ -31,6 +32,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 LOW_SHARE, HIGH_SHARE = rules.LEAST_SHARE.values()
 PHRASES = {
     "methods.md": [
+        f"Fewer than {effects.FEWEST_DAYS} days on a side with {limits.ENOUGH_WEAR}%",
+        f"blended with {effects.USUAL_CORRELATION} at the weight of {effects.USUAL_CORRELATION_PAIRS} pairs",
         f"Under {nights_after.FEWEST_NIGHTS} nights on either side",
         f"Days over {nights_after.LOGGING_MARGIN_DAYS} days before",
         f"two-sided test gives p ≤ {nights_after.CLEAR_P}",
@@ -61,6 +64,7 @@ PHRASES = {
         f"over at least {RHYTHM_DAYS} days",
     ],
     "patients.md": [
+        f"GMI of the {hba1c.WEEKS_BEFORE} weeks before it, if they hold {hba1c.FEWEST_WORN_DAYS} days",
         f"less than {limits.ENOUGH_DAYS} days at {limits.ENOUGH_WEAR}% wear",
         f"up to {FINGERSTICK_DAYS} days",
         f"up to {MOST_DAYS} days",

@@ -189,8 +189,10 @@ def test_no_word_of_a_card_or_its_plot_bypasses_the_catalogue(name):
 
 def test_the_comparison_period_comes_from_the_address():
     view = view_of(PUMP, period="7", beside="dates", beside_from="2024-03-20", beside_to="2024-03-18")
-    headings = [label["text"] for label in patterns.typical_day(view).figure["layout"]["annotations"]]
-    assert headings == ["<b>27 Mar – 2 Apr 2024</b> · 7 days", "<b>18 Mar – 20 Mar 2024</b> · 3 days"]
+    panel = patterns.typical_day(view)
+    names = [curve["name"] for curve in panel.figure["data"] if curve["name"]]
+    assert names == ["18 Mar – 20 Mar 2024", "27 Mar – 2 Apr 2024"]
+    assert "Lows a week 7.0 → 7.0 Too few days" in panel.words
     assert "cannot be shown beside it" in patterns.typical_day(view_of(PUMP, period="all", beside="before")).text
 
 
@@ -221,7 +223,7 @@ def test_the_insulin_page_serves_pens_and_says_what_is_missing():
 
 
 def test_a_change_of_settings_links_to_its_comparison():
-    link = {"from": "2024-03-28T00:00:00", "to": "2024-04-03T00:00:00", "beside": "before", "path": "/"}
+    link = {"changed": "2024-03-28_360_720", "path": "/trends", "scroll": "change"}
     assert links(insulin.settings(view_of(PUMP)).body) == [link]
 
 
