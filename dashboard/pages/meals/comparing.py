@@ -40,8 +40,8 @@ def _other_foods(view: View) -> dict[str, str]:
 
 def _gentlest_food(view: View) -> str:
     first = view[FIRST]
-    repeated = [key for key, food in foods_by_key(view).items() if food.is_repeated and key != first]
-    return repeated[-1] if repeated else ""
+    others = {key: food for key, food in foods_by_key(view).items() if key != first}
+    return min(others, key=lambda key: (-others[key].repeats, others[key].rise_mgdl), default="")
 
 
 def _meals_to_split(view: View) -> dict[str, str]:

@@ -9,6 +9,8 @@ from statistics import median
 
 import pandas as pd
 
+from glucoscope.review.meals.groups import FEWEST_TYPICAL_MEALS
+
 # Not \W, which would cut a word at each combining mark.
 _BETWEEN_WORDS = re.compile(r"""[\s\d!"#$%&()*+,./:;<=>?@\[\\\]^_`{|}~–—…“”„«»×½¼¾、\uff0c。-]+""")
 _JOINING_WORDS = "an and at for from in of on or some the to with und mit et de du au avec con en met"
@@ -34,14 +36,19 @@ class Food:
     def is_repeated(self) -> bool:
         return len(self.meals) > 1
 
+    @property
+    def repeats(self) -> int:
+        """How many meals, up to the number that makes a food typical."""
+        return min(len(self.meals), FEWEST_TYPICAL_MEALS)
+
 
 def ranked_foods(meals: pd.DataFrame, naming: Naming) -> tuple[Food, ...]:
-    """Of the usable meals, the largest rise first. Foods that were eaten once come last, as one meal says little."""
+    """The largest rise first. Foods eaten twice, and then once, come last: chance decides those."""
     labels = meals.label[meals.label != ""].to_dict()
     places = _by_word(labels) if naming is Naming.WORD else _by_label(labels)
     rises = meals.rise[meals.usable].to_dict()
     foods = [_food(name, own, rises) for name, own in places.items() if any(place in rises for place in own)]
-    return tuple(sorted(foods, key=lambda food: (not food.is_repeated, -food.rise_mgdl, food.name)))
+    return tuple(sorted(foods, key=lambda food: (-food.repeats, -food.rise_mgdl, food.name)))
 
 
 def food_table(foods: Sequence[Food]) -> pd.DataFrame:

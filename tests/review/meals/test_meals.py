@@ -181,6 +181,11 @@ def test_foods_by_word_and_by_label():
     assert ranked(Naming.LABEL)[:2] == [("Toast and 2 eggs", 2, 70, 60, 80), ("cake", 1, 150, 150, 150)]
 
 
+def test_a_food_eaten_twice_does_not_outrank_one_eaten_often():
+    foods = meals_of(breakfasts([200, 10, 40, 50, 60], ["cake", "cake", "rice", "rice", "rice"])).foods()
+    assert [(one.name, one.rise_mgdl) for one in foods] == [("Rice", 50), ("Cake", 105)]
+
+
 def test_words_that_are_a_whole_label_are_named_by_it():
     foods = meals_of(breakfasts([60, 80, 20], ["2 toast and jam, tea", "toast and jam", "tea"])).foods()
     assert [(one.name, one.meals) for one in foods] == [("Toast and jam", (0, 1)), ("Tea", (0, 2))]

@@ -202,8 +202,8 @@ def foods(ranked: Sequence[Food], notation: Notation) -> Answer:
         len(first.meals),
         spread=spread(first, notation),
     )
-    once = "" if ranked[-1].is_repeated else _("Foods eaten once only come last, since one meal says little.")
-    return Answer(title, paragraph(behind, once))
+    rare = _("Foods with fewer than {needed} meals come last.", needed=first.repeats)
+    return Answer(title, paragraph(behind, rare if ranked[-1].repeats < first.repeats else ""))
 
 
 def spread(food: Food, notation: Notation) -> str:
@@ -277,7 +277,8 @@ def foods_method() -> str:
     return _(
         "A meal's rise is its peak within {window}, less its start. A food's is the median of its meals' rises, and "
         "the spread runs from the least to the most. Meals peak at different times, so a median curve climbs a "
-        "little less than this. Words that always come together are one food. Foods eaten once come last.",
+        "little less than this. Words that always come together are one food. One meal can go very differently on "
+        "another day, so foods eaten once or twice come last.",
         window=hours(PEAK_WITHIN_MIN),
     )
 
