@@ -12,7 +12,7 @@ from glucoscope.review.glucose.comparison import Difference, day_difference
 from glucoscope.review.glucose.daily import comparable_days
 from glucoscope.review.glucose.fingersticks import with_values
 from glucoscope.review.glucose.ranges import Shares
-from glucoscope.review.glucose.tagged_days import tagged_days
+from glucoscope.review.glucose.tagged_days import tagged_days, tidy_tag
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class TagComparison:
 
 
 def compare_tags(readings: Readings, person: Person) -> tuple[TagComparison, ...]:
-    """Only days with enough readings count, and the commonest tag comes first."""
+    """Only days with enough readings count. The person's own tags come before their files', and the commonest first."""
     target = person.target
     days = comparable_days(readings, target)
     dates = days.index.to_numpy("datetime64[D]")
@@ -44,7 +44,8 @@ def compare_tags(readings: Readings, person: Person) -> tuple[TagComparison, ...
         others = None if is_tagged.all() else _group(readings, dates[~is_tagged], target)
         difference = day_difference(days.in_range[is_tagged], days.in_range[~is_tagged])
         comparisons.append(TagComparison(tag, tagged, others, difference))
-    return tuple(sorted(comparisons, key=lambda comparison: -comparison.tagged.days))
+    own = {tidy_tag(note.tag) for note in person.notes}
+    return tuple(sorted(comparisons, key=lambda comparison: (comparison.tag not in own, -comparison.tagged.days)))
 
 
 def _group(readings: Readings, dates: Array, target: Target) -> DayGroup:

@@ -251,6 +251,6 @@ def test_a_fingerstick_before_six_is_of_the_night():
     assert logbook.tests.slot.tolist() == ["night", "breakfast"]
 
 
-def test_exercise_counts_as_sport_among_the_tagged_days():
-    (sport,) = review_of(runner().record).tags
-    assert (sport.tag, sport.tagged.days, sport.others.days) == ("sport", 14, 71)
+def test_exercise_counts_as_sport_among_the_tagged_days_after_the_persons_own():
+    ill, sport = review_of(runner().record, notes=marks("ill", [3])).tags
+    assert (ill.tag, sport.tag, sport.tagged.days, sport.others.days) == ("ill", "sport", 14, 71)
