@@ -18,7 +18,7 @@ def is_shown(view: View) -> bool:
 @block("details")
 def toggle(view: View) -> Node:
     if is_shown(view):
-        cleared = dict.fromkeys(control.name for control in (DETAILS, *_THEIR_CONTROLS))
+        cleared = dict.fromkeys([DETAILS.name, *(control.name for control in _THEIR_CONTROLS)])
         return go_button(_("Hide the details"), "button", to=cleared)
     label = _("Details: every low and high, and what to expect") if view.review.has_sensor else _("Details: every low")
     return go_button(label, "button wraps", to={DETAILS.name: 1}, scroll="episodes")
