@@ -163,6 +163,11 @@ def test_a_row_type_or_a_column_can_be_said_to_be_food(read):
     assert diary(record_in(read(timed("x", "Soup"), layouts=answers.layouts))) == [SOUP]
 
 
+def test_a_type_of_reading_with_no_value_in_this_file_is_not_answered_for(read):
+    question = asked(read, timed("type,value,unit", "sensor,100,mg/dL", "Meal,450,", "calibration,,"))
+    assert [row.text for row in question.row_types] == ["sensor", "Meal"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_meal_or_exercise_in_two_files_keeps_its_words_and_length(read, order):
     header = "kind,value,duration_min,note"

@@ -95,11 +95,11 @@ def _words_of_notes(stamps: Stamps, notes: Column, is_note: Array, is_entry: Arr
         return int(stamps.day_first[row].astype(np.int64)), int(stamps.month_first[row].astype(np.int64))
 
     notes_at: dict[tuple[int, int], list[int]] = {}
-    for row in np.flatnonzero(is_note & notes.filled):
+    for row in np.flatnonzero(is_note & notes.filled).tolist():
         notes_at.setdefault(moment(row), []).append(row)
     is_used = np.zeros(len(notes), bool)
     words = []
-    for row in np.flatnonzero(is_entry):
+    for row in np.flatnonzero(is_entry).tolist():
         own = notes_at.get(moment(row), [])
         is_used[own] = True
         words.append(", ".join(dict.fromkeys(map(notes.cell, own))))

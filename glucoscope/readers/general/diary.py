@@ -29,7 +29,12 @@ def assign_event_types(layout: Layout, told: dict[str, Meaning]) -> None:
     texts = layout.table.peek(layout.first(Role.TYPE)).take(layout.dated_rows).distinct()
     told = {text.casefold(): meaning for text, meaning in told.items()}
     for text in [text for text in texts if text and text not in layout.row_types][:MOST_ROW_TYPES]:
-        layout.row_types[text] = told.get(text.casefold(), names.event_meaning(text) or Meaning.IGNORE)
+        meaning = told.get(text.casefold(), names.event_meaning(text))
+        if meaning in EVENT_MEANINGS:
+            layout.row_types[text] = meaning
+        elif names.meaning_of(text) is None and not names.says_when_tested(text):
+            # The answer is remembered, so it must not rule out a reading or a dose that a later file has.
+            layout.row_types[text] = Meaning.IGNORE
 
 
 def _assign_type_column(layout: Layout) -> None:
