@@ -79,7 +79,7 @@ def _tile(line: text.EffectLine) -> html.Div:
         html.P(line.label, className="label"),
         html.P(f"{line.before} → {line.after}", className="value"),
         html.P(line.verdict, className="verdict"),
-        small_print(f"{line.difference} {line.unit}"),
+        small_print(line.difference_with_unit),
         small_print(line.interval and _("95%: {interval}", interval=line.interval)),
     ]
     return html.Div(parts, className="tile clear" if line.is_clear else "tile")

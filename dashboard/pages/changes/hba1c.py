@@ -10,7 +10,7 @@ from dashboard.components.cards import Panel, card
 from dashboard.components.controls import date_input, select
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View, parse_time
-from dashboard.components.widgets import Node, field_row, row, small_print
+from dashboard.components.widgets import Node, field_row, small_print
 from dashboard.pages.shared import now_for
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
@@ -92,4 +92,4 @@ def _item(result: LabResult) -> html.Li:
     line = text.result_line(result)
     label = _("Remove the HbA1c of {date}", date=text.date_of(result.date))
     remove = action_button(remove_result, _("Remove"), "quiet", label, note=result.note.id)
-    return html.Li([row(html.Strong(line.title), remove, ends=True), small_print(line.text)])
+    return html.Li([html.Div([html.H3(line.title), small_print(line.text)]), remove], className="row ends")

@@ -21,6 +21,7 @@ from glucoscope.review.insulin.settings import SettingChange
 from glucoscope.review.scope import Scope
 
 USUAL_DAYS = ENOUGH_DAYS  # on each side
+AFTER_MEALS_MIN = 120
 
 _HOURS = re.compile(r"(\d\d?):([0-5]\d) *[-–] *(\d\d?):([0-5]\d)", re.ASCII)
 _NOT_HOURS = "The hours need a start and a different end, such as 06:00-11:00."
@@ -109,8 +110,10 @@ def _hours_changed(settings: list[SettingChange]) -> DayPart:
     """The shortest stretch of the clock that holds every difference."""
     is_changed = np.zeros(DAY_MIN, bool)
     for setting in settings:
+        # A ratio that was seen at meals is known only for when they began, and shows in the hours after.
+        after_min = AFTER_MEALS_MIN if setting.after.at_meals else 0
         for start, end in setting.differences.until_min.items():
-            is_changed[int(start) : int(np.ceil(end))] = True
+            is_changed[np.arange(int(start), int(np.ceil(end)) + after_min) % DAY_MIN] = True
     if is_changed.all():
         return WHOLE_DAY
     minutes = np.flatnonzero(is_changed)

@@ -9,8 +9,7 @@ import pandas as pd
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import SETTING_KINDS, Kind
-from glucoscope.core.limits import ENOUGH_DAYS
-from glucoscope.core.period import DAY, Period
+from glucoscope.core.period import Period
 from glucoscope.core.pump.meal_ratios import MealRatios
 from glucoscope.core.pump.settings import Schedule
 from glucoscope.core.record import Record
@@ -22,7 +21,6 @@ class SettingChange:
     kind: Kind
     before: Schedule
     after: Schedule
-    compared: Period | None  # the days after it, as many as have a like stretch of the record before them
 
     @property
     def differences(self) -> pd.DataFrame:
@@ -62,12 +60,9 @@ def settings(record: Record, period: Period) -> Settings:
         so_far = [schedule for schedule in history if schedule.time < period.end]
         in_force[kind] = so_far[-1] if so_far else history[0]
         for before, after in pairwise(history):
-            changes.append(SettingChange(kind, before, after, _days_to_compare(record.span, after.time)))
+            changes.append(SettingChange(kind, before, after))
     if meal_ratios:
-        at_meals = [
-            SettingChange(Kind.CARB_RATIO, before, after, _days_to_compare(record.span, after.time))
-            for before, after in meal_ratios.changes
-        ]
+        at_meals = [SettingChange(Kind.CARB_RATIO, before, after) for before, after in meal_ratios.changes]
         if _is_unknown_or_outdated(in_force.get(Kind.CARB_RATIO), at_meals, period.end):
             in_force[Kind.CARB_RATIO] = meal_ratios.as_of(period.end)
         changes = _each_once(changes, at_meals)
@@ -103,11 +98,6 @@ def _each_once(stated: list[SettingChange], at_meals: list[SettingChange]) -> li
 def _steps(change: SettingChange) -> set[tuple[float, float]]:
     differences = change.differences
     return set(zip(differences.before, differences.after, strict=True))
-
-
-def _days_to_compare(span: Period, change: pd.Timestamp) -> Period | None:
-    days = min(ENOUGH_DAYS, (span.end - change) // DAY, (change - span.start) // DAY)
-    return Period(change, change + days * DAY) if days >= 1 else None
 
 
 def _by_time_of_day(schedules: dict[str, Schedule]) -> pd.DataFrame:

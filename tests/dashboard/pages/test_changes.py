@@ -37,6 +37,7 @@ def test_the_latest_change_is_judged_in_its_hours_with_lows_first():
     assert panel.title == "Lows went from 7.0 to 0.0 a week. Time in range went from 83% to 100%."
     assert "The figures are for 00:00–06:00 only." in panel.text
     assert "Mean glucose 7.5 → 8.3 Higher +0.8 mmol/L 95%: +0.8 to +0.8" in panel.words
+    assert "Time in range 83% → 100% Higher +17 points" in panel.words
     assert "Sensor wear 100% → 100%" in panel.words
     assert "Changes tend to follow bad weeks" in panel.words
     medians = {trace["name"]: min(trace["y"]) for trace in panel.figure["data"] if trace["name"]}
@@ -115,7 +116,7 @@ def test_an_hba1c_stands_beside_the_gmi_of_the_weeks_before_it_alone():
     results = tuple(Note(str(day), days(day, day + 1), "", "", NoteKind.HBA1C, 7.5) for day in (9, 12))
     panel = hba1c.hba1c(view_of(data, results))
     assert panel.title == "Your HbA1c was 7.5% on 30 Mar 2024, and your GMI 6.9%"
-    assert "7.5% (58 mmol/mol) Remove GMI was 6.9% (52 mmol/mol). It is from 12 days of readings" in panel.words
+    assert "7.5% (58 mmol/mol) GMI was 6.9% (52 mmol/mol). It is from 12 days of readings" in panel.words
     assert "A GMI needs 10 days of sensor readings, and 3 Jan – 26 Mar 2024 has 9." in panel.words
     assert hba1c.hba1c(view_of(data, results[:1])).title == "Your HbA1c was 7.5% on 27 Mar 2024"
     assert hba1c.hba1c(view_of(trace([150] * 288 * 12))).title == "Your GMI is 6.9% (52 mmol/mol)"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from glucoscope.core.errors import GlucoscopeError, Unavailable
-from glucoscope.core.kinds import Kind, Mark
+from glucoscope.core.kinds import AT_MEAL, Kind, Mark
 from glucoscope.core.limits import TARGETS
 from glucoscope.core.person import Person
 from glucoscope.review.changes.before_after import Measure
@@ -140,3 +140,9 @@ def test_a_changed_setting_proposes_its_date_and_hours(ratios, part):
     settings = (schedule(Kind.CARB_RATIO, 0, {0: 10}), schedule(Kind.CARB_RATIO, 14 * DAY + 600, ratios))
     (proposed,) = proposed_changes(Person.of(trace(flat().ravel(), *settings)))
     assert (proposed.on, proposed.part) == (ON, part)
+
+
+def test_a_ratio_that_changed_at_meals_proposes_the_hours_after_them_too():
+    ratios = rows(Kind.CARB_RATIO, DAY * np.arange(29) + 485, [10] * 14 + [8] * 15, detail=AT_MEAL)
+    (proposed,) = proposed_changes(Person.of(trace(flat().ravel(), ratios)))
+    assert (proposed.on, hours_text(proposed.part)) == (ON, "08:00-10:30")

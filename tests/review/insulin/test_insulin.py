@@ -213,7 +213,7 @@ def test_settings_are_those_in_force_and_a_change_leads_to_equal_periods():
     assert text.settings_table(after, Notation())[1][1] == ["06:00", "8", "54"]
     (change,) = after.changes
     assert text.setting_change(change, Notation()).text == "From 06:00 to 12:00, 10 became 8."
-    assert change.compared == days(10, 16)
+    assert change.after.time == days(10, 16).start
 
 
 def test_settings_read_at_an_upload_do_not_claim_to_be_earlier():
@@ -221,7 +221,7 @@ def test_settings_read_at_an_upload_do_not_claim_to_be_earlier():
     settings = review_of(trace([100] * 288, *uploads)).insulin.settings
     assert "may have differed" in text.settings(settings).text
     assert "changed at some time before Thu 21 Mar" in text.setting_change(settings.changes[0], Notation()).title
-    assert settings.changes[0].compared is None
+    assert settings.changes[0].after.is_snapshot
 
 
 def test_time_in_range_by_day_of_site_wear():

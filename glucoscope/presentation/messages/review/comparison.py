@@ -61,6 +61,13 @@ class EffectLine:
     interval: str
     verdict: str
     is_clear: bool
+    is_share: bool
+
+    @property
+    def difference_with_unit(self) -> str:
+        if self.difference and self.is_share:
+            return _("{difference} points", difference=self.difference)
+        return self.difference and f"{self.difference} {self.unit}".strip()
 
 
 def effect_lines(compared: BeforeAfter, measures: tuple[Measure, ...], notation: Notation) -> list[EffectLine]:
@@ -169,6 +176,7 @@ def _line(compared: BeforeAfter, measure: Measure, effect: Effect, notation: Not
         interval=interval,
         verdict=_("Not tested") if compared.overlaps else _(_VERDICTS[effect.verdict]),
         is_clear=effect.beyond_chance,
+        is_share=measure in _SHARES,
     )
 
 
