@@ -119,7 +119,8 @@ class BeforeAfter:
         """Of a day, in percent: that of the shortest episode, or of one fingerstick."""
         if self.has_sensor:
             return 100 * min(1, EPISODE_MIN / self.after.part.length_min)
-        return 100 / np.r_[before.weights, after.weights].mean()
+        tests_a_day = np.r_[before.weights, after.weights]
+        return 100 / float(tests_a_day.mean()) if len(tests_a_day) else 100
 
     def _daily(self, side: Scope, measure: Measure) -> Daily:
         if measure is Measure.CARBS:
