@@ -6,12 +6,13 @@ from dashboard.components.cards import HIDDEN, Dialog, Panel, card
 from dashboard.components.controls import Moment
 from dashboard.components.grid import MOST_ROWS
 from dashboard.components.view import PERSON, View
-from dashboard.components.widgets import go_button, small_print, stack, step_buttons, table, zoom_to
+from dashboard.components.widgets import go_button, row, small_print, stack, step_buttons, table, zoom_to
+from dashboard.pages.entries import DAY_ENTRY, IN_THE_DAY, add_button, entry_list
 from dashboard.pages.notes import note_form, note_list
 from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.figures.lanes import timeline_for
 from glucoscope.presentation.figures.review import on_board_curves
-from glucoscope.presentation.figures.trace import trace_plot
+from glucoscope.presentation.figures.trace import entry_trace
 from glucoscope.presentation.messages.review import days as text
 from glucoscope.presentation.messages.review.insulin import lanes_caption
 from glucoscope.presentation.messages.review.notation import paragraph
@@ -39,6 +40,7 @@ def glucose(view: View) -> Panel:
     )
     explore = go_button(_("Explore this day"), to=zoom_to(shown.period), path="/explore", day=None)
     caption = lanes_caption(timeline_for(shown, look))
+    adding = add_button(view, DAY_ENTRY, day.period, _("Add a meal or exercise"))
 
     span = view.person.original.span
     dates = pd.date_range(min(span.start, day.period.start), max(span.end - DAY, day.period.start))
@@ -47,8 +49,8 @@ def glucose(view: View) -> Panel:
     return Panel(
         text.full_date(day.period.start),
         [f"{words} ", explore],
-        trace_plot(shown, look, height=300, zooms=False),
-        caption and small_print(caption),
+        DAY_ENTRY.set_by(entry_trace(shown, look, height=300, zooms=False), view, scroll=IN_THE_DAY.name),
+        [caption and small_print(caption), row(adding, small_print(_("Or click the trace where it happened.")))],
         controls=steps,
     )
 
@@ -84,6 +86,7 @@ def entries(view: View) -> Panel:
         for entry in recorded.head(MOST_ROWS).itertuples()
     ]
     body = stack(
+        entry_list(view, DAY_ENTRY, day.period),
         note_list(view, day.notes, "day"),
         note_form(view, day.period, with_times=False),
         table((_("Time"), _("Entry"), _("Amount"), _("Note")), rows, _("The day's entries"), 4) if rows else None,
@@ -91,4 +94,4 @@ def entries(view: View) -> Panel:
     return Panel(text.entries_title(len(recorded), len(rows)), body=body)
 
 
-DAY_DIALOG = Dialog(DATE, N_("One day"), [glucose, on_board, entries], wide=True)
+DAY_DIALOG = Dialog(DATE, N_("One day"), [glucose, IN_THE_DAY, on_board, entries], wide=True)

@@ -10,7 +10,8 @@ from dashboard.components.cards import Panel, card
 from dashboard.components.controls import Choice, Choices, Control, Slider
 from dashboard.components.page import Page
 from dashboard.components.view import PERSON, View
-from dashboard.components.widgets import Node, details, go_button, stack, zoom_to
+from dashboard.components.widgets import Node, details, go_button, row, small_print, stack, zoom_to
+from dashboard.pages.entries import ENTRY, ENTRY_DIALOG, add_button, entry_list
 from dashboard.pages.live import forecast_from_now, preparing
 from dashboard.pages.notes import note_form, note_list
 from glucoscope.core.errors import Unavailable
@@ -20,7 +21,7 @@ from glucoscope.presentation.figures.distribution import histogram, quantile_plo
 from glucoscope.presentation.figures.lanes import timeline_for
 from glucoscope.presentation.figures.replay import live_traces
 from glucoscope.presentation.figures.theme import Trace
-from glucoscope.presentation.figures.trace import FINGERSTICK_DAYS, OVERLAYS, overlays, selected_dots, trace_plot
+from glucoscope.presentation.figures.trace import FINGERSTICK_DAYS, OVERLAYS, entry_trace, overlays, selected_dots
 from glucoscope.presentation.messages.review import explore as text
 from glucoscope.presentation.messages.review.insulin import lanes_caption
 from glucoscope.presentation.messages.review.notation import paragraph
@@ -29,6 +30,7 @@ from glucoscope.review.glucose.autocorrelation import Series
 from glucoscope.review.glucose.distribution import Scale
 
 _LIVE_CLOSE_UP = pd.Timedelta(hours=7)
+_LISTS_ENTRIES_DAYS = 2
 
 Ranges = list[tuple[float, float]]
 
@@ -58,7 +60,14 @@ def _notes(view: View) -> Node:
     return details(summary, stack(note_list(view, notes), note_form(view, view.period, with_times=True)))
 
 
-@card("trace", N_("Trace"), height=440, controls=[OVER], settings=_notes, zooms=True)
+def _entries_and_notes(view: View) -> Node:
+    adding = add_button(view, ENTRY, view.period, _("Add a meal or exercise"))
+    # Over many days the list would be of little use, and slow the first screen.
+    changing = view.period.days <= _LISTS_ENTRIES_DAYS and entry_list(view, ENTRY, view.period)
+    return [row(adding, small_print(_("Or click the trace where it happened."))), changing, _notes(view)]
+
+
+@card("trace", N_("Trace"), height=440, controls=[OVER], settings=_entries_and_notes, zooms=True)
 def trace(view: View) -> Panel:
     review = view.review
     look = view.look
@@ -85,14 +94,14 @@ def trace(view: View) -> Panel:
         words += [" ", html.Strong(text.selected(len(picked))), " ", go_button(_("Clear"), bars=None)]
     ahead = forecast_from_now(view)
     if ahead is None:
-        return Panel(answer.title, words, trace_plot(review, look, over=over))
+        return Panel(answer.title, words, ENTRY.set_by(entry_trace(review, look, over=over), view))
 
     last_hours = Period(ahead.until - _LIVE_CLOSE_UP, ahead.until)
     words += [f" {_(text.FROM_NOW)} ", go_button(_("Show the last hours"), to=zoom_to(last_hours))]
     forecast = live_traces(ahead, look)
     top_mgdl = look.unit.to_mgdl(max(value for drawn in forecast for value in drawn["y"] if value is not None))
-    figure = trace_plot(review, look, over=[*over, *forecast], reaching=top_mgdl, until=ahead.until)
-    return Panel(answer.title, words, figure)
+    figure = entry_trace(review, look, over=[*over, *forecast], reaching=top_mgdl, until=ahead.until)
+    return Panel(answer.title, words, ENTRY.set_by(figure, view))
 
 
 def _overlays(view: View) -> list[Trace]:
@@ -151,5 +160,8 @@ def pairs(view: View) -> Panel:
 
 
 PAGE = Page(
-    "/explore", N_("Explore"), [preparing, trace, raw, logs, quantiles, memory, close_up, pairs], on_first_screen=2
+    "/explore",
+    N_("Explore"),
+    [preparing, trace, raw, logs, quantiles, memory, close_up, pairs, ENTRY_DIALOG],
+    on_first_screen=2,
 )

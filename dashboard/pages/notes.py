@@ -20,8 +20,8 @@ _LONGEST_TAG = 30
 
 @action
 def add_note(view: View, fields: Fields) -> Done:
-    start = _moment(fields, "start")
-    end = _moment(fields, "end")
+    start = moment_in(fields, "start")
+    end = moment_in(fields, "end")
     if start is None or end is None or end <= start:
         raise GlucoscopeError(_("A note needs a start, and an end after it."))
     tag = fields.text("tag").lower()[:_LONGEST_TAG]
@@ -49,7 +49,7 @@ def note_form(view: View, period: Period, with_times: bool) -> Node:
     """Without times, the note is about the whole period."""
     if with_times:
         form = Form(add_note, person=view.person.id)
-        when = [_time_fields(form, _("From"), "start", period.start), _time_fields(form, _("Until"), "end", period.end)]
+        when = [time_fields(form, _("From"), "start", period.start), time_fields(form, _("Until"), "end", period.end)]
     else:
         form = Form(add_note, person=view.person.id, start=period.start.isoformat(), end=period.end.isoformat())
         when = []
@@ -80,12 +80,12 @@ def _note_item(view: View, note: Note, place: str) -> html.Li:
     return html.Li([html.Span(words), remove], className="row ends")
 
 
-def _time_fields(form: Form, label: str, name: str, time: pd.Timestamp) -> html.Div:
+def time_fields(form: Form, label: str, name: str, time: pd.Timestamp) -> html.Div:
     day = date_input(None, label=label, debounce=False, **form.field(name, f"{time:%Y-%m-%d}"))
     spoken = attributes(aria_label=_("{label}: time of day", label=label))
     clock = dmc.TimeInput(size="xs", **form.field(f"{name}_clock", f"{time:%H:%M}"), **spoken)
     return html.Div([day, clock], className="dates")
 
 
-def _moment(fields: Fields, name: str) -> pd.Timestamp | None:
+def moment_in(fields: Fields, name: str) -> pd.Timestamp | None:
     return parse_time(f"{fields.text(name)} {fields.text(f'{name}_clock')}".strip())

@@ -9,6 +9,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
+from glucoscope.core.period import Period
 from glucoscope.core.record import Record
 from glucoscope.core.rows import is_one_of, join_rows, make_rows
 
@@ -37,6 +38,16 @@ def with_entries(record: Record, entries: Sequence[HandEntry]) -> Record:
     rows = join_rows([rows, _rows_of(new, record)])
     in_order = rows.take(np.argsort(rows.elapsed_min.to_numpy(), kind="stable"))
     return replace(record, rows=in_order.reset_index(drop=True))
+
+
+def entries_in(record: Record, period: Period) -> list[HandEntry]:
+    """Its meals and exercise, in the form in which they would be entered."""
+    return _as_entries(record.events(*FOOD_KINDS, Kind.EXERCISE, period=period))
+
+
+def twin_of(record: Record, entry: HandEntry) -> HandEntry | None:
+    (row,) = twins_of(record, [entry])
+    return None if row == NO_TWIN else _as_entries(record.rows.take([row]))[0]
 
 
 def twins_of(record: Record, entries: Sequence[HandEntry]) -> Array:
@@ -114,6 +125,12 @@ def _with_texts(column: pd.Series, texts: dict[int, str]) -> pd.Categorical:
     changed = column.array.add_categories(sorted(set(texts.values()) - set(column.cat.categories)))
     changed[list(texts)] = list(texts.values())
     return changed
+
+
+def _as_entries(rows: pd.DataFrame) -> list[HandEntry]:
+    is_food = is_one_of(rows.kind, *FOOD_KINDS)
+    amounts = [amount if amount > 0 else None for amount in np.where(is_food, rows.value, rows.duration_min).tolist()]
+    return list(map(HandEntry, rows.time, is_food.tolist(), amounts, rows.note))
 
 
 def _rows_of(entries: list[HandEntry], record: Record) -> pd.DataFrame:

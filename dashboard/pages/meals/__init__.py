@@ -2,7 +2,8 @@
 
 from dashboard.components.page import Page
 from dashboard.pages.day import DAY_DIALOG
-from dashboard.pages.meals import comparing, foods, listing, mealtimes
+from dashboard.pages.entries import ENTRY_DIALOG
+from dashboard.pages.meals import comparing, foods, listing, mealtimes, unlogged
 from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
@@ -13,7 +14,9 @@ PAGE = Page(
         foods.ranking,
         comparing.two_foods,
         comparing.split,
+        unlogged.unlogged,
         listing.meal_list,
+        ENTRY_DIALOG,
         DAY_DIALOG,
     ],
 )

@@ -8,7 +8,6 @@ import pandas as pd
 
 from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.kinds import Kind
-from glucoscope.core.period import Period
 from glucoscope.core.rows import is_one_of
 from glucoscope.presentation.figures.theme import Colour, Look, Trace, dots, faded, line, plain
 from glucoscope.presentation.messages.review import days as day_text
@@ -72,7 +71,7 @@ def draw_lanes(review: Review, look: Look) -> Lanes:
     names: list[str] = []
     traces = []
     for lane in timeline.lanes:
-        traces += _lane_traces(lane, len(names), timeline, review.period, look)
+        traces += _lane_traces(lane, len(names), timeline, review, look)
         names.append(text.lane_name(lane, timeline))
 
     events = timeline.events
@@ -102,7 +101,8 @@ def _labels_across(look: Look) -> int:
     return _LABELS_ACROSS_A_PHONE if look.narrow else _LABELS_ACROSS
 
 
-def _lane_traces(lane: Lane, place: int, timeline: Timeline, period: Period, look: Look) -> list[Trace]:
+def _lane_traces(lane: Lane, place: int, timeline: Timeline, review: Review, look: Look) -> list[Trace]:
+    period = review.period
     is_carbs = lane.intake is Intake.CARBS
     unit = text.intake_unit(lane.intake)
     colour = INTAKE_COLOURS[lane.intake]
@@ -110,6 +110,8 @@ def _lane_traces(lane: Lane, place: int, timeline: Timeline, period: Period, loo
     if timeline.step is None:
         labels = [f"{amount(value)} {unit}" for value in lane.amount]
         tips = [text.entry_tip(lane, index) for index in range(len(lane.time))]
+        if is_carbs:
+            tips = _with_foods(tips, review)
         when = "%{x}"
     else:
         labels = [f"{value:.0f} {unit}" if value >= 10 else f"{amount(value)} {unit}" for value in lane.amount]
@@ -147,6 +149,13 @@ def _lane_traces(lane: Lane, place: int, timeline: Timeline, period: Period, loo
     ends = starts + lane.length_min[is_extended].round().astype(int) * MINUTE
     running = line(*_dashes(starts, ends, np.full(len(starts), place)), faded(colour, 0.45), width=5, yaxis=LANE_AXIS)
     return [marks, running]
+
+
+def _with_foods(tips: list[str], review: Review) -> list[str]:
+    """The carbs' lane has a mark for each of these rows, in their order."""
+    carbs = review.record.events(Kind.CARBS, period=review.period)
+    foods = carbs.note[carbs.value > 0]
+    return [f"{tip}<br>{plain(food, 90)}" if food else tip for tip, food in zip(tips, foods, strict=True)]
 
 
 def _event_marks(events: pd.DataFrame, place: int, look: Look) -> Trace:

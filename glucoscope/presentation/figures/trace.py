@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
-from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.core.limits import GAP_MIN, SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.core.readings import Readings
 from glucoscope.presentation.figures.downsample import BREAK, MOST_POINTS, broken, extremes, outline, visible_segments
 from glucoscope.presentation.figures.lanes import BASAL_AXIS, LANE_AXIS, Lanes, draw_lanes
@@ -27,6 +27,7 @@ from glucoscope.presentation.figures.theme import (
     ribbon,
     strokes,
 )
+from glucoscope.presentation.messages.review.entries import entry_line
 from glucoscope.presentation.messages.review.trends import note_words
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.daily import Step
@@ -96,6 +97,27 @@ def trace_plot(
         _mark_notes(layout, review)
     _place_legend(layout, traces, is_tall, look)
     return figure(traces, **layout)
+
+
+def entry_trace(review: Review, look: Look, *, over: Sequence[Trace] = (), **options: Any) -> Figure:
+    """`trace_plot` with a mark on the curve for each entry by hand, which the lanes of a long period do not show."""
+    entries = [entry for entry in review.person.hand_entries if review.period.start <= entry.time < review.period.end]
+    entries = entries[-_MOST_OVERLAID:]
+    if not entries:
+        return trace_plot(review, look, over=over, **options)
+    time = np.array([entry.time.to_datetime64() for entry in entries])
+    mgdl = review.record.glucose.mgdl_at(review.record.clock.elapsed_at(time), GAP_MIN)
+    marks = dots(
+        time,
+        look.values(np.where(np.isnan(mgdl), look.target.low, mgdl)),
+        Colour.CARBS,
+        _("Entered by you"),
+        11,
+        ["circle" if entry.is_food else "star" for entry in entries],
+        text=[plain(entry_line(entry), 90) for entry in entries],
+        hover="%{text}<br>%{x}",
+    )
+    return trace_plot(review, look, over=[*over, marks], **options)
 
 
 def reading_dots(
