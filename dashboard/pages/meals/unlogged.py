@@ -19,7 +19,7 @@ _RISES_A_PAGE = 6
 
 
 def _adding(view: View) -> Node:
-    return row(add_button(view, ENTRY, view.period, _("Add a meal")))
+    return row(small_print(_("Did you eat at another time?")), add_button(view, ENTRY, view.period, _("Add a meal")))
 
 
 @card("unlogged", N_("Rises with no meal noted"), settings=_adding, method=text.rises_method)
@@ -39,4 +39,4 @@ def _item(view: View, rise: Any) -> html.Li:
     facts = html.Div([go_button(when, day=f"{rise.time:%Y-%m-%d}"), small_print(text.rise_line(rise, notation))])
     label = _("What did you eat? {when}", when=when)
     asking = go_button(_("What did you eat?"), "button", label, to={ENTRY.name: rise.time.isoformat()})
-    return html.Li([facts, asking], className="row ends")
+    return html.Li([facts, row(asking)], className="stack")

@@ -116,6 +116,7 @@ def entry_trace(review: Review, look: Look, *, over: Sequence[Trace] = (), **opt
         ["circle" if entry.is_food else "star" for entry in entries],
         text=[plain(entry_line(entry), 90) for entry in entries],
         hover="%{text}<br>%{x}",
+        cliponaxis=False,
     )
     return trace_plot(review, look, over=[*over, marks], **options)
 

@@ -28,17 +28,17 @@ def explore(dash_client):
 def test_the_layout_holds_the_first_screen_and_the_rest_follows(explore):
     assert "in range" in str(explore.props("trace"))
     assert explore.props("pairs")["className"] == "card loading"
-    assert slots(explore.draw_the_rest()) == {"raw", "logs", "quantiles", "memory", "close-up", "pairs"}
+    assert slots(explore.draw_the_rest()) == {"raw", "logs", "quantiles", "memory", "close-up", "pairs", "entry-dialog"}
     assert "30 min apart" in str(explore.props("pairs"))
     assert not slots(explore.draw_the_rest())
 
 
 def test_a_control_redraws_only_the_cards_that_read_it_and_a_period_redraws_all(explore):
     explore.draw_the_rest()
-    assert change_url(explore, "?person=demo-pump&lag=12") == ({"memory", "close-up", "pairs"}, set())
+    assert change_url(explore, "?person=demo-pump&lag=12") == ({"memory", "close-up", "pairs", "entry-dialog"}, set())
     first, rest = change_url(explore, "?person=demo-pump&lag=12&period=7")
     assert first == {"who", "toolbar", "notices", "preparing", "trace"}
-    assert rest == {"raw", "logs", "quantiles", "memory", "close-up", "pairs"}
+    assert rest == {"raw", "logs", "quantiles", "memory", "close-up", "pairs", "entry-dialog"}
 
 
 def test_another_persons_cards_are_never_drawn_into_this_ones_page(explore):
