@@ -35,7 +35,7 @@ def test_the_layout_holds_the_first_screen_and_the_rest_follows(explore):
 
 def test_a_control_redraws_only_the_cards_that_read_it_and_a_period_redraws_all(explore):
     explore.draw_the_rest()
-    assert change_url(explore, "?person=demo-pump&lag=12") == ({"memory", "close-up", "pairs", "entry-dialog"}, set())
+    assert change_url(explore, "?person=demo-pump&lag=12") == ({"memory", "close-up", "pairs"}, set())
     first, rest = change_url(explore, "?person=demo-pump&lag=12&period=7")
     assert first == {"who", "toolbar", "notices", "preparing", "trace"}
     assert rest == {"raw", "logs", "quantiles", "memory", "close-up", "pairs", "entry-dialog"}
