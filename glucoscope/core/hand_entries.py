@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from glucoscope.core.arrays import Array
+from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.kinds import Kind
 from glucoscope.core.period import Period
 from glucoscope.core.record import Record
@@ -35,7 +35,11 @@ def with_entries(record: Record, entries: Sequence[HandEntry]) -> Record:
     twins = twins_of(record, entries).tolist()
     rows = _completed(record.rows, [pair for pair in zip(entries, twins, strict=True) if pair[1] != NO_TWIN])
     new = [entry for entry, twin in zip(entries, twins, strict=True) if twin == NO_TWIN]
-    rows = join_rows([rows, _rows_of(new, record)])
+    added = _rows_of(new, record)
+    rows = join_rows([rows, added])
+    # Elapsed time starts at the first midnight. An entry can be earlier, once the first file is deleted.
+    days_early = -int(added.elapsed_min.to_numpy().min(initial=0) // DAY_MIN)
+    rows["elapsed_min"] += days_early * DAY_MIN
     in_order = rows.take(np.argsort(rows.elapsed_min.to_numpy(), kind="stable"))
     return replace(record, rows=in_order.reset_index(drop=True))
 

@@ -87,6 +87,14 @@ def test_an_entry_after_a_clock_change_is_placed_by_elapsed_time():
     assert listed(original, meal(130, 10)) == [(70, "carbs", 10, "")]
 
 
+def test_an_entry_before_the_first_day_moves_the_start_of_elapsed_time():
+    original = trace(FLAT)
+    record = Person("a", "A", original, notes=(meal(-60, 10),)).record
+    assert record.rows.elapsed_min.tolist()[:2] == [1380, 1440]
+    assert record.clock.elapsed_at(at(0)) == 1440
+    assert original.rows.elapsed_min[0] == 0
+
+
 def test_one_cache_tells_entries_apart():
     original = trace(FLAT)
     cache = ResultCache("hand entries")
