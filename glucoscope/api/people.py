@@ -24,6 +24,7 @@ from glucoscope.api.meal_tables import meals_of
 from glucoscope.api.messages import refuses_in_words
 from glucoscope.api.nights_after import nights_after_table
 from glucoscope.api.notebook import look_for, notebook_figure
+from glucoscope.api.rises import rises_of
 from glucoscope.api.selection import Selection
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import ModelChoice
@@ -105,6 +106,11 @@ class People(Selection):
     def foods(self, start: When | None = None, end: When | None = None, by: str = "word") -> pd.DataFrame:
         """Each person's foods, ranked by their median rise. `by` is "word" or "label"."""
         return meals_of(self, dates(start, end), member_of(Naming, by, "by"))
+
+    @refuses_in_words
+    def rises(self, start: When | None = None, end: When | None = None) -> pd.DataFrame:
+        """A row for each steep rise with no meal noted."""
+        return rises_of(self, dates(start, end))
 
     @refuses_in_words
     def nights_after(self, tag: str = "sport", start: When | None = None, end: When | None = None) -> pd.DataFrame:
