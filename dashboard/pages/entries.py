@@ -22,7 +22,7 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.entering import LONGEST_WORDS, add_entry, check_entry, stored_entries, take_entry
 
 _NEAR = pd.Timedelta(minutes=SAME_ENTRY_MIN)
-_MOST_LISTED = 12
+_MOST_LISTED = 24
 _MOST_NEAR = 4
 
 
@@ -104,8 +104,8 @@ def entry_list(view: View, control: ClickedMoment, period: Period) -> Node:
         )
         for entry in entries[-_MOST_LISTED:]
     ]
-    more = len(entries) > _MOST_LISTED and small_print(_("These are the latest. Zoom in for earlier ones."))
-    return details(_("Change a meal or exercise"), stack(html.Ul(items, className="items tags"), more))
+    more = len(entries) > _MOST_LISTED and small_print(_("These are the latest. On Explore, zoom in for earlier ones."))
+    return details(_("Change a meal or exercise"), stack(html.Ul(items, className="items"), more))
 
 
 def _forms(view: View, time: pd.Timestamp) -> list[Node]:
