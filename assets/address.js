@@ -93,9 +93,8 @@
 
   function unzoom({ target }) {
     if (!target.closest(".plot.zooms, .dragcover")) return;
-    const unzoomed = current().get("unzoomed") ?? WAS_A_PRESET;
-    const [from, to] = unzoomed === WAS_A_PRESET ? [null, null] : unzoomed.split("_");
-    go({ from, to, unzoomed: null });
+    const [from, to] = current().get("unzoomed")?.split("_") ?? []; // a preset has no end
+    go(to ? { from, to, unzoomed: null } : { from: null, to: null, unzoomed: null });
   }
   document.addEventListener("click", (event) => event.detail === 2 && unzoom(event));
 

@@ -2,6 +2,7 @@
 (() => {
   const PATIENCE_MS = 4000;
   const KEEP_FILE_MS = 60_000;
+  const TEXT_FIELDS = ".mantine-TextInput-input, .mantine-Autocomplete-input, .mantine-NumberInput-input, [type=password]";
 
   const narrow = matchMedia("(max-width: 700px)");
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
@@ -30,7 +31,7 @@
     await new Promise((done) => setTimeout(done, 100));
     await whileThereIs("[data-dash-is-loading], .card.loading");
     const card = document.getElementById(id || (document.activeElement === document.body && lastUsed.card));
-    card?.focus({ preventScroll: true });
+    if (!card?.querySelector("input:focus")) card?.focus({ preventScroll: true });
     if (id) card?.scrollIntoView({ block: "nearest" });
   }
 
@@ -61,12 +62,13 @@
     // The second half of a double click would land on whatever the first had put there.
     if (acts && event.detail > 1) event.stopPropagation();
     if (acts) lastUsed = { card: card?.id, form: button.form };
+    // Mantine tells Dash of typing a moment later, so Enter could overtake the last letters.
+    for (const { id, value } of (acts && button.form?.querySelectorAll(TEXT_FIELDS)) || []) setProps(JSON.parse(id), { value });
     if (name) download(name);
     if (button?.matches(".mantine-DateInput-day")) setTimeout(() => document.activeElement.blur()); // which makes it count
     if (print) (document.getElementById(print)?.contentWindow ?? window).print();
-    if (!image) return;
-    const options = { format: image, filename: `glucoscope-${card.id}`, scale: image === "png" ? 2 : 1 };
-    window.Plotly.downloadImage(card.querySelector(".js-plotly-plot"), options);
+    const options = { format: image, filename: `glucoscope-${card?.id}`, scale: image === "png" ? 2 : 1 };
+    if (image) window.Plotly.downloadImage(card.querySelector(".js-plotly-plot"), options);
   }
 
   describeBrowser();

@@ -2,7 +2,6 @@
 (() => {
   let batchesUnderWay = 0;
 
-  const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   const markDropping = (isOn) => document.body.classList.toggle("dropping", isOn);
 
@@ -28,12 +27,12 @@
     if (!files.length) return;
     // The name counts only while it is on screen, and for one drop, so that the next person's file cannot follow it.
     const to = document.getElementById("add-to")?.value ?? "";
-    if (to) setProps("add-to", { value: "" });
+    if (to) window.dash_clientside.set_props("add-to", { value: "" });
     window.dash_clientside.address.go({ path: "/data" });
     document.body.classList.toggle("uploading", ++batchesUnderWay > 0);
     const outcome = await send(files, to).catch((error) => ({ names: files.map((file) => file.name), text: error.message }));
     document.body.classList.toggle("uploading", --batchesUnderWay > 0);
-    setProps("uploaded", { data: { ...outcome, at: Date.now() } });
+    window.dash_clientside.set_props("uploaded", { data: { ...outcome, at: Date.now() } });
   }
 
   addEventListener("beforeunload", (event) => batchesUnderWay && event.preventDefault());

@@ -12,7 +12,7 @@ from dash import ALL, MATCH, Input, Output, State, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
 
 from dashboard.components.view import View
-from dashboard.components.widgets import Changes, Node, attributes, flat, row, walk
+from dashboard.components.widgets import Changes, Node, attributes, flat, row
 from dashboard.server.guards import message_for
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import _
@@ -23,7 +23,6 @@ _VARIANTS = {
     "danger": {"variant": "filled", "color": "red.9"},
     "quiet": {"variant": "subtle", "color": "gray", "size": "compact-xs"},
 }
-_ONE_LINE_FIELDS = (dmc.TextInput, dmc.Autocomplete, dmc.PasswordInput, dmc.NumberInput)
 _PASSING_MS = 6000
 _UNDO_WITHIN_MS = 20_000
 
@@ -126,9 +125,6 @@ class Form:
         return dmc.Button(text, id=self._id | {"button": name}, disabled=False, buttonProps={"type": "submit"}, **props)
 
     def __call__(self, *nodes: Node) -> html.Form:
-        for node in walk(nodes):
-            if isinstance(node, _ONE_LINE_FIELDS):
-                node.debounce = True  # then Enter itself sends the text, and cannot overtake its last letters
         problem = html.P(None, id=self._id | {"part": "problem"}, className="problem", role="alert")
         shown = dcc.Store(id=self._id | {"store": "shown"}, data=self._shown)
         # Outside a <dialog>, this method makes the browser send nothing itself.
