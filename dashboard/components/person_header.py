@@ -15,7 +15,7 @@ from glucoscope.presentation.messages import holdups as holdup_words
 from glucoscope.presentation.messages.quality.cautions import disclosure, doubt, fault_cautions
 from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.stream_question import stream_question
-from glucoscope.storage.holdups import holdups_of
+from glucoscope.storage.imports.holdups import holdups_of
 
 _MOST_SHIFTS = 8
 

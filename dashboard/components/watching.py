@@ -13,7 +13,7 @@ from dashboard.server import refreshing
 from dashboard.server.site import current_workspace
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.storage.holdups import holdups_of
+from glucoscope.storage.imports.holdups import holdups_of
 from glucoscope.storage.workspace import Workspace
 
 GONE = N_("Glucoscope is not answering. Start it again, and this page will carry on.")

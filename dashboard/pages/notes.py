@@ -12,9 +12,9 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.core.person import Note
 from glucoscope.presentation.messages.translation import _
+from glucoscope.review.glucose.tagged_days import SUGGESTED_TAGS
 from glucoscope.storage.queries import LONGEST_NOTE
 
-_SUGGESTED_TAGS = ("ill", "sport", "travel", "stress", "alcohol", "period")
 _LONGEST_TAG = 30
 
 
@@ -53,7 +53,7 @@ def note_form(view: View, period: Period, with_times: bool) -> Node:
     else:
         form = Form(add_note, person=view.person.id, start=period.start.isoformat(), end=period.end.isoformat())
         when = []
-    tags = dict.fromkeys([*(note.tag for note in view.person.notes if note.tag), *_SUGGESTED_TAGS])
+    tags = dict.fromkeys([*(note.tag for note in view.person.notes if note.tag), *SUGGESTED_TAGS])
     tag = dmc.Autocomplete(label=_("Tag"), data=list(tags), w=130, **form.field("tag"))
     text = dmc.TextInput(
         label=_("Note"), className="grows", inputProps={"maxLength": LONGEST_NOTE}, **form.field("text")

@@ -11,6 +11,7 @@ from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.page import Page
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, details, field_row, small_print, stack
+from dashboard.pages.meals.chosen import meal_hours
 from dashboard.pages.shared import other_dates, other_dates_fields
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
@@ -53,6 +54,7 @@ def _options(view: View) -> ReportOptions:
         name=stored["name"],
         questions=tuple(line.strip() for line in stored["questions"].splitlines() if line.strip()),
         compared_with=other_dates(view),
+        meal_hours=meal_hours(view),
     )
 
 

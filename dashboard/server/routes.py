@@ -8,9 +8,9 @@ import flask
 from dashboard.server.site import current_workspace
 from glucoscope.readers import limits
 from glucoscope.readers.export import to_csv, to_workbook
-from glucoscope.storage import uploads
-from glucoscope.storage.batches import Batch, Batches
 from glucoscope.storage.exporting import export_table
+from glucoscope.storage.imports import uploads
+from glucoscope.storage.imports.batches import Batch, Batches
 from glucoscope.storage.workspace import Workspace
 
 routes = flask.Blueprint("files", __name__)

@@ -15,11 +15,11 @@ from dashboard.server.guards import log
 from dashboard.server.visitors import Visitors
 from glucoscope.core.errors import GlucoscopeError, describe_fault
 from glucoscope.folders import ErasureError, logging_failed_erasure
-from glucoscope.storage.batches import Batches
+from glucoscope.storage.imports.batches import Batches
+from glucoscope.storage.imports.watching import add_new_exports
 from glucoscope.storage.opened import Opened
 from glucoscope.storage.space import Allowance
 from glucoscope.storage.tidying import erase_leftovers
-from glucoscope.storage.watching import add_new_exports
 from glucoscope.storage.workspace import Workspace, owners_workspace
 
 _TIDY_EVERY_S = 300

@@ -9,7 +9,8 @@ from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Unreadabl
 from glucoscope.jobs.caching import NoCache
 from glucoscope.jobs.job import Job, RunsJobs
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.files import FileContents, read_file
+from glucoscope.readers.contents import FileContents
+from glucoscope.readers.files import read_file
 from glucoscope.readers.formats import predictions
 from glucoscope.readers.paths import files_in
 from glucoscope.readers.refusals import EmptyExportError

@@ -34,13 +34,14 @@ from glucoscope.backtest.split import SensorSplit, Split, split_of
 from glucoscope.backtest.tables import night_table, prediction_table, score_table
 from glucoscope.backtest.verdict import Verdict, verdict
 from glucoscope.core.arrays import Array
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from glucoscope.core.limits import LOW
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.readings import FingerstickLog
-from glucoscope.jobs.caching import Cache, cached_in_memory, cached_on_disk
+from glucoscope.jobs.caching import cached_in_memory, cached_on_disk
 from glucoscope.review.day_part import WHOLE_DAY, DayPart
 from glucoscope.review.quality.trace_checks import Fault, find_faults, refuse_to_score
 

@@ -11,7 +11,7 @@ from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.registry import REGISTRY
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
-from glucoscope.readers.files import FileContents
+from glucoscope.readers.contents import FileContents
 
 # A name in the registry or a regressor's import path; a Model; or a regressor.
 ModelChoice = str | Model | Regressor

@@ -11,7 +11,8 @@ from glucoscope.backtest.models.prophet_curve import load_prophet
 from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.results import Failure, Result, run_model
 from glucoscope.backtest.split import Split
-from glucoscope.jobs.caching import Cache, NoCache
+from glucoscope.core.cache import Cache
+from glucoscope.jobs.caching import NoCache
 from glucoscope.jobs.job import Job
 
 ModelJob = Job[Result | Failure]

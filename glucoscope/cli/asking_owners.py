@@ -8,9 +8,9 @@ import click
 from glucoscope.cli.console import printable, warn
 from glucoscope.core.errors import Question
 from glucoscope.presentation.messages import ownership as words
-from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Decisions, Doubt, OwnerQuestion, owner_questions
+from glucoscope.storage.imports.incoming import ReadFile
+from glucoscope.storage.imports.ownership import NEW_PERSON, NOBODY, Decisions, Doubt, OwnerQuestion, owner_questions
 from glucoscope.storage.queries import is_same_name
-from glucoscope.storage.reading import ReadFile
 from glucoscope.storage.workspace import Workspace
 
 # In a script, --to is the user's word against these.

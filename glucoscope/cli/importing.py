@@ -14,8 +14,8 @@ def import_files(source: Source, to: str) -> None:
     """Add files to the library, and print their receipts."""
     from glucoscope.cli.asking_owners import ask_for_owners
     from glucoscope.cli.receipts import print_receipts, with_earlier_zone
-    from glucoscope.storage.importing import add_files
-    from glucoscope.storage.reading import ReadFile
+    from glucoscope.storage.imports.importing import add_files
+    from glucoscope.storage.imports.incoming import ReadFile
     from glucoscope.storage.workspace import open_in_place
 
     if not source.paths:

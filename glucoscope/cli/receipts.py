@@ -10,8 +10,8 @@ from glucoscope.core.record import Record
 from glucoscope.presentation.messages import library as words
 from glucoscope.presentation.messages.receipts import receipt_of
 from glucoscope.readers.stream_question import stream_question
-from glucoscope.storage.corrections import TIMEZONE
-from glucoscope.storage.importing import Added, arrivals_of
+from glucoscope.storage.editing.corrections import TIMEZONE
+from glucoscope.storage.imports.importing import Added, arrivals_of
 from glucoscope.storage.parsed import sources_of
 from glucoscope.storage.queries import earlier_zone
 from glucoscope.storage.workspace import Entry, Workspace

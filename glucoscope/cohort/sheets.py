@@ -12,13 +12,13 @@ from glucoscope.cohort.labels import comparable
 from glucoscope.cohort.members import Member
 from glucoscope.cohort.reasons import BadSheet, SkipReason
 from glucoscope.core.errors import Unavailable
-from glucoscope.readers.cells import NumberedRow
-from glucoscope.readers.decoding import as_utf8
-from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.export import unescape_formula
 from glucoscope.readers.general import names
-from glucoscope.readers.table import clean_cells, find_names
-from glucoscope.readers.workbook import worksheets
+from glucoscope.readers.tables.cells import NumberedRow
+from glucoscope.readers.tables.decoding import as_utf8
+from glucoscope.readers.tables.delimited import DelimitedText
+from glucoscope.readers.tables.table import clean_cells, find_names
+from glucoscope.readers.tables.workbook import worksheets
 
 PERSON = "person"
 

@@ -8,7 +8,7 @@ from typing import Any
 from glucoscope.core.errors import GlucoscopeError, UnreadableError
 from glucoscope.core.units import Unit
 from glucoscope.readers.roles import Meaning, Role
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.table import Table
 from glucoscope.readers.zones import check_zone
 
 DAY_FIRST = "day-first"

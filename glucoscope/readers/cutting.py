@@ -9,10 +9,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from glucoscope.readers.archives import Allowance, Member, members, read_all
-from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.finder import Sheet, sheets_in
+from glucoscope.readers.tables.archives import Allowance, Member, members, read_all
+from glucoscope.readers.tables.cells import NumberedRow
 
 _ROWS_PROBED = 50
 

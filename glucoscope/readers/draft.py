@@ -14,12 +14,12 @@ from glucoscope.core.offsets import OWN_OFFSET, WALL_CLOCK, offsets_at
 from glucoscope.core.rows import make_rows
 from glucoscope.core.units import Unit
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.column import Column
-from glucoscope.readers.dates import ParsedDate
 from glucoscope.readers.insulins import kind_of_insulin
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.stamps import LARGEST_OFFSET_MIN, Stamps, parse_stamps
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.dates import ParsedDate
+from glucoscope.readers.tables.stamps import LARGEST_OFFSET_MIN, Stamps, parse_stamps
+from glucoscope.readers.tables.table import Table
 from glucoscope.readers.zones import zone_named
 
 SENSOR_OR_METER = "glucose"  # a kind that the spacing of the readings will decide

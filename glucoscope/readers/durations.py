@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from glucoscope.core.arrays import DAY_MIN, Array
-from glucoscope.readers.numbers import parse_number
+from glucoscope.readers.tables.numbers import parse_number
 
 _HOURS_AND_MINUTES = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d))?(?: ?([ap])m)?", re.IGNORECASE)
 _AMOUNT_OF_TIME = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\W\d_]*)")

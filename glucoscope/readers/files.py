@@ -17,15 +17,15 @@ from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Unreadabl
 from glucoscope.core.rows import is_one_of, join_rows
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.archives import BEFORE_CONTENT, OLD_EXCEL_START, Allowance, Member, members, read_all
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
-from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import FORMATS, apple_health, ohio
 from glucoscope.readers.grouping import Grouping, Location
-from glucoscope.readers.json_records import JsonRecord, record_lists, records_table
 from glucoscope.readers.refusals import EmptyExportError, ReaderFaultError
-from glucoscope.readers.workbook import worksheets
+from glucoscope.readers.tables.archives import BEFORE_CONTENT, OLD_EXCEL_START, Allowance, Member, members, read_all
+from glucoscope.readers.tables.delimited import DelimitedText
+from glucoscope.readers.tables.json_records import JsonRecord, record_lists, records_table
+from glucoscope.readers.tables.workbook import worksheets
 
 _XML_START = re.compile(rb"<[?!A-Za-z]")
 _JSON_START = re.compile(rb'\[\s*([\[{\]\d"]|$)|\{')

@@ -11,17 +11,17 @@ from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.archives import Member
-from glucoscope.readers.cells import NumberedRow
-from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import FORMATS, GENERAL_TABLE, trial_table
 from glucoscope.readers.general import header
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import too_large_table
-from glucoscope.readers.row_numbers import find_row_numbers, with_header_moved_right
-from glucoscope.readers.table import Table, clean_cells, squeeze
-from glucoscope.readers.workbook import worksheets
+from glucoscope.readers.tables.archives import Member
+from glucoscope.readers.tables.cells import NumberedRow
+from glucoscope.readers.tables.delimited import DelimitedText
+from glucoscope.readers.tables.row_numbers import find_row_numbers, with_header_moved_right
+from glucoscope.readers.tables.table import Table, clean_cells, squeeze
+from glucoscope.readers.tables.workbook import worksheets
 
 _HEAD_ROWS = 80
 _MOST_STACKED = 2_000

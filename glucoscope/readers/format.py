@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from glucoscope.readers.draft import Draft
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.cells import NumberedRow, TableBuilder, as_texts
 from glucoscope.readers.contents import FileContents
 from glucoscope.readers.grouping import Grouping, Location
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.places import Place
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.cells import NumberedRow, TableBuilder, as_texts
+from glucoscope.readers.tables.table import Table
 from glucoscope.readers.zones import zone_named
 
 _HEADER_LINE = 0  # so that a row's number is its position, counted from 1

@@ -10,20 +10,20 @@ from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Unreadabl
 from glucoscope.core.kinds import GLUCOSE_KINDS, Kind
 from glucoscope.core.rows import is_one_of
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.archives import Allowance
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
-from glucoscope.readers.dates import dates_in, is_date
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.finder import Sheet, recognise, sections
-from glucoscope.readers.finishing import finished_rows
+from glucoscope.readers.finishing.rows import finished_rows
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import GENERAL_FORMATS, GENERAL_TABLE, trial_table
 from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import EmptyExportError, UnrelatedTableError, WholeFileError
 from glucoscope.readers.roles import AMOUNT_ROLES, READING_ROLES
-from glucoscope.readers.table import Table
-from glucoscope.readers.twin_times import on_one_clock
+from glucoscope.readers.tables.archives import Allowance
+from glucoscope.readers.tables.dates import dates_in, is_date
+from glucoscope.readers.tables.table import Table
+from glucoscope.readers.tables.twin_times import on_one_clock
 
 _COPY_NUMBER = re.compile(r" ?\(\d{1,3}\)$")  # what a browser adds to the name of a second download
 _DIARY_NOT_READ = "Not read until you add the file again and answer a question about this table."

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.answers import Answers
-from glucoscope.readers.archives import Allowance, members
 from glucoscope.readers.contents import FileContents, Subject, stem
 from glucoscope.readers.finder import Sheet, may_hold_sheets, recognise, sheets_in
 from glucoscope.readers.formats import clarity, libre
 from glucoscope.readers.limits import MB
-from glucoscope.readers.table import clean_cells, squeeze, words_of
+from glucoscope.readers.tables.archives import Allowance, members
+from glucoscope.readers.tables.table import clean_cells, squeeze, words_of
 
 _HEAD_BYTES = 32_000
 _HEAD_ROWS = 80

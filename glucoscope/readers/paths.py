@@ -10,8 +10,8 @@ from glucoscope.core.errors import UnreadableError
 from glucoscope.core.merging.merge import Merged, merge
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
-from glucoscope.readers.archives import is_hidden
 from glucoscope.readers.contents import Subject, stem
+from glucoscope.readers.tables.archives import is_hidden
 
 _NAMED = "person:"
 _NAMED_IN_ANY_FOLDER = f"{_NAMED}UoM "  # the T1D-UOM study keeps glucose, doses and meals in separate folders

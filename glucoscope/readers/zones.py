@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from glucoscope.core.errors import UnreadableError
 from glucoscope.readers.place_names import OTHER_COUNTRY_NAMES, PLACES
-from glucoscope.readers.table import squeeze
+from glucoscope.readers.tables.table import squeeze
 
 _MOST_CANDIDATES = 8
 _LANGUAGE = "en"

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.limits import Target
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.readings import FingerstickLog, Readings, SensorTrace
 from glucoscope.core.record import Record
-from glucoscope.jobs.caching import Cache, cached_in_memory
+from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.day_part import WHOLE_DAY, DayPart
 from glucoscope.review.glucose.fingersticks import counted_readings, every_fingerstick, with_values
 from glucoscope.review.glucose.metrics import Metrics, SensorMetrics

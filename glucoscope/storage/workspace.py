@@ -21,8 +21,8 @@ from glucoscope.readers.limits import MB
 from glucoscope.readers.paths import assemble
 from glucoscope.simulator.clinic import PATIENTS
 from glucoscope.simulator.demo import DEMO
-from glucoscope.storage.batches import Batches
 from glucoscope.storage.contradicting import rejected_streams, without_rejected_entries
+from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.library import Library
 from glucoscope.storage.opened import Opened, foreign_decisions, open_people
 from glucoscope.storage.parsed import ParsedFiles, Part, sources_of

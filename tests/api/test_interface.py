@@ -10,7 +10,8 @@ import glucoscope
 from glucoscope.core.period import Stretch
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
-from glucoscope.storage.importing import ReadFile, add_files
+from glucoscope.storage.imports.importing import add_files
+from glucoscope.storage.imports.incoming import ReadFile
 from glucoscope.storage.workspace import owners_workspace
 from tests.making import at, table_text, wander
 from tests.servers import ROOT

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glucoscope.core.merging import ledger
+from glucoscope.core.merging import kept_rows
 from glucoscope.core.merging.merge import merge
 from glucoscope.core.period import Stretch
 from glucoscope.core.person import Exclusion, Person
@@ -206,13 +206,13 @@ def test_a_source_whose_clock_is_a_little_off_adds_no_insulin(doses, skew):
 
 def test_each_export_is_compared_only_with_its_own_dates(monkeypatch):
     compared = []
-    around = ledger.Ledger.around
+    around = kept_rows.KeptRows.around
 
     def counting(*arguments):
         compared.append(len(near := around(*arguments)))
         return near
 
-    monkeypatch.setattr(ledger.Ledger, "around", counting)
+    monkeypatch.setattr(kept_rows.KeptRows, "around", counting)
     exports = [DENSE[start : start + 28] for start in range(0, len(DENSE), 14)]
     assert len(merge(exports).rows) == len(DENSE)
     assert max(compared) < 28

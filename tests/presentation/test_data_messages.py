@@ -5,7 +5,7 @@ import pytest
 
 from glucoscope.presentation.messages import holdups, library, sites
 from glucoscope.readers.answers import Answers
-from glucoscope.storage.batches import Arrival
+from glucoscope.storage.imports.batches import Arrival
 from glucoscope.storage.sites.fetching import Fetching
 
 MARCH_18_2024_S = 1_710_720_000

@@ -13,11 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glucoscope.core.errors import UnreadableError
-from glucoscope.readers.delimited import DelimitedText
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.numbers import parse_number, parse_numbers
 from glucoscope.readers.places import cite
-from glucoscope.readers.table import clean_cells
+from glucoscope.readers.tables.delimited import DelimitedText
+from glucoscope.readers.tables.numbers import parse_number, parse_numbers
+from glucoscope.readers.tables.table import clean_cells
 from tests.making import zipped
 from tests.readers.exports import CLARITY, TABLES
 from tests.readers.looking import taken, timed, times, workbook_of

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glucoscope.readers.column import Column
-from glucoscope.readers.stamps import parse_stamps
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.stamps import parse_stamps
 from tests.readers.looking import asked, times
 
 SPELLINGS = [

@@ -12,10 +12,10 @@ import pandas as pd
 from glucoscope.jobs import memory
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
-from glucoscope.storage import uploads
-from glucoscope.storage.batches import Batches
-from glucoscope.storage.importing import add_files
-from glucoscope.storage.reading import ReadFile
+from glucoscope.storage.imports import uploads
+from glucoscope.storage.imports.batches import Batches
+from glucoscope.storage.imports.importing import add_files
+from glucoscope.storage.imports.incoming import ReadFile
 from glucoscope.storage.workspace import Workspace, open_in_place
 from tests.making import at, table_text
 

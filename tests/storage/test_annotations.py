@@ -8,8 +8,8 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.readers.export import to_csv, to_workbook
 from glucoscope.storage.annotations import annotations_of, set_remarks, set_roster, set_windows
+from glucoscope.storage.editing.joining import merge_people
 from glucoscope.storage.exporting import export_table
-from glucoscope.storage.joining import merge_people
 from glucoscope.storage.members import members_of
 from glucoscope.storage.workspace import LIBRARY
 from tests.making import at

@@ -27,7 +27,7 @@ from glucoscope.jobs.disk import Disk
 from glucoscope.jobs.job import InThisProcess
 from glucoscope.jobs.scratch import mark_scratch
 from glucoscope.presentation.reports import many
-from glucoscope.storage.erasing import delete_file, delete_person
+from glucoscope.storage.editing.erasing import delete_file, delete_person
 from glucoscope.storage.settings import set_target
 from glucoscope.storage.tidying import erase_leftovers
 from glucoscope.storage.workspace import open_in_place

@@ -4,9 +4,9 @@ import pytest
 
 from glucoscope.core.period import Period
 from glucoscope.readers.export import to_csv, to_workbook
-from glucoscope.storage.erasing import delete_person
+from glucoscope.storage.editing.erasing import delete_person
+from glucoscope.storage.editing.joining import merge_people
 from glucoscope.storage.exporting import export_table
-from glucoscope.storage.joining import merge_people
 from tests.making import at
 from tests.storage.shelving import everything_in, food_diary, varied
 

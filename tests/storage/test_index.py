@@ -9,10 +9,10 @@ import pytest
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Stretch
-from glucoscope.storage.erasing import delete_person
+from glucoscope.storage.editing.erasing import delete_person
+from glucoscope.storage.imports.ownership import Decisions, owner_questions
 from glucoscope.storage.index import VERSION, Image
 from glucoscope.storage.originals import digest_of
-from glucoscope.storage.ownership import Decisions, owner_questions
 from glucoscope.storage.workspace import open_in_place
 from tests.making import at, table_text, zipped
 from tests.storage.shelving import everything_in, several_people, varied

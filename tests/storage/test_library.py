@@ -18,8 +18,8 @@ from glucoscope.core.period import Period, Stretch
 from glucoscope.core.units import Unit
 from glucoscope.readers import files as reading_files
 from glucoscope.readers.answers import Answers
-from glucoscope.storage.corrections import rename_file
-from glucoscope.storage.importing import Outcome, add_files, arrivals_of
+from glucoscope.storage.editing.corrections import rename_file
+from glucoscope.storage.imports.importing import Outcome, add_files, arrivals_of
 from glucoscope.storage.migrations.tables import MIGRATIONS
 from glucoscope.storage.originals import digest_of
 from glucoscope.storage.queries import StoredFile, new_id

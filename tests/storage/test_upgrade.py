@@ -11,7 +11,7 @@ import pytest
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.answers import Answers
-from glucoscope.storage.corrections import question_behind
+from glucoscope.storage.editing.corrections import question_behind
 from glucoscope.storage.index import Image
 from glucoscope.storage.manifest import _Finder
 from glucoscope.storage.migrations import files as upgrade

@@ -13,9 +13,9 @@ from dashboard.pages.data.waiting import discard, waiting
 from glucoscope.presentation.messages import library as words
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.limits import MB
-from glucoscope.storage.batches import Arrival, Batch, Batches, State
-from glucoscope.storage.importing import Outcome
-from glucoscope.storage.joining import name_person
+from glucoscope.storage.editing.joining import name_person
+from glucoscope.storage.imports.batches import Arrival, Batch, Batches, State
+from glucoscope.storage.imports.importing import Outcome
 from glucoscope.storage.space import NoSpace, VisitorSpace
 from glucoscope.storage.workspace import Entry
 

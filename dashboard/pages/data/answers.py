@@ -11,8 +11,8 @@ from dashboard.pages.data.receipts import Fact
 from glucoscope.core.errors import GlucoscopeError, Question
 from glucoscope.presentation.messages import library as words
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.readers.files import FileContents
-from glucoscope.storage.corrections import change_answer, question_behind
+from glucoscope.readers.contents import FileContents
+from glucoscope.storage.editing.corrections import change_answer, question_behind
 from glucoscope.storage.queries import StoredFile, answered
 
 ANSWER = Parameter("reanswer")  # a file's id, a colon and a topic

@@ -10,9 +10,9 @@ from dashboard.components.widgets import Node, attributes, go_button, row
 from dashboard.pages.data.chosen import ENTRY, show_person, stored_file
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.storage.corrections import rename_file
-from glucoscope.storage.erasing import delete_file, delete_person
-from glucoscope.storage.joining import merge_into, move_file
+from glucoscope.storage.editing.corrections import rename_file
+from glucoscope.storage.editing.erasing import delete_file, delete_person
+from glucoscope.storage.editing.joining import merge_into, move_file
 from glucoscope.storage.queries import StoredFile
 
 # Each holds the id of a person or of a file.

@@ -9,7 +9,7 @@ from dashboard.components.widgets import Node, attributes, flat, row, small_prin
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages import ownership as words
 from glucoscope.presentation.messages.translation import _
-from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Doubt, OwnerQuestion
+from glucoscope.storage.imports.ownership import NEW_PERSON, NOBODY, Doubt, OwnerQuestion
 
 _OWNER_FIELD = "owner-"
 _OTHER_FIELD = "other-"

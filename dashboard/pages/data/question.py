@@ -13,7 +13,7 @@ from glucoscope.core.errors import GlucoscopeError, Question
 from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.zones import check_zone
-from glucoscope.storage.corrections import TIMEZONE
+from glucoscope.storage.editing.corrections import TIMEZONE
 
 ANSWER = "answer"
 

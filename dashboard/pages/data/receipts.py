@@ -16,7 +16,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.library import cautions_about
 from glucoscope.presentation.messages.receipts import Receipt, receipt_of
 from glucoscope.presentation.messages.translation import N_, _, ngettext
-from glucoscope.readers.files import FileContents
+from glucoscope.readers.contents import FileContents
 from glucoscope.readers.left_out import WHOLE_SOURCE
 from glucoscope.storage.parsed import Part, sources_of
 

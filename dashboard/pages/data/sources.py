@@ -15,7 +15,7 @@ from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.presentation.messages import sites as words
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.zones import zone_options
-from glucoscope.storage import watching
+from glucoscope.storage.imports import watching
 from glucoscope.storage.sites import connecting
 from glucoscope.storage.sites.address import TOKEN_STEPS, Address
 from glucoscope.storage.sites.connection import Connection, connection_of

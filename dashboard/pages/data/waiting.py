@@ -14,10 +14,10 @@ from glucoscope.core.errors import GlucoscopeError, Question
 from glucoscope.presentation.messages import ownership as words
 from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.zones import zone_named
-from glucoscope.storage import uploads
-from glucoscope.storage.batches import Batch, Batches, State, Upload
-from glucoscope.storage.corrections import TIMEZONE
-from glucoscope.storage.ownership import OwnerQuestion
+from glucoscope.storage.editing.corrections import TIMEZONE
+from glucoscope.storage.imports import uploads
+from glucoscope.storage.imports.batches import Batch, Batches, State, Upload
+from glucoscope.storage.imports.ownership import OwnerQuestion
 from glucoscope.storage.queries import earlier_zone
 
 
@@ -31,7 +31,7 @@ def waiting(view: View, batch: Batch) -> html.Div:
 def _next_step(view: View, batch: Batch) -> Node:
     unfinished = _unfinished(batch, _("These files have yet to be added"))
     try:
-        status = uploads.standing_of(view.workspace, batch)
+        status = uploads.status_of(view.workspace, batch)
     except Exception as error:  # it must still be possible to discard them
         return [notice("", message_for(error), warning=True), unfinished]
     if status.asking:
@@ -142,7 +142,7 @@ def discard(view: View, fields: Fields) -> Done:
 
 def _open_question(view: View, fields: Fields) -> Question:
     batch = Batches(view.workspace).get(fields["batch"])
-    for upload, question in uploads.standing_of(view.workspace, batch).asking:
+    for upload, question in uploads.status_of(view.workspace, batch).asking:
         if (upload.number, uploads.asked(question)) == (fields["upload"], fields["asked"]):
             return question
     raise GlucoscopeError(_("This question has been answered already. Reload the page."))

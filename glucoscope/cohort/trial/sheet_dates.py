@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from glucoscope.cohort.reasons import BadSheet
 from glucoscope.core.errors import Unavailable
-from glucoscope.readers.dates import has_clock, parse_day, split_stamp
+from glucoscope.readers.tables.dates import has_clock, parse_day, split_stamp
 
 _EPOCH = date(1970, 1, 1)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import Array, epoch_minutes
 from glucoscope.core.kinds import AUTOMATIC, DOSE_KINDS, Kind
-from glucoscope.core.merging.ledger import Ledger
+from glucoscope.core.merging.kept_rows import KeptRows
 
 SAME_ENTRY_MIN = 10
 # A pump repeats one small dose every five minutes, and logs each by its own clock.
@@ -74,19 +74,19 @@ class EntryMatcher:
         self._has_tolerance = entries.kind.isin(list(_TOLERANCES)).to_numpy()
         self._is_entered_by_hand = entries.kind.isin(_ENTERED_BY_HAND).to_numpy() & ~self._is_automatic
         self._contents = _content_hashes(entries)
-        self._ledger = Ledger(self._minutes)
+        self._kept_rows = KeptRows(self._minutes)
 
     def add(self, source: Array) -> Array:
         """For each of one source's entries, the row of an earlier source that it repeats, or -1."""
         twin = np.full(len(source), -1)
-        known = self._ledger.around(source, _WIDEST_MIN)
+        known = self._kept_rows.around(source, _WIDEST_MIN)
         if len(known):
             # A device's own entries are many, and mostly equal to the minute, so those are paired all at once.
             _, in_source, in_known = np.intersect1d(self._keys(source), self._keys(known), return_indices=True)
             twin[in_source] = known[in_known]
             twin[self._is_entered_by_hand[source]] = -1
             twin[twin < 0] = self._near_twins(source[twin < 0], known[~np.isin(known, twin)])
-        self._ledger.add(source[twin < 0])
+        self._kept_rows.add(source[twin < 0])
         return twin
 
     def _keys(self, rows: Array) -> Array:

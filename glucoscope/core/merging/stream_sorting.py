@@ -8,7 +8,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import Array, epoch_minutes, nearest
 from glucoscope.core.limits import GAP_MIN
-from glucoscope.core.merging.ledger import Ledger
+from glucoscope.core.merging.kept_rows import KeptRows
 from glucoscope.core.merging.matching import SAME_GLUCOSE_MGDL, SAME_MINUTE
 from glucoscope.core.readings import usual_interval_min
 
@@ -22,7 +22,7 @@ _MOST_IN_ONE_MINUTE = 4  # a one-minute sensor in a repeated hour
 class _Growing:
     name: str
     route: str
-    ledger: Ledger
+    kept_rows: KeptRows
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class StreamSorter:
         """Put one source's readings in a stream. For each, the row that stands for it there, or -1 if it is new."""
         route = self._given_names[source[0]] or route or _UNNAMED_ROUTE
         stream, twin = self._place(source, route)
-        stream.ledger.add(source[twin < 0])
+        stream.kept_rows.add(source[twin < 0])
         self._codes[source] = 1 + self._streams.index(stream)
         return twin
 
@@ -64,11 +64,11 @@ class StreamSorter:
         for stream, comparison in copies + continuations:
             if comparison.agrees:
                 return stream, np.maximum(comparison.twin, comparison.rival)
-        self._streams.append(_Growing(self._unused_name(route), route, Ledger(self._minutes)))
+        self._streams.append(_Growing(self._unused_name(route), route, KeptRows(self._minutes)))
         return self._streams[-1], np.full(len(source), -1)
 
     def _compare(self, stream: _Growing, source: Array) -> _Comparison:
-        known = stream.ledger.around(source, GAP_MIN)
+        known = stream.kept_rows.around(source, GAP_MIN)
         twin = np.full(len(source), -1)
         if not len(known):
             return _Comparison(twin, twin)

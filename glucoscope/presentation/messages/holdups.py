@@ -2,7 +2,7 @@
 
 from glucoscope.presentation.messages.sites import last_refreshed
 from glucoscope.presentation.messages.translation import N_, _, ngettext
-from glucoscope.storage.holdups import SiteHoldup
+from glucoscope.storage.imports.holdups import SiteHoldup
 
 FOLDER_MISSING = (N_("The watched folder cannot be found."), N_("New exports are not being added."))
 

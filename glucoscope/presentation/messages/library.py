@@ -4,10 +4,10 @@ from glucoscope.core.record import Record
 from glucoscope.presentation.messages.quality.cautions import Caution, receipt_cautions
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.readers.answers import LAYOUTS
-from glucoscope.readers.files import FileContents, Subject
+from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.paths import assemble
-from glucoscope.storage.batches import Arrival
-from glucoscope.storage.importing import Outcome
+from glucoscope.storage.imports.batches import Arrival
+from glucoscope.storage.imports.importing import Outcome
 from glucoscope.storage.queries import answered
 
 _HEADLINES = {

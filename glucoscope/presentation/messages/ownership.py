@@ -1,8 +1,8 @@
 """What is asked about whose a file is."""
 
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.storage.ownership import Doubt, OwnerQuestion
-from glucoscope.storage.recognising import Evidence, Match, Owner
+from glucoscope.storage.imports.ownership import Doubt, OwnerQuestion
+from glucoscope.storage.imports.recognising import Evidence, Match, Owner
 
 _EVIDENCE = {
     Evidence.READINGS: N_(

@@ -10,7 +10,7 @@ from glucoscope.core.kinds import AUTOMATIC, DAY_TOTAL_KINDS, DOSE_KINDS, GLUCOS
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.record import happenings
 from glucoscope.presentation.messages.translation import _, ngettext
-from glucoscope.readers.files import FileContents, Subject
+from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.paths import merge_subjects
 
 # How to say a number of rows, by their kinds.

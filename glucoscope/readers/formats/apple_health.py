@@ -17,14 +17,14 @@ from glucoscope.core.arrays import MINUTE, Array, nearest
 from glucoscope.core.errors import UnreadableError
 from glucoscope.core.kinds import AUTOMATIC, Kind
 from glucoscope.readers import limits
-from glucoscope.readers.cells import NumberedRow, build_table
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.durations import plausible_length
 from glucoscope.readers.format import Format
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import Table, words_of
+from glucoscope.readers.tables.cells import NumberedRow, build_table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.stamps import parse_stamps
+from glucoscope.readers.tables.table import Table, words_of
 from glucoscope.readers.zones import zone_named
 
 ATTRIBUTES = ("type", "sourceName", "unit", "startDate", "endDate", "value")

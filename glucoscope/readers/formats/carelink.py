@@ -7,12 +7,12 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, epoch_minutes, first_after, minute_of_day
 from glucoscope.core.kinds import AT_MEAL, AUTOMATIC, EXTENDED, Delivery, Kind
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.durations import length_min, minutes_in, plausible_length
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import SAME_CHANGE_S, UNUSABLE_RATE, first_number, labelled
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table, has_names
 
 _INDEX, _DATE, _TIME = range(3)
 _SAME_FINGERSTICK_S = 600

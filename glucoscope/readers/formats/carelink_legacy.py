@@ -5,12 +5,12 @@ import numpy as np
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import AT_MEAL, EXTENDED, SNAPSHOT, Kind
 from glucoscope.core.units import Unit
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.carelink import read_fingersticks, read_suspensions, read_temporary_rates
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, SAME_CHANGE_S, SettingPart, read_settings
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table
 
 _DATE = 1
 _TIME = 2

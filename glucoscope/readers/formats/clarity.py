@@ -7,12 +7,12 @@ import numpy as np
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.durations import length_min, plausible_length
 from glucoscope.readers.format import Format
 from glucoscope.readers.refusals import moved_columns
-from glucoscope.readers.table import Table, find_name
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table, find_name
 
 # Columns are counted from the time and from the glucose, so that those with names and serials can be deleted.
 EVENT_AFTER_TIME = 1

@@ -9,7 +9,7 @@ from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import below_header, first_number, read_split_bolus
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.table import Table
 
 _FIRST_SHEET = re.compile(r"(name|namn|navn|naam|nom|nimi)\w* \w+ (gl[uyi][ck]|blood)", re.IGNORECASE)
 _SENSOR_SHEET = re.compile(r"cgm|mcg|sensor", re.IGNORECASE)

@@ -11,7 +11,7 @@ from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import first_number, labelled, read_split_bolus
 from glucoscope.readers.insulins import kind_of_insulin
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.table import Table
 
 _PARTS = r"((insulin|manual) data/)?[a-z_]+_data(_\d+)?"
 _DATE_RANGE = re.compile(r"[^:\d]+: ?[\d./-]{8,10} ?[-–] ?[\d./-]{8,10}$")

@@ -1,11 +1,11 @@
 """A meter or Libre reader as glucometerutils dumps it: time, value, meal, method and comment, with no header."""
 
 from glucoscope.core.kinds import Kind
-from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.numbers import is_number
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.dates import is_date
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.table import Table
 
 TIME, VALUE, MEAL, METHOD, COMMENT = range(5)
 

@@ -7,12 +7,12 @@ import numpy as np
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.refusals import moved_columns
-from glucoscope.readers.stamps import Stamps
-from glucoscope.readers.table import Table, squeeze
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.stamps import Stamps
+from glucoscope.readers.tables.table import Table, squeeze
 
 # The position of the historic glucose.
 WEB_HISTORIC = 4

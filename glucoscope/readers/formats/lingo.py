@@ -7,7 +7,7 @@ from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.table import Table, has_names
 
 FLOOR_MGDL = 55
 CEILING_MGDL = 200

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from glucoscope.core.kinds import Kind
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.nightscout import PARTS
 from glucoscope.readers.formats.pump_rows import as_number, nested
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table, has_names
 
 # A loop reports every five minutes, so each further horizon would add as many rows as the sensor has.
 KEPT_HORIZONS_MIN = (30, 60, 120)

@@ -6,9 +6,9 @@ from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.numbers import parse_number
 from glucoscope.readers.refusals import moved_columns
-from glucoscope.readers.table import Table, find_name
+from glucoscope.readers.tables.numbers import parse_number
+from glucoscope.readers.tables.table import Table, find_name
 
 DATE = 0
 TIME = 1

@@ -4,13 +4,13 @@ import re
 
 from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
-from glucoscope.readers.column import Column
-from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats import nightscout_profiles, nightscout_records, nightscout_treatments
-from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.dates import is_date
+from glucoscope.readers.tables.stamps import parse_stamps
+from glucoscope.readers.tables.table import Table, has_names
 
 FIELDS = (
     *("type", "sgv", "mbg"),

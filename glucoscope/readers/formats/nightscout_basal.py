@@ -8,7 +8,7 @@ from glucoscope.core.pump.delivery import MICRO_DOSE_MIN
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats import nightscout_records as records
 from glucoscope.readers.formats.pump_rows import UNUSABLE_RATE, first_number, labelled
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.table import Table
 
 FIELDS = ("absolute", "rate", "percent", "amount", "reason")
 

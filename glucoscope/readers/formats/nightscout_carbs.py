@@ -5,11 +5,11 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes
 from glucoscope.core.kinds import EXTENDED, Kind
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats import nightscout_records as records
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, labelled
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table
 
 FIELDS = ("carbs", "fat", "protein", "id", "fpuID", "isFPU", "foodType")
 

@@ -10,7 +10,6 @@ import numpy as np
 from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes
 from glucoscope.core.kinds import PROFILE, Kind
 from glucoscope.core.pump.profiles import ProfileEntry, ProfileRole, PumpProfile
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.durations import minutes_in
 from glucoscope.readers.formats import nightscout_records as records
@@ -22,7 +21,8 @@ from glucoscope.readers.formats.pump_rows import (
     objects_in,
     setting_in_mgdl,
 )
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table
 from glucoscope.readers.zones import zone_named
 
 FIELDS = (

@@ -3,11 +3,11 @@
 import numpy as np
 
 from glucoscope.core.arrays import Array
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, first_number
-from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.stamps import parse_stamps
+from glucoscope.readers.tables.table import Table
 
 FIELDS = (
     *("date", "dateString", "created_at", "timestamp", "utcOffset", "isValid"),

@@ -4,7 +4,6 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import AUTOMATIC, DOSE_KINDS, EXTENDED, Kind
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.formats import nightscout_basal, nightscout_carbs, nightscout_profiles
 from glucoscope.readers.formats import nightscout_records as records
@@ -19,7 +18,8 @@ from glucoscope.readers.formats.pump_rows import (
     setting_in_mgdl,
 )
 from glucoscope.readers.insulins import is_insulin, kind_of_insulin
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table
 
 FIELDS = (
     *("eventType", "notes", "insulin", "automatic", "isSMB", "isBasalInsulin", "insulinType", "insulinInjections"),

@@ -9,12 +9,12 @@ from glucoscope.core.kinds import EXTENDED, Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers import limits
 from glucoscope.readers.answers import DAY_FIRST
-from glucoscope.readers.archives import read_all
-from glucoscope.readers.cells import build_table
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.archives import read_all
+from glucoscope.readers.tables.cells import build_table
+from glucoscope.readers.tables.stamps import parse_stamps
+from glucoscope.readers.tables.table import Table
 
 ATTRIBUTES = ("ts", "ts_begin", "ts_end", "value", "dose", "carbs", "duration", "type", "bwz_carb_input", "intensity")
 

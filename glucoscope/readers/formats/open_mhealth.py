@@ -3,7 +3,7 @@
 from glucoscope.core.kinds import Kind
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.table import Table, has_names
 
 FIELDS = (
     "effective_time_frame.time_interval.start_date_time",

@@ -10,7 +10,7 @@ from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.export import unescape_formula
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import setting_in_mgdl
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.table import Table, has_names
 
 _TEXT_COLUMNS = ("person", "detail", "note", "stream")
 _NUMBER_COLUMNS = ("duration_min", "from_min", "isig")

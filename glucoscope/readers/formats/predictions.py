@@ -7,7 +7,7 @@ from glucoscope.core.units import MGDL_PER_MMOL
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.export import unescape_formula
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.table import Table, has_names
 
 _HIGHEST_MMOL = 35
 _LARGEST_MGDL = 10_000

@@ -10,10 +10,10 @@ import numpy as np
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.kinds import EXTENDED, SETTING_KINDS, Kind
 from glucoscope.core.units import MGDL_PER_MMOL
-from glucoscope.readers.column import Column
-from glucoscope.readers.dates import dates_in
 from glucoscope.readers.draft import Collector, Draft
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.dates import dates_in
+from glucoscope.readers.tables.table import Table
 
 MS_PER_MIN = 60_000
 UNUSABLE_RATE = "A temporary basal whose rate is not a usable number"

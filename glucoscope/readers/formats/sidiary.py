@@ -6,11 +6,11 @@ from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers.answers import DAY_FIRST
-from glucoscope.readers.column import Column
-from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.dates import is_date
+from glucoscope.readers.tables.table import Table, has_names
 
 DAY, TIME, SENSOR, METER, CARBS, INSULIN, REMARK = range(7)
 ERROR_MARK = 38

@@ -7,7 +7,7 @@ from glucoscope.core.kinds import AUTOMATIC, Kind
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.formats.pump_rows import first_number, labelled, read_split_bolus
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.table import Table, has_names
 
 _PARTS = r"(?<![a-z])(cgm|bg|bolus|basal.doses|hourly.basal.delivery)(?![a-z])"
 _BASAL_DOSE_MIN = 5

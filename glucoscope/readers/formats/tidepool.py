@@ -5,7 +5,6 @@ import numpy as np
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.kinds import AT_MEAL, AUTOMATIC, EXTENDED, SNAPSHOT, Delivery, Kind
 from glucoscope.core.units import is_nearly_whole
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.durations import minutes_in, minutes_per, plausible_length
 from glucoscope.readers.format import Format
@@ -18,7 +17,8 @@ from glucoscope.readers.formats.pump_rows import (
     read_settings,
 )
 from glucoscope.readers.formats.tidepool_basal import UTC_TIME
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table, has_names
 
 FIELDS = (
     *("type", "subType", "time", "deviceTime", "localTime", "timezoneOffset", "deviceId", "annotations", "payload"),

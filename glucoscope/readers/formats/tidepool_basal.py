@@ -6,8 +6,8 @@ from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes, first_after
 from glucoscope.core.kinds import Delivery, Kind
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, first_number, labelled
-from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.stamps import parse_stamps
+from glucoscope.readers.tables.table import Table
 
 UTC_TIME = "time|zulutime"
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from glucoscope.core.kinds import Kind
-from glucoscope.readers.column import Column
 from glucoscope.readers.durations import minutes_in
 from glucoscope.readers.formats.pump_rows import (
     HIGHEST_MMOL,
@@ -17,7 +16,8 @@ from glucoscope.readers.formats.pump_rows import (
     objects_in,
     setting_in_mgdl,
 )
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table
 
 FIELDS = (
     *("activeSchedule", "basalSchedules", "carbRatio", "carbRatios", "bgTarget", "bgTargets"),

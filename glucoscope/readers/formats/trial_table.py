@@ -9,13 +9,13 @@ import pandas as pd
 from glucoscope.core.arrays import Array, cover, runs
 from glucoscope.core.errors import Choice, OpenQuestionError, Question, UnreadableError
 from glucoscope.readers.answers import NO_COLUMN
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.general.header import Start, holds_a, is_words
 from glucoscope.readers.general.names import names_glucose
-from glucoscope.readers.numbers import is_number, parse_grouped
-from glucoscope.readers.table import Table, find_names, has_names, squeeze
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.numbers import is_number, parse_grouped
+from glucoscope.readers.tables.table import Table, find_names, has_names, squeeze
 
 # For each role, names from the surest to the least sure.
 NAMES = {

@@ -5,11 +5,11 @@ import numpy as np
 from glucoscope.core.kinds import DOSE_KINDS, Kind
 from glucoscope.core.units import Unit
 from glucoscope.readers.answers import MONTH_FIRST
-from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.numbers import parse_number
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.dates import is_date
+from glucoscope.readers.tables.numbers import parse_number
+from glucoscope.readers.tables.table import Table
 
 DATE, TIME, CODE, VALUE = range(4)
 

@@ -6,7 +6,7 @@ from glucoscope.core.kinds import Kind
 from glucoscope.readers.answers import DAY_FIRST
 from glucoscope.readers.draft import SENSOR_OR_METER, Draft
 from glucoscope.readers.format import Format
-from glucoscope.readers.table import Table, has_names
+from glucoscope.readers.tables.table import Table, has_names
 
 _TIME = "(bg|bolus|basal|meal)ts"
 _FILE_NAME = re.compile(r"uom(?:glucose|bolus|basal|nutrition)(\d+)[^/›]*$", re.IGNORECASE)

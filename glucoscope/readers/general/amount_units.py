@@ -5,7 +5,7 @@ import re
 
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.kinds import Kind
-from glucoscope.readers.table import words_of
+from glucoscope.readers.tables.table import words_of
 
 _OF_INSULIN = re.compile(r"i?u|ui|i?e|units?|unit[eé]s?|unidad(es)?|unità|einheit(en)?|eenheden|enheter|ед|j|单位")
 _GRAMS = re.compile(r"g|gr|gms?|gram\w*|克")

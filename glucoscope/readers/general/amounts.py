@@ -6,14 +6,14 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import UNIT_OF_KIND, Kind
-from glucoscope.readers.column import Column
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.layout import Doubt, Layout
 from glucoscope.readers.insulins import doses_in
-from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import DOSE_ROLES, Role
-from glucoscope.readers.table import squeeze
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.table import squeeze
 
 _SUM_TOLERANCE = 0.06  # parts are often rounded to a twentieth of a unit
 

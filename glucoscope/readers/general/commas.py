@@ -6,11 +6,11 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
-from glucoscope.readers.column import Column
+from glucoscope.readers.finishing.glucose_units import UNITS_PART_AT
 from glucoscope.readers.general.layout import Layout
-from glucoscope.readers.glucose_units import UNITS_PART_AT
 from glucoscope.readers.roles import AMOUNT_ROLES, READING_ROLES
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table
 
 
 def with_whole_numbers(layout: Layout) -> Table:

@@ -3,9 +3,9 @@
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import MOST_ROW_TYPES, Layout
 from glucoscope.readers.general.no_glucose import is_as_dense_as_a_sensor
-from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import EVENT_MEANINGS, READING_ROLES, Meaning, Role
-from glucoscope.readers.table import find_names
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.table import find_names
 
 
 def assign_diary(layout: Layout, told: dict[str, Meaning]) -> None:

@@ -6,15 +6,15 @@ import numpy as np
 
 from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.kinds import Kind
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.durations import length_min, minutes_per, plausible_length
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Layout
-from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import Meaning, Role
-from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import words_of
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.stamps import parse_stamps
+from glucoscope.readers.tables.table import words_of
 
 _SAYS_NO = r"^(0+([.,]0+)?|no?|false|nein|non|nee|nej|rest( day)?|nothing|skipped|fasting|nichts|rien|nada)$"
 _LONGEST_BARE_MIN = 600  # a larger number with no unit may be seconds

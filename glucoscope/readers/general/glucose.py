@@ -8,9 +8,9 @@ from glucoscope.core.units import Unit
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import MOST_ROW_TYPES, Doubt, Layout
 from glucoscope.readers.general.times import clock_columns
-from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import AMOUNT_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
-from glucoscope.readers.table import find_names
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.table import find_names
 
 _WHICH_COLUMN = "Which column holds the glucose readings?"
 _TYPES_NAMED = 6

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from glucoscope.readers.dates import has_clock, is_clock, is_date
 from glucoscope.readers.general import names
-from glucoscope.readers.numbers import is_number
-from glucoscope.readers.table import find_names
+from glucoscope.readers.tables.dates import has_clock, is_clock, is_date
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.table import find_names
 
 MOST_ROWS_SHARE = 0.6
 

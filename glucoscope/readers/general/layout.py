@@ -8,10 +8,10 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
-from glucoscope.readers.column import Column
 from glucoscope.readers.general.names import is_named, names_scan
 from glucoscope.readers.roles import DATA_ROLES, READING_ROLES, SINGLE_ROLES, Meaning, Role
-from glucoscope.readers.table import Table, squeeze
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table, squeeze
 
 MOST_ROW_TYPES = 40
 

@@ -14,9 +14,9 @@ from glucoscope.readers.general.no_glucose import doubt_missing_glucose, refuse_
 from glucoscope.readers.general.people import assign_person
 from glucoscope.readers.general.question import question_about
 from glucoscope.readers.general.times import assign_times
-from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import DOSE_ROLES, Role
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.table import Table
 
 _MOST_DEVICES = 500
 

@@ -7,7 +7,7 @@ from glucoscope.core.units import Unit
 from glucoscope.readers.general.amount_units import names_a_rate
 from glucoscope.readers.insulins import is_insulin, kind_of_insulin
 from glucoscope.readers.roles import Meaning, Role
-from glucoscope.readers.table import squeeze, words_of
+from glucoscope.readers.tables.table import squeeze, words_of
 
 TIME = r".*(time|date|zeit|datum|fecha|heure|tijd|dato|epoch|дата|время|时间).*|ts|.*dttm.*|data|day"
 CLOCK = r"time|zeit|uhrzeit|tid|tijd|heure|h?ora|время"

@@ -6,11 +6,11 @@ from glucoscope.core.arrays import MINUTE
 from glucoscope.core.limits import GAP_MIN
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Doubt, Layout
-from glucoscope.readers.numbers import is_number, parse_number
 from glucoscope.readers.refusals import UnrelatedTableError
 from glucoscope.readers.roles import DATA_ROLES, READING_ROLES, Role
-from glucoscope.readers.stamps import parse_stamps
-from glucoscope.readers.table import find_names
+from glucoscope.readers.tables.numbers import is_number, parse_number
+from glucoscope.readers.tables.stamps import parse_stamps
+from glucoscope.readers.tables.table import find_names
 
 # For g/L, mmol/L and mg/dL: the range of a person's median, and of nearly all their readings.
 _GRAMS_A_LITRE = ((0.6, 3), (0.2, 6))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from glucoscope.readers.column import Column
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Layout
 from glucoscope.readers.roles import Role
-from glucoscope.readers.table import find_names
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import find_names
 
 # The R package cgmanalysis writes the id in the first row, and the sensor's first and last times below it.
 _HEADING_ROWS = 3

@@ -10,7 +10,6 @@ import numpy as np
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import AUTOMATIC, Kind
 from glucoscope.core.units import Unit
-from glucoscope.readers.column import Column
 from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amount_units import names_a_unit, scale_of
@@ -20,7 +19,6 @@ from glucoscope.readers.general.layout import Layout
 from glucoscope.readers.general.layout_inference import infer_layout
 from glucoscope.readers.general.people import person_of_each_row
 from glucoscope.readers.insulins import doses_in, kind_of_insulin
-from glucoscope.readers.numbers import parse_number
 from glucoscope.readers.roles import (
     AMOUNT_ROLES,
     DATA_ROLES,
@@ -30,8 +28,10 @@ from glucoscope.readers.roles import (
     Meaning,
     Role,
 )
-from glucoscope.readers.stamps import LARGEST_OFFSET_MIN
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.numbers import parse_number
+from glucoscope.readers.tables.stamps import LARGEST_OFFSET_MIN
+from glucoscope.readers.tables.table import Table
 
 DAY_ZERO = date(2000, 1, 1)  # stands in for the start that a study's day numbers count from
 

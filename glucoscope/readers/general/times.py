@@ -1,13 +1,13 @@
 """Which columns of a general table give the time."""
 
 from glucoscope.core.errors import UnreadableError
-from glucoscope.readers.dates import has_clock, is_clock, is_date
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Doubt, Layout
-from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import Role
-from glucoscope.readers.stamps import is_counted_time
-from glucoscope.readers.table import squeeze
+from glucoscope.readers.tables.dates import has_clock, is_clock, is_date
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.stamps import is_counted_time
+from glucoscope.readers.tables.table import squeeze
 
 
 def assign_times(layout: Layout) -> None:

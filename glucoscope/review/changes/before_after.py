@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import MINUTE
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from glucoscope.core.limits import ENOUGH_WEAR
 from glucoscope.core.period import DAY, Period
-from glucoscope.jobs.caching import Cache, cached_in_memory
+from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.changes.effects import NO_DAYS, Daily, Effect, effect, rate_effect, share_effect
 from glucoscope.review.glucose.daily import by_day
 from glucoscope.review.glucose.episodes import EPISODE_MIN, Side

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.person import Person
 from glucoscope.core.readings import Readings, SensorTrace
 from glucoscope.core.record import Record
-from glucoscope.jobs.caching import Cache, cached_in_memory
+from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.glucose.variability import weighted_sd
 from glucoscope.review.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT
 from glucoscope.review.quality.entries import implausible_entries

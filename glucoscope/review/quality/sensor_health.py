@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from glucoscope.core.arrays import Array, nearest
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.readings import Readings
 from glucoscope.core.record import Record
-from glucoscope.jobs.caching import Cache, cached_in_memory
+from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.quality.reasons import NoInspection
 from glucoscope.review.quality.stretches import bends
 

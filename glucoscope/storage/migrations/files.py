@@ -20,12 +20,12 @@ from glucoscope.readers.files import read_stored, stored_subject
 from glucoscope.readers.formats import GENERAL_TABLE
 from glucoscope.readers.paths import assemble
 from glucoscope.readers.zones import check_zone
-from glucoscope.storage.corrections import move_exclusions
+from glucoscope.storage.editing.corrections import move_exclusions
+from glucoscope.storage.editing.shared_files import keep_only_stored_people
 from glucoscope.storage.library import Library
 from glucoscope.storage.migrations.version_1 import Version1Original
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.queries import Change, StoredFile
-from glucoscope.storage.shared_files import keep_only_stored_people
 
 
 def upgrade_files(library: Library, change: Change, version_1_ids: Collection[str]) -> None:

@@ -17,9 +17,7 @@ from glucoscope.core.offsets import offsets_at
 from glucoscope.core.rows import is_one_of
 from glucoscope.core.units import Unit
 from glucoscope.readers.answers import LAYOUTS, MONTH_FIRST, NO_COLUMN, Answers, LayoutAnswer, column_called
-from glucoscope.readers.archives import Allowance, members, read_all
 from glucoscope.readers.contents import FileContents, Subject, without_endings
-from glucoscope.readers.dates import is_date
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.files import read_stored
 from glucoscope.readers.finder import may_hold_sheets, recognise, sections, sheets_in
@@ -28,13 +26,15 @@ from glucoscope.readers.general.layout import Layout, column_keys, layout_key
 from glucoscope.readers.general.layout_inference import infer_layout, propose_layout
 from glucoscope.readers.general.times import assign_times
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.numbers import is_number
 from glucoscope.readers.roles import Meaning, Role
-from glucoscope.readers.stamps import Stamps, parse_stamps
-from glucoscope.readers.table import Table, find_names
+from glucoscope.readers.tables.archives import Allowance, members, read_all
+from glucoscope.readers.tables.dates import is_date
+from glucoscope.readers.tables.numbers import is_number
+from glucoscope.readers.tables.stamps import Stamps, parse_stamps
+from glucoscope.readers.tables.table import Table, find_names
 from glucoscope.readers.zones import check_zone
-from glucoscope.storage.reading import read_asking
-from glucoscope.storage.shared_files import with_aliases
+from glucoscope.storage.editing.shared_files import with_aliases
+from glucoscope.storage.imports.incoming import read_asking
 
 _GLUCOSE = (
     r"(?!.*(rate|change|trend|target|unit$|type|source))"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Question
 from glucoscope.readers.zones import check_zone
-from glucoscope.storage.corrections import TIMEZONE, give_answers
+from glucoscope.storage.editing.corrections import TIMEZONE, give_answers
 from glucoscope.storage.queries import Change, clean_name, earlier_zone
 from glucoscope.storage.sites.address import TOKEN_STEPS, Address, SiteError
 from glucoscope.storage.sites.client import Client, client_for

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from glucoscope.jobs.caching import erase_cache
 from glucoscope.readers.answers import Answers
-from glucoscope.storage.corrections import share_zone
+from glucoscope.storage.editing.corrections import share_zone
 from glucoscope.storage.library import Library
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.queries import Change, StoredFile, new_id

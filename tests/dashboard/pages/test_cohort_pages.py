@@ -27,8 +27,9 @@ from glucoscope.jobs.job import InThisProcess
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.storage.annotations import set_windows
-from glucoscope.storage.erasing import delete_person
-from glucoscope.storage.importing import ReadFile, add_files
+from glucoscope.storage.editing.erasing import delete_person
+from glucoscope.storage.imports.importing import add_files
+from glucoscope.storage.imports.incoming import ReadFile
 from glucoscope.storage.manifest import reproduce
 from glucoscope.storage.workspace import open_in_place
 from tests.cohort.people import days_of, windows_of

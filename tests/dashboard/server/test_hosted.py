@@ -6,7 +6,7 @@ from dashboard.server.site import Site, current_workspace
 from dashboard.server.visitors import IDLE_S
 from glucoscope.core.period import Stretch
 from glucoscope.folders import size_of
-from glucoscope.storage.batches import Batches
+from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.space import Allowance, NoRoomError
 from tests.dashboard.server.serving import drop, server_for
 from tests.making import at, table_text

@@ -18,8 +18,8 @@ from glucoscope.cli.main import glucoscope
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.core.period import Stretch
 from glucoscope.folders import DAY_S
-from glucoscope.storage.erasing import delete_file, delete_person
-from glucoscope.storage.joining import merge_people
+from glucoscope.storage.editing.erasing import delete_file, delete_person
+from glucoscope.storage.editing.joining import merge_people
 from glucoscope.storage.sites import client, paging
 from glucoscope.storage.sites.address import Address, SiteError
 from glucoscope.storage.sites.connecting import connect, disconnect, local_now

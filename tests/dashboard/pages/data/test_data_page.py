@@ -10,8 +10,8 @@ from dashboard.components.watching import keep_up
 from dashboard.pages.data import adding, answers, changes, chosen, library, receipts, sources, waiting
 from dashboard.server import refreshing
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.storage import recognising
-from glucoscope.storage.batches import Batches
+from glucoscope.storage.imports import recognising
+from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.sites.connecting import connect
 from glucoscope.storage.sites.fetching import refresh
 from glucoscope.storage.space import Allowance, NoSpace, VisitorSpace

@@ -11,12 +11,12 @@ from dashboard.components.watching import keep_up
 from dashboard.components.widgets import words_of
 from dashboard.pages.data import sources
 from dashboard.server import refreshing
-from glucoscope.storage.batches import Batches
+from glucoscope.storage.imports.batches import Batches
+from glucoscope.storage.imports.watching import QUIET_FOR_S, add_new_exports, watch
 from glucoscope.storage.sites import fetching
 from glucoscope.storage.sites.address import SiteError
 from glucoscope.storage.sites.connecting import connect
 from glucoscope.storage.sites.fetching import Fetching, refresh
-from glucoscope.storage.watching import QUIET_FOR_S, add_new_exports, watch
 from tests.dashboard.pages.data.helpers import wait_for_fetching
 from tests.storage.shelving import AMBIGUOUS_DATES, make_old, utc_entries, varied
 from tests.storage.sites.stand_in import NOW_S, TOKEN, StandIn, reading, serving

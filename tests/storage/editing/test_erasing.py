@@ -17,9 +17,9 @@ import glucoscope
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.answers import LayoutAnswer
 from glucoscope.readers.roles import Role
-from glucoscope.storage import uploads
-from glucoscope.storage.batches import WAITS_FOR_S, Batches, State
-from glucoscope.storage.erasing import delete_file, delete_person
+from glucoscope.storage.editing.erasing import delete_file, delete_person
+from glucoscope.storage.imports import uploads
+from glucoscope.storage.imports.batches import WAITS_FOR_S, Batches, State
 from glucoscope.storage.workspace import open_in_place
 from tests.making import at, table_text, zipped
 from tests.servers import ROOT
@@ -95,7 +95,7 @@ def test_dates_that_only_the_deleted_rows_settled_stay_as_they_were(shelf, works
 
 
 def test_a_file_that_cannot_be_cut_leaves_each_of_the_others_a_table(shelf, workspace, monkeypatch):
-    monkeypatch.setattr("glucoscope.storage.shared_files.cut_to", lambda path, *_: path.read_bytes())
+    monkeypatch.setattr("glucoscope.storage.editing.shared_files.cut_to", lambda path, *_: path.read_bytes())
     shelf.add(delimited(SHARED))
     delete_person(workspace, shelf.id_of("Secretname"))
     assert (shelf.values("Ann"), shelf.values("Cy"), b"Secret" in stored_bytes(workspace)) == ([100, 101], [120], False)
@@ -104,14 +104,14 @@ def test_a_file_that_cannot_be_cut_leaves_each_of_the_others_a_table(shelf, work
 @pytest.mark.parametrize("deleted", ["person", "file"])
 def test_an_answer_about_columns_goes_with_the_file_that_it_was_given_for(shelf, workspace, deleted):
     diary = table_text([100, 110], start=30).replace("glucose (mg/dL)", "level")
-    question = uploads.standing_of(workspace, shelf.drop({"diary": diary})).asking[0][1]
+    question = uploads.status_of(workspace, shelf.drop({"diary": diary})).asking[0][1]
     roles = dict(zip((column.key for column in question.columns), (Role.TIME, Role.GLUCOSE), strict=True))
     uploads.answer(workspace, BATCH, 0, question, LayoutAnswer(roles).as_text(question.key), False)
     if deleted == "person":
         delete_person(workspace, shelf.id_of("diary"))
     else:
         delete_file(workspace, workspace.library.files(shelf.id_of("diary"))[0].id)
-    assert uploads.standing_of(workspace, shelf.drop({"diary": diary}, batch_id="4567abcd")).asking
+    assert uploads.status_of(workspace, shelf.drop({"diary": diary}, batch_id="4567abcd")).asking
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_any_use_finishes_a_deletion_that_was_killed_after_its_commit(shelf, wor
     shelf.drop({"log": AMBIGUOUS_DATES}, to="Secretname")
     script = (
         "import os, sys; from glucoscope.storage import library, workspace;"
-        "from glucoscope.storage.erasing import delete_person;"
+        "from glucoscope.storage.editing.erasing import delete_person;"
         "library.Library._finish_change = lambda _: os.kill(os.getpid(), 9);"
         "delete_person(workspace.open_in_place(), sys.argv[1])"
     )
@@ -217,6 +217,6 @@ def test_a_batch_is_not_discarded_while_a_page_reads_its_files(shelf, workspace,
     discarding = threading.Thread(target=Batches(workspace).discard, args=[BATCH])
     were_there, real_read_once = [], uploads._read_once
     monkeypatch.setattr(uploads, "_read_once", read_once)
-    uploads.standing_of(workspace, batch)
+    uploads.status_of(workspace, batch)
     discarding.join()
     assert (were_there, Batches(workspace).all()) == ([True], [])

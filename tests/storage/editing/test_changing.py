@@ -7,11 +7,11 @@ import pytest
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period, Stretch
-from glucoscope.storage.corrections import change_answer, question_behind, rename_file
-from glucoscope.storage.erasing import delete_file, delete_person
-from glucoscope.storage.importing import Outcome, arrivals_of
-from glucoscope.storage.joining import merge_people, move_file
-from glucoscope.storage.watching import watch, watched_folders
+from glucoscope.storage.editing.corrections import change_answer, question_behind, rename_file
+from glucoscope.storage.editing.erasing import delete_file, delete_person
+from glucoscope.storage.editing.joining import merge_people, move_file
+from glucoscope.storage.imports.importing import Outcome, arrivals_of
+from glucoscope.storage.imports.watching import watch, watched_folders
 from tests.making import at, table_text, zipped
 from tests.storage.shelving import AMBIGUOUS_DATES, everything_in, several_people, utc_doses, utc_entries
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.folders import idle_s
-from glucoscope.readers.archives import is_hidden
-from glucoscope.storage import uploads
-from glucoscope.storage.batches import MOST_FILES, Batches
+from glucoscope.readers.tables.archives import is_hidden
+from glucoscope.storage.imports import uploads
+from glucoscope.storage.imports.batches import MOST_FILES, Batches
 from glucoscope.storage.queries import Queries, earlier_zone
 from glucoscope.storage.workspace import Workspace
 

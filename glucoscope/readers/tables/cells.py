@@ -15,10 +15,10 @@ import pyarrow as pa
 
 from glucoscope.core.arrays import Array
 from glucoscope.readers import limits
-from glucoscope.readers.column import Column, is_all_empty
 from glucoscope.readers.places import Place
 from glucoscope.readers.refusals import too_large_table
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column, is_all_empty
+from glucoscope.readers.tables.table import Table
 
 NumberedRow = tuple[int, Sequence[Any]]
 

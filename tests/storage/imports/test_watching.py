@@ -4,12 +4,12 @@ from dataclasses import replace
 import pytest
 
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.storage.batches import Batches, State
-from glucoscope.storage.erasing import delete_file
-from glucoscope.storage.ownership import Doubt
+from glucoscope.storage.editing.erasing import delete_file
+from glucoscope.storage.imports.batches import Batches, State
+from glucoscope.storage.imports.ownership import Doubt
+from glucoscope.storage.imports.uploads import choose_owners, status_of
+from glucoscope.storage.imports.watching import QUIET_FOR_S, add_new_exports, stop_watching, watch
 from glucoscope.storage.space import NoSpace
-from glucoscope.storage.uploads import choose_owners, standing_of
-from glucoscope.storage.watching import QUIET_FOR_S, add_new_exports, stop_watching, watch
 from tests.making import at, table_text, wander
 from tests.storage.shelving import AMBIGUOUS_DATES, food_diary, make_old, utc_entries, with_doses
 
@@ -63,7 +63,7 @@ def test_a_diary_and_a_contradicting_export_wait_and_can_go_to_someone_else(shel
     assert len(workspace.library.files(shelf.id_of("Kim"))) == 2
     asked = {}
     for batch in Batches(workspace).all():
-        (question,) = standing_of(workspace, batch).whose
+        (question,) = status_of(workspace, batch).whose
         asked[question.doubt] = question.suggestion
         choose_owners(workspace, batch.id, {question.key: question.suggestion or shelf.id_of("Ann")})
     assert asked == {Doubt.FOOD_ALONE: shelf.id_of("Kim"), Doubt.CONTRADICTS: None}

@@ -6,9 +6,9 @@ from enum import StrEnum, auto
 
 from filelock import Timeout
 
-from glucoscope.storage.batches import Batch, Batches, State
+from glucoscope.storage.imports.batches import Batch, Batches, State
+from glucoscope.storage.imports.watching import watched_folders
 from glucoscope.storage.sites.connection import Progress, connection_of
-from glucoscope.storage.watching import watched_folders
 from glucoscope.storage.workspace import Workspace
 
 _LONGEST_WAIT_S = 0.2

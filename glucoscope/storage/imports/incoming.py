@@ -15,7 +15,7 @@ from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.identity import Identity, identities_in
 from glucoscope.readers.paths import group_subjects
 from glucoscope.storage.contradicting import clash_with
-from glucoscope.storage.fingerprints import Label, entries_in, hashes_of, readings_in
+from glucoscope.storage.imports.fingerprints import Label, entries_in, hashes_of, readings_in
 from glucoscope.storage.library import Library
 from glucoscope.storage.originals import digest_of
 from glucoscope.storage.queries import Queries

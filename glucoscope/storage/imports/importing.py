@@ -6,14 +6,14 @@ from enum import StrEnum, auto
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.readers.contents import Subject
-from glucoscope.storage.batches import Arrival
-from glucoscope.storage.corrections import give_answers, share_zone
-from glucoscope.storage.fingerprints import Fingerprint, are_among, hashes_of, readings_in
-from glucoscope.storage.ownership import NAMED_PERSON, NOBODY
+from glucoscope.storage.editing.corrections import give_answers, share_zone
+from glucoscope.storage.editing.shared_files import keep_only_stored_people
+from glucoscope.storage.imports.batches import Arrival
+from glucoscope.storage.imports.fingerprints import Fingerprint, are_among, hashes_of, readings_in
+from glucoscope.storage.imports.incoming import Group, ReadFile, groups_of
+from glucoscope.storage.imports.ownership import NAMED_PERSON, NOBODY
+from glucoscope.storage.imports.recognising import stored_subjects
 from glucoscope.storage.queries import Change, StoredFile, answered, clean_file_name, clean_name, new_id
-from glucoscope.storage.reading import Group, ReadFile, groups_of
-from glucoscope.storage.recognising import stored_subjects
-from glucoscope.storage.shared_files import keep_only_stored_people
 from glucoscope.storage.workspace import Workspace
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from glucoscope.jobs.caching import erase_cache
-from glucoscope.storage.batches import Batches
+from glucoscope.storage.editing.shared_files import keep_only_stored_people
+from glucoscope.storage.imports.batches import Batches
+from glucoscope.storage.imports.uploads import erase_uploads_of
 from glucoscope.storage.parsed import sources_of
 from glucoscope.storage.queries import Change, StoredFile
-from glucoscope.storage.shared_files import keep_only_stored_people
 from glucoscope.storage.sites.connection import connection_of, drop_connection
-from glucoscope.storage.uploads import erase_uploads_of
 from glucoscope.storage.workspace import Workspace
 
 

@@ -18,13 +18,13 @@ import pyarrow.csv
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
-from glucoscope.readers.cells import NumberedRow, TableBuilder
-from glucoscope.readers.decoding import as_utf8, is_eight_bit, not_text
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.numbers import to_numpy
 from glucoscope.readers.places import Place
 from glucoscope.readers.refusals import too_large_table
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.cells import NumberedRow, TableBuilder
+from glucoscope.readers.tables.decoding import as_utf8, is_eight_bit, not_text
+from glucoscope.readers.tables.numbers import to_numpy
+from glucoscope.readers.tables.table import Table
 
 # The comma comes last, because it is also a decimal mark in files that use one of the others.
 _SEPARATORS = "\t;|,"

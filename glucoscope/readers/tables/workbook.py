@@ -9,11 +9,11 @@ from typing import Protocol
 import numpy as np
 
 from glucoscope.core.errors import GlucoscopeError, UnreadableError
-from glucoscope.readers.cells import NumberedRow, build_table, cell_text
-from glucoscope.readers.column import Column
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.places import Place
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.cells import NumberedRow, build_table, cell_text
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.table import Table
 
 _DATE_ALONE = r"^\d{4}-\d\d-\d\d$"
 _DATE_AND_TIME = r"^\d{4}-\d\d-\d\dT"
@@ -61,8 +61,8 @@ class Worksheet:
 
 
 def worksheets(source: str, data: bytes) -> list[Worksheet]:
-    from glucoscope.readers.new_workbook import NewWorkbook
-    from glucoscope.readers.old_workbook import OldWorkbook
+    from glucoscope.readers.tables.xls import OldWorkbook
+    from glucoscope.readers.tables.xlsx import NewWorkbook
 
     with _reading():
         book: Book = NewWorkbook(data) if data.startswith(b"PK") else OldWorkbook(data)

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from glucoscope.core.arrays import Array
 from glucoscope.core.rows import category_type
 from glucoscope.readers import limits
-from glucoscope.readers.numbers import is_number, parse_numbers, to_numpy
+from glucoscope.readers.tables.numbers import is_number, parse_numbers, to_numpy
 
 PADDING = " \t\r\n\xa0\ufeff\u200b\u200e\u200f\u202a\u202b\u202c"
 

@@ -12,9 +12,9 @@ import pyarrow as pa
 
 from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
-from glucoscope.readers.cells import CHUNK_ROWS, TableBuilder, as_texts, blanks
 from glucoscope.readers.places import Place
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.cells import CHUNK_ROWS, TableBuilder, as_texts, blanks
+from glucoscope.readers.tables.table import Table
 
 JsonRecord = dict[str, Any]
 

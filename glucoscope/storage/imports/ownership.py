@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from glucoscope.storage.contradicting import clash_with
+from glucoscope.storage.imports.incoming import Group, ReadFile, groups_of
+from glucoscope.storage.imports.recognising import Evidence, Match, Owner, Recogniser
 from glucoscope.storage.parsed import ParsedFiles
-from glucoscope.storage.reading import Group, ReadFile, groups_of
-from glucoscope.storage.recognising import Evidence, Match, Owner, Recogniser
 
 # Answers, beside a person's id and another group's key.
 NEW_PERSON = ""

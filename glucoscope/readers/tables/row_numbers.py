@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glucoscope.readers.column import Column
-from glucoscope.readers.dates import is_date
-from glucoscope.readers.numbers import is_number, parse_number
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.dates import is_date
+from glucoscope.readers.tables.numbers import is_number, parse_number
+from glucoscope.readers.tables.table import Table
 
 _NO_NAME = re.compile(r"|Unnamed: \d+(\.\d+)?|X(\.\d+)?|\.\.\.\d+")  # as pandas, R and readr read an empty one back
 _COUNTER_NAME = re.compile(r"index|id|nr\.?|no\.?|number|row|#", re.IGNORECASE)

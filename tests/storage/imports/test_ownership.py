@@ -10,13 +10,14 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs import memory
 from glucoscope.readers.contents import Subject
 from glucoscope.readers.identity import file_name_key
-from glucoscope.storage import parsed, uploads
-from glucoscope.storage.batches import Batches
-from glucoscope.storage.corrections import change_answer, question_behind
-from glucoscope.storage.fingerprints import Fingerprint, numbers_in
-from glucoscope.storage.joining import merge_into, merge_people, name_person
-from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Decisions, Doubt, owner_questions
-from glucoscope.storage.recognising import Evidence
+from glucoscope.storage import parsed
+from glucoscope.storage.editing.corrections import change_answer, question_behind
+from glucoscope.storage.editing.joining import merge_into, merge_people, name_person
+from glucoscope.storage.imports import uploads
+from glucoscope.storage.imports.batches import Batches
+from glucoscope.storage.imports.fingerprints import Fingerprint, numbers_in
+from glucoscope.storage.imports.ownership import NEW_PERSON, NOBODY, Decisions, Doubt, owner_questions
+from glucoscope.storage.imports.recognising import Evidence
 from tests.making import at, rows, table_text, wander, zipped
 from tests.storage.shelving import everything_in, food_diary, several_people, utc_doses, utc_entries, varied, with_doses
 
@@ -68,7 +69,7 @@ def in_mmol(values):
 
 
 def asked(workspace, batch_id=BATCH):
-    return uploads.standing_of(workspace, Batches(workspace).get(batch_id)).whose
+    return uploads.status_of(workspace, Batches(workspace).get(batch_id)).whose
 
 
 def reply(workspace, *owner_ids):

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from glucoscope.core.errors import UnreadableError
 from glucoscope.readers import limits
-from glucoscope.readers.cells import NumberedRow
+from glucoscope.readers.tables.cells import NumberedRow
 
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>/]*>')
 _FAR_CELL = re.compile(rb' r="[A-Z](?:[A-Z]|\d{7})')  # beyond column Z, or row 999,999

@@ -8,12 +8,12 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
 from glucoscope.storage.annotations import merge_annotations
-from glucoscope.storage.batches import Batches
 from glucoscope.storage.contradicting import clash_with
-from glucoscope.storage.corrections import share_zone
-from glucoscope.storage.erasing import forget
+from glucoscope.storage.editing.corrections import share_zone
+from glucoscope.storage.editing.erasing import forget
+from glucoscope.storage.imports.batches import Batches
+from glucoscope.storage.imports.recognising import stored_subjects
 from glucoscope.storage.queries import Change, StoredFile, clean_name
-from glucoscope.storage.recognising import stored_subjects
 from glucoscope.storage.sites.connection import Progress, connections, store_token, token_of
 from glucoscope.storage.workspace import Workspace
 

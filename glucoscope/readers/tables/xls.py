@@ -8,8 +8,8 @@ from typing import Any
 import xlrd
 
 from glucoscope.readers import limits
-from glucoscope.readers.cells import NumberedRow
 from glucoscope.readers.refusals import WholeFileError
+from glucoscope.readers.tables.cells import NumberedRow
 
 
 class OldWorkbook:

@@ -15,9 +15,9 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.readers.contents import Subject
 from glucoscope.readers.identity import name_key, names_within
-from glucoscope.readers.table import words_of
+from glucoscope.readers.tables.table import words_of
 from glucoscope.storage.contradicting import clash_with
-from glucoscope.storage.fingerprints import (
+from glucoscope.storage.imports.fingerprints import (
     LEVELS,
     Fingerprint,
     Label,
@@ -28,9 +28,9 @@ from glucoscope.storage.fingerprints import (
     share_a_minute,
     stored_fingerprints,
 )
+from glucoscope.storage.imports.incoming import Group
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.queries import StoredFile
-from glucoscope.storage.reading import Group
 
 FEWEST_SHARED = 10
 FEWEST_SHARED_ENTRIES = 5

@@ -13,10 +13,10 @@ from glucoscope.core.offsets import on_neighbours_clock
 from glucoscope.core.rows import category_type, is_one_of, join_rows, without_extra
 from glucoscope.core.strays import LONGEST_SPAN_YEARS, beyond_longest_span, stray_rows
 from glucoscope.readers import limits
-from glucoscope.readers.basal_check import basal_warnings
 from glucoscope.readers.draft import NO_ORIGIN, SENSOR_OR_METER, Draft
-from glucoscope.readers.glucose_units import in_mgdl
-from glucoscope.readers.local_time import resolve_times
+from glucoscope.readers.finishing.basal_check import basal_warnings
+from glucoscope.readers.finishing.glucose_units import in_mgdl
+from glucoscope.readers.finishing.local_time import resolve_times
 
 _REPEAT = "Repeats another row"
 _TOO_LONG = f"Beyond the limit of {LONGEST_SPAN_YEARS} years from the first row to the last"

@@ -8,9 +8,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from glucoscope.core.arrays import Array
-from glucoscope.readers.column import Column
-from glucoscope.readers.dates import CLOCK_PATTERN, YEARS, is_date, parse_day, parse_short_year_first, split_stamp
-from glucoscope.readers.numbers import parse_number, parse_numbers, to_numpy
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.dates import (
+    CLOCK_PATTERN,
+    YEARS,
+    is_date,
+    parse_day,
+    parse_short_year_first,
+    split_stamp,
+)
+from glucoscope.readers.tables.numbers import parse_number, parse_numbers, to_numpy
 
 DAY_S = 86_400
 LARGEST_OFFSET_MIN = 14 * 60

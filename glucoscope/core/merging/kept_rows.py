@@ -5,7 +5,7 @@ import numpy as np
 from glucoscope.core.arrays import Array
 
 
-class Ledger:
+class KeptRows:
     """Rows are numbers into `minutes`. They are held as they were added, so that adding never copies the rest."""
 
     def __init__(self, minutes: Array) -> None:

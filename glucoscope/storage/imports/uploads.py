@@ -12,15 +12,15 @@ from glucoscope.readers.answers import Answers
 from glucoscope.readers.contents import FileContents
 from glucoscope.readers.files import read_file
 from glucoscope.readers.identity import file_name_key, name_key, names_within
-from glucoscope.storage.batches import Batch, Batches, State, Upload
-from glucoscope.storage.corrections import TIMEZONE
-from glucoscope.storage.importing import add_files, arrivals_of
+from glucoscope.storage.editing.corrections import TIMEZONE
+from glucoscope.storage.imports.batches import Batch, Batches, State, Upload
+from glucoscope.storage.imports.importing import add_files, arrivals_of
+from glucoscope.storage.imports.incoming import ReadFile, groups_of, read_asking, remembered_answer
+from glucoscope.storage.imports.ownership import NEW_PERSON, NOBODY, Decisions, OwnerQuestion, owner_questions
+from glucoscope.storage.imports.recognising import Evidence
 from glucoscope.storage.index import StorageError
 from glucoscope.storage.originals import digest_of
-from glucoscope.storage.ownership import NEW_PERSON, NOBODY, Decisions, OwnerQuestion, owner_questions
 from glucoscope.storage.queries import StoredPerson, answered, given, is_same_name
-from glucoscope.storage.reading import ReadFile, groups_of, read_asking, remembered_answer
-from glucoscope.storage.recognising import Evidence
 from glucoscope.storage.workspace import Workspace
 
 ZONE_ASKED = f"{TIMEZONE}:"
@@ -39,7 +39,7 @@ class BatchStatus:
     whose: list[OwnerQuestion] = field(default_factory=list)  # asked once every file can be read
 
 
-def standing_of(workspace: Workspace, batch: Batch) -> BatchStatus:
+def status_of(workspace: Workspace, batch: Batch) -> BatchStatus:
     with Batches(workspace).locked():
         status = _read_all(workspace, batch)
         if not status.asking:
@@ -101,7 +101,7 @@ def choose_owners(workspace: Workspace, batch_id: str, owners: Mapping[str, str]
     """An answer to what is no longer asked is passed over."""
     with Batches(workspace).editing(batch_id) as batch:
         decisions = Decisions(batch.owners, batch.overruled)
-        for question in standing_of(workspace, batch).whose:
+        for question in status_of(workspace, batch).whose:
             possible = {NEW_PERSON, NOBODY, *(owner.id for owner in question.others)}
             if owners.get(question.key) in possible:
                 decisions.answer(question, owners[question.key])
@@ -144,7 +144,7 @@ def _recognised_as(workspace: Workspace, batch: Batch, person_id: str) -> set[Pa
 
 
 def _add_if_ready(workspace: Workspace, batch: Batch) -> None:
-    status = standing_of(workspace, batch)
+    status = status_of(workspace, batch)
     for upload, why in status.unreadable:
         batch.refuse([upload], why)
     if status.asking or status.whose or not status.read:

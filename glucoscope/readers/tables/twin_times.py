@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from glucoscope.core.arrays import MINUTE, Array
-from glucoscope.readers.column import Column
-from glucoscope.readers.dates import is_date
-from glucoscope.readers.stamps import LARGEST_OFFSET_MIN, is_counted_time, parse_stamps
-from glucoscope.readers.table import Table
+from glucoscope.readers.tables.column import Column
+from glucoscope.readers.tables.dates import is_date
+from glucoscope.readers.tables.stamps import LARGEST_OFFSET_MIN, is_counted_time, parse_stamps
+from glucoscope.readers.tables.table import Table
 
 # As Java and JavaScript print a time: "Mon Mar 18 00:00:00 GMT+02:00 2024", "Mon Mar 18 2024 00:00:00 GMT+0200 (EET)".
 _PRINTED = re.compile(

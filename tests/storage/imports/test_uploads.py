@@ -10,12 +10,12 @@ from glucoscope.jobs import memory
 from glucoscope.readers.answers import LayoutAnswer
 from glucoscope.readers.contents import Subject
 from glucoscope.readers.roles import Role
-from glucoscope.storage import uploads
-from glucoscope.storage.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State
-from glucoscope.storage.erasing import delete_person
-from glucoscope.storage.fingerprints import are_among, readings_in
-from glucoscope.storage.importing import Outcome
-from glucoscope.storage.ownership import NEW_PERSON
+from glucoscope.storage.editing.erasing import delete_person
+from glucoscope.storage.imports import uploads
+from glucoscope.storage.imports.batches import LARGEST_UPLOAD_BYTES, MOST_FILES, TOLD_FOR_S, WAITS_FOR_S, Batches, State
+from glucoscope.storage.imports.fingerprints import are_among, readings_in
+from glucoscope.storage.imports.importing import Outcome
+from glucoscope.storage.imports.ownership import NEW_PERSON
 from tests.making import rows, table_text
 from tests.storage.shelving import (
     AMBIGUOUS_DATES,
@@ -31,7 +31,7 @@ BATCH = "0123abcd"
 
 
 def reply(workspace, value, for_all=False, batch_id=BATCH):
-    upload, question = uploads.standing_of(workspace, Batches(workspace).get(batch_id)).asking[0]
+    upload, question = uploads.status_of(workspace, Batches(workspace).get(batch_id)).asking[0]
     return uploads.answer(workspace, batch_id, upload.number, question, value, for_all)
 
 
@@ -44,7 +44,7 @@ def test_nothing_is_added_until_the_question_is_answered_and_the_answer_moves_no
     batch = shelf.drop({"local": local, "utc": utc_entries(720), "more": utc_doses(720), "bad": ""})
     assert fates(batch) == {"local": "waiting", "utc": "waiting", "more": "waiting", "bad": "The file is empty."}
     assert shelf.names() == []
-    (question,) = uploads.standing_of(workspace, reply(workspace, "Asia/Tokyo", for_all=True)).whose
+    (question,) = uploads.status_of(workspace, reply(workspace, "Asia/Tokyo", for_all=True)).whose
     assert uploads.choose_owners(workspace, BATCH, {question.key: NEW_PERSON}).is_over
     assert [shelf.person(name).record.rows.time[0].hour for name in ("local", "utc", "more")] == [8, 21, 21]
     assert b"glucose" not in everything_in(workspace.folder / "uploads")
@@ -69,7 +69,7 @@ def test_a_layouts_answer_is_remembered_for_that_header_alone(shelf, workspace):
         return table_text(values, start=30).replace("glucose (mg/dL)", title)
 
     shelf.drop({"first": diary([100, 110])})
-    question = uploads.standing_of(workspace, Batches(workspace).get(BATCH)).asking[0][1]
+    question = uploads.status_of(workspace, Batches(workspace).get(BATCH)).asking[0][1]
     roles = dict(zip((column.key for column in question.columns), (Role.TIME, Role.GLUCOSE), strict=True))
     assert reply(workspace, LayoutAnswer(roles).as_text(question.key)).is_over
     assert shelf.drop({"second": diary([120, 130])}, batch_id="4567abcd").is_over

@@ -8,8 +8,8 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.readers import limits
-from glucoscope.readers.column import PADDING, Column
 from glucoscope.readers.places import Place
+from glucoscope.readers.tables.column import PADDING, Column
 
 _AMOUNT = re.compile(r"[<>+-]?[\d,' ]*\.?\d+([eE][+-]?\d+| ?[^\W\d_]{1,7}(/\w+)?| ?%)?")
 _NOT_LETTERS_OR_DIGITS = re.compile(r"[\W_]+")

@@ -1,0 +1,1 @@
+"""From a draft to finished rows: the local clock, the unit, and no repeats."""

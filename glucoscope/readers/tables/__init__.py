@@ -1,0 +1,1 @@
+"""From bytes to tables of cells, and from cells to numbers and times."""

@@ -1,0 +1,1 @@
+"""Correcting, moving, merging and deleting what is in the library."""

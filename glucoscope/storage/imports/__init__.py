@@ -1,0 +1,1 @@
+"""From dropped, watched or named files to a person in the library."""
