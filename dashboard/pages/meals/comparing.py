@@ -15,6 +15,7 @@ from glucoscope.review.meals.mealtimes import Mealtime
 from glucoscope.review.meals.review import Meals
 
 _ALL = "all"
+_MAIN = "main"
 _SIZE = "size"
 _TIMING = "timing"
 
@@ -45,7 +46,10 @@ def _gentlest_food(view: View) -> str:
 
 
 def _meals_to_split(view: View) -> dict[str, str]:
-    return {_ALL: _("All meals")} | _mealtime_names(view) | _food_names(view)
+    """Snacks are left out at first, since those that treat a low would pass for small meals."""
+    mealtimes = _mealtime_names(view)
+    main = {_MAIN: _("All but snacks")} if Mealtime.SNACK in mealtimes and len(mealtimes) > 1 else {}
+    return main | {_ALL: _("All meals")} | mealtimes | _food_names(view)
 
 
 def _splits(view: View) -> Options:
@@ -70,6 +74,8 @@ SPLIT_BY = Choice("split-meals-by", N_("Split by"), _splits, dropdown=True, clea
 def _marked(view: View, meals: Meals, key: str) -> Array:
     if key == _ALL:
         return meals.every
+    if key == _MAIN:
+        return meals.mealtimes(meal_hours(view)) != Mealtime.SNACK
     if food := foods_by_key(view).get(key):
         return meals.with_food(food)
     return meals.mealtimes(meal_hours(view)) == key

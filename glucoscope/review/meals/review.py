@@ -163,5 +163,13 @@ class MealReview(Scope):
 
 
 def most_changed(groups: Mapping[Mealtime, MealGroup]) -> Mealtime:
-    """The mealtime to show first: of those with enough meals to be typical, the one that moves glucose most."""
-    return max(groups, key=lambda key: (len(groups[key]) >= FEWEST_TYPICAL_MEALS, abs(groups[key].change_mgdl)))
+    """The mealtime to show first: of those with enough meals to be typical, the one that moves glucose most.
+
+    Snacks come after the others, since many of them treat a low, and are meant to raise it.
+    """
+
+    def rank(mealtime: Mealtime) -> tuple[bool, bool, float]:
+        group = groups[mealtime]
+        return len(group) >= FEWEST_TYPICAL_MEALS, mealtime is not Mealtime.SNACK, abs(group.change_mgdl)
+
+    return max(groups, key=rank)

@@ -18,6 +18,7 @@ NOTED_BEFORE_MIN = 90
 
 _SLOPE_REACH_MIN = 15  # either side of a reading
 _NIGHT_ENDS_MIN = 5 * 60
+_QUICKEST_MIN = 8  # a jump from one reading to the next is the sensor's, and no meal's
 _APART_MIN = 60  # a rise that follows another sooner is part of it
 
 
@@ -76,7 +77,8 @@ def _steep_stretches(sensor: Readings, rule: RiseRule) -> tuple[Array, Array]:
     feet = reading[np.lexsort((-reading, heights, stretch))[firsts]]
     is_night = minute_of_day(sensor.time[feet]) < _NIGHT_ENDS_MIN
     is_large = mgdl[peaks] - mgdl[feet] >= np.where(is_night, rule.least_rise_at_night, rule.least_rise) * level
-    return feet[is_large], peaks[is_large]
+    is_rise = is_large & (minutes[peaks] - minutes[feet] >= _QUICKEST_MIN)
+    return feet[is_rise], peaks[is_rise]
 
 
 @cached_in_memory

@@ -142,3 +142,9 @@ def test_downloads_have_the_commands_columns():
     view = view_of(DIARY)
     assert listing.meal_table(view).rows.rise.tolist() == [90, 110, 20, 40, 70]
     assert foods.foods_download(view).rows.iloc[0].tolist() == ["Cornflakes", 2, 100, 90, 110]
+
+
+def test_snacks_that_treat_lows_lead_neither_the_page_nor_the_split():
+    view = view_of(breakfasts([30, 30, 30, 90, 90, 90], [""] * 6, grams=[50, 50, 50, 10, 10, 10]))
+    assert mealtimes.after_meals(view).title.startswith("After breakfast you go from 100 to 130")
+    assert "Under 30 g" not in comparing.split(view).words

@@ -32,6 +32,10 @@ def test_small_and_slow_rises_are_none_and_the_night_needs_more():
     assert starts(trace(np.linspace(80, 280, 288))) == []
 
 
+def test_a_spike_of_the_sensor_is_no_rise():
+    assert starts(trace([100] * 120 + [180, 170, 160] + [100] * 60)) == []
+
+
 def test_a_jump_across_a_gap_is_no_rise():
     assert starts(trace([100] * 120 + [np.nan] * 8 + [200] * 60)) == []
 
