@@ -80,8 +80,8 @@ def _by_word(labels: dict[int, str]) -> dict[str, Sequence[int]]:
         for word in dict.fromkeys(_singular(word, known) for word in own):
             places[word].append(place)
     together = defaultdict(list)
-    for word, shared in places.items():
-        together[tuple(shared)].append(word)
+    for word, own_places in places.items():
+        together[tuple(own_places)].append(word)
     named: dict[str, Sequence[int]] = {}
     for shared, names in together.items():
         # A label of just these words reads better: "Toast and jam".

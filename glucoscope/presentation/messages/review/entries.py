@@ -10,7 +10,9 @@ from glucoscope.review.meals.unlogged import NOTED_BEFORE_MIN, USUAL_RULE
 
 
 def entry_line(entry: HandEntry) -> str:
-    size = entry.amount and (f"{amount(entry.amount)} g" if entry.is_food else duration(entry.amount))
+    size = ""
+    if entry.amount:
+        size = f"{amount(entry.amount)} g" if entry.is_food else duration(entry.amount)
     return " · ".join(filter(None, (_("Meal") if entry.is_food else _("Exercise"), size, entry.words)))
 
 
