@@ -2,7 +2,7 @@
 (() => {
   const PATIENCE_MS = 4000;
   const KEEP_FILE_MS = 60_000;
-  const TEXT_FIELDS = ".mantine-TextInput-input, .mantine-Autocomplete-input, .mantine-NumberInput-input, [type=password]";
+  const TEXT_FIELDS = ".mantine-TextInput-input, .mantine-Autocomplete-input, .mantine-NumberInput-input, [type=password], [type=time]";
 
   const narrow = matchMedia("(max-width: 700px)");
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
