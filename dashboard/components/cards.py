@@ -17,6 +17,7 @@ from dashboard.server.guards import message_for
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.presentation.figures.theme import Figure
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.reasons import Reason
 
 FULL_WIDTH = 12
 
@@ -77,7 +78,8 @@ class Card:
         try:
             return self.make(view)
         except Unavailable as refusal:
-            widening = _unless_refused(_whole_record_button, view) if self.by_period else None
+            never_worn = refusal.reason is Reason.NEEDS_SENSOR and not len(view.person.original.sensor)
+            widening = _unless_refused(_whole_record_button, view) if self.by_period and not never_worn else None
             return Panel(_("Nothing to show yet"), message_for(refusal), body=widening, empty=True, refused=True)
         except GlucoscopeError as refusal:
             return Panel(_("Not available"), message_for(refusal), empty=True, refused=True)

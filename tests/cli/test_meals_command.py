@@ -47,5 +47,5 @@ def test_whoever_has_no_meals_is_named(run):
 def test_the_report_has_the_pages_answers(run):
     run("report", eater(), "--with", "meals", "-o", "report.html")
     report = Path("report.html").read_text(encoding="utf-8")
-    assert "After breakfast you go from 100 to 160 mg/dL. 0 of 2 went over 180, and none ended low." in report
+    assert "After breakfast you go from 100 to 160 mg/dL. 0 of 2 went over 180, and none went low." in report
     assert "“Toast” goes with your largest rise: typically +60 mg/dL" in report

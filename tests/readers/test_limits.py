@@ -71,11 +71,11 @@ def test_only_so_many_unread_keys_are_named(read):
 def test_a_fault_of_ours_names_its_file_and_stops_no_other(cohort, monkeypatch):
     def failing(format, table, draft, read=grouping._read):
         if table.source == "person-1.csv":
-            raise MemoryError("112 mg/dL")
+            raise MemoryError("6.2 mmol/L")
         read(format, table, draft)
 
     monkeypatch.setattr(grouping, "_read", failing)
     with pytest.warns(UserWarning) as warnings:
         assert len(glucoscope.read(cohort, jobs=1).people) == 2
     (said,) = [str(warning.message) for warning in warnings if "person-1.csv" in str(warning.message)]
-    assert "MemoryError" in said and "112" not in said
+    assert "MemoryError" in said and "6.2" not in said

@@ -10,6 +10,7 @@ from dashboard.pages.people.cohort import key_for
 from glucoscope.core.arrays import Array
 from glucoscope.presentation.figures.meals import MOST_OVERLAID_LINES, overlaid
 from glucoscope.presentation.messages.review import meals as text
+from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.meals.mealtimes import Mealtime
 from glucoscope.review.meals.review import Meals
@@ -97,7 +98,8 @@ def two_foods(view: View) -> Panel:
     names = _foods_and_mealtimes(view)
     groups = [(names[key], meals.group(_marked(view, meals, key))) for key in (view[FIRST], view[SECOND])]
     has_more = any(len(group) > MOST_OVERLAID_LINES for _name, group in groups)
-    note = text.latest_drawn(MOST_OVERLAID_LINES) if has_more else ""
+    flatter = _("A median curve rises less than its meals typically do, if they peak at different times.")
+    note = paragraph(flatter, text.latest_drawn(MOST_OVERLAID_LINES) if has_more else "")
     return _panel(view, groups, [FIRST.widget(view), SECOND.widget(view)], with_meals=True, note=note)
 
 

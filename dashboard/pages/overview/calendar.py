@@ -51,7 +51,9 @@ def _weeks(review: Review, marked: Collection[pd.Timestamp] = ()) -> html.Div:
         button = go_button([html.B(text.short_date(day.date)), text.day_share(day)], "day", day=f"{day.date:%Y-%m-%d}")
         button.style = {"--sketch": f'url("{sketches.day_image(day, review.target)}")'}
         if day.date in marked:
-            button.className = "day marked"
+            button.className += " marked"
+        if day.is_partial:
+            button.className += " partial"
         buttons.append(button)
     buttons[0].style["gridColumn"] = review.days[0].date.weekday() + 1
     weekdays = [html.B(_(name), **attributes(aria_hidden="true")) for name in text.WEEKDAYS]

@@ -38,13 +38,13 @@ _LABEL_SHIFT_PX = 16
 def meal_curves(group: MealGroup, look: Look) -> Figure:
     """Each meal as a thin line that leads to its day, under the median with the title's two numbers on it."""
     latest = np.arange(len(group))[-MOST_LINES:]
-    ended_low = group.meals.low_after.to_numpy()[latest]
+    went_low = group.meals.low_after.to_numpy()[latest]
     points = (group.start, group.furthest)
     hours = [point.minute / 60 for point in points]
     values = look.values([point.mgdl for point in points])
     traces = [
-        _thin_lines(group, latest[~ended_low], faded(Colour.GLUCOSE, 0.35), _("Each meal"), look),
-        _thin_lines(group, latest[ended_low], faded(Colour.LOW, 0.7), _("Ended low"), look),
+        _thin_lines(group, latest[~went_low], faded(Colour.GLUCOSE, 0.35), _("Each meal"), look),
+        _thin_lines(group, latest[went_low], faded(Colour.LOW, 0.7), _("Went low"), look),
         line(_HOURS, look.values(group.median), Colour.GLUCOSE, _("Median"), 4),
         dots(hours, values, Colour.GLUCOSE, size=11),
     ]

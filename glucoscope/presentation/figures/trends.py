@@ -96,7 +96,7 @@ def long_view(summaries: Sequence[PeriodSummary], step: Step, marked: Period, lo
     for number, (title, heights, colour, tips) in enumerate(rows, start=2):
         bottom_px = (len(rows) + 1 - number) * (_ROW_PX + _GAP_PX)
         domain = [bottom_px / plot_px, (bottom_px + _ROW_PX) / plot_px]
-        layout[f"yaxis{number}"] = axis(title, domain=domain, nticks=3, rangemode="nonnegative", tickformat="d")
+        layout[f"yaxis{number}"] = axis(title, domain=domain, nticks=3, rangemode="nonnegative", tickformat="~g")
         traces.append(column(heights, colour, grey, tips, f"y{number}"))
     return figure(
         traces,

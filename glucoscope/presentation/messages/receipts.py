@@ -21,6 +21,11 @@ _READING_NAMES: Counted = {
     (Kind.SCAN,): lambda n: ngettext("{n} scan", "{n} scans", n),
     (Kind.METER,): lambda n: ngettext("{n} fingerstick", "{n} fingersticks", n),
 }
+_DIARY_NAMES: Counted = {
+    (Kind.MEAL,): lambda n: ngettext("{n} meal with no amount", "{n} meals with no amount", n),
+    (Kind.EXERCISE,): lambda n: ngettext("{n} entry of exercise", "{n} entries of exercise", n),
+    (Kind.NOTE,): lambda n: ngettext("{n} note", "{n} notes", n),
+}
 _PUMP_NAMES: Counted = {
     (Kind.BASAL_RATE, Kind.BASAL_PERCENT): lambda n: ngettext("{n} basal rate", "{n} basal rates", n),
     (Kind.AUTO_BASAL,): lambda n: ngettext("{n} micro-dose", "{n} micro-doses", n),
@@ -73,6 +78,7 @@ def _person_facts(subject: Subject, known_before: Counter[str]) -> dict[str, str
         _("Readings"): _listed(by_kind, _READING_NAMES) or _("none"),
         _("Insulin"): _insulin(rows[rows.kind.isin(DOSE_KINDS)]),
         _("Carbs"): _carbs(rows[rows.kind == Kind.CARBS]),
+        _("Diary"): _listed(by_kind, _DIARY_NAMES),
         _("Pump and sensor"): _listed(by_kind, _PUMP_NAMES),
         _("From two devices, counted once"): _listed(merged.doubled_within[0], _DOUBLED_NAMES),
         _("Also in an earlier file, counted once"): _listed(known_before, _DOUBLED_NAMES),

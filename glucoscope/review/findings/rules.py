@@ -286,7 +286,9 @@ def _change(evidence: _Evidence) -> Verdict:
 
 def _best_day(evidence: _Evidence) -> BestDay:
     days = evidence.days
-    best = days.loc[[(days.in_range - _EXTRA_COST_OF_LOW * days.low).idxmax()]]
+    never_very_low = days[days.band_very_low == 0]
+    candidates = never_very_low if len(never_very_low) else days
+    best = days.loc[[(candidates.in_range - _EXTRA_COST_OF_LOW * candidates.low).idxmax()]]
     (shares,) = shares_by_row(best)
     dates = best.index.to_numpy("datetime64[D]")
     return BestDay(Pattern.BEST_DAY, dates, shares, len(days))

@@ -76,5 +76,5 @@ class MealGroup:
         return int((self.meals.peak > self.target.high).sum())
 
     @property
-    def ended_low(self) -> int:
+    def went_low(self) -> int:
         return int(self.meals.low_after.sum())

@@ -26,7 +26,7 @@ def named(figure, name):
 def test_the_title_has_the_curves_own_numbers_when_meals_peak_at_different_times():
     # Each peaks at 190, but their median curve is highest at 50 minutes: 100 + 90 × 50 / 60.
     panel = mealtimes.after_meals(view_of(breakfasts([90] * 3, peaks_min=[30, 60, 150])))
-    assert panel.title == "After breakfast you go from 100 to 175 mg/dL. 3 of 3 went over 180, and none ended low."
+    assert panel.title == "After breakfast you go from 100 to 175 mg/dL. 3 of 3 went over 180, and none went low."
     median = named(panel.figure, "Median")
     assert (median["y"][median["x"].index(0)], max(median["y"])) == (100, 175)
     assert set(named(panel.figure, "Each meal")["customdata"]) == {"2024-03-18", "2024-03-19", "2024-03-20"}
@@ -34,15 +34,15 @@ def test_the_title_has_the_curves_own_numbers_when_meals_peak_at_different_times
 
 def test_a_fall_is_said_in_the_readers_unit_with_its_lows():
     panel = mealtimes.after_meals(view_of(breakfasts([-46, -46, 0]), unit="mmol"))
-    assert panel.title == "After breakfast you go from 5.6 to 3.0 mmol/L. 0 of 3 went over 10.0, and 2 ended low."
+    assert panel.title == "After breakfast you go from 5.6 to 3.0 mmol/L. 0 of 3 went over 10.0, and 2 went low."
     assert panel.text == "The median is lowest after 1 h."
-    assert set(named(panel.figure, "Ended low")["customdata"]) == {"2024-03-18", "2024-03-19"}
+    assert set(named(panel.figure, "Went low")["customdata"]) == {"2024-03-18", "2024-03-19"}
 
 
 def test_a_low_is_not_hidden_by_its_own_treatment():
     view = view_of(breakfasts([40, -50], ["toast", "toast"], food([DAY + 560], [15], ["juice"])))
     panel = mealtimes.after_meals(view_of(view.person.record, mealtime="breakfast"))
-    assert panel.title.endswith("0 of 1 went over 180, and none ended low.")
+    assert panel.title.endswith("0 of 1 went over 180, and none went low.")
     assert "A low also followed 1 meal that is left out." in panel.text
     assert "A low also followed 1 meal that" in comparing.two_foods(view).text
 

@@ -15,6 +15,7 @@ from dashboard.components.forms import Fields
 from dashboard.components.view import View
 from dashboard.components.widgets import walk, words_of
 from dashboard.pages import day, explore, insulin, notes, overview, trends
+from dashboard.pages.meals.unlogged import unlogged
 from dashboard.pages.overview import calendar, episodes, logbook, patterns, ranges
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.kinds import Kind, Mark
@@ -289,3 +290,14 @@ def test_how_old_the_data_are(age_min, said):
 @pytest.mark.parametrize("zone", ["Pacific/Auckland", "nowhere", ""])
 def test_the_overview_gives_the_last_reading_whatever_the_browsers_zone(zone):
     assert "The last reading is from 2 April 2024." in ranges.in_range(view_of(PUMP, zone=zone)).words
+
+
+def test_a_day_that_is_not_counted_looks_so():
+    panel = calendar.calendar(view_of(trace([100] * (288 + 200))))
+    assert [day.className for day in panel.body.children[7:]] == ["day", "day partial"]
+
+
+def test_the_whole_record_is_not_offered_for_a_sensor_that_was_never_worn():
+    log = record(rows(Kind.METER, np.arange(40) * DAY, [100] * 40))
+    panel = unlogged(view_of(log, period="14"))
+    assert ("needs a sensor" in panel.words, "whole record" in panel.words) == (True, False)

@@ -25,7 +25,7 @@ def test_each_part_holds_its_figures():
     first, meals, insulin, daily, lows, settings, comparison = sheets_of(review_of(pump_user(), days(12, 16)))
     assert "Total daily dose Over 4 complete days. 29.0 U a day" in first
     assert "4 lows in 4 days; 4 highs" in first
-    assert "4 of 4 went over 180, and none ended low." in meals
+    assert "4 of 4 went over 180, and none went low." in meals
     assert "By the pump 4 4 h 1 h" in insulin
     assert "Before the meal 4 15 min" in insulin
     assert daily.count("Carbs 60 Bolus 5 Auto 1") == 4

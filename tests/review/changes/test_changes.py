@@ -68,6 +68,11 @@ def test_hours_past_midnight_are_one_night():
     assert (effect.before, effect.after, effect.days_before) == (pytest.approx(7), 0, 14)
 
 
+def test_nor_are_the_days_before_it_when_a_period_is_set_against_the_one_before():
+    review = review_of(trace(flat().ravel()), days(9, 29))
+    assert figures(review.against(review.over(days(-11, 9))), Measure.WEAR) == (100, 100, Verdict.UNCLEAR)
+
+
 def test_days_beyond_the_record_are_not_days_without_wear():
     comparison = compared(flat()[:18])
     assert figures(comparison, Measure.WEAR) == (100, 100, Verdict.TOO_FEW)

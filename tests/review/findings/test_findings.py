@@ -152,6 +152,16 @@ def test_a_better_fortnight_and_its_best_day():
     assert said_of(of_days(glucose[::-1], 14))[Pattern.CHANGE].title == "Less time in range than in the period before"
 
 
+def test_a_day_that_was_very_low_is_not_the_best():
+    glucose = np.full((28, 288), 120.0)
+    glucose[:14, 100:] = 220
+    glucose[14:, 100:130] = 200
+    glucose[20, 100:110] = 120
+    glucose[21] = 120
+    glucose[21, 50] = 50
+    assert said_of(of_days(glucose, 14))[Pattern.BEST_DAY].title == "The best day was Sun 7 Apr"
+
+
 @pytest.mark.parametrize(("values", "word"), [([200] * 7 + [100] * 7, "More"), ([100] * 7 + [200] * 7, "Fewer")])
 def test_a_logs_change_is_in_readings(values, word):
     review = review_of(log_of({8: values}), days(7, 14))

@@ -75,7 +75,10 @@ def calendar(review: Review) -> Answer:
     if not review.has_sensor:
         return Answer(title, _("Each day shows the share of its fingersticks in range. Choose one to open it."))
     text = paragraph(
-        _("Each day shows its share in range; days with under {wear}% wear are not counted.", wear=ENOUGH_WEAR),
+        _(
+            "Each day shows its share in range; days with under {wear}% wear are dashed, and not counted.",
+            wear=ENOUGH_WEAR,
+        ),
         _("Dots are days with only fingersticks.") if len(review.fingersticks_alone) else "",
         _("Choose one to open it."),
     )

@@ -78,9 +78,9 @@ def stand_in() -> str:
 
 def _outcomes(group: MealGroup, notation: Notation) -> str:
     counts = {"high": group.went_high, "meals": len(group), "limit": notation.number(group.target.high)}
-    if not group.ended_low:
-        return _("{high:,} of {meals:,} went over {limit}, and none ended low.", **counts)
-    return _("{high:,} of {meals:,} went over {limit}, and {low:,} ended low.", low=group.ended_low, **counts)
+    if not group.went_low:
+        return _("{high:,} of {meals:,} went over {limit}, and none went low.", **counts)
+    return _("{high:,} of {meals:,} went over {limit}, and {low:,} went low.", low=group.went_low, **counts)
 
 
 def _other_lows(groups: Sequence[MealGroup]) -> str:
@@ -139,7 +139,7 @@ def group_table(groups: NamedGroups, notation: Notation) -> tuple[list[str], lis
             notation.number(group.start.mgdl),
             notation.number(group.furthest.mgdl),
             f"{group.went_high:,}",
-            f"{group.ended_low:,}",
+            f"{group.went_low:,}",
         ]
         for name, group in groups
     ]
@@ -265,7 +265,7 @@ def curve_method() -> str:
     return _(
         "Each thin line is one meal, up to the next meal or for {window}. The thick line is their median, and the "
         "numbers “from” and “to” are its start and the point furthest from that. The last two columns count the "
-        "meals that went over your target, and those that ended low: a low of at least {low} began along their line. "
+        "meals that went over your target, and those that went low: a low of at least {low} began along their line. "
         "Snacks are under {grams} g, or under half of your median meal if that is less.",
         window=hours(PEAK_WITHIN_MIN),
         low=duration(EPISODE_MIN),

@@ -11,6 +11,8 @@ from glucoscope.review.review import Review
 
 Row = tuple[str, str, str, str]  # what, then, now, and the change
 
+_ALIKE_IN_DATA = 0.8  # below this share of the other period's readings, a count says more of wear than of lows
+
 
 def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
     rows = []
@@ -23,7 +25,9 @@ def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
         label = with_unit(figure.label, figure.unit)
         rows.append((label, figure.earlier or NOTHING, figure.value, figure.change))
     lows_then, lows_now = (len(review.episodes(Side.LOW)) for review in (then, now))
-    rows.append((_("Lows in the period"), str(lows_then), str(lows_now), signed(lows_now - lows_then)))
+    less, more = sorted(review.metrics.weight for review in (then, now))
+    change = signed(lows_now - lows_then) if less >= _ALIKE_IN_DATA * more else ""
+    rows.append((_("Lows in the period"), str(lows_then), str(lows_now), change))
     return rows + _amount_rows(then, now)
 
 
