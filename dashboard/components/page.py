@@ -124,6 +124,8 @@ def _register_drawing(app: dash.Dash, by_path: dict[str, Page]) -> None:
         if _has_other_first_person(View.of_request(search)):
             return no_update
         page, view = _requested(by_path, path, search)
+        if _REFRESH in ctx.triggered_prop_ids.values():  # or another window could undo this change unnoticed
+            set_props("last-seen", {"data": {"library": view.workspace.library.revision}})
 
         def is_urgent(index: int, part: Part, changed: set[str]) -> bool:
             is_own_control = part.name in before and bool(changed - {*SHARED, _REFRESH})
