@@ -41,16 +41,15 @@
     if (!rules.dialogs.some((name) => current().has(name))) opener = document.activeElement;
     const isSamePage = path === location.pathname;
     const query = changedQuery(isSamePage ? current() : withoutDialogs(current()), changes);
-    const href = path + asSearch(query);
     const isNewPerson = query.get("person") !== current().get("person") && document.getElementById("who");
     const isStep = Object.keys(changes)
       .filter(differs(current(), changes))
       .some((name) => !rules.dialogs.includes(name) && !rules.noSteps.includes(name));
     // Back must not reopen a dialog, so the entry that is left behind has none.
-    const staysBehind = isStep || !isSamePage ? location.pathname + asSearch(withoutDialogs(current())) : href;
+    const staysBehind = isStep || !isSamePage ? location.pathname + asSearch(withoutDialogs(current())) : path + asSearch(query);
     history.replaceState(history.state, "", staysBehind);
     window.dash_clientside.page.focusSoon(scroll, refresh);
-    if (!isSamePage || isNewPerson) setProps("navigate", { href });
+    if (!isSamePage || isNewPerson) setProps("navigate", { href: path + asSearch(query) });
     else setProps("url", { search: asSearch(query) });
     if (refresh) setProps("refresh", { data: refresh });
   }

@@ -18,10 +18,10 @@
     document.cookie = `glucoscope-browser=${facts}; path=/; SameSite=Strict`;
   }
 
-  async function whileThereIs(selector) {
+  async function waitWhile(isBusy) {
     const until = Date.now() + PATIENCE_MS;
     do if (!document.hidden) await nextFrame();
-    while (!document.hidden && Date.now() < until && document.querySelector(selector));
+    while (!document.hidden && Date.now() < until && isBusy());
   }
 
   // To the card that was asked for or, if a redraw has lost the focus, to the one that had it.
@@ -29,7 +29,7 @@
     if (!id && !wasStored) return;
     if (wasStored) lastUsed.form?.classList.remove("typed"); // a form that was refused still holds a draft
     await new Promise((done) => setTimeout(done, 100));
-    await whileThereIs("[data-dash-is-loading], .card.loading");
+    await waitWhile(() => document.querySelector("[data-dash-is-loading], .card.loading"));
     const card = document.getElementById(id || (document.activeElement === document.body && lastUsed.card));
     if (!card?.querySelector("input:focus")) card?.focus({ preventScroll: true });
     if (id) card?.scrollIntoView({ block: "nearest" });
@@ -82,6 +82,7 @@
     focusSoon,
     lookAgain,
     foldMenu: () => false,
-    whenPainted: (turn) => whileThereIs(".plot:not(:has(.main-svg)), .dash-graph--pending").then(() => turn),
+    whenPlotlyLoads: () => (window.Plotly ? window.dash_clientside.no_update : waitWhile(() => !window.Plotly).then(() => "loaded")),
+    whenPainted: (turn) => waitWhile(() => document.querySelector(".plot:not(:has(.main-svg)), .dash-graph--pending")).then(() => turn),
   };
 })();

@@ -1,4 +1,4 @@
-"""Whatever changes what is stored. Each action is one callback, after which every card is drawn again."""
+"""Whatever changes what is stored. After an action, every card is drawn again."""
 
 import json
 import secrets
@@ -145,15 +145,42 @@ def notify(message: str, is_problem: bool = False) -> None:
 
 
 def register(app: dash.Dash) -> None:
-    for each in ACTIONS:
-        _register(app, each)
-
-
-def _register(app: dash.Dash, action: Action) -> None:
-    form = {"action": action.name, "form": MATCH}
+    """The actions share their callbacks, since each further callback slows every page's load."""
+    form = {"action": MATCH, "form": MATCH}
     button = form | {"button": MATCH}
     upload = form | {"upload": MATCH}
-    states = [
+
+    @app.callback(
+        Input(button, "n_clicks"),
+        *_states(form),
+        running=[(Output(button, "loading"), True, False)],
+        prevent_initial_call=True,
+    )
+    def press(clicks: int | None, *_values: Any) -> None:
+        if clicks and _carry_out(_triggered().run, {"button": ctx.triggered_id["button"]}):
+            set_props(ctx.triggered_id, {"disabled": True})  # until the redraw, so that nothing is done twice
+
+    @app.callback(Input(upload, "contents"), *_states(form), State(upload, "filename"), prevent_initial_call=True)
+    def send_file(contents: str | None, *values: Any) -> None:
+        if contents:
+            _carry_out(_triggered().run, {ctx.triggered_id["upload"]: (values[-1], contents)})
+            set_props(ctx.triggered_id, {"contents": None})
+
+    for each in ACTIONS:
+        if each.after_change:
+            _follow_changes(app, form | {"action": each.name}, each.after_change)
+
+
+def _follow_changes(app: dash.Dash, form: dict[str, Any], handler: Handler) -> None:
+    for part, prop in (("field", "value"), ("tick", "checked")):
+
+        @app.callback(Input(form | {part: MATCH}, prop), *_states(form), prevent_initial_call=True)
+        def change(*_values: Any) -> None:
+            _carry_out(handler, {}, is_finished=False)
+
+
+def _states(form: dict[str, Any]) -> list[State]:
+    return [
         State("url", "search"),
         State("shown-person", "data"),
         State(form | {"store": ALL}, "data"),
@@ -161,28 +188,12 @@ def _register(app: dash.Dash, action: Action) -> None:
         State(form | {"tick": ALL}, "checked"),
     ]
 
-    @app.callback(
-        Input(button, "n_clicks"),
-        *states,
-        running=[(Output(button, "loading"), True, False)],
-        prevent_initial_call=True,
-    )
-    def press(clicks: int | None, *_states: Any) -> None:
-        if clicks and _carry_out(action.run, {"button": ctx.triggered_id["button"]}):
-            set_props(ctx.triggered_id, {"disabled": True})  # until the redraw, so that nothing is done twice
 
-    @app.callback(Input(upload, "contents"), *states, State(upload, "filename"), prevent_initial_call=True)
-    def send_file(contents: str | None, *states: Any) -> None:
-        if contents:
-            _carry_out(action.run, {ctx.triggered_id["upload"]: (states[-1], contents)})
-            set_props(ctx.triggered_id, {"contents": None})
-
-    if action.after_change:
-        for part, prop in (("field", "value"), ("tick", "checked")):
-
-            @app.callback(Input(form | {part: MATCH}, prop), *states, prevent_initial_call=True)
-            def change(*_values: Any, handler: Handler = action.after_change) -> None:
-                _carry_out(handler, {}, is_finished=False)
+def _triggered() -> Action:
+    for each in ACTIONS:
+        if ctx.triggered_id and each.name == ctx.triggered_id["action"]:
+            return each
+    raise PreventUpdate
 
 
 def _carry_out(handler: Handler, more: dict[str, Any], is_finished: bool = True) -> bool:

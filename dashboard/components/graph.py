@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import dash
 import pandas as pd
-from dash import ALL, MATCH, Input, State, ctx, dcc, html, set_props
+from dash import ALL, MATCH, ClientsideFunction, Input, Output, State, ctx, dcc, html, set_props
 
 from dashboard.components.controls import Moment
 from dashboard.components.view import View, parse_time
@@ -70,6 +70,10 @@ def plot(name: str, figure: Figure, label: str, height: int, zooms: bool = False
 
 def register(app: dash.Dash) -> None:
     """Zooming is in assets/address.js, since it must not wait for the server."""
+    # React holds back a lazily loaded component for 300 ms, unless it is updated before that.
+    app.clientside_callback(
+        ClientsideFunction("page", "whenPlotlyLoads"), Output(_ANY_GRAPH, "className"), Input(_ANY_GRAPH, "id")
+    )
 
     @app.callback(
         Input(_ANY_GRAPH, "clickData"),
