@@ -10,6 +10,7 @@ from tests.servers import ROOT, TOKEN, launch_chromium, local_server
 
 PICTURES = {
     "overview": ("/", 1212),
+    "meals": ("/meals", 860),
     "explore": ("/explore?from=2025-03-30&to=2025-04-02", 1130),
     "people": ("/people", 900),
     "forecast": ("/forecast?at=2025-04-03T13:15", 1100),
