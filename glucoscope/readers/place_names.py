@@ -1,4 +1,4 @@
-"""Names that people look for, and that neither the time zone database nor Babel has."""
+"""Names that people look for, and that neither the time zone database nor Babel has. The lists are model-written."""
 
 # By the country's code.
 OTHER_COUNTRY_NAMES = {

@@ -129,3 +129,8 @@ def test_the_receipt_accounts_for_every_row(read):
         "Carbs": "30 g in 1 meal",
     }
     assert receipt.left_out == {"Name, device or alert setting": 2}
+
+
+def test_a_receipt_counts_exercise_and_food_without_an_amount(read):
+    contents = read("person,time,kind,value,unit\nA,2024-03-18T08:00:00,meal,,\nA,2024-03-18T17:00:00,exercise,,\n")
+    assert receipt_of(contents, contents.subjects[0]).facts["Diary"] == "1 meal with no amount, 1 entry of exercise"
