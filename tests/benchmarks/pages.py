@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.records import SIZES, record_file
-from tests.browser.acting import BUSY, SLOWEST_PAGE_MS, settle, visit
+from tests.browser.acting import settle, visit
 from tests.servers import GLUCOSCOPE, TOKEN, free_port, launch_chromium, local_server, running
 
 HERE = Path(__file__).parent
@@ -49,7 +49,8 @@ def page_load(page, url):
     for _ in range(2 + LOADS):
         page.goto(url)
         times.append(page.evaluate("stopwatch.loaded"))
-        expect(page.locator(BUSY)).to_have_count(0, timeout=SLOWEST_PAGE_MS)
+        if page.locator(".cards").count():  # a baseline has nothing more to draw
+            settle(page)
         page.wait_for_timeout(3 * PAUSE_MS)
     return median(times[2:])
 
