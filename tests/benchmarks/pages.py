@@ -78,10 +78,11 @@ def go(**changes):
 
 
 def reviewing(page, url):
-    periods = pick("Period", "7", "all", "30", "90", "14", "all", "90")
+    # Each differs from the last, also on a short record, or nothing new would be drawn.
+    periods = pick("Period", "7", "all", "7", "30", "7", "90")
     visit(page, url)
     times = {
-        "Period, on the Overview": timed(page, periods, "#verdict"),
+        "Period, on the Overview": timed(page, periods, "#ranges"),
         "Unit": timed(page, pick("Unit", *["mmol", "mgdl"] * 3), "#content"),
         "Person": timed(page, [go(person="demo-pump"), go(person="")] * 3, "#who"),
     }
@@ -110,7 +111,7 @@ def fitting(page, url):
 def forecasting(page):
     return {
         "Replay": timed(page, [click("#replay [aria-label^='Previous']")] * REPEATS, "#replay"),
-        "Horizon": timed(page, pick("Horizon", *["60", "30"] * 3), "#content"),
+        "Horizon": timed(page, pick("Minutes ahead", *["60", "30"] * 3), "#content"),
     }
 
 
