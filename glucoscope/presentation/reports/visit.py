@@ -20,7 +20,9 @@ from glucoscope.version import __version__
 _SKETCHED_DAYS = 14
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("glucoscope.presentation.reports"),
+    loader=jinja2.ChoiceLoader(
+        [jinja2.PackageLoader(f"glucoscope.presentation.{package}") for package in ("reports", "figures")]
+    ),
     extensions=["jinja2.ext.i18n"],
     autoescape=True,
     undefined=jinja2.StrictUndefined,
