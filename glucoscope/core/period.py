@@ -44,6 +44,11 @@ class Period:
             return Period(self.start, self.end)
         return Period(self.end - days * DAY, self.end)
 
+    def shared_with(self, other: "Period") -> "Period | None":
+        start = max(self.start, other.start)
+        end = min(self.end, other.end)
+        return Period(start, end) if start < end else None
+
     def previous(self) -> "Period":
         return Period(self.start - (self.end - self.start), self.start)
 

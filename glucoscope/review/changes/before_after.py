@@ -180,12 +180,9 @@ def _meal_rise(side: Scope, span: Period) -> Daily:
 
 def _wear(side: Scope) -> Daily:
     """Days beyond the record's ends are not days without wear."""
-    span = side.person.original.span
-    start = max(side.period.start, span.start)
-    end = min(side.period.end, span.end)
-    if start >= end:
+    period = side.period.shared_with(side.person.original.span)
+    if period is None:
         return NO_DAYS
-    period = Period(start, end)
     dates = pd.date_range(period.start.floor("D"), period.end.ceil("D"), unit="s")[:-1]
     possible_min = pd.Series(float(side.part.length_min), dates)
     for date in (dates[0], dates[-1]):

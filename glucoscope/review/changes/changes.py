@@ -42,7 +42,8 @@ class Change:
     def compared(self, person: Person, days: int = USUAL_DAYS) -> BeforeAfter:
         """The day itself is on neither side."""
         periods = (Period(self.on - days * DAY, self.on), Period(self.on + DAY, self.on + (days + 1) * DAY))
-        before, after = (Scope(person, _within(period, person.original.span), self.part) for period in periods)
+        span = person.original.span
+        before, after = (Scope(person, period.shared_with(span) or period, self.part) for period in periods)
         return BeforeAfter(before, after)
 
 
@@ -97,13 +98,6 @@ def hours_text(part: DayPart) -> str:
     if part == WHOLE_DAY:
         return ""
     return "-".join(f"{minute // 60 % 24:02}:{minute % 60:02}" for minute in (part.start_min, part.end_min))
-
-
-def _within(period: Period, span: Period) -> Period:
-    """Days beyond the record's ends are not days without wear."""
-    start = max(period.start, span.start.floor("D"))
-    end = min(period.end, span.end.ceil("D"))
-    return Period(start, end) if start < end else period
 
 
 def _hours_changed(settings: list[SettingChange]) -> DayPart:
