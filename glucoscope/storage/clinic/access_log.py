@@ -1,0 +1,203 @@
+"""A clinic's access log: who signed in, and who viewed, exported, changed or deleted whom.
+
+It holds account names, ids and codes, and nothing about a patient. Rows are only ever added.
+"""
+
+import getpass
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.storage.clinic.acting import current_actor
+
+VISIT = timedelta(minutes=30)
+LOCAL_USER = "local:"  # before the login name of whoever runs a command on the server
+
+_WAIT_S = 30
+_PRIVATE_FILE = 0o600
+_NO_LIMIT = -1
+_REFUSE = "BEGIN SELECT RAISE(ABORT, 'The access log is append-only.'); END"
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS log (
+        id INTEGER PRIMARY KEY,
+        time TEXT NOT NULL,  -- ISO 8601, in UTC
+        user TEXT NOT NULL,
+        action TEXT NOT NULL,
+        person TEXT NOT NULL,
+        detail TEXT NOT NULL
+    );
+    CREATE INDEX IF NOT EXISTS log_by_person ON log (person, user, action, time);
+    CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON log {_REFUSE};
+    CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON log {_REFUSE};
+    CREATE TRIGGER IF NOT EXISTS no_replace BEFORE INSERT ON log WHEN NEW.id IN (SELECT id FROM log) {_REFUSE};
+    PRAGMA user_version = 1;
+    COMMIT;
+"""
+
+
+class Action(StrEnum):
+    SIGN_IN = "sign_in"
+    FAILED_SIGN_IN = "failed_sign_in"
+    SIGN_OUT = "sign_out"
+    LIST = "list"
+    VIEW = "view"
+    EXPORT = "export"
+    CHANGE = "change"
+    REFRESH = "refresh"  # from a connected site
+    MERGE = "merge"  # the detail is the id of the person who remains
+    DELETE = "delete"
+    ADD_ACCOUNT = "add_account"  # for these four, the detail is the account's name
+    CHANGE_ACCOUNT = "change_account"
+    DISABLE_ACCOUNT = "disable_account"
+    ENABLE_ACCOUNT = "enable_account"
+    INVITE = "invite"
+    REVOKE_INVITATION = "revoke_invitation"
+    UPLOAD = "upload"  # from home, by an invitation
+    ACCEPT_UPLOAD = "accept_upload"
+    REJECT_UPLOAD = "reject_upload"
+    BACKUP = "backup"
+    RESTORE = "restore"
+
+
+# Each card, and each poll of a site, would repeat these.
+_ONCE_A_VISIT = (Action.LIST, Action.VIEW, Action.REFRESH)
+
+
+class Event(NamedTuple):
+    action: Action
+    person: str = ""  # an id
+    detail: str = ""  # a code, an id or an account's name; never a user's text or a file's name
+
+
+class LogRow(NamedTuple):
+    time: str
+    user: str
+    action: str
+    person: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class LogFilter:
+    """What is left empty lets every row pass."""
+
+    user: str = ""
+    actions: Sequence[str] = ()
+    people: Sequence[str] = ()
+    since: datetime | None = None
+    before: datetime | None = None
+
+    def as_sql(self) -> tuple[str, list[str]]:
+        conditions = ["TRUE"]
+        values: list[str] = []
+        users = [self.user] if self.user else []
+        for column, allowed in (("user", users), ("action", self.actions), ("person", self.people)):
+            if allowed:
+                conditions.append(f"{column} IN ({', '.join('?' * len(allowed))})")
+                values += allowed
+        for condition, time in (("time >= ?", self.since), ("time < ?", self.before)):
+            if time:
+                conditions.append(condition)
+                values.append(_as_text(time))
+        return " AND ".join(conditions), values
+
+
+EVERY_ROW = LogFilter()
+
+
+@dataclass(frozen=True)
+class AccessLog:
+    home: Path
+
+    @property
+    def path(self) -> Path:
+        return self.home / "clinic" / "access-log.sqlite"
+
+    @property
+    def is_kept(self) -> bool:
+        """Only a clinic's home has the folder, which comes with its first account."""
+        return self.path.parent.is_dir()
+
+    def add(self, action: Action, person: str = "", detail: str = "", *, user: str | None = None) -> None:
+        self.add_all([Event(action, person, detail)], user=user)
+
+    def add_all(self, events: Iterable[Event], *, user: str | None = None) -> None:
+        """By whoever is acting, unless `user` is given. Raises if it cannot: what is not logged must not be done."""
+        events = list(events)
+        if not events or not self.is_kept:
+            return
+        user = _current_user() if user is None else user
+        with self._connected() as log, log:
+            if all(_is_repeat(log, user, event) for event in events):  # most requests need not wait for the lock
+                return
+            log.execute("BEGIN IMMEDIATE")
+            time = _as_text(now())
+            rows = [(time, user, *event) for event in events if not _is_repeat(log, user, event)]
+            log.executemany("INSERT INTO log (time, user, action, person, detail) VALUES (?, ?, ?, ?, ?)", rows)
+
+    def rows(self, wanted: LogFilter = EVERY_ROW, latest: int = _NO_LIMIT) -> list[LogRow]:
+        """The newest first."""
+        condition, values = wanted.as_sql()
+        query = f"SELECT time, user, action, person, detail FROM log WHERE {condition} ORDER BY id DESC LIMIT ?"
+        return list(map(LogRow._make, self._select(query, *values, latest)))
+
+    def count(self, wanted: LogFilter = EVERY_ROW) -> int:
+        condition, values = wanted.as_sql()
+        return sum(count for (count,) in self._select(f"SELECT count(*) FROM log WHERE {condition}", *values))
+
+    def users(self) -> list[str]:
+        return [user for (user,) in self._select("SELECT DISTINCT user FROM log WHERE user != '' ORDER BY user")]
+
+    def ids_of(self, person_id: str) -> list[str]:
+        """Theirs, and those of the records that were merged into theirs."""
+        query = """
+            WITH RECURSIVE
+                merges AS MATERIALIZED (SELECT person, detail FROM log WHERE action = 'merge'),
+                ids (id) AS (VALUES (?) UNION SELECT person FROM merges JOIN ids ON detail = ids.id)
+            SELECT id FROM ids"""
+        return [each for (each,) in self._select(query, person_id)] or [person_id]
+
+    def _select(self, query: str, *values: object) -> list[sqlite3.Row]:
+        if not self.path.exists():
+            return []
+        with self._connected() as log:
+            return log.execute(query, values).fetchall()
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        try:
+            if not self.path.exists():
+                self.path.touch(_PRIVATE_FILE)
+            with closing(sqlite3.connect(self.path, timeout=_WAIT_S)) as log:
+                if not log.execute("PRAGMA user_version").fetchone()[0]:
+                    log.executescript(_SCHEMA)
+                yield log
+        except (sqlite3.Error, OSError) as error:
+            raise GlucoscopeError(f"The access log cannot be used ({error}). Tell your administrator.") from None
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _current_user() -> str:
+    actor = current_actor()
+    return actor.name if actor else f"{LOCAL_USER}{getpass.getuser()}"
+
+
+def _is_repeat(log: sqlite3.Connection, user: str, event: Event) -> bool:
+    if event.action not in _ONCE_A_VISIT:
+        return False
+    query = "SELECT 1 FROM log WHERE person = ? AND user = ? AND action = ? AND time > ?"
+    return log.execute(query, (event.person, user, event.action, _as_text(now() - VISIT))).fetchone() is not None
+
+
+def _as_text(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat(timespec="seconds")
