@@ -1,6 +1,6 @@
 """A record with what its owner has decided about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import pandas as pd
 from glucoscope.core.cache import Cache
 from glucoscope.core.hand_entries import HandEntry, with_entries
 from glucoscope.core.limits import STANDARD, Target
+from glucoscope.core.patient import Patient
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
 
@@ -53,20 +54,22 @@ class Note:
 
 @dataclass(frozen=True)
 class Person:
-    """Every field but the cache is part of the key of each answer about them."""
+    """Every field but the cache and the patient is part of the key of each answer about them."""
 
     id: str
-    name: str
+    name: str  # that they are filed under, which tables and commands use; pages show `patient.name`
     original: Record
     exclusions: tuple[Exclusion, ...] = ()
     target: Target = STANDARD
     cache: Cache = field(default_factory=Cache, compare=False, repr=False)
     stream: str = ""  # the stream that they chose to count first; empty leaves it to the rule
     notes: tuple[Note, ...] = ()  # of every kind
+    patient: Patient = field(default=Patient(), compare=False)
 
     def __post_init__(self) -> None:
         # Flags are found on the original, so it too must follow the choice.
         object.__setattr__(self, "original", self.original.preferring(self.stream))
+        object.__setattr__(self, "patient", replace(self.patient, name=self.patient.name or self.name))
 
     @classmethod
     def of(cls, record: Record) -> "Person":

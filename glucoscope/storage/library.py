@@ -20,6 +20,7 @@ from glucoscope.storage.space import UNLIMITED, Space
 log = logging.getLogger("glucoscope")
 
 _PARTIAL_COPIES = "index.*.partial"
+_FIRST_VERSION_WITH_TODAYS_FILES = 3
 
 
 @dataclass(frozen=True)
@@ -124,19 +125,19 @@ class Library(Queries):
     def _repair_index(self) -> None:
         """Afterwards the index is whole and of this version."""
         if not self.spare_path.exists() and is_blank(self.index_path) and not self.originals.any_beyond_doubt():
-            self._migrate()
+            self._migrate(from_version=0)
             return
         index = Image.at(self.index_path)
         if not (index.version == VERSION and self._is_valid(index)):
             index = self._valid_image(index, self._spare())
         if index.version < VERSION:
-            self._migrate()
+            self._migrate(index.version)
 
-    def _migrate(self) -> None:
+    def _migrate(self, from_version: int) -> None:
         """Its tables and its files together, whole or not at all."""
         with transaction(self.index_path) as index:
             change = Change(index, self.originals, self.space)
-            if change.digests():
+            if from_version < _FIRST_VERSION_WITH_TODAYS_FILES and change.digests():
                 from glucoscope.storage.migrations.files import upgrade_files
 
                 upgrade_files(self, change, unmark_version_1_files(index))

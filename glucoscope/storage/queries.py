@@ -30,7 +30,7 @@ LONGEST_FILE_NAME = 200
 LONGEST_NOTE = 500
 
 # These have no foreign key, because they also serve people who are not in the library.
-_DECISION_TABLES = ("settings", "exclusions", "notes")
+_DECISION_TABLES = ("settings", "exclusions", "notes", "patients")
 _ONE_A_PERSON = {"sites": "a connected site", "watched_folders": "a watched folder"}
 _FILE_COLUMNS = "id, person_id, name, original, subject, answers, taken_from, site_part"
 
@@ -151,10 +151,11 @@ class Queries(ABC):
         return states
 
     def decisions(self, person_id: str) -> list[sqlite3.Row]:
-        """Their exclusions, notes and settings alike. A setting's id is its name."""
+        """Their exclusions, notes, details and settings alike. A setting's id is its name, and the details' theirs."""
         return self.select(
             """SELECT 'exclusions' AS source, rowid, id, stretches, readings_hash FROM exclusions WHERE person_id = ?1
             UNION ALL SELECT 'notes', rowid, id, stretches, readings_hash FROM notes WHERE person_id = ?1
+            UNION ALL SELECT 'patients', rowid, person_id, '[]', readings_hash FROM patients WHERE person_id = ?1
             UNION ALL SELECT 'settings', rowid, name, '[]', readings_hash FROM settings WHERE person_id = ?1""",
             person_id,
         )
@@ -182,7 +183,7 @@ class Queries(ABC):
 
     def digest_of_contents(self) -> str:
         """Without how far fetching and watching have come, which changes also when they find nothing."""
-        queries = [f"SELECT * FROM {table}" for table in ("people", "files", "settings", "exclusions", "notes")]
+        queries = [f"SELECT * FROM {table}" for table in ("people", "files", *_DECISION_TABLES)]
         queries += ["SELECT person_id, url FROM sites", "SELECT person_id, path FROM watched_folders"]
         rows = [tuple(row) for query in queries for row in self.select(query)]
         return hashlib.sha256(ascii(rows).encode()).hexdigest()

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.patient import Patient
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
@@ -26,6 +27,7 @@ from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.library import Library
 from glucoscope.storage.opened import Opened, foreign_decisions, open_people
 from glucoscope.storage.parsed import ParsedFiles, Part, sources_of
+from glucoscope.storage.patients.rows import stored_patient
 from glucoscope.storage.queries import is_same_name
 from glucoscope.storage.settings import STREAM, TARGET, target_in
 from glucoscope.storage.space import UNLIMITED, Space
@@ -132,7 +134,18 @@ class Workspace:
         stream = stream or settings.get(STREAM, "")
         if rejected_streams(original.preferring(stream)):
             original = self._with_own_entries(entry, original.preferring(stream))
-        return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache, stream, notes)
+        patient = self.patient(entry)
+        return Person(entry.id, entry.name, original, exclusions, target_in(settings), cache, stream, notes, patient)
+
+    def patient(self, entry: Entry) -> Patient:
+        """Their details, also if they have no files."""
+        patient = stored_patient(self.library, entry.id)
+        if entry.origin == OPENED and patient != Patient():
+            original = self.data(entry)
+            assert isinstance(original, Record)
+            if entry.id in self._foreign_decisions(entry, original):
+                patient = Patient()
+        return replace(patient, name=patient.name or entry.name)
 
     def choose_stream(self, entry: Entry, stream: str) -> None:
         """Empty leaves the choice to the rule."""

@@ -99,8 +99,22 @@ _VERSION_3 = (
     "ALTER TABLE notes ADD COLUMN hours TEXT NOT NULL DEFAULT ''",
 )
 
+_VERSION_4 = (
+    # Like settings, these also serve people who have no row in people.
+    """CREATE TABLE patients (
+        person_id TEXT PRIMARY KEY,
+        name TEXT NOT NULL DEFAULT '',        -- empty where it is the name that they are filed under
+        birth_date TEXT NOT NULL DEFAULT '',  -- YYYY-MM-DD
+        record_number TEXT NOT NULL DEFAULT '',
+        diabetes_type TEXT NOT NULL DEFAULT '',
+        clinician TEXT NOT NULL DEFAULT '',
+        is_archived INTEGER NOT NULL DEFAULT 0,
+        readings_hash TEXT NOT NULL DEFAULT ''
+    )""",
+)
+
 # Each takes the index from one stored version to the next. A released one is never edited.
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)
 
 
 def unmark_version_1_files(index: sqlite3.Connection) -> set[str]:

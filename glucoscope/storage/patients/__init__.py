@@ -1,0 +1,1 @@
+"""Patients' details, the roster that fills them in, and the archive."""

@@ -1,0 +1,35 @@
+"""A library of index version 3, as 0.3.0 wrote it."""
+
+import hashlib
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from glucoscope.storage.index import VERSION, sealed
+from glucoscope.storage.migrations import files
+
+LOG = (
+    b"person,time,glucose (mg/dL)\nKept,2024-03-18 07:00,100\nKept,2024-03-18 07:05,300\n"
+    b"Odd,2024-03-18 07:00,110\nOdd,2024-03-18 07:05,111\nTwin,2024-03-18 07:00,120\nTwin,2024-03-18 07:05,121\n"
+)
+
+
+@pytest.fixture(autouse=True)
+def stored(workspace):
+    library = workspace.library
+    digest = hashlib.sha256(LOG).hexdigest()
+    library.originals.folder.mkdir(parents=True)
+    library.originals.path(digest).write_bytes(LOG)
+    with closing(sqlite3.connect(library.index_path)) as index:
+        index.executescript(Path(__file__).with_name("library_v3.sql").read_text().replace("digest", digest))
+        library.spare_path.write_bytes(sealed(index).data)
+
+
+def test_it_opens_whole_and_its_files_are_not_upgraded_twice(shelf, workspace, monkeypatch):
+    monkeypatch.setattr(files, "upgrade_files", lambda *_: pytest.fail("Exclusions would move again."))
+    assert [shelf.values(name) for name in shelf.names()] == [[100], [110, 111], [120, 121]]
+    assert shelf.person("Kept").exclusions[0].note == "Wet hands"
+    assert shelf.person("Kept").patient.name == "Kept"
+    assert workspace.library.select("PRAGMA user_version")[0][0] == VERSION
