@@ -1,8 +1,10 @@
 """The file that holds the population model: half-precision weights and the names of their inputs. No pickle."""
 
+import hashlib
 import os
 import zlib
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -39,9 +41,20 @@ def model_file_version() -> str:
     return f"{path} {status.st_size} {status.st_mtime_ns}"
 
 
-def save(path: Path, population: Population, nights: NightNetworks | None = None) -> None:
+def model_file_hash() -> str:
+    try:
+        return hashlib.sha256(model_path().read_bytes()).hexdigest()
+    except OSError:
+        raise Unavailable(Reason.MODEL_FILE_UNREADABLE) from None
+
+
+def save(
+    path: Path, population: Population, nights: NightNetworks | None = None, fingerprints: Array | None = None
+) -> None:
     arrays = _arrays_of(population.members, population.encoding.feature_names)
     arrays["paced"] = np.array(population.encoding.paced)
+    if fingerprints is not None:
+        arrays["fingerprints"] = fingerprints
     if nights:
         arrays |= {_NIGHT + name: array for name, array in _arrays_of(nights.members, nights.feature_names).items()}
     with path.open("wb") as target:
@@ -59,6 +72,17 @@ def load_night_networks(known_features: Collection[str]) -> NightNetworks:
     arrays = _night_arrays(model_path()) or _night_arrays(shipped_path())
     names = tuple(arrays["features"].tolist()) if "features" in arrays else ()
     return NightNetworks(_members(arrays, names, known_features), names)
+
+
+def load_fingerprints() -> Array | None:
+    """Of the people whom it was trained on. Older files have none."""
+    return _fingerprints(model_file_version())
+
+
+@lru_cache(maxsize=1)
+def _fingerprints(version: str) -> Array | None:
+    """The argument is there for the key."""
+    return _read(model_path()).get("fingerprints")
 
 
 def _arrays_of(members: list[Weights], feature_names: tuple[str, ...]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Self
 from glucoscope.backtest.estimators import model_file
 from glucoscope.backtest.estimators.network import Weights
 from glucoscope.backtest.estimators.population import Encoding, NightNetworks, Population
+from glucoscope.backtest.fingerprints import fingerprints_to_keep
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.training.examples import ExampleSet
 from glucoscope.backtest.training.forecasts import forecast_examples
@@ -64,9 +65,10 @@ class Trainer:
         forecasts, *nights = self._example_sets
         members = forecasts.design.members
         population = Population(networks[:members], Encoding(forecasts.feature_names, paced=True))
-        model_file.save(
-            path, population, NightNetworks(networks[members:], nights[0].feature_names) if nights else None
-        )
+        night_networks = NightNetworks(networks[members:], nights[0].feature_names) if nights else None
+        # Of whole records, so that someone is recognised from the part that was held out too.
+        fingerprints = fingerprints_to_keep(part.record.sensor for part in self.parts)
+        model_file.save(path, population, night_networks, fingerprints)
 
     @cached_property
     def _example_sets(self) -> list[ExampleSet]:
