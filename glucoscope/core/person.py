@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from glucoscope.core.authorship import UNKNOWN_AUTHORSHIP, Authorship
 from glucoscope.core.cache import Cache
 from glucoscope.core.hand_entries import HandEntry, with_entries
 from glucoscope.core.limits import STANDARD, Target
@@ -22,6 +23,7 @@ class Exclusion:
     label: str
     note: str
     stretches: tuple[Stretch, ...]
+    authorship: Authorship = field(default=UNKNOWN_AUTHORSHIP, compare=False)
 
 
 class NoteKind(StrEnum):
@@ -43,6 +45,7 @@ class Note:
     kind: NoteKind = NoteKind.NOTE
     value: float | None = None
     hours: str = ""  # those that a change concerns, as "06:00-11:00"; empty is the whole day
+    authorship: Authorship = field(default=UNKNOWN_AUTHORSHIP, compare=False)
 
     @property
     def entry(self) -> HandEntry:

@@ -1,18 +1,22 @@
 """What a clinic or a trial keeps about each person. It is stored with their settings, and is erased with them."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from datetime import date
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any
 
 from glucoscope.cohort.members import Member
 from glucoscope.cohort.trial.windows import PlannedVisit, Window, by_person, normalised
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.simulator.clinic import FIRST_DATE, FIRST_DAYS, PATIENTS, VISIT_DAYS
+from glucoscope.storage.authors import current_author
+from glucoscope.storage.case_notes import CaseNote, case_notes, case_notes_in_brief
 from glucoscope.storage.members import ANNOTATION
 from glucoscope.storage.opened import foreign_decisions
-from glucoscope.storage.queries import LONGEST_NOTE, Change, Queries
+from glucoscope.storage.queries import Change, Queries
+from glucoscope.storage.review_marks import ReviewMark, latest_and_own_marks, merge_review_marks, review_marks
 from glucoscope.storage.workspace import Workspace
 
 LONGEST_TAG = 40
@@ -22,10 +26,25 @@ MOST_TAGS = 12
 @dataclass(frozen=True)
 class Annotations:
     tags: Sequence[str] = ()
-    note: str = ""
-    reviewed_on: str = ""  # YYYY-MM-DD
     attributes: Mapping[str, str] = field(default_factory=dict)
     windows: Sequence[Mapping[str, Any]] = ()
+    last_note: CaseNote | None = None
+    note: str = ""  # every entry, as one text
+    last_review: ReviewMark | None = None  # by anyone
+    my_review: ReviewMark | None = None
+
+    @property
+    def reviewed_on(self) -> str:
+        """YYYY-MM-DD, on this computer's clock."""
+        if self.last_review is None:
+            return ""
+        return datetime.fromisoformat(self.last_review.authorship.written_at).astimezone().date().isoformat()
+
+    def is_new_since_my_review(self, last_data: date | None) -> bool:
+        return self.my_review is None or self.my_review.is_outdated(last_data)
+
+    def is_new_since_any_review(self, last_data: date | None) -> bool:
+        return self.last_review is None or self.last_review.is_outdated(last_data)
 
     def columns(self) -> dict[str, str]:
         """For a table of people. An attribute that is named like one of the others stands beside it."""
@@ -36,55 +55,66 @@ class Annotations:
 def annotations_of(workspace: Workspace, members: Sequence[Member]) -> dict[str, Annotations]:
     """By each member's id."""
     stored = workspace.library.settings_by_person(ANNOTATION)
-    opened_ids = {opened.id for opened in workspace.opened}
+    foreign = _foreign_decisions(workspace, members)
+    foreign_ids = [one for ids in foreign.values() for one in ids]
+    notes = case_notes_in_brief(workspace.library, foreign_ids)
+    reviews = latest_and_own_marks(workspace.library, foreign_ids)
+    me = current_author()
     annotations = {}
     for member in members:
-        settings = stored.get(member.id, {})
-        if settings and member.id in opened_ids:
-            foreign = foreign_decisions(workspace.library, member.id, member.load().original, member.cache)
-            settings = {name: value for name, value in settings.items() if name not in foreign}
+        ignored = foreign.get(member.id, ())
+        settings = {name: value for name, value in stored.get(member.id, {}).items() if name not in ignored}
         simulated = _of_patient(member.id) if member.id in PATIENTS else {}
-        annotations[member.id] = Annotations(**simulated | _decoded(settings))
+        last_note, note = notes.get(member.id, (None, ""))
+        marks = reviews.get(member.id, [])
+        annotations[member.id] = Annotations(
+            **simulated | _decoded(settings),
+            last_note=last_note,
+            note=note,
+            last_review=next(iter(marks), None),
+            my_review=next((mark for mark in marks if mark.authorship.author == me), None),
+        )
     return annotations
 
 
-def set_remarks(workspace: Workspace, person_id: str, tags: Sequence[str], note: str) -> None:
-    """A merge can leave more than the limits allow, and saving that again loses none of it."""
-    earlier = _stored_in(workspace.library, person_id)
+def history_of(workspace: Workspace, member: Member) -> tuple[list[CaseNote], list[ReviewMark]]:
+    """Every note, and each author's review, the newest first."""
+    foreign = _foreign_decisions(workspace, [member]).get(member.id, ())
+    return case_notes(workspace.library, member.id, foreign), review_marks(workspace.library, member.id, foreign)
+
+
+@contextmanager
+def annotating(workspace: Workspace, person_ids: Collection[str]) -> Iterator[Change]:
+    with workspace.library.changing() as change:
+        yield change
+    for opened in workspace.opened:
+        if opened.id in person_ids:  # loading them ties what was just stored to their readings
+            workspace.person(workspace.entry(opened.id))
+
+
+def set_tags(change: Change, person_id: str, tags: Sequence[str]) -> None:
+    """A merge can leave more than the limit allows, and saving those again loses none."""
     tidy_tags = [" ".join(tag.split())[:LONGEST_TAG] for tag in tags]
     kept_tags = list(dict.fromkeys(filter(None, tidy_tags)))
-    note = note.strip().replace("\r\n", "\n")
-    if len(kept_tags) > max(MOST_TAGS, len(earlier.tags)):
+    if len(kept_tags) > max(MOST_TAGS, len(_stored_in(change, person_id).tags)):
         raise GlucoscopeError(f"A person can have up to {MOST_TAGS} tags.")
-    if len(note) > longest_note(earlier):
-        raise GlucoscopeError(f"A note can have up to {LONGEST_NOTE} characters.")
-    _store(workspace, {person_id: {"tags": kept_tags, "note": note}})
-
-
-def longest_note(kept: Annotations) -> int:
-    return max(LONGEST_NOTE, len(kept.note))
+    _set(change, person_id, {"tags": kept_tags})
 
 
 def merge_annotations(change: Change, source_id: str, target_id: str) -> None:
     """The target gets all of both. Where an attribute or a visit can have only one value, the target's stands."""
     source = _stored_in(change, source_id)
     target = _stored_in(change, target_id)
-    merged = Annotations(
-        tags=list(dict.fromkeys([*target.tags, *source.tags])),
-        note="\n\n".join(dict.fromkeys(filter(None, [target.note, source.note]))),
-        reviewed_on=min(target.reviewed_on, source.reviewed_on),  # only so far have both been looked at
-        attributes={
+    merged = {
+        "tags": list(dict.fromkeys([*target.tags, *source.tags])),
+        "attributes": {
             name: target.attributes.get(name) or source.attributes.get(name, "")
             for name in [*target.attributes, *source.attributes]
         },
-        windows=[*target.windows, *(window for window in source.windows if _fits_beside(window, target.windows))],
-    )
-    for name, value in asdict(merged).items():
-        change.set(target_id, f"{ANNOTATION}{name}", json.dumps(value))
-
-
-def set_reviewed(workspace: Workspace, person_id: str, day: date | None) -> None:
-    _store(workspace, {person_id: {"reviewed_on": day.isoformat() if day else ""}})
+        "windows": [*target.windows, *(window for window in source.windows if _fits_beside(window, target.windows))],
+    }
+    _set(change, target_id, merged)
+    merge_review_marks(change, source_id, target_id)
 
 
 def set_roster(workspace: Workspace, members: Sequence[Member], roster: Mapping[str, Mapping[str, str]]) -> None:
@@ -115,6 +145,16 @@ def stored_windows(members: Sequence[Member], annotations: Mapping[str, Annotati
         for stored in annotations[member.id].windows
     ]
     return normalised(sorted(windows, key=lambda window: window.row))
+
+
+def _foreign_decisions(workspace: Workspace, members: Sequence[Member]) -> dict[str, set[str]]:
+    """For those opened in place, what was stored about someone else's file under the same path."""
+    opened_ids = {opened.id for opened in workspace.opened}
+    return {
+        member.id: foreign_decisions(workspace.library, member.id, member.load().original, member.cache)
+        for member in members
+        if member.id in opened_ids
+    }
 
 
 def _stored_in(index: Queries, person_id: str) -> Annotations:
@@ -160,10 +200,11 @@ def _of_patient(patient_id: str) -> dict[str, Any]:
 
 
 def _store(workspace: Workspace, values_by_person: Mapping[str, Mapping[str, Any]]) -> None:
-    with workspace.library.changing() as change:
+    with annotating(workspace, values_by_person) as change:
         for person_id, values in values_by_person.items():
-            for name, value in values.items():
-                change.set(person_id, f"{ANNOTATION}{name}", json.dumps(value))
-    for opened in workspace.opened:
-        if opened.id in values_by_person:  # loading them ties what was just stored to their readings
-            workspace.person(workspace.entry(opened.id))
+            _set(change, person_id, values)
+
+
+def _set(change: Change, person_id: str, values: Mapping[str, Any]) -> None:
+    for name, value in values.items():
+        change.set(person_id, f"{ANNOTATION}{name}", json.dumps(value))

@@ -20,7 +20,7 @@ def unmark_day(change: Change, person_id: str, tag: str, date: pd.Timestamp) -> 
         change.remove_note(person_id, note.id)
         for rest in (Period(note.period.start, day.start), Period(day.end, note.period.end)):
             if rest.days > 0:
-                change.add_note(person_id, rest, note.tag, "")
+                change.add_note(person_id, rest, note.tag, "", authorship=note.authorship)
 
 
 def _marks_on(change: Change, person_id: str, tag: str, date: pd.Timestamp) -> list[Note]:

@@ -11,6 +11,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from glucoscope.folders import private, replacing
+from glucoscope.storage.clinic.access_log import AccessLog
+from glucoscope.storage.clinic.changes import logging_changes
 from glucoscope.storage.index import VERSION, Image, LostIndexError, StorageError, is_blank, sealed, select, transaction
 from glucoscope.storage.migrations.tables import unmark_version_1_files
 from glucoscope.storage.originals import Originals
@@ -42,6 +44,10 @@ class Library(Queries):
     def spare_path(self) -> Path:
         """A copy of the index as the last change left it."""
         return self.folder / "index.spare"
+
+    @property
+    def access_log(self) -> AccessLog:
+        return AccessLog(self.folder.parent)
 
     @property
     def revision(self) -> str:
@@ -81,7 +87,8 @@ class Library(Queries):
             try:
                 with transaction(self.index_path) as index:
                     change = Change(index, self.originals, self.space)
-                    yield change
+                    with logging_changes(self.access_log, change):
+                        yield change
                     if change.deleted_ids:  # or a kill just after the commit would leave them in the spare
                         self._write_spare(sealed(index))
             finally:

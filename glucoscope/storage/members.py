@@ -8,10 +8,12 @@ from typing import Any, Generic, TypeVar
 
 from glucoscope.cohort.members import Member
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.person import Person
 from glucoscope.jobs.caching import ResultCache, key_of
 from glucoscope.jobs.disk import Disk
 from glucoscope.jobs.job import Job
-from glucoscope.storage.workspace import LIBRARY, Workspace
+from glucoscope.storage.clinic.reading import collecting_reads, note_listed
+from glucoscope.storage.workspace import LIBRARY, Entry, Workspace
 
 Answer = TypeVar("Answer")
 
@@ -32,6 +34,7 @@ def members_of(workspace: Workspace, origin: str) -> list[Member]:
     entries = [entry for entry in workspace.entries() if entry.origin == origin and not entry.is_study]
     if origin != LIBRARY:
         return [Member.of(workspace.person(entry)) for entry in entries]
+    note_listed(entry.id for entry in entries)
     states = workspace.library.states_by_person(ignored_prefix=ANNOTATION)
     file_ids = workspace.library.file_ids_by_person()
     return [
@@ -40,7 +43,7 @@ def members_of(workspace: Workspace, origin: str) -> list[Member]:
             name=entry.name,
             digest=hashlib.sha256(ascii((entry.name, states[entry.id])).encode()).hexdigest(),
             cache=workspace.library_cache(entry.id, file_ids[entry.id]),
-            load=partial(workspace.person, entry),
+            load=partial(_load_listed, workspace, entry),
         )
         for entry in entries
     ]
@@ -80,6 +83,12 @@ def gather(
     if is_bundled and any(not isinstance(known[key], GlucoscopeError) for key in jobs):
         bundles.keep_all({bundle_key: {key: known[key] for key in keys if not isinstance(known[key], GlucoscopeError)}})
     return CohortAnswers([], [known[key] for key in keys])
+
+
+def _load_listed(workspace: Workspace, entry: Entry) -> Person:
+    """To work out a line of a list is not to open a record."""
+    with collecting_reads():
+        return workspace.person(entry)
 
 
 def _are_unchanged(workspace: Workspace, members: Sequence[Member]) -> bool:

@@ -16,7 +16,9 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from glucoscope.core.authorship import UNKNOWN_AUTHORSHIP, Authorship
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.storage.authors import authorship_in, authorship_now
 from glucoscope.storage.originals import Originals
 from glucoscope.storage.space import Space
 
@@ -30,7 +32,7 @@ LONGEST_FILE_NAME = 200
 LONGEST_NOTE = 500
 
 # These have no foreign key, because they also serve people who are not in the library.
-_DECISION_TABLES = ("settings", "exclusions", "notes", "patients")
+_DECISION_TABLES = ("settings", "exclusions", "notes", "case_notes", "reviews", "patients")
 _ONE_A_PERSON = {"sites": "a connected site", "watched_folders": "a watched folder"}
 _FILE_COLUMNS = "id, person_id, name, original, subject, answers, taken_from, site_part"
 
@@ -129,6 +131,10 @@ class Queries(ABC):
         rows = self.select("SELECT name, value FROM settings WHERE person_id = ?", person_id)
         return {row["name"]: row["value"] for row in rows}
 
+    def setting_authorship(self, person_id: str, name: str) -> Authorship:
+        rows = self.select("SELECT author, written_at FROM settings WHERE person_id = ? AND name = ?", person_id, name)
+        return authorship_in(rows[0]) if rows else UNKNOWN_AUTHORSHIP
+
     def settings_by_person(self, prefix: str) -> dict[str, dict[str, str]]:
         """Those whose names start so."""
         settings: dict[str, dict[str, str]] = defaultdict(dict)
@@ -156,6 +162,8 @@ class Queries(ABC):
             """SELECT 'exclusions' AS source, rowid, id, stretches, readings_hash FROM exclusions WHERE person_id = ?1
             UNION ALL SELECT 'notes', rowid, id, stretches, readings_hash FROM notes WHERE person_id = ?1
             UNION ALL SELECT 'patients', rowid, person_id, '[]', readings_hash FROM patients WHERE person_id = ?1
+            UNION ALL SELECT 'case_notes', rowid, id, '[]', readings_hash FROM case_notes WHERE person_id = ?1
+            UNION ALL SELECT 'reviews', rowid, id, '[]', readings_hash FROM reviews WHERE person_id = ?1
             UNION ALL SELECT 'settings', rowid, name, '[]', readings_hash FROM settings WHERE person_id = ?1""",
             person_id,
         )
@@ -164,21 +172,29 @@ class Queries(ABC):
         from glucoscope.core.person import Exclusion
 
         rows = self.select(
-            "SELECT id, label, note, stretches FROM exclusions WHERE person_id = ? ORDER BY rowid", person_id
+            "SELECT id, label, note, stretches, author, written_at FROM exclusions WHERE person_id = ? ORDER BY rowid",
+            person_id,
         )
-        return [Exclusion(row["id"], row["label"], row["note"], stretches_from(row["stretches"])) for row in rows]
+        return [
+            Exclusion(row["id"], row["label"], row["note"], stretches_from(row["stretches"]), authorship_in(row))
+            for row in rows
+        ]
 
     def notes(self, person_id: str) -> list[Note]:
         from glucoscope.core.period import Period
         from glucoscope.core.person import Note, NoteKind
 
         notes = []
-        query = "SELECT id, text, tags, stretches, kind, value, hours FROM notes WHERE person_id = ? ORDER BY stretches"
+        query = """SELECT id, text, tags, stretches, kind, value, hours, author, written_at
+            FROM notes WHERE person_id = ? ORDER BY stretches"""
         for row in self.select(query, person_id):
             (stretch,) = stretches_from(row["stretches"])
             tag = next(iter(json.loads(row["tags"])), "")
             period = Period(stretch.start, stretch.end)
-            notes.append(Note(row["id"], period, tag, row["text"], NoteKind(row["kind"]), row["value"], row["hours"]))
+            kind = NoteKind(row["kind"])
+            notes.append(
+                Note(row["id"], period, tag, row["text"], kind, row["value"], row["hours"], authorship_in(row))
+            )
         return notes
 
     def digest_of_contents(self) -> str:
@@ -218,6 +234,7 @@ class Change(Queries):
     originals: Originals
     space: Space
     deleted_ids: list[str] = field(default_factory=list)  # of people and files
+    merged_into: dict[str, str] = field(default_factory=dict)  # by the id that is given up
 
     def select(self, query: str, *values: object) -> list[sqlite3.Row]:
         return self.index.execute(query, values).fetchall()
@@ -256,6 +273,7 @@ class Change(Queries):
                 raise GlucoscopeError(f"Both have {what}, and a person can have only one. Remove one first.")
         for table in (*_DECISION_TABLES, *_ONE_A_PERSON):
             self._execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", target_id, source_id)
+        self.merged_into[source_id] = target_id
 
     def save_file(self, file: StoredFile) -> None:
         """Add it, or change the file with its id, which keeps its place in the order."""
@@ -284,15 +302,24 @@ class Change(Queries):
 
     def set(self, person_id: str, name: str, value: str) -> None:
         self.space.claim(len(value))
-        self._put("settings", person_id=person_id, name=name, value=value)
+        self._put("settings", person_id=person_id, name=name, value=value, **authorship_now()._asdict())
 
-    def exclude(self, person_id: str, label: str, note: str, stretches: Sequence[Stretch]) -> None:
+    def exclude(
+        self, person_id: str, label: str, note: str, stretches: Sequence[Stretch], authorship: Authorship | None = None
+    ) -> None:
+        """`authorship` is for one that is only moved."""
         stored = stretches_to_text(stretches)
         self.space.claim(len(stored))
         # The same stretches again, as from a double click, take the place of the earlier exclusion.
         self._execute("DELETE FROM exclusions WHERE person_id = ? AND stretches = ?", person_id, stored)
         self._put(
-            "exclusions", id=new_id(), person_id=person_id, label=label, note=note[:LONGEST_NOTE], stretches=stored
+            "exclusions",
+            id=new_id(),
+            person_id=person_id,
+            label=label,
+            note=note[:LONGEST_NOTE],
+            stretches=stored,
+            **(authorship or authorship_now())._asdict(),
         )
 
     def move_exclusion(self, exclusion_id: str, stretches: Sequence[Stretch]) -> None:
@@ -310,7 +337,9 @@ class Change(Queries):
         kind: str = "note",
         value: float | None = None,
         hours: str = "",
+        authorship: Authorship | None = None,
     ) -> None:
+        """`authorship` is for one that is only moved."""
         from glucoscope.core.period import Stretch
 
         tags = json.dumps([clean_name(tag)] if tag.strip() else [])
@@ -326,6 +355,7 @@ class Change(Queries):
             kind=kind,
             value=value,
             hours=hours,
+            **(authorship or authorship_now())._asdict(),
         )
 
     def remove_note(self, person_id: str, note_id: str) -> None:

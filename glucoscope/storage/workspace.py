@@ -22,6 +22,7 @@ from glucoscope.readers.limits import MB
 from glucoscope.readers.paths import assemble
 from glucoscope.simulator.clinic import PATIENTS
 from glucoscope.simulator.demo import DEMO
+from glucoscope.storage.clinic.reading import note_opened
 from glucoscope.storage.contradicting import rejected_streams, without_rejected_entries
 from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.library import Library
@@ -157,6 +158,8 @@ class Workspace:
             return self._opened[entry.id].data
         if entry.origin == CLINIC:
             return self.cache(entry.id).keep("record", PATIENTS[entry.id].record)
+        if entry.origin == LIBRARY:
+            note_opened(entry.id)
 
         def assemble_files() -> Record | ResponseTrials:
             subjects = [subject for _, subject in self.files(entry)]
@@ -176,6 +179,7 @@ class Workspace:
         if entry.origin == OPENED:
             return self._opened[entry.id].files
         if entry.origin == LIBRARY:
+            note_opened(entry.id)
             return [self.parsed.read_source(source) for source in sources_of(self.library.files(entry.id))]
         if entry.origin == CLINIC:
             return []

@@ -7,13 +7,20 @@ from glucoscope.cohort.trial.windows import read_windows
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.readers.export import to_csv, to_workbook
-from glucoscope.storage.annotations import annotations_of, set_remarks, set_roster, set_windows
+from glucoscope.storage.annotations import annotations_of, set_roster, set_tags, set_windows
+from glucoscope.storage.case_notes import add_case_note
 from glucoscope.storage.editing.joining import merge_people
 from glucoscope.storage.exporting import export_table
 from glucoscope.storage.members import members_of
 from glucoscope.storage.workspace import LIBRARY
 from tests.making import at
 from tests.storage.shelving import varied
+
+
+def set_remarks(workspace, person_id, tags, note):
+    with workspace.library.changing() as change:
+        set_tags(change, person_id, tags)
+        add_case_note(change, person_id, note)
 
 
 def kept_about(workspace):
@@ -34,12 +41,12 @@ def test_a_merge_keeps_what_people_holds_about_both_and_so_does_the_next_save(sh
 
     merge_people(workspace, old, new)
     kept = kept_about(workspace)
-    assert (kept.tags, kept.note.split()) == (["pump", *"stuvwxyzabcdefgh"], ["n" * 400, "o" * 400])
+    assert (kept.tags, kept.note.split()) == (["pump", *"stuvwxyzabcdefgh"], ["o" * 400, "n" * 400])
     assert kept.attributes == {"age": "31", "site": "A"}
     assert {window["visit"] for window in kept.windows} == {"one", "two"}
-    set_remarks(workspace, new, kept.tags, kept.note.replace("\n", "\r\n"))
+    set_remarks(workspace, new, kept.tags, "")
     with pytest.raises(GlucoscopeError, match="up to 500"):
-        set_remarks(workspace, new, [], kept.note + "more")
+        set_remarks(workspace, new, [], "x" * 501)
     assert kept_about(workspace) == kept
 
 
@@ -56,11 +63,12 @@ def test_an_export_holds_the_persons_own_notes_and_tags_and_reads_back(shelf, wo
         pd.read_csv(io.StringIO(content)) if write is to_csv else pd.read_excel(io.BytesIO(content), engine="calamine")
     )
     notes = table[table.kind == "note"][["duration_min", "detail", "note"]].astype(object).fillna("")
+    written_at = kept_about(workspace).last_note.authorship.written_at
     assert notes.values.tolist() == [
         [120, "ill", "'=Fever"],
         ["", "pump", ""],
         ["", "teen", ""],
-        ["", "", "Ring her\nfather"],
+        ["", written_at, "Ring her\nfather"],
     ]
     rows = read(content, name).subjects[0].rows
     assert (rows.kind == "sensor").sum() == 50

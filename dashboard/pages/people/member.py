@@ -1,14 +1,24 @@
-"""One person of the list, opened: their figures, their tags and note, and the way to the next."""
-
-from datetime import date
+"""One person of the list, opened: their figures, their tags, notes and reviews, and the way to the next."""
 
 import dash_mantine_components as dmc
 from dash import html
 
+from dashboard.components.authorship import byline
 from dashboard.components.cards import Dialog, block
-from dashboard.components.forms import Done, Fields, Form, action
+from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import PERSON, View
-from dashboard.components.widgets import Node, attributes, go_button, row, small_print, stack, step_buttons, zoom_to
+from dashboard.components.widgets import (
+    Node,
+    attributes,
+    flat,
+    go_button,
+    row,
+    small_print,
+    stack,
+    step_buttons,
+    zoom_to,
+)
+from dashboard.components.widgets import details as folded
 from dashboard.pages.people import lines
 from dashboard.pages.people.cohort import Everyone
 from dashboard.pages.people.lines import MEMBER
@@ -17,9 +27,13 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.storage.annotations import Annotations, set_remarks, set_reviewed
+from glucoscope.storage.annotations import Annotations, annotating, history_of, set_tags
+from glucoscope.storage.case_notes import CaseNote, add_case_note, remove_case_note
+from glucoscope.storage.clinic.reading import note_opened
+from glucoscope.storage.review_marks import DataSeen, mark_reviewed, unmark_reviewed
 
 _PAGES = {"/": N_("Overview"), "/report": N_("Report")}
+_NOTES_UNFOLDED = 3
 
 
 @block("member-details")
@@ -29,6 +43,8 @@ def details(view: View) -> Node:
         return html.P(_(words.WAITING))
     person_id = view.workspace.entry(view[MEMBER]).id
     annotations = _annotations_of(view, person_id)
+    if view.workspace.library.has_person(person_id):
+        note_opened(person_id)  # their figures come from the list's cache, so nothing else says so
     (result,) = everybody.only({person_id}).results
     period = everybody.period
     preview = lines.preview_for(view, Everyone.of(view).by_id[person_id], result, period)
@@ -51,7 +67,8 @@ def details(view: View) -> Node:
         lines.in_range(result),
         html.Div([lines.typical_day(result, preview), _hours(view)]) if preview.typical_day else None,
         row(lines.figures(result), ends=True),
-        _remarks_form(person_id, annotations, is_last=person_id == ids[-1]),
+        _remarks_form(person_id, annotations, _data_now(view, person_id), is_last=person_id == ids[-1]),
+        _history(view, person_id),
         row(row(links), row(steps), ends=True),
     )
 
@@ -62,22 +79,38 @@ DIALOG = Dialog(MEMBER, N_("One person"), [details])
 @action
 def save(view: View, fields: Fields) -> Done:
     person_id = view.workspace.entry(fields["person"]).id
-    stored = _remarks(_annotations_of(view, person_id))
+    button = fields.get("button")
     ids = _ids_around(view, person_id)
     following = ids[ids.index(person_id) + 1 :]
+    seen = _data_now(view, person_id)
+    if "seen" in fields.shown:  # what came while the dialog stood open was not reviewed
+        seen = seen.within(DataSeen(*fields.shown["seen"]))
 
-    # A field that was not edited here keeps whatever another window has stored meanwhile.
-    edited = {name: fields.text(name) for name in stored if fields.text(name) != fields.shown.get(name)}
-    fields.require_unchanged(**{name: stored[name] for name in edited if edited[name] != stored[name]})
-    remarks = stored | edited
-    set_remarks(view.workspace, person_id, remarks["tags"].split(","), remarks["note"])
+    # Tags that were not edited here stay whatever another window has stored meanwhile.
+    stored_tags = ", ".join(_annotations_of(view, person_id).tags)
+    has_new_tags = fields.text("tags") not in (fields.shown.get("tags"), stored_tags)
+    if has_new_tags:
+        fields.require_unchanged(tags=stored_tags)
 
-    if fields.get("button") == "reviewed":
-        set_reviewed(view.workspace, person_id, date.today())
+    with annotating(view.workspace, [person_id]) as change:
+        if has_new_tags:
+            set_tags(change, person_id, fields.text("tags").split(","))
+        add_case_note(change, person_id, fields.text("note"))
+        if button == "reviewed":
+            mark_reviewed(change, person_id, seen)
+        elif button == "not-reviewed":
+            unmark_reviewed(change, person_id)
+
+    if button == "reviewed":
         return Done(go={MEMBER.name: following[0]} if following else {MEMBER.name: None, "scroll": "triage"})
-    if fields.get("button") == "not-reviewed":
-        set_reviewed(view.workspace, person_id, None)
     return Done(say=_("Saved."))
+
+
+@action
+def remove_note(view: View, fields: Fields) -> Done:
+    with view.workspace.library.changing() as change:
+        remove_case_note(change, view.workspace.entry(fields["person"]).id, fields["note"])
+    return Done(say=_("The note is removed."))
 
 
 def _annotations_of(view: View, person_id: str) -> Annotations:
@@ -87,8 +120,10 @@ def _annotations_of(view: View, person_id: str) -> Annotations:
     return annotations[person_id]
 
 
-def _remarks(annotations: Annotations) -> dict[str, str]:
-    return {"tags": ", ".join(annotations.tags), "note": annotations.note}
+def _data_now(view: View, person_id: str) -> DataSeen:
+    everybody = whole_list(view)
+    results = everybody.only({person_id}).results if everybody else []
+    return DataSeen.now(view.workspace.library, person_id, results[0].last_data if results else None)
 
 
 def _ids_around(view: View, person_id: str) -> list[str]:
@@ -107,18 +142,35 @@ def _hours(view: View) -> html.Div:
     return html.Div(hours, className="row ends note", **attributes(aria_hidden="true"))
 
 
-def _remarks_form(person_id: str, annotations: Annotations, is_last: bool) -> Node:
+def _remarks_form(person_id: str, annotations: Annotations, seen: DataSeen, is_last: bool) -> Node:
     form = Form(save, person=person_id)
-    remarks = _remarks(annotations)
+    form.field("seen", seen)  # no input shows it, but the action gets it among what was shown
     buttons = [
         form.button(_("Save")),
         form.button(_("Reviewed") if is_last else _("Reviewed, next"), "primary", name="reviewed"),
     ]
-    if annotations.reviewed_on:
-        day = words.short_date(date.fromisoformat(annotations.reviewed_on))
-        buttons.append(form.button(_("Undo the review of {date}", date=day), "quiet", name="not-reviewed"))
+    if annotations.my_review:
+        buttons.append(form.button(_("Undo my review"), "quiet", name="not-reviewed"))
     return form(
-        dmc.TextInput(label=_("Tags, apart by commas"), **form.field("tags", remarks["tags"])),
-        dmc.Textarea(label=_("Note"), autosize=True, minRows=2, maxRows=8, **form.field("note", remarks["note"])),
+        dmc.TextInput(label=_("Tags, apart by commas"), **form.field("tags", ", ".join(annotations.tags))),
+        dmc.Textarea(label=_("Add a note"), autosize=True, minRows=2, maxRows=8, **form.field("note")),
         row(buttons),
     )
+
+
+def _history(view: View, person_id: str) -> Node:
+    notes, reviews = history_of(view.workspace, Everyone.of(view).by_id[person_id])
+    reviewed = [small_print(_("✓ Reviewed: {byline}", byline=byline(view, mark.authorship))) for mark in reviews]
+    items = [_note_item(view, person_id, note) for note in notes]
+    latest, earlier = items[:_NOTES_UNFOLDED], items[_NOTES_UNFOLDED:]
+    return [
+        html.Div(reviewed) if reviewed else None,
+        html.Ul(latest, className="items case-notes") if latest else None,
+        folded(_("Earlier notes"), html.Ul(earlier, className="items case-notes")) if earlier else None,
+    ]
+
+
+def _note_item(view: View, person_id: str, note: CaseNote) -> html.Li:
+    confirm = action_button(remove_note, _("Remove this note for good"), "danger", person=person_id, note=note.id)
+    removal = folded(_("Remove"), confirm) if note.is_removable else None
+    return html.Li(flat(html.P(note.text), row(small_print(byline(view, note.authorship)), removal, ends=True)))

@@ -123,7 +123,7 @@ def _share_exclusions(
         taken = [stretch for stretch in exclusion.stretches if _covers(stretch, going)]
         if not taken:
             continue
-        change.exclude(target_id, exclusion.label, exclusion.note, taken)
+        change.exclude(target_id, exclusion.label, exclusion.note, taken, exclusion.authorship)
         left = [stretch for stretch in exclusion.stretches if stretch not in taken or _covers(stretch, staying)]
         if left:
             change.move_exclusion(exclusion.id, left)
@@ -140,7 +140,9 @@ def _share_notes(
 ) -> None:
     for note in change.notes(source_id):
         if _touches(note.period, going):
-            change.add_note(target_id, note.period, note.tag, note.text, note.kind, note.value, note.hours)
+            change.add_note(
+                target_id, note.period, note.tag, note.text, note.kind, note.value, note.hours, note.authorship
+            )
             if not _touches(note.period, staying):
                 change.remove_note(source_id, note.id)
 

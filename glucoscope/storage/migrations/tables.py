@@ -111,6 +111,42 @@ _VERSION_4 = (
         is_archived INTEGER NOT NULL DEFAULT 0,
         readings_hash TEXT NOT NULL DEFAULT ''
     )""",
+    # An author is an account's name, and a time is ISO 8601 in UTC. Both are empty where they are not known.
+    *(
+        f"ALTER TABLE {table} ADD COLUMN {column} TEXT NOT NULL DEFAULT ''"
+        for table in ("settings", "exclusions", "notes")
+        for column in ("author", "written_at")
+    ),
+    # Notes on a person as a whole. There used to be one, among the settings.
+    """CREATE TABLE case_notes (
+        id TEXT PRIMARY KEY,
+        person_id TEXT NOT NULL,
+        text TEXT NOT NULL,
+        author TEXT NOT NULL DEFAULT '',
+        written_at TEXT NOT NULL DEFAULT '',
+        readings_hash TEXT NOT NULL DEFAULT ''
+    )""",
+    "CREATE INDEX case_notes_by_person ON case_notes (person_id)",
+    """INSERT INTO case_notes (id, person_id, text, readings_hash)
+    SELECT 'note-' || person_id, person_id, json_extract(value, '$'), readings_hash
+    FROM settings WHERE name = 'people:note' AND value != '""' ORDER BY rowid""",
+    """CREATE TABLE reviews (
+        id TEXT PRIMARY KEY,
+        person_id TEXT NOT NULL,
+        author TEXT NOT NULL DEFAULT '',
+        written_at TEXT NOT NULL,  -- only a day, for one from version 3
+        last_day TEXT NOT NULL,    -- on which the person had data then
+        sources TEXT NOT NULL,     -- the ids of their files and the keys of their sites then, parted by spaces
+        readings_hash TEXT NOT NULL DEFAULT '',
+        UNIQUE (person_id, author)
+    )""",
+    """INSERT INTO reviews (id, person_id, written_at, last_day, sources, readings_hash)
+    SELECT 'review-' || person_id, person_id, json_extract(value, '$'), json_extract(value, '$'), (
+        SELECT coalesce(group_concat(files.id || ' ' || files.site_part, ' '), '')
+        FROM files WHERE files.person_id = settings.person_id
+    ), readings_hash
+    FROM settings WHERE name = 'people:reviewed_on' AND value != '""' ORDER BY rowid""",
+    "DELETE FROM settings WHERE name IN ('people:note', 'people:reviewed_on')",
 )
 
 # Each takes the index from one stored version to the next. A released one is never edited.

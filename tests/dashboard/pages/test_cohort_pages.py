@@ -108,12 +108,11 @@ def test_a_stale_form_keeps_what_it_did_not_edit_and_asks_before_replacing_the_r
     member.save(ready(workspace), remarks(workspace, "P0", note="newer"))
     member.save(View(workspace), remarks(workspace, "P0", tags="pump", button="reviewed"))
     assert (stored(workspace, "P0").note, stored(workspace, "P0").tags) == ("newer", ["pump"])
-    for typed in ({"note": "older"}, {"tags": "pens"}):
-        with pytest.raises(ChangedElsewhereError):
-            member.save(View(workspace), remarks(workspace, "P0", button="not-reviewed", **typed))
+    with pytest.raises(ChangedElsewhereError):
+        member.save(View(workspace), remarks(workspace, "P0", button="not-reviewed", tags="pens", note="not kept"))
     assert stored(workspace, "P0").reviewed_on
-    member.save(View(workspace), remarks(workspace, "P0", {"note": "newer"}, note="", button="not-reviewed"))
-    assert (stored(workspace, "P0").note, stored(workspace, "P0").reviewed_on) == ("", "")
+    member.save(View(workspace), remarks(workspace, "P0", note="older", button="not-reviewed"))
+    assert (stored(workspace, "P0").note, stored(workspace, "P0").reviewed_on) == ("newer\n\nolder", "")
 
 
 def test_reviewing_goes_on_from_someone_who_has_left_the_filter_and_ends_with_the_list(workspace):
