@@ -2,8 +2,6 @@
 (() => {
   const PICKED_PERIOD = ["from", "to", "unzoomed"]; // `unzoomed` is the period to which a double-click returns
   const WAS_A_PRESET = "preset";
-  const DAY_MS = 86_400_000;
-
   const rules = { clearedBy: {}, dialogs: [], noSteps: [] };
   let opener = null; // what had the focus before a dialog took it
 
@@ -70,13 +68,6 @@
   }
   document.addEventListener("click", followStep);
 
-  function followDates(...dates) {
-    if (dates.includes(null)) return;
-    const [first, last] = dates.sort();
-    const end = new Date(Date.parse(`${last}T00:00:00Z`) + DAY_MS);
-    go({ from: `${first}T00:00:00`, to: toSecond(end.toISOString()), unzoomed: null });
-  }
-
   // The name is never shown in the picker, where it could stand above the last person's figures.
   function followPicker(person) {
     if (!person) return;
@@ -101,7 +92,6 @@
   window.dash_clientside.address = {
     go,
     followControl,
-    followDates,
     followPicker,
     followZoom,
     learnRules: (given) => void Object.assign(rules, given),

@@ -3,7 +3,6 @@
   const PATIENCE_MS = 4000;
   const KEEP_FILE_MS = 60_000;
   const TEXT_FIELDS = ".mantine-TextInput-input, .mantine-Autocomplete-input, .mantine-NumberInput-input, [type=password], [type=time]";
-
   const narrow = matchMedia("(max-width: 700px)");
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -55,6 +54,16 @@
     setTimeout(URL.revokeObjectURL, KEEP_FILE_MS, link.href);
   }
 
+  // Mantine would read 3.4.2025 as the fourth of March, whatever the reader's order.
+  function typedDate(text, { months, isMonthFirst }) {
+    const [year] = text.match(/\b\d{4}\b/) ?? [];
+    const [first, second] = (text.match(/\b\d\d?(?!\d)/g) ?? []).map(Number);
+    const named = months.findIndex((stem) => text.toLowerCase().includes(stem)) + 1;
+    const [month, day] = named ? [named, first] : isMonthFirst || text.trim().startsWith(year) ? [first, second] : [second, first];
+    const date = new Date(Date.UTC(year, month - 1, day));
+    return date.getUTCMonth() === month - 1 ? date.toJSON().split("T")[0] : null;
+  }
+
   function onClick(event) {
     const button = event.target.closest("button");
     const card = button?.closest(".card, .block");
@@ -65,6 +74,7 @@
     // Mantine tells Dash of typing a moment later, so Enter could overtake the last letters.
     for (const { id, value } of (acts && button.form?.querySelectorAll(TEXT_FIELDS)) || []) setProps(JSON.parse(id), { value });
     if (name) download(name);
+    button?.closest("details.menu")?.removeAttribute("open");
     if (button?.matches(".mantine-DateInput-day")) setTimeout(() => document.activeElement.blur()); // which makes it count
     if (print) (document.getElementById(print)?.contentWindow ?? window).print();
     const options = { format: image, filename: `glucoscope-${card?.id}`, scale: image === "png" ? 2 : 1 };
@@ -72,6 +82,7 @@
   }
 
   describeBrowser();
+  Object.assign(window, JSON.parse(document.body.dataset.globals), { dashMantineFunctions: { typedDate } });
   narrow.addEventListener("change", () => refresh(describeBrowser()));
   addEventListener("focus", () => setProps("came-back", { data: Date.now() }));
   document.addEventListener("click", onClick, { capture: true });

@@ -1,7 +1,6 @@
 // Files dropped anywhere, or picked, are streamed one by one: dcc.Upload would hold them whole, and in base64.
 (() => {
   let batchesUnderWay = 0;
-
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   const markDropping = (isOn) => document.body.classList.toggle("dropping", isOn);
 

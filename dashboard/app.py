@@ -9,7 +9,7 @@ import flask
 
 from dashboard.components import address, downloads, forms, graph, page, shell, watching
 from dashboard.pages.menu import MENU, NOT_FOUND, PAGES
-from dashboard.server import guards
+from dashboard.server import guards, language
 from dashboard.server.routes import routes
 from dashboard.server.site import Site
 from glucoscope.core.trials import ResponseTrials
@@ -29,7 +29,6 @@ def create_app(site: Site) -> dash.Dash:
         server=server,
         title="Glucoscope",
         update_title=None,
-        index_string=shell.INDEX,
         assets_folder=str(files("dashboard.assets")),
         use_pages=True,
         pages_folder="",
@@ -38,12 +37,14 @@ def create_app(site: Site) -> dash.Dash:
         compress=site.hosted,  # on loopback it only costs time
         on_error=_show_error,
     )
+    app.interpolate_index = shell.index
     app.layout = partial(shell.layout, MENU, site.hosted)
     page.register(app, PAGES, NOT_FOUND)
     for part in (address, forms, graph, shell):
         part.register(app)
     watching.register(app, site.hosted)
 
+    language.install(server)
     guards.install(server, loopback_only=not site.hosted, script_hashes=app.csp_hashes)
     site.install(server)
     server.register_blueprint(routes)

@@ -1,14 +1,16 @@
-"""The callbacks by which widgets, links and plots change the URL. They run in the browser: see assets/address.js."""
+"""The callbacks by which widgets, links and plots change the URL. Most run in the browser: see assets/address.js."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 import dash
-from dash import ALL, MATCH, ClientsideFunction, Input, Output, State, dcc
+from dash import ALL, MATCH, ClientsideFunction, Input, Output, State, dcc, set_props
 
 from dashboard.components.controls import CONTROLS
 from dashboard.components.page import Page
-from dashboard.components.widgets import Node
+from dashboard.components.view import parse_time
+from dashboard.components.widgets import Node, zoom_to
+from glucoscope.core.period import DAY, Period
 
 
 def components(pages: Sequence[Page]) -> list[Node]:
@@ -38,12 +40,18 @@ def register(app: dash.Dash) -> None:
     follow("go", Input("go", "data"))
     follow("followControl", Input({"control": MATCH}, "value"))
     follow("followControl", Input({"switch": MATCH}, "checked"))
-    follow("followDates", Input("first-date", "value"), Input("last-date", "value"))
     follow("followPicker", Input("person-picker", "value"))
     follow("followZoom", Input(graph, "relayoutData"))
     follow("followRow", Input({"grid": MATCH}, "cellClicked"))
     follow("followClosing", Input({"dialog": MATCH}, "opened"))
+    app.callback(Input("first-date", "value"), Input("last-date", "value"), prevent_initial_call=True)(_follow_dates)
     links = {"menu": ALL}
     app.clientside_callback(
         ClientsideFunction("address", "menuLinks"), Output(links, "href"), Input("url", "search"), State(links, "id")
     )
+
+
+def _follow_dates(first: str | None, last: str | None) -> None:
+    days = [day for day in (parse_time(first or ""), parse_time(last or "")) if day is not None]
+    if len(days) == 2:
+        set_props("go", {"data": {**zoom_to(Period(min(days), max(days) + DAY)), "unzoomed": None}})

@@ -12,7 +12,7 @@ from dashboard.components.downloads import download_button
 from dashboard.components.graph import plot
 from dashboard.components.grid import Grid
 from dashboard.components.view import WHOLE_RECORD, View
-from dashboard.components.widgets import Node, attributes, details, flat, go_button, notice, tables_in, words_of
+from dashboard.components.widgets import Node, attributes, details, flat, go_button, menu, notice, tables_in, words_of
 from dashboard.server.guards import message_for
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.presentation.figures.theme import Figure
@@ -130,21 +130,14 @@ class Card:
 
     def _footer(self, panel: Panel) -> Node:
         method = panel.method or (self.method and self.method())
-        downloads = self.downloads or ({f"card/{self.name}": "CSV"} if panel.tables else {})
-        buttons = [download_button(name, _(text), label=self._label(_(text))) for name, text in downloads.items()]
+        downloads = self.downloads or ({f"card/{self.name}": N_("Table (CSV)")} if panel.tables else {})
+        buttons = [download_button(name, _(text)) for name, text in downloads.items()]
         if panel.figure is not None:
-            buttons += [self._image_button("png"), self._image_button("svg")]
+            buttons += [_image_button("png", _("Picture (PNG)")), _image_button("svg", _("Drawing (SVG)"))]
         if not (method or buttons):
             return None
         how = details(_("How this is worked out"), method) if method else None
-        return html.Footer([how, html.Div(buttons, className="saving")])
-
-    def _image_button(self, kind: str) -> html.Button:
-        marks = attributes(data_image=kind, aria_label=self._label(kind.upper()))
-        return html.Button(kind.upper(), type="button", className="quiet", **marks)
-
-    def _label(self, download: str) -> str:
-        return _("{download}: download “{topic}”", download=download, topic=_(self.topic))
+        return html.Footer([how, menu(_("Download"), _(self.topic), buttons) if buttons else None])
 
 
 @dataclass(frozen=True)
@@ -211,6 +204,10 @@ def card(name: str, topic: str, span: int = FULL_WIDTH, **options: Any) -> Calla
 
 def block(name: str) -> Callable[[Callable[[View], Node]], Block]:
     return lambda make: Block(name, make)
+
+
+def _image_button(kind: str, text: str) -> html.Button:
+    return html.Button(text, type="button", className="quiet", **attributes(data_image=kind))
 
 
 def _whole_record_button(view: View) -> Node:

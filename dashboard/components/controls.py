@@ -13,8 +13,10 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
+from dashboard.components.dates import date_input
 from dashboard.components.view import PERIOD, PERSON, View, parse_time
 from dashboard.components.widgets import Node, attributes, step_buttons
+from glucoscope.core.language.numbers import format_number, symbols
 from glucoscope.presentation.messages.translation import _
 
 Value = TypeVar("Value")
@@ -24,8 +26,6 @@ Items = TypeVar("Items", bound=Any)
 Options = Mapping[str, Any]
 
 CONTROLS: list["Control[Any]"] = []
-
-DATE_FORMAT = "D MMM YYYY"
 
 _ON = "1"
 _OFF = "0"
@@ -177,7 +177,7 @@ class Slider(Control[float]):
             thumbLabel=_(self.label),
             size="sm",
         )
-        value = html.Span(f"{view[self]:g}" if self.shows_value else None, **attributes(aria_hidden="true"))
+        value = html.Span(format_number(view[self]) if self.shows_value else None, **attributes(aria_hidden="true"))
         return html.Div([slider, value], className="slider")
 
 
@@ -217,19 +217,9 @@ def select(options: Options, **props: Any) -> dmc.Select:
     return dmc.Select(data=option_data(options), **defaults | props)
 
 
-def date_input(day: pd.Timestamp | None, **props: Any) -> dmc.DateInput:
-    """What is typed counts on Enter or on leaving the field, and not while the year is half written."""
-    value = None if day is None else f"{day:%Y-%m-%d}"
-    paging = {"previousMonth": _("Previous month"), "nextMonth": _("Next month")}
-    defaults = {
-        "value": value,
-        "valueFormat": DATE_FORMAT,
-        "ariaLabels": paging,
-        "debounce": True,
-        "size": "xs",
-        "w": 108,
-    }
-    return dmc.DateInput(**defaults | props)
+def number_input(**props: Any) -> dmc.NumberInput:
+    """It takes a decimal point or comma, and shows the reader's."""
+    return dmc.NumberInput(hideControls=True, decimalSeparator=symbols().decimal, **props)
 
 
 def option_data(options: Options) -> list[dict[str, Any]]:

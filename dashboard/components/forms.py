@@ -15,6 +15,7 @@ from dashboard.components.view import View
 from dashboard.components.widgets import Changes, Node, attributes, flat, row
 from dashboard.server.guards import message_for
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.numbers import typed_number
 from glucoscope.presentation.messages.translation import _
 
 _VARIANTS = {
@@ -54,6 +55,11 @@ class Fields(dict[str, Any]):
     def text(self, name: str) -> str:
         value = self.get(name)
         return "" if value is None else str(value).strip()
+
+    def number(self, name: str) -> float:
+        """NaN for what is no number, which no range accepts."""
+        value = self.get(name)
+        return float(value) if isinstance(value, int | float) else typed_number(self.text(name))
 
     def require_unchanged(self, **stored: Any) -> None:
         """Given what is stored now for some inputs, refuses to overwrite a change that this form never showed."""

@@ -10,6 +10,7 @@ from dash import ALL, MATCH, ClientsideFunction, Input, Output, State, ctx, dcc,
 from dashboard.components.controls import Moment
 from dashboard.components.view import View, parse_time
 from dashboard.components.widgets import Changes, Node, attributes
+from glucoscope.presentation.figures.plot_locale import locale_config
 from glucoscope.presentation.figures.theme import Figure
 
 CONFIG = {
@@ -60,7 +61,7 @@ def plot(name: str, figure: Figure, label: str, height: int, zooms: bool = False
     graph: Node = dcc.Graph(
         id=graph_id,
         figure={"data": figure["data"], "layout": layout},
-        config=CONFIG,
+        config=CONFIG | locale_config(),
         style={"height": layout["height"]},
     )
     if "from" in meta:  # the URL has moved on by the time that a double-click is heard of

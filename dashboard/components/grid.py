@@ -7,6 +7,9 @@ from typing import Any
 
 import dash_ag_grid as dag
 
+from glucoscope.core.language.numbers import symbols
+from glucoscope.presentation.messages.translation import _
+
 MOST_ROWS = 500  # in one grid; a download has them all
 
 _NO_TABBING = {"function": "false"}  # Tab leaves the grid, and the arrow keys move inside it
@@ -18,7 +21,15 @@ _OPTIONS = {
     "tabToNextHeader": _NO_TABBING,
     "suppressContentVisibilityAuto": True,  # or a grid below the screen would print blank
 }
-_COLUMN_DEFAULTS = {"filter": True, "flex": 1, "resizable": False, "suppressMovable": True, "cellDataType": False}
+_COLUMN_DEFAULTS = {
+    "filter": True,
+    "filterParams": {"filterOptions": ["contains", "notContains"], "maxNumConditions": 1},
+    "flex": 1,
+    "resizable": False,
+    "suppressMovable": True,
+    "cellDataType": False,
+}
+_NUMBER_FILTER = {"filterOptions": ["greaterThan", "lessThan", "equals", "inRange"], "maxNumConditions": 1}
 
 
 @dataclass(frozen=True)
@@ -42,8 +53,11 @@ class Column:
         shown_text = {"function": f"params.data.{self.shown}"}
         if self.shown:
             definition["valueFormatter"] = shown_text
+        elif self.number:
+            definition["valueFormatter"] = {"function": _decimal_formatter()}
         if self.number:
             definition["filter"] = "agNumberColumnFilter"
+            definition["filterParams"] = _NUMBER_FILTER
         elif self.shown:
             definition["filterValueGetter"] = shown_text
         return {**definition, **self.more}
@@ -79,7 +93,37 @@ class Grid:
             getRowId="params.data.key",
             rowClassRules={"chosen": "params.data.isChosen", "leads": "params.data.go"},
             defaultColDef=_COLUMN_DEFAULTS,
-            dashGridOptions=_OPTIONS,
+            dashGridOptions=_OPTIONS | {"localeText": _own_words()},
             scrollTo={"rowId": chosen, "rowPosition": "middle"} if chosen else None,
             style={"height": self.height},
         )
+
+
+def _decimal_formatter() -> str:
+    return f"params.value == null ? '' : params.value.toString().replace('.', '{symbols().decimal}')"
+
+
+def _own_words() -> dict[str, str]:
+    """What AG Grid says by itself, to the eye and to a screen reader."""
+    return {
+        "contains": _("Contains"),
+        "notContains": _("Does not contain"),
+        "greaterThan": _("More than"),
+        "lessThan": _("Less than"),
+        "equals": _("Equal to"),
+        "inRange": _("Between"),
+        "inRangeStart": _("From"),
+        "inRangeEnd": _("To"),
+        "filterOoo": _("Filter"),
+        "loadingOoo": _("Loading…"),
+        "noRowsToShow": _("Nothing to show"),
+        "noMatchingRows": _("Nothing to show"),
+        "ariaSortableColumn": _("Press Enter to sort"),
+        "ariaFilterColumn": _("Press Ctrl and Enter to filter"),
+        "ariaColumnFilter": _("Filter"),
+        "ariaLabelColumnFilter": _("Filter"),
+        "ariaFilteringOperator": _("Kind of filter"),
+        "ariaFilterValue": _("Value"),
+        "ariaFilterFromValue": _("From"),
+        "ariaFilterToValue": _("To"),
+    }

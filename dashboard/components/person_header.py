@@ -5,10 +5,12 @@ import pandas as pd
 from dash import html
 
 from dashboard.components.cards import block
-from dashboard.components.controls import Options, date_input, option_data, select
+from dashboard.components.controls import Options, option_data, select
+from dashboard.components.dates import date_input
 from dashboard.components.view import PERIOD, PERSON, PRESETS, UNITS, View
 from dashboard.components.widgets import Node, attributes, go_button, notice, step_buttons, zoom_to
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.dates import format_date
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages import holdups as holdup_words
@@ -84,7 +86,7 @@ def _device_and_last_data(view: View) -> str:
     last = record.last_time
     if last is None:
         return ""
-    when = f"{last.day} {last:%b %Y}, {view.look.notation.time(last)}"
+    when = f"{format_date(last)}, {view.look.notation.time(last)}"
     if not record.formats:
         return _("Last data: {when}", when=when)
     return _("{device} · Last data: {when}", device=", ".join(record.formats), when=when)

@@ -1,25 +1,30 @@
 """What surrounds every page: the top bar, the menu and the footer."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 import dash
 import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, dcc, html
+from markupsafe import escape
 
 from dashboard.components import address, watching
+from dashboard.components.dates import browser_globals, with_readers_calendar
+from dashboard.components.language_switch import language_switch
 from dashboard.components.page import Page
 from dashboard.components.widgets import Node, attributes
+from glucoscope.core.language.locales import locale_name
 from glucoscope.presentation.messages.translation import _
 
 Menu = Mapping[str, Sequence[Page]]  # by the title of their group
 
-INDEX = """<!DOCTYPE html>
-<html lang="en">
-  <head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/logo.svg">{%css%}</head>
-  <body>
-    {%app_entry%}
+_INDEX = """<!DOCTYPE html>
+<html lang="{lang}">
+  <head>{metas}<title>{title}</title><link rel="icon" href="/assets/logo.svg">{css}</head>
+  <body data-globals="{globals}">
+    {app_entry}
     <input id="files" type="file" multiple hidden>
-    {%config%}{%scripts%}{%renderer%}
+    {config}{scripts}{renderer}
   </body>
 </html>"""
 
@@ -43,6 +48,12 @@ _THEME = {
 }
 
 
+def index(**parts: str) -> str:
+    """Dash's `interpolate_index`."""
+    language = locale_name.get().replace("_", "-")
+    return _INDEX.format(lang=language, globals=escape(json.dumps(browser_globals())), **parts)
+
+
 def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
     pages = [page for group in menu.values() for page in group]
     parts = [
@@ -58,7 +69,9 @@ def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
         html.Div(id="undo"),
         *address.components(pages),
     ]
-    return dmc.MantineProvider(html.Div(parts, className="shell"), theme=_THEME, defaultColorScheme="auto")
+    return dmc.MantineProvider(
+        with_readers_calendar(html.Div(parts, className="shell")), theme=_THEME, defaultColorScheme="auto"
+    )
 
 
 def register(app: dash.Dash) -> None:
@@ -76,7 +89,7 @@ def _top_bar() -> html.Header:
         color="gray",
         **attributes(aria_label=_("Switch between light and dark")),
     )
-    return html.Header([burger, brand, pick_button(_("Add data")), scheme], className="top")
+    return html.Header([burger, brand, pick_button(_("Add data")), language_switch(), scheme], className="top")
 
 
 def pick_button(text: Node, look: str = "button primary") -> html.Button:

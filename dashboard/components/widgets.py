@@ -57,6 +57,12 @@ def details(summary: str, *nodes: Node, is_open: bool = False) -> html.Details:
     return html.Details([html.Summary(summary), html.Div(flat(nodes))], **({"open": True} if is_open else {}))
 
 
+def menu(text: str, label: str, *items: Node) -> html.Details:
+    """A few links or buttons that drop down. It takes far less time to draw than Mantine's."""
+    summary = html.Summary(text, **attributes(aria_label=f"{text}: {label}"))
+    return html.Details([summary, html.Div(flat(items))], className="menu")
+
+
 def notice(title: str, *text: Node, warning: bool = False) -> dmc.Alert:
     words = flat(title and html.Strong(f"{title} "), text)
     return dmc.Alert(words, className="notice warning" if warning else "notice", p="xs")

@@ -7,7 +7,7 @@ import pandas as pd
 from dash import html
 
 from dashboard.components.cards import Block, Dialog
-from dashboard.components.controls import Choice
+from dashboard.components.controls import Choice, number_input
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.graph import ClickedMoment
 from dashboard.components.view import PERIOD, PERSON, View
@@ -149,9 +149,8 @@ def _words_form(view: View, entry: HandEntry, note: Note | None) -> Node:
 
 
 def _inputs(form: Form, entry: HandEntry) -> list[Node]:
-    amount = dmc.NumberInput(
+    amount = number_input(
         label=_("Carbs (g), if known") if entry.is_food else _("Minutes, if known"),
-        hideControls=True,
         w=135,
         **form.field("amount", entry.amount or ""),
     )
@@ -170,10 +169,9 @@ def _entry_in(fields: Fields) -> HandEntry:
     lacks_clock = "time_clock" in fields and not fields.text("time_clock")
     if time is None or lacks_clock:
         raise GlucoscopeError(_("Give a date and a time."))
-    try:
-        amount = float(fields.text("amount") or 0)
-    except ValueError:
-        raise GlucoscopeError(_("Give the amount as a number, or leave it empty.")) from None
+    amount = fields.number("amount") if fields.text("amount") else 0
+    if pd.isna(amount):
+        raise GlucoscopeError(_("Give the amount as a number, or leave it empty."))
     return HandEntry(time, bool(fields["is_food"]), amount or None, " ".join(fields.text("words").split()))
 
 

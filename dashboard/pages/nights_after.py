@@ -126,7 +126,6 @@ def mark_days(view: View) -> Panel:
     calendar = dmc.DatePicker(
         type="multiple",
         disabledDates=fixed,
-        weekendDays=[],  # red means low
         size="md",
         defaultDate=f"{max(span.start, min(span.end, view.period.end) - DAY):%Y-%m-%d}",
         hideOutsideDates=True,

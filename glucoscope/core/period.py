@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.dates import DateStyle, format_date, moment_label
 
 DAY = pd.Timedelta(days=1)
 
@@ -59,9 +60,9 @@ class Period:
         if self.days < _DAYS_SHOWN_WITH_TIMES and not is_whole_days:
             return f"{moment_label(first)} – {moment_label(self.end)}"
         if first.date() == last.date():
-            return f"{day_label(first)} {first.year}"
-        year = "" if first.year == last.year else f" {first.year}"
-        return f"{first.day} {first:%b}{year} – {last.day} {last:%b %Y}"
+            return format_date(first, DateStyle.DAY_DATE)
+        first_style = DateStyle.DAY_MONTH if first.year == last.year else DateStyle.DATE
+        return f"{format_date(first, first_style)} – {format_date(last)}"
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,3 @@ def inside_any(periods: Sequence[Period], time: Array) -> Array:
     begun = np.searchsorted(starts, time, "right")
     ended = np.searchsorted(ends, time, "right")
     return begun > ended
-
-
-def day_label(moment: pd.Timestamp) -> str:
-    return f"{moment:%a} {moment.day} {moment:%b}"
-
-
-def moment_label(moment: pd.Timestamp) -> str:
-    return f"{day_label(moment)} {moment:%H:%M}"

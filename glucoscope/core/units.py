@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import HIGH, LOW, PREGNANCY_LOW, TIGHT_HIGH, VERY_HIGH, VERY_LOW
 
 MGDL_PER_MMOL = 18.01559
@@ -43,11 +44,15 @@ class Unit(Enum):
     def to_mgdl(self, value: float) -> float:
         return float(mmol_to_mgdl(np.array(value)) if self is Unit.MMOL else value)
 
+    def rounded(self, mgdl: float) -> float:
+        """The value that `number` shows."""
+        return round(float(self.convert(mgdl)), self.decimals)
+
     def number(self, mgdl: float, signed: bool = False) -> str:
         if np.isnan(mgdl):
             return "–"
         sign = "+" if signed else ""
-        text = f"{self.convert(mgdl):{sign}z.{self.decimals}f}"
+        text = format_number(self.convert(mgdl), f"{sign}z.{self.decimals}f")
         return text.replace("-", "−")
 
     def format(self, mgdl: float, signed: bool = False) -> str:

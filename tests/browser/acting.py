@@ -115,6 +115,10 @@ def add_files(page, **files):
 
 
 def downloaded(page, button):
+    page.locator(button).wait_for(state="attached")
+    closed_menu = page.locator(button).locator("xpath=ancestor::details[not(@open)]/summary")
+    if closed_menu.count():
+        closed_menu.click()
     if firefox.IN_USE:
         return firefox.downloaded(page, button)
     with page.expect_download() as download:

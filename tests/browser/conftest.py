@@ -26,7 +26,7 @@ def server(tmp_path_factory):
 
 
 def signed_in(browser, url, **options):
-    settings = {"viewport": LAPTOP, "timezone_id": "America/New_York"} | options
+    settings = {"viewport": LAPTOP, "timezone_id": "America/New_York", "locale": "en-GB"} | options
     context = browser.new_context(base_url=url, **settings)
     context.set_default_timeout(PATIENCE_MS)
     context.request.get(f"{url}/?token={TOKEN}")

@@ -6,7 +6,8 @@ import dash_mantine_components as dmc
 from dash import html
 
 from dashboard.components.cards import Dialog, block
-from dashboard.components.controls import Choice, Options, Pager, Parameter, date_input
+from dashboard.components.controls import Choice, Options, Pager, Parameter
+from dashboard.components.dates import date_input
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import PERSON, View, parse_time
 from dashboard.components.widgets import Node, field_row, go_button, row, small_print

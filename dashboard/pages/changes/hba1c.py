@@ -3,11 +3,11 @@
 import math
 
 import dash_mantine_components as dmc
-import pandas as pd
 from dash import html
 
 from dashboard.components.cards import Panel, card
-from dashboard.components.controls import date_input, select
+from dashboard.components.controls import select
+from dashboard.components.dates import date_input
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View, parse_time
 from dashboard.components.widgets import Node, field_row, small_print
@@ -43,7 +43,7 @@ def add_result(view: View, fields: Fields) -> Done:
 
 
 def _percent(fields: Fields) -> float:
-    value = float(pd.to_numeric(fields.text("value").replace(",", "."), errors="coerce"))
+    value = fields.number("value")
     percent = to_percent(value) if fields.text("unit") == _MMOL_MOL else value
     lowest, highest = PLAUSIBLE_PERCENT
     if not lowest <= percent <= highest:

@@ -13,6 +13,7 @@ from dashboard.components.widgets import (
     table,
 )
 from dashboard.pages.distraction.study import STUDY, as_download, study_of
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.presentation.figures.distraction import (
     group_sizes,
     roc_curves,
@@ -93,6 +94,6 @@ def group_table(view: View) -> Table:
 
 
 def _row(group: Any) -> list[str]:
-    score = "–" if pd.isna(group.score) else f"{group.score:.2f}"
-    counts = [f"{group.people:,}", f"{group.tests:,}"]
-    return [group.group, *counts, score, f"{group.distractions:.2f}", f"{group.rate:.1f}%"]
+    score = "–" if pd.isna(group.score) else format_number(group.score, ".2f")
+    counts = [format_number(group.people, ","), format_number(group.tests, ",")]
+    return [group.group, *counts, score, format_number(group.distractions, ".2f"), format_percent(group.rate, ".1f")]

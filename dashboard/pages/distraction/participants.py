@@ -8,6 +8,7 @@ from dashboard.components.downloads import Table, download
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
 from dashboard.pages.distraction.study import STUDY, as_download, study_of
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.presentation.figures.distraction import response_histogram, trial_panels
 from glucoscope.presentation.messages.response_times import sentences as text
 from glucoscope.presentation.messages.translation import N_, _
@@ -85,6 +86,7 @@ def _chosen_number(view: View) -> int | None:
 
 
 def _grid_row(person: Any) -> dict[str, Any]:
+    interval = "–".join(format_number(rate, ".1f") for rate in (person.rate_low, person.rate_high))
     return {
         "id": str(person.number),
         "go": {PARTICIPANT.name: person.number, "scroll": "tests"},
@@ -95,5 +97,5 @@ def _grid_row(person: Any) -> dict[str, Any]:
         "slow": person.slow,
         "fast": person.fast,
         "rate": round(person.rate, 2),
-        "interval": f"{person.rate:.1f}% ({person.rate_low:.1f}–{person.rate_high:.1f})",
+        "interval": f"{format_percent(person.rate, '.1f')} ({interval})",
     }

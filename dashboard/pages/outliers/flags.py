@@ -13,6 +13,7 @@ from dashboard.components.view import WHOLE_RECORD, View
 from dashboard.components.widgets import Node, field_row, go_button, row, small_print, stack, step_buttons, table
 from dashboard.pages.outliers.controls import KIND, KINDS, POINT, UNSTEADY, chosen_reasons, inspection_of
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.flags import CLOSE_UP_PX, TRACE_PX, flagged_trace
 from glucoscope.presentation.messages.quality import flags as words
@@ -99,7 +100,9 @@ def confirmed(view: View) -> Panel:
         return HIDDEN
     measured = {_(words.LABELS[reason]): counts for reason, counts in CONFIRMATIONS.items()}
     measured[_("Any reading")] = ANY_READING
-    rows = [(name, f"{counts.readings:,}", words.confirmed_share(counts)) for name, counts in measured.items()]
+    rows = [
+        (name, format_number(counts.readings, ","), words.confirmed_share(counts)) for name, counts in measured.items()
+    ]
     body = table((_("Flag"), _("Readings"), _("Contradicted")), rows, _("Flags that a second sensor confirmed"))
     return Panel(_("A flag is a doubt, not a proof"), words.confirmation_text(view.unit), body=body)
 

@@ -12,6 +12,7 @@ from dashboard.components.widgets import (
     attributes,
     go_button,
 )
+from glucoscope.core.language.dates import first_weekday, weekday_name
 from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.figures import sketches
 from glucoscope.presentation.messages.review import days as text
@@ -23,7 +24,8 @@ from glucoscope.review.review import Review
 MARKED = Parameter("days", cleared_by=(PERSON, PERIOD))
 PAGES = Pager("calendar-page", N_("Calendar pages"))
 
-_DAYS_A_PAGE = 14 * 7
+_WEEK_DAYS = 7
+_DAYS_A_PAGE = 14 * _WEEK_DAYS
 
 
 @card("calendar", N_("Day by day"))
@@ -55,6 +57,7 @@ def _weeks(review: Review, marked: Collection[pd.Timestamp] = ()) -> html.Div:
         if day.is_partial:
             button.className += " partial"
         buttons.append(button)
-    buttons[0].style["gridColumn"] = review.days[0].date.weekday() + 1
-    weekdays = [html.B(_(name), **attributes(aria_hidden="true")) for name in text.WEEKDAYS]
+    week = [(first_weekday() + day) % _WEEK_DAYS for day in range(_WEEK_DAYS)]
+    buttons[0].style["gridColumn"] = week.index(review.days[0].date.weekday()) + 1
+    weekdays = [html.B(weekday_name(day), **attributes(aria_hidden="true")) for day in week]
     return html.Div([*weekdays, *buttons], className="calendar")

@@ -15,7 +15,7 @@ from dashboard.components.widgets import (
     small_print,
     table,
 )
-from glucoscope.core.period import day_label
+from glucoscope.core.language.dates import day_label
 from glucoscope.presentation.figures.review import slot_dots
 from glucoscope.presentation.messages.review import days as text
 from glucoscope.presentation.messages.review.notation import Notation

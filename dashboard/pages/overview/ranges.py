@@ -1,10 +1,10 @@
 """Time in range against the chosen target, and the summary metrics."""
 
 import dash_mantine_components as dmc
-import pandas as pd
 from dash import html
 
 from dashboard.components.cards import Panel, card
+from dashboard.components.controls import number_input
 from dashboard.components.forms import Fields, Form, action, action_button
 from dashboard.components.view import View
 from dashboard.components.widgets import (
@@ -37,12 +37,7 @@ def choose_target(view: View, fields: Fields) -> None:
     name = fields["name"]
     if name != CUSTOM and name not in TARGETS:
         raise GlucoscopeError(_("There is no such target."))
-    set_target(view.workspace.library, view.person.id, name, _number(fields, "low"), _number(fields, "high"), view.unit)
-
-
-def _number(fields: Fields, name: str) -> float:
-    """NaN for anything else, which no range accepts."""
-    return float(pd.to_numeric(fields.text(name), errors="coerce"))
+    set_target(view.workspace.library, view.person.id, name, fields.number("low"), fields.number("high"), view.unit)
 
 
 def _target_settings(view: View) -> Node:
@@ -52,8 +47,8 @@ def _target_settings(view: View) -> Node:
     form = Form(choose_target, name=CUSTOM, person=view.person.id, unit=view.unit)
 
     def edge(label: str, field: str, mgdl: float) -> dmc.NumberInput:
-        value = float(view.unit.number(mgdl))
-        return dmc.NumberInput(label=label, w=78, hideControls=True, **form.field(field, value))
+        value = view.unit.rounded(mgdl)
+        return number_input(label=label, w=78, **form.field(field, value))
 
     presets = [action_button(choose_target, _(preset.label), name=key) for key, preset in TARGETS.items()]
     edges = [edge(_("From"), "low", target.low), edge(_("To"), "high", target.high)]

@@ -1,6 +1,7 @@
 """The autocorrelation curve, and the pairs behind one of its points."""
 
 from glucoscope.core.arrays import thin
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import (
     Colour,
     Figure,
@@ -72,7 +73,7 @@ def lag_scatter(pairs: Pairs, series: Series, look: Look) -> Figure:
         faded(Colour.GLUCOSE, 0.4),
         size=5,
         customdata=iso(pairs.time[shown]),
-        hover=f"{tip}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
+        hover=f"{tip}<br>%{{customdata|{plot_date()}, {look.clock_format}}}",
     )
     scale = {"type": "log", "dtick": "D2", "tickformat": "~g"} if series is Series.LOGS else {}
     then_title, now_title = pair_axes(pairs, series, look.notation)

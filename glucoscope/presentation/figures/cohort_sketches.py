@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from glucoscope.cohort.trial.comparison import ArmDay
 from glucoscope.core.arrays import DAY_MIN, Array, runs
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import STANDARD, Target
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.sketches import TEMPLATES, path
@@ -51,7 +52,7 @@ def arm_days(days: Sequence[ArmDay], arms: Sequence[str], unit: Unit, descriptio
             _area(day.minute, day.lower_quartile, day.upper_quartile),
             colours[day.arm],
             dashes[day.arm],
-            f"{day.arm} (n = {day.people:,})",
+            f"{day.arm} (n = {format_number(day.people, ',')})",
         )
         for day in days
     ]

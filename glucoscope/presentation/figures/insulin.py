@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
+from glucoscope.core.language.dates import DateStyle
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.lanes import INTAKE_COLOURS
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import (
     BAND_COLOURS,
     INK,
@@ -71,7 +73,11 @@ def daily_doses(daily: DailyInsulin, period: Period, look: Look) -> Figure:
             traces.append(trace)
     return figure(
         traces,
-        xaxis=look.time_axis(tickformatstops=[], tickformat="%-d %b" if period.days < 200 else "%b %Y", showgrid=False)
+        xaxis=look.time_axis(
+            tickformatstops=[],
+            tickformat=plot_date(DateStyle.DAY_MONTH if period.days < 200 else DateStyle.MONTH),
+            showgrid=False,
+        )
         | _ticks_at_bars(starts + lengths // 2, look),
         yaxis=axis(_("U a day")),
         barmode="stack",

@@ -8,7 +8,9 @@ import pandas as pd
 
 from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.dates import DateStyle
 from glucoscope.core.rows import is_one_of
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import Colour, Look, Trace, dots, faded, line, plain
 from glucoscope.presentation.messages.review import days as day_text
 from glucoscope.presentation.messages.review import insulin as text
@@ -116,7 +118,7 @@ def _lane_traces(lane: Lane, place: int, timeline: Timeline, review: Review, loo
     else:
         labels = [f"{value:.0f} {unit}" if value >= 10 else f"{amount(value)} {unit}" for value in lane.amount]
         tips = [text.amount_a_day_tip(lane, label) for label in labels]
-        when = "%{x|%-d %b %Y}"
+        when = f"%{{x|{plot_date(DateStyle.DATE)}}}"
         large = lane.amount.max()
 
     apart = ((period.end - period.start) / (1.1 * _labels_across(look))).to_timedelta64()

@@ -15,6 +15,7 @@ from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.replay import Moment
 from glucoscope.backtest.results import Result
 from glucoscope.core.arrays import DAY_MIN, Array
+from glucoscope.core.language.dates import weekday_name
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.figures.multiples import SmallPanel, small_multiples
@@ -49,7 +50,7 @@ _EFFECTS = {
     Effect.CARBS: (N_("Carbs"), Colour.CARBS),
     Effect.TIME_OF_DAY: (N_("Time of day"), Colour.SLOW),
 }
-_WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
+_WEEKDAYS = range(7)
 _HOURLY = slice(None, None, 4)  # of a curve with a point every quarter of an hour
 _PLAIN_LOOK = Look()
 
@@ -137,8 +138,8 @@ def components_figure(components: Components, model: ModelLook, look: Look) -> F
         panel(_("Time of day"), DAY_GRID_MIN / 60, components.daily, look.day_axis(6)),
     ]
     if components.weekly is not None:
-        middays = [day + 0.5 for day in range(len(_WEEKDAYS))]
-        weekdays = {"tickvals": middays, "ticktext": [_(day) for day in _WEEKDAYS], "tickangle": 0}
+        middays = [day + 0.5 for day in _WEEKDAYS]
+        weekdays = {"tickvals": middays, "ticktext": [weekday_name(day) for day in _WEEKDAYS], "tickangle": 0}
         panels.append(panel(_("Day of week"), WEEK_GRID_MIN[_HOURLY] / DAY_MIN, components.weekly[_HOURLY], weekdays))
     if look.narrow:
         return small_multiples(panels, columns=1, row_px=110, yaxis={})

@@ -7,6 +7,7 @@ from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.downsample import broken, outline
 from glucoscope.presentation.figures.multiples import SmallPanel, small_multiples
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import (
     Colour,
     Figure,
@@ -134,7 +135,7 @@ def slot_dots(logbook: Logbook, look: Look) -> Figure:
         _("Fingerstick"),
         text=[look.notation.glucose(value) for value in tests.mgdl],
         customdata=tests.day.dt.strftime("%Y-%m-%d").tolist(),
-        hover="%{text}<br>%{customdata|%a %-d %b}",
+        hover=f"%{{text}}<br>%{{customdata|{plot_date()}}}",
     )
     medians = look.values([figures.median_mgdl for figures in logbook.slots])
     names = [_(text.SLOT_NAMES[slot]) for slot in places]

@@ -16,6 +16,8 @@ from glucoscope.backtest.scoring.scores import Score
 from glucoscope.backtest.scoring.slices import SliceBy, SlicedErrors
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.core.arrays import thin
+from glucoscope.core.language.dates import DateStyle
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.replay import MOMENT_PARAMETER
 from glucoscope.presentation.figures.theme import (
     Colour,
@@ -148,7 +150,10 @@ def night_chances(scores: NightScores, look: Look) -> Figure:
         (_("Stayed above"), ~nights.had_low, Colour.MUTED, "circle"),
         (_("Went low"), nights.had_low, Colour.LOW, "triangle-down"),
     )
-    hover = _("{night}: said {chance}%", night="%{x|%a %-d %b %Y}", chance="%{y:.0f}") + "<br>%{fullData.name}"
+    hover = (
+        _("{night}: said {chance}%", night=f"%{{x|{plot_date(DateStyle.DAY_DATE)}}}", chance="%{y:.0f}")
+        + "<br>%{fullData.name}"
+    )
     traces = []
     for name, chosen, colour, symbol in outcomes:
         traces.append(dots(nights.bedtime[chosen], 100 * nights.p_low[chosen], colour, name, 8, symbol, hover=hover))
@@ -183,5 +188,5 @@ def _zone_dots(zones: GridZones, zone: int, look: Look) -> Trace:
         _ZONE_COLOURS[zone],
         size=5,
         customdata=iso(zones.time[shown]),
-        hover=f"{values}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
+        hover=f"{values}<br>%{{customdata|{plot_date()}, {look.clock_format}}}",
     )

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from glucoscope.core.arrays import minute_of_day, thin
-from glucoscope.core.period import day_label
+from glucoscope.core.language.dates import day_label
+from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.figures.downsample import broken, outline
 from glucoscope.presentation.figures.multiples import SmallPanel, small_multiples
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import (
     Colour,
     Figure,
@@ -47,7 +49,7 @@ def bland_altman(agreement: Agreement, look: Look, difference_title: str) -> Fig
         faded(Colour.METER, 0.7),
         size=7,
         customdata=iso(agreement.time[shown]),
-        hover=f"{look.hover()}<br>%{{customdata|%a %-d %b, {look.clock_format}}}",
+        hover=f"{look.hover()}<br>%{{customdata|{plot_date()}, {look.clock_format}}}",
     )
     limits = [level(look.values(limit)) for limit in agreement.limits]
     return figure(
@@ -111,7 +113,7 @@ def _day_panel(day: UnusualDay, look: Look) -> SmallPanel:
     )
     band = box(0, 24, look.values(day.lower), look.values(day.upper), faded(Colour.MUTED, 0.16))
     return SmallPanel(
-        f"<b>{day_label(day.day)}</b> · {day.share:.0%}",
+        f"<b>{day_label(day.day)}</b> · {format_number(day.share, '.0%')}",
         [curve, marks],
         [band, level(look.values(day.median))],
         look.day_axis() | {"tickvals": _HOUR_TICKS, "ticktext": [look.notation.hour(hour) for hour in _HOUR_TICKS]},

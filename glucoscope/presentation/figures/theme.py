@@ -14,8 +14,10 @@ import numpy as np
 
 from glucoscope.core import limits
 from glucoscope.core.arrays import Array, runs
+from glucoscope.core.language.dates import DateStyle
 from glucoscope.core.limits import STANDARD, Target
 from glucoscope.core.units import Unit
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.messages.review.notation import Notation
 
 Figure = dict[str, Any]
@@ -235,11 +237,11 @@ def axis(title: str, **more: Any) -> Axis:
 
 def time_axis(clock_format: str = _CLOCK_24, **more: Any) -> Axis:
     formats = [
-        {"dtickrange": [None, _DAY_MS - 1], "value": f"{clock_format}<br>%a %-d %b"},
-        {"dtickrange": [_DAY_MS - 1, 27 * _DAY_MS], "value": "%-d %b"},
+        {"dtickrange": [None, _DAY_MS - 1], "value": f"{clock_format}<br>{plot_date()}"},
+        {"dtickrange": [_DAY_MS - 1, 27 * _DAY_MS], "value": plot_date(DateStyle.DAY_MONTH)},
         {"dtickrange": [27 * _DAY_MS, None], "value": "%b<br>%Y"},
     ]
-    hover_format = f"%a %-d %b %Y, {clock_format}"
+    hover_format = f"{plot_date(DateStyle.DAY_DATE)}, {clock_format}"
     return {"type": "date", "tickformatstops": formats, "hoverformat": hover_format, "tickangle": 0} | more
 
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from glucoscope.core.arrays import minute_of_day
+from glucoscope.core.language.dates import DateStyle, day_label, format_date
 from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR, VERY_HIGH, VERY_LOW
-from glucoscope.core.period import DAY, Period, day_label
+from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.figures.downsample import broken, outline
+from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import (
     BAND_COLOURS,
     Axis,
@@ -118,7 +120,7 @@ def _date_axis(summaries: Sequence[PeriodSummary], step: Step, look: Look) -> Ax
     if step is Step.DAY:
         named = summaries[:: 1 + len(summaries) // drawn["nticks"]]
         drawn["tickvals"] = [(summary.period.start + DAY / 2).isoformat() for summary in named]
-        drawn["ticktext"] = [f"{summary.period.start.day} {summary.period.start:%b}" for summary in named]
+        drawn["ticktext"] = [format_date(summary.period.start, DateStyle.DAY_MONTH) for summary in named]
     return drawn
 
 
@@ -168,9 +170,11 @@ def hour_heat(hours: HourMap, look: Look) -> Figure:
             "outlinewidth": 0,
         },
         "hoverongaps": False,
-        "hovertemplate": f"%{{x|%a %-d %b}}: %{{text}} {look.unit}<extra></extra>",
+        "hovertemplate": f"%{{x|{plot_date()}}}: %{{text}} {look.unit}<extra></extra>",
     }
-    xaxis = look.time_axis(tickformatstops=[], tickformat="%-d %b", showgrid=False, nticks=4 if look.narrow else 8)
+    xaxis = look.time_axis(
+        tickformatstops=[], tickformat=plot_date(DateStyle.DAY_MONTH), showgrid=False, nticks=4 if look.narrow else 8
+    )
     yaxis = look.day_axis(6, range=[24, 0], showgrid=False)
     return figure([heat], xaxis=xaxis, yaxis=yaxis, meta=leads_to("day"), height=340)
 

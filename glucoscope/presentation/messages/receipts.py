@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from glucoscope.core.kinds import AUTOMATIC, DAY_TOTAL_KINDS, DOSE_KINDS, GLUCOSE_KINDS, SETTING_KINDS, Kind
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.record import happenings
 from glucoscope.presentation.messages.translation import _, ngettext
@@ -113,7 +114,7 @@ def _carbs(meals: pd.DataFrame) -> str:
 
 
 def _total(rows: pd.DataFrame) -> str:
-    return f"{rows.value.sum():,.1f}".removesuffix(".0")
+    return format_number(rows.value.sum(), ",.1f").removesuffix(".0")
 
 
 def _study_facts(rows: pd.DataFrame) -> dict[str, str]:
@@ -124,6 +125,6 @@ def _study_facts(rows: pd.DataFrame) -> dict[str, str]:
             rows.group.nunique(),
             people=rows.participant.nunique(),
         ),
-        _("Tests"): f"{len(rows[['participant', 'test']].drop_duplicates()):,}",
-        _("Trials"): f"{len(rows):,}",
+        _("Tests"): format_number(len(rows[["participant", "test"]].drop_duplicates()), ","),
+        _("Trials"): format_number(len(rows), ","),
     }

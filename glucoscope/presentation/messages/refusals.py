@@ -1,6 +1,7 @@
 """Any refusal as a sentence."""
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Unavailable
+from glucoscope.core.language.message import Message
 from glucoscope.presentation.messages.backtest import unavailable as backtest
 from glucoscope.presentation.messages.cohort import unavailable as cohort
 from glucoscope.presentation.messages.quality import unavailable as quality
@@ -16,4 +17,4 @@ def explain(error: GlucoscopeError) -> str:
         return _(SENTENCES[error.reason], **error.facts)
     if isinstance(error, OpenQuestionError):
         return _("{question} Answer with {option}.", question=error.question.text, option=error.question.option)
-    return str(error)
+    return _(error.args[0]) if error.args and isinstance(error.args[0], Message) else str(error)

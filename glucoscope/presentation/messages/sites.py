@@ -3,6 +3,7 @@
 import time
 from datetime import UTC, datetime
 
+from glucoscope.core.language.dates import DateStyle, format_date
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
 from glucoscope.storage.sites.connection import Progress
@@ -60,5 +61,5 @@ def history_kept(progress: Progress) -> str:
     if not progress.cursors.lost_until_s:
         return ""
     last = datetime.fromtimestamp(progress.cursors.lost_until_s, UTC)
-    date = f"{last.day} {last:%B %Y}"
+    date = format_date(last, DateStyle.LONG_DATE)
     return _("The site has lost part of its history, up to {date}. Your library keeps it.", date=date)

@@ -1,7 +1,12 @@
-"""Marking messages for gettext. A message is a whole sentence or label, and its values have names."""
+"""Marking messages for gettext. A message is a whole sentence or label, and its values have names.
+
+A number among the values gets the reader's separators, after Python's format: `{count:,}`, `{dose:.1f}`.
+"""
 
 import gettext
 from contextvars import ContextVar
+
+from glucoscope.core.language.message import Message, fill
 
 _UNTRANSLATED = gettext.NullTranslations()
 
@@ -10,15 +15,23 @@ catalogue: ContextVar[gettext.NullTranslations] = ContextVar("catalogue", defaul
 
 
 def _(message: str, /, **values: object) -> str:
+    if isinstance(message, Message):
+        return _of_message(message)
     translated = catalogue.get().gettext(message) if message else ""
-    return translated.format(**values) if values else translated
+    return fill(translated, values, _) if values else translated
 
 
 def ngettext(singular: str, plural: str, number: int, /, **values: object) -> str:
     """`{n}` in either form is the number."""
-    return catalogue.get().ngettext(singular, plural, number).format(n=f"{number:,}", **values)
+    return fill(catalogue.get().ngettext(singular, plural, int(number)), values | {"n": number}, _)
 
 
 def N_(message: str) -> str:
     """Marks a constant, which `_` translates where it is shown."""
     return message
+
+
+def _of_message(message: Message) -> str:
+    if message.plural:
+        return ngettext(message.template, message.plural, message.values["n"], **message.values)
+    return fill(catalogue.get().gettext(message.template), message.values, _)

@@ -1,6 +1,7 @@
 """Numbers as they are said in a sentence."""
 
 from glucoscope.core.arrays import DAY_MIN
+from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.translation import _
 
 _HOUR_MIN = 60
@@ -11,7 +12,7 @@ def duration(minutes: float) -> str:
     hours, rest = divmod(round(minutes), _HOUR_MIN)
     if hours >= _IN_DAYS_FROM_H:
         days = hours * _HOUR_MIN / DAY_MIN
-        return _("{days} days", days=f"{round(days, 1):g}")
+        return _("{days} days", days=format_number(round(days, 1)))
     if not hours:
         return _("{minutes} min", minutes=rest)
     if not rest:

@@ -2,7 +2,6 @@
 
 import jinja2
 
-from glucoscope.core.period import day_label
 from glucoscope.presentation.figures.sketches import day_sketch
 from glucoscope.presentation.figures.theme import Look
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges

@@ -6,7 +6,9 @@ from glucoscope.backtest.registry import BASELINE
 from glucoscope.backtest.results import Failure, Result
 from glucoscope.backtest.scoring.scores import Score
 from glucoscope.backtest.verdict import Lead, Verdict
-from glucoscope.core.period import DAY, Period, day_label
+from glucoscope.core.language.dates import day_label
+from glucoscope.core.language.numbers import format_percent
+from glucoscope.core.period import DAY, Period
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon, remarks, true_minus
 from glucoscope.presentation.messages.backtest.unavailable import no_band
@@ -38,7 +40,7 @@ def verdict_finding(verdict: Verdict, unit: Unit) -> Finding:
         at_next = N_("{model} is best at the next reading, with {gain} less error than “stays the same”")
         error = _("Its typical error (RMSE) is {rmse}.", rmse=rmse)
         evidence = [_against_chance(lead), _against_runner_up(verdict), error]
-    gain = f"{lead.percent:.0f}%" if lead.percent >= 1 else _("under 1%")
+    gain = format_percent(lead.percent) if lead.percent >= 1 else _("under 1%")
     title = at_horizon(verdict.horizon_min, ahead, at_next, model=_(verdict.label), gain=gain)
     return Finding(title, paragraph(*evidence, _basis(verdict)))
 
@@ -88,7 +90,7 @@ def about(run: Result | Failure) -> str:
 def _against_chance(lead: Lead) -> str:
     if lead.interval is None:
         return _("There are too few days to tell whether that is more than chance.")
-    low, high = (true_minus(f"{edge:z.0f}%") for edge in lead.interval)
+    low, high = (true_minus(format_percent(edge, "z.0f")) for edge in lead.interval)
     if lead.is_clear:
         return _("That is more than chance: resampling whole days gives {low} to {high}.", low=low, high=high)
     return _("That may be chance: resampling whole days gives {low} to {high}.", low=low, high=high)

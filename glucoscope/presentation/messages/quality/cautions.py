@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from glucoscope.core.kinds import UNIT_OF_KIND
-from glucoscope.core.period import Period, day_label
+from glucoscope.core.language.dates import day_label
+from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
 from glucoscope.presentation.messages.quality.unavailable import SENTENCES

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from glucoscope.core.period import Period, moment_label
+from glucoscope.core.language.dates import moment_label
+from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages.quality.cautions import disclosure
 from glucoscope.presentation.messages.quality.flags import LABELS

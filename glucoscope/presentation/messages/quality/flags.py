@@ -3,6 +3,7 @@
 import pandas as pd
 
 from glucoscope.core.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Mark
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -94,7 +95,7 @@ def list_title(tally: Tally) -> str:
 
 
 def list_text(tally: Tally, listed: int) -> str:
-    kinds = ", ".join(f"{_(LABELS[reason])} {number:,}" for reason, number in tally.by_reason.items())
+    kinds = ", ".join(f"{_(LABELS[reason])} {format_number(number, ',')}" for reason, number in tally.by_reason.items())
     if listed < tally.flags:
         return _("{kinds}. The latest {listed:,} are listed; the CSV has them all.", kinds=kinds, listed=listed)
     return f"{kinds}."
@@ -107,7 +108,7 @@ def point_title(point: Point, notation: Notation) -> str:
         return _(_WITHOUT_A_VALUE.get(source.mark, N_("An entry on {when}")), when=when)
     if source.kind in GLUCOSE_KINDS:
         return _("{value} on {when}", value=notation.unit.format(source.value), when=when)
-    return _("{value} on {when}", value=f"{source.value:g} {UNIT_OF_KIND[source.kind]}", when=when)
+    return _("{value} on {when}", value=f"{format_number(source.value)} {UNIT_OF_KIND[source.kind]}", when=when)
 
 
 def point_source(point: Point) -> str:
@@ -128,7 +129,7 @@ def confirmation_text(unit: Unit) -> str:
 
 
 def confirmed_share(confirmation: Confirmation) -> str:
-    return _("None seen") if confirmation.share is None else f"{confirmation.share:.0%}"
+    return _("None seen") if confirmation.share is None else format_number(confirmation.share, ".0%")
 
 
 def confirmation_of(reason: FlagReason) -> str:

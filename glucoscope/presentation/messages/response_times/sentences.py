@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.backtest.phrases import Finding, true_minus
 from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -136,7 +137,10 @@ def scores_finding(scores: Scores) -> Finding:
 
 
 def trend_finding(result: ScoresAgainstPoints) -> Finding:
-    lines = [_("r = {r} in {group}.", r=true_minus(f"{line.r:.2f}"), group=name) for name, line in result.lines.items()]
+    lines = [
+        _("r = {r} in {group}.", r=true_minus(format_number(line.r, ".2f")), group=name)
+        for name, line in result.lines.items()
+    ]
     return Finding(_(_TRENDS[result.direction]), paragraph(*lines, _("Click a point to open its participant.")))
 
 

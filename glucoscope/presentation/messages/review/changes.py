@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from glucoscope.core.language.dates import format_date
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages.review import insulin
@@ -13,7 +14,7 @@ from glucoscope.review.glucose.hba1c import FEWEST_WORN_DAYS, WEEKS_BEFORE, Gmi,
 
 
 def date_of(day: pd.Timestamp) -> str:
-    return f"{day.day} {day:%b %Y}"
+    return format_date(day)
 
 
 def hours_of(part: DayPart, notation: Notation) -> str:

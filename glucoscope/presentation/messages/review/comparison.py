@@ -3,8 +3,16 @@
 import math
 from dataclasses import dataclass
 
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.limits import ENOUGH_WEAR
-from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, paragraph, signed
+from glucoscope.presentation.messages.review.notation import (
+    NOTHING,
+    Answer,
+    Notation,
+    paragraph,
+    precise_percent,
+    signed,
+)
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.changes.before_after import CIRCUMSTANCES, OUTCOMES, BeforeAfter, Measure
 from glucoscope.review.changes.effects import FEWEST_DAYS, Effect, Verdict
@@ -153,8 +161,12 @@ def _line(compared: BeforeAfter, measure: Measure, effect: Effect, notation: Not
         if math.isnan(value):
             return NOTHING
         if measure in _SHARES:
-            return "<0.1%" if rounded(value) == 0 < value and measure is not Measure.WEAR else f"{rounded(value):g}%"
-        return f"{rounded(value):z.{decimals}f}".replace("-", "−")
+            return (
+                precise_percent(value)
+                if rounded(value) == 0 < value and measure is not Measure.WEAR
+                else format_percent(rounded(value), "g")
+            )
+        return format_number(rounded(value), f"z.{decimals}f").replace("-", "−")
 
     def limit(value: float) -> str:
         """With one more decimal where rounding would hide its side of zero."""

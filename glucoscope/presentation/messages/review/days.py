@@ -6,6 +6,8 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, MINUTE
 from glucoscope.core.kinds import AUTOMATIC, UNIT_OF_KIND, Kind, Mark
+from glucoscope.core.language.dates import DateStyle, format_date
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import ENOUGH_WEAR
 from glucoscope.core.period import Period
 from glucoscope.core.readings import SensorTrace
@@ -38,7 +40,7 @@ ENTRY_NAMES = {
     Kind.TEMPORARY_TARGET: N_("Temporary target"),
     Kind.ALARM: N_("Alarm"),
 }
-WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
+
 
 _CLOCKS_DIFFER_MIN = 5
 _DAYS_TOLD_AS_DAYS = 100
@@ -101,11 +103,11 @@ def day_share(day: DayReview) -> str:
 
 
 def short_date(date: pd.Timestamp) -> str:
-    return f"{date.day} {date:%b}"
+    return format_date(date, DateStyle.DAY_MONTH)
 
 
 def full_date(date: pd.Timestamp) -> str:
-    return f"{date:%A} {date.day} {date:%B %Y}"
+    return format_date(date, DateStyle.FULL_DATE)
 
 
 def day_figures(review: Review, notation: Notation) -> str:
@@ -149,7 +151,7 @@ def entry_amount(entry: Any, notation: Notation) -> str:
     elif entry.kind in (Kind.METER, Kind.TEMPORARY_TARGET):
         value = notation.glucose(entry.value)
     else:
-        value = f"{round(entry.value, 2):g} {UNIT_OF_KIND[entry.kind]}"
+        value = f"{format_number(round(entry.value, 2))} {UNIT_OF_KIND[entry.kind]}"
     if not entry.duration_min > 0:
         return value
     return (
@@ -233,4 +235,4 @@ def last_reading(time: pd.Timestamp, now: pd.Timestamp, notation: Notation) -> s
     days = (now.normalize() - time.normalize()).days
     if days < _DAYS_TOLD_AS_DAYS:
         return ngettext("The last reading was {n} day ago.", "The last reading was {n} days ago.", days)
-    return _("The last reading is from {when}.", when=f"{time.day} {time:%B %Y}")
+    return _("The last reading is from {when}.", when=format_date(time, DateStyle.LONG_DATE))

@@ -3,6 +3,7 @@
 import math
 
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.review.metrics import readings_behind
 from glucoscope.presentation.messages.review.notation import Answer, Notation, hours, paragraph, percent
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -173,4 +174,4 @@ def pair_axes(pairs: Pairs, series: Series, notation: Notation) -> tuple[str, st
 
 
 def _decimal(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
+    return format_number(value, "z.2f").replace("-", "−")

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from glucoscope.core.language.dates import day_label
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import Target
-from glucoscope.core.period import day_label
 from glucoscope.presentation.messages.review import nights_after
 from glucoscope.presentation.messages.review.notation import Answer, Notation, hours, listed, paragraph, percent
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -174,8 +175,8 @@ def _in_slot(finding: Recurring, slot: Slot) -> Answer:
 
 def _with_shares(sentence: str, finding: Recurring) -> str:
     is_tiny = 0 < finding.share_elsewhere < 0.01
-    elsewhere = _("under 1%") if is_tiny else f"{finding.share_elsewhere:.0%}"
-    return _(sentence, inside=f"{finding.share:.0%}", elsewhere=elsewhere)
+    elsewhere = _("under 1%") if is_tiny else format_number(finding.share_elsewhere, ".0%")
+    return _(sentence, inside=format_number(finding.share, ".0%"), elsewhere=elsewhere)
 
 
 def _how_often(finding: Recurring) -> str:

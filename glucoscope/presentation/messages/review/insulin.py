@@ -6,8 +6,9 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.dates import DateStyle, day_label, format_date
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import COMPLETE_DAY_SHARE
-from glucoscope.core.period import day_label
 from glucoscope.presentation.messages.review.notation import (
     NOTHING,
     Answer,
@@ -146,13 +147,13 @@ def amounts(daily: DailyInsulin) -> list[Amount]:
         lines = []
     else:
         basis = ngettext("Over {n} complete day.", "Over {n} complete days.", daily.days)
-        lines = [Amount(_("Total daily dose"), f"{daily.total:.1f}", _("U a day"), basis)]
+        lines = [Amount(_("Total daily dose"), format_number(daily.total, ".1f"), _("U a day"), basis)]
     for intake, units in daily.parts.items():
         share = _("{percent}% of the total.", percent=daily.percent_of_total[intake]) if daily.total else basis
-        lines.append(Amount(intake_name(intake, daily), f"{units:.1f}", _("U a day"), share))
+        lines.append(Amount(intake_name(intake, daily), format_number(units, ".1f"), _("U a day"), share))
     if daily.carbs is not None:
         basis = ngettext("On the {n} day with entries.", "On the {n} days with entries.", daily.carb_days)
-        lines.append(Amount(_("Carbs"), f"{daily.carbs:.0f}", _("g a day"), basis))
+        lines.append(Amount(_("Carbs"), format_number(daily.carbs, ".0f"), _("g a day"), basis))
     return lines
 
 
@@ -160,10 +161,14 @@ def pump_amounts(daily: DailyInsulin) -> list[Amount]:
     lines = []
     if daily.automated_share is not None:
         lines.append(
-            Amount(_("In automation"), f"{daily.automated_share:.0f}", "%", _("Of the time with known basal."))
+            Amount(
+                _("In automation"), format_number(daily.automated_share, ".0f"), "%", _("Of the time with known basal.")
+            )
         )
     if daily.suspended_min is not None:
-        lines.append(Amount(_("Suspended"), f"{daily.suspended_min:.0f}", _("min a day"), _("On complete days.")))
+        lines.append(
+            Amount(_("Suspended"), format_number(daily.suspended_min, ".0f"), _("min a day"), _("On complete days."))
+        )
     if daily.site_changes is not None:
         lines.append(Amount(_("Site changes"), str(daily.site_changes), "", _("In this period.")))
     return lines
@@ -236,8 +241,8 @@ def not_held(missing: tuple[Kind, ...]) -> Answer:
 
 
 def basal(profile: BasalProfile, daily: DailyInsulin, notation: Notation) -> Answer:
-    lowest = f"{profile.mean[profile.lowest]:.2f}"
-    highest = f"{profile.mean[profile.highest]:.2f}"
+    lowest = format_number(profile.mean[profile.lowest], ".2f")
+    highest = format_number(profile.mean[profile.highest], ".2f")
     title = _(
         "Basal averaged from {lowest} U/h at {lowest_at} to {highest} U/h at {highest_at}",
         lowest=lowest,
@@ -340,7 +345,7 @@ def setting_value(kind: Kind, value: float, notation: Notation) -> str:
     if pd.isna(value):
         return _("not known")
     if kind in (Kind.BASAL_SCHEDULE, Kind.CARB_RATIO):
-        return f"{round(value, 3):g}"
+        return format_number(round(value, 3))
     return notation.number(value)
 
 
@@ -428,13 +433,17 @@ def date_span(start: pd.Timestamp, step: Step) -> str:
     if step is Step.DAY:
         return day_label(start)
     if step is Step.WEEK:
-        return _("Week of {date}", date=f"{start.day} {start:%b %Y}")
-    return f"{start:%B %Y}" if step is Step.MONTH else _("From {month}", month=f"{start:%B %Y}")
+        return _("Week of {date}", date=format_date(start))
+    return (
+        format_date(start, DateStyle.LONG_MONTH)
+        if step is Step.MONTH
+        else _("From {month}", month=format_date(start, DateStyle.LONG_MONTH))
+    )
 
 
 def entry_tip(lane: Lane, index: int) -> str:
     name = _(_NAMED_LANES.get(lane.insulin) or _SINGLE_NAMES[lane.intake])
-    taken = f"{name}: {round(lane.amount[index], 2):g} {intake_unit(lane.intake)}"
+    taken = f"{name}: {format_number(round(lane.amount[index], 2))} {intake_unit(lane.intake)}"
     return (
         _("{amount} over {length}", amount=taken, length=duration(lane.length_min[index]))
         if lane.length_min[index]
@@ -461,7 +470,7 @@ def suspension_rows(stops: Suspensions) -> list[tuple[str, str, str, str]]:
     return [
         (
             suspension_cause(by_pump),
-            f"{stops.count(by_pump):,}",
+            format_number(stops.count(by_pump), ","),
             duration(stops.minutes(by_pump)),
             duration(stops.minutes_a_day(by_pump)),
         )
@@ -476,7 +485,7 @@ def timing_row(timing: MealTiming, when: Timing) -> tuple[str, str, str]:
     has_distance = meals > 0 and when in (Timing.BEFORE, Timing.AFTER)
     return (
         _(_TIMING_NAMES[when], minutes=WITH_MEAL_MIN),
-        f"{meals:,}",
+        format_number(meals, ","),
         duration(timing.typical_min(when)) if has_distance else NOTHING,
     )
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, amount, hours, paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
@@ -135,11 +136,11 @@ def group_table(groups: NamedGroups, notation: Notation) -> tuple[list[str], lis
     rows = [
         [
             short(name),
-            f"{len(group):,}",
+            format_number(len(group), ","),
             notation.number(group.start.mgdl),
             notation.number(group.furthest.mgdl),
-            f"{group.went_high:,}",
-            f"{group.went_low:,}",
+            format_number(group.went_high, ","),
+            format_number(group.went_low, ","),
         ]
         for name, group in groups
     ]
@@ -219,7 +220,7 @@ def food_header() -> list[str]:
 
 def food_cells(food: Food, notation: Notation) -> list[str]:
     rise = notation.unit.number(food.rise_mgdl, signed=True)
-    return [food.name, rise, f"{len(food.meals):,}", spread(food, notation)]
+    return [food.name, rise, format_number(len(food.meals), ","), spread(food, notation)]
 
 
 def list_title(meals: Meals) -> str:

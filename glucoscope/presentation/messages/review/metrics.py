@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import CV_GOAL, ENOUGH_DAYS, ENOUGH_WEAR, LOW, TIGHT_HIGH
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.review.notation import (
@@ -107,10 +108,10 @@ def headline(key: str, now: Metrics, before: Metrics | None, unit: Unit) -> Head
     earlier = _rounded(key, before, unit) if before else None
     return Headline(
         label=_(wording.label),
-        value=f"{value:.{decimals}f}",
+        value=format_number(value, f".{decimals}f"),
         unit=unit.value if wording.unit is None else _(wording.unit),
         meaning=_(wording.meaning, cv_goal=CV_GOAL, tight=f"{unit.number(LOW)}–{unit.format(TIGHT_HIGH)}"),
-        earlier="" if earlier is None else f"{earlier:.{decimals}f}",
+        earlier="" if earlier is None else format_number(earlier, f".{decimals}f"),
         change="" if earlier is None else signed(value - earlier, decimals),
     )
 

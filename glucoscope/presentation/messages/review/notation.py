@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN
-from glucoscope.core.period import Period, day_label
+from glucoscope.core.language.dates import day_label, half_of_day
+from glucoscope.core.language.message import join
+from glucoscope.core.language.numbers import format_number, format_percent
+from glucoscope.core.period import Period
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.presentation.messages.words import clock
@@ -38,8 +41,7 @@ class Notation:
         if not self.twelve_hour:
             return clock(minute_of_day)
         hour, minute = divmod(round(minute_of_day) % DAY_MIN, 60)
-        half = "AM" if hour < 12 else "PM"
-        return f"{hour % 12 or 12}:{minute:02} {half}"
+        return f"{hour % 12 or 12}:{minute:02} {half_of_day(hour)}"
 
     def hour(self, hour: float) -> str:
         """A whole hour, as short as this clock allows."""
@@ -63,9 +65,7 @@ def paragraph(*sentences: str) -> str:
 
 
 def listed(items: list[str]) -> str:
-    if len(items) < 2:
-        return "".join(items)
-    return _("{others} and {last}", others=", ".join(items[:-1]), last=items[-1])
+    return join(items, "and")
 
 
 def percent(shares: Shares, *bands: Band) -> str:
@@ -73,24 +73,24 @@ def percent(shares: Shares, *bands: Band) -> str:
     rounded = shares.rounded(*bands)
     exact = round(shares.exact(*bands), 9)
     if rounded == 0 < exact:
-        return "<0.1%"
+        return f"<{format_percent(0.1, 'g')}"
     if rounded == 100 > exact:
-        return ">99.9%"
-    return f"{rounded:g}%"
+        return f">{format_percent(99.9, 'g')}"
+    return format_percent(rounded, "g")
 
 
 def precise_percent(share: float) -> str:
-    return "<0.1%" if 0 < share < 0.05 else f"{share:.1f}%"
+    return f"<{format_percent(0.1, 'g')}" if 0 < share < 0.05 else format_percent(share, ".1f")
 
 
 def wear(share: float) -> str:
     """Rounded down, or 69.6% would seem to meet a standard of 70%."""
-    return "<1%" if 0 < share < 1 else f"{int(share + 1e-6)}%"
+    return f"<{format_percent(1)}" if 0 < share < 1 else format_percent(int(share + 1e-6))
 
 
 def amount(value: float) -> str:
     """To one decimal, or to two for a dose under one unit."""
-    return f"{round(value, 2 if value < 1 else 1):g}"
+    return format_number(round(value, 2 if value < 1 else 1))
 
 
 def length_of(period: Period) -> str:
@@ -106,4 +106,4 @@ def hours(minutes: float) -> str:
 def signed(change: float, decimals: int = 0) -> str:
     if round(change, decimals) == 0:
         return "±0"
-    return f"{change:+.{decimals}f}".replace("-", "−")
+    return format_number(change, f"+.{decimals}f").replace("-", "−")

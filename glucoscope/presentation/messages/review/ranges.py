@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import ENOUGH_WEAR, REFERENCES, VERY_HIGH, VERY_LOW, Target
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.review.comparison import clear_moves
@@ -60,7 +61,7 @@ class Total:
 def band_limits(target: Target, unit: Unit) -> dict[Band, str]:
     def beside(mgdl: float, steps: int) -> str:
         """The next value that the unit can show."""
-        return f"{float(unit.number(mgdl)) + steps * 10**-unit.decimals:.{unit.decimals}f}"
+        return format_number(unit.rounded(mgdl) + steps * 10**-unit.decimals, f".{unit.decimals}f")
 
     return {
         Band.VERY_LOW: _("under {limit}", limit=unit.number(VERY_LOW)),

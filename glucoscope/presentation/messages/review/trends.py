@@ -1,5 +1,6 @@
 """The long view, days laid over each other, and tagged days."""
 
+from glucoscope.core.language.dates import DateStyle, format_date
 from glucoscope.core.limits import ENOUGH_WEAR
 from glucoscope.core.period import Period
 from glucoscope.core.person import Note
@@ -70,7 +71,7 @@ def long_view(summaries: tuple[PeriodSummary, ...], step: Step) -> Answer:
 
 def _date(summary: PeriodSummary, step: Step) -> str:
     start = summary.period.start
-    return f"{start.day} {start:%b %Y}" if step is Step.WEEK else f"{start:%B %Y}"
+    return format_date(start) if step is Step.WEEK else format_date(start, DateStyle.LONG_MONTH)
 
 
 def summary_heading(summary: PeriodSummary, step: Step) -> str:

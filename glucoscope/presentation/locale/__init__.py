@@ -1,0 +1,1 @@
+"""A gettext catalogue and a glossary for each language."""
