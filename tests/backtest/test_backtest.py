@@ -89,7 +89,7 @@ def test_the_period_and_the_part_of_the_day_choose_what_is_scored_and_share_the_
     assert len(one_night.predictions()) == 72 * 7
     assert one_night.jobs()[0].key == whole.jobs()[0].key
     too_early = replace(whole, period=Period.day_of(at(0)))
-    assert "starts on Fri 22 Mar 2024. This has 0." in refusal(too_early.scores)
+    assert "starts on Fri, 22 Mar 2024. This has 0." in refusal(too_early.scores)
 
 
 def test_months_with_only_fingersticks_are_backtested_as_a_log():

@@ -51,4 +51,4 @@ def test_the_keyboard_reaches_a_day_from_the_episode_list(page):
     for key in ("Tab", "ArrowDown", "Enter"):
         page.keyboard.press(key)
         page.wait_for_timeout(200)
-    expect(page.locator("#one-day h2")).to_have_text("Wednesday 2 April 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Wednesday, 2 April 2025")

@@ -13,8 +13,8 @@ def test_a_mealtime_is_chosen_its_hours_are_set_and_a_row_opens_its_day(page):
     expect(title).to_contain_text("After dinner you go from")
 
     page.get_by_text("Set the hours of meals").click()
-    choose(page, "Lunch until", "3:00 PM")
-    expect(page.locator("#after-meals")).to_contain_text("lunch 10:30 AM–3:00 PM")
+    choose(page, "Lunch until", "15:00")
+    expect(page.locator("#after-meals")).to_contain_text("lunch 10:30–15:00")
     settle(page)
 
     page.locator("#meal-list .ag-row[row-index='0'] .ag-cell").first.click()

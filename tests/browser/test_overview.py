@@ -12,9 +12,9 @@ def test_a_finding_leads_to_its_days_and_a_day_opens_takes_a_tag_and_leads_to_th
     page.locator("#findings .lead button").click()
     expect(page.locator(".day.marked")).to_have_count(days)
     page.get_by_role("button", name=re.compile("^31 Mar")).click()
-    expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Monday, 31 March 2025")
     page.get_by_label("Next day").click()
-    expect(page.locator("#one-day h2")).to_have_text("Tuesday 1 April 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Tuesday, 1 April 2025")
     settle(page)
 
     page.get_by_label("Tag", exact=True).first.fill("sport")
@@ -47,7 +47,7 @@ def test_a_week_of_the_long_view_becomes_the_period_and_an_hour_opens_its_day(pa
     expect(page.locator("#hours .lead")).to_contain_text("13 Jan – 19 Jan 2025")
     settle(page)
     click_plot(page, "#hours .nsewdrag")
-    expect(page.locator("#one-day h2")).to_have_text("Thursday 16 January 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Thursday, 16 January 2025")
 
 
 def test_a_day_opens_by_keyboard_and_gives_the_focus_back(page):
@@ -56,13 +56,13 @@ def test_a_day_opens_by_keyboard_and_gives_the_focus_back(page):
     page.get_by_role("button", name=re.compile("^30 Mar")).focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Monday, 31 March 2025")
     settle(page)
     page.keyboard.press("Escape")
     expect(page.locator("#one-day")).to_have_count(0)
     expect(page.get_by_role("button", name=re.compile("^31 Mar"))).to_be_focused()
     page.keyboard.press("Space")
-    expect(page.locator("#one-day h2")).to_have_text("Monday 31 March 2025")
+    expect(page.locator("#one-day h2")).to_have_text("Monday, 31 March 2025")
 
 
 def test_a_range_typed_in_one_unit_is_not_kept_for_another_and_a_refusal_keeps_what_was_typed(page):

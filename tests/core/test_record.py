@@ -100,7 +100,7 @@ def test_an_empty_record_has_nothing_and_fails_nowhere():
 @pytest.mark.parametrize(
     ("start", "end", "label"),
     [
-        (0, 1440, "Mon 18 Mar 2024"),
+        (0, 1440, "Mon, 18 Mar 2024"),
         (0, 4320, "18 Mar – 20 Mar 2024"),
         (60, 90, "Mon 18 Mar 01:00 – Mon 18 Mar 01:30"),
         (-144_000, 1440, "9 Dec 2023 – 18 Mar 2024"),

@@ -230,7 +230,7 @@ def test_a_version_1_library_opens_whole_and_is_asked_nothing_new(shelf, workspa
     with closing(sqlite3.connect(workspace.library.index_path)) as index:
         index.executescript(Path(__file__).with_name("library_v1.sql").read_text().replace("digest", digest))
     person = shelf.person("Kept")
-    assert (str(person.record.span), person.record.glucose.mgdl.tolist()) == ("Mon 4 Mar 2024", [100])
+    assert (str(person.record.span), person.record.glucose.mgdl.tolist()) == ("Mon, 4 Mar 2024", [100])
     assert (person.exclusions[0].note, person.target.high) == ("Wet hands", 160)
     assert workspace.library.files("p1")[0].answers == Answers(date_order="month-first")
     assert workspace.library.select("PRAGMA user_version")[0][0] == len(MIGRATIONS)

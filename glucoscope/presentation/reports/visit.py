@@ -2,6 +2,7 @@
 
 import jinja2
 
+from glucoscope.core.language.dates import day_label
 from glucoscope.presentation.figures.sketches import day_sketch
 from glucoscope.presentation.figures.theme import Look
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges

@@ -68,8 +68,8 @@ def test_exercise_keeps_its_length(view, amount, minutes):
 @pytest.mark.parametrize(
     ("bad", "said"),
     [
-        *(({"amount": amount}, "up to 500") for amount in (501, -1, "nan", "inf")),
-        ({"amount": "lots"}, "as a number"),
+        *(({"amount": amount}, "up to 500") for amount in (501, -1)),
+        *(({"amount": amount}, "as a number") for amount in ("lots", "nan", "inf", "1,000")),
         ({"is_food": False, "amount": 1441}, "1 to 1,440"),
         ({"words": "x" * 201}, "200 characters"),
         ({"time": None}, "a date and a time"),

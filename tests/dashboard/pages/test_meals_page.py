@@ -50,7 +50,7 @@ def test_a_low_is_not_hidden_by_its_own_treatment():
 def test_the_hours_can_be_set():
     panel = mealtimes.after_meals(view_of(DIARY, breakfast_until="420", lunch_from="450", hour12="1"))
     assert panel.title.startswith("After lunch you go from 100 to 170 mg/dL.")
-    assert "lunch 7:30 AM–4:00 PM" in panel.words
+    assert "lunch 7:30 am–4:00 pm" in panel.words
 
 
 def test_doses_that_stand_in_are_called_doses():

@@ -158,7 +158,7 @@ def test_lows_and_undosed_meals_of_one_day_each_have_a_link_of_their_own():
     view = view_of(trace(glucose, rows(Kind.CARBS, [480, 780], [50, 50]), rows(Kind.BOLUS, [1200], [2])))
     assert links(episodes.lows(view).body)[:2] == [{"day": "2024-03-18T08:20:00"}, {"day": "2024-03-18T01:40:00"}]
     assert links(insulin.timing(view).body) == [{"day": "2024-03-18T13:00:00"}, {"day": "2024-03-18T08:00:00"}]
-    assert day.glucose(view_of(view.person.record, day="2024-03-18T08:20:00")).title == "Monday 18 March 2024"
+    assert day.glucose(view_of(view.person.record, day="2024-03-18T08:20:00")).title == "Monday, 18 March 2024"
 
 
 class Capitals(gettext.NullTranslations):
@@ -184,7 +184,7 @@ def test_no_word_of_a_card_or_its_plot_bypasses_the_catalogue(name):
                 shown += [label["text"] for label in panel.figure["layout"].get("annotations", [])]
     finally:
         catalogue.reset(token)
-    units = {"min", "days", "mg"}  # which `duration` and the Unit write
+    units = {"min", "days", "mg", "and"}  # which `duration`, the Unit and Babel write
     assert set(re.findall(r"(?<![<\w])[a-z]{2,}\b", " ".join(shown))) - units == set()
 
 

@@ -24,10 +24,10 @@ def test_a_shown_share_is_its_own_rounded_value_and_never_more_than_its_total(co
         assert max(map(shown, together)) <= shown(*together)
 
 
-@pytest.mark.parametrize(("minute", "shown"), [(0, "12:00 AM"), (750, "12:30 PM"), (1385, "11:05 PM")])
+@pytest.mark.parametrize(("minute", "shown"), [(0, "12:00 am"), (750, "12:30 pm"), (1385, "11:05 pm")])
 def test_the_twelve_hour_clock(minute, shown):
     assert Notation(twelve_hour=True).clock(minute) == shown
 
 
 def test_a_short_period_follows_the_twelve_hour_clock():
-    assert Notation(twelve_hour=True).period(Period(at(60), at(840))) == "Mon 18 Mar 1:00 AM – Mon 18 Mar 2:00 PM"
+    assert Notation(twelve_hour=True).period(Period(at(60), at(840))) == "Mon 18 Mar 1:00 am – Mon 18 Mar 2:00 pm"
