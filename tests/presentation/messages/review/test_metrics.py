@@ -24,7 +24,9 @@ def test_a_change_is_from_the_period_before():
     review = review_of(two_days, days(1, 2))
     (mean,) = text.headlines(review, ["mean"], Unit.MMOL)
     assert (mean.value, mean.change) == ("8.0", "−3.0")
-    assert ranges.against_before(review, Notation()).startswith("Up from 0% in Mon, 18 Mar 2024. There are too few days")
+    assert ranges.against_before(review, Notation()).startswith(
+        "Up from 0% in Mon, 18 Mar 2024. There are too few days"
+    )
     assert review_of(two_days).before is None
 
 
