@@ -3,8 +3,12 @@
 from datetime import UTC, date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
+from dash import html
+
 from dashboard.components.view import View
+from dashboard.components.widgets import Node
 from glucoscope.core.authorship import Authorship
+from glucoscope.core.language.dates import date_text
 from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import _
 
@@ -17,16 +21,18 @@ def byline(view: View, authorship: Authorship) -> str:
     return _("{author}, {time}", author=authorship.author, time=when) if authorship.author else when
 
 
+def signature(view: View, authorship: Authorship) -> Node:
+    """A line of small print under what was written."""
+    text = byline(view, authorship)
+    return html.Span(_("Saved: {byline}", byline=text), className="note signature") if text else None
+
+
 def time_text(view: View, stored: str) -> str:
     if len(stored) == _LENGTH_OF_A_DATE:
         return date_text(date.fromisoformat(stored))
     time = datetime.fromisoformat(stored).astimezone(reader_zone(view))
     clock = Notation(twelve_hour=bool(view.parameters.get("hour12"))).time(time)
     return _("{date}, {time}", date=date_text(time), time=clock)
-
-
-def date_text(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
 
 
 def reader_zone(view: View) -> tzinfo:

@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
+from dashboard.components.authorship import signature
 from dashboard.components.cards import Block, Dialog
 from dashboard.components.controls import Choice, number_input
 from dashboard.components.forms import Done, Fields, Form, action, action_button
@@ -135,6 +136,7 @@ def _own_form(view: View, note: Note) -> Node:
         html.H3(_("Your meal") if entry.is_food else _("Your exercise")),
         *_inputs(form, entry),
         twin and small_print(text.counts_once(twin, view.look.notation)),
+        signature(view, note.authorship),
         row(form.button(_("Save"), "primary"), form.button(_("Remove"), name="remove")),
     )
 

@@ -4,6 +4,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
+from dashboard.components.authorship import signature
 from dashboard.components.controls import date_input
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View, parse_time
@@ -74,6 +75,7 @@ def _note_item(view: View, note: Note, place: str) -> html.Li:
         note.tag and html.Span(note.tag, className="tag"),
         f"{note.text} ",
         go_button(when, to=zoom_to(note.period), path="/explore", day=None),
+        signature(view, note.authorship),
     )
     label = _("Remove the note on {when}", when=when)
     remove = action_button(remove_note, _("Remove"), "quiet", label, note=note.id, place=place)

@@ -14,6 +14,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs.runner import Runner
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.frames import read_frame
+from glucoscope.storage.clinic.access_log import Action
 from glucoscope.storage.workspace import LIBRARY, OPENED, SIMULATED, Entry, Workspace, open_in_place
 
 
@@ -96,6 +97,7 @@ def library_entries(workspace: Workspace) -> list[Entry]:
     entries = entries_from(workspace, LIBRARY)
     if not entries:
         raise GlucoscopeError("The library is empty. Add files on the Data page, or with `glucoscope import`.")
+    workspace.library.access_log.add(Action.LIST)
     return entries
 
 

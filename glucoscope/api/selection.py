@@ -14,7 +14,7 @@ from glucoscope.core.trials import ResponseTrials
 from glucoscope.jobs.runner import Runner
 from glucoscope.presentation.messages.quality.cautions import disclosure
 from glucoscope.readers.stream_question import check_stream, require_one_person
-from glucoscope.storage.workspace import Entry, Workspace
+from glucoscope.storage.workspace import LIBRARY, Entry, Workspace
 
 Answer = TypeVar("Answer")
 
@@ -96,8 +96,11 @@ class Selection:
                 self.messages.warn(f"{member.name}: {self.messages.explain(answer)}")
 
     def _of_kind(self, is_study: bool) -> list[Entry]:
+        """Those who are about to be loaded, which a clinic logs."""
         fitting = [entry for entry in self.entries if entry.is_study == is_study]
         if fitting:
+            stored_ids = [entry.id for entry in fitting if entry.origin == LIBRARY]
+            self.workspace.library.access_log.add_command_export(stored_ids)
             return fitting
         if is_study:
             raise GlucoscopeError("This needs response-time trials, and was given glucose data.")

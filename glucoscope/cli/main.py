@@ -18,6 +18,7 @@ from glucoscope.cli.distractions import distractions
 from glucoscope.cli.endpoints import endpoints
 from glucoscope.cli.flags import flags
 from glucoscope.cli.importing import import_files
+from glucoscope.cli.log import log
 from glucoscope.cli.meals import meals
 from glucoscope.cli.nights import nights
 from glucoscope.cli.nights_after import nights_after
@@ -35,7 +36,7 @@ from glucoscope.version import __version__
 FAILED = 1
 OPEN_QUESTION = 2
 
-_LIBRARY = (serve, import_files, connect, refresh, disconnect)
+_LIBRARY = (serve, import_files, connect, refresh, disconnect, log)
 _TABLES = (convert, summary, meals, nights_after, change, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
 _COHORTS = (triage, endpoints, compare, reproduce)

@@ -10,6 +10,7 @@ from typing import Any
 from glucoscope.cohort.members import Member
 from glucoscope.cohort.trial.windows import PlannedVisit, Window, by_person, normalised
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.simulator.clinic import FIRST_DATE, FIRST_DAYS, PATIENTS, VISIT_DAYS
 from glucoscope.storage.authors import current_author
 from glucoscope.storage.case_notes import CaseNote, case_notes, case_notes_in_brief
@@ -97,7 +98,7 @@ def set_tags(change: Change, person_id: str, tags: Sequence[str]) -> None:
     tidy_tags = [" ".join(tag.split())[:LONGEST_TAG] for tag in tags]
     kept_tags = list(dict.fromkeys(filter(None, tidy_tags)))
     if len(kept_tags) > max(MOST_TAGS, len(_stored_in(change, person_id).tags)):
-        raise GlucoscopeError(f"A person can have up to {MOST_TAGS} tags.")
+        raise GlucoscopeError(Message("A person can have up to {most} tags.", most=MOST_TAGS))
     _set(change, person_id, {"tags": kept_tags})
 
 

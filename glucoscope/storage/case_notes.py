@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from glucoscope.core.authorship import Authorship
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.storage.authors import authorship_in, authorship_now, current_author
 from glucoscope.storage.clinic.acting import current_actor
 from glucoscope.storage.queries import LONGEST_NOTE, Change, Queries, new_id
 
+_SECOND_PRESS_WITHIN = timedelta(minutes=1)
 _NOT_IGNORED = "id NOT IN (SELECT value FROM json_each(?))"
 
 
@@ -49,8 +52,8 @@ def case_notes_in_brief(index: Queries, ignored_ids: Collection[str]) -> dict[st
 def add_case_note(change: Change, person_id: str, text: str) -> None:
     text = text.strip().replace("\r\n", "\n")
     if len(text) > LONGEST_NOTE:
-        raise GlucoscopeError(f"A note can have up to {LONGEST_NOTE} characters.")
-    if not text:
+        raise GlucoscopeError(Message("A note can have up to {most} characters.", most=LONGEST_NOTE))
+    if not text or _is_just_added(change, person_id, text):
         return
     change.space.claim(len(text))
     change.index.execute(
@@ -65,5 +68,12 @@ def remove_case_note(change: Change, person_id: str, note_id: str) -> None:
     if note is None:
         return
     if not note.is_removable:
-        raise GlucoscopeError("Only its author or an administrator can remove a note.")
+        raise GlucoscopeError(Message("Only its author or an administrator can remove a note."))
     change.index.execute("DELETE FROM case_notes WHERE id = ?", (note_id,))
+
+
+def _is_just_added(change: Change, person_id: str, text: str) -> bool:
+    """A second button that is pressed before the first is answered sends the same text again."""
+    query = "SELECT 1 FROM case_notes WHERE person_id = ? AND author = ? AND text = ? AND written_at > ?"
+    since = (datetime.now(UTC) - _SECOND_PRESS_WITHIN).isoformat(timespec="seconds")
+    return bool(change.select(query, person_id, current_author(), text, since))

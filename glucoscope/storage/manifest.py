@@ -110,6 +110,8 @@ class _Finder:
         if digest in self.paths:
             return self.paths[digest]
         if library.has_original(digest) and library.originals.is_whole(digest):
+            stored = library.files_of_subject(digest, file["subject"]) or library.files_of_original(digest)
+            library.access_log.add_command_export(one.person_id for one in stored)
             return library.originals.path(digest)
         raise Unavailable(BadManifest.MISSING_FILE, file=file["name"], person=person)
 

@@ -139,16 +139,9 @@ def test_a_second_tab_does_not_overwrite_a_newer_note_or_tags(page, usual_contex
     expect(line_of(other, name)).to_contain_text("Newer")
 
     press(dialog, "Save")
-    expect(dialog.locator(".problem")).to_contain_text("now says “Newer”")
-    page.evaluate("dispatchEvent(new Event('focus'))")
-    page.wait_for_timeout(LOOK_MS)
-    settle(page)
-    expect(dialog.get_by_label("Note")).to_have_value("Older")
-    visit(other, PEOPLE)
-    expect(line_of(other, name)).to_contain_text(re.compile("fresh.*Newer"))
-    other.close()
-    press(dialog, "Save")
     expect(line_of(page, name)).to_contain_text(re.compile("fresh.*Older"))
+    expect(dialog.locator(".case-notes > li > p")).to_have_text(["Older", "Newer"])
+    other.close()
 
 
 def test_searching_keeps_the_filter_and_choices_survive_the_menu(page):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import dash_mantine_components as dmc
 from dash import html
 
+from dashboard.components.authorship import signature
 from dashboard.components.cards import Dialog, block
 from dashboard.components.controls import Choice, Options, Pager, Parameter
 from dashboard.components.dates import date_input
@@ -154,4 +155,6 @@ def _item(view: View, change: Change) -> html.Li:
     edit = go_button(_("Edit"), "quiet", _("Edit the change of {when}", when=when), to={EDITED.name: change.note.id})
     label = _("Remove the change of {when}", when=when)
     remove = action_button(remove_change, _("Remove"), "quiet", label, note=change.note.id)
-    return html.Li([words, row(edit, remove)], className="row ends")
+    return html.Li(
+        [html.Div([words, signature(view, change.note.authorship)]), row(edit, remove)], className="row ends"
+    )

@@ -5,6 +5,7 @@ import math
 import dash_mantine_components as dmc
 from dash import html
 
+from dashboard.components.authorship import signature
 from dashboard.components.cards import Panel, card
 from dashboard.components.controls import select
 from dashboard.components.dates import date_input
@@ -84,12 +85,13 @@ def _form(view: View) -> Node:
 def hba1c(view: View) -> Panel:
     results = lab_results(view.person)
     answer = text.latest_result(results, gmi_before(view.person, view.person.original.span.end))
-    items = html.Ul([_item(result) for result in results], className="items") if results else None
+    items = html.Ul([_item(view, result) for result in results], className="items") if results else None
     return Panel(answer.title, answer.text, body=items)
 
 
-def _item(result: LabResult) -> html.Li:
+def _item(view: View, result: LabResult) -> html.Li:
     line = text.result_line(result)
     label = _("Remove the HbA1c of {date}", date=text.date_of(result.date))
     remove = action_button(remove_result, _("Remove"), "quiet", label, note=result.note.id)
-    return html.Li([html.Div([html.H3(line.title), small_print(line.text)]), remove], className="row ends")
+    said = [html.H3(line.title), small_print(line.text), signature(view, result.note.authorship)]
+    return html.Li([html.Div(said), remove], className="row ends")

@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import html
 
+from dashboard.components.authorship import signature
 from dashboard.components.cards import Dialog, Panel, block, card
 from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.forms import Done, Fields, Form, action, action_button
@@ -35,7 +36,7 @@ def effect(view: View) -> Panel:
     if has_lost_its_sensor(view.review):
         body.append(small_print(words.no_sensor_left(len(view.review.fingersticks))))
     if view.person.exclusions:
-        made = [_exclusion_row(exclusion) for exclusion in view.person.exclusions]
+        made = [_exclusion_row(view, exclusion) for exclusion in view.person.exclusions]
         body.append(table((_("Excluded"), _("Note"), _("Undo")), made, _("Exclusions"), text_columns=2))
     if not view.preset:
         body.append(row(_period_buttons(view)))
@@ -129,9 +130,9 @@ def _percent(value: float | None, decimals: int) -> str:
     return "–" if value is None else f"{value:.{decimals}f}%"
 
 
-def _exclusion_row(exclusion: Exclusion) -> list[Node]:
+def _exclusion_row(view: View, exclusion: Exclusion) -> list[Node]:
     button = action_button(undo, _("Undo"), "button", _("Undo {label}", label=exclusion.label), id=exclusion.id)
-    return [exclusion.label, exclusion.note or "–", button]
+    return [[exclusion.label, signature(view, exclusion.authorship)], exclusion.note or "–", button]
 
 
 def _period_buttons(view: View) -> list[Node]:

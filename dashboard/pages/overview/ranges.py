@@ -3,6 +3,7 @@
 import dash_mantine_components as dmc
 from dash import html
 
+from dashboard.components.authorship import signature
 from dashboard.components.cards import Panel, card
 from dashboard.components.controls import number_input
 from dashboard.components.forms import Fields, Form, action, action_button
@@ -27,7 +28,7 @@ from glucoscope.presentation.messages.review import ranges as text
 from glucoscope.presentation.messages.review.days import last_reading
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.ranges import Band
-from glucoscope.storage.settings import CUSTOM, set_target
+from glucoscope.storage.settings import CUSTOM, TARGET, set_target
 
 _NEED_NO_EXPLAINING = ("mean", "wear")
 
@@ -52,7 +53,8 @@ def _target_settings(view: View) -> Node:
 
     presets = [action_button(choose_target, _(preset.label), name=key) for key, preset in TARGETS.items()]
     edges = [edge(_("From"), "low", target.low), edge(_("To"), "high", target.high)]
-    return details(name, stack(row(presets), form(field_row(edges, form.button(_("Use this range"))))))
+    choices = details(name, stack(row(presets), form(field_row(edges, form.button(_("Use this range"))))))
+    return html.Div([choices, signature(view, view.workspace.library.setting_authorship(view.person.id, TARGET))])
 
 
 @card("ranges", N_("Time in range"), 5, settings=_target_settings)

@@ -8,13 +8,17 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.storage.clinic.acting import current_actor
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 VISIT = timedelta(minutes=30)
 LOCAL_USER = "local:"  # before the login name of whoever runs a command on the server
@@ -128,6 +132,10 @@ class AccessLog:
     def add(self, action: Action, person: str = "", detail: str = "", *, user: str | None = None) -> None:
         self.add_all([Event(action, person, detail)], user=user)
 
+    def add_command_export(self, person_ids: Iterable[str]) -> None:
+        """What a command or a Python program reads has left the library."""
+        self.add_all(Event(Action.EXPORT, person_id, "command") for person_id in person_ids)
+
     def add_all(self, events: Iterable[Event], *, user: str | None = None) -> None:
         """By whoever is acting, unless `user` is given. Raises if it cannot: what is not logged must not be done."""
         events = list(events)
@@ -147,6 +155,12 @@ class AccessLog:
         condition, values = wanted.as_sql()
         query = f"SELECT time, user, action, person, detail FROM log WHERE {condition} ORDER BY id DESC LIMIT ?"
         return list(map(LogRow._make, self._select(query, *values, latest)))
+
+    def table(self, wanted: LogFilter = EVERY_ROW) -> "pd.DataFrame":
+        """The oldest first."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(wanted)[::-1], columns=LogRow._fields)
 
     def count(self, wanted: LogFilter = EVERY_ROW) -> int:
         condition, values = wanted.as_sql()
@@ -180,7 +194,16 @@ class AccessLog:
                     log.executescript(_SCHEMA)
                 yield log
         except (sqlite3.Error, OSError) as error:
-            raise GlucoscopeError(f"The access log cannot be used ({error}). Tell your administrator.") from None
+            message = Message("The access log cannot be used ({cause}). Tell your administrator.", cause=str(error))
+            raise GlucoscopeError(message) from None
+
+
+def between(first: date | None, last: date | None, zone: tzinfo | None = None) -> tuple[datetime | None, ...]:
+    """A filter's `since` and `before`. Both days count, by default on this computer's clock."""
+    if first and last and last < first:
+        raise GlucoscopeError(Message("The end is before the start."))
+    edges = (first, last and last + timedelta(days=1))
+    return tuple(day and datetime(day.year, day.month, day.day, tzinfo=zone) for day in edges)
 
 
 def now() -> datetime:
