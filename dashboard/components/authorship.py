@@ -8,7 +8,6 @@ from dash import html
 from dashboard.components.view import View
 from dashboard.components.widgets import Node
 from glucoscope.core.authorship import Authorship
-from glucoscope.core.language.dates import date_text
 from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import _
 
@@ -29,10 +28,10 @@ def signature(view: View, authorship: Authorship) -> Node:
 
 def time_text(view: View, stored: str) -> str:
     if len(stored) == _LENGTH_OF_A_DATE:
-        return date_text(date.fromisoformat(stored))
+        return _("{day:date}", day=date.fromisoformat(stored))
     time = datetime.fromisoformat(stored).astimezone(reader_zone(view))
     clock = Notation(twelve_hour=bool(view.parameters.get("hour12"))).time(time)
-    return _("{date}, {time}", date=date_text(time), time=clock)
+    return _("{day:date}, {time}", day=time, time=clock)
 
 
 def reader_zone(view: View) -> tzinfo:
