@@ -75,10 +75,10 @@ def test_a_damaged_file_is_refused(model_file, damage):
     assert backtest(trace([100] * 18), "default").failures()["default"].reason is Reason.MODEL_FILE_UNREADABLE
 
 
-def test_the_shipped_model_is_small_and_holds_only_weights_and_names():
+def test_the_shipped_model_is_small_and_holds_only_weights_names_and_fingerprints():
     assert model_path().stat().st_size < 1_000_000
     with np.load(model_path(), allow_pickle=False) as stored:
-        layers = [stored[name] for name in stored if not name.endswith(("features", "paced"))]
+        layers = [stored[name] for name in stored if not name.endswith(("features", "paced", "fingerprints"))]
         assert {layer.dtype for layer in layers} == {np.dtype("float16")}
 
 

@@ -20,6 +20,7 @@ from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
 
 _NIGHT = "night_"  # before the names of the night networks' arrays
+_BYTE_SHIFTS = np.arange(0, 64, 8, dtype=np.uint64)[:, None]
 
 
 def shipped_path() -> Path:
@@ -54,7 +55,8 @@ def save(
     arrays = _arrays_of(population.members, population.encoding.feature_names)
     arrays["paced"] = np.array(population.encoding.paced)
     if fingerprints is not None:
-        arrays["fingerprints"] = fingerprints
+        # A row for each byte, since the high ones of sorted numbers then compress to almost nothing.
+        arrays["fingerprints"] = (fingerprints >> _BYTE_SHIFTS).astype(np.uint8)
     if nights:
         arrays |= {_NIGHT + name: array for name, array in _arrays_of(nights.members, nights.feature_names).items()}
     with path.open("wb") as target:
@@ -82,7 +84,8 @@ def load_fingerprints() -> Array | None:
 @lru_cache(maxsize=1)
 def _fingerprints(version: str) -> Array | None:
     """The argument is there for the key."""
-    return _read(model_path()).get("fingerprints")
+    stored = _read(model_path()).get("fingerprints")
+    return None if stored is None else (stored.astype(np.uint64) << _BYTE_SHIFTS).sum(axis=0)
 
 
 def _arrays_of(members: list[Weights], feature_names: tuple[str, ...]) -> dict[str, Any]:
