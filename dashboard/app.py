@@ -7,11 +7,11 @@ from importlib.resources import files
 import dash
 import flask
 
-from dashboard.components import address, downloads, forms, graph, page, shell, watching
-from dashboard.pages.menu import MENU, NOT_FOUND, PAGES
+from dashboard.components import address, downloads, forms, graph, page, session, shell, watching
+from dashboard.pages.menu import ALL_PAGES, MENU, NOT_FOUND
 from dashboard.server import guards, language
 from dashboard.server.routes import routes
-from dashboard.server.site import Site
+from dashboard.server.site import Mode, Site
 from glucoscope.core.trials import ResponseTrials
 from glucoscope.threads import one_heap
 
@@ -34,18 +34,21 @@ def create_app(site: Site) -> dash.Dash:
         pages_folder="",
         include_pages_meta=False,
         suppress_callback_exceptions=True,
-        compress=site.hosted,  # on loopback it only costs time
+        compress=not site.loopback_only,  # on loopback it only costs time
         on_error=_show_error,
     )
     app.interpolate_index = shell.index
     app.layout = partial(shell.layout, MENU, site.hosted)
-    page.register(app, PAGES, NOT_FOUND)
+    page.register(app, ALL_PAGES, NOT_FOUND)
     for part in (address, forms, graph, shell):
         part.register(app)
     watching.register(app, site.hosted)
+    if site.mode is Mode.CLINIC:
+        session.register(app)
+        server.extensions["callbacks"] = app.callback_map
 
     language.install(server)
-    guards.install(server, loopback_only=not site.hosted, script_hashes=app.csp_hashes)
+    guards.install(server, loopback_only=site.loopback_only, script_hashes=app.csp_hashes)
     site.install(server)
     server.register_blueprint(routes)
     server.register_blueprint(downloads.routes)

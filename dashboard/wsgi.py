@@ -1,11 +1,13 @@
-"""The server for visitors, as the Procfile starts it."""
+"""The server that the Procfile starts: for visitors or, with GLUCOSCOPE_CLINIC=behind-https, for a clinic."""
 
 from glucoscope.threads import one_thread_a_fit
 
 one_thread_a_fit()
 
+import os  # noqa: E402
+
 from dashboard.app import create_app  # noqa: E402
-from dashboard.server.site import Site  # noqa: E402
+from dashboard.server.site import site_for_procfile  # noqa: E402
 from glucoscope.folders import home  # noqa: E402
 
-server = create_app(Site(home(), hosted=True)).server
+server = create_app(site_for_procfile(home(), os.environ)).server

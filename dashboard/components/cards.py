@@ -131,7 +131,7 @@ class Card:
     def _footer(self, panel: Panel) -> Node:
         method = panel.method or (self.method and self.method())
         downloads = self.downloads or ({f"card/{self.name}": N_("Table (CSV)")} if panel.tables else {})
-        buttons = [download_button(name, _(text)) for name, text in downloads.items()]
+        buttons = flat([download_button(name, _(text)) for name, text in downloads.items()])
         if panel.figure is not None:
             buttons += [_image_button("png", _("Picture (PNG)")), _image_button("svg", _("Drawing (SVG)"))]
         if not (method or buttons):

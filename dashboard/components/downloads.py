@@ -9,7 +9,8 @@ import pandas as pd
 from dash import html
 
 from dashboard.components.view import View
-from dashboard.components.widgets import attributes
+from dashboard.components.widgets import Node, attributes
+from dashboard.server.permissions import Who, may, open_to, require
 from glucoscope import __version__
 from glucoscope.presentation.messages.quality.cautions import disclosure
 from glucoscope.presentation.messages.translation import _
@@ -43,18 +44,24 @@ class Table:
 Download = Callable[[View], Table | File]
 
 _DOWNLOADS: dict[str, Download] = {}
+WHO_MAY_DOWNLOAD: dict[str, Who | None] = {}
 
 
-def download(name: str) -> Callable[[Download], Download]:
+def download(name: str, who: Who | None = None) -> Callable[[Download], Download]:
+    """In a clinic, only `who` may have it and sees its button. Until it says who, nobody may."""
+
     def register(make: Download) -> Download:
         _DOWNLOADS[name] = make
+        WHO_MAY_DOWNLOAD[name] = who
         return make
 
     return register
 
 
-def download_button(name: str, text: str = "CSV", look: str = "quiet", label: str | None = None) -> html.Button:
+def download_button(name: str, text: str = "CSV", look: str = "quiet", label: str | None = None) -> Node:
     """`label` says what it downloads, where its text does not."""
+    if not may(WHO_MAY_DOWNLOAD.get(name)):
+        return None
     return html.Button(text, type="button", className=look, **attributes(aria_label=label, data_download=name))
 
 
@@ -75,8 +82,10 @@ def cells_as_file(tables: list[list[list[str]]]) -> File:
 
 
 @routes.get("/download/<name>")
+@open_to("members")
 def send(name: str) -> flask.Response:
     if name not in _DOWNLOADS:
         flask.abort(404, _("There is no such download."))
+    require(WHO_MAY_DOWNLOAD[name])
     made = _DOWNLOADS[name](View.of_request(flask.request.query_string.decode()))
     return (made.as_file() if isinstance(made, Table) else made).sent_as(name)

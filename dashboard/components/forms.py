@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, overload
 
 import dash
 import dash_mantine_components as dmc
@@ -14,6 +14,7 @@ from dash.exceptions import PreventUpdate
 from dashboard.components.view import View
 from dashboard.components.widgets import Changes, Node, attributes, flat, row
 from dashboard.server.guards import message_for
+from dashboard.server.permissions import Who, may, open_to, require
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.language.numbers import typed_number
 from glucoscope.presentation.messages.translation import _
@@ -76,6 +77,7 @@ class Action:
     """A GlucoscopeError that it raises is shown in its form, or else as a notification."""
 
     run: Handler
+    who: Who | None = None
     after_change: Handler | None = None
 
     @property
@@ -84,6 +86,7 @@ class Action:
         return f"{self.run.__module__.removeprefix('dashboard.')}-{self.run.__name__}".replace(".", "-")
 
     def __call__(self, view: View, fields: Fields) -> Done | None:
+        require(self.who)
         return self.run(view, fields)
 
     def on_change(self, handler: Handler) -> Handler:
@@ -95,9 +98,18 @@ class Action:
 ACTIONS: list[Action] = []
 
 
-def action(handler: Handler) -> Action:
-    ACTIONS.append(Action(handler))
-    return ACTIONS[-1]
+@overload
+def action(handler: Handler, /) -> Action: ...
+@overload
+def action(*, who: Who) -> Callable[[Handler], Action]: ...
+def action(handler: Handler | None = None, /, *, who: Who | None = None) -> Action | Callable[[Handler], Action]:
+    """In a clinic, only `who` may do it and sees its form. Until it says who, nobody may."""
+
+    def add(handler: Handler) -> Action:
+        ACTIONS.append(Action(handler, who))
+        return ACTIONS[-1]
+
+    return add(handler) if handler else add
 
 
 class Form:
@@ -110,6 +122,7 @@ class Form:
     def __init__(self, action: Action, /, **fixed: Any) -> None:
         self._id = {"action": action.name, "form": json.dumps(fixed, default=str)}
         self._shown: dict[str, Any] = {}
+        self._is_offered = may(action.who)
 
     def field(self, name: str, value: Any = "") -> dict[str, Any]:
         """The props of any input that has a `value`."""
@@ -125,12 +138,16 @@ class Form:
         """The props of a `dcc.Upload`, for a small file. Choosing it submits the form, with its name and data URL."""
         return {"id": self._id | {"upload": name}}
 
-    def button(self, text: Node, look: str = "button", name: str = "", label: str | None = None) -> dmc.Button:
+    def button(self, text: Node, look: str = "button", name: str = "", label: str | None = None) -> Node:
         """Enter in a field presses the form's first button. `look` is button, primary, danger or quiet."""
+        if not self._is_offered:
+            return None
         props = {"size": "xs", **_VARIANTS[look], **attributes(aria_label=label, data_acts=True)}
         return dmc.Button(text, id=self._id | {"button": name}, disabled=False, buttonProps={"type": "submit"}, **props)
 
-    def __call__(self, *nodes: Node) -> html.Form:
+    def __call__(self, *nodes: Node) -> Node:
+        if not self._is_offered:
+            return None
         problem = html.P(None, id=self._id | {"part": "problem"}, className="problem", role="alert")
         shown = dcc.Store(id=self._id | {"store": "shown"}, data=self._shown)
         # Outside a <dialog>, this method makes the browser send nothing itself.
@@ -162,25 +179,28 @@ def register(app: dash.Dash) -> None:
         running=[(Output(button, "loading"), True, False)],
         prevent_initial_call=True,
     )
+    @open_to("members")
     def press(clicks: int | None, *_values: Any) -> None:
-        if clicks and _carry_out(_triggered().run, {"button": ctx.triggered_id["button"]}):
+        if clicks and _carry_out(_triggered(), {"button": ctx.triggered_id["button"]}):
             set_props(ctx.triggered_id, {"disabled": True})  # until the redraw, so that nothing is done twice
 
     @app.callback(Input(upload, "contents"), *_states(form), State(upload, "filename"), prevent_initial_call=True)
+    @open_to("members")
     def send_file(contents: str | None, *values: Any) -> None:
         if contents:
-            _carry_out(_triggered().run, {ctx.triggered_id["upload"]: (values[-1], contents)})
+            _carry_out(_triggered(), {ctx.triggered_id["upload"]: (values[-1], contents)})
             set_props(ctx.triggered_id, {"contents": None})
 
     for each in ACTIONS:
         if each.after_change:
-            _follow_changes(app, form | {"action": each.name}, each.after_change)
+            _follow_changes(app, form | {"action": each.name}, each.after_change, each.who)
 
 
-def _follow_changes(app: dash.Dash, form: dict[str, Any], handler: Handler) -> None:
+def _follow_changes(app: dash.Dash, form: dict[str, Any], handler: Handler, who: Who | None) -> None:
     for part, prop in (("field", "value"), ("tick", "checked")):
 
         @app.callback(Input(form | {part: MATCH}, prop), *_states(form), prevent_initial_call=True)
+        @open_to(who)
         def change(*_values: Any) -> None:
             _carry_out(handler, {}, is_finished=False)
 

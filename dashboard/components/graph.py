@@ -10,6 +10,7 @@ from dash import ALL, MATCH, ClientsideFunction, Input, Output, State, ctx, dcc,
 from dashboard.components.controls import Moment
 from dashboard.components.view import View, parse_time
 from dashboard.components.widgets import Changes, Node, attributes
+from dashboard.server.permissions import open_to
 from glucoscope.presentation.figures.plot_locale import locale_config
 from glucoscope.presentation.figures.theme import Figure
 
@@ -82,6 +83,7 @@ def register(app: dash.Dash) -> None:
         State(_ANY_GRAPH | {"store": ALL}, "data"),
         prevent_initial_call=True,
     )
+    @open_to("members")
     def follow_points(_clicked: Any, _selected: Any, starts: list[str]) -> None:
         graph = ctx.triggered_id
         points = (ctx.triggered[0]["value"] or {}).get("points")

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,10 +18,11 @@ from dash import ALL, MATCH, ClientsideFunction, Input, Output, Patch, State, ct
 from dash.exceptions import PreventUpdate
 
 from dashboard.components.cards import Card, Dialog, Part
-from dashboard.components.downloads import cells_as_file
+from dashboard.components.downloads import WHO_MAY_DOWNLOAD, cells_as_file
 from dashboard.components.person_header import PERSON_HEADER
 from dashboard.components.view import PERSON, SHARED, View
 from dashboard.components.widgets import Node
+from dashboard.server.permissions import Who, is_clinic, may, open_to, require
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import _
 
@@ -40,6 +42,12 @@ class Page:
     about_one_person: bool = True  # it stands under their header
     on_first_screen: int = 1  # how many of its contents
     above_header: Sequence[Part] = ()
+    who: Who = "members"  # in a clinic
+    clinic_only: bool = False
+
+    @property
+    def is_offered(self) -> bool:
+        return may(self.who) and (is_clinic() or not self.clinic_only)
 
     @property
     def parts(self) -> list[Part]:
@@ -86,7 +94,11 @@ class Page:
 
 def register(app: dash.Dash, pages: Sequence[Page], not_found: Page) -> None:
     for page in pages:
-        dash.register_page(page.path, path=page.path, name=page.name, title=page.title, layout=page.layout)
+        layout = partial(_layout_if_offered, page, not_found)
+        dash.register_page(page.path, path=page.path, name=page.name, title=page.title, layout=layout)
+        # The tables of a page about many people are an export of everyone.
+        who = page.who if page.about_one_person else "admins"
+        WHO_MAY_DOWNLOAD.update({f"card/{part.name}": who for part in page.cards})
     dash.register_page("not_found_404", path=not_found.path, title=not_found.title, layout=not_found.layout)
     by_path = {page.path: page for page in pages}
     _register_drawing(app, by_path)
@@ -94,12 +106,18 @@ def register(app: dash.Dash, pages: Sequence[Page], not_found: Page) -> None:
     cards = {part.name: part for page in pages for part in page.cards}
 
     @app.server.get("/download/card/<name>")
+    @open_to("members")
     def send_tables(name: str) -> flask.Response:
         """For a card with no download of its own: its tables as they stand on the page."""
         if name not in cards:
             flask.abort(404)
+        require(WHO_MAY_DOWNLOAD[f"card/{name}"])
         panel = cards[name](View.of_request(flask.request.query_string.decode()))
         return cells_as_file(panel.tables).sent_as(name)
+
+
+def _layout_if_offered(page: Page, not_found: Page, /, **query: Any) -> list[Node]:
+    return (page if page.is_offered else not_found).layout(**query)
 
 
 def _register_drawing(app: dash.Dash, by_path: dict[str, Page]) -> None:
@@ -119,6 +137,7 @@ def _register_drawing(app: dash.Dash, by_path: dict[str, Page]) -> None:
         State(drawn, "data"),
         prevent_initial_call=True,
     )
+    @open_to("members")
     def draw_first(search: str, refresh: Any, path: str, before: Drawn) -> Any:
         """What is on the first screen, and whatever a control of its own has changed."""
         if _has_other_first_person(View.of_request(search)):
@@ -147,6 +166,7 @@ def _register_drawing(app: dash.Dash, by_path: dict[str, Page]) -> None:
         State(drawn, "data"),
         prevent_initial_call=True,
     )
+    @open_to("members")
     def draw_the_rest(_painted: Any, search: str, refresh: Any, path: str, before: Drawn) -> tuple[Any, ...]:
         page, view = _requested(by_path, path, search)
         return _redraw(page, view, refresh, before, lambda *_part: True)
@@ -164,6 +184,7 @@ def _register_polling(app: dash.Dash, by_path: dict[str, Page]) -> None:
         State("url", "pathname"),
         prevent_initial_call=True,
     )
+    @open_to("members")
     def follow_progress(ticks: int, told: dict[str, Any], search: str, path: str) -> Node:
         if not ticks:
             raise PreventUpdate
@@ -187,7 +208,7 @@ def _requested(pages: dict[str, Page], path: str, search: str) -> tuple[Page, Vi
     """Nothing is drawn for a page or a person that the URL has left, since the router is replacing the layout."""
     key = _requested_key()
     page = pages.get(key["page"])
-    if page is None or path != page.path:
+    if page is None or path != page.path or not page.is_offered:
         raise PreventUpdate
     view = View.of_request(search)
     if page.about_one_person and _person_of(view) != key["person"]:

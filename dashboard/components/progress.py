@@ -45,12 +45,12 @@ def is_stopped(view: View, jobs: Sequence[Job[Any]]) -> bool:
     return Run.of(view.workspace, jobs).is_stopped
 
 
-@action
+@action(who="members")
 def cancel(view: View, fields: Fields) -> None:
     Run(view.workspace, fields["run"]).cancel()
 
 
-@action
+@action(who="members")
 def resume(view: View, fields: Fields) -> None:
     Run(view.workspace, fields["run"]).allow()
 

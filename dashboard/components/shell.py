@@ -8,11 +8,12 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, dcc, html
 from markupsafe import escape
 
-from dashboard.components import address, watching
+from dashboard.components import address, session, watching
 from dashboard.components.dates import browser_globals, with_readers_calendar
 from dashboard.components.language_switch import language_switch
 from dashboard.components.page import Page
-from dashboard.components.widgets import Node, attributes
+from dashboard.components.widgets import Node, attributes, flat
+from dashboard.server.permissions import is_clinic
 from glucoscope.core.language.locales import locale_name
 from glucoscope.presentation.messages.translation import _
 
@@ -55,6 +56,7 @@ def index(**parts: str) -> str:
 
 
 def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
+    menu = {title: shown for title, group in menu.items() if (shown := [page for page in group if page.is_offered])}
     pages = [page for group in menu.values() for page in group]
     parts = [
         html.A(_("Skip to the content"), href="#content", className="skip"),
@@ -89,7 +91,9 @@ def _top_bar() -> html.Header:
         color="gray",
         **attributes(aria_label=_("Switch between light and dark")),
     )
-    return html.Header([burger, brand, pick_button(_("Add data")), language_switch(), scheme], className="top")
+    return html.Header(
+        flat(burger, brand, pick_button(_("Add data")), language_switch(), scheme, session.signed_in()), className="top"
+    )
 
 
 def pick_button(text: Node, look: str = "button primary") -> html.Button:
@@ -107,4 +111,6 @@ def _footer(hosted: bool) -> str:
     what = _("Glucoscope reviews past data. It is not a medical device, raises no alarms and never suggests a dose.")
     if hosted:
         return f"{what} {_('Your files are private to this browser, and are erased after 24 idle hours.')}"
+    if is_clinic():
+        return f"{what} {_('The data stay on this server, which logs who opens each record.')}"
     return f"{what} {_('Your data stay on this computer.')}"

@@ -10,6 +10,7 @@ from dash import ClientsideFunction, Input, Output, State, dcc, html, set_props
 from dashboard.components.forms import notify
 from dashboard.components.widgets import Node, notice
 from dashboard.server import refreshing
+from dashboard.server.permissions import open_to
 from dashboard.server.site import current_workspace
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
@@ -57,6 +58,7 @@ def register(app: dash.Dash, hosted: bool) -> None:
         State("last-seen", "data", allow_optional=True),
         prevent_initial_call=True,
     )
+    @open_to("members")
     def keep_current(_time: float, person_id: str | None, before: dict[str, Any] | None) -> None:
         if before is None:  # no page has been laid out yet
             return
@@ -67,6 +69,7 @@ def register(app: dash.Dash, hosted: bool) -> None:
             set_props("last-seen", {"data": seen})
 
     @app.callback(Input("uploaded", "data"), State("url", "pathname"), prevent_initial_call=True)
+    @open_to("members")
     def show_upload(outcome: dict[str, Any], path: str) -> None:
         """It has the URL's `changes` that show what came of the files, or else their `names` and why they failed."""
         if "names" in outcome:
@@ -78,5 +81,6 @@ def register(app: dash.Dash, hosted: bool) -> None:
         set_props("go", {"data": {**changes, "refresh": outcome["at"]}})
 
     @app.callback(Input("problem", "data"), prevent_initial_call=True)
+    @open_to("members")
     def show_problem(problem: dict[str, Any]) -> None:
         notify(problem.get("text") or _(GONE), is_problem=True)

@@ -42,7 +42,7 @@ KIND = _Kinds(
 _CLOSED = {ENTRY.name: None, DAY_ENTRY.name: None}
 
 
-@action
+@action(who="members")
 def save_entry(view: View, fields: Fields) -> Done:
     """Adds one, or changes the one that `note` names."""
     person = view.workspace.person(view.workspace.entry(fields["person"]))
@@ -59,7 +59,7 @@ def save_entry(view: View, fields: Fields) -> Done:
     return Done(_CLOSED, _("The entry is removed."), _undo(person.id, before))
 
 
-@action
+@action(who="members")
 def save_words(view: View, fields: Fields) -> Done:
     """For an imported entry. Empty words take the earlier ones away."""
     person = view.workspace.person(view.workspace.entry(fields["person"]))
@@ -77,7 +77,7 @@ def save_words(view: View, fields: Fields) -> Done:
     return Done(_CLOSED, _("Your words are removed."), _undo(person.id, before.entry)) if before else Done(_CLOSED)
 
 
-@action
+@action(who="members")
 def restore_entry(view: View, fields: Fields) -> Done:
     with view.workspace.library.changing() as change:
         add_entry(change, view.workspace.entry(fields["person"]).id, _entry_in(fields))

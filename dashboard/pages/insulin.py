@@ -51,7 +51,7 @@ def doses(view: View) -> Panel:
     return Panel(answer.title, paragraph(answer.text, hint), figures.daily_doses(daily, view.period, view.look), tiles)
 
 
-@download("insulin")
+@download("insulin", who="members")
 def insulin_table(view: View) -> Table:
     by_date = view.review.insulin.daily.by_date
     columns = ["complete", "total", *Intake, "basal_known_min", "automated_min", "suspended_min"]

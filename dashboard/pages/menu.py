@@ -35,4 +35,5 @@ def not_found(view: View) -> Node:
 
 
 NOT_FOUND = Page("/not-found", N_("Not found"), [not_found], about_one_person=False)
-PAGES = [page for group in MENU.values() for page in group]
+ALL_PAGES = [page for group in MENU.values() for page in group]
+PAGES = [page for page in ALL_PAGES if not page.clinic_only]  # those of every mode

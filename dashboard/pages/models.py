@@ -180,13 +180,13 @@ def person_map(view: View) -> Panel:
     )
 
 
-@download("pooled")
+@download("pooled", who="admins")
 def pooled_download(view: View) -> Table:
     comparison = Comparison(view)
     return Table(pooled(comparison.standings, comparison.groups).round(4), _settings(comparison))
 
 
-@download("standings")
+@download("standings", who="admins")
 def standings_download(view: View) -> Table:
     comparison = Comparison(view)
     return Table(comparison.standings.drop(columns=["id", "label"]).round(4), _settings(comparison))

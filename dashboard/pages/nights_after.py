@@ -71,14 +71,14 @@ def nights_after(view: View) -> Panel:
     return Panel(answer.title, answer.text, curves, small_print(text.curves_note(view.look.notation)))
 
 
-@download("nights-after")
+@download("nights-after", who="members")
 def nights_after_table(view: View) -> Table:
     review = _review(view)
     row = pd.DataFrame([review.row(_tag(view))]).drop(columns="person")
     return Table(row, view_settings(view, period=str(review.period)))
 
 
-@action
+@action(who="members")
 def mark_again(view: View, fields: Fields) -> Done:
     return _store(view, fields, marked=set(fields["days"]), unmarked=set())
 

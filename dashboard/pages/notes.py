@@ -19,7 +19,7 @@ from glucoscope.storage.queries import LONGEST_NOTE
 _LONGEST_TAG = 30
 
 
-@action
+@action(who="members")
 def add_note(view: View, fields: Fields) -> Done:
     start = moment_in(fields, "start")
     end = moment_in(fields, "end")
@@ -34,7 +34,7 @@ def add_note(view: View, fields: Fields) -> Done:
     return Done(say=_("The note is saved."))
 
 
-@action
+@action(who="members")
 def remove_note(view: View, fields: Fields) -> Done:
     note = next((note for note in view.person.notes if note.id == fields["note"]), None)
     if note is None:

@@ -58,7 +58,7 @@ def _options(view: View) -> ReportOptions:
     )
 
 
-@action
+@action(who="members")
 def save_words(view: View, fields: Fields) -> Done:
     with view.workspace.library.changing() as change:
         fields.require_unchanged(**_stored_words(view))
@@ -126,7 +126,7 @@ def sheets(view: View) -> Node:
     return [dash.remount(frame), html.P(cut_short, className="only-in-print") if has_more else None]
 
 
-@download("report")
+@download("report", who="members")
 def saved_report(view: View) -> File:
     return File("html", report_document(view.review, view.look, _options(view)).encode())
 

@@ -68,7 +68,7 @@ def long_view(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.long_view(_summaries(view), step, view.period, view.look))
 
 
-@download("trends")
+@download("trends", who="members")
 def summary_table(view: View) -> Table:
     rows = [
         {

@@ -21,9 +21,12 @@ _REFUSAL = (
 
 def owners_token(home: Path) -> str:
     """The same at every start, so that cookies and bookmarks go on working."""
-    if chosen := os.environ.get("GLUCOSCOPE_TOKEN"):
-        return chosen
-    path = private(home / "secrets") / "serve-token"
+    return os.environ.get("GLUCOSCOPE_TOKEN") or stored_secret(home, "serve-token")
+
+
+def stored_secret(home: Path, name: str) -> str:
+    """Made by the first process that asks for it."""
+    path = private(home / "secrets") / name
     with FileLock(path.with_suffix(".lock")):
         if not path.exists() or not path.read_bytes().isalnum():
             with replacing(path) as file:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import flask
 from werkzeug.exceptions import HTTPException
 
+from dashboard.server.permissions import NotAllowedError
 from glucoscope.core.errors import GlucoscopeError, describe_fault
 from glucoscope.presentation.messages.refusals import explain
 
@@ -60,6 +61,8 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
     def answer_error(error: Exception) -> flask.Response:
         if isinstance(error, HTTPException):
             return flask.Response(error.description, error.code, mimetype="text/plain")
+        if isinstance(error, NotAllowedError):
+            return flask.Response(message_for(error), 403, mimetype="text/plain")
         status = 400 if isinstance(error, GlucoscopeError) else 500
         return flask.Response(message_for(error), status, mimetype="text/plain")
 

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 import flask
 
+from dashboard.server.permissions import open_to
 from dashboard.server.site import current_workspace
 from glucoscope.readers import limits
 from glucoscope.readers.export import to_csv, to_workbook
@@ -17,11 +18,13 @@ routes = flask.Blueprint("files", __name__)
 
 
 @routes.get("/health")
+@open_to("strangers")
 def health() -> flask.Response:
     return flask.Response("ok", mimetype="text/plain")
 
 
 @routes.post("/upload/<batch_id>/start")
+@open_to("members")
 def start_upload(batch_id: str) -> flask.Response:
     """The names come first, so that a file that never arrives is still accounted for."""
     try:
@@ -34,6 +37,7 @@ def start_upload(batch_id: str) -> flask.Response:
 
 
 @routes.post("/upload/<batch_id>")
+@open_to("members")
 def upload(batch_id: str) -> flask.Response:
     """One file as the body. Its name is a header, because names of files hold names of people and URLs get logged."""
     request = flask.request
@@ -44,12 +48,14 @@ def upload(batch_id: str) -> flask.Response:
 
 
 @routes.post("/upload/<batch_id>/finish")
+@open_to("members")
 def finish_upload(batch_id: str) -> flask.Response:
     workspace = current_workspace()
     return flask.jsonify(address_after(workspace, uploads.go_on(workspace, batch_id)))
 
 
 @routes.get("/export/<person_id>.<any(csv, xlsx):kind>")
+@open_to("members")
 def export(person_id: str, kind: str) -> flask.Response:
     workspace = current_workspace()
     person = workspace.person(workspace.entry(person_id))

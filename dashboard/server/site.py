@@ -1,20 +1,23 @@
-"""Whose data a request may see: the owner's, or the visitor's own workspace."""
+"""Whose data a request may see: the owner's, the visitor's own workspace, or the library that a clinic shares."""
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property, partial
 from pathlib import Path
 
 import flask
 
 from dashboard.server.access import TokenGuard, owners_token
+from dashboard.server.clinic import ClinicGuard
 from dashboard.server.guards import log
 from dashboard.server.visitors import Visitors
 from glucoscope.core.errors import GlucoscopeError, describe_fault
 from glucoscope.folders import ErasureError, logging_failed_erasure
+from glucoscope.storage.clinic.sessions import USUAL_IDLE_MINUTES, Sessions
 from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.imports.watching import add_new_exports
 from glucoscope.storage.opened import Opened
@@ -26,14 +29,30 @@ _TIDY_EVERY_S = 300
 _WATCH_EVERY_S = 5
 
 
+class Mode(Enum):
+    OWNER = auto()
+    VISITORS = auto()
+    CLINIC = auto()
+
+
 @dataclass(frozen=True)
 class Site:
     """A hosted site keeps to its own folder, so it never sees the library of whoever runs it."""
 
     home: Path
-    hosted: bool = False
+    mode: Mode = Mode.OWNER
     opened: Sequence[Opened] = ()
     allowance: Allowance = field(default_factory=Allowance)
+    behind_https: bool = False  # a clinic's, whose proxy is then trusted to say who is asking
+    idle_minutes: int = USUAL_IDLE_MINUTES
+
+    @property
+    def hosted(self) -> bool:
+        return self.mode is Mode.VISITORS
+
+    @property
+    def loopback_only(self) -> bool:
+        return not (self.hosted or self.behind_https)
 
     @property
     def folder(self) -> Path:
@@ -47,6 +66,8 @@ class Site:
         server.extensions["site"] = self
         if self.hosted:
             self._visitors.install(server)
+        elif self.mode is Mode.CLINIC:
+            ClinicGuard(self.home, Sessions(self.home, self.idle_minutes), self.behind_https).install(server)
         else:
             self.guard.install(server)
 
@@ -76,6 +97,19 @@ class Site:
     @property
     def _visitors(self) -> Visitors:
         return Visitors(self.folder, self.allowance)
+
+
+def site_for_procfile(home: Path, settings: Mapping[str, str]) -> Site:
+    """The Procfile listens on every address, so a clinic's setting has to say that HTTPS is in front."""
+    clinic = settings.get("GLUCOSCOPE_CLINIC", "")
+    if not clinic:
+        return Site(home, Mode.VISITORS)
+    if clinic != "behind-https":
+        raise GlucoscopeError("A clinic needs a proxy with HTTPS. Once it has one, set GLUCOSCOPE_CLINIC=behind-https.")
+    minutes = settings.get("GLUCOSCOPE_IDLE_MINUTES") or str(USUAL_IDLE_MINUTES)
+    if not minutes.isdecimal() or int(minutes) < 1:
+        raise GlucoscopeError("GLUCOSCOPE_IDLE_MINUTES takes a whole number of minutes, from 1.")
+    return Site(home, Mode.CLINIC, behind_https=True, idle_minutes=int(minutes))
 
 
 def _repeat(chore: Callable[[], None], every_s: float) -> None:

@@ -29,6 +29,7 @@ from glucoscope.cli.serve import serve
 from glucoscope.cli.summary import summary
 from glucoscope.cli.train import train
 from glucoscope.cli.triage import triage
+from glucoscope.cli.users import users
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, describe_fault
 from glucoscope.threads import collect_seldom, one_thread_a_fit
 from glucoscope.version import __version__
@@ -36,7 +37,7 @@ from glucoscope.version import __version__
 FAILED = 1
 OPEN_QUESTION = 2
 
-_LIBRARY = (serve, import_files, connect, refresh, disconnect, log)
+_LIBRARY = (serve, import_files, connect, refresh, disconnect, users, log)
 _TABLES = (convert, summary, meals, nights_after, change, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
 _COHORTS = (triage, endpoints, compare, reproduce)

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import click
@@ -16,6 +17,10 @@ from glucoscope.cli.options import reads_files
 from glucoscope.cli.sources import Source
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
 
+if TYPE_CHECKING:
+    from dashboard.server.site import Site
+
+_LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8050
 _WARM_UP_AFTER_S = 5  # the first page comes first
 _WARMED_WORKERS = 2
@@ -25,33 +30,79 @@ _WARMED_WORKERS = 2
 @reads_files
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 8050, or a free one]")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(source: Source, port: int | None, no_browser: bool) -> None:
-    """Open the dashboard, on this computer only."""
+@click.option("--clinic", is_flag=True, help="Share the library among named accounts. See `glucoscope users`.")
+@click.option("--behind-https", is_flag=True, help="With --clinic: a proxy in front of it provides HTTPS.")
+@click.option("--host", default=_LOOPBACK, show_default=True, help="With --behind-https: the address to listen on.")
+@click.option(
+    "--idle-minutes",
+    type=click.IntRange(min=1),
+    envvar="GLUCOSCOPE_IDLE_MINUTES",
+    help="With --clinic: sign out whoever has been idle for so long.  [default: 15]",
+)
+def serve(
+    source: Source,
+    port: int | None,
+    no_browser: bool,
+    clinic: bool,
+    behind_https: bool,
+    host: str,
+    idle_minutes: int | None,
+) -> None:
+    """Open the dashboard: for you alone on this computer, or for a clinic."""
     import webbrowser
 
     import waitress
 
     from dashboard.app import create_app
-    from dashboard.server.site import Site
-    from glucoscope.folders import home
 
-    opened = source.workspace.opened
-    if isinstance(source.opening.failure, OpenQuestionError):
-        raise source.opening.failure
-    listener = _listen(port)
-    site = Site(home(), opened=opened)
+    if behind_https and not clinic:
+        raise click.UsageError("--behind-https goes with --clinic.")
+    if host != _LOOPBACK and not behind_https:
+        raise click.UsageError("--host needs --clinic and --behind-https, so that nothing travels unencrypted.")
+    site = _clinic(source, behind_https, idle_minutes) if clinic else _owners_site(source)
+    listener = _listen(host, port)
     app = create_app(site)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's callbacks always arrive in a burst
-    server = waitress.create_server(app.server, sockets=[listener], threads=8, ident="")
-    warn(f"Glucoscope is at {_address(listener, site.guard.token)} for you alone. Press Ctrl+C to stop.")
-    if not no_browser:
-        address = _address(listener, site.guard.single_use_token())
+    server = waitress.create_server(
+        app.server, sockets=[listener], threads=8, ident="", clear_untrusted_proxy_headers=not behind_https
+    )
+    if behind_https:
+        warn(f"Glucoscope is waiting for its HTTPS proxy at {_address(listener)}. Press Ctrl+C to stop.")
+    elif clinic:
+        warn(f"Glucoscope is at {_address(listener)} for the clinic's accounts. Press Ctrl+C to stop.")
+    else:
+        warn(f"Glucoscope is at {_address(listener, site.guard.token)} for you alone. Press Ctrl+C to stop.")
+    if not (no_browser or behind_https):
+        address = _address(listener, "" if clinic else site.guard.single_use_token())
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     warming = threading.Timer(_WARM_UP_AFTER_S, _warm_up_workers)
     warming.daemon = True
     warming.start()
     signal.signal(signal.SIGTERM, lambda *_signal: sys.exit(0))  # so that running jobs are stopped and swept too
     server.run()
+
+
+def _owners_site(source: Source) -> "Site":
+    from dashboard.server.site import Site
+    from glucoscope.folders import home
+
+    opened = source.workspace.opened
+    if isinstance(source.opening.failure, OpenQuestionError):
+        raise source.opening.failure
+    return Site(home(), opened=opened)
+
+
+def _clinic(source: Source, behind_https: bool, idle_minutes: int | None) -> "Site":
+    from dashboard.server.site import Mode, Site
+    from glucoscope.folders import home
+    from glucoscope.storage.clinic.accounts import Accounts
+    from glucoscope.storage.clinic.sessions import USUAL_IDLE_MINUTES
+
+    if source.paths:
+        raise click.UsageError("A clinic shows only its library. Add the files with `glucoscope import`.")
+    if not any(account.is_admin for account in Accounts(home()).all()):
+        raise GlucoscopeError("A clinic needs an administrator. Add one: glucoscope users add NAME --role admin")
+    return Site(home(), Mode.CLINIC, behind_https=behind_https, idle_minutes=idle_minutes or USUAL_IDLE_MINUTES)
 
 
 def _warm_up_workers() -> None:
@@ -62,17 +113,17 @@ def _warm_up_workers() -> None:
         list(Runner(in_background=True).run(warm_up_jobs(_WARMED_WORKERS), ""))
 
 
-def _address(listener: socket.socket, token: str) -> str:
+def _address(listener: socket.socket, token: str = "") -> str:
     host, port = listener.getsockname()
-    return f"http://{host}:{port}/?{urlencode({'token': token})}"
+    return f"http://{host}:{port}/?{urlencode({'token': token})}" if token else f"http://{host}:{port}"
 
 
-def _listen(port: int | None) -> socket.socket:
+def _listen(host: str, port: int | None) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", _USUAL_PORT if port is None else port))
+        return socket.create_server((host, _USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
-            return socket.create_server(("127.0.0.1", 0))
+            return socket.create_server((host, 0))
         raise GlucoscopeError(
             f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Choose another with --port."
         ) from None

@@ -1,8 +1,9 @@
 import pytest
 
 from dashboard.app import create_app
-from dashboard.server.site import Site
-from tests.dash_client import DashClient
+from dashboard.server.site import Mode, Site
+from glucoscope.storage.clinic import accounts
+from tests.clinic import PASSWORD, QUICK_HASHER, add_accounts, dash_client_of
 
 
 @pytest.fixture
@@ -17,4 +18,21 @@ def http(own_home, monkeypatch):
 
 @pytest.fixture
 def dash_client(http):
-    return DashClient(lambda path, body: (http.post(path, json=body) if body else http.get(path)).json)
+    return dash_client_of(http)
+
+
+@pytest.fixture
+def clinic(own_home, monkeypatch):
+    """A clinic's whole app in this process. `clinic("ben")` is a signed-in client, and `clinic()` a stranger."""
+    monkeypatch.setattr(Site, "keep_tidy", lambda site: None)
+    monkeypatch.setattr(accounts, "hasher", QUICK_HASHER)
+    add_accounts(own_home)
+    server = create_app(Site(own_home, Mode.CLINIC)).server
+
+    def client_of(name=None):
+        client = server.test_client()
+        if name:
+            assert client.post("/login", data={"username": name, "password": PASSWORD}).status_code == 303
+        return client
+
+    return client_of

@@ -92,7 +92,7 @@ def _typical_days(view: View, compared: BeforeAfter) -> Figure | None:
         return None  # fingersticks, or hardly a day on one side; the figures still stand
 
 
-@download("change")
+@download("change", who="members")
 def effect_table(view: View) -> Table:
     compared = _compared(view)
     target = view.person.target

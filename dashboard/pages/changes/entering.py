@@ -54,7 +54,7 @@ EDITED = Parameter("edit-change", cleared_by=(PERSON,))
 PAGES = Pager("change-list", N_("Pages of changes"), cleared_by=(PERSON,))
 
 
-@action
+@action(who="members")
 def save_change(view: View, fields: Fields) -> Done:
     """With a `note`, it takes that one's place."""
     on = parse_time(fields.text("on"))
@@ -78,7 +78,7 @@ def save_change(view: View, fields: Fields) -> Done:
     return Done({CHANGED.name: saved.key, EDITED.name: None, "scroll": "change"}, _("The change is saved."))
 
 
-@action
+@action(who="members")
 def remove_change(view: View, fields: Fields) -> Done:
     change = _stored(view, fields["note"])
     if change is None:

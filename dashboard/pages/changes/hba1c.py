@@ -31,7 +31,7 @@ _PERCENT = "%"
 _MMOL_MOL = "mmol/mol"
 
 
-@action
+@action(who="members")
 def add_result(view: View, fields: Fields) -> Done:
     date = parse_time(fields.text("date"))
     if date is None or date > now_for(view):
@@ -60,7 +60,7 @@ def _percent(fields: Fields) -> float:
     return percent
 
 
-@action
+@action(who="members")
 def remove_result(view: View, fields: Fields) -> Done:
     note = next((note for note in view.person.notes_of(NoteKind.HBA1C) if note.id == fields["note"]), None)
     if note is None:

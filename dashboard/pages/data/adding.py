@@ -107,7 +107,7 @@ def _name_form(view: View, entry: Entry) -> Node:
     )
 
 
-@action
+@action(who="members")
 def give_name(view: View, fields: Fields) -> Done:
     entry = view.workspace.entry(fields["which"])
     fields.require_unchanged(name="" if entry.name == fields["unnamed"] else entry.name)

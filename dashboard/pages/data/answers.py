@@ -36,7 +36,7 @@ def answer_again(view: View) -> Panel:
     return Panel(file.source_name, text, body=body)
 
 
-@action
+@action(who="members")
 def reanswer(view: View, fields: Fields) -> Done:
     file, question = _asked(view, fields["which"])
     rezoned = change_answer(view.workspace, file, question, answer_from(question, fields))

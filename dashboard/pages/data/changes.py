@@ -36,7 +36,7 @@ def renaming(view: View) -> Panel:
     return Panel(name, body=form(field, _buttons(form, RENAME, _("Rename"))))
 
 
-@action
+@action(who="members")
 def rename(view: View, fields: Fields) -> Done:
     library = view.workspace.library
     which = fields["which"]
@@ -66,7 +66,7 @@ def deleting(view: View) -> Panel:
     return Panel(title, " ".join(sentences), body=form(_buttons(form, DELETE, _("Delete"), "danger")))
 
 
-@action
+@action(who="admins")
 def delete(view: View, fields: Fields) -> Done:
     which = fields["which"]
     if view.workspace.library.file(which):
@@ -86,7 +86,7 @@ def merging(view: View) -> Panel:
     return Panel(title, text, body=form(_target_field(view, form, which), _buttons(form, MERGE, _("Merge"))))
 
 
-@action
+@action(who="admins")
 def merge(view: View, fields: Fields) -> Done:
     merge_into(view.workspace, fields["which"], _target(fields))
     return Done(go={MERGE.name: None, **show_person(fields["target"]), "scroll": "library"}, say=_("Merged."))
@@ -101,7 +101,7 @@ def moving(view: View) -> Panel:
     return Panel(title, _("The notes and exclusions on its days go with it."), body=body)
 
 
-@action
+@action(who="admins")
 def move(view: View, fields: Fields) -> Done:
     move_file(view.workspace, fields["which"], _target(fields))
     return Done(go={MOVE.name: None, **show_person(fields["target"]), "scroll": "library"}, say=_("Moved."))

@@ -23,7 +23,7 @@ def show_person(person_id: str) -> Changes:
     return {ENTRY.name: None, PERSON: person_id}
 
 
-@action
+@action(who="members")
 def choose_entry(view: View, fields: Fields) -> Done:
     entry = view.workspace.any_entry(fields["entry"])
     return Done(go={ENTRY.name: entry.id} if entry.is_study else show_person(entry.id))

@@ -93,7 +93,7 @@ def left_out_lines(view: View) -> Panel:
     return Panel(contents.name, text, grid=Grid(columns, rows, height=420))
 
 
-@download("left-out-rows")
+@download("left-out-rows", who="members")
 def every_line(view: View) -> Table:
     contents = _asked_file(view)
     return Table(contents.left_out.by_line(), {"file": contents.name})

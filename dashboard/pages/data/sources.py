@@ -88,7 +88,7 @@ def _connect_form(view: View, refused_url: str = "", name: str = "") -> Node:
     )
 
 
-@action
+@action(who="admins")
 def connect(view: View, fields: Fields) -> Done:
     url, token, name, zone = (fields.text(field) for field in ("url", "token", "name", "timezone"))
     try:
@@ -99,25 +99,25 @@ def connect(view: View, fields: Fields) -> Done:
     return Done(go=show_person(connection.person_id))
 
 
-@action
+@action(who="members")
 def refresh(view: View, fields: Fields) -> None:
     if connection_of(view.workspace.library, fields["person"]):
         refreshing.start(view.workspace, fields["person"])
 
 
-@action
+@action(who="admins")
 def recheck_all(view: View, fields: Fields) -> None:
     ask_for_whole_fetch(view.workspace.library, fields["person"])
     refreshing.start(view.workspace, fields["person"])
 
 
-@action
+@action(who="members")
 def cancel(view: View, fields: Fields) -> None:
     if fetching := refreshing.under_way(fields["person"]):
         fetching.is_cancelled = True
 
 
-@action
+@action(who="admins")
 def disconnect(view: View, fields: Fields) -> Done:
     connecting.disconnect(view.workspace, fields["person"])
     return Done(say=_(words.DISCONNECTED, name=view.workspace.entry(fields["person"]).name))
@@ -149,13 +149,13 @@ def _watching(entry: Entry, folder: watching.WatchedFolder) -> Panel:
     )
 
 
-@action
+@action(who="admins")
 def watch(view: View, fields: Fields) -> None:
     if not fields.text("folder"):
         raise GlucoscopeError(_("Type the folder's path first."))
     watching.watch(view.workspace, fields["person"], fields.text("folder"))
 
 
-@action
+@action(who="admins")
 def stop_watching(view: View, fields: Fields) -> None:
     watching.stop_watching(view.workspace, fields["person"])

@@ -17,7 +17,7 @@ from glucoscope.storage.contradicting import rejected_streams
 _THINNEST_BAR = "2px"
 
 
-@action
+@action(who="members")
 def choose_stream(view: View, fields: Fields) -> Done:
     entry = view.workspace.entry(fields["entry"])
     stream = fields["stream"]

@@ -111,7 +111,7 @@ def _names(files: list[Upload]) -> str:
     return ", ".join(upload.name for upload in files)
 
 
-@action
+@action(who="members")
 def answer(view: View, fields: Fields) -> Done:
     question = _open_question(view, fields)
     value = fields.text("button") or answer_from(question, fields)  # a button that offers a zone has its name
@@ -119,22 +119,22 @@ def answer(view: View, fields: Fields) -> Done:
     return _done(view, uploads.answer(view.workspace, fields["batch"], fields["upload"], question, value, for_all))
 
 
-@action
+@action(who="members")
 def leave_out(view: View, fields: Fields) -> Done:
     return _done(view, uploads.leave_out(view.workspace, fields["batch"], fields["upload"]))
 
 
-@action
+@action(who="members")
 def choose_owners(view: View, fields: Fields) -> Done:
     return _done(view, uploads.choose_owners(view.workspace, fields["batch"], owners_from(fields)))
 
 
-@action
+@action(who="members")
 def go_on(view: View, fields: Fields) -> Done:
     return _done(view, uploads.go_on(view.workspace, fields["batch"]))
 
 
-@action
+@action(who="members")
 def discard(view: View, fields: Fields) -> Done:
     Batches(view.workspace).discard(fields["batch"])
     return Done(go={"scroll": "adding"})

@@ -87,7 +87,7 @@ def separation(view: View) -> Panel:
     return Panel(*text.separation_finding(result), roc_curves(result), warning)
 
 
-@download("groups")
+@download("groups", who="members")
 def group_table(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.groups())

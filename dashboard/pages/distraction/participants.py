@@ -74,7 +74,7 @@ def rates(view: View) -> Panel:
     return Panel(*text.rates_finding(people, len(rows)), grid=grid)
 
 
-@download("participants")
+@download("participants", who="members")
 def participant_table(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.participants())

@@ -68,13 +68,13 @@ def counts(view: View) -> Panel:
     return Panel(*text.counts_finding(study.trials.name, study.counts(), study.rule))
 
 
-@download("trials")
+@download("trials", who="members")
 def trial_table(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.points())
 
 
-@download("tests")
+@download("tests", who="members")
 def table_of_tests(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.tests())

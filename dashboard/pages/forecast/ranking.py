@@ -73,14 +73,14 @@ def leaderboard(shown: Shown) -> Panel:
     return Panel(*text.leaderboard_finding(board, shown.horizon_min, unit), body=body)
 
 
-@download("scores")
+@download("scores", who="members")
 def scores(view: View) -> Table:
     whole = backtest_of(view)
     ready = whole.ready()
     return Table(ready.scores().round(3), _settings(view, whole, ready))
 
 
-@download("predictions")
+@download("predictions", who="members")
 def predictions(view: View) -> Table:
     whole = backtest_of(view)
     if whole.origin_count > _MOST_DOWNLOADED:

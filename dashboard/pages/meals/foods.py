@@ -76,6 +76,6 @@ def _row(key: str, food: Food, notation: Notation) -> dict[str, Any]:
     }
 
 
-@download("foods")
+@download("foods", who="members")
 def foods_download(view: View) -> Table:
     return Table(food_table(list(foods_by_key(view).values())), view_settings(view, by=view[NAMING]))

@@ -80,6 +80,6 @@ def _row(meal: Any, notation: Notation) -> dict[str, Any]:
     return cells | numbers | {f"{name}_text": shown for name, shown in text.meal_cells(meal, notation).items()}
 
 
-@download("meals")
+@download("meals", who="members")
 def meal_table(view: View) -> Table:
     return Table(view.review.meals.all.rows, view_settings(view))

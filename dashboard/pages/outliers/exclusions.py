@@ -69,7 +69,7 @@ def question(view: View) -> Node:
 DIALOG = Dialog(EXCLUDE, N_("Exclude"), [question])
 
 
-@action
+@action(who="members")
 def exclude(view: View, fields: Fields) -> Done:
     proposal, label = _proposal(view, fields["asked"])
     with view.workspace.library.changing() as change:
@@ -77,7 +77,7 @@ def exclude(view: View, fields: Fields) -> Done:
     return Done(go={EXCLUDE.name: None, "scroll": effect.name})
 
 
-@action
+@action(who="members")
 def undo(view: View, fields: Fields) -> Done:
     undone = next((exclusion for exclusion in view.person.exclusions if exclusion.id == fields["id"]), None)
     if undone is None:  # in another window
@@ -89,14 +89,14 @@ def undo(view: View, fields: Fields) -> Done:
     return Done(say=_("The exclusion is undone."), undo=again)
 
 
-@action
+@action(who="members")
 def exclude_again(view: View, fields: Fields) -> None:
     person_id = view.workspace.entry(fields["person"]).id
     with view.workspace.library.changing() as change:
         change.exclude(person_id, fields["label"], fields["note"], stretches_from(fields["stretches"]))
 
 
-@download("exclusions")
+@download("exclusions", who="members")
 def exclusion_table(view: View) -> Table:
     rows = [
         (exclusion.label, exclusion.note, str(stretch.kind or "glucose"), stretch.start, stretch.end, stretch.fold)
@@ -107,7 +107,7 @@ def exclusion_table(view: View) -> Table:
     return Table(stretches.astype({"fold": "Int8"}), view_settings(view))
 
 
-@download("with-and-without")
+@download("with-and-without", who="members")
 def figure_table(view: View) -> Table:
     rows = [{"readings": name, **asdict(figures)} for name, figures in _with_and_without(view).items()]
     return Table(pd.DataFrame(rows).round(3), view_settings(view, target=view.person.target.label))

@@ -107,7 +107,7 @@ def confirmed(view: View) -> Panel:
     return Panel(_("A flag is a doubt, not a proof"), words.confirmation_text(view.unit), body=body)
 
 
-@download("flags")
+@download("flags", who="members")
 def flag_table(view: View) -> Table:
     flags = inspection_of(view).latest_flags(chosen_reasons(view))
     sources = view.person.original.rows.take([flag.row for flag in flags]).itertuples()

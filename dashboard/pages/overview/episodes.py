@@ -109,7 +109,7 @@ def _row(row_id: str, episode: Episode, notation: Notation) -> dict[str, Any]:
     return cells
 
 
-@download("episodes")
+@download("episodes", who="members")
 def episode_table(view: View) -> Table:
     both = pd.concat([view.review.episodes(Side(side)).table for side in _sides(view) or [Side.LOW]])
     target = view.person.target

@@ -33,7 +33,7 @@ from glucoscope.storage.settings import CUSTOM, TARGET, set_target
 _NEED_NO_EXPLAINING = ("mean", "wear")
 
 
-@action
+@action(who="members")
 def choose_target(view: View, fields: Fields) -> None:
     name = fields["name"]
     if name != CUSTOM and name not in TARGETS:

@@ -69,7 +69,7 @@ def people(view: View) -> Panel:
     return Panel(words.title(chosen), words.text(chosen), body=body)
 
 
-@action
+@action(who="members")
 def search(view: View, fields: Fields) -> Done:
     """The words may be a name, so only the ids of those who fit go into the address."""
     sought = fields.text("words").casefold().split()
@@ -90,7 +90,7 @@ def search(view: View, fields: Fields) -> Done:
     return Done(go={FOUND.name: ",".join(ids)})
 
 
-@download("people")
+@download("people", who="admins")
 def people_table(view: View) -> Table:
     everyone = Everyone.of(view)
     listed = _finished_list(view)
@@ -98,7 +98,7 @@ def people_table(view: View) -> Table:
     return Table(words.explained_table(listed, columns).round(3), {"people": everyone.origin, "period": listed.period})
 
 
-@download("reports")
+@download("reports", who="admins")
 def reports(view: View) -> File:
     listed = _finished_list(view)
     if len(listed.results) > _MOST_REPORTS:

@@ -76,7 +76,7 @@ def details(view: View) -> Node:
 DIALOG = Dialog(MEMBER, N_("One person"), [details])
 
 
-@action
+@action(who="members")
 def save(view: View, fields: Fields) -> Done:
     person_id = view.workspace.entry(fields["person"]).id
     button = fields.get("button")
@@ -106,7 +106,7 @@ def save(view: View, fields: Fields) -> Done:
     return Done(say=_("Saved."))
 
 
-@action
+@action(who="members")
 def remove_note(view: View, fields: Fields) -> Done:
     with view.workspace.library.changing() as change:
         remove_case_note(change, view.workspace.entry(fields["person"]).id, fields["note"])

@@ -39,7 +39,7 @@ def outliers(view: View) -> Panel:
     return Panel(words.title(people), words.text(unit), grid=Grid(columns, _grid_rows(people.head(MOST_ROWS), unit)))
 
 
-@download("cohort")
+@download("cohort", who="admins")
 def outlier_download(view: View) -> Table:
     people = Everyone.of(view).outliers()
     return Table(people.drop(columns="id").round(3), {"glucose": "mg/dL", "period": "each whole record"})

@@ -44,7 +44,7 @@ def groups(view: View) -> Panel:
     return Panel(words.roster_title(attribute, subgroups), _(words.ROSTER_HELP), body=body)
 
 
-@action
+@action(who="members")
 def add_roster(view: View, fields: Fields) -> Done:
     members = Everyone.of(view).members
     roster = read_roster(uploaded(fields), members)

@@ -121,37 +121,37 @@ def typical_days(view: View, comparison: Comparison) -> Panel:
     return Panel(words.typical_day_title(comparison), _(words.TYPICAL_DAY_TEXT), drawn)
 
 
-@download("comparison")
+@download("comparison", who="admins")
 def comparison_table(view: View) -> Table:
     comparison = comparison_of(view)
     return Table(comparison.table(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
-@download("sensitivity")
+@download("sensitivity", who="admins")
 def sensitivity_table(view: View) -> Table:
     comparison = comparison_of(view)
     return Table(comparison.sensitivity(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
-@download("left-out")
+@download("left-out", who="admins")
 def left_out_table(view: View) -> Table:
     comparison = comparison_of(view)
     return Table(comparison.left_out.reset_index(drop=True), _settings(comparison))
 
 
-@download("trial-workbook")
+@download("trial-workbook", who="admins")
 def trial_workbook(view: View) -> File:
     comparison = comparison_of(view)
     return File("xlsx", workbook(comparison, _manifest(view, comparison)))
 
 
-@download("trial-paper")
+@download("trial-paper", who="admins")
 def trial_paper(view: View) -> File:
     comparison = comparison_of(view)
     return File("html", paper(comparison, _manifest(view, comparison), unit_of(view), view[PART]).encode())
 
 
-@download("trial-manifest")
+@download("trial-manifest", who="admins")
 def trial_manifest(view: View) -> File:
     return File("json", as_json(_manifest(view, comparison_of(view))).encode())
 

@@ -99,14 +99,14 @@ def editor(view: View) -> Node:
 DIALOG = Dialog(EDITING, N_("Give the windows"), [editor])
 
 
-@action
+@action(who="members")
 def use_file(view: View, fields: Fields) -> Done:
     everyone = Everyone.of(view)
     read = read_windows(uploaded(fields), everyone.members)
     return _store(everyone, read.windows, skipped_parameter(read.skipped))
 
 
-@action
+@action(who="members")
 def build(view: View, fields: Fields) -> Done:
     everyone = Everyone.of(view)
     arm = fields.text("arm")
@@ -121,13 +121,13 @@ def build(view: View, fields: Fields) -> Done:
     return _store(everyone, planned_windows(everyone.members, starts, _planned_visits(fields), columns))
 
 
-@download("endpoints")
+@download("endpoints", who="admins")
 def endpoint_table(view: View) -> Table:
     trial = trial_of(view)
     return Table(trial.endpoints(), {"glucose": "mg/dL", "rule": words.rule(trial)})
 
 
-@download("windows")
+@download("windows", who="admins")
 def window_table(view: View) -> Table:
     enrolled = Enrolled.of(view)
     return Table(windows_table(enrolled.windows), {"people": enrolled.everyone.origin})

@@ -2,12 +2,14 @@
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Unavailable
 from glucoscope.core.language.message import Message
+from glucoscope.presentation.messages import accounts
 from glucoscope.presentation.messages.backtest import unavailable as backtest
 from glucoscope.presentation.messages.cohort import unavailable as cohort
 from glucoscope.presentation.messages.quality import unavailable as quality
 from glucoscope.presentation.messages.response_times import unavailable as study
 from glucoscope.presentation.messages.review import unavailable as review
 from glucoscope.presentation.messages.translation import _
+from glucoscope.storage.clinic.account_errors import AccountError
 
 SENTENCES = review.SENTENCES | backtest.SENTENCES | quality.SENTENCES | study.SENTENCES | cohort.SENTENCES
 
@@ -17,4 +19,6 @@ def explain(error: GlucoscopeError) -> str:
         return _(SENTENCES[error.reason], **error.facts)
     if isinstance(error, OpenQuestionError):
         return _("{question} Answer with {option}.", question=error.question.text, option=error.question.option)
+    if isinstance(error, AccountError):
+        return accounts.refusal(error)
     return _(error.args[0]) if error.args and isinstance(error.args[0], Message) else str(error)

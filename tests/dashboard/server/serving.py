@@ -9,7 +9,7 @@ from dashboard.server.routes import routes
 def server_for(site):
     server = flask.Flask(__name__)
     server.add_url_rule("/", "page", lambda: "<html></html>")
-    guards.install(server, loopback_only=not site.hosted, script_hashes=list)
+    guards.install(server, loopback_only=site.loopback_only, script_hashes=list)
     site.install(server)
     server.register_blueprint(routes)
     return server

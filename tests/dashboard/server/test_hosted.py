@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from dashboard.server.site import Site, current_workspace
+from dashboard.server.site import Mode, Site, current_workspace
 from dashboard.server.visitors import IDLE_S
 from glucoscope.core.period import Stretch
 from glucoscope.folders import size_of
@@ -32,7 +32,7 @@ def folders_of(site):
 
 
 def test_without_a_cookie_there_is_the_demo_and_nothing_is_stored(own_home):
-    site = Site(own_home, hosted=True)
+    site = Site(own_home, Mode.VISITORS)
     client = server_for(site).test_client(use_cookies=False)
     assert "needs a cookie" in drop(client, table_text([100], start=30)).text
     assert client.post("/upload/0123abcd", data="x").status_code == 400
@@ -43,7 +43,7 @@ def test_without_a_cookie_there_is_the_demo_and_nothing_is_stored(own_home):
 
 
 def test_visitors_never_see_each_other(own_home):
-    server = server_for(Site(own_home, hosted=True))
+    server = server_for(Site(own_home, Mode.VISITORS))
     ours, theirs = visitor(server), visitor(server)
     address = f"/export/{drop(ours, table_text([100, 110])).json['person']}"
     assert [client.get(f"{address}.csv").status_code for client in (ours, theirs)] == [200, 400]
@@ -51,7 +51,7 @@ def test_visitors_never_see_each_other(own_home):
 
 
 def test_a_visitors_decisions_about_the_demo_stay_out_of_the_shared_cache(own_home):
-    site = Site(own_home, hosted=True)
+    site = Site(own_home, Mode.VISITORS)
     workspace = workspace_of(visitor(server_for(site)))
     with workspace.library.changing() as change:
         change.exclude("demo-fingersticks", "A stretch", "Secretnote", [Stretch(at(0), at(1))])
@@ -62,7 +62,7 @@ def test_a_visitors_decisions_about_the_demo_stay_out_of_the_shared_cache(own_ho
 
 
 def test_a_chunked_upload_is_stored_whole_and_within_the_quota(own_home):
-    client = visitor(server_for(Site(own_home, hosted=True, allowance=Allowance(visitor_bytes=300 * KB))))
+    client = visitor(server_for(Site(own_home, Mode.VISITORS, allowance=Allowance(visitor_bytes=300 * KB))))
 
     def send(content):
         chunked = {"wsgi.input_terminated": True, "HTTP_TRANSFER_ENCODING": "chunked"}
@@ -75,7 +75,7 @@ def test_a_chunked_upload_is_stored_whole_and_within_the_quota(own_home):
 
 
 def test_the_cache_counts_towards_the_quota_and_gives_way_to_files(own_home):
-    client = visitor(server_for(Site(own_home, hosted=True, allowance=Allowance(visitor_bytes=1000 * KB))))
+    client = visitor(server_for(Site(own_home, Mode.VISITORS, allowance=Allowance(visitor_bytes=1000 * KB))))
     workspace = workspace_of(client)
     results = workspace.cache(drop(client, table_text([100, 110])).json["person"])
     for key in "abcde":
@@ -86,7 +86,7 @@ def test_the_cache_counts_towards_the_quota_and_gives_way_to_files(own_home):
 
 @pytest.mark.parametrize("allowance", [Allowance(visitors=1), Allowance(total_bytes=50 * KB)])
 def test_there_is_a_cap_in_all(own_home, allowance):
-    site = Site(own_home, hosted=True, allowance=allowance)
+    site = Site(own_home, Mode.VISITORS, allowance=allowance)
     server = server_for(site)
     assert drop(visitor(server), table_text([100], start=30)).status_code == 200
     assert "server is full" in drop(visitor(server), table_text([100], start=30)).text
@@ -94,7 +94,7 @@ def test_there_is_a_cap_in_all(own_home, allowance):
 
 
 def test_a_visitor_is_erased_after_24_idle_hours_and_no_sooner(own_home):
-    site = Site(own_home, hosted=True)
+    site = Site(own_home, Mode.VISITORS)
     server = server_for(site)
     folders = []
     for idle_s in (IDLE_S + 60, IDLE_S - 60):
@@ -110,5 +110,5 @@ def test_a_visitor_is_erased_after_24_idle_hours_and_no_sooner(own_home):
 
 
 def test_a_list_of_files_that_is_not_one_is_refused(own_home):
-    client = visitor(server_for(Site(own_home, hosted=True)))
+    client = visitor(server_for(Site(own_home, Mode.VISITORS)))
     assert client.post("/upload/0123abcd/start", json={"files": [1]}).status_code == 400
