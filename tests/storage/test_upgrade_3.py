@@ -3,12 +3,16 @@
 import hashlib
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
 
+from glucoscope.storage.annotations import annotations_of
 from glucoscope.storage.index import VERSION, sealed
+from glucoscope.storage.members import members_of
 from glucoscope.storage.migrations import files
+from glucoscope.storage.workspace import LIBRARY
 
 LOG = (
     b"person,time,glucose (mg/dL)\nKept,2024-03-18 07:00,100\nKept,2024-03-18 07:05,300\n"
@@ -33,3 +37,10 @@ def test_it_opens_whole_and_its_files_are_not_upgraded_twice(shelf, workspace, m
     assert shelf.person("Kept").exclusions[0].note == "Wet hands"
     assert shelf.person("Kept").patient.name == "Kept"
     assert workspace.library.select("PRAGMA user_version")[0][0] == VERSION
+
+
+def test_its_note_and_its_review_become_the_first_of_their_histories(shelf, workspace):
+    kept = annotations_of(workspace, members_of(workspace, LIBRARY))[shelf.id_of("Kept")]
+    assert (kept.last_note.text, kept.last_note.authorship, kept.tags) == ("Call back", ("", ""), ["pump"])
+    assert kept.reviewed_on == "2024-03-19"
+    assert [kept.is_new_since_my_review(date(2024, 3, day)) for day in (19, 20)] == [False, True]
