@@ -99,7 +99,7 @@ def _up_to(person: Person, last_min: float) -> Record:
 
 @cached_in_memory
 def _predict(person: Person, split: SensorSplit, model: Model) -> Result | Failure:
-    return run_model(split, model)
+    return run_model(split, model, is_scored=False)
 
 
 def _fit(record: Record, model_file: str) -> Fitted | Unavailable:

@@ -41,12 +41,12 @@ def _model(source: str, formula: Formula) -> Model:
     name = source.replace(",", " ")
     if source in LOOPS:
         about = N_("The forecast that this person's loop uploaded at the time.")
-        return Model(name, LOOPS[source], about, formula.fit, colour=_LOOP_COLOUR)
+        return Model(name, LOOPS[source], about, formula.fit, colour=_LOOP_COLOUR, is_table=True)
     label = name
     if name in _TAKEN_NAMES:  # an earlier download of ours stands beside today's models
         label = f"{name} (outside)"
         name = f"{name}-outside"
-    return Model(name, label, N_("Read from a table of predictions."), formula.fit, SENSORS_AND_LOGS)
+    return Model(name, label, N_("Read from a table of predictions."), formula.fit, SENSORS_AND_LOGS, is_table=True)
 
 
 def _from_record(source: str, task: Task) -> Forecast:

@@ -25,6 +25,9 @@ class Reason(Enum):
     NO_TREES = auto()
     FIT_FAILED = auto()
     NOT_NUMBERS = auto()
+    BAD_UNCERTAINTY = auto()
+    LOOKS_AHEAD = auto()
+    FAILS_WHEN_CUT = auto()
     NOT_RUN = auto()
 
     MODEL_FILE_UNREADABLE = auto()

@@ -8,9 +8,12 @@ from threadpoolctl import threadpool_limits
 
 from glucoscope.backtest.calibration.bands import band_offsets
 from glucoscope.backtest.calibration.chances import recalibrated
+from glucoscope.backtest.estimators.model_file import model_path, shipped_path
 from glucoscope.backtest.estimators.rhythm import Rhythm
+from glucoscope.backtest.look_ahead import checked_forecast
 from glucoscope.backtest.model import Effect, Forecast, Model, ModelLook
 from glucoscope.backtest.reasons import FitNote, Reason
+from glucoscope.backtest.registry import DEFAULT, is_ours
 from glucoscope.backtest.split import SensorSplit, Split
 from glucoscope.backtest.task import METER_RANGE_MGDL
 from glucoscope.core.arrays import Array
@@ -56,12 +59,15 @@ class Failure:
         return self.error.reason is Reason.NO_TREES
 
 
-def run_model(split: Split, model: Model) -> Result | Failure:
+def run_model(split: Split, model: Model, is_scored: bool = True) -> Result | Failure:
+    """What is to be scored must be shown not to look ahead. An already fitted model is given by its `fit`."""
     try:
         _require_suitable(split, model)
         # More threads are slower on a busy machine, and would make results depend on the number of cores.
         with threadpool_limits(1):
-            forecast = model.fit(split.training).predict(split.task)
+            fitted = model.fit(split.training)
+            is_checked = is_scored and not (model.is_table or _is_shipped(model))
+            forecast = checked_forecast(fitted, split) if is_checked else fitted.predict(split.task)
             return _result(split, model, forecast)
     except Unavailable as error:
         # Without its traceback, which would keep the person's data alive in the cache.
@@ -70,16 +76,19 @@ def run_model(split: Split, model: Model) -> Result | Failure:
         return Failure(model.name, model.look, Unavailable(Reason.FIT_FAILED, fault=type(error).__name__))
 
 
+def _is_shipped(model: Model) -> bool:
+    """Our tests hold these to the past. The default with another model file is not among them."""
+    return is_ours(model) and (model.name != DEFAULT or model_path() == shipped_path())
+
+
 def _require_suitable(split: Split, model: Model) -> None:
     if not isinstance(split.readings, model.suits):
         raise Unavailable(Reason.NOT_FOR_SENSORS if isinstance(split, SensorSplit) else Reason.NOT_FOR_FINGERSTICKS)
 
 
 def _require_numbers(split: Split, forecast: Forecast) -> None:
-    made = np.isfinite(forecast.mgdl)
-    if made.shape != split.task.ahead_min.shape or not (forecast.has_gaps or made.all()):
-        raise Unavailable(Reason.NOT_NUMBERS)
-    if not made[split.warm_up :].any():
+    forecast.require_numbers(split.task)
+    if not np.isfinite(forecast.mgdl[split.warm_up :]).any():
         raise Unavailable(Reason.NONE_IN_TEST_PART, since=split.test_from)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from glucoscope.backtest.cutting import record_up_to
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.task import HORIZONS_MIN, LogTask, SensorTask, Task, Training
 from glucoscope.core.arrays import DAY_MIN, Array
@@ -56,6 +57,9 @@ class Split(ABC):
     def known(self) -> Readings:
         return self.readings.take(slice(self.training_count))
 
+    def _training_record(self) -> Record:
+        return record_up_to(self.record, self.readings, self.training_count - 1)
+
     @cached_property
     def tested(self) -> Task:
         return self.task.take(slice(self.warm_up, None))
@@ -89,7 +93,8 @@ class SensorSplit(Split):
     def training(self) -> Training:
         stride = max(1, _CLOSEST_TRAINING_MIN // self.interval_min)
         latest_first = np.arange(self.training_count - 1, -1, -stride)[:MOST_TRAINING]
-        return Training(self._task_at(latest_first[::-1]), self.known)
+        record = self._training_record()
+        return Training(SensorTask(record, latest_first[::-1], np.array(self.horizons_min)), record.sensor)
 
     @cached_property
     def task(self) -> SensorTask:
@@ -122,7 +127,8 @@ class LogSplit(Split):
 
     @cached_property
     def training(self) -> Training:
-        return Training(LogTask(self.record, np.arange(self.training_count)), self.known)
+        record = self._training_record()
+        return Training(LogTask(record, np.arange(self.training_count)), record.meter)
 
     @cached_property
     def task(self) -> LogTask:

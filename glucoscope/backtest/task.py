@@ -107,7 +107,8 @@ class LogTask(Task):
 
     @property
     def ahead_min(self) -> Array:
-        return (self.readings.elapsed_min[self.origins + 1] - self.elapsed_min)[:, None]
+        """NaN from the last reading of a training part, which does not hold the next."""
+        return (np.r_[self.readings.elapsed_min, np.nan][self.origins + 1] - self.elapsed_min)[:, None]
 
     @property
     def possible_mgdl(self) -> tuple[float, float]:
@@ -119,7 +120,7 @@ class LogTask(Task):
 
 @dataclass(frozen=True)
 class Training:
-    """A task from the training part, with its answers as far as that part shows them."""
+    """A task from the training part, with its answers as far as that part shows them. Its record ends there too."""
 
     task: Task
     known: Readings  # all the readings of the training part

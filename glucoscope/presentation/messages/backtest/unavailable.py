@@ -38,6 +38,17 @@ SENTENCES: dict[Enum, str] = {
     ),
     Reason.FIT_FAILED: N_("It could not be fitted to these data ({fault})."),
     Reason.NOT_NUMBERS: N_("It did not give a number for every moment and horizon."),
+    Reason.BAD_UNCERTAINTY: N_(
+        "Its own bands or chances cannot be scored. Each needs the forecast's shape, "
+        "a band needs both edges, and a chance lies between 0 and 1."
+    ),
+    Reason.LOOKS_AHEAD: N_(
+        "It looks ahead, so it gets no score: its forecast from {origin:moment} changed when later data were cut away."
+    ),
+    Reason.FAILS_WHEN_CUT: N_(
+        "It may look ahead, so it gets no score: "
+        "it gave no forecast from {origin:moment} when later data were cut away ({fault})."
+    ),
     Reason.NOT_RUN: N_("The model “{name}” has not run."),
     Reason.MODEL_FILE_UNREADABLE: N_("The population model's file cannot be read. Check GLUCOSCOPE_MODEL."),
     Reason.MODEL_FILE_FEATURES: N_(
