@@ -9,10 +9,11 @@ import flask
 
 from dashboard.components import address, downloads, forms, graph, page, session, shell, watching
 from dashboard.pages.menu import ALL_PAGES, MENU, NOT_FOUND
-from dashboard.server import guards, language
+from dashboard.server import guards, language, logging_access
 from dashboard.server.routes import routes
 from dashboard.server.site import Mode, Site
 from glucoscope.core.trials import ResponseTrials
+from glucoscope.storage.clinic.access_log import AccessLog
 from glucoscope.threads import one_heap
 
 _REACT_VERSION = "19.2.4"  # Mantine draws nothing on React 18
@@ -50,6 +51,8 @@ def create_app(site: Site) -> dash.Dash:
     language.install(server)
     guards.install(server, loopback_only=site.loopback_only, script_hashes=app.csp_hashes)
     site.install(server)
+    if not site.hosted:  # also where a clinic's library is opened with the owner's token
+        logging_access.install(server, AccessLog(site.home))
     server.register_blueprint(routes)
     server.register_blueprint(downloads.routes)
     if site.opened and isinstance(site.opened[0].data, ResponseTrials):

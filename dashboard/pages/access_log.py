@@ -9,12 +9,11 @@ from dashboard.components.page import Page
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import field_row, stack, table
 from dashboard.pages.people.cohort import keyed
-from glucoscope.core.errors import GlucoscopeError
+from dashboard.server.permissions import is_clinic
 from glucoscope.presentation.messages import access_log as words
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.readers.export import to_csv
 from glucoscope.storage.clinic.access_log import AccessLog, Action, LogFilter, between
-from glucoscope.storage.clinic.acting import current_actor
 
 _ANY = "any"
 _ROWS_ON_A_PATIENT = 8
@@ -52,7 +51,7 @@ LAST_DAY = Day("log-until", N_("Until"))
 OPENED_PAGE = Pager("opened-page", N_("Pages of the access log"), cleared_by=(PERSON,))
 
 
-@card("access-log", N_("Access log"), downloads={"access-log": "CSV"}, by_period=False)
+@card("access-log", N_("Access log"), downloads={"access-log": N_("Table (CSV)")}, by_period=False)
 def whole_log(view: View) -> Panel:
     wanted = _wanted(view)
     filters = field_row([control.labelled(view) for control in (USER, ACTION, ABOUT, FIRST_DAY, LAST_DAY)])
@@ -85,16 +84,16 @@ def whole_log(view: View) -> Panel:
     return Panel(ngettext("{n} entry", "{n} entries", total), text, body=filters, grid=Grid(columns, rows, height=520))
 
 
-@download("access-log")
+@download("access-log", who="admins")
 def log_file(view: View) -> File:
     return File("csv", to_csv(_log(view).table(_wanted(view))).encode())
 
 
 @card("who-opened", N_("Who opened this record"), by_period=False, hidden=True)
 def who_opened(view: View) -> Panel:
-    person_id = view.workspace.entry(view.parameters.get(PERSON)).id
-    if current_actor() is None or person_id not in _names(view):
+    if not is_clinic():
         return HIDDEN
+    person_id = view.workspace.entry(view.parameters.get(PERSON)).id
     rows = _log(view).rows(LogFilter(people=_log(view).ids_of(person_id)))
     rows = [row for row in rows if row.action != Action.REFRESH]
     if not rows:
@@ -110,14 +109,10 @@ def who_opened(view: View) -> Panel:
     return Panel(title, body=stack(table(header, cells, _("Who opened this record"), text_columns=4), pager))
 
 
-PAGE = Page("/log", N_("Access log"), [whole_log], about_one_person=False)
+PAGE = Page("/log", N_("Access log"), [whole_log], about_one_person=False, who="admins", clinic_only=True)
 
 
 def _wanted(view: View) -> LogFilter:
-    """Every way to the whole log comes through here."""
-    actor = current_actor()
-    if actor is None or not actor.is_admin:
-        raise GlucoscopeError(_("Only an administrator can do this."))
     return LogFilter(
         _users(view).get(view[USER], ""),
         [] if view[ACTION] == _ANY else [view[ACTION]],

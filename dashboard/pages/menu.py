@@ -5,6 +5,7 @@ from dashboard.components.page import Page
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, go_button, notice
 from dashboard.pages import (
+    access_log,
     data,
     distraction,
     explore,
@@ -26,6 +27,7 @@ MENU = {
     N_("Clinician"): [people.PAGE, forecast.PAGE, models.PAGE],
     N_("Researcher"): [outliers.PAGE, trial.PAGE, distraction.PAGE],
     N_("Library"): [data.PAGE],
+    N_("Clinic"): [access_log.PAGE],
 }
 
 

@@ -1,6 +1,7 @@
 """Overview, the home page: how am I doing, at one glance."""
 
 from dashboard.components.page import Page
+from dashboard.pages.access_log import who_opened
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.overview import calendar, episodes, expert, logbook, patterns, questions, ranges
 from dashboard.pages.welcome import welcome
@@ -23,6 +24,7 @@ PAGE = Page(
         expert.toggle,
         episodes.episode_list,
         patterns.rate,
+        who_opened,
         DAY_DIALOG,
     ],
     on_first_screen=4,

@@ -28,6 +28,7 @@ CHOICES = {
 NOT_ON_THE_DEMO = {
     *("other-slots", "two-sensors", "streams", "basal-totals"),  # a sensor at times, two at once, a pump's own totals
     *("renaming", "deleting", "merging", "moving", "answer-again", "left-out", "watched-folder"),  # a stored file
+    "who-opened",  # a clinic
 }
 
 
