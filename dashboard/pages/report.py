@@ -5,7 +5,7 @@ import dash_mantine_components as dmc
 from dash import html
 
 from dashboard.components.cards import Panel, block, card
-from dashboard.components.controls import Choices
+from dashboard.components.controls import Choice, Choices
 from dashboard.components.downloads import File, download, download_button
 from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.page import Page
@@ -14,9 +14,14 @@ from dashboard.components.widgets import Node, attributes, details, field_row, s
 from dashboard.pages.meals.chosen import meal_hours
 from dashboard.pages.shared import other_dates, other_dates_fields
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.presentation.reports.options import ReportOptions, ReportPart
+from glucoscope.presentation.reports.fhir import as_json, fhir_bundle, patient_reference
+from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart
+from glucoscope.presentation.reports.pdf import as_pdf, can_make_pdf
 from glucoscope.presentation.reports.visit import report_document, report_text
+from glucoscope.storage.opened import foreign_decisions
+from glucoscope.storage.workspace import OPENED
 
 _PART_NAMES = {
     ReportPart.MEALS: N_("Meals"),
@@ -34,16 +39,31 @@ def _offered_parts(view: View) -> dict[str, str]:
     return {part: _(name) for part, name in _PART_NAMES.items() if has_insulin or part not in _ABOUT_INSULIN}
 
 
+def _usual_paper(view: View) -> str:
+    """Letter goes with the 12-hour clocks of the Americas."""
+    return Paper.LETTER if view.browser_zone.startswith("America/") and view.parameters.get("hour12") else Paper.A4
+
+
+PAPER = Choice("paper", N_("Paper"), {Paper.A4.value: N_("A4"), Paper.LETTER.value: N_("Letter")}, _usual_paper)
 PARTS = Choices("with", N_("Further pages"), _offered_parts)
 
 _FRAME = "report-frame"
+_FHIR_ID = "report:fhir-patient"
 _LONGEST_NAME = 80
 _LONGEST_QUESTIONS = 2000
 
 
-def _stored_words(view: View) -> dict[str, str]:
+def _settings(view: View) -> dict[str, str]:
     """They are kept with the person and not in the URL, which gets logged."""
-    settings = view.workspace.library.settings(view.person.id)
+    person = view.person
+    library = view.workspace.library
+    is_opened = view.workspace.entry(person.id).origin == OPENED  # another person's file may have had this path
+    foreign = foreign_decisions(library, person.id, person.original, person.cache) if is_opened else set()
+    return {name: value for name, value in library.settings(person.id).items() if name not in foreign}
+
+
+def _stored_words(view: View) -> dict[str, str]:
+    settings = _settings(view)
     return {"name": settings.get("report:name", ""), "questions": settings.get("report:questions", "")}
 
 
@@ -60,8 +80,8 @@ def _options(view: View) -> ReportOptions:
 
 @action(who="members")
 def save_words(view: View, fields: Fields) -> Done:
+    fields.require_unchanged(**_stored_words(view))
     with view.workspace.library.changing() as change:
-        fields.require_unchanged(**_stored_words(view))
         change.set(view.person.id, "report:name", fields.text("name")[:_LONGEST_NAME])
         change.set(view.person.id, "report:questions", fields.text("questions")[:_LONGEST_QUESTIONS])
     return Done(say=_("The report is updated."))
@@ -72,7 +92,7 @@ def _words_form(view: View) -> Node:
     form = Form(save_words, person=view.person.id)
     name = dmc.TextInput(
         label=_("Name on the report"),
-        placeholder=view.person.name,
+        placeholder=view.person.patient.name,
         inputProps={"maxLength": _LONGEST_NAME},
         **form.field("name", stored["name"]),
     )
@@ -87,7 +107,39 @@ def _words_form(view: View) -> Node:
     return details(_("Name and questions"), form(field_row(name, questions, form.button(_("Put on the report")))))
 
 
-@card("printing", N_("Visit report"), settings=_words_form)
+@action
+def save_fhir_id(view: View, fields: Fields) -> Done:
+    reference = patient_reference(fields.text("fhir_id")) if fields.text("fhir_id") else ""
+    fields.require_unchanged(fhir_id=_settings(view).get(_FHIR_ID, ""))
+    with view.workspace.library.changing() as change:
+        change.set(view.person.id, _FHIR_ID, reference)
+    return Done(say=_("Saved."))
+
+
+def _fhir_form(view: View) -> Node:
+    title = _("For a health record system (FHIR)")
+    stored = _settings(view).get(_FHIR_ID, "")
+    form = Form(save_fhir_id, person=view.person.id)
+    fhir_id = dmc.TextInput(label=_("The patient's FHIR id"), placeholder="Patient/123", **form.field("fhir_id", stored))
+    if not view.review.has_sensor:
+        return details(title, small_print(_("A FHIR file needs a sensor's readings, and this period has none.")))
+    saving = download_button("fhir", _("Save the FHIR file"), "button") if stored else None
+    if can_make_pdf():
+        about = _("The file holds the sensor's figures and the PDF. Glucoscope sends it nowhere.")
+    else:
+        about = _("The file holds the sensor's figures. Glucoscope sends it nowhere.")
+    first = "" if stored else _("First save the id that the health record system gives this patient.")
+    return details(
+        title,
+        stack(small_print(paragraph(about, first)), form(field_row(fhir_id, form.button(_("Save the id")), saving))),
+    )
+
+
+def _forms(view: View) -> Node:
+    return html.Div([_words_form(view), _fhir_form(view)])
+
+
+@card("printing", N_("Visit report"), settings=_forms)
 def printing(view: View) -> Panel:
     options = _options(view)
     note = report_text(view.review, view.look, options)
@@ -95,10 +147,11 @@ def printing(view: View) -> Panel:
         dmc.CopyButton(
             _("Copy as text"), value=note, copiedChildren=_("Copied"), variant="default", size="xs", fz=13, fw=500
         ),
-        download_button("report", _("Save as a file"), "button"),
-        html.Button(_("Print"), type="button", className="button primary", **attributes(data_print=_FRAME)),
+        download_button("report", _("Save as HTML"), "button"),
+        html.Button(_("Print"), type="button", className="button", **attributes(data_print=_FRAME)),
+        download_button("report-pdf", _("Save as PDF"), "button primary"),
     ]
-    body = [PARTS.widget(view)]
+    body = [field_row(PARTS.labelled(view), PAPER.labelled(view))]
     if ReportPart.COMPARISON in options.parts:
         body += [
             other_dates_fields(view),
@@ -106,7 +159,7 @@ def printing(view: View) -> Panel:
         ]
     return Panel(
         _("One page to take along, and more if you like"),
-        _("It covers the period chosen above, and fits A4 and Letter. To get a PDF, choose Print."),
+        _("It covers the period chosen above."),
         body=stack(body),
         controls=buttons,
     )
@@ -129,6 +182,18 @@ def sheets(view: View) -> Node:
 @download("report", who="members")
 def saved_report(view: View) -> File:
     return File("html", report_document(view.review, view.look, _options(view)).encode())
+
+
+@download("report-pdf")
+def saved_pdf(view: View) -> File:
+    return File("pdf", as_pdf([report_document(view.review, view.look, _options(view))], Paper(view[PAPER])))
+
+
+@download("fhir")
+def saved_bundle(view: View) -> File:
+    paper = Paper(view[PAPER]) if can_make_pdf() else None
+    bundle = fhir_bundle(view.review, view.look, _settings(view).get(_FHIR_ID, ""), paper, _options(view))
+    return File("json", as_json(bundle).encode())
 
 
 PAGE = Page("/report", N_("Report"), [printing, sheets])

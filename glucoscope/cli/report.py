@@ -9,12 +9,22 @@ from glucoscope.cli.console import printable, warn
 from glucoscope.cli.options import DATE, UNIT, between_dates, chooses_people
 from glucoscope.cli.sources import Source
 
+_REPORT_ENDINGS = (".pdf", ".html", ".htm")
+_NOTE_ENDINGS = (".txt", ".md", "")
+
+days_option = click.option(
+    "--days", type=click.IntRange(1), default=14, show_default=True, help="How many, without --start."
+)
+paper_option = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True, help="Of a PDF."
+)
+
 
 @click.command()
 @chooses_people
 @between_dates
-@click.option("-o", "--output", type=Path, metavar="FILE.html", help="Needed unless there is --text.")
-@click.option("--days", type=click.IntRange(1), default=14, show_default=True, help="How many, without --start.")
+@click.option("-o", "--output", type=Path, metavar="FILE", help="A .pdf or an .html. Needed unless there is --text.")
+@days_option
 @click.option(
     "--target",
     type=click.Choice(["standard", "older", "pregnancy", "gestational", "no-diabetes"]),
@@ -38,19 +48,26 @@ from glucoscope.cli.sources import Source
 @click.option("--name", default="", help="The name on the report.")
 @click.option("--question", "questions", multiple=True, help="A question to take along. Give it once for each.")
 @click.option("--text", is_flag=True, help="A note for the health record, on standard output unless there is -o.")
-def report(source: Source, output: Path | None, **keywords: Any) -> None:
-    """Write the visit report, as one HTML file that works offline or as a note."""
+@paper_option
+def report(source: Source, output: Path | None, paper: str, **keywords: Any) -> None:
+    """Write the visit report, as a PDF, as one HTML file that works offline, or as a note."""
     if output is None and not keywords["text"]:
-        raise click.UsageError("Give -o FILE.html for the report, or --text for a note.")
+        raise click.UsageError("Give -o FILE.pdf or -o FILE.html for the report, or --text for a note.")
+    if output and keywords["text"] and output.suffix.lower() not in _NOTE_ENDINGS:
+        raise click.UsageError("A note is plain text. Give -o FILE.txt.")
+    if output and not keywords["text"] and output.suffix.lower() not in _REPORT_ENDINGS:
+        raise click.UsageError("The file's ending says what to write. Give -o FILE.pdf or -o FILE.html.")
 
     from glucoscope.api.keywords import report_period
 
     source.refuse_to_overwrite(output)
     source.require_every_file()  # a report that lacks one would mislead
-    written = source.one.report(**keywords)
     if output is None:
-        print(printable(written), end="")
+        print(printable(source.one.report(**keywords)), end="")
         return
-    output.write_text(written, encoding="utf-8")
+    if output.suffix.lower() == ".pdf":
+        output.write_bytes(source.one.pdf(paper=paper, **keywords))
+    else:
+        output.write_text(source.one.report(**keywords), encoding="utf-8")
     period = report_period(source.one.only_person, keywords["days"], keywords["start"], keywords["end"])
     warn(f"The report on {period} is in {output}.")

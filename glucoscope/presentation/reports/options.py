@@ -16,6 +16,11 @@ class ReportPart(StrEnum):
     COMPARISON = "comparison"
 
 
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+
 @dataclass(frozen=True)
 class ReportOptions:
     parts: tuple[ReportPart, ...] = ()

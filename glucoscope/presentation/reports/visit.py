@@ -1,16 +1,21 @@
 """The visit report: one page, with any further parts, as HTML or as a note."""
 
+from dataclasses import replace
+
 import jinja2
 
 from glucoscope.core.language.dates import day_label
+from glucoscope.core.patient import Patient
 from glucoscope.presentation.figures.sketches import day_sketch
 from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges
 from glucoscope.presentation.messages.review.notation import length_of, paragraph
 from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
 from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.presentation.reports import drawings
 from glucoscope.presentation.reports.content import Content, or_its_reason
+from glucoscope.presentation.reports.css_text import css_counters, css_string
 from glucoscope.presentation.reports.options import FIRST_PAGE_ONLY, ReportOptions, ReportPart
 from glucoscope.presentation.reports.parts import content_of
 from glucoscope.review.glucose.episodes import Side
@@ -18,6 +23,7 @@ from glucoscope.review.review import Review
 from glucoscope.version import __version__
 
 _SKETCHED_DAYS = 14
+_BETWEEN_DETAILS = " · "
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.ChoiceLoader(
@@ -31,12 +37,14 @@ _TEMPLATES = jinja2.Environment(
 )
 # Our own gettext, so that a template names its values as Python does, and they are escaped with the message.
 _TEMPLATES.globals.update(gettext=_, ngettext=ngettext, day_label=day_label, drawings=drawings, version=__version__)
+_TEMPLATES.filters.update(css_string=css_string, css_counters=css_counters)
 
 
 def report_document(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
     """A whole document, which asks for nothing outside itself."""
+    patient = review.person.patient
     return _TEMPLATES.get_template("report.html").render(
-        name=options.name or review.person.name,
+        **_whose(replace(patient, name=options.name or patient.name)),
         period=look.notation.period(review.period),
         questions=options.questions,
         first=_first_page(review, look),
@@ -48,8 +56,22 @@ def report_document(review: Review, look: Look, options: ReportOptions = FIRST_P
     )
 
 
+def refusal_document(patient: Patient, reason: str) -> str:
+    """The sheet of someone in a list who can have no report."""
+    return _TEMPLATES.get_template("report.html").render(**_whose(patient), refusal=reason, questions=(), parts={})
+
+
 def report_text(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:
-    return note.visit_note(review, look.notation, options.name or review.person.name, options.questions)
+    return note.visit_note(review, look.notation, options.name or review.person.patient.name, options.questions)
+
+
+def _whose(patient: Patient) -> Content:
+    identifying = Patient(birth_date=patient.birth_date, record_number=patient.record_number)
+    return {
+        "name": patient.name,
+        "details": _BETWEEN_DETAILS.join(details(patient)),
+        "identity": _BETWEEN_DETAILS.join([patient.name, *details(identifying)]),
+    }
 
 
 def _first_page(review: Review, look: Look) -> Content:
