@@ -48,23 +48,33 @@ PAPER = Choice("paper", N_("Paper"), {Paper.A4.value: N_("A4"), Paper.LETTER.val
 PARTS = Choices("with", N_("Further pages"), _offered_parts)
 
 _FRAME = "report-frame"
-_FHIR_ID = "report:fhir-patient"
+_SETTINGS = {"name": "report:name", "questions": "report:questions", "fhir_id": "report:fhir-id"}
 _LONGEST_NAME = 80
 _LONGEST_QUESTIONS = 2000
 
 
-def _settings(view: View) -> dict[str, str]:
-    """They are kept with the person and not in the URL, which gets logged."""
+def _foreign_settings(view: View) -> set[str]:
+    """Those of an opened file that were made when its path held someone else's readings."""
     person = view.person
-    library = view.workspace.library
-    is_opened = view.workspace.entry(person.id).origin == OPENED  # another person's file may have had this path
-    foreign = foreign_decisions(library, person.id, person.original, person.cache) if is_opened else set()
-    return {name: value for name, value in library.settings(person.id).items() if name not in foreign}
+    if view.workspace.entry(person.id).origin != OPENED:
+        return set()
+    return foreign_decisions(view.workspace.library, person.id, person.original, person.cache)
 
 
-def _stored_words(view: View) -> dict[str, str]:
-    settings = _settings(view)
-    return {"name": settings.get("report:name", ""), "questions": settings.get("report:questions", "")}
+def _stored_words(view: View, foreign: set[str] | None = None) -> dict[str, str]:
+    """They are kept with the person and not in the URL, which gets logged."""
+    foreign = _foreign_settings(view) if foreign is None else foreign
+    settings = view.workspace.library.settings(view.person.id)
+    return {field: "" if name in foreign else settings.get(name, "") for field, name in _SETTINGS.items()}
+
+
+def _store(view: View, fields: Fields, **words: str) -> None:
+    foreign = _foreign_settings(view)  # which may write, and so cannot be asked inside a change
+    with view.workspace.library.changing() as change:
+        stored = _stored_words(view, foreign)
+        fields.require_unchanged(**{field: stored[field] for field in words})
+        for field, text in words.items():
+            change.set(view.person.id, _SETTINGS[field], text)
 
 
 def _options(view: View) -> ReportOptions:
@@ -80,10 +90,7 @@ def _options(view: View) -> ReportOptions:
 
 @action(who="members")
 def save_words(view: View, fields: Fields) -> Done:
-    fields.require_unchanged(**_stored_words(view))
-    with view.workspace.library.changing() as change:
-        change.set(view.person.id, "report:name", fields.text("name")[:_LONGEST_NAME])
-        change.set(view.person.id, "report:questions", fields.text("questions")[:_LONGEST_QUESTIONS])
+    _store(view, fields, name=fields.text("name")[:_LONGEST_NAME], questions=fields.text("questions")[:_LONGEST_QUESTIONS])
     return Done(say=_("The report is updated."))
 
 
@@ -109,16 +116,14 @@ def _words_form(view: View) -> Node:
 
 @action
 def save_fhir_id(view: View, fields: Fields) -> Done:
-    reference = patient_reference(fields.text("fhir_id")) if fields.text("fhir_id") else ""
-    fields.require_unchanged(fhir_id=_settings(view).get(_FHIR_ID, ""))
-    with view.workspace.library.changing() as change:
-        change.set(view.person.id, _FHIR_ID, reference)
+    typed = fields.text("fhir_id")
+    _store(view, fields, fhir_id=patient_reference(typed) if typed else "")
     return Done(say=_("Saved."))
 
 
 def _fhir_form(view: View) -> Node:
     title = _("For a health record system (FHIR)")
-    stored = _settings(view).get(_FHIR_ID, "")
+    stored = _stored_words(view)["fhir_id"]
     form = Form(save_fhir_id, person=view.person.id)
     fhir_id = dmc.TextInput(label=_("The patient's FHIR id"), placeholder="Patient/123", **form.field("fhir_id", stored))
     if not view.review.has_sensor:
@@ -192,7 +197,7 @@ def saved_pdf(view: View) -> File:
 @download("fhir")
 def saved_bundle(view: View) -> File:
     paper = Paper(view[PAPER]) if can_make_pdf() else None
-    bundle = fhir_bundle(view.review, view.look, _settings(view).get(_FHIR_ID, ""), paper, _options(view))
+    bundle = fhir_bundle(view.review, view.look, _stored_words(view)["fhir_id"], paper, _options(view))
     return File("json", as_json(bundle).encode())
 
 

@@ -1,7 +1,11 @@
+import json
+
 import pytest
 from click.testing import CliRunner
+from pypdf import PdfReader
 
 import glucoscope
+from glucoscope.cli.fhir import fhir
 from glucoscope.cli.report import report
 from tests.making import table_text
 
@@ -50,3 +54,25 @@ def test_a_report_needs_somewhere_to_go(export):
 def test_senseless_keywords_are_refused(export, keywords):
     with pytest.raises(glucoscope.GlucoscopeError):
         glucoscope.read(export).report(**keywords)
+
+
+def test_the_ending_decides_what_is_written(export, tmp_path):
+    run(export, "-o", str(tmp_path / "visit.PDF"), "--days", "3", "--name", "Sam", "--paper", "Letter")
+    (sheet,) = PdfReader(tmp_path / "visit.PDF").pages
+    assert sheet.mediabox.width == 612
+    assert all(words in sheet.extract_text() for words in ("Sam", "4 Apr – 6 Apr 2024"))
+
+
+@pytest.mark.parametrize("arguments", [("visit.docx",), ("visit",), ("visit.pdf", "--text")])
+def test_a_name_whose_ending_would_mislead_is_refused(export, tmp_path, arguments):
+    name, *options = arguments
+    assert run(export, "-o", str(tmp_path / name), *options).exit_code == 2
+    assert not (tmp_path / name).exists()
+
+
+def test_the_command_and_python_give_one_bundle(export):
+    arguments = [export, "--patient", "Patient/7", "--end", "2024-03-27", "--days", "3", "--no-pdf"]
+    printed = json.loads(CliRunner().invoke(fhir, arguments, catch_exceptions=False).stdout)
+    assert printed["entry"] == glucoscope.read(export).fhir("7", days=3, end="2024-03-27", pdf=False)["entry"]
+    mean = printed["entry"][1]["resource"]
+    assert (mean["valueQuantity"]["value"], mean["effectivePeriod"]["start"]) == (200, "2024-03-25")

@@ -4,37 +4,64 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 
 from glucoscope.cohort.members import Member
+from glucoscope.core.cache import Cache
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.patient import Patient
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.jobs.job import RunsJobs
-from glucoscope.jobs.versions import wording_version
 from glucoscope.presentation.figures.theme import Look
 from glucoscope.presentation.messages.refusals import explain
-from glucoscope.presentation.reports.visit import report_document
+from glucoscope.presentation.reports.options import Paper
+from glucoscope.presentation.reports.pdf import as_pdf, require_pdf
+from glucoscope.presentation.reports.visit import refusal_document, report_document
 from glucoscope.review.review import Review
+
+Listed = Sequence[tuple[Member, Period]]
 
 _UNSAFE_IN_A_NAME = re.compile(r"[^\w ()-]+")
 _LONGEST_NAME = 80
 
 
-def report_of(person: Person, period: Period, wording: str) -> str:
-    """The last argument is there for the key."""
-    return report_document(Review(person, period), Look(person.original.source_unit, person.target))
-
-
-def zipped_reports(members: Sequence[Member], period: Period, runner: RunsJobs) -> bytes:
-    """Numbered in the members' order. Whoever can have no report gets a text file with the reason."""
-    reports = runner.run([member.job(report_of, period, wording_version()) for member in members], "Reports")
-    digits = len(str(len(members)))
+def zipped_reports(listed: Listed, runner: RunsJobs) -> bytes:
+    """HTML files, numbered in the list's order. Whoever can have no report gets a text file with the reason."""
+    digits = len(str(len(listed)))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, (member, report) in enumerate(zip(members, reports, strict=True), start=1):
+        for number, (member, report) in enumerate(_reports(listed, runner), start=1):
             name = f"{number:0{digits}} {_UNSAFE_IN_A_NAME.sub('_', member.name)[:_LONGEST_NAME]}"
             if isinstance(report, GlucoscopeError):
                 archive.writestr(f"{name}.txt", explain(report))
             else:
                 archive.writestr(f"{name}.html", report)
     return content.getvalue()
+
+
+def reports_as_pdf(listed: Listed, runner: RunsJobs, paper: Paper) -> bytes:
+    """One file, in the list's order. Whoever can have no report gets a sheet with the reason."""
+    require_pdf()
+    documents = (
+        refusal_document(_patient(member), explain(report)) if isinstance(report, GlucoscopeError) else report
+        for member, report in _reports(listed, runner)
+    )
+    return as_pdf(documents, paper)
+
+
+def _reports(listed: Listed, runner: RunsJobs) -> list[tuple[Member, str | GlucoscopeError]]:
+    # They are not cached, because the patient's details are in no cache key.
+    jobs = [replace(member, cache=Cache()).job(_report, period) for member, period in listed]
+    return [(member, report) for (member, _period), report in zip(listed, runner.run(jobs, "Reports"), strict=True)]
+
+
+def _report(person: Person, period: Period) -> str:
+    return report_document(Review(person, period), Look(person.original.source_unit, person.target))
+
+
+def _patient(member: Member) -> Patient:
+    try:
+        return member.load().patient
+    except GlucoscopeError:
+        return Patient(member.name)

@@ -26,8 +26,7 @@ def can_make_pdf() -> bool:
     return find_spec("plutoprint") is not None
 
 
-def as_pdf(documents: Iterable[str], paper: Paper = Paper.A4) -> bytes:
-    """One file, in which each report starts on a new sheet and counts its own sheets."""
+def require_pdf() -> None:
     if not can_make_pdf():
         raise GlucoscopeError(
             _(
@@ -35,6 +34,11 @@ def as_pdf(documents: Iterable[str], paper: Paper = Paper.A4) -> bytes:
                 "Open the report in a browser, and print it to a PDF there."
             )
         )
+
+
+def as_pdf(documents: Iterable[str], paper: Paper = Paper.A4) -> bytes:
+    """One file, in which each report starts on a new sheet and counts its own sheets."""
+    require_pdf()
     import plutoprint
 
     size = plutoprint.PAGE_SIZE_LETTER if paper is Paper.LETTER else plutoprint.PAGE_SIZE_A4

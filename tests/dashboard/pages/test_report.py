@@ -1,10 +1,18 @@
+import io
+import json
+
 import pytest
+from pypdf import PdfReader
 
 from dashboard.components.forms import ChangedElsewhereError, Fields
 from dashboard.components.view import View
-from dashboard.components.widgets import walk
+from dashboard.components.widgets import walk, words_of
 from dashboard.pages import report
+from glucoscope.core.errors import GlucoscopeError
+from glucoscope.readers.answers import Answers
+from glucoscope.readers.files import read_file
 from glucoscope.storage.workspace import open_in_place
+from tests.making import table_text
 
 
 @pytest.fixture
@@ -42,3 +50,30 @@ def test_a_period_without_readings_gives_its_reason_once(view_of):
     view = view_of(**{"from": "2001-01-01", "to": "2001-01-02"})
     assert "no glucose readings" in report.printing(view).text
     assert report.sheets(view) is None
+
+
+@pytest.mark.parametrize(
+    ("browser", "width"), [({"zone": "Europe/Berlin"}, 595), ({"zone": "America/Chicago", "hour12": "true"}, 612)]
+)
+def test_the_pdf_is_on_the_paper_of_the_browsers_country(view_of, browser, width):
+    (sheet,) = PdfReader(io.BytesIO(report.saved_pdf(view_of(**browser)).content)).pages
+    assert round(sheet.mediabox.width) == width
+
+
+def test_the_fhir_id_is_not_passed_on_to_another_persons_file_at_the_same_path(tmp_path):
+    def opened(readings):
+        path = tmp_path / "export.csv"
+        path.write_text(table_text(readings))
+        return View(open_in_place([(path, read_file(path, Answers()))]))
+
+    with pytest.raises(GlucoscopeError, match="FHIR id"):
+        report.save_fhir_id(opened([100, 110]), Fields(fhir_id="Sam Lee"))
+    report.save_fhir_id(opened([100, 110]), Fields(fhir_id="a-7"))
+    bundle = json.loads(report.saved_bundle(opened([100, 110])).content)
+    assert bundle["entry"][-1]["resource"]["subject"] == {"reference": "Patient/a-7"}
+    with pytest.raises(GlucoscopeError, match="FHIR id"):
+        report.saved_bundle(opened([200, 210]))
+
+
+def test_fingersticks_are_offered_no_fhir_file(view_of):
+    assert "needs a sensor" in words_of(report.printing.settings(view_of(person="demo-fingersticks")))
