@@ -90,7 +90,9 @@ def _options(view: View) -> ReportOptions:
 
 @action(who="members")
 def save_words(view: View, fields: Fields) -> Done:
-    _store(view, fields, name=fields.text("name")[:_LONGEST_NAME], questions=fields.text("questions")[:_LONGEST_QUESTIONS])
+    _store(
+        view, fields, name=fields.text("name")[:_LONGEST_NAME], questions=fields.text("questions")[:_LONGEST_QUESTIONS]
+    )
     return Done(say=_("The report is updated."))
 
 
@@ -114,7 +116,7 @@ def _words_form(view: View) -> Node:
     return details(_("Name and questions"), form(field_row(name, questions, form.button(_("Put on the report")))))
 
 
-@action
+@action(who="members")
 def save_fhir_id(view: View, fields: Fields) -> Done:
     typed = fields.text("fhir_id")
     _store(view, fields, fhir_id=patient_reference(typed) if typed else "")
@@ -125,7 +127,9 @@ def _fhir_form(view: View) -> Node:
     title = _("For a health record system (FHIR)")
     stored = _stored_words(view)["fhir_id"]
     form = Form(save_fhir_id, person=view.person.id)
-    fhir_id = dmc.TextInput(label=_("The patient's FHIR id"), placeholder="Patient/123", **form.field("fhir_id", stored))
+    fhir_id = dmc.TextInput(
+        label=_("The patient's FHIR id"), placeholder="Patient/123", **form.field("fhir_id", stored)
+    )
     if not view.review.has_sensor:
         return details(title, small_print(_("A FHIR file needs a sensor's readings, and this period has none.")))
     saving = download_button("fhir", _("Save the FHIR file"), "button") if stored else None
@@ -189,12 +193,12 @@ def saved_report(view: View) -> File:
     return File("html", report_document(view.review, view.look, _options(view)).encode())
 
 
-@download("report-pdf")
+@download("report-pdf", who="members")
 def saved_pdf(view: View) -> File:
     return File("pdf", as_pdf([report_document(view.review, view.look, _options(view))], Paper(view[PAPER])))
 
 
-@download("fhir")
+@download("fhir", who="members")
 def saved_bundle(view: View) -> File:
     paper = Paper(view[PAPER]) if can_make_pdf() else None
     bundle = fhir_bundle(view.review, view.look, _stored_words(view)["fhir_id"], paper, _options(view))

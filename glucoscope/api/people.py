@@ -45,8 +45,10 @@ from glucoscope.presentation.messages.cohort import trial as words
 from glucoscope.presentation.messages.cohort.sheets import skipped_line
 from glucoscope.presentation.messages.cohort.triage import explained_table
 from glucoscope.presentation.messages.quality.cautions import fault_cautions
-from glucoscope.presentation.reports.many import zipped_reports
-from glucoscope.presentation.reports.options import ReportOptions, ReportPart
+from glucoscope.presentation.reports.fhir import fhir_bundle
+from glucoscope.presentation.reports.many import reports_as_pdf, zipped_reports
+from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart
+from glucoscope.presentation.reports.pdf import as_pdf
 from glucoscope.presentation.reports.visit import report_document, report_text
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.export import plain_table
@@ -204,6 +206,32 @@ class People(Selection):
         write = report_text if text else report_document
         return write(review, look_for(person, show_in), options)
 
+    def pdf(self, paper: str = "a4", **keywords: Any) -> bytes:
+        """One person's visit report as a PDF, on "a4" or "letter". The other keywords are those of `report`."""
+        size = member_of(Paper, paper, "paper")
+        return as_pdf([self.report(**keywords | {"text": False})], size)
+
+    @refuses_in_words
+    def fhir(
+        self,
+        patient: str,
+        *,
+        start: When | None = None,
+        end: When | None = None,
+        days: int = _REPORT_DAYS,
+        show_in: str = "",
+        pdf: bool = True,
+        paper: str = "a4",
+    ) -> dict[str, Any]:
+        """One person's sensor figures and report as a FHIR bundle, to HL7's CGM guide. It is sent nowhere.
+
+        `patient` is their id in the system that will take it, as "Patient/123". The dates work as in `report`.
+        """
+        person = self.only_person
+        review = Review(person, report_period(person, days, start, end))
+        size = member_of(Paper, paper, "paper")
+        return fhir_bundle(review, look_for(person, show_in), str(patient), size if pdf else None)
+
     @refuses_in_words
     def trace(self, start: When | None = None, end: When | None = None, show_in: str = "") -> "Figure":
         """One person's readings, with their doses and meals. `show_in` is "mg/dL" or "mmol/L"."""
@@ -277,11 +305,15 @@ class People(Selection):
         return explained_table(self._triage(as_of, days), attributes)
 
     @refuses_in_words
-    def reports(self, as_of: When | None = None, days: int = USUAL_DAYS) -> bytes:
-        """A zip file of everyone's visit report on the same dates, numbered as `triage` lists them."""
+    def reports(
+        self, as_of: When | None = None, days: int = USUAL_DAYS, *, pdf: bool = False, paper: str = "a4"
+    ) -> bytes:
+        """Everyone's visit report, as `triage` lists them: a zip of HTML files or, with `pdf`, one PDF."""
+        size = member_of(Paper, paper, "paper")
         triage = self._triage(as_of, days)
         members = {member.id: member for member in self.cohort.members}
-        return zipped_reports([members[result.id] for result in triage.results], triage.period, self.runner)
+        chosen = [(members[result.id], triage.period) for result in triage.results]
+        return reports_as_pdf(chosen, self.runner, size) if pdf else zipped_reports(chosen, self.runner)
 
     @refuses_in_words
     def endpoints(

@@ -8,6 +8,7 @@ import click
 
 from glucoscope.cli.autocorrelation import autocorrelation
 from glucoscope.cli.backtest import backtest
+from glucoscope.cli.backup import backup
 from glucoscope.cli.change import change
 from glucoscope.cli.compare import compare
 from glucoscope.cli.connect import connect
@@ -16,6 +17,7 @@ from glucoscope.cli.convert import convert
 from glucoscope.cli.disconnect import disconnect
 from glucoscope.cli.distractions import distractions
 from glucoscope.cli.endpoints import endpoints
+from glucoscope.cli.fhir import fhir
 from glucoscope.cli.flags import flags
 from glucoscope.cli.importing import import_files
 from glucoscope.cli.log import log
@@ -25,6 +27,7 @@ from glucoscope.cli.nights_after import nights_after
 from glucoscope.cli.refresh import refresh
 from glucoscope.cli.report import report
 from glucoscope.cli.reproduce import reproduce
+from glucoscope.cli.restore import restore
 from glucoscope.cli.serve import serve
 from glucoscope.cli.summary import summary
 from glucoscope.cli.train import train
@@ -37,14 +40,14 @@ from glucoscope.version import __version__
 FAILED = 1
 OPEN_QUESTION = 2
 
-_LIBRARY = (serve, import_files, connect, refresh, disconnect, users, log)
+_LIBRARY = (serve, import_files, connect, refresh, disconnect, backup, restore, users, log)
 _TABLES = (convert, summary, meals, nights_after, change, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
 _COHORTS = (triage, endpoints, compare, reproduce)
 
 
 @click.group(
-    commands=[*_LIBRARY, *_TABLES, *_FORECASTS, *_COHORTS, report],
+    commands=[*_LIBRARY, *_TABLES, *_FORECASTS, *_COHORTS, report, fhir],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -16,7 +16,11 @@ days_option = click.option(
     "--days", type=click.IntRange(1), default=14, show_default=True, help="How many, without --start."
 )
 paper_option = click.option(
-    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True, help="Of a PDF."
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="Of a PDF.",
 )
 
 

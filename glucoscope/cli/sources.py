@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from glucoscope.storage.workspace import Workspace
 
 # An earlier output may lie in the folder that is read, and may be replaced.
-_OUTPUT_SUFFIXES = (".html", ".npz")
+_OUTPUT_SUFFIXES = (".html", ".npz", ".pdf")
 _PREDICTIONS_HEADER = b"person,model,origin,"
 
 

@@ -10,6 +10,7 @@ from glucoscope.cli.options import (
     DATE,
     chooses_a_cohort,
 )
+from glucoscope.cli.report import paper_option
 from glucoscope.cli.sources import Source
 from glucoscope.core.limits import ENOUGH_DAYS
 
@@ -19,11 +20,18 @@ from glucoscope.core.limits import ENOUGH_DAYS
 @click.option("--as-of", type=DATE, metavar="DATE", help="The last day.  [default: the last on which anyone has data]")
 @click.option("--days", type=click.IntRange(1), default=ENOUGH_DAYS, show_default=True)
 @click.option("--roster", type=Path, metavar="FILE", help="A table with a column person, whose other columns to add.")
-@click.option("--reports", type=Path, metavar="FILE.zip", help="Also write everyone's visit report.")
-def triage(source: Source, as_of: datetime | None, days: int, roster: Path | None, reports: Path | None) -> None:
+@click.option(
+    "--reports", type=Path, metavar="FILE", help="Also write everyone's visit report: one .pdf, or a .zip of HTML."
+)
+@paper_option
+def triage(
+    source: Source, as_of: datetime | None, days: int, roster: Path | None, reports: Path | None, paper: str
+) -> None:
     """Print everyone with their group and its figures, the most urgent first."""
     source.refuse_to_overwrite(reports, roster)
+    if reports and reports.suffix.lower() not in (".pdf", ".zip"):
+        raise click.UsageError("The file's ending says what to write. Give --reports FILE.pdf or --reports FILE.zip.")
     CsvWriter().write(source.everyone.triage(as_of, days, roster))
     if reports:
-        reports.write_bytes(source.everyone.reports(as_of, days))
+        reports.write_bytes(source.everyone.reports(as_of, days, pdf=reports.suffix.lower() == ".pdf", paper=paper))
     source.require_every_file()

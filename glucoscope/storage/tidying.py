@@ -3,10 +3,15 @@
 from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from glucoscope.folders import erase, idle_s, logging_failed_erasure, our_folders
 from glucoscope.jobs.caching import erase_cache
 from glucoscope.jobs.disk import DATABASE, KEPT_FOR_S
 from glucoscope.jobs.scratch import abandoned_scratch
+
+RESTORING = "restoring"  # in the home, where a backup is unpacked
+RESTORING_LOCK = "restoring.lock"
 
 # For each parent folder: the names that we give to caches in it, and how long such a cache may lie unused.
 _LIFETIMES = (
@@ -23,6 +28,9 @@ def erase_leftovers(workspace_folder: Path) -> None:
             with suppress(FileNotFoundError), logging_failed_erasure():  # another process may be tidying too
                 if idle_s(folder) >= lifetime_s:
                     erase_cache(folder)
+    if (workspace_folder / RESTORING).exists():
+        with suppress(Timeout), logging_failed_erasure(), FileLock(workspace_folder / RESTORING_LOCK, timeout=0):
+            erase(workspace_folder / RESTORING)
     for folder in abandoned_scratch():
         with logging_failed_erasure():
             erase(folder)

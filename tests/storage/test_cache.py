@@ -1,12 +1,10 @@
 import importlib.util
-import io
 import pickle
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -15,7 +13,6 @@ import pytest
 
 import glucoscope
 from glucoscope import folders
-from glucoscope.cohort.members import Member
 from glucoscope.core.cache import Cache
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period, Stretch
@@ -24,9 +21,7 @@ from glucoscope.folders import DAY_S
 from glucoscope.jobs import memory, versions
 from glucoscope.jobs.caching import ResultCache
 from glucoscope.jobs.disk import Disk
-from glucoscope.jobs.job import InThisProcess
 from glucoscope.jobs.scratch import mark_scratch
-from glucoscope.presentation.reports import many
 from glucoscope.storage.editing.erasing import delete_file, delete_person
 from glucoscope.storage.settings import set_target
 from glucoscope.storage.tidying import erase_leftovers
@@ -125,16 +120,6 @@ def test_another_version_of_a_numerical_library_is_another_key(tmp_path, monkeyp
     (about / "METADATA").write_text(f"Name: {library}\nVersion: 99\n")
     monkeypatch.syspath_prepend(tmp_path)
     assert versions.code_version.__wrapped__() != before
-
-
-def test_a_cached_report_is_written_again_after_a_rewording(shelf, monkeypatch):
-    shelf.add(varied(0, 600))
-    person = shelf.person("first")
-    for wording in ("before", "after"):
-        monkeypatch.setattr(many, "wording_version", lambda wording=wording: wording)
-        monkeypatch.setattr(many, "report_document", lambda *_, wording=wording: wording)
-        zipped = many.zipped_reports([Member.of(person)], person.original.span, InThisProcess())
-        assert zipfile.ZipFile(io.BytesIO(zipped)).read("1 first.html").decode() == wording
 
 
 def test_a_cache_does_not_travel_to_other_processes(shelf):

@@ -25,18 +25,20 @@ from dashboard.pages.people.selection import (
     shown_list,
     whole_list,
 )
+from dashboard.pages.report import PAPER
 from glucoscope.cohort.triage import Triage
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs.runner import Runner
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.presentation.reports.many import zipped_reports
+from glucoscope.presentation.reports.many import Listed, reports_as_pdf, zipped_reports
+from glucoscope.presentation.reports.options import Paper
 
 _PEOPLE_A_PAGE = 20
 _MOST_FOUND = 100
 _MOST_REPORTS = 100
 _LIST_SETTINGS = [COHORT.name, AS_OF.name, DAYS.name, FILTER.name, FOUND.name, GROUP.name]
-_DOWNLOADS = {"people": "CSV", "reports": N_("Reports (zip)")}
+_DOWNLOADS = {"people": "CSV", "reports-pdf": N_("Reports (one PDF)"), "reports": N_("Reports (zip)")}
 
 LIST_PAGE = Pager("people-page", N_("Pages of people"), cleared_by=_LIST_SETTINGS)
 
@@ -100,11 +102,19 @@ def people_table(view: View) -> Table:
 
 @download("reports", who="admins")
 def reports(view: View) -> File:
+    return File("zip", zipped_reports(_for_reports(view), Runner(cores=1)))
+
+
+@download("reports-pdf", who="admins")
+def reports_pdf(view: View) -> File:
+    return File("pdf", reports_as_pdf(_for_reports(view), Runner(cores=1), Paper(view[PAPER])))
+
+
+def _for_reports(view: View) -> Listed:
     listed = _finished_list(view)
     if len(listed.results) > _MOST_REPORTS:
         raise GlucoscopeError(words.too_many_reports(_MOST_REPORTS))
-    members = [Everyone.of(view).by_id[result.id] for result in listed.results]
-    return File("zip", zipped_reports(members, listed.period, Runner(cores=1)))
+    return [(Everyone.of(view).by_id[result.id], listed.period) for result in listed.results]
 
 
 def _finished_list(view: View) -> Triage:

@@ -46,7 +46,9 @@ def test_every_sheet_names_the_patient_and_its_place(review, paper, points):
     for number, sheet in enumerate(sheets, start=1):
         assert NAMED in sheet
         assert f"Sheet {number} of {len(sheets)}" in sheet
-    assert all(words in sheets[0] for words in ("Type 1 diabetes", "Clinician: Dr Ñúñez", "GMI", "not a medical device"))
+    assert all(
+        words in sheets[0] for words in ("Type 1 diabetes", "Clinician: Dr Ñúñez", "GMI", "not a medical device")
+    )
     box = PdfReader(io.BytesIO(content)).pages[0].mediabox
     assert (round(box.width), round(box.height)) == points
 
