@@ -6,6 +6,7 @@ from dashboard.components.view import View
 from dashboard.components.widgets import Node, go_button, notice
 from dashboard.pages import (
     access_log,
+    accounts,
     data,
     distraction,
     explore,
@@ -27,7 +28,7 @@ MENU = {
     N_("Clinician"): [people.PAGE, forecast.PAGE, models.PAGE],
     N_("Researcher"): [outliers.PAGE, trial.PAGE, distraction.PAGE],
     N_("Library"): [data.PAGE],
-    N_("Clinic"): [access_log.PAGE],
+    N_("Clinic"): [access_log.PAGE, accounts.PAGE, accounts.OWN_PAGE],
 }
 
 

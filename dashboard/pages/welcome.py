@@ -8,6 +8,7 @@ from dashboard.components.shell import pick_button
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, flat, go_button, small_print
 from dashboard.pages.export_help import DEVICES, NIGHTSCOUT, device_name, export_steps
+from dashboard.server.permissions import is_clinic, may
 from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.workspace import CLINIC, SIMULATED
 
@@ -25,6 +26,8 @@ def welcome(view: View) -> Node:
     ]
     if view.workspace.is_hosted:
         privacy = _("Files are sent to this server, and kept for this browser alone.")
+    elif is_clinic():
+        privacy = _("Files go into the clinic’s library, where your colleagues see them.")
     else:
         privacy = _("Your files stay on this computer.")
     drop_zone = [html.Strong(_("Drop your export here")), pick_button(_("Choose files")), small_print(privacy)]
@@ -41,6 +44,6 @@ def _export_help(view: View) -> list[Node]:
         placeholder=_("Choose, to see how to export"),
         searchable=False,
     )
-    can_connect = device == NIGHTSCOUT and not view.workspace.is_hosted
+    can_connect = device == NIGHTSCOUT and not view.workspace.is_hosted and may("admins")
     connect = can_connect and go_button(_("Or connect your site, to keep it current"), path="/data", scroll=NIGHTSCOUT)
     return [devices, html.Div(flat(device and export_steps(device), connect), className="steps", role="status")]

@@ -1,10 +1,12 @@
-"""Fetching connected sites in the background of the owner's server, which is one process."""
+"""Fetching connected sites in the background."""
 
 import threading
 import time
 
 from dashboard.server.guards import log
+from dashboard.server.shared_fetching import SharedFetching
 from glucoscope.core.errors import GlucoscopeError, describe_fault
+from glucoscope.storage.clinic.acting import Actor, acting_as, current_actor
 from glucoscope.storage.sites.connection import connection_of
 from glucoscope.storage.sites.fetching import Fetching, refresh
 from glucoscope.storage.workspace import Workspace
@@ -20,9 +22,15 @@ _last_started: dict[str, float] = {}
 def under_way(person_id: str) -> Fetching | None:
     """A routine recheck does not count, so that pages show new data without waiting for it."""
     fetching = _under_way.get(person_id)
-    if fetching and fetching.is_rechecking and person_id not in _asked_for:
-        return None
-    return fetching
+    if fetching is None:
+        return SharedFetching(person_id).read()
+    return fetching if _is_shown(person_id, fetching) else None
+
+
+def cancel(person_id: str) -> None:
+    if fetching := under_way(person_id):
+        fetching.is_cancelled = True
+        SharedFetching(person_id).cancel()
 
 
 def start(workspace: Workspace, person_id: str, is_routine: bool = False) -> None:
@@ -32,7 +40,8 @@ def start(workspace: Workspace, person_id: str, is_routine: bool = False) -> Non
     fetching = Fetching()
     if _under_way.setdefault(person_id, fetching) is fetching:
         _last_started[person_id] = time.time()
-        threading.Thread(target=_run, name=THREAD_NAME, args=(workspace, person_id, fetching), daemon=True).start()
+        arguments = (workspace, person_id, fetching, current_actor())
+        threading.Thread(target=_run, name=THREAD_NAME, args=arguments, daemon=True).start()
 
 
 def start_if_due(workspace: Workspace, person_id: str) -> None:
@@ -44,9 +53,17 @@ def start_if_due(workspace: Workspace, person_id: str) -> None:
         start(workspace, person_id, is_routine=True)
 
 
-def _run(workspace: Workspace, person_id: str, fetching: Fetching) -> None:
+def _is_shown(person_id: str, fetching: Fetching) -> bool:
+    return not fetching.is_rechecking or person_id in _asked_for
+
+
+def _run(workspace: Workspace, person_id: str, fetching: Fetching, actor: Actor | None) -> None:
+    shared = SharedFetching(person_id)
+    fetching.on_page = lambda so_far: shared.publish(so_far, _is_shown(person_id, so_far))
     try:
-        refresh(workspace.library, person_id, fetching, is_routine=person_id not in _asked_for)
+        with shared.held(), acting_as(actor):
+            fetching.on_page(fetching)
+            refresh(workspace.library, person_id, fetching, is_routine=person_id not in _asked_for)
     except GlucoscopeError:  # it is stored with the connection, and the pages show it
         pass
     except Exception as error:

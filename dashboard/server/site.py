@@ -6,17 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 import flask
+from filelock import FileLock, Timeout
 
 from dashboard.server.access import TokenGuard, owners_token
 from dashboard.server.clinic import ClinicGuard
 from dashboard.server.guards import log
 from dashboard.server.visitors import Visitors
 from glucoscope.core.errors import GlucoscopeError, describe_fault
-from glucoscope.folders import ErasureError, logging_failed_erasure
+from glucoscope.folders import ErasureError, logging_failed_erasure, private
 from glucoscope.storage.clinic.sessions import USUAL_IDLE_MINUTES, Sessions
 from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.imports.watching import add_new_exports
@@ -88,7 +89,12 @@ class Site:
         """In the background, where the owner's watched folders are looked into as well."""
         _repeat(self.tidy, _TIDY_EVERY_S)
         if not self.hosted:
-            _repeat(partial(add_new_exports, self._owners_workspace), _WATCH_EVERY_S)
+            _repeat(self.look_into_folders, _WATCH_EVERY_S)
+
+    def look_into_folders(self) -> None:
+        """One process at a time, or a clinic's two would both add a new export."""
+        with suppress(Timeout), FileLock(private(self.home / "runs") / "watching.lock", blocking=False):
+            add_new_exports(self._owners_workspace)
 
     @cached_property
     def _owners_workspace(self) -> Workspace:

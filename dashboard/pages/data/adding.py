@@ -10,12 +10,15 @@ from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, field_row, flat, notice, row, small_print, stack
 from dashboard.pages.data.chosen import library_names, open_button, show_person
 from dashboard.pages.data.waiting import discard, waiting
+from dashboard.server.permissions import is_clinic, may
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages import library as words
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.limits import MB
 from glucoscope.storage.editing.joining import name_person
 from glucoscope.storage.imports.batches import Arrival, Batch, Batches, State
 from glucoscope.storage.imports.importing import Outcome
+from glucoscope.storage.queries import clean_name
 from glucoscope.storage.space import NoSpace, VisitorSpace
 from glucoscope.storage.workspace import Entry
 
@@ -44,6 +47,8 @@ def _where_kept(view: View) -> str:
             "They are erased after 24 idle hours.",
             megabytes=space.allowance.visitor_bytes // MB,
         )
+    if is_clinic():
+        return _("Files go into the clinic’s library, where your colleagues see them.")
     return _("Files are copied into your library on this computer, and go nowhere else.")
 
 
@@ -103,7 +108,7 @@ def _name_form(view: View, entry: Entry) -> Node:
     )
     return form(
         field_row(name, form.button(_("Save the name"))),
-        small_print(_("If that name is in your library already, they are added to that person.")),
+        may("admins") and small_print(_("If that name is in your library already, they are added to that person.")),
     )
 
 
@@ -111,6 +116,11 @@ def _name_form(view: View, entry: Entry) -> Node:
 def give_name(view: View, fields: Fields) -> Done:
     entry = view.workspace.entry(fields["which"])
     fields.require_unchanged(name="" if entry.name == fields["unnamed"] else entry.name)
+    namesake = view.workspace.library.named(clean_name(fields.text("name")))
+    if namesake and namesake.id != entry.id and not may("admins"):
+        raise GlucoscopeError(
+            _("{name} is in the library already. An administrator can merge the two.", name=namesake.name)
+        )
     person_id = name_person(view.workspace, entry.id, fields.text("name"))
     if person_id == entry.id:
         return Done()

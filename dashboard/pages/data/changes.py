@@ -8,6 +8,7 @@ from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, attributes, go_button, row
 from dashboard.pages.data.chosen import ENTRY, show_person, stored_file
+from dashboard.server.permissions import may, require
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.editing.corrections import rename_file
@@ -44,7 +45,7 @@ def rename(view: View, fields: Fields) -> Done:
     fields.require_unchanged(name=_name_of(view, which))
     if file := library.file(which):
         rename_file(view.workspace, file, name)
-    elif (namesake := library.named(name)) and _can_merge(view, which, namesake.id):
+    elif may("admins") and (namesake := library.named(name)) and _can_merge(view, which, namesake.id):
         return Done(go={RENAME.name: None, MERGE.name: which, INTO.name: namesake.id})
     else:
         with library.changing() as change:
@@ -54,6 +55,7 @@ def rename(view: View, fields: Fields) -> Done:
 
 @card("deleting", N_("Delete"), by_period=False)
 def deleting(view: View) -> Panel:
+    require("admins")
     which = view[DELETE]
     title = _("Delete {name}?", name=_name_of(view, which))
     library = view.workspace.library
@@ -79,6 +81,7 @@ def delete(view: View, fields: Fields) -> Done:
 
 @card("merging", N_("Merge"), by_period=False)
 def merging(view: View) -> Panel:
+    require("admins")
     which = view[MERGE]
     title = _("Merge {name} into someone else", name=_name_of(view, which))
     text = _("Their files, notes and exclusions go to the person whom you choose, whose name and target stay.")
@@ -94,6 +97,7 @@ def merge(view: View, fields: Fields) -> Done:
 
 @card("moving", N_("Move"), by_period=False)
 def moving(view: View) -> Panel:
+    require("admins")
     file = stored_file(view, view[MOVE])
     title = _("Move {file} to someone else", file=file.name)
     form = Form(move, which=file.id)

@@ -13,6 +13,7 @@ from dashboard.pages.data.answers import answer_facts
 from dashboard.pages.data.changes import DELETE, MERGE, MOVE, RENAME, other_people
 from dashboard.pages.data.chosen import ENTRY, chosen_entry, entry_picker, open_button
 from dashboard.pages.data.receipts import receipt, receipt_box
+from dashboard.server.permissions import may
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.record import Record
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -86,8 +87,8 @@ def _buttons(view: View, entry: Entry) -> list[Node]:
     return [
         *buttons,
         go_button(_("Rename"), "button", _("Rename {name}", name=name), to={RENAME.name: entry.id}),
-        can_merge and merge,
-        go_button(_("Delete"), "button", _("Delete {name}", name=name), to={DELETE.name: entry.id}),
+        may("admins") and can_merge and merge,
+        may("admins") and go_button(_("Delete"), "button", _("Delete {name}", name=name), to={DELETE.name: entry.id}),
     ]
 
 
@@ -98,6 +99,8 @@ def _stored_receipt(view: View, source: list[StoredFile], known_before: Counter[
     move = go_button(_("Move"), "quiet", _("Move the file {name}", name=name), to={MOVE.name: file.id})
     delete = go_button(_("Delete"), "quiet", _("Delete the file {name}", name=name), to={DELETE.name: file.id})
     buttons = [delete] if file.site else [rename, can_move and move, delete]
+    if not may("admins"):
+        buttons = [] if file.site else [rename]
     try:
         for stored in source:
             view.workspace.parsed.check(stored)  # a cached reading would hide the damage until it is too late to mend

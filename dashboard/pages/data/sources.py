@@ -11,6 +11,7 @@ from dashboard.components.widgets import Node, details, notice, row, small_print
 from dashboard.pages.data.chosen import chosen_entry, library_names, show_person
 from dashboard.pages.data.question import zone_input
 from dashboard.server import refreshing
+from dashboard.server.permissions import may
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.presentation.messages import sites as words
 from glucoscope.presentation.messages.translation import N_, _
@@ -29,6 +30,8 @@ def nightscout(view: View) -> Panel:
         return Panel(_("No site can be connected here"), connecting.HOSTED_CONNECTS_TO_NOTHING)
     entry = chosen_entry(view)
     connection = connection_of(view.workspace.library, entry.id)
+    if connection is None and not may("admins"):
+        return Panel(_("No site is connected"), _("An administrator can connect one."))
     if connection is None:
         text = _(
             "Its whole history is copied into your library, and kept current while a page of that person is open. "
@@ -36,7 +39,9 @@ def nightscout(view: View) -> Panel:
         )
         return Panel(_("Connect a Nightscout site"), text, body=_connect_form(view))
     address = Address(connection.url)
-    if connection.progress.is_refused:
+    if not may("admins"):
+        again = None
+    elif connection.progress.is_refused:
         again = _connect_form(view, connection.url, entry.name)
     else:
         again = details(_("Connect another site, or give a new token"), _connect_form(view))
@@ -113,8 +118,7 @@ def recheck_all(view: View, fields: Fields) -> None:
 
 @action(who="members")
 def cancel(view: View, fields: Fields) -> None:
-    if fetching := refreshing.under_way(fields["person"]):
-        fetching.is_cancelled = True
+    refreshing.cancel(fields["person"])
 
 
 @action(who="admins")
@@ -126,7 +130,7 @@ def disconnect(view: View, fields: Fields) -> Done:
 @card("watched-folder", N_("Watched folder"), 5, by_period=False, hidden=True)
 def watched_folder(view: View) -> Panel:
     entry = chosen_entry(view)
-    if view.workspace.is_hosted or entry.origin != LIBRARY or entry.is_study:
+    if view.workspace.is_hosted or not may("admins") or entry.origin != LIBRARY or entry.is_study:
         return HIDDEN
     for folder in watching.watched_folders(view.workspace.library):
         if folder.person_id == entry.id:
