@@ -201,7 +201,8 @@ class Workspace:
 
     def tidy(self) -> None:
         """Finish an interrupted change, and erase what has expired. A chore that fails is tried again next time."""
-        for chore in (partial(erase_leftovers, self.folder), Batches(self).expire, self.library.recover):
+        expiries = [batches.expire for batches in Batches.both(self)]
+        for chore in (partial(erase_leftovers, self.folder), *expiries, self.library.recover):
             try:
                 with logging_failed_erasure():
                     chore()

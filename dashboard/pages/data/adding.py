@@ -27,7 +27,7 @@ _MOST_PEOPLE_NAMED = 5
 
 @card("adding", N_("Add data"), by_period=False)
 def adding(view: View) -> Panel:
-    batches = [_batch(view, batch) for batch in Batches(view.workspace).all()]
+    batches = [_batch(view, batch) for batch in Batches(view.workspace).own()]
     body = stack(
         _drop_zone(view),
         html.Div(_("Sending and reading…"), className="job reading", role="status"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from glucoscope.jobs.caching import erase_cache
+from glucoscope.storage.clinic.invitations import Invitations
 from glucoscope.storage.editing.shared_files import keep_only_stored_people
 from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.imports.uploads import erase_uploads_of
@@ -17,6 +18,7 @@ def delete_person(workspace: Workspace, person_id: str) -> None:
     person = next((person for person in workspace.library.people() if person.id == person_id), None)
     if person is None:
         return
+    Invitations(workspace.folder).end_all_of(person_id)
     erase_uploads_of(workspace, person)
     with workspace.library.changing() as change:
         files = change.files(person_id)
@@ -32,7 +34,8 @@ def delete_file(workspace: Workspace, file_id: str) -> None:
 
     A part of a site stands for all that came from that site, which is disconnected too.
     """
-    Batches(workspace).clear_news()
+    for batches in Batches.both(workspace):
+        batches.clear_news()
     with workspace.library.changing() as change:
         file = change.file(file_id)
         if file is None:

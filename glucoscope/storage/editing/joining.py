@@ -8,6 +8,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
 from glucoscope.storage.annotations import merge_annotations
+from glucoscope.storage.clinic.invitations import Invitations
 from glucoscope.storage.contradicting import clash_with
 from glucoscope.storage.editing.corrections import share_zone
 from glucoscope.storage.editing.erasing import forget
@@ -37,9 +38,11 @@ def name_person(workspace: Workspace, person_id: str, name: str) -> str:
 
 
 def merge_into(workspace: Workspace, source_id: str, target_id: str) -> None:
-    """With any files that wait for the source."""
+    """With any files that wait for the source, and their link for sending more."""
     merge_people(workspace, source_id, target_id)
-    Batches(workspace).hand_over(source_id, target_id)
+    Invitations(workspace.folder).hand_over(source_id, target_id)
+    for batches in Batches.both(workspace):
+        batches.hand_over(source_id, target_id)
 
 
 def merge_people(workspace: Workspace, source_id: str, target_id: str) -> None:

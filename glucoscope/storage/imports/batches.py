@@ -21,6 +21,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.folders import DAY_S, HOUR_S, erase, idle_s, our_folders, private, replacing
 from glucoscope.jobs import memory
 from glucoscope.readers.limits import MB
+from glucoscope.storage.clinic.acting import current_actor
 from glucoscope.storage.queries import clean_file_name, clean_name
 
 if TYPE_CHECKING:
@@ -30,9 +31,11 @@ LARGEST_UPLOAD_BYTES = 800 * MB
 MOST_FILES = 500
 WAITS_FOR_S = DAY_S
 TOLD_FOR_S = 30 * DAY_S
+INBOX_PREFIX = "home-"  # of the ids of batches that patients sent
 
 _ID = r"[0-9a-f]{8,32}"
 _RECORD = "batch.json"
+_WAITING_FILE = "[0-9][0-9][0-9][0-9]"
 _SIGN_OF_FIRST_RELEASE = "[0-9][0-9][0-9][0-9].name"
 _ARRIVING = "arriving-"
 _BLOCK_BYTES = 4 * MB
@@ -85,6 +88,16 @@ class Batch:
     owners: dict[str, str] = field(default_factory=dict)
     overruled: list[str] = field(default_factory=list)
     arrivals: list[Arrival] = field(default_factory=list)
+    account: str = ""  # in a clinic: who dropped the files, or accepted them from the inbox
+
+    @property
+    def is_from_home(self) -> bool:
+        return self.id.startswith(INBOX_PREFIX)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is for whoever is acting to see. One that nobody dropped is everybody's."""
+        return self.account in ("", acting_account())
 
     def in_state(self, *states: State) -> list[Upload]:
         return [upload for upload in self.uploads if upload.state in states]
@@ -104,13 +117,31 @@ class Batch:
 
 @dataclass(frozen=True)
 class Batches:
+    """Those that were dropped on the page, or a clinic's inbox: what patients sent, which never expires."""
+
     workspace: "Workspace"
+    is_inbox: bool = False
+
+    @classmethod
+    def holding(cls, workspace: "Workspace", batch_id: str) -> "Batches":
+        return cls(workspace, is_inbox=batch_id.startswith(INBOX_PREFIX))
+
+    @classmethod
+    def both(cls, workspace: "Workspace") -> list["Batches"]:
+        return [cls(workspace), cls(workspace, is_inbox=True)]
 
     def all(self) -> list[Batch]:
         """The newest first."""
         with self.locked():
-            batches = [_load(folder / _RECORD) for folder in our_folders(self._root, _ID, _RECORD)]
+            batches = [_load(folder / _RECORD) for folder in our_folders(self.root, self._ids, _RECORD)]
         return sorted(batches, key=lambda batch: -batch.dropped_at)
+
+    def own(self) -> list[Batch]:
+        return [batch for batch in self.all() if batch.is_own]
+
+    def count_waiting(self) -> int:
+        """Quick, and without the lock: only files that wait are on disk."""
+        return len({path.parent for path in self.root.glob(f"*/{_WAITING_FILE}")})
 
     def get(self, batch_id: str) -> Batch:
         with self.locked():
@@ -122,19 +153,19 @@ class Batches:
     @contextmanager
     def locked(self, timeout_s: float = -1) -> Iterator[None]:
         """Hold it while any file of a batch is open. A thread may take it again."""
-        if not self._root.exists():
+        if not self.root.exists():
             yield
             return
-        with FileLock(self._root.with_suffix(".lock"), is_singleton=True).acquire(timeout_s):
+        with FileLock(self.root.with_suffix(".lock"), is_singleton=True).acquire(timeout_s):
             yield
 
     def path(self, batch: Batch, upload: Upload) -> Path:
         return self.folder(batch.id) / f"{upload.number:04}"
 
     def folder(self, batch_id: str) -> Path:
-        if not re.fullmatch(_ID, batch_id):
+        if not re.fullmatch(self._ids, batch_id):
             raise GlucoscopeError("There is no such upload.")
-        return self._root / batch_id
+        return self.root / batch_id
 
     def announce(self, batch_id: str, files: Sequence[tuple[str, int]], to: str) -> list[int]:
         """Note the names and sizes of the files to come. Gives the places of those that are worth sending."""
@@ -142,7 +173,7 @@ class Batches:
             raise GlucoscopeError(f"Add at most {MOST_FILES} files at a time, or zip them.")
         self.workspace.space.claim(0)
         target = self.workspace.library.named(to)
-        self._clear_good_news()
+        self.clear_good_news()
         with self.editing(batch_id, create=True) as batch:
             if target:
                 batch.person_id = target.id
@@ -164,7 +195,7 @@ class Batches:
         self.workspace.space.claim(size or 0)
         with self.editing(batch_id, create=True) as batch:
             upload = _expected(batch, clean_file_name(name))
-        arriving = self._root / f"{_ARRIVING}{secrets.token_hex(8)}"
+        arriving = self.root / f"{_ARRIVING}{secrets.token_hex(8)}"
         try:
             self._write(arriving, stream, size)
             self._arrived(batch_id, upload.number, arriving)
@@ -180,10 +211,10 @@ class Batches:
         """One request at a time. Afterwards only the files that still wait are on disk."""
         folder = self.folder(batch_id)
         if create:
-            private(self._root)
+            private(self.root)
         with self.locked():
             is_new = create and not (private(folder) / _RECORD).exists()
-            batch = Batch(batch_id, time.time()) if is_new else self.get(batch_id)
+            batch = Batch(batch_id, time.time(), account=acting_account()) if is_new else self.get(batch_id)
             yield batch
             with replacing(folder / _RECORD) as record:
                 record.write(json.dumps(asdict(batch)).encode())
@@ -206,6 +237,11 @@ class Batches:
                 if batch.is_over:
                     self.discard(batch.id)
 
+    def clear_good_news(self) -> None:
+        for batch in self.own():
+            if batch.is_over and not batch.in_state(State.REFUSED):
+                self.discard(batch.id)
+
     def hand_over(self, source_id: str, target_id: str) -> None:
         """After a merge. Files that wait for the one then wait for the other."""
         with self.locked():
@@ -220,22 +256,27 @@ class Batches:
         with suppress(Timeout), self.locked(_TIDYING_WAITS_S):
             for seen in self.all():
                 self._expire(seen)
-            for folder in our_folders(self._root, _ID, _SIGN_OF_FIRST_RELEASE):
+            for folder in our_folders(self.root, _ID, _SIGN_OF_FIRST_RELEASE):
                 erase(folder)
-            for path in self._root.glob(f"{_ARRIVING}*"):
+            for path in self.root.glob(f"{_ARRIVING}*"):
                 with suppress(FileNotFoundError):  # it has just arrived
                     if idle_s(path) > _STALLED_AFTER_S:
                         erase(path)
 
     @property
-    def _root(self) -> Path:
-        return self.workspace.folder / "uploads"
+    def root(self) -> Path:
+        return self.workspace.folder / ("clinic/inbox" if self.is_inbox else "uploads")
+
+    @property
+    def _ids(self) -> str:
+        return INBOX_PREFIX + _ID if self.is_inbox else _ID
 
     def _expire(self, seen: Batch) -> None:
         idle = idle_s(self.folder(seen.id) / _RECORD)
-        if seen.is_over and idle > TOLD_FOR_S:
+        is_unseen = seen.is_from_home and not seen.account
+        if seen.is_over and idle > TOLD_FOR_S and not is_unseen:
             self.discard(seen.id)
-        elif not seen.is_over and idle > WAITS_FOR_S:
+        elif not seen.is_over and idle > WAITS_FOR_S and not seen.is_from_home:
             with self.editing(seen.id) as batch:
                 batch.give_up("It waited for a day, and our copy was then erased. Drop it again.")
         else:
@@ -247,11 +288,6 @@ class Batches:
         for path in set(folder.iterdir()) - wanted:
             memory.forget(str(path))
             erase(path)
-
-    def _clear_good_news(self) -> None:
-        for batch in self.all():
-            if batch.is_over and not batch.in_state(State.REFUSED):
-                self.discard(batch.id)
 
     def _write(self, path: Path, stream: IO[bytes], size: int | None) -> None:
         with replacing(path) as target:
@@ -269,6 +305,11 @@ class Batches:
             if upload.state == State.EXPECTED:
                 arriving.replace(self.path(batch, upload))
                 upload.state = State.WAITING
+
+
+def acting_account() -> str:
+    actor = current_actor()
+    return actor.name if actor else ""
 
 
 def _expected(batch: Batch, name: str) -> Upload:

@@ -55,7 +55,7 @@ def _batches_for(workspace: Workspace, person_id: str) -> list[Batch]:
     """Empty while files are being added, for which a page should not have to wait."""
     batches = Batches(workspace)
     with suppress(Timeout), batches.locked(_LONGEST_WAIT_S):
-        return [batch for batch in batches.all() if batch.person_id == person_id and batch.is_complete]
+        return [batch for batch in batches.own() if batch.person_id == person_id and batch.is_complete]
     return []
 
 

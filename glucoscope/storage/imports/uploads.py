@@ -1,4 +1,7 @@
-"""From a batch of dropped files to the library, by way of any questions. Nothing is added while one is open."""
+"""From a batch of dropped files to the library, by way of any questions. Nothing is added while one is open.
+
+Files from home also wait until someone accepts them, by `go_on` or by saying whose they are.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,7 +16,7 @@ from glucoscope.readers.contents import FileContents
 from glucoscope.readers.files import read_file
 from glucoscope.readers.identity import file_name_key, name_key, names_within
 from glucoscope.storage.editing.corrections import TIMEZONE
-from glucoscope.storage.imports.batches import Batch, Batches, State, Upload
+from glucoscope.storage.imports.batches import Batch, Batches, State, Upload, acting_account
 from glucoscope.storage.imports.importing import add_files, arrivals_of
 from glucoscope.storage.imports.incoming import ReadFile, groups_of, read_asking, remembered_answer
 from glucoscope.storage.imports.ownership import NEW_PERSON, NOBODY, Decisions, OwnerQuestion, owner_questions
@@ -40,7 +43,7 @@ class BatchStatus:
 
 
 def status_of(workspace: Workspace, batch: Batch) -> BatchStatus:
-    with Batches(workspace).locked():
+    with Batches.holding(workspace, batch.id).locked():
         status = _read_all(workspace, batch)
         if not status.asking:
             status.whose = _owner_questions(workspace, batch, status.read)
@@ -64,19 +67,19 @@ def _read_all(workspace: Workspace, batch: Batch) -> BatchStatus:
     return status
 
 
-def go_on(workspace: Workspace, batch_id: str) -> Batch:
+def go_on(workspace: Workspace, batch_id: str, is_inbox: bool = False) -> Batch:
     """With the files that have arrived."""
-    with Batches(workspace).editing(batch_id) as batch:
+    with Batches(workspace, is_inbox).editing(batch_id) as batch:
         batch.is_complete = True
         missing = "It did not arrive. Drop it again; if it is a folder, zip it or choose the files inside."
         batch.refuse(batch.in_state(State.EXPECTED), missing)
-        _add_if_ready(workspace, batch)
+        _add_if_ready(workspace, batch, is_accepted=True)
     return batch
 
 
 def answer(workspace: Workspace, batch_id: str, number: int, question: Question, value: str, for_all: bool) -> Batch:
     """An answer with which the file cannot be read is refused, and the question stays."""
-    with Batches(workspace).editing(batch_id) as batch:
+    with Batches.holding(workspace, batch_id).editing(batch_id) as batch:
         upload = batch.uploads[number]
         upload.answers[asked(question)] = value
         with suppress(OpenQuestionError):
@@ -90,33 +93,41 @@ def answer(workspace: Workspace, batch_id: str, number: int, question: Question,
 
 
 def leave_out(workspace: Workspace, batch_id: str, number: int) -> Batch:
-    with Batches(workspace).editing(batch_id) as batch:
+    with Batches.holding(workspace, batch_id).editing(batch_id) as batch:
         chosen = [upload for upload in batch.in_state(State.WAITING) if upload.number == number]
         batch.refuse(chosen, _LEFT_OUT)
         _add_if_ready(workspace, batch)
     return batch
 
 
-def choose_owners(workspace: Workspace, batch_id: str, owners: Mapping[str, str]) -> Batch:
+def choose_owners(workspace: Workspace, batch_id: str, owners: Mapping[str, str], is_inbox: bool = False) -> Batch:
     """An answer to what is no longer asked is passed over."""
-    with Batches(workspace).editing(batch_id) as batch:
+    with Batches(workspace, is_inbox).editing(batch_id) as batch:
         decisions = Decisions(batch.owners, batch.overruled)
         for question in status_of(workspace, batch).whose:
             possible = {NEW_PERSON, NOBODY, *(owner.id for owner in question.others)}
             if owners.get(question.key) in possible:
                 decisions.answer(question, owners[question.key])
-        _add_if_ready(workspace, batch)
+        _add_if_ready(workspace, batch, is_accepted=True)
     return batch
 
 
 def erase_uploads_of(workspace: Workspace, person: StoredPerson) -> None:
     """Those that wait for them or are recognised as theirs, and all that was said about earlier files."""
-    batches = Batches(workspace)
+    for batches in Batches.both(workspace):
+        _erase_among(batches, person)
+
+
+def _erase_among(batches: Batches, person: StoredPerson) -> None:
+    workspace = batches.workspace
     own_keys = {name_key(person.name), *(file_name_key(file.name) for file in workspace.library.files(person.id))}
     with batches.locked():
         batches.clear_news()
         for seen in batches.all():
             is_for_them = seen.person_id == person.id or is_same_name(seen.new_name, person.name)
+            if is_for_them and seen.is_from_home:
+                batches.discard(seen.id)
+                continue
             recognised = set() if is_for_them else _recognised_as(workspace, seen, person.id)
             is_for_anyone = not (seen.person_id or seen.new_name)
             with batches.editing(seen.id) as batch:
@@ -143,7 +154,9 @@ def _recognised_as(workspace: Workspace, batch: Batch, person_id: str) -> set[Pa
     return {file.path for group in groups for file, _ in group.members}
 
 
-def _add_if_ready(workspace: Workspace, batch: Batch) -> None:
+def _add_if_ready(workspace: Workspace, batch: Batch, is_accepted: bool = False) -> None:
+    if batch.is_from_home and not is_accepted:
+        return
     status = status_of(workspace, batch)
     for upload, why in status.unreadable:
         batch.refuse([upload], why)
@@ -154,12 +167,15 @@ def _add_if_ready(workspace: Workspace, batch: Batch) -> None:
     except StorageError:
         raise  # the files go on waiting, for another try
     except GlucoscopeError as error:
+        if batch.is_from_home:
+            raise  # staff have no copy to drop again
         batch.give_up(str(error))
         return
+    batch.account = acting_account()
     stored = {one.file.taken_from.partition(":")[0] or one.file.original for one in added}
     left_out = {file.path for file in status.read if file.digest not in stored}
     for upload in batch.in_state(State.WAITING):
-        if Batches(workspace).path(batch, upload) in left_out:
+        if Batches.holding(workspace, batch.id).path(batch, upload) in left_out:
             batch.refuse([upload], _LEFT_OUT)
         else:
             upload.state = State.ADDED
@@ -177,7 +193,7 @@ def target_name(workspace: Workspace, batch: Batch) -> str:
 
 
 def _read(workspace: Workspace, batch: Batch, upload: Upload) -> ReadFile:
-    path = Batches(workspace).path(batch, upload)
+    path = Batches.holding(workspace, batch.id).path(batch, upload)
     answers = batch.answers_for_all | upload.answers
 
     def answer_to(question: Question) -> str:
