@@ -60,6 +60,14 @@ def test_refusals_name_the_row_and_nobody_drops_out_in_silence(run, exports):
     assert ".xlsx" in run("compare", exports, "--windows", "windows.csv", *PLAN, "-o", "a.pdf", status=1).err
 
 
+def test_the_page_for_a_paper_counts_who_was_left_out_and_names_nobody(run, exports, tmp_path):
+    (exports / "P0.csv").write_text(table_text([120] * 9))
+    run("compare", exports, "--windows", "windows.csv", *PLAN, "-o", "paper.html")
+    paper = (tmp_path / "paper.html").read_text(encoding="utf-8")
+    assert "Left out of the comparison: 1 person" in paper
+    assert not any(f"P{number}" in paper for number in range(5))
+
+
 def test_a_manifest_gives_the_same_numbers_from_moved_files_and_notices_changes(run, exports, tmp_path):
     outputs = ["-o", "manifest.json", "-o", "paper.html", "-o", "tables.xlsx"]
     printed = run("compare", exports, "--windows", "windows.csv", *PLAN, *outputs)

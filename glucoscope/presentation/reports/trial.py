@@ -16,7 +16,6 @@ from glucoscope.presentation.messages.cohort import tables
 from glucoscope.presentation.messages.cohort import trial as words
 from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.export import sheets_to_workbook
-from glucoscope.storage.manifest import as_json
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,10 @@ class _Section:
 
 
 def paper(comparison: Comparison, manifest: Mapping[str, Any], unit: Unit = Unit.MGDL, part: str = "all") -> str:
-    """One HTML document that asks for nothing outside itself. It has every part of the day, and leads with `part`."""
+    """One HTML document that asks for nothing outside itself, and names nobody.
+
+    It has every part of the day, and leads with `part`.
+    """
     table = comparison.table()
     leading = table[table.part == part]
     sensitivity = comparison.sensitivity(MAIN_ENDPOINTS, [part])
@@ -48,7 +50,7 @@ def paper(comparison: Comparison, manifest: Mapping[str, Any], unit: Unit = Unit
         ),
         _Section(words.goals_title(goals), table=tables.goal_table(goals, unit)),
         _Section(day_title, [_(words.TYPICAL_DAY_TEXT)], figures=days),
-        _Section(words.left_out_title(comparison), table=tables.left_out_table(comparison.left_out)),
+        _Section(words.left_out_title(comparison), table=_left_out_counts(comparison.left_out)),
         _Section(_("Methods"), [words.method(comparison), words.provenance(manifest["glucoscope_version"])]),
     ]
     is_simulated = any("simulated" in person for person in manifest["people"])
@@ -58,8 +60,6 @@ def paper(comparison: Comparison, manifest: Mapping[str, Any], unit: Unit = Unit
         result=words.result_text(comparison, leading),
         forest=forest(leading[leading.endpoint.isin(SHARES)], comparison.arms, unit, title),
         sections=sections,
-        manifest_title=_("Manifest"),
-        manifest=as_json(manifest),
     )
 
 
@@ -83,6 +83,12 @@ def workbook(comparison: Comparison, manifest: Mapping[str, Any]) -> bytes:
             "About": pd.DataFrame(about.items(), columns=["name", "value"]),
         }
     )
+
+
+def _left_out_counts(left_out: pd.DataFrame) -> tables.TextTable:
+    counts = left_out.groupby(["arm", "visit", "reason"], dropna=False).size()
+    rows = [[arm, visit, _(words.SHORTFALLS[reason]), str(people)] for (arm, visit, reason), people in counts.items()]
+    return tables.TextTable([_("Arm"), _("Visit"), _("Reason"), _("People")], rows, text_columns=3)
 
 
 def _endpoints(comparison: Comparison, table: pd.DataFrame, part: str, unit: Unit) -> _Section:
