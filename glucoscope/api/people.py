@@ -1,11 +1,14 @@
 """Every table, figure and report that a command gives."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from glucoscope.api import review_tables, sharing
 from glucoscope.api.compared import Compared
 from glucoscope.api.forecasts import Forecasts, models_in
 from glucoscope.api.keywords import (
@@ -98,6 +101,29 @@ class People(Selection):
                 row["withheld"] = self.messages.explain(row["withheld"])
                 self.messages.warn(f"{row['person']}: {row['withheld']}")
         return rows
+
+    @refuses_in_words
+    def episodes(self, start: When | None = None, end: When | None = None) -> pd.DataFrame:
+        """A row for each low and high episode. A low fingerstick outside any episode has a row with no length."""
+        return review_tables.table_of(self, review_tables.episodes, dates(start, end))
+
+    @refuses_in_words
+    def days(self, start: When | None = None, end: When | None = None) -> pd.DataFrame:
+        """A row for each date with readings: mean, SD, the percent in each band of the person's target, and wear."""
+        return review_tables.table_of(self, review_tables.days, dates(start, end))
+
+    @refuses_in_words
+    def percentiles(self, start: When | None = None, end: When | None = None) -> pd.DataFrame:
+        """The numbers behind `typical_day`: five percentiles for each half hour, whose middle is `minute`."""
+        return review_tables.table_of(self, review_tables.percentiles, dates(start, end))
+
+    @refuses_in_words
+    def share(self, folder: str | os.PathLike[str], key: str | os.PathLike[str]) -> pd.DataFrame:
+        """Write pseudonymised plain tables into a new or empty `folder`, and the `key` to a new file outside it.
+
+        Gives the key: each `person`, their `id`, and the `shift_days` that were added to their dates.
+        """
+        return sharing.share(self, Path(folder), Path(key))
 
     @refuses_in_words
     def meals(self, start: When | None = None, end: When | None = None) -> pd.DataFrame:

@@ -29,6 +29,7 @@ from glucoscope.cli.report import report
 from glucoscope.cli.reproduce import reproduce
 from glucoscope.cli.restore import restore
 from glucoscope.cli.serve import serve
+from glucoscope.cli.share import share
 from glucoscope.cli.summary import summary
 from glucoscope.cli.train import train
 from glucoscope.cli.triage import triage
@@ -43,7 +44,7 @@ OPEN_QUESTION = 2
 _LIBRARY = (serve, import_files, connect, refresh, disconnect, backup, restore, users, log)
 _TABLES = (convert, summary, meals, nights_after, change, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
-_COHORTS = (triage, endpoints, compare, reproduce)
+_COHORTS = (triage, endpoints, compare, reproduce, share)
 
 
 @click.group(

@@ -91,10 +91,10 @@ between_dates = together(
     click.option("--start", type=DATE, metavar="DATE", help="The first day, as YYYY-MM-DD."),
     click.option("--end", type=DATE, metavar="DATE", help="The last day, as YYYY-MM-DD."),
 )
-chooses_a_cohort = together(
-    runs_on_cohorts,
-    click.option("--library", "whole_library", is_flag=True, help="Everyone in the library, in place of a PATH."),
+whole_library = click.option(
+    "--library", "whole_library", is_flag=True, help="Everyone in the library, in place of a PATH."
 )
+chooses_a_cohort = together(runs_on_cohorts, whole_library)
 sufficiency = together(
     click.option(
         "--least-days",

@@ -27,6 +27,7 @@ def is_header(cells: list[str]) -> bool:
 def read(table: Table, draft: Draft) -> None:
     texts = {name: table[name].rewrite(unescape_formula) for name in _TEXT_COLUMNS}
     numbers = {name: table[name.replace("_", "")].numbers for name in _NUMBER_COLUMNS}
+    texts["device"] = table["pumpnumber"]  # `share` tells one person's pumps apart by it
     rows = draft.collect(table, table["time"], None, fold=table["fold"].numbers == 1, **texts, **numbers)
     kinds = table["kind"].rewrite(_kind_name).category
     rows.skip(~kinds.isin(list(Kind)), "Unknown kind", fault=True)

@@ -14,7 +14,12 @@ from typing import IO, Any, cast
 from glucoscope.readers import limits
 from glucoscope.readers.refusals import WholeFileError
 
+# What `share` writes beside its tables. They hold no data, so a folder or a zip is read without them.
+DICTIONARY_NAME = "glucoscope-dictionary.md"
+REMOVED_NAME = "glucoscope-removed.md"
+
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+_HIDDEN_STARTS = (".", "__MACOSX", "~$", DICTIONARY_NAME, REMOVED_NAME)
 _GZIP_START = b"\x1f\x8b"
 OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 BEFORE_CONTENT = b"\xef\xbb\xbf \t\r\n"
@@ -121,7 +126,7 @@ def read_all(stream: IO[bytes], most: int = limits.TEXT_BYTES) -> bytes:
 
 
 def is_hidden(path: str) -> bool:
-    return any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(path).parts)
+    return any(part.startswith(_HIDDEN_STARTS) for part in PurePosixPath(path).parts)
 
 
 def _unpack(path: str, stream: Any, allowance: Allowance, depth: int, stated_bytes: int = 0) -> Iterator[Member]:
