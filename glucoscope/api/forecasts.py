@@ -12,7 +12,7 @@ from glucoscope.api import keywords
 from glucoscope.api.keywords import TableOrPath, When
 from glucoscope.api.messages import refuses_in_words
 from glucoscope.api.notebook import look_for, notebook_figure
-from glucoscope.api.opening import open_files
+from glucoscope.api.opening import open_files, warn_of_omissions
 from glucoscope.api.selection import Selection
 from glucoscope.backtest.backtest import Backtest, recorded_in
 from glucoscope.backtest.choosing import ModelChoice, models_in_table, resolve_models
@@ -23,7 +23,7 @@ from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.presentation.figures.replay import forecast_figure
 from glucoscope.presentation.figures.scores import error_figure
 from glucoscope.presentation.figures.theme import Look
-from glucoscope.presentation.messages.backtest.phrases import cautions
+from glucoscope.presentation.messages.backtest.phrases import cautions, too_good_warning
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.frames import read_frame
 
@@ -141,6 +141,8 @@ class Forecasts:
             if (caution := cautions(backtest.results)) not in said:
                 messages.warn(caution)
                 said.add(caution)
+            if too_good := too_good_warning(backtest.results):
+                messages.warn(f"{backtest.person.name}: {too_good}")
             use(backtest)
         if not has_forecasts:
             raise Unavailable(Reason.NONE_WORKED)
@@ -155,7 +157,9 @@ def pooled_scores(standings: Iterable[Iterable[PooledScore]], by: Groups | None 
 
 def models_in(table: TableOrPath, answers: Answers, people: Selection) -> list[Model]:
     if isinstance(table, pd.DataFrame):
-        return models_in_table(read_frame(table, answers))
+        contents = read_frame(table, answers)
+        warn_of_omissions(contents, people.messages)
+        return models_in_table(contents)
     path = Path(table)
     if path.is_dir():
         raise Unavailable(Reason.NOT_A_TABLE, name=path.name)

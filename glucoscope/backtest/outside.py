@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from glucoscope.backtest.task import Task
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
+from glucoscope.core.own_uncertainty import BAND_NAMES, CHANCE_NAME, in_notes
 from glucoscope.core.record import Record
 
 LOOPS = {"loop": "Loop", "openaps": N_("OpenAPS, AndroidAPS or Trio")}
@@ -61,10 +63,25 @@ def _from_table(source: str, rows_by_person: Mapping[str, pd.DataFrame], task: T
 
 def _forecast(source: str, rows: pd.DataFrame, task: Task) -> Forecast:
     notes = (FitNote(Remark.ACTS_ON_ITSELF),) if source in LOOPS else ()
-    return Forecast(_placed(rows[rows.detail == source], task), notes=notes, has_gaps=True)
+    rows = rows[rows.detail == source]
+    matches = _matches(rows, task)
+    rows = rows.take(matches.row)
+
+    def placed(values: Array) -> Array:
+        table = np.full(task.ahead_min.shape, np.nan)
+        table[matches.place, matches.column] = values
+        return table
+
+    own = in_notes(rows.note)
+    missing = np.full(len(rows), np.nan)
+    edges: dict[str, Any] = {}
+    if own.keys() & BAND_NAMES:
+        edges = {name: placed(own.get(name, missing)) for name in BAND_NAMES}
+    p_low = placed(own[CHANCE_NAME]) if CHANCE_NAME in own else None
+    return Forecast(placed(rows.value.to_numpy()), p_low=p_low, notes=notes, has_gaps=True, **edges)
 
 
-def _placed(rows: pd.DataFrame, task: Task) -> Array:
+def _matches(rows: pd.DataFrame, task: Task) -> pd.DataFrame:
     """Each forecast belongs to the last reading before it was made. Of several for one reading, the first counts."""
     made_min = task.record.clock.elapsed_at(rows.time.to_numpy(), rows.fold.to_numpy())
     place = np.searchsorted(task.elapsed_min, made_min + _SAME_TIME_MIN, "right") - 1
@@ -72,7 +89,4 @@ def _placed(rows: pd.DataFrame, task: Task) -> Array:
     at_horizon = np.abs(task.ahead_min[place] - rows.duration_min.to_numpy()[:, None]) <= _SAME_TIME_MIN
     row, column = np.nonzero(at_horizon & is_fresh[:, None])
     matches = pd.DataFrame({"place": place[row], "column": column, "made_min": made_min[row], "row": row})
-    first = matches.sort_values("made_min", kind="stable").drop_duplicates(["place", "column"])
-    mgdl = np.full(task.ahead_min.shape, np.nan)
-    mgdl[first.place, first.column] = rows.value.to_numpy()[first.row]
-    return mgdl
+    return matches.sort_values("made_min", kind="stable").drop_duplicates(["place", "column"])

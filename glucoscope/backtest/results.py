@@ -1,6 +1,6 @@
 """One model through one test part: fitted, kept to what a device can show, and given bands from outside."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,12 @@ from glucoscope.backtest.look_ahead import checked_forecast
 from glucoscope.backtest.model import Effect, Forecast, Model, ModelLook
 from glucoscope.backtest.reasons import FitNote, Reason
 from glucoscope.backtest.registry import DEFAULT, is_ours
+from glucoscope.backtest.scoring.too_good import is_too_good
 from glucoscope.backtest.split import SensorSplit, Split
 from glucoscope.backtest.task import METER_RANGE_MGDL
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
-
-BAND_NAMES = ("low80", "high80", "low95", "high95")
+from glucoscope.core.language.message import Message
 
 _LEAST_BELIEVED_RATIO = 0.7  # of a model's RMSE to the last value's; the best published results are 0.75
 
@@ -36,6 +36,10 @@ class Result:
     parts: dict[Effect, Array] = field(default_factory=dict)
     rhythm: Rhythm | None = None
     notes: tuple[FitNote, ...] = ()
+    # As the model gave them, and NaN where it gave none. `reach` and `p_low` are the calibrated ones.
+    own_bands: Array | None = None  # the four edges, in the order of BAND_NAMES
+    own_p_low: Array | None = None
+    too_good: bool = False  # to be true; its label says so
 
     @property
     def label(self) -> str:
@@ -108,17 +112,33 @@ def _result(split: Split, model: Model, forecast: Forecast) -> Result:
     tested = slice(split.warm_up, None)
     lowest_edge = np.minimum(floor[tested], METER_RANGE_MGDL[0])
     reach = np.maximum(offsets, lowest_edge - mgdl[tested])
+    too_good = not _is_shipped(model) and is_too_good(split, mgdl[tested])
     # Half precision is exact to a thousandth of the distance, and lets ten years of every model stay in memory.
     return Result(
         name=model.name,
-        look=model.look,
+        look=_marked(model.look) if too_good else model.look,
         mgdl=mgdl[tested].astype(np.float32),
         reach=reach.astype(np.float16),
         p_low=_tested_chances(split, forecast.p_low),
         parts={part: change[tested].astype(np.float16) for part, change in forecast.parts.items()},
         rhythm=forecast.rhythm,
         notes=forecast.notes,
+        own_bands=_own_bands(forecast, tested),
+        own_p_low=None if forecast.p_low is None else forecast.p_low[tested].astype(np.float32),
+        too_good=too_good,
     )
+
+
+def _marked(look: ModelLook) -> ModelLook:
+    """In the label, so that every table, legend and sentence that names the model carries the mark."""
+    return replace(look, label=Message("{model} (too good to be true)", model=look.label))
+
+
+def _own_bands(forecast: Forecast, tested: slice) -> Array | None:
+    if all(edge is None for edge in forecast.edges):
+        return None
+    missing = np.full(forecast.mgdl.shape, np.nan)
+    return np.array([missing if edge is None else edge for edge in forecast.edges], float)[:, tested]
 
 
 def _errors(split: Split, mgdl: Array) -> Array:

@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.backtest.nights import Nights
-from glucoscope.backtest.results import BAND_NAMES, Result
+from glucoscope.backtest.results import Result
 from glucoscope.backtest.scoring.scores import Score
 from glucoscope.backtest.split import Split
 from glucoscope.core.arrays import Array
+from glucoscope.core.own_uncertainty import BAND_NAMES
 
 NEXT_READING = "next"
+
+_BRIER_DECIMALS = {"brier": 5, "own_brier": 5}  # lows are rare, so these are small
 
 
 def score_table(person: str, boards: Mapping[int | None, Sequence[Score]]) -> pd.DataFrame:
@@ -21,6 +24,10 @@ def score_table(person: str, boards: Mapping[int | None, Sequence[Score]]) -> pd
         for score in board
     ]
     return pd.DataFrame(rows)
+
+
+def rounded_scores(scores: pd.DataFrame, decimals: int) -> pd.DataFrame:
+    return scores.round(dict.fromkeys(scores.columns, decimals) | _BRIER_DECIMALS)
 
 
 def prediction_table(person: str, split: Split, result: Result, chosen: Array) -> pd.DataFrame:
@@ -38,6 +45,7 @@ def prediction_table(person: str, split: Split, result: Result, chosen: Array) -
             "forecast": column(result.mgdl[chosen]),
             **{name: column(edge) for name, edge in zip(BAND_NAMES, result.bands(chosen), strict=True)},
             "p_low": np.nan if result.p_low is None else column(result.p_low[chosen], decimals=4),
+            "too_good": result.too_good,
         }
     )
     return table[table.forecast.notna()]

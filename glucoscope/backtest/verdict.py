@@ -43,11 +43,15 @@ class Verdict:
 
 
 def verdict(moments: Moments) -> Verdict:
-    """Whole days are resampled, because errors minutes apart are far from independent."""
+    """Whole days are resampled, because errors minutes apart are far from independent.
+
+    What is too good to be true takes no part, unless there is nothing else.
+    """
     days, day = np.unique(moments.task.time.astype("datetime64[D]"), return_inverse=True)
     squares = {result.name: np.bincount(day, moments.errors(result) ** 2) for result in moments.results}
     last_value = np.bincount(day, (moments.now - moments.real) ** 2)
-    best, *others = sorted(moments.results, key=lambda result: squares[result.name].sum())
+    believed = [result for result in moments.results if not result.too_good] or moments.results
+    best, *others = sorted(believed, key=lambda result: squares[result.name].sum())
     runner_up = others[0] if others else None
     return Verdict(
         best=best.name,

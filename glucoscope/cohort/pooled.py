@@ -1,7 +1,7 @@
 """Models across people. Each person counts once, whatever the length of their record."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,7 @@ class PooledScore:
     warned: int = 0
     false_warnings: float = 0
     days: float = 0
+    too_good: bool = False
 
 
 def standings_of(person: Person, models: Sequence[str]) -> list[PooledScore]:
@@ -48,24 +49,23 @@ def standings_in(backtest: Backtest) -> list[PooledScore]:
             if np.isnan(score.skill):
                 continue
             who = (person.id, person.name, score.name, score.label, horizon_min or NEXT_READING)
-            ratio = 1 - score.skill / 100
+            standing = PooledScore(*who, ratio=1 - score.skill / 100, too_good=score.too_good)
             if horizon_min and isinstance(backtest.split, SensorSplit) and score.bands[0].moments:
                 lows = backtest.band_warnings(score.name, horizon_min)
-                standings.append(
-                    PooledScore(*who, ratio, lows.lows, lows.warned, lows.false_a_day * lows.days, lows.days)
-                )
-            else:
-                standings.append(PooledScore(*who, ratio))
+                false = lows.false_a_day * lows.days
+                standing = replace(standing, lows=lows.lows, warned=lows.warned, false_warnings=false, days=lows.days)
+            standings.append(standing)
     return standings
 
 
 def standing_table(standings: Iterable[PooledScore]) -> pd.DataFrame:
-    """With `wins`: whether no other model did better for that person."""
+    """With `wins`: whether no other model did better for that person. What is too good to be true takes no part."""
     table = pd.DataFrame(map(asdict, standings))
     if table.empty:
         raise Unavailable(Reason.NOBODY_SCORED)
-    best = table.groupby(["id", "horizon_min"], sort=False).ratio.transform("min")
-    return table.assign(wins=table.ratio == best)
+    believed = table.ratio.mask(table.too_good)
+    best = believed.groupby([table.id, table.horizon_min], sort=False).transform("min")
+    return table.assign(wins=believed == best)
 
 
 def pooled(table: pd.DataFrame, group_of_id: Mapping[str, str] | None = None) -> pd.DataFrame:
@@ -106,6 +106,7 @@ def _pooled_row(people: pd.DataFrame) -> dict[str, Any]:
         "lows": people.lows.sum() if days else np.nan,
         "lows_warned": people.warned.sum() if days else np.nan,
         "false_warnings_a_day": people.false_warnings.sum() / days if days else np.nan,
+        "too_good": int(people.too_good.sum()),
     }
 
 

@@ -75,7 +75,7 @@ def test_scores_and_predictions_have_the_commands_columns():
     assert list(score.index[:5]) == ["person", "model", "horizon_min", "moments", "rmse"]
     assert (score.moments, score.rmse) == (282, pytest.approx(np.sqrt(np.mean((values[582:] - values[576:-6]) ** 2))))
     forecasts = tested.predictions()
-    assert ",".join(forecasts) == "person,model,origin,horizon_min,forecast,low80,high80,low95,high95,p_low"
+    assert ",".join(forecasts) == "person,model,origin,horizon_min,forecast,low80,high80,low95,high95,p_low,too_good"
     assert forecasts.query("horizon_min == 60").forecast.tolist() == values[576:].tolist()
 
 

@@ -66,6 +66,7 @@ def table(forecast, person="ann", origins=range(600, 700)):
     return pd.DataFrame(columns | {"forecast": forecast})
 
 
+@pytest.mark.filterwarnings("ignore:.*Too good to be true")
 @pytest.mark.parametrize("unit_size", [1, 18.01559])
 def test_anyones_table_joins_the_chosen_models_in_either_unit(people, unit_size):
     scores = people.backtest(["ar2"], outside=table((VALUES[612:712] - 5) / unit_size)).scores()

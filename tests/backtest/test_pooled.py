@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -40,6 +42,7 @@ def test_any_model_warns_of_a_low_by_its_band():
     values[700:706] = 60
     record = trace(values)
     seer = rule("seer", lambda task: np.nan_to_num(task.outcomes_in(task.readings), nan=130))
+    seer = replace(seer, is_table=True)  # a model that can be asked again would be refused
     found = {s.model: s for s in standings_in(backtest(record, seer, "last-value")) if s.horizon_min == 30}
     assert [(standing.lows, standing.warned) for standing in found.values()] == [(1, 1), (1, 0)]
     assert (found["seer"].ratio, found["last-value"].ratio) == (0, pytest.approx(1))

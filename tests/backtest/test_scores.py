@@ -33,7 +33,16 @@ def test_the_scores_of_a_known_error():
             "zone_a": 100,
             "interval_score80": 10 + 2 / 0.2 * 5,
             "interval_score95": 30,
-        }
+            "bias": 10,
+            "grmse": 10,
+            "time_gain_min": 5,
+            **{f"own_moments{level}": 0 for level in (80, 95)},
+            **{f"own_{name}{level}": np.nan for name in ("held", "width", "interval_score") for level in (80, 95)},
+            "brier": np.nan,
+            "own_brier": np.nan,
+            "too_good": False,
+        },
+        nan_ok=True,
     )
 
 

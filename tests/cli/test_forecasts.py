@@ -18,9 +18,11 @@ def test_pooled_scores_are_the_mean_of_each_persons(run, cohort):
     assert [row.people, row.ratio, row.worst] == pytest.approx([3, ratios.mean(), ratios.max()], abs=2e-4)
 
 
-def test_earlier_predictions_are_scored_only_when_they_are_named(run, cohort):
-    earlier = cohort / "earlier.csv"
+@pytest.mark.parametrize(("name", "start"), [("earlier.csv", b"person"), ("earlier.csv.gz", b"\x1f\x8b")])
+def test_earlier_predictions_are_scored_only_when_they_are_named(run, cohort, name, start):
+    earlier = cohort / name
     alone = run("backtest", cohort, "--model", "ar2", "--predictions", earlier).out
+    assert earlier.read_bytes().startswith(start)
     again = run("backtest", cohort, "--model", "ar2")
     assert again.out == alone
     assert "--outside" in again.err

@@ -1,7 +1,7 @@
 """Forecast: which forecast can I trust for this person, and how far?"""
 
 from dashboard.components.page import Page
-from dashboard.pages.forecast import choices, errors, nights, ranking, replay, trust
+from dashboard.pages.forecast import choices, errors, nights, ranking, replay, trust, uncertainty
 from glucoscope.presentation.messages.translation import N_
 
 PAGE = Page(
@@ -16,6 +16,7 @@ PAGE = Page(
         nights.nights,
         ranking.leaderboard,
         choices.fold,
+        uncertainty.own_uncertainty,
         trust.calibration,
         errors.slices,
         errors.grid,

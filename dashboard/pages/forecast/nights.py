@@ -7,6 +7,7 @@ from dashboard.pages.forecast.choices import Shown, forecast_card
 from glucoscope.backtest.night_scores import NightScores
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.scores import night_chances
 from glucoscope.presentation.messages.backtest import nights as text
@@ -33,7 +34,7 @@ def nights(shown: Shown) -> Panel:
 
 def _calibration(scores: NightScores) -> Node:
     rows = [
-        (_("About {chance:.0f}%", chance=group.said), f"{group.count:,}", f"{group.seen:.0f}%")
+        (_("About {chance:.0f}%", chance=group.said), format_number(group.count, ","), format_percent(group.seen))
         for group in scores.reliability
     ]
     return table((_("Stated chance"), _("Nights"), _("Went low")), rows, _("Stated chances of a low in the night"))

@@ -1,35 +1,49 @@
 """The verdict and the leaderboard."""
 
-import math
+import gzip
 
 from dash import html
 
 from dashboard.components.cards import Panel, card
-from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.downloads import File, Table, download, view_settings
 from dashboard.components.progress import is_stopped
 from dashboard.components.view import View
 from dashboard.components.widgets import (
     details,
+    notice,
     small_print,
     table,
 )
+from dashboard.pages.forecast import cells
 from dashboard.pages.forecast.choices import Shown, backtest_of, controls, forecast_card, ready_backtest
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.results import Failure
 from glucoscope.backtest.scoring.scores import Score
+from glucoscope.backtest.tables import rounded_scores
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest import ranking as text
-from glucoscope.presentation.messages.backtest.phrases import cautions, true_minus
+from glucoscope.presentation.messages.backtest.phrases import cautions, too_good_warning
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.readers.export import to_csv
 
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
+_PACKING_LEVEL = 4  # more takes several times as long, for a few percent
 _COLUMNS = (
-    *(N_("Model"), N_("RMSE"), N_("MAE"), N_("MARD"), N_("Skill")),
+    *(N_("Model"), N_("RMSE"), N_("MAE"), N_("MARD"), N_("Skill"), N_("Bias"), N_("gRMSE"), N_("Time gain, min")),
     *(N_("80% band held"), N_("Width"), N_("Interval score"), N_("95% band held"), N_("Width"), N_("Zone A")),
 )
+
+
+class PackedTable(Table):
+    """For a long table: gzipped, and with its settings on the first row alone."""
+
+    def as_file(self) -> File:
+        first = Table(self.rows[:1], self.settings).as_file().content
+        rest = to_csv(self.rows[1:].assign(settings="", glucoscope_version=""), header=False).encode()
+        return File("csv.gz", gzip.compress(first + rest, _PACKING_LEVEL))
 
 
 @card("verdict", N_("Verdict"), settings=controls)
@@ -51,14 +65,16 @@ def verdict(view: View) -> Panel:
     notes = [cautions(shown.backtest.results)]
     if whole.person.original.digest != view.person.original.digest:
         notes.append(text.cut_short(whole.person.original.span))
-    return Panel(title, evidence, body=[small_print(note) for note in notes if note])
+    too_good = too_good_warning(shown.backtest.results)
+    body = [too_good and notice("", too_good, warning=True), *(small_print(note) for note in notes if note)]
+    return Panel(title, evidence, body=body)
 
 
 @forecast_card(
     "leaderboard",
     N_("Leaderboard"),
     method=text.leaderboard_method,
-    downloads={"scores": N_("Scores CSV"), "predictions": N_("Predictions CSV")},
+    downloads={"scores": N_("Scores CSV"), "predictions": N_("Predictions CSV, compressed")},
 )
 def leaderboard(shown: Shown) -> Panel:
     unit = shown.view.unit
@@ -77,7 +93,7 @@ def leaderboard(shown: Shown) -> Panel:
 def scores(view: View) -> Table:
     whole = backtest_of(view)
     ready = whole.ready()
-    return Table(ready.scores().round(3), _settings(view, whole, ready))
+    return Table(rounded_scores(ready.scores(), 3), _settings(view, whole, ready))
 
 
 @download("predictions", who="members")
@@ -88,7 +104,7 @@ def predictions(view: View) -> Table:
             _("That is too many forecasts for a browser. Choose a shorter period, or use `glucoscope backtest`.")
         )
     ready = whole.ready()
-    return Table(ready.predictions(), _settings(view, whole, ready))
+    return PackedTable(ready.predictions(), _settings(view, whole, ready))
 
 
 def _nothing_to_compare(view: View) -> Panel:
@@ -108,26 +124,17 @@ def _row(score: Score, unit: Unit) -> list[str]:
     narrow, wide = score.bands
     return [
         _(score.label),
-        _size(score.rmse, unit),
-        _size(score.mae, unit),
-        _share(score.mard),
-        _share(score.skill),
-        _share(narrow.held),
-        _width(narrow.width, unit),
-        _width(narrow.interval_score, unit),
-        _share(wide.held),
-        _width(wide.width, unit),
-        _share(score.zone_a),
+        cells.size(score.rmse, unit),
+        cells.size(score.mae, unit),
+        cells.share(score.mard),
+        cells.share(score.skill),
+        cells.size(score.bias, unit, signed=True),
+        cells.size(score.glucose_rmse, unit),
+        cells.number(score.time_gain_min, ".0f"),
+        cells.share(narrow.held),
+        unit.number(narrow.width),
+        unit.number(narrow.interval_score),
+        cells.share(wide.held),
+        unit.number(wide.width),
+        cells.share(score.zone_a),
     ]
-
-
-def _size(mgdl: float, unit: Unit) -> str:
-    return f"{unit.convert(mgdl):.{unit.decimals + 1}f}"
-
-
-def _width(mgdl: float, unit: Unit) -> str:
-    return "–" if math.isnan(mgdl) else unit.number(mgdl)
-
-
-def _share(percent: float) -> str:
-    return "–" if math.isnan(percent) else true_minus(f"{percent:z.1f}%")

@@ -9,6 +9,7 @@ from dashboard.pages.forecast.choices import Shown, forecast_card
 from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.scoring.low_warnings import USUAL_THRESHOLD_PERCENT
 from glucoscope.backtest.split import SensorSplit
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.presentation.figures.scores import coverage_dots, reliability
 from glucoscope.presentation.messages.backtest import trust as text
 from glucoscope.presentation.messages.translation import N_, _
@@ -41,8 +42,8 @@ def calibration(shown: Shown) -> Panel:
     rows = [
         (
             text.situation_name(situation, unit),
-            f"{band.moments:,}",
-            f"{band.held:.0f}%",
+            format_number(band.moments, ","),
+            format_percent(band.held),
             unit.number(band.width),
             unit.number(band.interval_score),
         )

@@ -23,11 +23,15 @@ _NEWTON_STEPS = 3
 
 
 def recalibrated(split: SensorSplit, p_low: Array) -> Array:
-    """For all the task's origins. Once a day, Platt's correction is fitted to the outcomes that have arrived."""
-    stated = np.clip(p_low, _SUREST, 1 - _SUREST)
+    """For all the task's origins. Once a day, Platt's correction is fitted to the outcomes that have arrived.
+
+    A chance that is NaN was not given, and stays so.
+    """
+    is_given = np.isfinite(p_low)
+    stated = np.clip(np.nan_to_num(p_low), _SUREST, 1 - _SUREST)
     log_odds = np.log(stated / (1 - stated))
     not_low = split.task.now[:, 0] >= LOW
-    weight = not_low * split.interval_min / _MINUTES_AN_OBSERVATION
+    weight = (is_given & not_low[:, None]) * split.interval_min / _MINUTES_AN_OBSERVATION
     window = WINDOW_DAYS * DAY_MIN // split.interval_min
 
     def tally(start: int, stop: int) -> Array:
@@ -35,7 +39,7 @@ def recalibrated(split: SensorSplit, p_low: Array) -> Array:
 
     days = tested_blocks(split, DAY_MIN)
     corrections = np.zeros((p_low.shape[1], 2))
-    corrected = p_low.copy()
+    corrected = p_low.astype(np.result_type(p_low, np.float32))
     counts = tally(0, 0)
     counted = 0
     for day, arrived in zip(days, arrived_by(split, np.array([day.start for day in days])), strict=True):
@@ -44,7 +48,8 @@ def recalibrated(split: SensorSplit, p_low: Array) -> Array:
         corrections = _fit(corrections, *counts)
         corrected[day] = chance(_apply(corrections, log_odds[day]))
     # A low within 30 minutes is also a low within 60.
-    return np.maximum.accumulate(np.where(not_low[:, None], corrected, p_low), axis=1)
+    rising = np.fmax.accumulate(np.where(is_given & not_low[:, None], corrected, p_low), axis=1)
+    return np.where(is_given, rising, np.nan)
 
 
 def _tally(log_odds: Array, happened: Array, weight: Array) -> Array:
@@ -53,8 +58,8 @@ def _tally(log_odds: Array, happened: Array, weight: Array) -> Array:
     bin_number = np.round((log_odds - _BIN_LOG_ODDS[0]) / _BIN_WIDTH).astype(int)
     cell = (bin_number * horizons + np.arange(horizons)).ravel()
     cells = len(_BIN_LOG_ODDS) * horizons
-    observations = np.bincount(cell, np.repeat(weight, horizons), cells)
-    lows = np.bincount(cell, (happened * weight[:, None]).ravel(), cells)
+    observations = np.bincount(cell, weight.ravel(), cells)
+    lows = np.bincount(cell, (happened * weight).ravel(), cells)
     return np.array([observations, lows], float).reshape(2, -1, horizons)
 
 

@@ -9,10 +9,13 @@ import numpy as np
 
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.results import Result
-from glucoscope.backtest.split import Split
+from glucoscope.backtest.scoring.time_gain import Paths
+from glucoscope.backtest.split import SensorSplit, Split
 from glucoscope.backtest.task import Task
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.limits import LOW
+from glucoscope.core.own_uncertainty import BAND_NAMES
 
 FEWEST_MOMENTS = 5
 
@@ -63,6 +66,23 @@ class Moments:
     def real(self) -> Array:
         return self.split.outcomes[self.places, self.column]
 
+    @cached_property
+    def went_low(self) -> Array:
+        """1 or 0 for what a chance of a low is about. NaN where a sensor is low already, since that is no forecast."""
+        if not isinstance(self.split, SensorSplit):
+            return (self.real < LOW).astype(float)
+        return np.where(self.now < LOW, np.nan, self.split.lows[self.split.warm_up + self.places, self.column])
+
+    def time_gain_min(self, result: Result) -> float:
+        """NaN for a log, which has no trace to trail."""
+        return self._paths.time_gain_min(self.forecast(result)) if self._paths else np.nan
+
+    @cached_property
+    def _paths(self) -> Paths | None:
+        if not isinstance(self.split, SensorSplit):
+            return None
+        return Paths.of(self.task, self.split.horizons_min[self.column], self.split.interval_min)
+
     def compared(self, result: Result) -> Result:
         """The same result, if it is one of those compared here."""
         if result.name not in (other.name for other in self.results):
@@ -77,3 +97,8 @@ class Moments:
 
     def bands(self, result: Result) -> Array:
         return result.bands(self.places, self.column)
+
+    def own_bands(self, result: Result) -> Array:
+        if result.own_bands is None:
+            return np.full((len(BAND_NAMES), len(self)), np.nan)
+        return result.own_bands[:, self.places, self.column]

@@ -1,3 +1,4 @@
+import gzip
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from dashboard.pages.forecast import PAGE, errors, nights, ranking, replay, trus
 from dashboard.pages.forecast.choices import backtest_of
 from glucoscope.backtest.registry import REGISTRY
 from glucoscope.cohort.pooled import standings_in
+from glucoscope.core.own_uncertainty import in_notes
 from glucoscope.presentation.figures.replay import forecast_figure
 from glucoscope.presentation.figures.scores import error_figure
 from glucoscope.readers.export import plain_table, to_csv
@@ -192,3 +194,28 @@ def test_the_verdict_says_that_fitting_was_stopped(view_of, monkeypatch):
     assert ranking.verdict(view).title == "Stopped before there were forecasts to compare"
     backtest_of(view).result("ar2")
     assert ranking.verdict(View(view.workspace)).title.startswith("Stopped with 2 of 10 models run")
+
+
+def test_a_table_that_is_too_good_is_marked_gets_no_verdict_and_shows_its_own_band(view_of):
+    origins = np.arange(600, 800)
+    real = VALUES[origins + 6]
+    notes = [f"low80={value - 4} high80={value + 4}" for value in real]
+    said = rows("forecast", 5 * origins, real + 1, duration_min=30, detail="mine", note=notes)
+    view = view_of(to_csv(plain_table(trace(VALUES, said))), "last-value", "ar2")()
+    shown = panels(view)
+    assert "Too good to be true: mine." in shown["verdict"].words
+    assert "mine" not in shown["verdict"].title
+    best = dict(zip(*shown["leaderboard"].tables[0][:2], strict=True))
+    assert (best["Model"], best["Bias"], best["Time gain, min"]) == ("mine (too good to be true)", "+1.0", "30")
+    assert shown["own-uncertainty"].tables[0][1][1:5] == ["As given", "100.0%", "8", "8"]
+    assert set(ranking.scores(view).rows.query("too_good").model) == {"mine"}
+
+
+def test_the_predictions_download_is_packed_says_its_settings_once_and_reads_back(view_of, read):
+    download = ranking.predictions(view_of(table_text(VALUES), "ar2")())
+    file = download.as_file()
+    assert (file.extension, gzip.decompress(file.content).count(b"missing_models")) == ("csv.gz", 1)
+    contents = read(file.content, "predictions.csv.gz")
+    assert contents.subjects[0].rows.value.tolist() == download.rows.forecast.tolist()
+    assert in_notes(contents.subjects[0].rows.note)["high95"].tolist() == download.rows.high95.tolist()
+    assert not contents.left_out.unread_lines()

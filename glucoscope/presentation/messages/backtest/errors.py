@@ -12,6 +12,7 @@ from glucoscope.backtest.scoring.slices import (
     SliceBy,
     SlicedErrors,
 )
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon, model_and_horizon
 from glucoscope.presentation.messages.review.notation import paragraph
@@ -83,7 +84,8 @@ def distributions_finding(distributions: Distributions, result: Result) -> Findi
         title = _("{model}: values sit higher or lower than the real ones", model=_(result.label))
     else:
         title = _("{model}: values show no shift from the real ones", model=_(result.label))
-    p = f"p < {_SMALLEST_P}" if distributions.p_value < _SMALLEST_P else f"p = {distributions.p_value:.3f}"
+    relation = "<" if distributions.p_value < _SMALLEST_P else "="
+    p = f"p {relation} {format_number(max(distributions.p_value, _SMALLEST_P), '.3f')}"
     test = ngettext(
         "Mann-Whitney {p}, over {n} moment.", "Mann-Whitney {p}, over {n} moments.", distributions.moments, p=p
     )

@@ -49,5 +49,16 @@ def cautions(results: Sequence[Result]) -> str:
     return _(_REMARKS[Remark.ACTS_ON_ITSELF]) if Remark.ACTS_ON_ITSELF in made else ""
 
 
+def too_good_warning(results: Sequence[Result]) -> str:
+    names = [result.name for result in results if result.too_good]
+    if not names:
+        return ""
+    return _(
+        "Too good to be true: {names}. No honest forecast that we have measured has errors this small. "
+        "Check that each forecast was made at its origin, and that the model never saw the later readings.",
+        names=names,
+    )
+
+
 def true_minus(number: str) -> str:
     return number.replace("-", "−")

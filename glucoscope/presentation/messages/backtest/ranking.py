@@ -23,6 +23,9 @@ def leaderboard_method() -> str:
         "Models learn from the first two thirds of the readings, and are scored on the same moments of the rest. "
         "RMSE and MAE are typical errors, and MARD is the error as a share of the real value. "
         "Skill is how much of the RMSE of “stays the same” a model removes. "
+        "Bias is the mean error, above 0 if forecasts are too high. "
+        "gRMSE is the RMSE with more weight on missed lows and missed highs. "
+        "Time gain is how far ahead the forecasts really fit best: 0 if they only trail the readings. "
         "The interval score is a band's width plus a fine for each miss, so that of two honest bands the sharper wins. "
         "Zone A is Clarke's: within 20%, or low when the real value is."
     )
@@ -47,7 +50,7 @@ def verdict_finding(verdict: Verdict, unit: Unit) -> Finding:
 
 def leaderboard_finding(board: Sequence[Score], horizon_min: int | None, unit: Unit) -> Finding:
     challengers = [score for score in board if score.name != BASELINE]
-    beating = sum(score.beats_last_value for score in challengers)
+    beating = sum(score.beats_last_value and not score.too_good for score in challengers)
     if horizon_min is None:
         title = ngettext(
             "{beating} of {n} model beat “stays the same” at the next reading",

@@ -7,6 +7,7 @@ from glucoscope.backtest.day_ahead import Components, DayAhead
 from glucoscope.backtest.model import Effect
 from glucoscope.backtest.replay import Moment, PointForecast
 from glucoscope.backtest.results import Result
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import LOW
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon, remarks
@@ -125,4 +126,4 @@ def _chance(probability: float) -> str:
         return _("under 1%")
     if probability > 0.99:
         return _("over 99%")
-    return f"{probability:.0%}"
+    return format_number(probability, ".0%")

@@ -1,13 +1,17 @@
 """Whether the bands and the chances of a low mean what they say."""
 
+from collections.abc import Sequence
+
 from glucoscope.backtest.calibration.situations import Situation
 from glucoscope.backtest.scoring.low_warnings import SAME_WARNING_MIN, Warnings
 from glucoscope.backtest.scoring.scores import Score
 from glucoscope.core.arrays import DAY_MIN
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import LOW, VERY_HIGH
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon
 from glucoscope.presentation.messages.backtest.unavailable import no_band
+from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
 
@@ -25,6 +29,28 @@ def bands_method() -> str:
         "None uses the future. That makes every model's bands right on average, so look at the kinds of moment and "
         "at the interval score."
     )
+
+
+def own_uncertainty_method() -> str:
+    return _(
+        "A model may give bands and chances of a low of its own. They are scored as given, at the moments that have "
+        "them. The calibrated ones come from its earlier errors, as for every model. "
+        "The Brier score is the mean squared gap between the chance of a low and what followed, so lower is better. "
+        "It leaves out moments at which a sensor was low already."
+    )
+
+
+def own_uncertainty_finding(board: Sequence[Score], focus: str, horizon_min: int | None, unit: Unit) -> Finding:
+    """Of the model in focus, or else of the best. One that gives a band comes first."""
+    score = min(board, key=lambda score: (not any(band.moments for band in score.own_bands), score.name != focus))
+    values = {"model": _(score.label), "brier": score.own_brier}
+    if band := next((band for band in score.own_bands if band.moments), None):
+        values |= {"level": band.level, "held": band.held}
+        title = _("{model}: its own {level}% band held {held:.0f}% of the time", **values)
+    else:
+        title = _("{model}: its own chance of a low has a Brier score of {brier:.4f}", **values)
+    when = at_horizon(horizon_min, N_("Scored {horizon} ahead."), N_("Scored at the next reading."))
+    return Finding(title, paragraph(when, _("Widths and interval scores are in {unit}.", unit=unit)))
 
 
 def warnings_method() -> str:
@@ -72,7 +98,11 @@ def warnings_finding(warnings: Warnings, unit: Unit) -> Finding:
 
 
 def _warnings_title(warnings: Warnings) -> str:
-    values = {"warned": warnings.warned, "lead": warnings.median_lead_min, "false": f"{warnings.false_a_day:.1f}"}
+    values = {
+        "warned": warnings.warned,
+        "lead": warnings.median_lead_min,
+        "false": format_number(warnings.false_a_day, ".1f"),
+    }
     if not warnings.lows:
         return _(
             "No low episode on the sensor began here to warn of, and there were {false} false warnings a day", **values

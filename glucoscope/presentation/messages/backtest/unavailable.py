@@ -56,12 +56,10 @@ SENTENCES: dict[Enum, str] = {
         "Rebuild it with `glucoscope train`."
     ),
     Reason.NOBODY_TO_TRAIN_ON: N_("Training needs at least one person with {needed} sensor readings to learn from."),
-    Reason.OUTSIDE_TEST_PART: N_(
-        "This period holds none of the test part, which starts on {since:%a} {since.day} {since:%b %Y}."
-    ),
+    Reason.OUTSIDE_TEST_PART: N_("This period holds none of the test part, which starts on {since:day_date}."),
     Reason.TOO_FEW_MOMENTS: N_(
         "Scores need {needed} moments with a known outcome from the test part, "
-        "which starts on {since:%a} {since.day} {since:%b %Y}. This has {moments}."
+        "which starts on {since:day_date}. This has {moments}."
     ),
     Reason.TOO_FEW_SHARED_MOMENTS: N_(
         "Scores need {needed} moments of the test part that all of these models forecast, and there are fewer."
@@ -82,7 +80,7 @@ SENTENCES: dict[Enum, str] = {
     Reason.NOT_IN_TABLE: N_("The table has no row whose person is “{name}”."),
     Reason.NONE_IN_TEST_PART: N_(
         "None of its forecasts was made at a reading of the test part, "
-        "which starts on {since:%a} {since.day} {since:%b %Y}, for a horizon that is scored here."
+        "which starts on {since:day_date}, for a horizon that is scored here."
     ),
     Reason.CURVE_RUNS_AWAY: N_(
         "These readings are too few to hold Prophet's curve in place: it runs to values that glucose cannot have, "
