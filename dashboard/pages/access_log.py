@@ -74,7 +74,7 @@ def whole_log(view: View) -> Panel:
     ]
     columns = [
         Column("time", _("When"), shown="when", width=160),
-        Column("user", _("Who"), width=130),
+        Column("user", _("Who"), width=170),
         Column("action", _("Did what"), width=170),
         Column("person", _("Patient"), width=200),
         Column("detail", _("Details"), width=150),
@@ -89,13 +89,17 @@ def log_file(view: View) -> File:
     return File("csv", to_csv(_log(view).table(_wanted(view))).encode())
 
 
-@card("who-opened", N_("Who opened this record"), by_period=False, hidden=True)
+@card(
+    "who-opened",
+    N_("Who opened this record"),
+    downloads={"who-opened": N_("Table (CSV)")},
+    by_period=False,
+    hidden=True,
+)
 def who_opened(view: View) -> Panel:
     if not is_clinic():
         return HIDDEN
-    person_id = view.workspace.entry(view.parameters.get(PERSON)).id
-    rows = _log(view).rows(LogFilter(people=_log(view).ids_of(person_id)))
-    rows = [row for row in rows if row.action != Action.REFRESH]
+    rows = [row for row in _log(view).rows(_about_the_patient(view)) if row.action != Action.REFRESH]
     if not rows:
         return HIDDEN
     shown, pager = OPENED_PAGE.turn(view, rows, _ROWS_ON_A_PATIENT)
@@ -109,7 +113,16 @@ def who_opened(view: View) -> Panel:
     return Panel(title, body=stack(table(header, cells, _("Who opened this record"), text_columns=4), pager))
 
 
+@download("who-opened", who="members")
+def patient_log_file(view: View) -> File:
+    return File("csv", to_csv(_log(view).table(_about_the_patient(view))).encode())
+
+
 PAGE = Page("/log", N_("Access log"), [whole_log], about_one_person=False, who="admins", clinic_only=True)
+
+
+def _about_the_patient(view: View) -> LogFilter:
+    return LogFilter(people=_log(view).ids_of(view.workspace.entry(view.parameters.get(PERSON)).id))
 
 
 def _wanted(view: View) -> LogFilter:

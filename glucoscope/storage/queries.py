@@ -33,6 +33,7 @@ LONGEST_NOTE = 500
 
 # These have no foreign key, because they also serve people who are not in the library.
 _DECISION_TABLES = ("settings", "exclusions", "notes", "case_notes", "reviews", "patients")
+_HISTORY_TABLES = ("case_notes", "reviews")  # long, and what is written anew gets a new id
 _ONE_A_PERSON = {"sites": "a connected site", "watched_folders": "a watched folder"}
 _FILE_COLUMNS = "id, person_id, name, original, subject, answers, taken_from, site_part"
 
@@ -199,7 +200,9 @@ class Queries(ABC):
 
     def digest_of_contents(self) -> str:
         """Without how far fetching and watching have come, which changes also when they find nothing."""
-        queries = [f"SELECT * FROM {table}" for table in ("people", "files", *_DECISION_TABLES)]
+        tables = [table for table in ("people", "files", *_DECISION_TABLES) if table not in _HISTORY_TABLES]
+        queries = [f"SELECT * FROM {table}" for table in tables]
+        queries += [f"SELECT group_concat(id) FROM {table}" for table in _HISTORY_TABLES]
         queries += ["SELECT person_id, url FROM sites", "SELECT person_id, path FROM watched_folders"]
         rows = [tuple(row) for query in queries for row in self.select(query)]
         return hashlib.sha256(ascii(rows).encode()).hexdigest()

@@ -171,6 +171,8 @@ def _history(view: View, person_id: str) -> Node:
 
 
 def _note_item(view: View, person_id: str, note: CaseNote) -> html.Li:
-    confirm = action_button(remove_note, _("Remove this note for good"), "danger", person=person_id, note=note.id)
+    confirm = action_button(remove_note, _("Remove for good"), "danger", person=person_id, note=note.id)
     removal = folded(_("Remove"), confirm) if note.is_removable else None
-    return html.Li(flat(html.P(note.text), row(small_print(byline(view, note.authorship)), removal, ends=True)))
+    footer = html.Div(flat(small_print(byline(view, note.authorship)), removal))
+    # With a key, an opened question does not pass to the note that takes this one's place.
+    return html.Li([html.P(note.text), footer], key=note.id)

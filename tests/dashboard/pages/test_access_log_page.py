@@ -111,6 +111,7 @@ def merged(shelf, own_home):
 def test_a_patient_shows_who_opened_them_also_before_a_merge(shelf, merged):
     with acting_as(BEN):
         panel = access_log.who_opened(View(shelf.workspace))
+        assert access_log.patient_log_file(View(shelf.workspace)).content.count(b"\n") == 4
     assert panel.title == "2 people have used this record"
     assert sorted(cells[1:] for cells in panel.tables[0][1:]) == [
         ["ana", "Changed", "Files, Settings"],
