@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BIOME := 2.6.12
+APP_BIN := build/app-venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: install run test lint unit-tests browser-tests firefox-tests bench screenshots browser node
+.PHONY: install run app app-test messages test lint unit-tests browser-tests firefox-tests bench screenshots browser node
 
 install: .venv/installed
 
@@ -15,6 +16,20 @@ install: .venv/installed
 
 run: install
 	$(BIN)/glucoscope serve
+
+# From an environment of its own, so that no development tool ends up in the app.
+app:
+	$(PYTHON) -m venv build/app-venv
+	grep == requirements.txt > build/app-venv/constraints.txt
+	$(APP_BIN)/python -m pip install --quiet --disable-pip-version-check -c build/app-venv/constraints.txt '.[app]'
+	$(APP_BIN)/pyinstaller --noconfirm --log-level WARN --workpath build/app packaging/glucoscope.spec
+
+app-test:
+	$(APP_BIN)/python packaging/smoke_test.py
+
+# Brings every catalogue up to date with the source. NEW=it starts one for another language.
+messages: install
+	$(BIN)/python -m tests.catalogues $(NEW)
 
 test: browser
 	$(MAKE) --no-print-directory --jobs=3 lint unit-tests browser-tests
