@@ -6,6 +6,8 @@ import re
 import runpy
 import sys
 
+from environment import restore_environment
+
 _LOKY_WORKER = "loky.backend.popen_loky_posix"
 _LOKY_TRACKER = re.compile(r"from loky\.backend\.resource_tracker import main; main\((\d+), .*")
 
@@ -26,6 +28,7 @@ def run() -> None:
         popen_loky_win32.main(int(arguments[-1]), parent_pid=os.getppid())
     else:
         multiprocessing.freeze_support()
+        restore_environment()
         from glucoscope.cli.main import main
 
         main()
