@@ -9,7 +9,7 @@ import flask
 
 from dashboard.components import address, downloads, forms, graph, page, session, shell, watching
 from dashboard.pages.menu import ALL_PAGES, MENU, NOT_FOUND
-from dashboard.server import guards, language, logging_access
+from dashboard.server import guards, language, logging_access, quitting
 from dashboard.server.routes import routes
 from dashboard.server.site import Mode, Site
 from glucoscope.core.trials import ResponseTrials
@@ -55,6 +55,8 @@ def create_app(site: Site) -> dash.Dash:
         logging_access.install(server, AccessLog(site.home))
     server.register_blueprint(routes)
     server.register_blueprint(downloads.routes)
+    if site.mode is Mode.OWNER:
+        server.register_blueprint(quitting.routes)
     if site.opened and isinstance(site.opened[0].data, ResponseTrials):
         server.before_request(_open_on_the_study)
     site.keep_tidy()

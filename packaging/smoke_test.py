@@ -18,7 +18,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 ROOT = Path(__file__).parent.parent
 IS_MAC = sys.platform == "darwin"
 BUILT = ROOT / "dist" / ("Glucoscope.app" if IS_MAC else "Glucoscope")
-SENSOR_FILE = min((ROOT / "data").glob("*.csv.gz"))
+SENSOR_FILE = ROOT / "data" / "simulated-15-minute.csv.gz"
 MODELS = ("default", "prophet", "arima", "boosted-trees")
 PATIENCE_S = 120
 BYTES_A_MB = 1_000_000

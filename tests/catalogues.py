@@ -24,7 +24,9 @@ def template():
     catalog = Catalog(project="Glucoscope")
     for package in ("dashboard", "glucoscope"):
         with redirect_stderr(StringIO()):  # Babel warns of every f-string among a message's values
-            found = list(extract_from_dir(ROOT / package, _EXTRACTORS, keywords=_KEYWORDS, comment_tags=["Translators:"]))
+            found = list(
+                extract_from_dir(ROOT / package, _EXTRACTORS, keywords=_KEYWORDS, comment_tags=["Translators:"])
+            )
         for path, line, message, comments, _context in found:
             if message:
                 catalog.add(message, locations=[(f"{package}/{path}", line)], auto_comments=comments)

@@ -14,7 +14,9 @@ from dashboard.components.language_switch import language_switch
 from dashboard.components.page import Page
 from dashboard.components.widgets import Node, attributes, flat
 from dashboard.server.permissions import is_clinic
-from glucoscope.core.language.locales import locale_name
+from dashboard.server.quitting import QUIT
+from glucoscope.core.language.locales import language_tag
+from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import _
 
 Menu = Mapping[str, Sequence[Page]]  # by the title of their group
@@ -51,18 +53,18 @@ _THEME = {
 
 def index(**parts: str) -> str:
     """Dash's `interpolate_index`."""
-    language = locale_name.get().replace("_", "-")
-    return _INDEX.format(lang=language, globals=escape(json.dumps(browser_globals())), **parts)
+    return _INDEX.format(lang=language_tag(), globals=escape(json.dumps(browser_globals())), **parts)
 
 
 def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
     menu = {title: shown for title, group in menu.items() if (shown := [page for page in group if page.is_offered])}
     pages = [page for group in menu.values() for page in group]
+    links = [_links(title, group) for title, group in menu.items()]
     parts = [
         html.A(_("Skip to the content"), href="#content", className="skip"),
         _top_bar(),
         html.Nav(
-            [_links(title, group) for title, group in menu.items()], id="menu", **attributes(aria_label=_("Pages"))
+            flat(links, None if hosted or is_clinic() else _quit()), id="menu", **attributes(aria_label=_("Pages"))
         ),
         html.Main([*watching.components(), dash.page_container], id="content", tabIndex=-1),
         html.Footer(_footer(hosted), className="bottom"),
@@ -107,10 +109,14 @@ def _links(title: str, pages: Sequence[Page]) -> html.Div:
     return html.Div([heading, *links], role="group", **attributes(aria_label=_(title)))
 
 
+def _quit() -> html.Form:
+    return html.Form(html.Button(_("Quit"), type="submit", className="button"), action=QUIT, method="post")
+
+
 def _footer(hosted: bool) -> str:
     what = _("Glucoscope reviews past data. It is not a medical device, raises no alarms and never suggests a dose.")
     if hosted:
-        return f"{what} {_('Your files are private to this browser, and are erased after 24 idle hours.')}"
+        return paragraph(what, _("Your files are private to this browser, and are erased after 24 idle hours."))
     if is_clinic():
-        return f"{what} {_('The data stay on this server, which logs who opens each record.')}"
-    return f"{what} {_('Your data stay on this computer.')}"
+        return paragraph(what, _("The data stay on this server, which logs who opens each record."))
+    return paragraph(what, _("Your data stay on this computer."))

@@ -110,7 +110,7 @@ def step_buttons(
     """
     earlier = [places[place] for place in range(index - 1, max(-1, index - 1 - _NEIGHBOURS_KNOWN), -1)]
     later = [places[place] for place in range(index + 1, min(len(places), index + 1 + _NEIGHBOURS_KNOWN))]
-    texts = (f"‹ {_('Previous')}", f"{_('Next')} ›") if with_words else ("‹", "›")
+    texts = (_("‹ Previous"), _("Next ›")) if with_words else ("‹", "›")
     return [
         html.Button(
             text,

@@ -3,19 +3,21 @@
 import hashlib
 import os
 import secrets
-import threading
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
 import flask
 from filelock import FileLock
 
-from glucoscope.folders import DAY_S, private, replacing
+from glucoscope.folders import DAY_S, idle_s, private, replacing
+from glucoscope.presentation.messages.translation import N_, _
 
 _COOKIE_LASTS_S = 400 * DAY_S  # the most that browsers allow
-_REFUSAL = (
-    "This Glucoscope belongs to whoever started it. If that is you, open the address with “?token=” in it that "
-    "`glucoscope serve` printed. This browser will then be remembered."
+_SINGLE_USE_LASTS_S = 600
+_REFUSAL = N_(
+    "This Glucoscope belongs to whoever started it. If that is you, start Glucoscope again, or open the address "
+    "with “?token=” in it that `glucoscope serve` printed. This browser will then be remembered."
 )
 
 
@@ -35,18 +37,18 @@ def stored_secret(home: Path, name: str) -> str:
 
 
 class TokenGuard:
-    def __init__(self, token: str) -> None:
-        self.token = token
-        self._pass = hashlib.sha256(f"cookie:{token}".encode()).hexdigest()
+    def __init__(self, home: Path) -> None:
+        self.token = owners_token(home)
+        self._pass = _hash_of(f"cookie:{self.token}")
         # Browsers do not keep cookies apart by port, so each library's has a name of its own.
-        self._cookie = f"glucoscope-{hashlib.sha256(self._pass.encode()).hexdigest()[:8]}"
-        self._single_use: str | None = None
-        self._lock = threading.Lock()
+        self._cookie = f"glucoscope-{_hash_of(self._pass)[:8]}"
+        self._single_use = home / "secrets" / "single-use"
 
     def single_use_token(self) -> str:
-        """For starting a browser, whose command line other accounts can read."""
-        self._single_use = secrets.token_hex(24)
-        return self._single_use
+        """For starting a browser, whose command line other accounts can read. A second start can make one too."""
+        token = secrets.token_hex(24)
+        (private(self._single_use) / _hash_of(token)).touch()
+        return token
 
     def install(self, server: flask.Flask) -> None:
         server.before_request(self._check)
@@ -59,7 +61,7 @@ class TokenGuard:
         offered = request.args.get("token")
         flask.g.is_owner = self._is_known(request) or (offered is not None and self._accepts(offered))
         if not flask.g.is_owner:
-            return flask.Response(_REFUSAL, 401, mimetype="text/plain")
+            return flask.Response(_(_REFUSAL), 401, mimetype="text/plain")
         if offered is not None and request.method == "GET":
             return flask.redirect(_address_without_token(request))
         return None
@@ -69,16 +71,21 @@ class TokenGuard:
         return has_cookie or _same(request.headers.get("Authorization", ""), f"token {self.token}")
 
     def _accepts(self, offered: str) -> bool:
-        with self._lock:
-            if self._single_use and _same(offered, self._single_use):
-                self._single_use = None
-                return True
+        path = self._single_use / _hash_of(offered)
+        with suppress(FileNotFoundError):
+            is_fresh = idle_s(path) < _SINGLE_USE_LASTS_S
+            path.unlink()
+            return is_fresh
         return _same(offered, self.token)
 
     def _renew(self, response: flask.Response) -> flask.Response:
         if flask.g.get("is_owner") and response.mimetype == "text/html":
             response.set_cookie(self._cookie, self._pass, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
         return response
+
+
+def _hash_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _same(offered: str, expected: str) -> bool:

@@ -8,7 +8,7 @@ import flask
 import flask_login
 
 from dashboard.server.permissions import open_to
-from glucoscope.core.language.locales import locale_name
+from glucoscope.core.language.locales import language_tag
 from glucoscope.presentation.messages.accounts import refusal
 from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.clinic.account_errors import AccountError, Problem
@@ -109,6 +109,4 @@ def _form(name: str = "", problem: str = "") -> str:
         "code": _("One-time code, if you have set one up"),
         "help": _("Forgot your password, or lost your phone? Ask an administrator."),
     }
-    return flask.render_template(
-        "sign_in.html", lang=locale_name.get().replace("_", "-"), words=words, name=name, problem=problem
-    )
+    return flask.render_template("sign_in.html", lang=language_tag(), words=words, name=name, problem=problem)

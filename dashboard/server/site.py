@@ -12,7 +12,7 @@ from pathlib import Path
 import flask
 from filelock import FileLock, Timeout
 
-from dashboard.server.access import TokenGuard, owners_token
+from dashboard.server.access import TokenGuard
 from dashboard.server.clinic import ClinicGuard
 from dashboard.server.guards import log
 from dashboard.server.visitors import Visitors
@@ -61,7 +61,7 @@ class Site:
 
     @cached_property
     def guard(self) -> TokenGuard:
-        return TokenGuard(owners_token(self.home))
+        return TokenGuard(self.home)
 
     def install(self, server: flask.Flask) -> None:
         server.extensions["site"] = self

@@ -51,30 +51,48 @@ def serve(
     """Open the dashboard: for you alone on this computer, or for a clinic."""
     import webbrowser
 
-    import waitress
-
-    from dashboard.app import create_app
+    from dashboard.server.running import RunningServer
+    from glucoscope.folders import home
 
     if behind_https and not clinic:
         raise click.UsageError("--behind-https goes with --clinic.")
     if host != _LOOPBACK and not behind_https:
         raise click.UsageError("--host needs --clinic and --behind-https, so that nothing travels unencrypted.")
     site = _clinic(source, behind_https, idle_minutes) if clinic else _owners_site(source)
-    listener = _listen(host, port)
+    is_plain_start = not (clinic or source.paths or no_browser) and port is None
+    running = RunningServer(home())
+    with running.starting:
+        running_port = running.port()
+        if running_port and is_plain_start:
+            warn(f"Glucoscope is already at {_address(host, running_port, site.guard.token)} for you alone.")
+            webbrowser.open(_address(host, running_port, site.guard.single_use_token()))
+            return
+        listener = _listen(host, port)
+        _host, port = listener.getsockname()
+        if not (running_port or clinic):
+            running.announce(port)
+    if behind_https:
+        warn(f"Glucoscope is waiting for its HTTPS proxy at {_address(host, port)}. Press Ctrl+C to stop.")
+    elif clinic:
+        warn(f"Glucoscope is at {_address(host, port)} for the clinic's accounts. Press Ctrl+C to stop.")
+    else:
+        warn(f"Glucoscope is at {_address(host, port, site.guard.token)} for you alone. Press Ctrl+C to stop.")
+    if not (no_browser or behind_https):  # the browser starts while the app is made, and its request waits
+        address = _address(host, port, "" if clinic else site.guard.single_use_token())
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    _run(site, listener)
+
+
+def _run(site: "Site", listener: socket.socket) -> None:
+    import waitress
+
+    from dashboard.app import create_app
+
     app = create_app(site)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's callbacks always arrive in a burst
     server = waitress.create_server(
-        app.server, sockets=[listener], threads=8, ident="", clear_untrusted_proxy_headers=not behind_https
+        app.server, sockets=[listener], threads=8, ident="", clear_untrusted_proxy_headers=not site.behind_https
     )
-    if behind_https:
-        warn(f"Glucoscope is waiting for its HTTPS proxy at {_address(listener)}. Press Ctrl+C to stop.")
-    elif clinic:
-        warn(f"Glucoscope is at {_address(listener)} for the clinic's accounts. Press Ctrl+C to stop.")
-    else:
-        warn(f"Glucoscope is at {_address(listener, site.guard.token)} for you alone. Press Ctrl+C to stop.")
-    if not (no_browser or behind_https):
-        address = _address(listener, "" if clinic else site.guard.single_use_token())
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     warming = threading.Timer(_WARM_UP_AFTER_S, _warm_up_workers)
     warming.daemon = True
     warming.start()
@@ -113,8 +131,7 @@ def _warm_up_workers() -> None:
         list(Runner(in_background=True).run(warm_up_jobs(_WARMED_WORKERS), ""))
 
 
-def _address(listener: socket.socket, token: str = "") -> str:
-    host, port = listener.getsockname()
+def _address(host: str, port: int, token: str = "") -> str:
     return f"http://{host}:{port}/?{urlencode({'token': token})}" if token else f"http://{host}:{port}"
 
 

@@ -9,6 +9,8 @@ import pytest
 from glucoscope.presentation.messages.translation import _, catalogue, ngettext
 from tests.servers import ROOT
 
+LATER = ("N_", "Message", "counted")  # translated where they are shown
+PLURAL = ("ngettext", "counted")
 SOURCES = sorted(path for package in ("dashboard", "glucoscope") for path in (ROOT / package).rglob("*.py"))
 
 
@@ -32,16 +34,20 @@ def test_plurals(number, text):
 def faults_in(tree):
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
     in_functions = {id(node) for function in functions for node in ast.walk(function)}
+    f_strings = [node for node in ast.walk(tree) if isinstance(node, ast.JoinedStr)]
+    in_f_strings = {id(node) for f_string in f_strings for node in ast.walk(f_string)}
     for call in ast.walk(tree):
         name = isinstance(call, ast.Call) and getattr(call.func, "id", None)
-        if name not in ("_", "ngettext", "N_"):
+        if name not in ("_", "ngettext", *LATER):
             continue
-        messages = call.args[: 2 if name == "ngettext" else 1]
+        messages = call.args[: 2 if name in PLURAL else 1]
         if any(isinstance(message, ast.JoinedStr | ast.BinOp) for message in messages):
             yield call.lineno, "is not one literal"
-        if name != "N_" and id(call) not in in_functions:
+        if id(call) in in_f_strings and any(isinstance(message, ast.Constant) for message in messages):
+            yield call.lineno, "is inside an f-string, where Babel does not look"
+        if name not in LATER and id(call) not in in_functions:
             yield call.lineno, "is translated once, at import"
-        given = {keyword.arg for keyword in call.keywords} | ({"n"} if name == "ngettext" else set())
+        given = {keyword.arg for keyword in call.keywords} | ({"n"} if name in PLURAL else set())
         for message in messages:
             if name != "N_" and isinstance(message, ast.Constant) and None not in given:
                 wanted = {

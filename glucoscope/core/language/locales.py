@@ -16,6 +16,11 @@ def current_locale() -> "Locale":
     return parsed(locale_name.get())
 
 
+def language_tag() -> str:
+    """For HTML's `lang`."""
+    return locale_name.get().replace("_", "-")
+
+
 @lru_cache
 def parsed(name: str) -> "Locale":
     from babel import Locale

@@ -244,7 +244,7 @@ def _fingerstick_marks(tests: Readings, beside_sensor: bool, top_mgdl: float, lo
             word = look.notation.number(value)
             heights = look.values(np.full(len(marked), drawn_at))
             lettering = {"mode": "markers+text", "text": word, "textposition": "middle right", "cliponaxis": False}
-            pointing = {"hover": f"{_('Fingerstick')}: {word}<br>%{{x}}", "customdata": marked.row.tolist()}
+            pointing = {"hover": _("Fingerstick: {value}", value=word) + "<br>%{x}", "customdata": marked.row.tolist()}
             traces.append(dots(marked.time, heights, colour, "", size + 2, symbol, **lettering, **pointing))
     return traces
 
