@@ -1,11 +1,11 @@
 """One person's line in the list. Dash is slow for each component, so CSS draws the dots, the bar and the labels."""
 
-from datetime import date
 from itertools import accumulate
 from urllib.parse import quote
 
 from dash import html
 
+from dashboard.components.authorship import byline
 from dashboard.components.controls import Parameter
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, flat, go_button, small_print
@@ -38,7 +38,7 @@ def line(view: View, result: TriageResult, period: Period) -> html.Li:
     preview = preview_for(view, everyone.by_id[result.id], result, period)
     name = go_button(result.name, "link name", to={MEMBER.name: result.id})
     cells = [
-        html.Div(flat(name, _remarks(everyone.annotations[result.id]))),
+        html.Div(flat(name, _remarks(view, everyone.annotations[result.id]))),
         reason(result, preview),
         in_range(result),
         typical_day(result, preview),
@@ -95,13 +95,12 @@ def figures(result: TriageResult) -> list[html.Span]:
     ]
 
 
-def _remarks(annotations: Annotations) -> Node:
+def _remarks(view: View, annotations: Annotations) -> Node:
     shown = []
     if annotations.tags:
         shown.append(html.P([html.Span(tag) for tag in annotations.tags], className="person-tags"))
-    if annotations.note:
-        shown.append(html.P(annotations.note, className="note own-note"))
-    if annotations.reviewed_on:
-        day = words.short_date(date.fromisoformat(annotations.reviewed_on))
-        shown.append(small_print(_("✓ Reviewed on {date}", date=day)))
+    if note := annotations.last_note:
+        shown.append(html.P(note.text, className="note own-note", title=byline(view, note.authorship)))
+    if review := annotations.last_review:
+        shown.append(small_print(_("✓ Reviewed: {byline}", byline=byline(view, review.authorship))))
     return shown

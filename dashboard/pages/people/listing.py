@@ -33,6 +33,7 @@ from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.many import Listed, reports_as_pdf, zipped_reports
 from glucoscope.presentation.reports.options import Paper
+from glucoscope.storage.clinic.reading import note_chosen
 
 _PEOPLE_A_PAGE = 20
 _MOST_FOUND = 100
@@ -121,6 +122,7 @@ def _finished_list(view: View) -> Triage:
     listed = shown_list(view)
     if listed is None:
         raise GlucoscopeError(_(words.WAITING))
+    note_chosen(result.id for result in listed.results)
     return listed
 
 

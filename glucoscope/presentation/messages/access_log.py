@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.clinic.access_log import LOCAL_USER, Action, LogRow
 
-ACTIONS = {
+ACTIONS: dict[str, str] = {
     Action.SIGN_IN: N_("Signed in"),
     Action.FAILED_SIGN_IN: N_("Failed to sign in"),
     Action.SIGN_OUT: N_("Signed out"),
@@ -58,7 +58,7 @@ def person(person_id: str, names: Mapping[str, str]) -> str:
 
 
 def action(row: LogRow) -> str:
-    return _(ACTIONS[Action(row.action)])
+    return _(ACTIONS[row.action])
 
 
 def detail(row: LogRow, names: Mapping[str, str]) -> str:

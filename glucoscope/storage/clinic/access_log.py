@@ -203,7 +203,7 @@ def between(first: date | None, last: date | None, zone: tzinfo | None = None) -
     if first and last and last < first:
         raise GlucoscopeError(Message("The end is before the start."))
     edges = (first, last and last + timedelta(days=1))
-    return tuple(day and datetime(day.year, day.month, day.day, tzinfo=zone) for day in edges)
+    return tuple(datetime(day.year, day.month, day.day, tzinfo=zone) if day else None for day in edges)
 
 
 def now() -> datetime:

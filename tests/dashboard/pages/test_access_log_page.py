@@ -10,12 +10,13 @@ from dashboard.components.view import View
 from dashboard.components.widgets import words_of
 from dashboard.pages import access_log, notes
 from dashboard.pages.overview import ranges
-from dashboard.pages.people import member
+from dashboard.pages.people import listing, member
 from dashboard.pages.people.cohort import Everyone, key_for
 from glucoscope.cli.log import log as log_command
 from glucoscope.core.authorship import Authorship
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
+from glucoscope.storage.annotations import history_of
 from glucoscope.storage.clinic.access_log import Action, LogFilter
 from glucoscope.storage.clinic.acting import acting_as
 from glucoscope.storage.clinic.reading import collecting_reads
@@ -81,6 +82,12 @@ def test_an_export_of_many_has_a_row_for_each_and_the_log_is_for_administrators(
     assert table.drop(columns="time").values.tolist() == [["ana", "export", shelf.id_of("Kim"), "csv"]]
     assert done_by(shelf, "ana")[-1] == ("export", "", "csv")
     assert b"sign_in" not in clinic("ben").get("/download/access-log").data
+
+
+def test_an_export_of_a_filtered_list_names_only_those_in_it(shelf, clinic):
+    ready(shelf)
+    assert clinic("ana").get(f"/download/people?found={shelf.id_of('Lee')}").status_code == 200
+    assert done_by(shelf, "ana") == [("export", "Lee", "csv")]
 
 
 def test_nothing_is_sent_that_cannot_be_logged(shelf, clinic):
@@ -170,3 +177,9 @@ def test_a_file_that_came_while_the_dialog_stood_open_is_not_reviewed(shelf):
         assert Everyone.of(View(shelf.workspace)).annotations[kim].my_review.has_new_sources
         shown = words_of(member.details(ready(shelf, member=kim)))
     assert ("✓ Reviewed: ben, " in shown, "Call her ben, " in shown) == (True, True)
+    member.save(ready(shelf), Fields(person=kim, note="Called"))
+    assert "Kim Called ✓ Reviewed: ben, " in listing.people(ready(shelf)).words
+    (_called, first), _reviews = history_of(shelf.workspace, Everyone.of(ready(shelf)).by_id[kim])
+    with acting_as(BEN):
+        member.remove_note(ready(shelf), Fields(person=kim, note=first.id))
+    assert Everyone.of(ready(shelf)).annotations[kim].note == "Called"
