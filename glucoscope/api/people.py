@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from glucoscope.api import review_tables, sharing
+from glucoscope.api.across import fold_plan_of, windows_of
 from glucoscope.api.compared import Compared
 from glucoscope.api.forecasts import Forecasts, models_in
 from glucoscope.api.keywords import (
@@ -32,6 +33,7 @@ from glucoscope.api.selection import Selection
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import ModelChoice
 from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.windows import CHANNELS, USUAL_STEP_MIN, USUAL_STEPS, Windows, WindowShape
 from glucoscope.cohort.sheets import SkippedRow, read_roster
 from glucoscope.cohort.triage import USUAL_DAYS, Triage
 from glucoscope.cohort.trial.comparison import Analysis, Comparison
@@ -276,16 +278,35 @@ class People(Selection):
         models: Sequence[ModelChoice] | None = None,
         test_from: When | None = None,
         outside: TableOrPath | None = None,
+        *,
+        split: str = "time",
+        folds: int | TableOrPath | None = None,
+        seed: int = 0,
     ) -> Forecasts:
         """Forecasts of data that the models were not fitted to.
 
         `models` holds names, or objects with scikit-learn's `fit` and `predict`; by default, all of ours.
         The test part starts at `test_from`, by default after two thirds of the readings.
         `outside` is a table of anyone's predictions, with the first five columns of `Forecasts.predictions`.
+        With `split="people"`, models are trained on the people of the other folds. `folds` is a number (5), dealt
+        by `seed`; "each", for one person at a time; or a table of `person` and `fold`.
         """
         chosen = [models] if isinstance(models, str) else models
         others = () if outside is None else models_in(outside, Answers(), self)
-        return Forecasts.of(self, chosen, moment(test_from, "test_from"), others)
+        return Forecasts.of(
+            self, chosen, moment(test_from, "test_from"), others, fold_plan_of(self, split, folds, seed)
+        )
+
+    @refuses_in_words
+    def windows(
+        self,
+        steps: int = USUAL_STEPS,
+        step_min: int = USUAL_STEP_MIN,
+        channels: Sequence[str] = CHANNELS,
+        every: int = 1,
+    ) -> Windows:
+        """Arrays for a sequence model: the last `steps` up to each sensor reading, or to each `every`th."""
+        return windows_of(self, WindowShape.of(steps, step_min, channels), every)
 
     @refuses_in_words
     def nights(self) -> pd.DataFrame:

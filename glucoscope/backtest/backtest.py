@@ -32,6 +32,7 @@ from glucoscope.backtest.scoring.scores import BandScore, Score, leaderboard, sc
 from glucoscope.backtest.scoring.slices import Miss, SliceBy, SlicedErrors
 from glucoscope.backtest.split import SensorSplit, Split, split_of
 from glucoscope.backtest.tables import night_table, prediction_table, score_table
+from glucoscope.backtest.trained_on import trained_on_person
 from glucoscope.backtest.verdict import Verdict, verdict
 from glucoscope.core.arrays import Array
 from glucoscope.core.cache import Cache
@@ -138,7 +139,13 @@ class Backtest:
 
     def scores(self) -> pd.DataFrame:
         """A row for each model at each horizon that has moments enough, the best first."""
-        return score_table(self.person.name, self.leaderboards())
+        table = score_table(self.person.name, self.leaderboards())
+        return table.assign(trained_on_person=pd.array(list(map(self.trained_on_person, table.model)), "boolean"))
+
+    def trained_on_person(self, name: str) -> bool | None:
+        """Whether that model came with weights whose training held this person. None is unknown."""
+        model = next(model for model in self.compared_models if model.name == name)
+        return trained_on_person(model, self.person, self.split)
 
     def predictions(self) -> pd.DataFrame:
         """Every forecast, whether or not its outcome is known."""

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from glucoscope.backtest.across.left_out_backtest import LeftOutBacktest
+from glucoscope.backtest.across.model import Stage
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.split import SensorSplit
@@ -17,6 +20,9 @@ from glucoscope.core.person import Person
 from glucoscope.review.bootstrap import bootstrap_interval
 
 FEWEST_FOR_INTERVAL = 3
+
+_DIFFERENCE_COLUMNS = ["model", "other", "horizon_min", "people", "difference", "low95", "high95", "better", "worse"]
+_STAGE_ORDER = {stage.value: place for place, stage in enumerate(Stage)}
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,11 @@ class PooledScore:
     false_warnings: float = 0
     days: float = 0
     too_good: bool = False
+    trained_on_person: bool | None = False
+    # These three are empty unless people were left out.
+    fold: int | str = ""
+    stage: str = ""
+    same_as: str = ""  # the id that stands for all the records of this person
 
 
 def standings_of(person: Person, models: Sequence[str]) -> list[PooledScore]:
@@ -49,7 +60,8 @@ def standings_in(backtest: Backtest) -> list[PooledScore]:
             if np.isnan(score.skill):
                 continue
             who = (person.id, person.name, score.name, score.label, horizon_min or NEXT_READING)
-            standing = PooledScore(*who, ratio=1 - score.skill / 100, too_good=score.too_good)
+            known = _known_of(backtest, score.name)
+            standing = PooledScore(*who, ratio=1 - score.skill / 100, too_good=score.too_good, **known)
             if horizon_min and isinstance(backtest.split, SensorSplit) and score.bands[0].moments:
                 lows = backtest.band_warnings(score.name, horizon_min)
                 false = lows.false_a_day * lows.days
@@ -59,26 +71,44 @@ def standings_in(backtest: Backtest) -> list[PooledScore]:
 
 
 def standing_table(standings: Iterable[PooledScore]) -> pd.DataFrame:
-    """With `wins`: whether no other model did better for that person. What is too good to be true takes no part."""
+    """With `wins`: whether no other model of its stage did better for that person. What is too good takes no part."""
     table = pd.DataFrame(map(asdict, standings))
     if table.empty:
         raise Unavailable(Reason.NOBODY_SCORED)
     believed = table.ratio.mask(table.too_good)
-    best = believed.groupby([table.id, table.horizon_min], sort=False).transform("min")
-    return table.assign(wins=believed == best)
+    best = believed.groupby([table.id, table.horizon_min, table.stage], sort=False).transform("min")
+    table = table.assign(trained_on_person=table.trained_on_person.astype("boolean"), wins=believed == best)
+    return table if table.stage.any() else table.drop(columns=["fold", "stage", "same_as"])
 
 
 def pooled(table: pd.DataFrame, group_of_id: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """A row for each model and horizon, the best first; with groups, that for each group."""
+    """A row for each model and horizon, the best of each stage first; with groups, that for each group."""
     groups = table.id.map(group_of_id or {}).astype("string").fillna("")
-    # The next fingerstick comes after every horizon in minutes.
-    order = pd.to_numeric(table.horizon_min, errors="coerce").fillna(np.inf)
     rows = []
-    for (group, _), compared in table.groupby([groups, order]):
+    for (group, _), compared in table.groupby([groups, _horizon_order(table)]):
         models = [_pooled_row(people) for _, people in compared.groupby("model")]
-        rows += [{"group": group} | row for row in sorted(models, key=lambda row: row["ratio"])]
+        models.sort(key=lambda row: (_STAGE_ORDER.get(row.get("stage", ""), 0), row["ratio"]))
+        rows += [{"group": group} | row for row in models]
     summary = pd.DataFrame(sorted(rows, key=lambda row: natural_order(row["group"])))
+    summary["trained_on_people"] = summary.trained_on_people.astype("Int64")
     return summary if group_of_id is not None else summary.drop(columns="group")
+
+
+def differences(table: pd.DataFrame) -> pd.DataFrame:
+    """Each model's ratio less each other's, over the people who have both. Below zero, `model` is the better."""
+    rows = []
+    for _, compared in table.groupby(_horizon_order(table)):
+        horizon_min = compared.horizon_min.iloc[0]
+        ratios = compared.groupby([_person_key(compared), "model"]).ratio.mean().unstack()
+        for model, other in combinations(ratios.columns, 2):
+            paired = (ratios[model] - ratios[other]).dropna().to_numpy()
+            if not len(paired):
+                continue
+            low95, high95 = _interval(paired)
+            better, worse = int((paired < 0).sum()), int((paired > 0).sum())
+            rows.append((model, other, horizon_min, len(paired), paired.mean(), low95, high95, better, worse))
+            rows.append((other, model, horizon_min, len(paired), -paired.mean(), -high95, -low95, worse, better))
+    return pd.DataFrame(rows, columns=_DIFFERENCE_COLUMNS)
 
 
 def ratio_map(table: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
@@ -87,19 +117,38 @@ def ratio_map(table: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     return ratios.sort_values(models[0], ascending=False, kind="stable")
 
 
+def _known_of(backtest: Backtest, model: str) -> dict[str, Any]:
+    """What the model knew of the person."""
+    known: dict[str, Any] = {"trained_on_person": backtest.trained_on_person(model)}
+    if isinstance(backtest, LeftOutBacktest):
+        known |= {"fold": backtest.fold, "stage": backtest.stages[model].value, "same_as": backtest.same_as}
+    return known
+
+
+def _horizon_order(table: pd.DataFrame) -> pd.Series:
+    """The next fingerstick comes after every horizon in minutes."""
+    return pd.to_numeric(table.horizon_min, errors="coerce").fillna(np.inf)
+
+
+def _person_key(table: pd.DataFrame) -> pd.Series:
+    """Two records that are known to be one person's count once."""
+    return table.get("same_as", table.id)
+
+
 def _pooled_row(people: pd.DataFrame) -> dict[str, Any]:
-    ratios = people.ratio.to_numpy()
+    by_person = people.groupby(_person_key(people))
+    ratios = by_person.ratio.mean().to_numpy()
     low95, high95 = _interval(ratios)
-    worst = people.iloc[int(ratios.argmax())]
+    worst = people.iloc[int(people.ratio.argmax())]
     days = people.days.sum()
     return {
         "model": worst.model,
         "horizon_min": worst.horizon_min,
-        "people": len(people),
+        "people": len(ratios),
         "ratio": ratios.mean(),
         "low95": low95,
         "high95": high95,
-        "wins": int(people.wins.sum()),
+        "wins": int(by_person.wins.all().sum()),
         "worst": worst.ratio,
         "worst_person": worst.person,
         "loses_to_last_value": int((ratios > 1).sum()),
@@ -107,7 +156,14 @@ def _pooled_row(people: pd.DataFrame) -> dict[str, Any]:
         "lows_warned": people.warned.sum() if days else np.nan,
         "false_warnings_a_day": people.false_warnings.sum() / days if days else np.nan,
         "too_good": int(people.too_good.sum()),
-    }
+        "trained_on_people": _count_trained_on(by_person.trained_on_person.any(skipna=False)),
+    } | ({"stage": worst.stage} if "stage" in people else {})
+
+
+def _count_trained_on(answers: pd.Series) -> int | None:
+    """Those who were recognised. It is "none" only where that is known of everyone."""
+    count = int(answers.sum())
+    return count if count or answers.notna().all() else None
 
 
 def _interval(ratios: np.ndarray) -> tuple[float, float]:

@@ -18,10 +18,15 @@ _LIBRARIES = (
 )
 
 
+def library_versions() -> dict[str, str]:
+    """Of those that compute, as far as they are installed."""
+    return {name: found.version for name in _LIBRARIES for found in distributions(name=name)}
+
+
 @cache
 def code_version() -> str:
     """Changes with the code that computes, its libraries, the bundled data and the model in use."""
-    installed = [f"{name} {found.version}" for name in _LIBRARIES for found in distributions(name=name)]
+    installed = [f"{name} {version}" for name, version in library_versions().items()]
     package = Path(str(files("glucoscope")))
     modules = [path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in _PRESENTATION]
     bundled = Path(str(files("glucoscope.data"))).glob("*.*")

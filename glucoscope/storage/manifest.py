@@ -30,28 +30,35 @@ from glucoscope.storage.originals import digest_of
 from glucoscope.storage.queries import given, stretches_from, stretches_to_text
 from glucoscope.storage.workspace import LIBRARY, OPENED, Entry, Workspace
 
-_RESULTS = ["endpoint", "part", "arm", "difference", "low95", "high95", "p"]
+_LABELS = ["endpoint", "part", "arm"]
+_RESULTS = [*_LABELS, "difference", "low95", "high95", "p"]
 _TOLERANCE = 1e-6
 
 
 def manifest_of(workspace: Workspace, members: Sequence[Member], comparison: Comparison) -> dict[str, Any]:
     trial = comparison.trial
     in_trial = by_person(trial.windows)
-    entries = {entry.id: entry for entry in workspace.entries()}
-    digests: dict[Path, str] = {}
     return {
         "glucoscope_version": version("glucoscope"),
         "plan": asdict(comparison.plan),
         "analysis": comparison.analysis.value,
         "sufficiency": asdict(trial.rule),
-        "people": [
-            _about(member.load()) | _origin(workspace, entries[member.id], digests)
-            for member in members
-            if member.id in in_trial
-        ],
+        "people": described_people(workspace, [member for member in members if member.id in in_trial]),
         "windows": windows_table(trial.windows).astype(str).to_dict("records"),
         "results": json.loads(comparison.table()[_RESULTS].to_json(orient="records", double_precision=12)),
     }
+
+
+def described_people(workspace: Workspace, members: Sequence[Member]) -> list[dict[str, Any]]:
+    entries = {entry.id: entry for entry in workspace.entries()}
+    digests: dict[Path, str] = {}
+    return [_about(member.load()) | _origin(workspace, entries[member.id], digests) for member in members]
+
+
+def people_again(described: Sequence[Mapping[str, Any]], workspace: Workspace, files: Sequence[Path]) -> list[Person]:
+    """Each file is found by its hash, among these or in the library. Today's exclusions and settings play no part."""
+    finder = _Finder(workspace, {digest_of(file): file for file in files}, {})
+    return [_person(each, finder) for each in described]
 
 
 def as_json(manifest: Mapping[str, Any]) -> str:
@@ -66,11 +73,9 @@ class Reproduction:
 
 
 def reproduce(content: bytes, workspace: Workspace, files: Sequence[Path], runner: RunsJobs) -> Reproduction:
-    """Each file is found by its hash, among these or in the library. Today's exclusions and settings play no part."""
-    finder = _Finder(workspace, {digest_of(file): file for file in files}, {})
     try:
         manifest = json.loads(content)
-        members = [Member.of(_person(described, finder)) for described in manifest["people"]]
+        members = [Member.of(person) for person in people_again(manifest["people"], workspace, files)]
         windows = windows_in_table(manifest["windows"])
         if set(by_person(windows)) != {member.id for member in members}:
             raise Unavailable(BadManifest.NOT_A_MANIFEST)
@@ -82,7 +87,7 @@ def reproduce(content: bytes, workspace: Workspace, files: Sequence[Path], runne
     except (ValueError, KeyError, TypeError):
         raise Unavailable(BadManifest.NOT_A_MANIFEST) from None
     table = Comparison(run_trial(members, windows, rule, runner), plan, analysis).table()
-    return Reproduction(table, _are_the_same(table[_RESULTS], expected), written_by)
+    return Reproduction(table, are_the_same(table[_RESULTS], expected, _LABELS), written_by)
 
 
 @dataclass(frozen=True)
@@ -166,8 +171,7 @@ def _person(described: Mapping[str, Any], finder: _Finder) -> Person:
     return Person(name, name, record, exclusions, stream=described["stream"])
 
 
-def _are_the_same(results: pd.DataFrame, expected: pd.DataFrame) -> bool:
-    labels = ["endpoint", "part", "arm"]
+def are_the_same(results: pd.DataFrame, expected: pd.DataFrame, labels: list[str]) -> bool:
     if results[labels].to_numpy().tolist() != expected[labels].to_numpy().tolist():
         return False
     numbers = results.drop(columns=labels).to_numpy(float)

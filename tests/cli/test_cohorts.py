@@ -86,7 +86,7 @@ def test_a_manifest_gives_the_same_numbers_from_moved_files_and_notices_changes(
     assert "numbers differ" in run("reproduce", "manifest.json", moved, status=1).err
     (moved / "P1.csv").write_text(table_text([120] * 9))
     assert "P1's “P1.csv”" in run("reproduce", "manifest.json", moved, status=1).err
-    assert "not a trial's manifest" in run("reproduce", "windows.csv", status=1).err
+    assert "not a manifest" in run("reproduce", "windows.csv", status=1).err
 
 
 def test_a_manifest_keeps_the_exclusions_of_its_day(run, exports):

@@ -21,6 +21,10 @@ from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.results import Failure
 from glucoscope.backtest.scoring.scores import Score
 from glucoscope.backtest.tables import rounded_scores
+from glucoscope.backtest.registry import DEFAULT
+from glucoscope.backtest.split import SensorSplit
+from glucoscope.backtest.trained_on import with_unknown
+from glucoscope.presentation.messages.backtest.across import trained_on_line
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest import ranking as text
@@ -63,6 +67,8 @@ def verdict(view: View) -> Panel:
     elif run < models:
         title = _("So far, with {run} of {models} models run: {verdict}", run=run, models=models, verdict=title)
     notes = [cautions(shown.backtest.results)]
+    if shown.has(DEFAULT) and isinstance(whole.split, SensorSplit):
+        notes.insert(0, trained_on_line(whole.trained_on_person(DEFAULT)))
     if whole.person.original.digest != view.person.original.digest:
         notes.append(text.cut_short(whole.person.original.span))
     too_good = too_good_warning(shown.backtest.results)
@@ -93,7 +99,7 @@ def leaderboard(shown: Shown) -> Panel:
 def scores(view: View) -> Table:
     whole = backtest_of(view)
     ready = whole.ready()
-    return Table(rounded_scores(ready.scores(), 3), _settings(view, whole, ready))
+    return Table(with_unknown(rounded_scores(ready.scores(), 3)), _settings(view, whole, ready))
 
 
 @download("predictions", who="members")

@@ -4,6 +4,8 @@ import pkgutil
 from copy import deepcopy
 from functools import partial
 
+from glucoscope.backtest.across.model import AcrossModel
+from glucoscope.backtest.across.regressors import AcrossRegressor
 from glucoscope.backtest.estimators.regression import MakeRegressor, OnFeatures, fit_on_windows
 from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Fitted, Model
 from glucoscope.backtest.reasons import Reason
@@ -19,7 +21,8 @@ def from_regressor(regressor: object, name: str = "") -> Model:
         raise Unavailable(Reason.NOT_A_REGRESSOR, name=name)
     make = regressor if isinstance(regressor, type) else partial(deepcopy, regressor)
     label = name.rpartition(".")[2]
-    return Model(name, label, N_("A regressor of your own."), partial(_fit, make), SENSORS_AND_LOGS)
+    about = N_("A regressor of your own.")
+    return AcrossModel(name, label, about, partial(_fit, make), SENSORS_AND_LOGS, fit_across=AcrossRegressor(make).fit)
 
 
 def from_import_path(path: str) -> Model:
@@ -28,7 +31,7 @@ def from_import_path(path: str) -> Model:
         regressor = pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
         raise Unavailable(Reason.NOT_IMPORTABLE, name=path, cause=str(error)) from None
-    return from_regressor(regressor, path)
+    return regressor if isinstance(regressor, Model) else from_regressor(regressor, path)
 
 
 def _fit(make: MakeRegressor, training: Training) -> Fitted:

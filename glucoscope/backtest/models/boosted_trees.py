@@ -8,7 +8,7 @@ from glucoscope.backtest.task import Training
 _MOST_EXAMPLES = 6_000  # more would mostly be neighbours of these, and take longer
 
 
-def _trees() -> Trees:
+def make_trees() -> Trees:
     return Trees(
         rounds=60,
         max_bin=24,
@@ -22,7 +22,7 @@ def _trees() -> Trees:
 
 
 def fit(training: Training) -> OnFeatures:
-    return OnFeatures.fit(_trees, training.thinned(_MOST_EXAMPLES))
+    return OnFeatures.fit(make_trees, training.thinned(_MOST_EXAMPLES))
 
 
 MODEL = Model(

@@ -33,10 +33,14 @@ class Blend:
     days: float  # of history
 
     @classmethod
-    def fit(cls, training: Training) -> Self:
+    def untuned(cls, population: Population) -> Self:
+        return cls(population, population.members[0], days=0)
+
+    @classmethod
+    def fit(cls, training: Training, population: Population | None = None) -> Self:
         task = cast(SensorTask, training.thinned(_MOST_TUNED_ON).task)
         features = Features(task.record)
-        population = load_population(features.names)
+        population = population or load_population(features.names)
         examples = population.encoding.examples(features, task, training.known)
         days = _days_of(training)
         schedule = replace(_TUNING, steps=min(_TUNING.steps, 1 + round(_TUNING_STEPS_A_DAY * days)))

@@ -9,11 +9,13 @@ from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Model
 TREES = 500
 DEPTH = 2
 
+make_trees = partial(Trees, rounds=TREES, max_bin=256, max_depth=DEPTH)
+
 MODEL = Model(
     name="window-trees",
     label=N_("Window trees"),
     about=N_("500 shallow XGBoost trees on the last 3 readings."),
-    fit=partial(fit_on_windows, partial(Trees, rounds=TREES, max_bin=256, max_depth=DEPTH)),
+    fit=partial(fit_on_windows, make_trees),
     suits=SENSORS_AND_LOGS,
     colour="#3f9e83",
     symbol="hexagon",

@@ -3,6 +3,7 @@
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Unavailable
 from glucoscope.core.language.message import Message
 from glucoscope.presentation.messages import accounts
+from glucoscope.presentation.messages.backtest import across
 from glucoscope.presentation.messages.backtest import unavailable as backtest
 from glucoscope.presentation.messages.cohort import unavailable as cohort
 from glucoscope.presentation.messages.quality import unavailable as quality
@@ -11,7 +12,9 @@ from glucoscope.presentation.messages.review import unavailable as review
 from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.clinic.account_errors import AccountError
 
-SENTENCES = review.SENTENCES | backtest.SENTENCES | quality.SENTENCES | study.SENTENCES | cohort.SENTENCES
+SENTENCES = (
+    review.SENTENCES | backtest.SENTENCES | quality.SENTENCES | study.SENTENCES | cohort.SENTENCES | across.SENTENCES
+)
 
 
 def explain(error: GlucoscopeError) -> str:

@@ -53,7 +53,7 @@ SENTENCES: dict[Enum, str] = {
         "The arms cannot be told apart from the covariates: either a covariate gives away the arm, or there are too "
         "few people for so many. Adjust for fewer."
     ),
-    BadManifest.NOT_A_MANIFEST: N_("This is not a trial's manifest, or it has been damaged."),
+    BadManifest.NOT_A_MANIFEST: N_("This is not a manifest, or it has been damaged."),
     BadManifest.MISSING_FILE: N_(
         "No file that was given, and none in the library, has the hash of {person}'s “{file}”. "
         "Give the folder that holds it, exactly as it was."

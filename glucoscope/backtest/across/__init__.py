@@ -1,0 +1,1 @@
+"""Training a model on some people, and scoring it on others."""
