@@ -120,7 +120,7 @@ class WindowShape:
         count = sum(len(training.task.origins) for training in trainings)
         if count * self.steps * len(self.channels) > MOST_VALUES:
             raise GlucoscopeError(
-                f"{count:,} such windows hold more than {MOST_VALUES:,} values. Ask for fewer windows, steps or channels."
+                f"{count:,} windows hold over {MOST_VALUES:,} values. Ask for fewer windows, steps or channels."
             )
         return Windows.joined(
             [replace(self.at(each.task), targets=each.outcomes.astype(np.float32)) for each in trainings]

@@ -46,7 +46,9 @@ def _opened(path: Path) -> TextIO:
 )
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For dealing people into folds.")
 @click.option("--predictions", type=Path, metavar="FILE", help="Write every forecast to this .csv or .csv.gz file.")
-@click.option("--manifest", type=Path, metavar="FILE.json", help="Write what `reproduce` needs to give the same scores.")
+@click.option(
+    "--manifest", type=Path, metavar="FILE.json", help="Write what `reproduce` needs to give the same scores."
+)
 @click.option("--outside", type=Path, metavar="FILE", help="Also score the models in this table of predictions.")
 @click.option("--pooled", is_flag=True, help="A row for each model and horizon, over everyone.")
 @click.option("--differences", is_flag=True, help="A row for any two models and each horizon, paired by person.")

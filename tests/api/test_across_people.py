@@ -102,7 +102,7 @@ def test_a_model_trained_across_people_cannot_look_ahead_either(people):
         def predict(self, windows):
             return np.roll(windows.now, -3, axis=0) + 0 * np.array(windows.horizons_min)
 
-    with pytest.warns(glucoscope.GlucoscopeWarning, match="peek gave no forecast"):
+    with pytest.warns(glucoscope.GlucoscopeWarning, match="peek.* looks ahead"):
         scores = people.backtest([window_model("peek", Peeking.fit), "ar2"], split="people", folds=2).scores()
     assert set(scores.model) == {"ar2"}
 

@@ -18,16 +18,16 @@ from dashboard.pages.forecast import cells
 from dashboard.pages.forecast.choices import Shown, backtest_of, controls, forecast_card, ready_backtest
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.reasons import Reason
+from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.results import Failure
 from glucoscope.backtest.scoring.scores import Score
-from glucoscope.backtest.tables import rounded_scores
-from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.split import SensorSplit
+from glucoscope.backtest.tables import rounded_scores
 from glucoscope.backtest.trained_on import with_unknown
-from glucoscope.presentation.messages.backtest.across import trained_on_line
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest import ranking as text
+from glucoscope.presentation.messages.backtest.across import trained_on_line
 from glucoscope.presentation.messages.backtest.phrases import cautions, too_good_warning
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.messages.translation import N_, _
