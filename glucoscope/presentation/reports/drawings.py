@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, runs
+from glucoscope.core.language.dates import DateStyle, format_date
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.lanes import label_rows
 from glucoscope.presentation.figures.sketches import DaySketch, day_sketch, path
@@ -27,6 +29,8 @@ from glucoscope.review.review import Review
 LEFT = 44
 WIDTH = 656
 TOP = 6
+SKETCH_SCALE = 5  # a day's sketch has this many mg/dL to a pixel
+SMALL_SKETCH_WIDTH = 576
 
 _LOWEST_MGDL = 20
 _LEAST_TOP_MGDL = 300
@@ -192,9 +196,10 @@ def dose_chart(daily: DailyInsulin, period: Period) -> Chart:
                 top = float(scale(tops.at[start, intake]))
                 height = round(scale.height * row[intake] / scale.highest, 1)
                 bars.append(Bar(intake, round(left + 0.1 * slot_px, 1), top, round(0.8 * slot_px, 1), height, is_pale))
+    date_style = DateStyle.DAY_MONTH if period.days < 300 else DateStyle.MONTH
     labelled = slice(None, None, 1 + len(table) // _MOST_BAR_LABELS)
     across = [
-        Tick(round(left + slot_px / 2, 1), f"{start.day} {start:%b}" if period.days < 300 else f"{start:%b %Y}")
+        Tick(round(left + slot_px / 2, 1), format_date(start, date_style))
         for left, start in zip(lefts[labelled], table.index[labelled], strict=True)
     ]
     return Chart(scale.height, across, _round_levels(scale), bars=bars)
@@ -213,13 +218,13 @@ def day_strips(review: Review, days: Sequence[DayReview], look: Look) -> list[St
         ]
         basal, automated, suspended = _basal_paths(timeline, midnight, top_rate)
         strip = Strip(
-            sketch=day_sketch(day, look.target, WIDTH, points=400),
+            sketch=day_sketch(day, look.target, SKETCH_SCALE * WIDTH, points=400),
             figures=day_figures(one_day, look.notation),
             lanes=lanes,
             basal=basal,
             automated=automated,
             suspended=suspended,
-            basal_top=f"{top_rate:.1f}",
+            basal_top=format_number(top_rate, ".1f"),
         )
         strips.append(strip)
     return strips
@@ -260,4 +265,4 @@ def _band(x: Array, low: Array, high: Array) -> str:
 def _round_levels(scale: _Scale) -> list[Tick]:
     magnitude = 10 ** np.floor(np.log10(scale.highest / 4))
     step = next(magnitude * factor for factor in (1, 2, 5, 10) if scale.highest / (magnitude * factor) <= 5)
-    return [Tick(float(scale(value)), f"{value:g}") for value in np.arange(0, scale.highest, step)]
+    return [Tick(float(scale(value)), format_number(value)) for value in np.arange(0, scale.highest, step)]

@@ -26,9 +26,7 @@ _SKETCHED_DAYS = 14
 _BETWEEN_DETAILS = " · "
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.ChoiceLoader(
-        [jinja2.PackageLoader(f"glucoscope.presentation.{package}") for package in ("reports", "figures")]
-    ),
+    loader=jinja2.PackageLoader("glucoscope.presentation.reports"),
     extensions=["jinja2.ext.i18n"],
     autoescape=True,
     undefined=jinja2.StrictUndefined,
@@ -101,5 +99,5 @@ def _first_page(review: Review, look: Look) -> Content:
         "slots": [] if has_sensor else [(SLOT_NAMES[slot.slot], slot) for slot in review.logbook.slots],
         "findings": note.finding_lines(review, notation),
         "blind_spots": findings.blind_spots(review.findings) if review.findings.found else "",
-        "days": [day_sketch(day, review.target) for day in recent.days[-_SKETCHED_DAYS:]],
+        "days": [day_sketch(day, review.target, drawings.SMALL_SKETCH_WIDTH) for day in recent.days[-_SKETCHED_DAYS:]],
     }
