@@ -132,7 +132,7 @@ def _fhir_form(view: View) -> Node:
     )
     if not view.review.has_sensor:
         return details(title, small_print(_("A FHIR file needs a sensor's readings, and this period has none.")))
-    saving = download_button("fhir", _("Save the FHIR file"), "button") if stored else None
+    saving = download_button("fhir", _("Save the file for {patient}", patient=stored), "button") if stored else None
     if can_make_pdf():
         about = _("The file holds the sensor's figures and the PDF. Glucoscope sends it nowhere.")
     else:
@@ -158,7 +158,7 @@ def printing(view: View) -> Panel:
         ),
         download_button("report", _("Save as HTML"), "button"),
         html.Button(_("Print"), type="button", className="button", **attributes(data_print=_FRAME)),
-        download_button("report-pdf", _("Save as PDF"), "button primary"),
+        download_button("visit-report", _("Save as PDF"), "button primary"),
     ]
     body = [field_row(PARTS.labelled(view), PAPER.labelled(view))]
     if ReportPart.COMPARISON in options.parts:
@@ -193,7 +193,7 @@ def saved_report(view: View) -> File:
     return File("html", report_document(view.review, view.look, _options(view)).encode())
 
 
-@download("report-pdf", who="members")
+@download("visit-report", who="members")
 def saved_pdf(view: View) -> File:
     return File("pdf", as_pdf([report_document(view.review, view.look, _options(view))], Paper(view[PAPER])))
 

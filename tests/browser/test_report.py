@@ -37,6 +37,15 @@ def test_the_report_prints_on_one_page_until_more_is_added(page, usual_context):
     alone.close()
 
 
+def test_the_pdf_and_the_fhir_file_can_be_saved(page):
+    visit(page, "/report?person=demo-pump")
+    assert downloaded(page, "[data-download=visit-report]").startswith(b"%PDF")
+    page.get_by_text("For a health record system").click()
+    page.get_by_label("The patient's FHIR id").fill("123")
+    page.get_by_role("button", name="Save the id").click()
+    assert b'"reference": "Patient/123"' in downloaded(page, "[data-download=fhir]")
+
+
 def test_print_prints_the_frame_and_back_takes_one_step(page):
     visit(page, "/report?person=demo-pump")
     tick(page, "Lows")

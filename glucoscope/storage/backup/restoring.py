@@ -8,7 +8,7 @@ import tarfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO
 
 from filelock import FileLock
@@ -24,7 +24,7 @@ from glucoscope.version import __version__
 
 # What a home can hold without holding anyone's data.
 _DISPOSABLE = {"cache", "runs", "secrets", RESTORING, RESTORING_LOCK, "lost+found", ".DS_Store"}
-_OUR_NAMES = re.compile(rf"{re.escape(INDEX)}|{ORIGINALS}/[0-9a-f]{{64}}|{CLINIC}(/(?!\.\.?(/|$))[^/\\:\0]+)+")
+_OUR_NAMES = re.compile(rf"{re.escape(INDEX)}|{ORIGINALS}/[0-9a-f]{{64}}|{CLINIC}(/(?!\.\.?(/|$))[^/\0]+)+")
 _CHUNK_BYTES = 2**20
 _NOT_A_BACKUP = "This is not a Glucoscope backup. Nothing was changed."
 _DAMAGED = "The backup is cut short or damaged. Nothing was changed."
@@ -104,12 +104,17 @@ def _files(decrypted: DecryptingReader) -> Iterator[tuple[str, IO[bytes]]]:
             content = archive.extractfile(member) if member.isreg() else None
             if number == 0:
                 _check_manifest(content.read(_CHUNK_BYTES) if content and member.name == MANIFEST else b"")
-            elif content and _OUR_NAMES.fullmatch(member.name):
+            elif content and _is_ours(member.name):
                 yield member.name, content
             else:
                 raise BackupError("This backup holds a file that Glucoscope never puts in one. Nothing was changed.")
         while compressed.read(_CHUNK_BYTES):  # gzip checks its sum at the very end
             pass
+
+
+def _is_ours(name: str) -> bool:
+    """On Windows a backslash or a drive makes more of one part."""
+    return bool(_OUR_NAMES.fullmatch(name)) and all(PurePath(part).name == part for part in name.split("/"))
 
 
 def _check_manifest(manifest: bytes) -> None:

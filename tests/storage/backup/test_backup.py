@@ -5,6 +5,7 @@ import random
 import sqlite3
 import tarfile
 from contextlib import closing
+from pathlib import PureWindowsPath
 from types import SimpleNamespace
 
 import pyrage
@@ -152,7 +153,7 @@ def test_a_wrong_passphrase_or_a_cut_file_changes_nothing(own_home, file, new):
     [
         *[
             ({name: b"x"}, "never puts")
-            for name in ("../out", "clinic/../../out", "clinic/..", "clinic/..\\..\\out", "secrets/session-key")
+            for name in ("../out", "clinic/../../out", "clinic/..", "/clinic/out", "secrets/session-key")
         ],
         ({"clinic/link": None}, "never puts"),
         ({"backup.json": json.dumps({"release": "0.10.0"}).encode()}, "newer Glucoscope"),
@@ -165,6 +166,14 @@ def test_an_archive_that_we_did_not_write_is_refused(own_home, file, new, change
     make_backup(own_home, file, PHRASE)
     rewrite(file, contents(file) | change)
     refused(new, file, words)
+
+
+@pytest.mark.parametrize("name", ["clinic/..\\..\\out", "clinic/D:out"])
+def test_windows_has_more_ways_out_of_the_home(own_home, file, new, name, monkeypatch):
+    monkeypatch.setattr(restoring, "PurePath", PureWindowsPath)
+    make_backup(own_home, file, PHRASE)
+    rewrite(file, contents(file) | {name: b"x"})
+    refused(new, file, "never puts")
 
 
 def test_a_home_that_holds_anyone_is_not_filled(own_home, shelf, file):
