@@ -39,7 +39,7 @@ _PEOPLE_A_PAGE = 20
 _MOST_FOUND = 100
 _MOST_REPORTS = 100
 _LIST_SETTINGS = [COHORT.name, AS_OF.name, DAYS.name, FILTER.name, FOUND.name, GROUP.name]
-_DOWNLOADS = {"people": "CSV", "reports-pdf": N_("Reports (one PDF)"), "reports": N_("Reports (zip)")}
+_DOWNLOADS = {"people": "CSV", "visit-reports": N_("Reports (one PDF)"), "reports": N_("Reports (zip)")}
 
 LIST_PAGE = Pager("people-page", N_("Pages of people"), cleared_by=_LIST_SETTINGS)
 
@@ -106,7 +106,7 @@ def reports(view: View) -> File:
     return File("zip", zipped_reports(_for_reports(view), Runner(cores=1)))
 
 
-@download("reports-pdf", who="admins")
+@download("visit-reports", who="admins")
 def reports_pdf(view: View) -> File:
     return File("pdf", reports_as_pdf(_for_reports(view), Runner(cores=1), Paper(view[PAPER])))
 

@@ -130,8 +130,14 @@ def test_a_large_backup_has_volumes_and_none_may_be_missing_or_moved(own_home, f
     (own_home / "clinic/waiting").write_bytes(noise)
     make_backup(own_home, file, PHRASE)
     whole = file.read_bytes()
-    first, second, third, *others, last = [encryption.AGE_HEADER + one for one in whole.split(encryption.AGE_HEADER)[1:]]
-    for wrong in ([first, second, third, *others], [first, third, second, *others, last], [first, third, *others, last]):
+    first, second, third, *others, last = [
+        encryption.AGE_HEADER + one for one in whole.split(encryption.AGE_HEADER)[1:]
+    ]
+    for wrong in (
+        [first, second, third, *others],
+        [first, third, second, *others, last],
+        [first, third, *others, last],
+    ):
         file.write_bytes(b"".join(wrong))
         refused(new, file, "damaged")
     file.write_bytes(whole)
