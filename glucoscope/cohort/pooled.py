@@ -21,7 +21,18 @@ from glucoscope.review.bootstrap import bootstrap_interval
 
 FEWEST_FOR_INTERVAL = 3
 
-_DIFFERENCE_COLUMNS = ["model", "other", "horizon_min", "people", "difference", "low95", "high95", "better", "worse"]
+_DIFFERENCE_COLUMNS = [
+    "model",
+    "other",
+    "horizon_min",
+    "people",
+    "difference",
+    "low95",
+    "high95",
+    "better",
+    "worse",
+    "too_good",
+]
 _STAGE_ORDER = {stage.value: place for place, stage in enumerate(Stage)}
 
 
@@ -95,19 +106,27 @@ def pooled(table: pd.DataFrame, group_of_id: Mapping[str, str] | None = None) ->
 
 
 def differences(table: pd.DataFrame) -> pd.DataFrame:
-    """Each model's ratio less each other's, over the people who have both. Below zero, `model` is the better."""
+    """Each model's ratio less each other's, over the people who have both. Below zero, `model` is the better.
+
+    `too_good` counts those of them for whom either model is too good to be true.
+    """
     rows = []
     for _, compared in table.groupby(_horizon_order(table)):
         horizon_min = compared.horizon_min.iloc[0]
-        ratios = compared.groupby([_person_key(compared), "model"]).ratio.mean().unstack()
+        by_person_and_model = compared.groupby([_person_key(compared), "model"])
+        ratios = by_person_and_model.ratio.mean().unstack()
+        is_marked = by_person_and_model.too_good.any().unstack(fill_value=False)
         for model, other in combinations(ratios.columns, 2):
             paired = (ratios[model] - ratios[other]).dropna().to_numpy()
             if not len(paired):
                 continue
             low95, high95 = _interval(paired)
             better, worse = int((paired < 0).sum()), int((paired > 0).sum())
-            rows.append((model, other, horizon_min, len(paired), paired.mean(), low95, high95, better, worse))
-            rows.append((other, model, horizon_min, len(paired), -paired.mean(), -high95, -low95, worse, better))
+            marked = int(((is_marked[model] | is_marked[other]) & (ratios[model] - ratios[other]).notna()).sum())
+            rows.append((model, other, horizon_min, len(paired), paired.mean(), low95, high95, better, worse, marked))
+            rows.append(
+                (other, model, horizon_min, len(paired), -paired.mean(), -high95, -low95, worse, better, marked)
+            )
     return pd.DataFrame(rows, columns=_DIFFERENCE_COLUMNS)
 
 

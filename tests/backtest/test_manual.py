@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from glucoscope.backtest import nights, outside, split
+from glucoscope.backtest import look_ahead, nights, outside, split
 from glucoscope.backtest.calibration import bands, chances
 from glucoscope.backtest.estimators import regression, smoothing
 from glucoscope.backtest.models import prophet_curve, window_trees
 from glucoscope.backtest.registry import REGISTRY
+from glucoscope.backtest.scoring import too_good
 from glucoscope.backtest.task import HORIZONS_MIN
 from glucoscope.presentation.messages.review.notation import listed
 from glucoscope.presentation.messages.words import clock
@@ -35,6 +36,11 @@ MANUAL = " ".join((Path(__file__).parents[2] / "docs/models.md").read_text().spl
         f"mg/dL by {clock(nights.BEDTIME_MIN + nights.NIGHT_MIN)}",
         f"{nights.COVERED_SHARE:.0%} of its readings",
         f"less than {outside.LATEST_AFTER_READING_MIN} minutes old",
+        f"up to {1 + 3 * look_ahead.STRETCHES} origins",
+        f"more than {look_ahead.TOLERANCE} mg/dL",
+        f"under {too_good.MARGIN} of the best",
+        " | ".join(map(str, sorted(too_good.BEST_HONEST_RATIOS))),
+        " | ".join(f"{ratio:.2f}" for ratio in sorted(too_good.BEST_HONEST_RATIOS.values())),
         f"kept at {listed(list(map(str, KEPT_HORIZONS_MIN)))} minutes",
     ],
 )

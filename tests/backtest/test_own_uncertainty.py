@@ -107,6 +107,7 @@ def test_a_table_that_is_too_good_is_marked_in_every_table_and_wins_nobody(peopl
     forecasts = people.backtest(["last-value"], outside=table(REAL + 1))
     with pytest.warns(glucoscope.GlucoscopeWarning, match="ann: Too good to be true: mine"):
         scores, predictions, pooled = forecasts.scores(), forecasts.predictions(), forecasts.pooled()
+        assert forecasts.differences().too_good.tolist() == [1, 1]
     for marked in (scores, predictions, pooled):
         assert marked.too_good.astype(bool).tolist() == (marked.model == "mine").tolist()
     assert pooled.query("horizon_min == 60").set_index("model").wins.to_dict() == {"mine": 0, "last-value": 1}

@@ -9,6 +9,7 @@ from dashboard.components.downloads import File, Table, download, view_settings
 from dashboard.components.progress import is_stopped
 from dashboard.components.view import View
 from dashboard.components.widgets import (
+    Node,
     details,
     notice,
     small_print,
@@ -36,7 +37,7 @@ from glucoscope.readers.export import to_csv
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
 _PACKING_LEVEL = 4  # more takes several times as long, for a few percent
 _COLUMNS = (
-    *(N_("Model"), N_("RMSE"), N_("MAE"), N_("MARD"), N_("Skill"), N_("Bias"), N_("gRMSE"), N_("Time gain, min")),
+    *(N_("Model"), N_("RMSE"), N_("MAE"), N_("MARD"), N_("Skill")),
     *(N_("80% band held"), N_("Width"), N_("Interval score"), N_("95% band held"), N_("Width"), N_("Zone A")),
 )
 
@@ -80,7 +81,7 @@ def verdict(view: View) -> Panel:
     "leaderboard",
     N_("Leaderboard"),
     method=text.leaderboard_method,
-    downloads={"scores": N_("Scores CSV"), "predictions": N_("Predictions CSV, compressed")},
+    downloads={"scores": N_("Scores (CSV)"), "predictions": N_("Predictions (CSV, compressed)")},
 )
 def leaderboard(shown: Shown) -> Panel:
     unit = shown.view.unit
@@ -90,6 +91,7 @@ def leaderboard(shown: Shown) -> Panel:
     body = [
         table([_(column) for column in _COLUMNS], [_row(score, unit) for score in board], _("Leaderboard")),
         [small_print(text.failure_sentence(run)) for run in runs if isinstance(run, Failure)],
+        _further_scores(board, unit),
         details(_("What each model is"), descriptions),
     ]
     return Panel(*text.leaderboard_finding(board, shown.horizon_min, unit), body=body)
@@ -126,6 +128,21 @@ def _settings(view: View, whole: Backtest, ready: Backtest) -> dict[str, object]
     return view_settings(view, test_from=whole.split.test_from.isoformat(), missing_models=", ".join(missing) or "none")
 
 
+def _further_scores(board: list[Score], unit: Unit) -> Node:
+    title = _("Bias, gRMSE and time gain")
+    rows = [
+        [
+            _(score.label),
+            cells.size(score.bias, unit, signed=True),
+            cells.size(score.glucose_rmse, unit),
+            cells.number(score.time_gain_min, ".0f"),
+        ]
+        for score in board
+    ]
+    header = (_("Model"), _("Bias"), _("gRMSE"), _("Time gain, minutes"))
+    return details(title, table(header, rows, title), small_print(text.further_scores_method()))
+
+
 def _row(score: Score, unit: Unit) -> list[str]:
     narrow, wide = score.bands
     return [
@@ -134,9 +151,6 @@ def _row(score: Score, unit: Unit) -> list[str]:
         cells.size(score.mae, unit),
         cells.share(score.mard),
         cells.share(score.skill),
-        cells.size(score.bias, unit, signed=True),
-        cells.size(score.glucose_rmse, unit),
-        cells.number(score.time_gain_min, ".0f"),
         cells.share(narrow.held),
         unit.number(narrow.width),
         unit.number(narrow.interval_score),

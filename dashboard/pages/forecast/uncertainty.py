@@ -12,7 +12,7 @@ from glucoscope.presentation.messages.backtest import trust as text
 from glucoscope.presentation.messages.translation import N_, _
 
 _COLUMNS = (
-    *(N_("Model"), N_("Bands and chances")),
+    N_("Model"),
     *(N_("80% band held"), N_("Width"), N_("Interval score"), N_("95% band held"), N_("Width"), N_("Interval score")),
     N_("Brier score"),
 )
@@ -26,9 +26,10 @@ def own_uncertainty(shown: Shown) -> Panel:
         return HIDDEN
     rows = []
     for score in board:
-        rows.append([_(score.label), _("As given"), *_figures(score.own_bands, score.own_brier, unit)])
-        rows.append([_(score.label), _("Calibrated"), *_figures(score.bands, score.brier, unit)])
-    body = table([_(column) for column in _COLUMNS], rows, _("Their own uncertainty"), text_columns=2)
+        model = _(score.label)
+        rows.append([_("{model}, as given", model=model), *_figures(score.own_bands, score.own_brier, unit)])
+        rows.append([_("{model}, calibrated", model=model), *_figures(score.bands, score.brier, unit)])
+    body = table([_(column) for column in _COLUMNS], rows, _("Their own uncertainty"))
     return Panel(*text.own_uncertainty_finding(board, shown.focus.name, shown.horizon_min, unit), body=body)
 
 

@@ -205,9 +205,10 @@ def test_a_table_that_is_too_good_is_marked_gets_no_verdict_and_shows_its_own_ba
     shown = panels(view)
     assert "Too good to be true: mine." in shown["verdict"].words
     assert "mine" not in shown["verdict"].title
-    best = dict(zip(*shown["leaderboard"].tables[0][:2], strict=True))
-    assert (best["Model"], best["Bias"], best["Time gain, min"]) == ("mine (too good to be true)", "+1.0", "30")
-    assert shown["own-uncertainty"].tables[0][1][1:5] == ["As given", "100.0%", "8", "8"]
+    errors, further = shown["leaderboard"].tables
+    assert errors[1][:2] == ["mine (too good to be true)", "1.0"]
+    assert further[1] == ["mine (too good to be true)", "+1.0", "1.0", "30"]
+    assert shown["own-uncertainty"].tables[0][1][:4] == ["mine (too good to be true), as given", "100.0%", "8", "8"]
     assert set(ranking.scores(view).rows.query("too_good").model) == {"mine"}
 
 

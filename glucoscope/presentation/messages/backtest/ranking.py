@@ -23,11 +23,17 @@ def leaderboard_method() -> str:
         "Models learn from the first two thirds of the readings, and are scored on the same moments of the rest. "
         "RMSE and MAE are typical errors, and MARD is the error as a share of the real value. "
         "Skill is how much of the RMSE of “stays the same” a model removes. "
-        "Bias is the mean error, above 0 if forecasts are too high. "
-        "gRMSE is the RMSE with more weight on missed lows and missed highs. "
-        "Time gain is how far ahead the forecasts really fit best: 0 if they only trail the readings. "
         "The interval score is a band's width plus a fine for each miss, so that of two honest bands the sharper wins. "
         "Zone A is Clarke's: within 20%, or low when the real value is."
+    )
+
+
+def further_scores_method() -> str:
+    return _(
+        "Bias is the mean error, above 0 if forecasts are too high. "
+        "gRMSE is the RMSE with more weight on missed lows and missed highs. "
+        "Time gain is how far ahead the forecasts fit best: 0 if they only trail the readings. "
+        "It means little for a model with no skill."
     )
 
 
