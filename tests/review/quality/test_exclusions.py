@@ -63,7 +63,7 @@ def test_a_flag_in_a_repeated_hour_takes_only_its_own_pass(spike):
 
 
 def test_a_flag_that_runs_out_of_the_second_pass_leaves_the_first():
-    person = Person.of(with_a_repeated_hour(day(30, [119] * 12)))
+    person = Person.of(with_a_repeated_hour(day(30, [115] * 12)))
     assert gone(without_flags(person, FlagReason.STUCK)) == list(range(30, 42))
 
 

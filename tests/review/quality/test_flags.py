@@ -138,6 +138,42 @@ def test_calm_glucose_that_moves_on_gently_is_not_stuck():
     assert reasons(trace([118, 119, *[120] * 12, 121, 122])) == ["stuck"]
 
 
+@pytest.mark.parametrize(
+    ("around", "readings", "release", "is_stuck"),
+    [
+        # No repeats around count as 15%: 0.15 ** 10 is 5.8e-9, and 0.15 ** 11 is 8.6e-10.
+        ([0, 1], 11, 1, False),
+        ([0, 1], 12, 1, True),
+        # Half count as 35%: 0.35 ** 18 is 6.2e-9, and 0.35 ** 19 is 2.2e-9.
+        ([0, 0, 1, 1], 19, 1, False),
+        ([0, 0, 1, 1], 20, 1, True),
+        # 0.35 ** 8 is 2.3e-4. Over 6 ** 6 it is 4.8e-9, and over 7 ** 6 it is 1.9e-9.
+        ([0, 0, 1, 1], 9, 6, False),
+        ([0, 0, 1, 1], 9, 7, True),
+        ([0, 1], 8, 12, False),
+    ],
+)
+def test_a_run_needs_more_evidence_where_the_sensor_often_repeats_itself(around, readings, release, is_stuck):
+    wobble = 3 * np.resize(around, 48)
+    values = [*(114 + wobble), *[120] * readings, *(120 + release + wobble)]
+    assert ("stuck" in reasons(trace(values))) == is_stuck
+
+
+@pytest.mark.parametrize(
+    ("step", "readings", "release", "is_stuck"),
+    [(5, 16, 12, False), (5, 17, 12, True), (5, 36, 5, False), (5, 37, 5, True), (15, 16, 5, False), (15, 17, 5, True)],
+)
+def test_a_flicker_must_be_long_in_minutes_and_in_readings(step, readings, release, is_stuck):
+    flicker = np.resize([120, 121], readings)
+    values = [110, 115, *flicker, flicker[-1] + release, flicker[-1] + release + 4]
+    assert ("stuck" in reasons(trace(values, step=step))) == is_stuck
+
+
+def test_a_fast_sensor_is_not_stuck_sooner():
+    assert reasons(trace([118, 119, *[120] * 46, 121, 122], step=1)) == []
+    assert reasons(trace([118, 119, *[120] * 56, 121, 122], step=1)) == ["stuck"]
+
+
 def unsteady(values, **settings):
     table = Inspection(Person.of(trace(values)), **settings).flag_table()
     return table[table.reason == "unsteady"].value.tolist()
