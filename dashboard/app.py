@@ -8,6 +8,7 @@ import dash
 import flask
 
 from dashboard.components import address, downloads, forms, graph, page, session, shell, watching
+from dashboard.pages.inbox import sending
 from dashboard.pages.menu import ALL_PAGES, MENU, NOT_FOUND
 from dashboard.server import guards, language, logging_access, quitting
 from dashboard.server.routes import routes
@@ -46,6 +47,7 @@ def create_app(site: Site) -> dash.Dash:
     watching.register(app, site.hosted)
     if site.mode is Mode.CLINIC:
         session.register(app)
+        server.register_blueprint(sending.routes)
         server.extensions["callbacks"] = app.callback_map
 
     language.install(server)

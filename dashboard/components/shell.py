@@ -8,7 +8,7 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, dcc, html
 from markupsafe import escape
 
-from dashboard.components import address, session, watching
+from dashboard.components import address, inbox_count, session, shown_once, watching
 from dashboard.components.dates import browser_globals, with_readers_calendar
 from dashboard.components.language_switch import language_switch
 from dashboard.components.page import Page
@@ -71,6 +71,7 @@ def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
         html.Div(_("Drop to add these files"), className="drop-cover"),
         dmc.NotificationContainer(id="notifications"),
         html.Div(id="undo"),
+        shown_once.holder(),
         *address.components(pages),
     ]
     return dmc.MantineProvider(
@@ -104,13 +105,18 @@ def pick_button(text: Node, look: str = "button primary") -> html.Button:
 
 
 def _links(title: str, pages: Sequence[Page]) -> html.Div:
-    links = [dmc.NavLink(label=_(page.name), href=page.path, id={"menu": page.path}, active="exact") for page in pages]
+    links = [_link(page) for page in pages]
     heading = html.P(_(title), className="topic", **attributes(aria_hidden="true"))
     return html.Div([heading, *links], role="group", **attributes(aria_label=_(title)))
 
 
 def _quit() -> html.Form:
     return html.Form(html.Button(_("Quit"), type="submit", className="button"), action=QUIT, method="post")
+
+
+def _link(page: Page) -> dmc.NavLink:
+    badge = inbox_count.badge(inbox_count.count()) if page.path == inbox_count.PATH else None
+    return dmc.NavLink(label=_(page.name), href=page.path, id={"menu": page.path}, active="exact", rightSection=badge)
 
 
 def _footer(hosted: bool) -> str:

@@ -7,10 +7,11 @@ from typing import Any
 import dash
 from dash import ClientsideFunction, Input, Output, State, dcc, html, set_props
 
+from dashboard.components import inbox_count
 from dashboard.components.forms import notify
 from dashboard.components.widgets import Node, notice
 from dashboard.server import refreshing
-from dashboard.server.permissions import open_to
+from dashboard.server.permissions import is_clinic, open_to
 from dashboard.server.site import current_workspace
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.translation import N_, _
@@ -63,6 +64,10 @@ def register(app: dash.Dash, hosted: bool) -> None:
         if before is None:  # no page has been laid out yet
             return
         seen = keep_up(current_workspace(), person_id)
+        if is_clinic():
+            seen["inbox"] = str(waiting := inbox_count.count())
+            if seen != before:
+                inbox_count.show(waiting)
         if any(before.get(name, value) != value for name, value in seen.items()):
             set_props("refresh", {"data": time.time()})
         if seen != before:

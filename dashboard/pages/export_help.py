@@ -11,6 +11,7 @@ from glucoscope.presentation.messages.translation import N_, _
 
 NIGHTSCOUT = "nightscout"
 NIGHTSCOUT_DAYS = 90
+NOT_DEVICES = ("table", "study")
 
 # Each device's name and steps, by its key in the URL.
 DEVICES = {
@@ -24,17 +25,17 @@ DEVICES = {
     ),
     "medtronic": (N_("Medtronic"), N_("In CareLink, open Reports, choose the dates, and click Data Export (CSV).")),
     "tandem": (N_("Tandem"), N_("In Tandem Source, open the Daily Timeline report and export it as CSV.")),
-    "glooko": (N_("Omnipod and Glooko"), N_("In Glooko on the web, choose Export to CSV. Drop the zip as it is.")),
+    "glooko": (N_("Omnipod and Glooko"), N_("In Glooko on the web, choose Export to CSV. Keep the zip as it is.")),
     "tidepool": (N_("Tidepool"), N_("Open your profile, choose Export Data, and pick Excel or JSON.")),
     "xdrip": (N_("xDrip+"), N_("In the menu, choose Import / Export features, then Export CSV (SiDiary format).")),
     "mysugr": (N_("mySugr"), N_("Open Reports, and choose CSV as the file format.")),
     "apple": (
         N_("Apple Health"),
-        N_("Tap your picture in the Health app, then Export All Health Data. Drop export.zip."),
+        N_("Tap your picture in the Health app, then Export All Health Data. This makes export.zip."),
     ),
     "other": (
         N_("Another app or meter"),
-        N_("Export CSV or Excel. If its columns are not clear, you will be shown them and asked."),
+        N_("Export CSV or Excel. Any table with times and glucose will do."),
     ),
     "table": (
         N_("Your own table"),
@@ -45,7 +46,7 @@ DEVICES = {
         N_("Nightscout"),
         N_(
             "For the last {days} days, put each of these after your site's address, save the three pages "
-            "and drop them together. A closed site also needs &token= and a read-only token at the end."
+            "and add them together. A closed site also needs &token= and a read-only token at the end."
         ),
     ),
 }
@@ -64,12 +65,19 @@ def device_name(device: str) -> str:
 
 
 def export_steps(device: str) -> list[Node]:
-    steps = small_print(_(DEVICES[device][1], days=NIGHTSCOUT_DAYS))
+    addresses = [html.Code(path, className="note address") for path in export_addresses(device)]
+    return [small_print(export_sentence(device)), *addresses]
+
+
+def export_sentence(device: str) -> str:
+    return _(DEVICES[device][1], days=NIGHTSCOUT_DAYS)
+
+
+def export_addresses(device: str) -> list[str]:
     if device != NIGHTSCOUT:
-        return [steps]
+        return []
     today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    paths = nightscout_paths(today - timedelta(days=NIGHTSCOUT_DAYS))
-    return [steps, *(html.Code(path, className="note address") for path in paths)]
+    return nightscout_paths(today - timedelta(days=NIGHTSCOUT_DAYS))
 
 
 def nightscout_paths(since: datetime) -> list[str]:

@@ -11,6 +11,7 @@ from dashboard.pages import (
     distraction,
     explore,
     forecast,
+    inbox,
     insulin,
     meals,
     models,
@@ -25,7 +26,7 @@ from glucoscope.presentation.messages.translation import N_, _
 
 MENU = {
     N_("Patient"): [overview.PAGE, meals.PAGE, insulin.PAGE, trends.PAGE, explore.PAGE, report.PAGE],
-    N_("Clinician"): [people.PAGE, forecast.PAGE, models.PAGE],
+    N_("Clinician"): [people.PAGE, inbox.PAGE, forecast.PAGE, models.PAGE],
     N_("Researcher"): [outliers.PAGE, trial.PAGE, distraction.PAGE],
     N_("Library"): [data.PAGE],
     N_("Clinic"): [access_log.PAGE, accounts.PAGE, accounts.OWN_PAGE],

@@ -82,7 +82,8 @@ class Site:
             # One workspace must not hold up the others.
             with suppress(OSError, GlucoscopeError), logging_failed_erasure():
                 erase_leftovers(workspace.folder)
-                Batches(workspace).expire()
+                for batches in Batches.both(workspace):
+                    batches.expire()
                 workspace.library.recover()
 
     def keep_tidy(self) -> None:

@@ -9,7 +9,7 @@ from dashboard.components.shell import pick_button
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, field_row, flat, notice, row, small_print, stack
 from dashboard.pages.data.chosen import library_names, open_button, show_person
-from dashboard.pages.data.waiting import discard, waiting
+from dashboard.pages.data.waiting import waiting
 from dashboard.server.permissions import is_clinic, may
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages import library as words
@@ -27,7 +27,10 @@ _MOST_PEOPLE_NAMED = 5
 
 @card("adding", N_("Add data"), by_period=False)
 def adding(view: View) -> Panel:
-    batches = [_batch(view, batch) for batch in Batches(view.workspace).own()]
+    batches = [
+        batch_box(view, batch, None if batch.is_over else waiting(view, batch))
+        for batch in Batches(view.workspace).own()
+    ]
     body = stack(
         _drop_zone(view),
         html.Div(_("Sending and reading…"), className="job reading", role="status"),
@@ -67,18 +70,26 @@ def _drop_zone(view: View) -> html.Div:
     return html.Div([field_row(owner, pick_button(_("Choose files"))), hint], className="drop")
 
 
-def _batch(view: View, batch: Batch) -> html.Div:
+def batch_box(view: View, batch: Batch, next_step: Node = None) -> html.Div:
     """It takes the focus after a drop and after each answer: see `address_after`."""
     refusals = [
         notice(_("{file}: not added.", file=upload.name), upload.refusal, warning=True)
         for upload in batch.in_state(State.REFUSED)
     ]
     if batch.is_over:
-        dismiss = action_button(discard, "✕", "quiet", _("Dismiss"), batch=batch.id)
-        parts = [stack(refusals, _arrivals(view, batch)), dismiss]
+        closing = action_button(dismiss, "✕", "quiet", _("Dismiss"), batch=batch.id)
+        parts = [stack(refusals, _arrivals(view, batch)), closing]
     else:
-        parts = [stack(refusals, waiting(view, batch))]
+        parts = [stack(refusals, next_step)]
     return html.Div(parts, id=f"batch-{batch.id}", className="batch", tabIndex=-1)
+
+
+@action(who="members")
+def dismiss(view: View, fields: Fields) -> Done:
+    batches = Batches.holding(view.workspace, fields["batch"])
+    if any(batch.id == fields["batch"] and batch.is_over for batch in batches.all()):
+        batches.discard(fields["batch"])
+    return Done(go={"scroll": "from-home" if batches.is_inbox else "adding"})
 
 
 def _arrivals(view: View, batch: Batch) -> Node:

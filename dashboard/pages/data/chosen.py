@@ -10,6 +10,7 @@ from glucoscope.storage.queries import StoredFile
 from glucoscope.storage.workspace import LIBRARY, Entry
 
 ENTRY = Parameter("entry", cleared_by=(PERSON,))
+INVITE = Parameter("invite")  # whom the Inbox offers to invite
 
 
 def chosen_entry(view: View) -> Entry:

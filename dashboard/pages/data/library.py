@@ -11,9 +11,9 @@ from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, go_button, notice, row, stack
 from dashboard.pages.data.answers import answer_facts
 from dashboard.pages.data.changes import DELETE, MERGE, MOVE, RENAME, other_people
-from dashboard.pages.data.chosen import ENTRY, chosen_entry, entry_picker, open_button
+from dashboard.pages.data.chosen import ENTRY, INVITE, chosen_entry, entry_picker, open_button
 from dashboard.pages.data.receipts import receipt, receipt_box
-from dashboard.server.permissions import may
+from dashboard.server.permissions import is_clinic, may
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.record import Record
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -83,9 +83,11 @@ def _buttons(view: View, entry: Entry) -> list[Node]:
         return buttons
     name = entry.name
     can_merge = not entry.is_study and bool(other_people(view, entry.id))
+    invite = go_button(_("Invite"), "button", path="/inbox", scroll="inviting", to={INVITE.name: entry.id})
     merge = go_button(_("Merge"), "button", _("Merge {name} into another", name=name), to={MERGE.name: entry.id})
     return [
         *buttons,
+        is_clinic() and not entry.is_study and invite,
         go_button(_("Rename"), "button", _("Rename {name}", name=name), to={RENAME.name: entry.id}),
         may("admins") and can_merge and merge,
         may("admins") and go_button(_("Delete"), "button", _("Delete {name}", name=name), to={DELETE.name: entry.id}),

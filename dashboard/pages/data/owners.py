@@ -16,7 +16,7 @@ _OTHER_FIELD = "other-"
 _SOMEONE_ELSE = "else"
 
 
-def owner_fields(form: Form, question: OwnerQuestion, can_leave_out: bool) -> dmc.RadioGroup:
+def owner_fields(form: Form, question: OwnerQuestion, can_leave_out: bool, suggests: bool = True) -> dmc.RadioGroup:
     subject = words.subject_of(question)
     choices: dict[str, Node] = {
         match.owner.id: dmc.Radio(words.add_to(match.owner), value=match.owner.id, description=words.evidence(match))
@@ -41,7 +41,7 @@ def owner_fields(form: Form, question: OwnerQuestion, can_leave_out: bool) -> dm
         html.Div(answers, className="answers"),
         label=f"{subject}: {words.doubt(question)}",
         className="asked",
-        **form.field(_OWNER_FIELD + question.key, question.suggestion or None),
+        **form.field(_OWNER_FIELD + question.key, (suggests and question.suggestion) or None),
     )
 
 

@@ -16,7 +16,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages.library import cautions_about
 from glucoscope.presentation.messages.receipts import Receipt, receipt_of
 from glucoscope.presentation.messages.translation import N_, _, ngettext
-from glucoscope.readers.contents import FileContents
+from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.left_out import WHOLE_SOURCE
 from glucoscope.storage.parsed import Part, sources_of
 
@@ -35,15 +35,26 @@ def receipt(
     if subject.rows.empty:  # a site that has given nothing yet
         return receipt_box(contents.name, buttons, small_print(_("No data so far.")))
     taken = receipt_of(contents, subject, known_before)
-    facts = [html.P(flat(html.Small(name), value)) for name, value in (*taken.facts.items(), *more_facts)]
     return receipt_box(
         taken.file,
         buttons,
-        html.Div(facts, className="facts"),
-        [notice(f"{caution.title}.", caution.text, warning=True) for caution in cautions_about(subject)],
+        _facts_and_cautions(subject, [*taken.facts.items(), *more_facts]),
         _lines(taken.notes, "note"),
         _left_out(taken, which),
     )
+
+
+def preview(part: Part) -> Node:
+    """Of a file that is not stored yet."""
+    contents, subject = part
+    return _facts_and_cautions(subject, list(receipt_of(contents, subject).facts.items()))
+
+
+def _facts_and_cautions(subject: Subject, facts: Sequence[Fact]) -> Node:
+    return [
+        html.Div([html.P(flat(html.Small(name), value)) for name, value in facts], className="facts"),
+        [notice(f"{caution.title}.", caution.text, warning=True) for caution in cautions_about(subject)],
+    ]
 
 
 def receipt_box(name: str, buttons: Node, *contents: Node) -> html.Div:

@@ -56,6 +56,18 @@ def _unfinished(batch: Batch, title: str) -> Node:
 
 
 def _question(view: View, batch: Batch, asking: list[tuple[Upload, Question]]) -> Node:
+    upload, _asked = asking[0]
+    leaving_out = action_button(leave_out, _("Leave this file out"), batch=batch.id, upload=upload.number)
+    target = uploads.target_name(view.workspace, batch)
+    return [
+        file_question(view, batch, asking, leaving_out),
+        _waiting_with_it([other for other in batch.in_state(State.WAITING) if other is not upload]),
+        target and small_print(_("To be added to {name}.", name=target)),
+    ]
+
+
+def file_question(view: View, batch: Batch, asking: list[tuple[Upload, Question]], other_button: Node) -> Node:
+    """The first of those that are open."""
     (upload, question), *later = asking
     form = Form(answer, batch=batch.id, upload=upload.number, asked=uploads.asked(question))
     fields = [question_fields(form, question)]
@@ -67,15 +79,9 @@ def _question(view: View, batch: Batch, asking: list[tuple[Upload, Question]]) -
     buttons = row(
         form.button(_("Go on"), "primary"),
         [form.button(text, name=zone) for zone, text in zones.items()],
-        action_button(leave_out, _("Leave this file out"), batch=batch.id, upload=upload.number),
+        other_button,
     )
-    target = uploads.target_name(view.workspace, batch)
-    return [
-        html.H3(_("One question about {file}", file=upload.name)),
-        form(fields, buttons),
-        _waiting_with_it([other for other in batch.in_state(State.WAITING) if other is not upload]),
-        target and small_print(_("To be added to {name}.", name=target)),
-    ]
+    return [html.H3(_("One question about {file}", file=upload.name)), form(fields, buttons)]
 
 
 def _offered_zones(view: View, batch: Batch) -> dict[str, str]:
@@ -141,7 +147,7 @@ def discard(view: View, fields: Fields) -> Done:
 
 
 def _open_question(view: View, fields: Fields) -> Question:
-    batch = Batches(view.workspace).get(fields["batch"])
+    batch = Batches.holding(view.workspace, fields["batch"]).get(fields["batch"])
     for upload, question in uploads.status_of(view.workspace, batch).asking:
         if (upload.number, uploads.asked(question)) == (fields["upload"], fields["asked"]):
             return question

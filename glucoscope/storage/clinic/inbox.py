@@ -15,10 +15,15 @@ from glucoscope.storage.imports import uploads
 from glucoscope.storage.imports.batches import INBOX_PREFIX, Batch, Batches, Upload
 from glucoscope.storage.imports.incoming import Group, ReadFile, groups_of
 from glucoscope.storage.imports.recognising import Evidence, Match, Recogniser
-from glucoscope.storage.queries import clean_file_name
+from glucoscope.storage.queries import clean_file_name, clean_name
 from glucoscope.storage.workspace import Workspace
 
 MOST_FILES_A_SEND = 20
+
+
+class BadChoiceError(GlucoscopeError):
+    def __init__(self) -> None:
+        super().__init__(Message("Choose between 1 and {most} files.", most=MOST_FILES_A_SEND))
 
 
 @dataclass(frozen=True)
@@ -43,22 +48,34 @@ class Inbox:
     def invitations(self) -> Invitations:
         return Invitations(self.workspace.folder)
 
+    def add_patient(self, name: str) -> str:
+        with self.workspace.library.changing() as change:
+            if namesake := change.named(clean_name(name)):
+                raise GlucoscopeError(
+                    Message("{name} is a patient already. Choose them from the list.", name=namesake.name)
+                )
+            return change.add_person(name)
+
     def invite(self, person_id: str, days: int) -> tuple[Invitation, str]:
         self._require_patient(person_id)
         return self.invitations.invite(person_id, days)
 
+    def invitation_for(self, secret: str) -> Invitation:
+        invitation = self.invitations.with_secret(secret)
+        if not self.workspace.library.has_person(invitation.person_id):
+            raise ClosedLinkError
+        return invitation
+
     def receive(self, secret: str, files: Sequence[tuple[str, IO[bytes]]]) -> None:
         """The streams are of files that have arrived whole, so the lock is not held for long."""
         if not 1 <= len(files) <= MOST_FILES_A_SEND:
-            raise GlucoscopeError(Message("Choose between 1 and {most} files.", most=MOST_FILES_A_SEND))
+            raise BadChoiceError
         names = [clean_file_name(name) for name, _stream in files]
         batch_id = INBOX_PREFIX + secrets.token_hex(8)
         private(self.batches.root)
         with self.batches.locked():
             # Looked up under the lock, since the patient may have been deleted or merged while the files were sent.
-            invitation = self.invitations.with_secret(secret)
-            if not self.workspace.library.has_person(invitation.person_id):
-                raise ClosedLinkError
+            invitation = self.invitation_for(secret)
             self._log.add(Action.UPLOAD, invitation.person_id, batch_id, user="")
             with self.batches.editing(batch_id, create=True) as batch:
                 batch.person_id = invitation.person_id
