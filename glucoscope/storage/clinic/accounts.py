@@ -204,4 +204,5 @@ def _step_of(code: str, secret: str) -> int | None:
     # Counted steps, because TOTP's own go through local time, in which an hour can repeat.
     codes = pyotp.HOTP(secret)
     digits = "".join(code.split())
-    return next((now + drift for drift in _CLOCK_DRIFT_STEPS if codes.verify(digits, now + drift)), None)
+    steps = (now + drift for drift in _CLOCK_DRIFT_STEPS)
+    return next((step for step in steps if codes.verify(digits, counter=step)), None)
