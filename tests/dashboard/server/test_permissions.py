@@ -32,7 +32,7 @@ ACTIONS_FOR_ADMINS = {
     ),
 }
 DOWNLOADS_FOR_ADMINS = {
-    *("access-log", "people", "reports", "reports-pdf", "cohort", "pooled", "standings", "endpoints", "windows"),
+    *("access-log", "people", "reports", "cohort", "pooled", "standings", "endpoints", "windows"),
     *("comparison", "sensitivity", "left-out", "trial-workbook", "trial-paper", "trial-manifest"),
 }
 

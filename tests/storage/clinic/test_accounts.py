@@ -194,7 +194,7 @@ def test_a_code_counts_from_its_confirmation_and_works_once(accounts, tried, clo
     assert tried() is None
     accounts.confirm_code("ben", "081 804")
     assert [tried(), tried(code=RFC_CODE), tried(password="guess", code=RFC_NEXT_CODE)] == [WRONG] * 3
-    clock.now += 62  # the next code is now two half minutes old
+    clock.now += 61  # the next code is now two half minutes old
     assert tried(code=RFC_NEXT_CODE) == WRONG
     clock.now -= 1
     assert [tried(code=RFC_NEXT_CODE), tried(code=RFC_NEXT_CODE)] == [None, WRONG]
