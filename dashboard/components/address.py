@@ -10,6 +10,7 @@ from dashboard.components.controls import CONTROLS
 from dashboard.components.page import Page
 from dashboard.components.view import parse_time
 from dashboard.components.widgets import Node, zoom_to
+from dashboard.server.permissions import open_to
 from glucoscope.core.period import DAY, Period
 
 
@@ -51,6 +52,7 @@ def register(app: dash.Dash) -> None:
     )
 
 
+@open_to("members")
 def _follow_dates(first: str | None, last: str | None) -> None:
     days = [day for day in (parse_time(first or ""), parse_time(last or "")) if day is not None]
     if len(days) == 2:

@@ -10,6 +10,7 @@ from dashboard.components.view import View
 from dashboard.components.widgets import walk, words_of
 from dashboard.pages import data
 from dashboard.pages.data import adding, changes
+from dashboard.pages.inbox import sending
 from dashboard.pages.menu import ALL_PAGES
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.storage.clinic.acting import acting_as
@@ -20,7 +21,7 @@ from tests.making import table_text
 from tests.storage.shelving import Shelf
 
 CALLBACKS = "/_dash-update-component"
-ROUTES_FOR_STRANGERS = {"/health", "/login", "/logout", "/assets/<path:filename>"}
+ROUTES_FOR_STRANGERS = {"/health", "/login", "/logout", "/assets/<path:filename>", sending.PATH}
 ROUTES_FOR_NOBODY = {"/_reload-hash", "/_favicon.ico", CALLBACKS}  # the last, unless it names a callback
 PAGES_FOR_ADMINS = {"/accounts", "/log"}
 ACTIONS_FOR_ADMINS = {
@@ -32,7 +33,7 @@ ACTIONS_FOR_ADMINS = {
     ),
 }
 DOWNLOADS_FOR_ADMINS = {
-    *("access-log", "people", "reports", "cohort", "pooled", "standings", "endpoints", "windows"),
+    *("access-log", "people", "reports", "visit-reports", "cohort", "pooled", "standings", "endpoints", "windows"),
     *("comparison", "sensitivity", "left-out", "trial-workbook", "trial-paper", "trial-manifest"),
 }
 
