@@ -7,13 +7,15 @@ from dash import html
 from dashboard.components.cards import block
 from dashboard.components.controls import Options, option_data, select
 from dashboard.components.dates import date_input
+from dashboard.components.patient_details import DIALOG, EDITED, add_files_button, bring_back_button, is_archived
 from dashboard.components.view import PERIOD, PERSON, PRESETS, UNITS, View
-from dashboard.components.widgets import Node, attributes, go_button, notice, step_buttons, zoom_to
+from dashboard.components.widgets import Node, attributes, flat, go_button, notice, small_print, step_buttons, zoom_to
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.language.dates import format_date
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages import holdups as holdup_words
+from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.quality.cautions import disclosure, doubt, fault_cautions
 from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.stream_question import stream_question
@@ -26,7 +28,7 @@ def person_options(view: View, is_study: bool = False) -> Options:
     """For any picker, grouped by where they come from. Simulated people leave it once there are real ones."""
     groups: dict[str, dict[str, str]] = {}
     for entry in view.workspace.offered(is_study):
-        groups.setdefault(_(entry.origin), {})[entry.id] = entry.name
+        groups.setdefault(_(entry.origin), {})[entry.id] = entry.label
     return groups
 
 
@@ -42,10 +44,14 @@ def who(view: View) -> Node:
         **attributes(aria_label=_("Change person")),
     )
     try:
-        person = view.person
+        entry = view.workspace.entry(view.parameters.get(PERSON))
     except GlucoscopeError:  # the notices give the reason
         return [html.H1(_("Choose a person")), picker]
-    return [html.Div([html.H1(person.name), html.P(_device_and_last_data(view), className="note")]), picker]
+    patient = view.workspace.patient(entry)
+    known = " · ".join(details(patient))
+    edit = go_button(_("Edit details") if known else _("Add details"), "link", to={EDITED.name: entry.id})
+    lines = [html.P(known, className="patient") if known else None, small_print(_device_and_last_data(view), " ", edit)]
+    return [html.Div(flat(html.H1(patient.name), lines)), picker]
 
 
 @block("toolbar")
@@ -71,18 +77,26 @@ def toolbar(view: View) -> Node:
 def notices(view: View) -> Node:
     shown = []
     try:
+        entry = view.workspace.entry(view.parameters.get(PERSON))
+        if is_archived(view, entry):
+            shown.append(notice(_("This person is in the archive."), bring_back_button(entry.id, "header")))
         shown += _holdups(view)
+        if not entry.has_files:
+            return [shown, notice(_("No files yet."), add_files_button(entry.id, "link"))]
         person = view.person
     except GlucoscopeError as error:
         return [shown, notice(str(error), warning=True)]
     return [shown, _cautions(person, view.period)]
 
 
-PERSON_HEADER = (who, toolbar, notices)
+PERSON_HEADER = (who, toolbar, notices, DIALOG)
 
 
 def _device_and_last_data(view: View) -> str:
-    record = view.person.original
+    try:
+        record = view.person.original
+    except GlucoscopeError:  # the notices give the reason
+        return ""
     last = record.last_time
     if last is None:
         return ""

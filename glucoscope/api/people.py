@@ -30,10 +30,12 @@ from glucoscope.api.nights_after import nights_after_table
 from glucoscope.api.notebook import look_for, notebook_figure
 from glucoscope.api.rises import rises_of
 from glucoscope.api.selection import Selection
+from glucoscope.api.triaging import triage_of
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import ModelChoice
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.windows import CHANNELS, USUAL_STEP_MIN, USUAL_STEPS, Windows, WindowShape
+from glucoscope.cohort.members import Member
 from glucoscope.cohort.sheets import SkippedRow, read_roster
 from glucoscope.cohort.triage import USUAL_DAYS, Triage
 from glucoscope.cohort.trial.comparison import Analysis, Comparison
@@ -335,13 +337,22 @@ class People(Selection):
 
     @refuses_in_words
     def triage(
-        self, as_of: When | None = None, days: int = USUAL_DAYS, roster: TableOrPath | None = None
+        self,
+        as_of: When | None = None,
+        days: int = USUAL_DAYS,
+        roster: TableOrPath | None = None,
+        *,
+        latest: bool = False,
+        archived: bool = False,
     ) -> pd.DataFrame:
         """Everyone in their group, the most urgent first, over `days` up to `as_of`: by default the last with data.
 
         `roster` has a column `person`; its other columns are added, in place of those kept on the People page.
+        With `latest`, each is judged on their own latest `days` of data, and `data_age_days` says how old those are.
+        With `archived`, it lists those who are in the archive in place of the others.
         """
-        members = self.cohort.members
+        triage, by_id = self._triage(as_of, days, latest, archived)
+        members = list(by_id.values())
         if roster is None:
             annotations = annotations_of(self.workspace, members)
             attributes = {person_id: dict(kept.attributes) for person_id, kept in annotations.items()}
@@ -349,17 +360,23 @@ class People(Selection):
             read = read_roster(sheet(roster), members)
             self._warn_of(read.skipped)
             attributes = read.attributes
-        return explained_table(self._triage(as_of, days), attributes)
+        return explained_table(triage, attributes)
 
     @refuses_in_words
     def reports(
-        self, as_of: When | None = None, days: int = USUAL_DAYS, *, pdf: bool = False, paper: str = "a4"
+        self,
+        as_of: When | None = None,
+        days: int = USUAL_DAYS,
+        *,
+        pdf: bool = False,
+        paper: str = "a4",
+        latest: bool = False,
+        archived: bool = False,
     ) -> bytes:
         """Everyone's visit report, as `triage` lists them: a zip of HTML files or, with `pdf`, one PDF."""
         size = member_of(Paper, paper, "paper")
-        triage = self._triage(as_of, days)
-        members = {member.id: member for member in self.cohort.members}
-        chosen = [(members[result.id], triage.period) for result in triage.results]
+        triage, members = self._triage(as_of, days, latest, archived)
+        chosen = [(members[result.id], result.period) for result in triage.results]
         return reports_as_pdf(chosen, self.runner, size) if pdf else zipped_reports(chosen, self.runner)
 
     @refuses_in_words
@@ -419,10 +436,10 @@ class People(Selection):
         for row in skipped:
             self.messages.warn(skipped_line(row))
 
-    def _triage(self, as_of: When | None, days: int) -> Triage:
+    def _triage(self, as_of: When | None, days: int, latest: bool, archived: bool) -> tuple[Triage, dict[str, Member]]:
         if not 1 <= days <= _MOST_DAYS:
             raise GlucoscopeError(f"days takes a number from 1 to {_MOST_DAYS:,}.")
-        return self.cohort.triage(moment(as_of, "as_of"), days)
+        return triage_of(self, moment(as_of, "as_of"), days, latest, archived)
 
     def _trial(self, windows: Sequence[Window], least_days: int, least_wear: float) -> Trial:
         trial = self.cohort.trial(windows, Sufficiency(least_days, least_wear))

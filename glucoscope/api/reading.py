@@ -80,7 +80,8 @@ def library(
     """These people of the library, or everyone in it, with their exclusions and targets. The keywords are `read`'s."""
     workspace = open_in_place()
     entries = entries_named(workspace, names) if names else library_entries(workspace)
-    return People(workspace, entries, Runner(jobs, scheduler), PYTHON, ignore_exclusions, stream)
+    without_files = [] if names else patients_without_files(workspace)
+    return People(workspace, entries, Runner(jobs, scheduler), PYTHON, ignore_exclusions, stream, without_files)
 
 
 def demo() -> People:
@@ -95,10 +96,14 @@ def entries_from(workspace: Workspace, origin: str) -> list[Entry]:
 
 def library_entries(workspace: Workspace) -> list[Entry]:
     entries = entries_from(workspace, LIBRARY)
-    if not entries:
+    if not entries and not patients_without_files(workspace):
         raise GlucoscopeError("The library is empty. Add files on the Data page, or with `glucoscope import`.")
     workspace.library.access_log.add(Action.LIST)
     return entries
+
+
+def patients_without_files(workspace: Workspace) -> list[Entry]:
+    return [entry for entry in workspace.all_entries() if not entry.has_files and not entry.is_study]
 
 
 def entries_named(workspace: Workspace, names: Sequence[str]) -> list[Entry]:

@@ -29,6 +29,7 @@ class Selection:
     messages: Messages
     ignore_exclusions: bool = False
     stream: str = ""
+    without_files: Sequence[Entry] = ()  # of a whole library; only its triage lists them
 
     @property
     def names(self) -> list[str]:
@@ -38,16 +39,16 @@ class Selection:
         return len(self.entries)
 
     def __iter__(self) -> Iterator[Self]:
-        return (replace(self, entries=[entry]) for entry in self.entries)
+        return (replace(self, entries=[entry], without_files=()) for entry in self.entries)
 
     def __getitem__(self, which: str | int) -> Self:
         """One person, by name or by place."""
         if isinstance(which, int):
-            return replace(self, entries=[self.entries[which]])
+            return replace(self, entries=[self.entries[which]], without_files=())
         named = [entry for entry in self.entries if entry.name == which]
         if not named:
             raise GlucoscopeError(f"Nobody here is called “{which}”. They are: {self._some_names()}.")
-        return replace(self, entries=named)
+        return replace(self, entries=named, without_files=())
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._some_names()}>"
@@ -102,6 +103,8 @@ class Selection:
             stored_ids = [entry.id for entry in fitting if entry.origin == LIBRARY]
             self.workspace.library.access_log.add_command_export(stored_ids)
             return fitting
+        if not self.entries:
+            raise GlucoscopeError("Nobody in the library has a file yet.")
         if is_study:
             raise GlucoscopeError("This needs response-time trials, and was given glucose data.")
         raise GlucoscopeError("This needs glucose data, and was given response-time trials.")

@@ -28,6 +28,7 @@ from glucoscope.cli.refresh import refresh
 from glucoscope.cli.report import report
 from glucoscope.cli.reproduce import reproduce
 from glucoscope.cli.restore import restore
+from glucoscope.cli.roster import roster
 from glucoscope.cli.serve import serve
 from glucoscope.cli.share import share
 from glucoscope.cli.summary import summary
@@ -41,7 +42,7 @@ from glucoscope.version import __version__
 FAILED = 1
 OPEN_QUESTION = 2
 
-_LIBRARY = (serve, import_files, connect, refresh, disconnect, backup, restore, users, log)
+_LIBRARY = (serve, import_files, roster, connect, refresh, disconnect, backup, restore, users, log)
 _TABLES = (convert, summary, meals, nights_after, change, autocorrelation, flags, distractions)
 _FORECASTS = (backtest, nights, train)
 _COHORTS = (triage, endpoints, compare, reproduce, share)

@@ -72,7 +72,7 @@ class Source:
     @cached_property
     def everyone(self) -> People:
         from glucoscope.api.people import People
-        from glucoscope.api.reading import entries_from, entries_named, library_entries
+        from glucoscope.api.reading import entries_from, entries_named, library_entries, patients_without_files
         from glucoscope.jobs.runner import Runner
         from glucoscope.storage.workspace import OPENED, SIMULATED
 
@@ -85,7 +85,8 @@ class Source:
         else:
             entries = entries_from(self.workspace, SIMULATED)
         runner = Runner(self.jobs, self.scheduler, progress=with_progress)
-        return People(self.workspace, entries, runner, _messages(), self.ignore_exclusions, self.stream)
+        without_files = patients_without_files(self.workspace) if self.whole_library else []
+        return People(self.workspace, entries, runner, _messages(), self.ignore_exclusions, self.stream, without_files)
 
     @cached_property
     def one(self) -> People:

@@ -19,19 +19,30 @@ from glucoscope.core.limits import ENOUGH_DAYS
 @chooses_a_cohort
 @click.option("--as-of", type=DATE, metavar="DATE", help="The last day.  [default: the last on which anyone has data]")
 @click.option("--days", type=click.IntRange(1), default=ENOUGH_DAYS, show_default=True)
+@click.option("--latest", is_flag=True, help="Judge each person on their own latest days, and give the data's age.")
+@click.option("--archived", is_flag=True, help="List those who are in the archive, in place of the others.")
 @click.option("--roster", type=Path, metavar="FILE", help="A table with a column person, whose other columns to add.")
 @click.option(
     "--reports", type=Path, metavar="FILE", help="Also write everyone's visit report: one .pdf, or a .zip of HTML."
 )
 @paper_option
 def triage(
-    source: Source, as_of: datetime | None, days: int, roster: Path | None, reports: Path | None, paper: str
+    source: Source,
+    as_of: datetime | None,
+    days: int,
+    latest: bool,
+    archived: bool,
+    roster: Path | None,
+    reports: Path | None,
+    paper: str,
 ) -> None:
     """Print everyone with their group and its figures, the most urgent first."""
     source.refuse_to_overwrite(reports, roster)
     if reports and reports.suffix.lower() not in (".pdf", ".zip"):
         raise click.UsageError("The file's ending says what to write. Give --reports FILE.pdf or --reports FILE.zip.")
-    CsvWriter().write(source.everyone.triage(as_of, days, roster))
+    CsvWriter().write(source.everyone.triage(as_of, days, roster, latest=latest, archived=archived))
     if reports:
-        reports.write_bytes(source.everyone.reports(as_of, days, pdf=reports.suffix.lower() == ".pdf", paper=paper))
+        is_pdf = reports.suffix.lower() == ".pdf"
+        content = source.everyone.reports(as_of, days, pdf=is_pdf, paper=paper, latest=latest, archived=archived)
+        reports.write_bytes(content)
     source.require_every_file()

@@ -1,6 +1,6 @@
 """The same answers across people."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from glucoscope.cohort.trial.endpoints import Sufficiency
 from glucoscope.cohort.trial.trial import Trial, run_trial
 from glucoscope.cohort.trial.windows import Window
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.patient import Patient
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Person
 from glucoscope.jobs.job import InThisProcess, Job, RunsJobs
@@ -66,8 +67,14 @@ class Cohort:
     def flags(self, unsteady_percent: float = USUAL_UNSTEADY_PERCENT) -> Answers[pd.DataFrame]:
         return self.answers("Flags", _flags, unsteady_percent)
 
-    def triage(self, as_of: pd.Timestamp | None = None, days: int = USUAL_DAYS) -> Triage:
-        return triage(self.answers("Triage", daily_totals), as_of, days)
+    def triage(
+        self,
+        as_of: pd.Timestamp | None = None,
+        days: int = USUAL_DAYS,
+        latest: bool = False,
+        patients: Mapping[str, Patient] | None = None,
+    ) -> Triage:
+        return triage(self.answers("Triage", daily_totals), as_of, days, latest, patients)
 
     def trial(self, windows: Sequence[Window], rule: Sufficiency) -> Trial:
         return run_trial(self.members, windows, rule, self.runner)

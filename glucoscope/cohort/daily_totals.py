@@ -52,6 +52,15 @@ class DailyTotals:
         wear = min(100.0, 100 * minutes / (days * DAY_MIN))
         return Totals(shares, wear, has_two_traces, int(sums[_FINGERSTICKS]), int(sums[_LOW_FINGERSTICKS]))
 
+    def end_of_latest(self, date: np.datetime64, days: int) -> pd.Timestamp | None:
+        """Where their latest days up to the date end. A fingerstick soon after the sensor's last day does not count."""
+        stop = self.dates.searchsorted(date, "right")
+        if not stop:
+            return None
+        start = self.dates.searchsorted(self.dates[stop - 1] - np.timedelta64(days, "D"), "right")
+        worn = np.flatnonzero(self.columns[start:stop, _READINGS])
+        return pd.Timestamp(self.dates[start + worn[-1] if len(worn) else stop - 1])
+
     def last_date_by(self, date: np.datetime64) -> pd.Timestamp | None:
         stop = self.dates.searchsorted(date, "right")
         return pd.Timestamp(self.dates[stop - 1]) if stop else None

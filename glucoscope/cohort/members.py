@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from glucoscope.cohort.reasons import NoData
 from glucoscope.core.cache import Cache
-from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.person import Person
 from glucoscope.jobs.caching import key_of
 from glucoscope.jobs.job import Job
@@ -31,6 +32,11 @@ class Member:
     def of(cls, person: Person) -> "Member":
         digest = key_of(_itself, person)
         return cls(person.id, person.name, digest, person.cache, partial(_itself, person), len(person.original.rows))
+
+    @classmethod
+    def without_files(cls, person_id: str, name: str) -> "Member":
+        """Every answer about them is the same refusal."""
+        return cls(person_id, name, person_id, Cache(), partial(_refuse, Unavailable(NoData.NO_FILES)), rows=0)
 
     def job(self, function: Callable[..., Answer], *arguments: Any) -> Job[Answer | GlucoscopeError]:
         """For `function(person, *arguments)`. A refusal is this person's answer, and does not stop the others."""

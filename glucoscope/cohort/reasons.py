@@ -11,6 +11,7 @@ class SkipReason(StrEnum):
     NO_PERSON = "nobody"
     UNKNOWN_PERSON = "unknown"
     AMBIGUOUS_PERSON = "ambiguous"
+    NO_RECORD_NUMBER = "unnumbered"
     REPEAT = "repeat"
     NO_VISIT = "unnamed"
     NO_DATES = "missed"
@@ -30,6 +31,27 @@ class BadSheet(Enum):
     OVERLAP = auto()  # row, other_row, person
     TWO_ARMS = auto()  # row, other_row, person
     NO_START = auto()  # person, text
+    NOT_A_ROSTER = auto()
+    OPEN_BIRTH_DATE = auto()  # row, text
+    SHORT_BIRTH_YEAR = auto()  # row, text
+    NOT_A_BIRTH_DATE = auto()  # row, text
+    LONG_DETAIL = auto()  # row, most
+    TWO_PATIENTS = auto()  # row, person, other
+
+
+class NoData(Enum):
+    NO_FILES = auto()
+
+
+class BadDetails(Enum):
+    NO_NAME = auto()
+    TOO_LONG = auto()  # most
+    NOT_A_BIRTH_DATE = auto()
+    NUMBER_TAKEN = auto()  # number, person
+    CONTRADICTION = auto()  # first, second
+    DELETED = auto()
+    STALE_PLAN = auto()
+    ROSTER_GONE = auto()
 
 
 class NoComparison(Enum):

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import pandas as pd
@@ -22,16 +23,17 @@ from glucoscope.readers.tables.workbook import worksheets
 
 PERSON = "person"
 
-_PERSON_PATTERN = f"{names.PERSON}|{names.PERSON_OR_ROW}|(full|display)name|(study|record)id"
+PERSON_PATTERN = f"{names.PERSON}|{names.PERSON_OR_ROW}|(full|display)name|(study|record)id"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _MOST_ROWS = 100_000
 _MOST_TITLE_ROWS = 30
-_IGNORED = ("", "settings", "glucoscope_version")  # our own downloads carry the last two
+IGNORED = ("", "settings", "glucoscope_version")  # our own downloads carry the last two
 
 # The content of a CSV file or a workbook, or its columns.
 Sheet: TypeAlias = bytes | pd.DataFrame
 _Lines: TypeAlias = dict[int, list[str]]  # the rows that are not blank, by number
+_Naming: TypeAlias = Callable[[list[str], Collection[list[str]]], list[str]]  # from a row, and all of its sheet's
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Roster:
 
 
 @dataclass(frozen=True)
-class _Header:
+class Header:
     number: int
     columns: list[str]
     lines: _Lines  # of its whole sheet
@@ -75,14 +77,16 @@ def rows_of(
     members_by_name = defaultdict(list)
     for member in members:
         members_by_name[comparable(member.name)].append(member)
-    header = _find_header(_sheets_of(sheet), set(members_by_name), patterns, [PERSON, *needed])
+    header = find_header(
+        sheet, partial(_column_names, known=set(members_by_name), patterns=patterns), [PERSON, *needed]
+    )
     columns = header.columns
 
     rows = []
     skipped = [SkippedRow(number, SkipReason.TITLE) for number in header.lines if number < header.number]
     for number, line in header.below.items():
         values = line + [""] * (len(columns) - len(line))
-        cells = {column: value for column, value in zip(columns, values, strict=False) if column not in _IGNORED}
+        cells = {column: value for column, value in zip(columns, values, strict=False) if column not in IGNORED}
         name = cells.pop(PERSON)
         namesakes = members_by_name.get(comparable(name), [])
         if len(line) > len(columns):
@@ -147,35 +151,46 @@ def _rows_of_text(content: bytes) -> list[NumberedRow]:
     return rows
 
 
-def _find_header(sheets: list[_Lines], known: set[str], patterns: Mapping[str, str], needed: list[str]) -> _Header:
-    """The first of the rows that have the most of the needed columns. A lone word above a table is its title."""
+def find_header(sheet: Sheet, name_columns: _Naming, needed: list[str], or_else: str = "") -> Header:
+    """The first of the rows that have the most of the needed columns. A lone word above a table is its title.
+
+    The column `or_else` does in place of them all.
+    """
+
+    def missing(header: Header) -> list[str]:
+        is_replaced = or_else and or_else in header.columns
+        return [] if is_replaced else [column for column in needed if column not in header.columns]
+
     headers = [
-        _Header(number, _column_names(lines, number, known, patterns), lines)
-        for lines in sheets
+        Header(number, name_columns(lines[number], lines.values()), lines)
+        for lines in _sheets_of(sheet)
         for number in list(lines)[:_MOST_TITLE_ROWS]
     ]
     header = max(
         headers,
-        key=lambda header: (len(set(needed) & set(header.columns)), len(header.columns) > 1),
-        default=_Header(1, [], {}),
+        key=lambda header: (-len(missing(header)), len(header.columns) > 1),
+        default=Header(1, [], {}),
     )
-    for column in needed:
-        if column not in header.columns:
-            raise Unavailable(BadSheet.MISSING_COLUMN, column=column, needed=", ".join(needed))
+    if lacking := missing(header):
+        if or_else:
+            raise Unavailable(BadSheet.NOT_A_ROSTER)
+        raise Unavailable(BadSheet.MISSING_COLUMN, column=lacking[0], needed=", ".join(needed))
     for column in header.columns:
         if column and header.columns.count(column) > 1:
             raise Unavailable(BadSheet.REPEATED_COLUMN, row=header.number, column=column)
     return header
 
 
-def _column_names(lines: _Lines, number: int, known: set[str], patterns: Mapping[str, str]) -> list[str]:
+def _column_names(
+    headings: list[str], lines: Collection[list[str]], known: set[str], patterns: Mapping[str, str]
+) -> list[str]:
     """In lower case, with our own name for each column that we know. Of "ID" and "Name", the one that fits wins."""
 
     def people_named(place: int) -> int:
-        return sum(comparable(cells[place]) in known for cells in lines.values() if place < len(cells))
+        return sum(comparable(cells[place]) in known for cells in lines if place < len(cells))
 
-    columns = [name.lower() for name in lines[number]]
-    if PERSON not in columns and (places := find_names(columns, _PERSON_PATTERN)):
+    columns = [name.lower() for name in headings]
+    if PERSON not in columns and (places := find_names(columns, PERSON_PATTERN)):
         columns[max(places, key=people_named)] = PERSON
     for column, pattern in patterns.items():
         places = find_names(columns, pattern)

@@ -1,10 +1,11 @@
 """Whom to call first: everyone in the first group that fits them, as of one date."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from statistics import median
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,10 @@ import pandas as pd
 from glucoscope.cohort.daily_totals import DailyTotals, Totals
 from glucoscope.cohort.labels import natural_order
 from glucoscope.cohort.members import Member
-from glucoscope.core.errors import GlucoscopeError
+from glucoscope.cohort.reasons import NoData
+from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.limits import ENOUGH_WEAR, NO_GOALS, STANDARD, Target
+from glucoscope.core.patient import Patient
 from glucoscope.core.period import DAY, Period
 from glucoscope.review.glucose.ranges import ABOVE_RANGE, BELOW_RANGE, Band, Shares
 
@@ -70,7 +73,14 @@ class TriageResult:
     change: float | None  # in points of time in range; None unless both periods have enough wear
     last_data: pd.Timestamp | None
     excluded_readings: int  # in the whole record
+    period: Period  # that the figures are about
+    age_days: int | None  # from the end of that period to the list's date, where each has their own latest days
     problem: GlucoscopeError | None = None  # why their files could not be read
+    patient: Patient = field(default_factory=Patient)
+
+    @property
+    def has_files(self) -> bool:
+        return not (isinstance(self.problem, Unavailable) and self.problem.reason is NoData.NO_FILES)
 
     @property
     def order(self) -> tuple[int, float]:
@@ -81,6 +91,22 @@ class TriageResult:
         if group in _BANDS_OF_GROUP:
             return _URGENCY[group], -self.priority.figure
         return _URGENCY[group], self.priority.figure
+
+
+def _share_of(result: TriageResult, *bands: Band) -> float | None:
+    return result.totals.shares.exact(*bands) if result.totals.shares else None
+
+
+# What the list can be sorted by: each person's value, and whether the largest comes first.
+SORT_KEYS: dict[str, tuple[Callable[[TriageResult], Any], bool]] = {
+    "urgency": (lambda result: result.order, False),
+    "name": (lambda result: natural_order(result.patient.name), False),
+    "in-range": (lambda result: _share_of(result, Band.IN_RANGE), False),
+    "low": (lambda result: _share_of(result, *BELOW_RANGE), True),
+    "change": (lambda result: result.change, False),
+    "wear": (lambda result: result.totals.wear, False),
+    "last-data": (lambda result: result.last_data, True),
+}
 
 
 @dataclass(frozen=True)
@@ -98,11 +124,13 @@ class Subgroup:
 class Triage:
     as_of: pd.Timestamp
     days: int
-    results: list[TriageResult]  # the most urgent first
+    results: list[TriageResult]  # the most urgent first, unless it was sorted
+    is_latest: bool = False  # each has their own latest days
 
     @property
     def period(self) -> Period:
-        return Period(self.as_of - (self.days - 1) * DAY, self.as_of + DAY)
+        """Everyone's, unless each has their own."""
+        return _days_to(self.as_of, self.days)
 
     @property
     def counts(self) -> Counter[Group]:
@@ -110,6 +138,13 @@ class Triage:
 
     def only(self, ids: Container[str]) -> "Triage":
         return replace(self, results=[result for result in self.results if result.id in ids])
+
+    def sorted_by(self, key: str, is_reversed: bool = False) -> "Triage":
+        """By one of SORT_KEYS. Equals keep their order, and those with no value are always last."""
+        value_of, is_falling = SORT_KEYS[key]
+        known = [result for result in self.results if value_of(result) is not None]
+        unknown = [result for result in self.results if value_of(result) is None]
+        return replace(self, results=sorted(known, key=value_of, reverse=is_falling != is_reversed) + unknown)
 
     def by(self, value_of: Mapping[str, str]) -> list[Subgroup]:
         """Split by each person's value of an attribute, given by their id. Those with none are together, last."""
@@ -128,8 +163,14 @@ class Triage:
             *("person", "group", "as_of", "days", "target", *_SHARE_COLUMNS),
             *("change", "wear", "last_data", "fingersticks", "low_fingersticks", "two_traces", "excluded_readings"),
         ]
+        if self.is_latest:
+            columns.append("data_age_days")
+        if any(result.patient != Patient(result.name) for result in self.results):
+            columns += Patient().as_text()
         table = pd.DataFrame([self._row(result) for result in self.results], columns=columns)
         table = table.astype(dict.fromkeys([*_SHARE_COLUMNS, "change"], float))
+        if self.is_latest:
+            table = table.astype({"data_age_days": "Int64"})
         described = pd.DataFrame([(attributes or {}).get(result.id, {}) for result in self.results])
         return table.join(described.rename(columns={name: f"{name}_in_roster" for name in [*columns, "why"]}))
 
@@ -138,7 +179,7 @@ class Triage:
         row = {
             "person": result.name,
             "group": result.priority.group.value,
-            "as_of": self.as_of.date(),
+            "as_of": (result.period.end - DAY).date(),
             "days": self.days,
             "target": result.target.label,
             "change": result.change,
@@ -148,6 +189,8 @@ class Triage:
             "low_fingersticks": totals.low_fingersticks,
             "two_traces": totals.has_two_traces,
             "excluded_readings": result.excluded_readings,
+            "data_age_days": result.age_days,
+            **result.patient.as_text(),
         }
         if totals.shares:
             row |= {name: totals.shares.exact(*bands) for name, bands in _SHARE_COLUMNS.items()}
@@ -158,28 +201,63 @@ def triage(
     people: Iterable[tuple[Member, DailyTotals | GlucoscopeError]],
     as_of: pd.Timestamp | None = None,
     days: int = USUAL_DAYS,
+    latest: bool = False,
+    patients: Mapping[str, Patient] | None = None,
 ) -> Triage:
-    """With no date, it is as of the latest on which anyone has a reading."""
+    """With no date, it is as of the latest on which anyone has a reading.
+
+    With `latest`, each is judged on their own last days of data up to that date, which is by default today.
+    """
     everyone = list(people)
-    if as_of is None:
-        last_dates = [daily.dates[-1] for _, daily in everyone if isinstance(daily, DailyTotals) and len(daily.dates)]
-        as_of = pd.Timestamp(max(last_dates, default="today"))
-    date = np.datetime64(as_of.date())
-    results = [_result(member, daily, date, days) for member, daily in everyone]
-    return Triage(as_of.normalize(), days, sorted(results, key=lambda result: result.order))
+    if as_of is None and not latest:
+        as_of = last_date_among(daily for _, daily in everyone)
+    # A clock that is ahead of ours must not hide someone's last day.
+    limit = np.datetime64((as_of or pd.Timestamp.max).date())
+    as_of = (as_of or pd.Timestamp("today")).normalize()
+    shared_period = _days_to(as_of, days)
+    results = []
+    for member, answer in everyone:
+        daily = DailyTotals.empty() if isinstance(answer, GlucoscopeError) else answer
+        own_end = daily.end_of_latest(limit, days) if latest else None
+        period = _days_to(own_end, days) if own_end else shared_period
+        priority, totals, change = _judged(daily, np.datetime64((own_end or as_of).date()), days)
+        result = TriageResult(
+            id=member.id,
+            name=member.name,
+            target=daily.target,
+            priority=priority,
+            totals=totals,
+            change=change,
+            last_data=daily.last_date_by(limit),
+            excluded_readings=daily.excluded_readings,
+            period=period,
+            age_days=max(0, (as_of - own_end).days) if own_end else None,
+            problem=answer if isinstance(answer, GlucoscopeError) else None,
+            patient=(patients or {}).get(member.id) or Patient(member.name),
+        )
+        results.append(result)
+    return Triage(as_of, days, sorted(results, key=lambda result: result.order), latest)
 
 
-def _result(member: Member, daily: DailyTotals | GlucoscopeError, date: np.datetime64, days: int) -> TriageResult:
-    if isinstance(daily, GlucoscopeError):
-        return replace(_result(member, DailyTotals.empty(), date, days), problem=daily)
+def last_date_among(answers: Iterable[DailyTotals | GlucoscopeError]) -> pd.Timestamp:
+    """Today, if nobody has a reading."""
+    last_dates = [daily.dates[-1] for daily in answers if isinstance(daily, DailyTotals) and len(daily.dates)]
+    return pd.Timestamp(max(last_dates, default="today"))
+
+
+def _days_to(last_day: pd.Timestamp, days: int) -> Period:
+    return Period(last_day - (days - 1) * DAY, last_day + DAY)
+
+
+def _judged(daily: DailyTotals, date: np.datetime64, days: int) -> tuple[Priority, Totals, float | None]:
+    """With the change in time in range."""
     now = daily.totals(date, days)
     before = daily.totals(date - np.timedelta64(days, "D"), days)
     change = None
     if now.shares and before.shares and min(now.wear, before.wear) >= ENOUGH_WEAR:
         change = now.shares.exact(Band.IN_RANGE) - before.shares.exact(Band.IN_RANGE)
     priority = _priority(now.shares, now.wear, change, daily.target) if now.shares else Priority(Group.NO_DATA)
-    last_data = daily.last_date_by(date)
-    return TriageResult(member.id, member.name, daily.target, priority, now, change, last_data, daily.excluded_readings)
+    return priority, now, change
 
 
 def _subgroup(value: str, results: list[TriageResult]) -> Subgroup:

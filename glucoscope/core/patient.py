@@ -1,8 +1,10 @@
 """Who a patient is. No figure depends on it, so it is part of no cache key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+
+LONGEST_DETAIL = 80
 
 
 class DiabetesType(StrEnum):
@@ -25,3 +27,15 @@ class Patient:
     def as_text(self) -> dict[str, str]:
         """As it is stored, and as a table of people gives it."""
         return {name: str(value or "") for name, value in vars(self).items()}
+
+    def or_named(self, name: str) -> "Patient":
+        return self if self.name else replace(self, name=name)
+
+    def filled_from(self, other: "Patient") -> "Patient":
+        """With the other's details wherever this has none."""
+        return replace(other, **{name: value for name, value in vars(self).items() if value})
+
+
+def tidy(text: str) -> str:
+    """On one line, without characters that cannot be seen."""
+    return " ".join("".join(filter(str.isprintable, " ".join(text.split()))).split())

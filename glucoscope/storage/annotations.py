@@ -118,9 +118,8 @@ def merge_annotations(change: Change, source_id: str, target_id: str) -> None:
     merge_review_marks(change, source_id, target_id)
 
 
-def set_roster(workspace: Workspace, members: Sequence[Member], roster: Mapping[str, Mapping[str, str]]) -> None:
-    """In place of any earlier roster of these people."""
-    _store(workspace, {member.id: {"attributes": roster.get(member.id, {})} for member in members})
+def set_attributes(change: Change, person_id: str, attributes: Mapping[str, str]) -> None:
+    _set(change, person_id, {"attributes": attributes})
 
 
 def set_windows(workspace: Workspace, members: Sequence[Member], windows: Sequence[Window]) -> None:

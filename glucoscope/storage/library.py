@@ -23,6 +23,7 @@ log = logging.getLogger("glucoscope")
 
 _PARTIAL_COPIES = "index.*.partial"
 _FIRST_VERSION_WITH_TODAYS_FILES = 3
+_FIRST_VERSION_WITH_PATIENTS = 4
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,10 @@ class Library(Queries):
                 from glucoscope.storage.migrations.files import upgrade_files
 
                 upgrade_files(self, change, unmark_version_1_files(index))
+            if 0 < from_version < _FIRST_VERSION_WITH_PATIENTS:
+                from glucoscope.storage.migrations.rosters import move_details_out_of_rosters
+
+                move_details_out_of_rosters(change)
         self._finish_change()
 
     def _valid_image(self, index: Image, spare: Image) -> Image:

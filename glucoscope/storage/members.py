@@ -49,6 +49,13 @@ def members_of(workspace: Workspace, origin: str) -> list[Member]:
     ]
 
 
+def listed_members(workspace: Workspace, origin: str) -> list[Member]:
+    """With those who have no files."""
+    empty = [entry for entry in workspace.all_entries() if entry.origin == origin and not entry.has_files]
+    without_files = [Member.without_files(entry.id, entry.name) for entry in empty if not entry.is_study]
+    return [*members_of(workspace, origin), *without_files]
+
+
 def gather(
     workspace: Workspace,
     members: Sequence[Member],

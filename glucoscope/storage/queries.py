@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 from glucoscope.core.authorship import UNKNOWN_AUTHORSHIP, Authorship
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.storage.authors import authorship_in, authorship_now
 from glucoscope.storage.originals import Originals
 from glucoscope.storage.space import Space
@@ -44,6 +45,19 @@ class StoredPerson:
     name: str
     is_study: bool
     has_files: bool
+    patient_name: str = ""  # where their details give one
+    record_number: str = ""
+
+    @property
+    def label(self) -> str:
+        """For a picker. It tells patients of one name apart."""
+        shown = self.patient_name or self.name
+        mark = self.record_number or self.name
+        return shown if mark == shown else f"{shown} ({mark})"
+
+    def is_called(self, name: str) -> bool:
+        names = {self.name, self.patient_name, self.record_number, self.label}
+        return any(is_same_name(own, name) for own in names if own)
 
 
 @dataclass(frozen=True)
@@ -77,12 +91,27 @@ class Queries(ABC):
 
     def people(self) -> list[StoredPerson]:
         rows = self.select(
-            "SELECT id, name, is_study, id IN (SELECT person_id FROM files) AS has_files FROM people ORDER BY rowid"
+            """SELECT id, people.name, is_study, id IN (SELECT person_id FROM files) AS has_files,
+                coalesce(patients.name, '') AS patient_name, coalesce(record_number, '') AS record_number
+            FROM people LEFT JOIN patients ON person_id = id ORDER BY people.rowid"""
         )
-        return [StoredPerson(row["id"], row["name"], bool(row["is_study"]), bool(row["has_files"])) for row in rows]
+        return [
+            StoredPerson(person_id, name, bool(is_study), bool(has_files), patient_name, record_number)
+            for person_id, name, is_study, has_files, patient_name, record_number in rows
+        ]
 
     def named(self, name: str) -> StoredPerson | None:
-        return next((person for person in self.people() if is_same_name(person.name, name)), None)
+        """By name or record number. Of several, none is guessed at."""
+        fitting = [person for person in self.people() if person.is_called(name)]
+        if len(fitting) > 1:
+            raise GlucoscopeError(
+                Message(
+                    "“{name}” fits several patients: {people}. Give the name with its record number.",
+                    name=name,
+                    people=[person.label for person in fitting],
+                )
+            )
+        return next(iter(fitting), None)
 
     def files(self, person_id: str) -> list[StoredFile]:
         return self._files("person_id = ?", person_id)
@@ -259,6 +288,10 @@ class Change(Queries):
         namesake = self.named(name)
         if namesake and namesake.id != person_id:
             raise GlucoscopeError(f"Someone is already called “{name}”.")
+        self._execute(  # details that only repeat the old name follow it
+            "UPDATE patients SET name = '' WHERE person_id = ?1 AND name = (SELECT name FROM people WHERE id = ?1)",
+            person_id,
+        )
         self._execute("UPDATE people SET name = ? WHERE id = ?", name, person_id)
 
     def delete_person(self, person_id: str) -> None:

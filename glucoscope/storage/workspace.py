@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
@@ -29,6 +29,7 @@ from glucoscope.storage.library import Library
 from glucoscope.storage.opened import Opened, foreign_decisions, open_people
 from glucoscope.storage.parsed import ParsedFiles, Part, sources_of
 from glucoscope.storage.patients.rows import stored_patient
+from glucoscope.storage.patients.waiting import WaitingRosters
 from glucoscope.storage.queries import is_same_name
 from glucoscope.storage.settings import STREAM, TARGET, target_in
 from glucoscope.storage.space import UNLIMITED, Space
@@ -56,6 +57,12 @@ class Entry:
     origin: str
     is_study: bool
     has_files: bool = True
+    stored_label: str = field(default="", compare=False)
+
+    @property
+    def label(self) -> str:
+        """For a picker: with any record number, and the name in their details."""
+        return self.stored_label or self.name
 
 
 @dataclass(frozen=True)
@@ -82,6 +89,10 @@ class Workspace:
     def parsed(self) -> ParsedFiles:
         return ParsedFiles(self.library)
 
+    @property
+    def waiting_rosters(self) -> WaitingRosters:
+        return WaitingRosters(self.caches, self.space)
+
     def entries(self) -> list[Entry]:
         """Those who have data."""
         return [entry for entry in self.all_entries() if entry.has_files]
@@ -93,7 +104,9 @@ class Workspace:
 
     def all_entries(self) -> list[Entry]:
         opened = [Entry(one.id, one.data.name, OPENED, isinstance(one.data, ResponseTrials)) for one in self.opened]
-        stored = [Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files) for one in self.library.people()]
+        stored = [
+            Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files, one.label) for one in self.library.people()
+        ]
         simulated = [Entry(demo_id, demo.name, SIMULATED, demo.is_study) for demo_id, demo in _DEMO.items()]
         clinic = [Entry(patient_id, patient.name, CLINIC, False) for patient_id, patient in PATIENTS.items()]
         return [*opened, *stored, *simulated, *clinic]
@@ -114,8 +127,10 @@ class Workspace:
 
     def named(self, name: str) -> Entry | None:
         """From the library or the demo."""
+        if person := self.library.named(name):
+            return self.any_entry(person.id)
         for entry in self.all_entries():
-            if entry.origin != OPENED and is_same_name(entry.name, name):
+            if entry.origin in (SIMULATED, CLINIC) and is_same_name(entry.name, name):
                 return entry
         return None
 
@@ -140,13 +155,13 @@ class Workspace:
 
     def patient(self, entry: Entry) -> Patient:
         """Their details, also if they have no files."""
-        patient = stored_patient(self.library, entry.id)
-        if entry.origin == OPENED and patient != Patient():
-            original = self.data(entry)
-            assert isinstance(original, Record)
-            if entry.id in self._foreign_decisions(entry, original):
-                patient = Patient()
-        return replace(patient, name=patient.name or entry.name)
+        patient = Patient() if self.has_foreign_details(entry) else stored_patient(self.library, entry.id)
+        return patient.or_named(entry.name)
+
+    def has_foreign_details(self, entry: Entry) -> bool:
+        """Whether they were stored about another file under the same path."""
+        data = self._opened[entry.id].data if entry.origin == OPENED else None
+        return isinstance(data, Record) and entry.id in self._foreign_decisions(entry, data)
 
     def choose_stream(self, entry: Entry, stream: str) -> None:
         """Empty leaves the choice to the rule."""
@@ -202,7 +217,12 @@ class Workspace:
     def tidy(self) -> None:
         """Finish an interrupted change, and erase what has expired. A chore that fails is tried again next time."""
         expiries = [batches.expire for batches in Batches.both(self)]
-        for chore in (partial(erase_leftovers, self.folder), *expiries, self.library.recover):
+        for chore in (
+            partial(erase_leftovers, self.folder),
+            *expiries,
+            self.waiting_rosters.expire,
+            self.library.recover,
+        ):
             try:
                 with logging_failed_erasure():
                     chore()

@@ -184,12 +184,13 @@ def test_a_group_that_has_emptied_hides_nobody(page):
     expect(page.locator(".people > li")).to_have_count(14)
 
 
-def test_a_roster_is_used_at_once_and_its_groups_filter_the_list(page):
+def test_a_roster_is_shown_then_saved_and_its_groups_filter_the_list(page):
     visit(page, "/people?cohort=demo")
     names = page.locator(".people .name").all_inner_texts()
     give_file(page, "Choose a roster file", f'person,ward\n"{names[1]}",East\nZed,West')
+    expect(page.get_by_role("dialog")).to_contain_text("no data here: row 3")
+    press(page, "Save these changes")
     expect(page.locator("#roster h2")).to_have_text("2 groups by ward")
-    expect(page.locator("#roster")).to_contain_text("no data here: row 3")
     press(page, "East")
     expect(page.locator(".people .name")).to_have_text([names[1]])
 

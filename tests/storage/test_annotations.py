@@ -7,7 +7,7 @@ from glucoscope.cohort.trial.windows import read_windows
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.readers.export import to_csv, to_workbook
-from glucoscope.storage.annotations import annotations_of, set_roster, set_tags, set_windows
+from glucoscope.storage.annotations import annotations_of, set_attributes, set_tags, set_windows
 from glucoscope.storage.case_notes import add_case_note
 from glucoscope.storage.editing.joining import merge_people
 from glucoscope.storage.exporting import export_table
@@ -35,7 +35,9 @@ def test_a_merge_keeps_what_people_holds_about_both_and_so_does_the_next_save(sh
     members = members_of(workspace, LIBRARY)
     set_remarks(workspace, old, ["pump", *"abcdefgh"], "o" * 400)
     set_remarks(workspace, new, ["pump", *"stuvwxyz"], "n" * 400)
-    set_roster(workspace, members, {old: {"age": "30", "site": "A"}, new: {"age": "31", "site": ""}})
+    with workspace.library.changing() as change:
+        set_attributes(change, old, {"age": "30", "site": "A"})
+        set_attributes(change, new, {"age": "31", "site": ""})
     windows = "person,visit,start,end\nold,one,2024-01-01,2024-01-14\nnew,two,2024-02-01,2024-02-14\n"
     set_windows(workspace, members, read_windows(windows.encode(), members).windows)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from glucoscope.core.patient import DiabetesType, Patient
 from glucoscope.storage.annotations import annotations_of
 from glucoscope.storage.index import VERSION, sealed
 from glucoscope.storage.members import members_of
@@ -44,3 +45,16 @@ def test_its_note_and_its_review_become_the_first_of_their_histories(shelf, work
     assert (kept.last_note.text, kept.last_note.authorship, kept.tags) == ("Call back", ("", ""), ["pump"])
     assert kept.reviewed_on == "2024-03-19"
     assert [kept.is_new_since_my_review(date(2024, 3, day)) for day in (19, 20)] == [False, True]
+
+
+def test_attributes_that_plainly_are_details_become_them_and_the_others_stay(shelf, workspace):
+    assert [shelf.person(name).patient for name in ("Kept", "Odd", "Twin")] == [
+        Patient("Kept", date(1980, 4, 3), "00123", DiabetesType.TYPE_1, "Dr Lee"),
+        Patient("Odd"),
+        Patient("Twin", None, "", DiabetesType.TYPE_2, "Dr Lee"),
+    ]
+    assert [kept.attributes for kept in annotations_of(workspace, members_of(workspace, LIBRARY)).values()] == [
+        {"site": "North"},
+        {"mrn": "7", "date of birth": "03/04/1975", "diabetes type": "not sure", "doctor": "", "site": "South"},
+        {"mrn": "7", "date of birth": "", "site": ""},
+    ]

@@ -61,7 +61,7 @@ def _drop_zone(view: View) -> html.Div:
         label=_("Add them to"),
         placeholder=_("A name, if you like"),
         data=library_names(view),
-        value="",
+        value=_awaiting_files(view),
         persistence=True,
         persistence_type="session",
         w=230,
@@ -114,7 +114,7 @@ def _name_form(view: View, entry: Entry) -> Node:
     name = dmc.Autocomplete(
         label=_("Whose data are these?"),
         placeholder=_("A name or initials"),
-        data=[name for name in library_names(view) if name != entry.name],
+        data=[name for name in library_names(view) if name != entry.label],
         **form.field("name"),
     )
     return form(

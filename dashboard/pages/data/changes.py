@@ -26,7 +26,7 @@ INTO = Parameter("into", cleared_by=(MERGE.name,))  # whom a merge offers first
 
 def other_people(view: View, person_id: str) -> dict[str, str]:
     people = view.workspace.library.people()
-    return {person.id: person.name for person in people if person.id != person_id and not person.is_study}
+    return {person.id: person.label for person in people if person.id != person_id and not person.is_study}
 
 
 @card("renaming", N_("Rename"), by_period=False)

@@ -39,13 +39,13 @@ def entry_picker(view: View) -> Node:
     groups: dict[str, dict[str, str]] = {}
     for entry in view.workspace.all_entries():
         if entry in offered or entry.origin == LIBRARY:
-            groups.setdefault(_(entry.origin), {})[entry.id] = entry.name
+            groups.setdefault(_(entry.origin), {})[entry.id] = entry.label
     field = Form(choose_entry).field("entry", chosen.id) | {"persistence": False}  # the URL keeps it
     return select(groups, searchable=True, **field, **attributes(aria_label=_("Person or study")))
 
 
 def library_names(view: View) -> list[str]:
-    return list(dict.fromkeys(person.name for person in view.workspace.library.people() if not person.is_study))
+    return list(dict.fromkeys(person.label for person in view.workspace.library.people() if not person.is_study))
 
 
 def stored_file(view: View, file_id: str) -> StoredFile:

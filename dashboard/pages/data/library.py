@@ -44,7 +44,7 @@ def people_and_files(view: View) -> Panel:
         receipts = [receipt(part, str(place), known_before.get(place)) for place, part in shown_parts]
         total = len(parts)
     body = stack(row(_buttons(view, entry)), receipts, pager)
-    return Panel(entry.name, _description(view, entry, total), body=body, controls=entry_picker(view))
+    return Panel(entry.label, _description(view, entry, total), body=body, controls=entry_picker(view))
 
 
 def _description(view: View, entry: Entry, files: int) -> str:

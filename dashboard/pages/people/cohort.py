@@ -1,7 +1,7 @@
 """The cohort that the People and Trial pages are about."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,12 +17,15 @@ from glucoscope.cohort.members import Member
 from glucoscope.cohort.outliers import outlier_table
 from glucoscope.cohort.person_stats import PersonStats, stats_of
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.patient import Patient
 from glucoscope.core.units import Unit
 from glucoscope.jobs.job import Job
+from glucoscope.presentation.messages.patient import DIABETES_TYPES, LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations, annotations_of
 from glucoscope.storage.members import CohortAnswers, gather, members_of
-from glucoscope.storage.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Workspace
+from glucoscope.storage.patients.editing import archived_among, entries_of, patients_of
+from glucoscope.storage.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Entry, Workspace
 
 _ORIGINS = {"opened": OPENED, "library": LIBRARY, "clinic": CLINIC, "demo": SIMULATED}
 _KEY_LENGTH = 8
@@ -30,10 +33,16 @@ _KEY_LENGTH = 8
 
 def _cohorts(view: View) -> dict[str, str]:
     """The simulated ones leave the picker once there are real people, but their addresses still work."""
-    offered = view.shared("origins", lambda: {entry.origin for entry in view.workspace.offered()})
+    offered = view.shared("origins", lambda: _origins_in(view.workspace))
     asked = _ORIGINS.get(view.parameters.get(COHORT.name, ""))
     shown = offered | ({asked} & {CLINIC, SIMULATED})
     return {key: _(origin) for key, origin in _ORIGINS.items() if origin in shown}
+
+
+def _origins_in(workspace: Workspace) -> set[str]:
+    """Patients with no files count as real people."""
+    origins = {entry.origin for entry in workspace.all_entries() if not entry.is_study}
+    return origins - {CLINIC, SIMULATED} or origins
 
 
 COHORT: Choice = Choice("cohort", N_("Which people"), _cohorts, dropdown=True)
@@ -55,25 +64,51 @@ class Everyone:
         return members_of(self.workspace, self.origin)
 
     @cached_property
+    def entries(self) -> list[Entry]:
+        return entries_of(self.workspace, self.origin)
+
+    @cached_property
+    def without_files(self) -> list[Member]:
+        """They are in the list of people, but no part of a trial or a comparison."""
+        return [Member.without_files(entry.id, entry.name) for entry in self.entries if not entry.has_files]
+
+    @cached_property
     def by_id(self) -> dict[str, Member]:
-        return {member.id: member for member in self.members}
+        return {member.id: member for member in [*self.members, *self.without_files]}
+
+    @cached_property
+    def patients(self) -> dict[str, Patient]:
+        return patients_of(self.workspace, self.entries)
+
+    @cached_property
+    def archived(self) -> set[str]:
+        return archived_among(self.workspace, self.entries)
 
     @cached_property
     def annotations(self) -> dict[str, Annotations]:
-        return annotations_of(self.workspace, self.members)
+        return annotations_of(self.workspace, list(self.by_id.values()))
+
+    @cached_property
+    def described(self) -> dict[str, dict[str, str]]:
+        """Each person's attributes, with the details that people can be grouped by."""
+        types = {code: _(label) for code, label in DIABETES_TYPES.items()}
+        clinician, diabetes_type = _(LABELS["clinician"]), _(LABELS["diabetes_type"])
+        described = {person_id: dict(kept.attributes) for person_id, kept in self.annotations.items()}
+        for person_id, own in described.items():
+            patient = self.patients.get(person_id, Patient())
+            if patient.clinician:
+                own[clinician] = patient.clinician
+            if patient.diabetes_type:
+                own[diabetes_type] = types[patient.diabetes_type]
+        return described
 
     @cached_property
     def attributes(self) -> list[str]:
-        return list(dict.fromkeys(name for annotations in self.annotations.values() for name in annotations.attributes))
+        return list(dict.fromkeys(name for own in self.described.values() for name in own))
 
     def values_of(self, attribute: str) -> dict[str, str]:
         """By each person's id, with one spelling for each value."""
-        return groups_of(
-            {
-                person_id: annotations.attributes.get(attribute, "")
-                for person_id, annotations in self.annotations.items()
-            }
-        )
+        return groups_of({person_id: own.get(attribute, "") for person_id, own in self.described.items()})
 
     @cached_property
     def stats(self) -> CohortAnswers[PersonStats]:
@@ -85,8 +120,9 @@ class Everyone:
             return self.stats.answers
         return [member.job(stats_of).run() for member in self.members]
 
-    def outliers(self) -> pd.DataFrame:
-        return outlier_table([each.outliers for each in self.finished_stats() if isinstance(each, PersonStats)])
+    def outliers(self, leaving_out: Container[str] = ()) -> pd.DataFrame:
+        rows = [each.outliers for each in self.finished_stats() if isinstance(each, PersonStats)]
+        return outlier_table([row for row in rows if row.id not in leaving_out])
 
 
 def unit_of(view: View) -> Unit:

@@ -10,9 +10,10 @@ from dashboard.components.controls import Parameter
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, flat, go_button, small_print
 from dashboard.pages.people.cohort import COHORT, Everyone
+from dashboard.pages.people.selection import REVERSED, SORT
 from glucoscope.cohort.members import Member
-from glucoscope.cohort.triage import TriageResult
-from glucoscope.core.period import Period
+from glucoscope.cohort.triage import SORT_KEYS, TriageResult
+from glucoscope.core.period import DAY
 from glucoscope.jobs.versions import wording_version
 from glucoscope.presentation.figures.cohort_sketches import small_day
 from glucoscope.presentation.messages.cohort import triage as words
@@ -23,22 +24,39 @@ from glucoscope.review.glucose.ranges import BELOW_RANGE
 from glucoscope.storage.annotations import Annotations
 
 _FIGURES = (N_("Time low"), N_("Change"), N_("Wear"), N_("Last data"))
-_HEADINGS = (N_("Person"), N_("Why"), N_("In range"), N_("Typical day"), *_FIGURES)
+# With what each sorts by.
+_HEADINGS = {
+    N_("Person"): "name",
+    N_("Why"): "urgency",
+    N_("In range"): "in-range",
+    N_("Typical day"): "",
+    **dict(zip(_FIGURES, ("low", "change", "wear", "last-data"), strict=True)),
+}
 
 MEMBER = Parameter("member", cleared_by=[COHORT.name])
 
 
-def header() -> html.Div:
-    headings = [html.Span(_(heading)) for heading in _HEADINGS]
-    return html.Div(headings, className="person heading", **attributes(aria_hidden="true"))
+def header(view: View) -> html.Div:
+    headings = [_sort_button(view, _(text), key) if key else html.Span(_(text)) for text, key in _HEADINGS.items()]
+    return html.Div(headings, className="person heading")
 
 
-def line(view: View, result: TriageResult, period: Period) -> html.Li:
+def _sort_button(view: View, text: str, key: str) -> html.Button:
+    """A second press turns the order round. CSS draws the arrow."""
+    label = _("Sort by {column}", column=text)
+    if view[SORT] != key:
+        return go_button(text, "sorts", label, to={SORT.name: key})
+    is_reversed = bool(view[REVERSED])
+    look = "sorts falling" if SORT_KEYS[key][1] != is_reversed else "sorts rising"
+    return go_button(text, look, label, to={REVERSED.name: None if is_reversed else "1"})
+
+
+def line(view: View, result: TriageResult) -> html.Li:
     everyone = Everyone.of(view)
-    preview = preview_for(view, everyone.by_id[result.id], result, period)
-    name = go_button(result.name, "link name", to={MEMBER.name: result.id})
+    preview = preview_for(view, everyone.by_id[result.id], result)
+    name = go_button(result.patient.name, "link name", to={MEMBER.name: result.id})
     cells = [
-        html.Div(flat(name, _remarks(view, everyone.annotations[result.id]))),
+        html.Div(flat(name, _identity(result, everyone), _remarks(view, everyone.annotations[result.id]))),
         reason(result, preview),
         in_range(result),
         typical_day(result, preview),
@@ -47,11 +65,11 @@ def line(view: View, result: TriageResult, period: Period) -> html.Li:
     return html.Li(cells, className="person")
 
 
-def preview_for(view: View, member: Member, result: TriageResult, period: Period) -> Preview:
+def preview_for(view: View, member: Member, result: TriageResult) -> Preview:
     """Only the people on screen need theirs, so it is no part of everyone's stats."""
     if result.problem:
         return Preview()
-    preview = member.job(preview_of, period, bool(view.parameters.get("hour12")), wording_version()).run()
+    preview = member.job(preview_of, result.period, bool(view.parameters.get("hour12")), wording_version()).run()
     return preview if isinstance(preview, Preview) else Preview()
 
 
@@ -87,12 +105,26 @@ def figures(result: TriageResult) -> list[html.Span]:
         words.share(shares.exact(*BELOW_RANGE) if shares else None),
         NOTHING if result.change is None else signed(result.change),
         wear(result.totals.wear),
-        NOTHING if result.last_data is None else words.short_date(result.last_data),
+        _last_data(result),
     )
     return [
         html.Span(value, className="figure", **attributes(data_label=_(label)))
         for label, value in zip(_FIGURES, values, strict=True)
     ]
+
+
+def _last_data(result: TriageResult) -> str:
+    """Any age is a second line. It belongs to the days that are judged, which a later fingerstick is no part of."""
+    if result.age_days is not None:
+        return f"{words.short_date(result.period.end - DAY)}\n{words.age_of_data(result)}"
+    return NOTHING if result.last_data is None else words.short_date(result.last_data)
+
+
+def _identity(result: TriageResult, everyone: Everyone) -> Node:
+    patient = result.patient
+    born = patient.birth_date and words.short_date(patient.birth_date)
+    known = flat(patient.record_number, born, result.id in everyone.archived and _("In the archive"))
+    return small_print(" · ".join(known)) if known else None
 
 
 def _remarks(view: View, annotations: Annotations) -> Node:

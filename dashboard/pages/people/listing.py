@@ -4,20 +4,26 @@ import dash_mantine_components as dmc
 from dash import html
 
 from dashboard.components.cards import Panel, block, card
-from dashboard.components.controls import Pager, date_input, select
+from dashboard.components.controls import Choice, Options, Pager, date_input, select
 from dashboard.components.downloads import File, Table, download
 from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.progress import job_status
 from dashboard.components.view import View
-from dashboard.components.widgets import Node, attributes, row, stack
+from dashboard.components.widgets import Node, attributes, flat, row, stack
 from dashboard.pages.people.cohort import COHORT, Everyone, waiting_panel
 from dashboard.pages.people.lines import header, line
 from dashboard.pages.people.selection import (
     AS_OF,
+    CLINICIAN,
+    DATE_OPTIONS,
+    DATES,
     DAYS,
     FILTER,
     FOUND,
     GROUP,
+    REVERSED,
+    SORT,
+    clinician_options,
     filter_options,
     filtered,
     found_ids,
@@ -26,7 +32,7 @@ from dashboard.pages.people.selection import (
     whole_list,
 )
 from dashboard.pages.report import PAPER
-from glucoscope.cohort.triage import Triage
+from glucoscope.cohort.triage import Group, Triage
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs.runner import Runner
 from glucoscope.presentation.messages.cohort import triage as words
@@ -38,7 +44,7 @@ from glucoscope.storage.clinic.reading import note_chosen
 _PEOPLE_A_PAGE = 20
 _MOST_FOUND = 100
 _MOST_REPORTS = 100
-_LIST_SETTINGS = [COHORT.name, AS_OF.name, DAYS.name, FILTER.name, FOUND.name, GROUP.name]
+_LIST_SETTINGS = [each.name for each in (COHORT, AS_OF, DAYS, DATES, FILTER, CLINICIAN, FOUND, GROUP, SORT, REVERSED)]
 _DOWNLOADS = {"people": "CSV", "visit-reports": N_("Reports (one PDF)"), "reports": N_("Reports (zip)")}
 
 LIST_PAGE = Pager("people-page", N_("Pages of people"), cleared_by=_LIST_SETTINGS)
@@ -67,9 +73,10 @@ def people(view: View) -> Panel:
     if not chosen.results:
         return Panel(_("Nobody fits this search or filter"), body=stack(tools), empty=True)
     results, pager = LIST_PAGE.turn(view, in_group(view, chosen).results, _PEOPLE_A_PAGE)
-    lines = html.Ol([line(view, result, chosen.period) for result in results], className="people")
-    body = stack(tools, _group_chips(view, chosen), html.Div([header(), lines]), pager)
-    return Panel(words.title(chosen), words.text(chosen), body=body)
+    lines = html.Ol([line(view, result) for result in results], className="people")
+    body = stack(tools, _group_chips(view, chosen), html.Div([header(view), lines]), pager)
+    is_by_urgency = view[SORT] == "urgency" and not view[REVERSED]
+    return Panel(words.title(chosen), words.text(chosen, is_by_urgency), body=body)
 
 
 @action(who="members")
@@ -78,15 +85,9 @@ def search(view: View, fields: Fields) -> Done:
     sought = fields.text("words").casefold().split()
     if not sought or fields.get("button") == "clear":
         return Done(go={FOUND.name: None})
-    everyone = Everyone.of(view)
-    ids = []
-    for member in everyone.members:
-        annotations = everyone.annotations[member.id]
-        about = " ".join([member.name, annotations.note, *annotations.tags, *annotations.attributes.values()])
-        if all(word in about.casefold() for word in sought):
-            ids.append(member.id)
+    ids = _fitting(Everyone.of(view), sought)
     if not ids:
-        raise GlucoscopeError(_("Nobody's name, tags, note or attributes have those words."))
+        raise GlucoscopeError(_("Nobody's name, record number, tags, note or attributes have those words."))
     if len(ids) > _MOST_FOUND:
         raise GlucoscopeError(words.too_many_found(len(ids)))
     fields.shown = {"words": fields["words"]}  # a form returns to what it showed, and these are to stay in the box
@@ -98,7 +99,8 @@ def people_table(view: View) -> Table:
     everyone = Everyone.of(view)
     listed = _finished_list(view)
     columns = {person_id: annotations.columns() for person_id, annotations in everyone.annotations.items()}
-    return Table(words.explained_table(listed, columns).round(3), {"people": everyone.origin, "period": listed.period})
+    period = f"each person's latest {listed.days} days" if listed.is_latest else listed.period
+    return Table(words.explained_table(listed, columns).round(3), {"people": everyone.origin, "period": period})
 
 
 @download("reports", who="admins")
@@ -115,7 +117,21 @@ def _for_reports(view: View) -> Listed:
     listed = _finished_list(view)
     if len(listed.results) > _MOST_REPORTS:
         raise GlucoscopeError(words.too_many_reports(_MOST_REPORTS))
-    return [(Everyone.of(view).by_id[result.id], listed.period) for result in listed.results]
+    return [(Everyone.of(view).by_id[result.id], result.period) for result in listed.results]
+
+
+def _fitting(everyone: Everyone, sought: list[str]) -> list[str]:
+    """A whole record number finds its patient alone, though it may be a part of many others."""
+    ids = []
+    for person_id, patient in everyone.patients.items():
+        if patient.record_number.casefold().split() == sought:
+            return [person_id]
+        kept = everyone.annotations[person_id]
+        names = (everyone.by_id[person_id].name, patient.name, patient.record_number, patient.clinician)
+        about = " ".join([*names, kept.note, *kept.tags, *kept.attributes.values()]).casefold()
+        if all(word in about for word in sought):
+            ids.append(person_id)
+    return ids
 
 
 def _finished_list(view: View) -> Triage:
@@ -129,26 +145,38 @@ def _finished_list(view: View) -> Triage:
 def _tools(view: View, listed: Triage) -> html.Div:
     # Until a date is picked, the picker shows the one that the list is as of.
     as_of = date_input(listed.as_of, id=AS_OF.id, label=_(AS_OF.label))
-    only = select(filter_options(view), id=FILTER.id, value=view[FILTER], label=_(FILTER.label), className="filter")
+    only = _labelled_select(view, FILTER, filter_options(view), "filter")
+    dates = _labelled_select(view, DATES, {key: _(text) for key, text in DATE_OPTIONS.items()}, "dates-of")
+    clinicians = clinician_options(view)
+    whose = _labelled_select(view, CLINICIAN, clinicians, "clinician") if len(clinicians) > 1 else None
+    # Where the list is too narrow for headings.
+    order = _labelled_select(view, SORT, {key: _(text) for key, text in words.SORT_KEYS.items()}, "order")
     form = Form(search, cohort=view[COHORT])
     # Without `debounce`, Enter on a busy machine can overtake the last letters.
-    box = dmc.TextInput(placeholder=_("Name, tag or note"), **form.field("words"), **attributes(aria_label=_("Search")))
+    box = dmc.TextInput(
+        placeholder=_("Name, number or tag"), **form.field("words"), **attributes(aria_label=_("Search"))
+    )
     clear = form.button(_("Clear the search"), name="clear") if found_ids(view) else None
     searching = form(row(box, form.button(_("Search")), clear))
-    return html.Div([as_of, only, searching], className="fields people-tools")
+    return html.Div(flat(dates, as_of, only, whose, order, searching), className="fields people-tools")
+
+
+def _labelled_select(view: View, choice: Choice, options: Options, look: str) -> dmc.Select:
+    return select(options, id=choice.id, value=view[choice], label=_(choice.label), className=look)
 
 
 def _group_chips(view: View, listed: Triage) -> html.Div:
     counts = listed.counts
     chips = [
         dmc.Chip(
-            _("{group} {people:,}", group=_(words.GROUPS[group]), people=people_in_it),
+            _("{group} {people:,}", group=_(words.GROUPS[group]), people=counts[group]),
             value=group.value,
             variant="each",
             radius="md",
             classNames={"label": f"urgency {group}"},
         )
-        for group, people_in_it in counts.items()
+        for group in Group
+        if group in counts
     ]
     chosen = view[GROUP] if view[GROUP] in counts else None
     choice = dmc.ChipGroup(chips, id=GROUP.id, value=chosen, deselectable=True)

@@ -6,6 +6,7 @@ from dash import html
 from dashboard.components.authorship import byline
 from dashboard.components.cards import Dialog, block
 from dashboard.components.forms import Done, Fields, Form, action, action_button
+from dashboard.components.patient_details import add_files_button, archive, bring_back_button, details_form
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import (
     Node,
@@ -24,6 +25,7 @@ from dashboard.pages.people.cohort import Everyone
 from dashboard.pages.people.lines import MEMBER
 from dashboard.pages.people.selection import shown_list, whole_list
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages import patient as patient_words
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import N_, _
@@ -41,13 +43,14 @@ def details(view: View) -> Node:
     everybody = whole_list(view)
     if everybody is None:
         return html.P(_(words.WAITING))
-    person_id = view.workspace.entry(view[MEMBER]).id
+    entry = view.workspace.entry(view[MEMBER])
+    person_id = entry.id
     annotations = _annotations_of(view, person_id)
     if view.workspace.library.has_person(person_id):
         note_opened(person_id)  # their figures come from the list's cache, so nothing else says so
     (result,) = everybody.only({person_id}).results
-    period = everybody.period
-    preview = lines.preview_for(view, Everyone.of(view).by_id[person_id], result, period)
+    period = result.period
+    preview = lines.preview_for(view, Everyone.of(view).by_id[person_id], result)
     about = [str(period), _("Target: {target}", target=_(result.target.label))]
     about += [
         _("{attribute}: {value}", attribute=name, value=value)
@@ -58,18 +61,22 @@ def details(view: View) -> Node:
         go_button(_(name), "button", path=path, to={PERSON: person_id, **zoom_to(period)})
         for path, name in _PAGES.items()
     ]
+    if not entry.has_files:
+        links = [add_files_button(person_id, "button")]
     ids = _ids_around(view, person_id)
     places = [{MEMBER.name: each} for each in ids]
     steps = step_buttons(MEMBER.name, places, ids.index(person_id), (_("Previous person"), _("Next person")))
+    known = " · ".join(patient_words.details(result.patient))
     return stack(
-        html.Div([html.H2(result.name), small_print(" · ".join(about))]),
+        html.Div(flat(html.H2(result.patient.name), known and html.P(known), small_print(" · ".join(about)))),
         lines.reason(result, preview),
         lines.in_range(result),
         html.Div([lines.typical_day(result, preview), _hours(view)]) if preview.typical_day else None,
         row(lines.figures(result), ends=True),
         _remarks_form(person_id, annotations, _data_now(view, person_id), is_last=person_id == ids[-1]),
         _history(view, person_id),
-        row(row(links), row(steps), ends=True),
+        folded(_("Edit details"), details_form(view, entry)),
+        row(row(links, _archiving(view, person_id)), row(steps), ends=True),
     )
 
 
@@ -111,6 +118,12 @@ def remove_note(view: View, fields: Fields) -> Done:
     with view.workspace.library.changing() as change:
         remove_case_note(change, view.workspace.entry(fields["person"]).id, fields["note"])
     return Done(say=_("The note is removed."))
+
+
+def _archiving(view: View, person_id: str) -> Node:
+    if person_id in Everyone.of(view).archived:
+        return bring_back_button(person_id, "list")
+    return action_button(archive, _("Archive"), person=person_id, closes=MEMBER.name)
 
 
 def _annotations_of(view: View, person_id: str) -> Annotations:

@@ -29,7 +29,11 @@ def outliers(view: View) -> Panel:
     everyone = Everyone.of(view)
     if everyone.stats.jobs:
         return HIDDEN
-    people = everyone.outliers()
+    people = everyone.outliers(leaving_out=everyone.archived)
+    if people.empty:
+        return HIDDEN
+    labels = {entry.id: entry.label for entry in everyone.entries}
+    people = people.assign(person=people.id.map(labels))
     unit = unit_of(view)
     columns = [
         Column("person", _("Person"), width=200),
@@ -41,7 +45,8 @@ def outliers(view: View) -> Panel:
 
 @download("cohort", who="admins")
 def outlier_download(view: View) -> Table:
-    people = Everyone.of(view).outliers()
+    everyone = Everyone.of(view)
+    people = everyone.outliers(leaving_out=everyone.archived)
     return Table(people.drop(columns="id").round(3), {"glucose": "mg/dL", "period": "each whole record"})
 
 

@@ -1,25 +1,41 @@
 """The date, the days, and the search and filter that make the list."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+
+import pandas as pd
 
 from dashboard.components.controls import Choice, Day, Options, Parameter
 from dashboard.components.view import View
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
+from dashboard.server.permissions import is_clinic
 from glucoscope.cohort.labels import natural_order, spellings
 from glucoscope.cohort.person_stats import PersonStats
-from glucoscope.cohort.triage import USUAL_DAYS, Triage, TriageResult, triage
+from glucoscope.cohort.reasons import NoData
+from glucoscope.cohort.triage import USUAL_DAYS, Triage, TriageResult, last_date_among, triage
+from glucoscope.core.errors import Unavailable
+from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.presentation.messages.patient import LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations
 
 _NO_FILTER = "all"
 _NOT_REVIEWED = "unreviewed"
+_NEW_TO_ME = "new"
+_IS_NEW = {_NOT_REVIEWED: Annotations.is_new_since_any_review, _NEW_TO_ME: Annotations.is_new_since_my_review}
+_ARCHIVE = "archive"
+_LATEST = "latest"
 _TAG = "Tag"  # no attribute has this name, since theirs are in lower case
 _MOST_VALUES = 40  # of an attribute that can be filtered by
 
 AS_OF = Day("as-of", N_("As of"), cleared_by=[COHORT.name])
 DAYS = Choice("span", N_("Days"), {"7": N_("7 d"), "14": N_("14 d"), "30": N_("30 d")}, default=str(USUAL_DAYS))
+DATE_OPTIONS = {"same": N_("The same for all"), _LATEST: N_("Each one's latest")}
+DATES = Choice("dates", N_("Dates"), DATE_OPTIONS, dropdown=True)
+SORT = Choice("sort", N_("Sort by"), words.SORT_KEYS, dropdown=True)
+REVERSED = Parameter("reversed", cleared_by=[SORT.name])
 GROUP = Parameter("urgency", cleared_by=[COHORT.name])
 FOUND = Parameter("found", cleared_by=[COHORT.name])  # the ids that a search found, apart by commas
 
@@ -31,6 +47,11 @@ class Filter:
     attribute: str
     value: str
     ids: set[str]
+
+    @property
+    def is_clinician(self) -> bool:
+        """Clinicians have a filter of their own, which narrows any other."""
+        return self.attribute == _(LABELS["clinician"])
 
 
 def filters(view: View) -> dict[str, Filter]:
@@ -44,25 +65,36 @@ def filter_options(view: View) -> Options:
     for key, each in filters(view).items():
         if each.attribute == _TAG:
             groups[_("By tag")][key] = _("Tag: {tag}", tag=each.value)
-        else:
+        elif not each.is_clinician:
             label = _("{attribute}: {value}", attribute=each.attribute, value=each.value)
             groups[_("By {attribute}", attribute=each.attribute)][key] = label
-    return {_NO_FILTER: _("Everyone"), _NOT_REVIEWED: _("Not reviewed since their last data"), **groups}
+    options = {_NO_FILTER: _("Everyone"), _NEW_TO_ME: _("New since my review")}
+    if is_clinic() or view.parameters.get(FILTER.name) == _NOT_REVIEWED:  # elsewhere, every review is one's own
+        options[_NOT_REVIEWED] = _("New since anyone's review")
+    if archived := Everyone.of(view).archived:
+        options[_ARCHIVE] = _("In the archive ({people:,})", people=len(archived))
+    return {**options, **groups}
 
 
-FILTER = Choice("only", N_("Filter"), filter_options, dropdown=True, cleared_by=[COHORT.name])
+FILTER: Choice = Choice("only", N_("Filter"), filter_options, dropdown=True, cleared_by=[COHORT.name])
+
+
+def clinician_options(view: View) -> dict[str, str]:
+    named = {key: each.value for key, each in filters(view).items() if each.is_clinician}
+    return {_NO_FILTER: _("Any")} | named
+
+
+CLINICIAN = Choice("clinician", LABELS["clinician"], clinician_options, dropdown=True, cleared_by=[COHORT.name])
 
 
 def whole_list(view: View) -> Triage | None:
-    """None until everyone's figures are ready."""
+    """With those in the archive, in the chosen order. None until everyone's figures are ready."""
     everyone = Everyone.of(view)
-    stats = everyone.stats.answers
-    if stats is None:
+    if everyone.stats.answers is None:
         return None
-    totals = (each.daily if isinstance(each, PersonStats) else each for each in stats)
-    period = (view[AS_OF], int(view[DAYS]))
-    people = zip(everyone.members, totals, strict=True)
-    return view.shared(("triage", everyone.origin, period), lambda: triage(people, *period))
+    dates = (view[AS_OF], int(view[DAYS]), view[DATES] == _LATEST)
+    order = (view[SORT], bool(view[REVERSED]))
+    return view.shared(("triage", everyone.origin, dates, order), lambda: _triage(everyone, *dates).sorted_by(*order))
 
 
 def found_ids(view: View) -> set[str]:
@@ -71,15 +103,20 @@ def found_ids(view: View) -> set[str]:
 
 
 def filtered(view: View, listed: Triage) -> Triage:
-    if found := found_ids(view):
-        listed = listed.only(found)
+    """A search also finds those in the archive, or they could be taken for lost."""
+    everyone = Everyone.of(view)
+    ids = found_ids(view) or set(everyone.by_id)
     chosen = view[FILTER]
-    if chosen == _NO_FILTER:
-        return listed
-    if chosen == _NOT_REVIEWED:
-        annotations = Everyone.of(view).annotations
-        return listed.only({result.id for result in listed.results if _needs_review(result, annotations[result.id])})
-    return listed.only(filters(view)[chosen].ids)
+    if chosen == _ARCHIVE:
+        ids &= everyone.archived
+    elif not found_ids(view):
+        ids -= everyone.archived
+    for key in (chosen, view[CLINICIAN]):
+        if key in filters(view):
+            ids &= filters(view)[key].ids
+    if is_new := _IS_NEW.get(chosen):
+        ids &= {result.id for result in listed.results if _is_due(result, everyone.annotations[result.id], is_new)}
+    return listed.only(ids)
 
 
 def in_group(view: View, listed: Triage) -> Triage:
@@ -107,12 +144,20 @@ def _filters_of(everyone: Everyone) -> dict[str, Filter]:
     return {
         key_for(attribute, value): Filter(attribute, value, by_value[value])
         for attribute, by_value in ids.items()
-        if attribute == _TAG or len(by_value) <= _MOST_VALUES
+        if attribute in (_TAG, _(LABELS["clinician"])) or len(by_value) <= _MOST_VALUES
         for value in sorted(by_value, key=natural_order)
     }
 
 
-def _needs_review(result: TriageResult, annotations: Annotations) -> bool:
-    if not annotations.reviewed_on:
-        return True
-    return result.last_data is not None and date.fromisoformat(annotations.reviewed_on) < result.last_data.date()
+def _triage(everyone: Everyone, as_of: pd.Timestamp | None, days: int, latest: bool) -> Triage:
+    stats = [*everyone.finished_stats(), *(Unavailable(NoData.NO_FILES) for _member in everyone.without_files)]
+    totals = (each.daily if isinstance(each, PersonStats) else each for each in stats)
+    people = list(zip([*everyone.members, *everyone.without_files], totals, strict=True))
+    if as_of is None and not latest:
+        as_of = last_date_among(daily for member, daily in people if member.id not in everyone.archived)
+    return triage(people, as_of, days, latest, everyone.patients)
+
+
+def _is_due(result: TriageResult, kept: Annotations, is_new: Callable[[Annotations, date | None], bool]) -> bool:
+    """With no files there is nothing to review."""
+    return result.has_files and is_new(kept, result.last_data)

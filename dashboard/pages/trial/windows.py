@@ -114,8 +114,8 @@ def build(view: View, fields: Fields) -> Done:
     if arm:
         sources[ARM] = arm
     columns = {
-        person_id: {name: annotations.attributes.get(source, "") for name, source in sources.items()}
-        for person_id, annotations in everyone.annotations.items()
+        person_id: {name: own.get(source, "") for name, source in sources.items()}
+        for person_id, own in everyone.described.items()
     }
     starts = _starts(everyone, fields.text("start"))
     return _store(everyone, planned_windows(everyone.members, starts, _planned_visits(fields), columns))

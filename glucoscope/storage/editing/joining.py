@@ -14,6 +14,7 @@ from glucoscope.storage.editing.corrections import share_zone
 from glucoscope.storage.editing.erasing import forget
 from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.imports.recognising import stored_subjects
+from glucoscope.storage.patients.editing import merge_patients
 from glucoscope.storage.queries import Change, StoredFile, clean_name
 from glucoscope.storage.sites.connection import Progress, connections, store_token, token_of
 from glucoscope.storage.workspace import Workspace
@@ -49,6 +50,7 @@ def merge_people(workspace: Workspace, source_id: str, target_id: str) -> None:
     """The source's files and decisions become the target's, whose name and settings stand."""
     with workspace.library.changing() as change:
         _check_pair(change, source_id, target_id)
+        merge_patients(change, source_id, target_id)
         merge_annotations(change, source_id, target_id)
         change.hand_over_decisions(source_id, target_id)
         _drop_doubled_sites(workspace, change, source_id, target_id)

@@ -37,7 +37,7 @@ def test_a_control_redraws_only_the_cards_that_read_it_and_a_period_redraws_all(
     explore.draw_the_rest()
     assert change_url(explore, "?person=demo-pump&lag=12") == ({"memory", "close-up", "pairs"}, set())
     first, rest = change_url(explore, "?person=demo-pump&lag=12&period=7")
-    assert first == {"who", "toolbar", "notices", "preparing", "trace", "entry-dialog"}
+    assert first == {"who", "toolbar", "notices", "preparing", "trace", "entry-dialog", "patient-dialog"}
     assert rest == {"raw", "logs", "quantiles", "memory", "close-up", "pairs"}
 
 

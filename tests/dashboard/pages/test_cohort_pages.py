@@ -16,7 +16,7 @@ from dashboard.components.forms import ChangedElsewhereError, Fields
 from dashboard.components.view import View
 from dashboard.components.widgets import walk, words_of
 from dashboard.pages import people, trial
-from dashboard.pages.people import listing, member, outliers, roster
+from dashboard.pages.people import listing, member, outliers, roster, roster_preview
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from dashboard.pages.trial import results, windows
 from dashboard.pages.trial.plan import Enrolled
@@ -63,6 +63,14 @@ def names(view):
 
 def upload(text):
     return Fields(file=("sheet.csv", f"data:text/csv;base64,{base64.b64encode(text.encode()).decode()}"))
+
+
+def take_roster(workspace, text):
+    """Gives what its preview said."""
+    view = View(workspace, roster_preview.choose_roster(View(workspace), upload(text)).go)
+    said = words_of(roster_preview.preview(view))
+    roster_preview.save_roster(view, Fields(button="save", plan=roster_preview._pending(view).digest))
+    return said
 
 
 def remarks(workspace, name, shown=None, **typed):
@@ -145,7 +153,7 @@ def test_a_line_draws_the_persons_own_shares_and_day(workspace):
 
 def test_a_roster_groups_and_filters_and_gives_a_trial_its_arms(workspace):
     view = ready(workspace)
-    roster.add_roster(view, upload("person,group\nP0,X\nP1,X\nP2,Y\nP3,Y\nP4,Y\n"))
+    take_roster(workspace, "person,group\nP0,X\nP1,X\nP2,Y\nP3,Y\nP4,Y\n")
     assert roster.groups(ready(workspace)).title == "2 groups by group"
     assert names(ready(workspace, only=key_for("group", "X"))) == ["P1", "P0"]
 
@@ -222,9 +230,8 @@ def test_night_results_say_night_and_only_the_trials_own_people_are_left_out(wor
 
 def test_a_rosters_groups_ignore_case_sort_by_number_and_keep_its_notes(workspace):
     text = "Patient,Device,Age,Note\nP0,Pump,9,Ring\nP1,pump,10,\nP2,Pump,100,\nP3,NA,9,\nP9,Pens,3,\n"
-    done = roster.add_roster(View(workspace), upload(text))
-    view = ready(workspace, roster_skipped=done.go["roster-skipped"])
-    assert "no data here: row 6." in words_of(roster.groups.draw(view))
+    assert "no data here: row 6." in take_roster(workspace, text)
+    view = ready(workspace)
     assert sorted(names(ready(workspace, only=key_for("device", "Pump")))) == ["P0", "P1", "P2"]
     assert roster.groups(view).title == "2 groups by device"
     (by_age,) = roster.groups(ready(workspace, group_by=key_for("age"))).tables

@@ -13,6 +13,7 @@ _REASONS = {
     SkipReason.NO_PERSON: N_("Nobody is named: {rows}."),
     SkipReason.UNKNOWN_PERSON: N_("The person has no data here: {rows}."),
     SkipReason.AMBIGUOUS_PERSON: N_("Several people have that name: {rows}."),
+    SkipReason.NO_RECORD_NUMBER: N_("No record number: {rows}."),
     SkipReason.REPEAT: N_("The same as an earlier row: {rows}."),
     SkipReason.NO_VISIT: N_("No visit is named: {rows}."),
     SkipReason.NO_DATES: N_("A missed visit, with no start or no end: {rows}."),

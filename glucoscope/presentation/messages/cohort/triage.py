@@ -23,10 +23,15 @@ GROUPS = {
     Group.NO_GOALS: N_("No goals"),
     Group.MEETING_GOALS: N_("Meeting goals"),
 }
-ROSTER_HELP = N_(
-    "A roster is a table with a column “person”. Its other columns become attributes to filter and group by. "
-    "A new one takes the place of the last."
-)
+SORT_KEYS = {
+    "urgency": N_("Urgency"),
+    "name": N_("Name"),
+    "in-range": N_("In range"),
+    "low": N_("Time low"),
+    "change": N_("Change"),
+    "wear": N_("Wear"),
+    "last-data": N_("Last data"),
+}
 WAITING = N_("Working out everyone's figures…")
 
 _PAST_A_LIMIT = {
@@ -107,8 +112,17 @@ def title(triage: Triage) -> str:
     )
 
 
-def text(triage: Triage) -> str:
-    return _("{period}, the most urgent first. Limits follow each person's own target.", period=triage.period)
+def text(triage: Triage, is_by_urgency: bool = True) -> str:
+    if triage.is_latest:
+        dates = ngettext(
+            "Each person's own latest {n} day of data, however old.",
+            "Each person's own latest {n} days of data, however old.",
+            triage.days,
+        )
+    else:
+        dates = _("{period}.", period=triage.period)
+    order = _("The most urgent come first.") if is_by_urgency else ""
+    return paragraph(dates, order, _("Limits follow each person's own target."))
 
 
 def reason(result: TriageResult) -> str:
@@ -152,10 +166,17 @@ def roster_title(attribute: str, subgroups: Sequence[Subgroup]) -> str:
     return ngettext("{n} group by {attribute}", "{n} groups by {attribute}", len(subgroups), attribute=attribute)
 
 
-def roster_added(listed: int, people: int) -> str:
-    return ngettext(
-        "The roster lists {some:,} of {n} person.", "The roster lists {some:,} of {n} people.", people, some=listed
-    )
+def left_in_archive(people: int) -> str:
+    return ngettext("{n} person in the archive is left out.", "{n} people in the archive are left out.", people)
+
+
+def age_of_data(result: TriageResult) -> str:
+    """Only where each has their own latest days."""
+    if result.age_days is None:
+        return ""
+    if result.age_days == 0:
+        return _("Up to date")
+    return ngettext("{n} day old", "{n} days old", result.age_days)
 
 
 def too_many_found(people: int) -> str:

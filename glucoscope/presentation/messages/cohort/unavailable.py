@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from glucoscope.cohort.reasons import BadManifest, BadSheet, NoComparison, SkipReason
+from glucoscope.cohort.reasons import BadDetails, BadManifest, BadSheet, NoComparison, NoData, SkipReason
 from glucoscope.presentation.messages.translation import N_
 
 SENTENCES: dict[Enum, str] = {
@@ -13,6 +13,7 @@ SENTENCES: dict[Enum, str] = {
     SkipReason.AMBIGUOUS_PERSON: N_(
         "Row {row} names “{person}”, and several people have that name. Rename one of them."
     ),
+    SkipReason.NO_RECORD_NUMBER: N_("Row {row} gives {person} no record number."),
     SkipReason.REPEAT: N_("Row {row} repeats an earlier row about {person}."),
     SkipReason.NO_VISIT: N_("Row {row} names no visit for {person}."),
     SkipReason.NO_DATES: N_("Row {row} lacks a start or an end, so {person} missed that visit."),
@@ -31,6 +32,28 @@ SENTENCES: dict[Enum, str] = {
     BadSheet.OVERLAP: N_("Row {row} overlaps row {other_row}: {person} cannot be at two visits on one date."),
     BadSheet.TWO_ARMS: N_("Row {row} puts {person} in another arm than row {other_row} does."),
     BadSheet.NO_START: N_("{person} has “{text}” as their start. Write dates as YYYY-MM-DD."),
+    BadSheet.NOT_A_ROSTER: N_("No column is headed “record number” or “person”. A roster needs one of them."),
+    BadSheet.OPEN_BIRTH_DATE: N_(
+        "Row {row} has the birth date “{text}”, and the file does not show whether the day or the month comes first. "
+        "Say which, or write dates as YYYY-MM-DD."
+    ),
+    BadSheet.SHORT_BIRTH_YEAR: N_(
+        "Row {row} has the birth date “{text}”, which does not show the century. Write the year with four digits."
+    ),
+    BadSheet.NOT_A_BIRTH_DATE: N_("Row {row} has “{text}”, which cannot be a birth date. Write dates as YYYY-MM-DD."),
+    BadSheet.LONG_DETAIL: N_("Row {row} has a name or a record number of more than {most} characters."),
+    BadSheet.TWO_PATIENTS: N_("Row {row} names {person}, but has the record number of {other}."),
+    NoData.NO_FILES: N_("No files yet."),
+    BadDetails.NO_NAME: N_("A name cannot be empty."),
+    BadDetails.TOO_LONG: N_("A name or a record number can have up to {most} characters."),
+    BadDetails.NOT_A_BIRTH_DATE: N_("Write the birth date as year, month and day, such as 1980-04-23."),
+    BadDetails.NUMBER_TAKEN: N_("{person} already has the record number {number}."),
+    BadDetails.CONTRADICTION: N_(
+        "Their record numbers or birth dates differ: {first} and {second}. If they are one person, correct that first."
+    ),
+    BadDetails.DELETED: N_("This person is not here. They may have been deleted."),
+    BadDetails.STALE_PLAN: N_("The patients have changed meanwhile, so nothing was saved. Look at the roster again."),
+    BadDetails.ROSTER_GONE: N_("This roster is no longer waiting. Choose the file again."),
     NoComparison.UNKNOWN_VISIT: N_("No row has the visit “{visit}”. The visits are: {visits}."),
     NoComparison.SAME_VISIT: N_("The baseline and the follow-up must be two different visits."),
     NoComparison.NO_ARM: N_("Row {row} gives {person} no arm. A comparison needs a column “arm”, filled for everyone."),

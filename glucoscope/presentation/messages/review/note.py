@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.quality.cautions import disclosure, doubt
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, ranges
 from glucoscope.presentation.messages.review.notation import Notation, length_of, paragraph, wear
@@ -28,6 +29,7 @@ def finding_lines(review: Review, notation: Notation) -> list[tuple[str, str]]:
 def visit_note(review: Review, notation: Notation, name: str, questions: Sequence[str] = ()) -> str:
     lines = [
         _("Glucose review: {name}", name=name),
+        " · ".join(details(review.person.patient)),
         _("Period: {period} ({length})", period=notation.period(review.period), length=length_of(review.period)),
         _data_line(review),
         cautions(review),
