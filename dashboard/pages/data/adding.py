@@ -8,7 +8,7 @@ from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.shell import pick_button
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, field_row, flat, notice, row, small_print, stack
-from dashboard.pages.data.chosen import library_names, open_button, show_person
+from dashboard.pages.data.chosen import ENTRY, library_names, open_button, show_person
 from dashboard.pages.data.waiting import waiting
 from dashboard.server.permissions import is_clinic, may
 from glucoscope.core.errors import GlucoscopeError
@@ -53,6 +53,12 @@ def _where_kept(view: View) -> str:
     if is_clinic():
         return _("Files go into the clinic’s library, where your colleagues see them.")
     return _("Files are copied into your library on this computer, and go nowhere else.")
+
+
+def _awaiting_files(view: View) -> str:
+    """The patient with no files from whom a link led here."""
+    people = view.workspace.library.people()
+    return next((person.label for person in people if person.id == view[ENTRY] and not person.has_files), "")
 
 
 def _drop_zone(view: View) -> html.Div:
