@@ -87,7 +87,7 @@ def test_a_stale_tab_does_not_overwrite_newer_questions(page, usual_context):
     expect(sheets(other)).to_contain_text("Newer?")
     other.close()
     page.get_by_role("button", name="Put on the report").click()
-    expect(page.locator("#printing .problem")).to_contain_text("Newer?")
+    expect(page.locator("#printing .problem").first).to_contain_text("Newer?")
     expect(stale).to_have_value("Older?")
     assert b"Newer?" in downloaded(page, "[data-download=report]")
     page.get_by_role("button", name="Put on the report").click()

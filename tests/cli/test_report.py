@@ -7,6 +7,7 @@ from pypdf import PdfReader
 import glucoscope
 from glucoscope.cli.fhir import fhir
 from glucoscope.cli.report import report
+from glucoscope.cli.triage import triage
 from tests.making import table_text
 
 
@@ -76,3 +77,13 @@ def test_the_command_and_python_give_one_bundle(export):
     assert printed["entry"] == glucoscope.read(export).fhir("7", days=3, end="2024-03-27", pdf=False)["entry"]
     mean = printed["entry"][1]["resource"]
     assert (mean["valueQuantity"]["value"], mean["effectivePeriod"]["start"]) == (200, "2024-03-25")
+
+
+def test_a_list_goes_into_one_pdf(cohort, tmp_path):
+    (cohort / "notes.txt").unlink()
+    arguments = [str(cohort), "--jobs", "1", "--days", "3", "--reports"]
+    assert CliRunner().invoke(triage, [*arguments, str(tmp_path / "list.docx")]).exit_code == 2
+    listed = CliRunner().invoke(triage, [*arguments, str(tmp_path / "list.pdf")], catch_exceptions=False).stdout
+    names = [line.partition(",")[0] for line in listed.splitlines()[1:]]
+    sheets = PdfReader(tmp_path / "list.pdf").pages
+    assert [name in sheet.extract_text() for name, sheet in zip(names, sheets, strict=True)] == [True] * 3

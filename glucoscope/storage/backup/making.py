@@ -17,8 +17,10 @@ from glucoscope.folders import replacing
 from glucoscope.storage.backup.encryption import AGE_HEADER, BackupError, EncryptingWriter
 from glucoscope.storage.backup.layout import CLINIC, INDEX, LIBRARY, MANIFEST, ORIGINALS
 from glucoscope.storage.clinic.access_log import AccessLog, Action
+from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.index import Image
 from glucoscope.storage.library import Library
+from glucoscope.storage.workspace import owners_workspace
 from glucoscope.version import __version__
 
 SHORTEST_PASSPHRASE = 8
@@ -65,11 +67,12 @@ def make_backup(home: Path, target: Path, passphrase: str) -> Made:
 
 def _add_home(archive: tarfile.TarFile, home: Path) -> Made:
     """Originals never change, so most are copied before the lock is taken, and nobody's save waits for them."""
-    library = Library(home / LIBRARY)
+    workspace = owners_workspace(home)
+    library = workspace.library
     _add(archive, MANIFEST, io.BytesIO(json.dumps({"release": __version__}).encode()))
     early = library.digests()
     damaged = _add_originals(archive, library, early)
-    with library.changing() as unchanged:
+    with Batches(workspace, is_inbox=True).locked(), library.changing() as unchanged:  # in the Inbox's own order
         named = unchanged.digests()
         damaged |= _add_originals(archive, library, named - early)
         _add(archive, INDEX, io.BytesIO(Image.at(library.index_path).data))

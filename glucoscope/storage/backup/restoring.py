@@ -97,9 +97,9 @@ def _files(decrypted: DecryptingReader) -> Iterator[tuple[str, IO[bytes]]]:
     """All but the manifest. Links, and any name that could lead out of the home, are refused."""
     decrypted.rewind()
     with (
-        gzip.GzipFile(fileobj=decrypted, mode="rb") as compressed,
+        gzip.GzipFile(fileobj=decrypted, mode="rb") as compressed,  # type: ignore[call-overload]
         tarfile.open(fileobj=compressed, mode="r|") as archive,
-    ):  # type: ignore[call-overload]
+    ):
         for number, member in enumerate(archive):
             content = archive.extractfile(member) if member.isreg() else None
             if number == 0:

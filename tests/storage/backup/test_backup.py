@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pyrage
 import pytest
 from click.testing import CliRunner
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from glucoscope.cli.backup import backup
 from glucoscope.cli.restore import restore
@@ -21,6 +21,7 @@ from glucoscope.storage.backup.making import make_backup
 from glucoscope.storage.backup.restoring import restore_backup
 from glucoscope.storage.clinic.access_log import AccessLog
 from glucoscope.storage.clinic.accounts import Accounts
+from glucoscope.storage.clinic.inbox import Inbox
 from glucoscope.storage.editing.erasing import delete_person
 from glucoscope.storage.workspace import owners_workspace
 from tests.clinic import add_accounts
@@ -103,6 +104,27 @@ def test_a_clinic_comes_back_with_its_accounts_log_and_waiting_files_but_no_secr
     assert (home / "clinic/inbox/7/0").stat().st_mode & 0o077 == 0
     with closing(sqlite3.connect(home / "clinic/busy.sqlite")) as copy:
         assert copy.execute("SELECT x FROM t").fetchall() == [("saved",)]
+
+
+def test_the_inbox_is_held_still_and_works_after_a_restore(own_home, shelf, file, new, monkeypatch):
+    add_accounts(own_home)
+    inbox = Inbox(shelf.workspace)
+    _invitation, secret = inbox.invite(shelf.id_of("Ada"), 7)
+    inbox.receive(secret, [("more.csv", io.BytesIO(table_text([103, 104], start=10).encode()))])
+    add_clinic = making._add_clinic
+
+    def while_locked(*arguments):
+        with pytest.raises(Timeout):
+            FileLock(own_home / "clinic/inbox.lock").acquire(timeout=0)
+        add_clinic(*arguments)
+
+    monkeypatch.setattr(making, "_add_clinic", while_locked)
+    make_backup(own_home, file, PHRASE)
+    restore_backup(new.workspace.folder, file, PHRASE)
+    restored = Inbox(new.workspace)
+    (waiting,) = restored.batches.root.glob("*/")
+    restored.accept(waiting.name, restored.invitation_for(secret).person_id)
+    assert new.values("Ada") == [101, 102, 103, 104]
 
 
 def test_changes_during_a_backup_need_not_wait_and_are_in_it_whole(own_home, shelf, file, new, monkeypatch):
