@@ -23,7 +23,12 @@ PATH = "/send"
 
 _KEY = "key"
 _SENT = "sent"
-_STATUS = {ClosedLinkError: 404, BadChoiceError: 400, TooLargeError: 413, TooOftenError: 429}
+_STATUS: dict[type[Exception], int] = {
+    ClosedLinkError: 404,
+    BadChoiceError: 400,
+    TooLargeError: 413,
+    TooOftenError: 429,
+}
 
 routes = flask.Blueprint("sending", __name__, template_folder="templates")
 
