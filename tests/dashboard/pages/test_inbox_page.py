@@ -6,7 +6,7 @@ import pytest
 
 from dashboard.components.forms import Fields
 from dashboard.components.view import View
-from dashboard.components.widgets import words_of
+from dashboard.components.widgets import walk, words_of
 from dashboard.pages.inbox import discarding, inviting, waiting
 from dashboard.pages.inbox.sending import link_for
 from glucoscope.core.errors import GlucoscopeError
@@ -163,6 +163,19 @@ def test_an_invitation_is_for_one_patient(shelf, patient, name, cause):
     with pytest.raises(GlucoscopeError, match=cause):
         inviting.invite(View(shelf.workspace), Fields(patient=patient, new_name=name, days="7"))
     assert shelf.names() == ["Quill"]
+
+
+def test_the_patient_from_the_data_page_is_offered_and_no_link_is_open(shelf):
+    view = View(shelf.workspace, {"invite": shelf.id_of("Quill"), "revoke": "gone"})
+    with acting_as(BEN):
+        patient = next(
+            node for node in walk(inviting.invite_card(view).body) if getattr(node, "label", "") == "Patient"
+        )
+    assert patient.value == shelf.id_of("Quill")
+    assert (inviting.open_links(view).title, inviting.revoking(view).text) == (
+        "No link is open",
+        "This link has ended.",
+    )
 
 
 def test_the_link_that_is_shown_works_until_it_is_ended(clinic, inbox, shelf, monkeypatch):
