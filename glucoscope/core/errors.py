@@ -7,11 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from glucoscope.core.language.message import Message
+
 _PACKAGES = {"glucoscope", "dashboard"}
 
 
 class GlucoscopeError(Exception):
     """Glucoscope will not go on, and names the cause."""
+
+    @property
+    def message(self) -> str:
+        """What `str` gives, but still a Message if it was raised with one: for storing, or nesting in another."""
+        return self.args[0] if self.args and isinstance(self.args[0], Message) else str(self)
 
 
 class GlucoscopeWarning(UserWarning):
