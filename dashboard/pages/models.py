@@ -1,44 +1,54 @@
 """Models: which forecast works across a cohort, and for whom it does not."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-import dash_mantine_components as dmc
 import pandas as pd
+from dash import html
 
 from dashboard.components.cards import HIDDEN, Panel, block, card
-from dashboard.components.controls import Choice, Choices, Pager, Switch, option_data
+from dashboard.components.controls import Choice
 from dashboard.components.downloads import Table, download
 from dashboard.components.page import Page
 from dashboard.components.progress import is_stopped, job_status
 from dashboard.components.view import WHOLE_RECORD, View
 from dashboard.components.widgets import (
     Node,
-    attributes,
     field_row,
     go_button,
+    small_print,
     table,
 )
 from dashboard.pages.forecast import choices
-from dashboard.pages.people.cohort import COHORT, Everyone, keyed
-from glucoscope.backtest.backtest import USUAL_HORIZON_MIN
-from glucoscope.backtest.reasons import Reason
-from glucoscope.backtest.registry import DEFAULT, REGISTRY
+from dashboard.pages.model_choices import (
+    AHEAD,
+    COMPARED,
+    GROUPED_BY,
+    MAP_PAGE,
+    PEOPLE,
+    SPLIT,
+    STARTED,
+    Comparison,
+    label_of,
+)
+from dashboard.pages.people.cohort import COHORT
+from glucoscope.backtest.across.model import TUNED_SUFFIX, Stage
+from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.tables import NEXT_READING
-from glucoscope.cohort.members import Member
-from glucoscope.cohort.pooled import PooledScore, pooled, ratio_map, standing_table, standings_of
-from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.backtest.trained_on import with_unknown
+from glucoscope.cohort.pooled import (
+    differences,
+    pooled,
+    ratio_map,
+)
+from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.backtest import pooled as text
+from glucoscope.presentation.messages.backtest.across import same_person
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.storage.members import CohortAnswers, gather
 
-_LABELS = {model.name: model.label for model in REGISTRY}
-_HORIZONS = {"30": N_("30 min"), "60": N_("60 min"), "120": N_("120 min"), NEXT_READING: N_("Next fingerstick")}
-_EVERYONE = "all"
 _PEOPLE_A_PAGE = 20
-_MOST_NAMES_LISTED = 300  # typing finds the others
+_MOST_REPEATS_NAMED = 5
 _FULL_COLOUR_AT = 0.35  # this far from a ratio of 1
 _COLUMNS = (
     *(N_("Model"), N_("Ratio"), N_("95% interval"), N_("People")),
@@ -46,105 +56,32 @@ _COLUMNS = (
 )
 
 
-class PeoplePicker(Choices):
-    """A list that can be searched, since a cohort has too many people for chips. Choosing nobody means everyone."""
-
-    def widget(self, view: View) -> Node:
-        return dmc.MultiSelect(
-            id=self.id,
-            data=option_data(_names(view)),
-            value=list(view[self]),
-            placeholder=_("Add someone") if view[self] else _("Everyone"),
-            nothingFoundMessage=_("Nobody by that name"),
-            searchable=True,
-            limit=_MOST_NAMES_LISTED,
-            size="xs",
-            className="people-picker",
-            **attributes(aria_label=_(self.label)),
-        )
-
-
-def _names(view: View) -> dict[str, str]:
-    return {member.id: member.name for member in Everyone.of(view).members}
-
-
-def _attributes(view: View) -> dict[str, str]:
-    return {_EVERYONE: _("Everyone together")} | keyed(Everyone.of(view).attributes)
-
-
-PEOPLE = PeoplePicker("compared-people", N_("Only these people"), _names, cleared_by=[COHORT.name])
-COMPARED = Choices("compared", N_("Models"), _LABELS, default=(DEFAULT, "ar2", "smooth-ar"))
-AHEAD = Choice("ahead", N_("How far ahead"), _HORIZONS, default=str(USUAL_HORIZON_MIN))
-GROUPED_BY = Choice("grouped-by", N_("By"), _attributes, dropdown=True, cleared_by=[COHORT.name])
-# Fitting a whole cohort is too much work to start unasked.
-STARTED = Switch("started", cleared_by=[COHORT.name, PEOPLE.name, COMPARED.name])
-MAP_PAGE = Pager("map-page", cleared_by=[COHORT.name, PEOPLE.name, COMPARED.name, AHEAD.name])
-
-
-@dataclass(frozen=True)
-class Comparison:
-    view: View
-
-    @cached_property
-    def everyone(self) -> Everyone:
-        return Everyone.of(self.view)
-
-    @cached_property
-    def members(self) -> list[Member]:
-        return [self.everyone.by_id[person_id] for person_id in self.view[PEOPLE]] or self.everyone.members
-
-    @cached_property
-    def fits(self) -> CohortAnswers[list[PooledScore]]:
-        return gather(self.view.workspace, self.members, standings_of, [(self.view[COMPARED],)] * len(self.members))
-
-    @property
-    def is_ready(self) -> bool:
-        return bool(self.view[COMPARED]) and self.fits.answers is not None
-
-    @cached_property
-    def standings(self) -> pd.DataFrame:
-        """At every horizon."""
-        if self.fits.answers is None:
-            raise Unavailable(Reason.NONE_READY)
-        scored = [answer for answer in self.fits.answers if not isinstance(answer, GlucoscopeError)]
-        return standing_table(standing for standings in scored for standing in standings)
-
-    @cached_property
-    def at_horizon(self) -> pd.DataFrame:
-        chosen = self.standings[self.standings.horizon_min.astype(str) == self.view[AHEAD]]
-        if chosen.empty:
-            raise Unavailable(Reason.NOBODY_AT_HORIZON)
-        return chosen
-
-    @property
-    def groups(self) -> dict[str, str] | None:
-        attribute = keyed(self.everyone.attributes).get(self.view[GROUPED_BY])
-        return None if attribute is None else self.everyone.values_of(attribute)
-
-
 @block("models-job")
 def status(view: View) -> Node:
     if not (view[STARTED] and view[COMPARED]):
         return None
-    jobs = Comparison(view).fits.jobs
+    try:
+        jobs = Comparison.of(view).fits.jobs
+    except Unavailable:  # the first card says why
+        return None
     return job_status(view, jobs, _("Fitting the models to each person")) if jobs else None
 
 
 def _controls(view: View) -> Node:
-    return field_row([control.labelled(view) for control in (COHORT, PEOPLE, AHEAD, GROUPED_BY, COMPARED)])
+    return field_row([control.labelled(view) for control in (COHORT, PEOPLE, SPLIT, AHEAD, GROUPED_BY, COMPARED)])
 
 
 @card("choose-models", N_("Across people"), settings=_controls, by_period=False)
 def headline(view: View) -> Panel:
-    comparison = Comparison(view)
+    comparison = Comparison.of(view)
     if not view[COMPARED]:
         return Panel(_("Choose a model to compare"), empty=True)
     if not comparison.is_ready:
         return _unanswered(comparison)
-    best = pooled(comparison.at_horizon).iloc[0]
+    best = comparison.summary.iloc[0]
     horizon_min = None if view[AHEAD] == NEXT_READING else int(view[AHEAD])
-    unscored = len(comparison.members) - comparison.at_horizon.id.nunique()
-    return Panel(*text.pooled_finding(best, _label(best.model), horizon_min, unscored))
+    finding = text.pooled_finding(best, label_of(best.model), horizon_min, comparison.unscored)
+    return Panel(*finding, body=[small_print(note) for note in _notes(comparison) if note])
 
 
 @card("pooled", N_("Each model"), method=text.method, downloads={"pooled": "CSV"}, by_period=False, hidden=True)
@@ -152,12 +89,51 @@ def models(view: View) -> Panel:
     comparison = _answered(view)
     if comparison is None:
         return HIDDEN
-    rows = pooled(comparison.at_horizon, comparison.groups).to_dict("records")
-    header = [_(column) for column in _COLUMNS]
-    if comparison.groups is None:
-        return Panel(_("Best first"), body=table(header, map(_pooled_cells, rows), _("Models across people")))
-    cells = [[row["group"] or _("Not given"), *_pooled_cells(row)] for row in rows]
-    return Panel(_("Best first in each group"), body=table([_("Group"), *header], cells, _("Models by group"), 2))
+    summary = pooled(comparison.at_horizon, comparison.groups)
+    is_grouped = comparison.groups is not None
+    title = _("Best first in each group") if is_grouped else _("Best first")
+    if not comparison.leaves_people_out:
+        label = _("Models by group") if is_grouped else _("Models across people")
+        return Panel(title, body=_pooled_table(summary, label))
+    body = [
+        [html.H3(text.stage_name(stage)), _pooled_table(summary[summary.stage == stage], text.stage_name(stage))]
+        for stage in Stage
+        if (summary.stage == stage).any()
+    ]
+    return Panel(title, body=body, method=[html.P(text.method_across()), html.P(text.what_each_does_across())])
+
+
+def _scored_models(view: View) -> dict[str, str]:
+    comparison = _answered(view)
+    return {} if comparison is None else {model: label_of(model) for model in comparison.summary.model}
+
+
+def _other_models(view: View) -> dict[str, str]:
+    return {model: label for model, label in _scored_models(view).items() if model != view[FIRST]}
+
+
+FIRST = Choice("model", N_("This model"), _scored_models, dropdown=True)
+SECOND = Choice("against", N_("Against"), _other_models, dropdown=True)
+
+
+@card(
+    "difference",
+    N_("Two models"),
+    settings=lambda view: field_row(FIRST.labelled(view), SECOND.labelled(view)),
+    method=text.difference_method,
+    downloads={"model-differences": "CSV"},
+    by_period=False,
+    hidden=True,
+)
+def difference(view: View) -> Panel:
+    comparison = _answered(view)
+    if comparison is None or not view[SECOND]:
+        return HIDDEN
+    pair = (view[FIRST], view[SECOND])
+    paired = differences(comparison.at_horizon[comparison.at_horizon.model.isin(pair)])
+    if paired.empty:
+        return Panel(_("Nobody has scores from both models"), empty=True)
+    return Panel(*text.difference_finding(paired[paired.model == pair[0]].iloc[0], *map(label_of, pair)))
 
 
 @card("map", N_("Person by model"), downloads={"standings": "CSV"}, by_period=False, hidden=True)
@@ -165,38 +141,68 @@ def person_map(view: View) -> Panel:
     comparison = _answered(view)
     if comparison is None:
         return HIDDEN
-    summary = pooled(comparison.at_horizon)
+    summary = comparison.summary
     best_first = summary.model.tolist()
     ratios = ratio_map(comparison.at_horizon, best_first)
     shown, pager = MAP_PAGE.turn(view, ratios, _PEOPLE_A_PAGE)
     rows = [
-        [name, *(_cell(view, person_id, name, model, row[model]) for model in best_first)]
+        [name, *(_cell(comparison, person_id, name, model, row[model]) for model in best_first)]
         for (person_id, name), row in shown.iterrows()
     ]
     best = summary.iloc[0]
     return Panel(
-        *text.map_finding(_label(best.model), best.loses_to_last_value, best.people),
-        body=[table([_("Person"), *map(_label, best_first)], rows, _("Error ratio by person and model")), pager],
+        *text.map_finding(
+            label_of(best.model), best.loses_to_last_value, best.people, not comparison.leaves_people_out
+        ),
+        body=[table([_("Person"), *map(label_of, best_first)], rows, _("Error ratio by person and model")), pager],
     )
 
 
 @download("pooled", who="admins")
 def pooled_download(view: View) -> Table:
-    comparison = Comparison(view)
-    return Table(pooled(comparison.standings, comparison.groups).round(4), _settings(comparison))
+    comparison = Comparison.of(view)
+    return Table(with_unknown(pooled(comparison.standings, comparison.groups).round(4)), _settings(comparison))
 
 
 @download("standings", who="admins")
 def standings_download(view: View) -> Table:
-    comparison = Comparison(view)
-    return Table(comparison.standings.drop(columns=["id", "label"]).round(4), _settings(comparison))
+    comparison = Comparison.of(view)
+    standings = comparison.standings.drop(columns=["id", "label", "same_as"], errors="ignore")
+    return Table(with_unknown(standings.round(4)), _settings(comparison))
+
+
+@download("model-differences", who="admins")
+def differences_download(view: View) -> Table:
+    comparison = Comparison.of(view)
+    return Table(differences(comparison.standings).round(4), _settings(comparison))
+
+
+def _notes(comparison: Comparison) -> list[str]:
+    standings = comparison.at_horizon
+    of_default = standings[standings.model.isin([DEFAULT, DEFAULT + TUNED_SUFFIX])].drop_duplicates("id")
+    trained_on = int(of_default.trained_on_person.sum())
+    unknown = int(of_default.trained_on_person.isna().sum())
+    repeats = comparison.folds.repeats(comparison.members) if comparison.folds else []
+    return [
+        text.trained_on_note(trained_on, unknown, comparison.leaves_people_out) if len(of_default) else "",
+        *(same_person(name, first) for name, first in repeats[:_MOST_REPEATS_NAMED]),
+    ]
+
+
+def _pooled_table(summary: pd.DataFrame, label: str) -> Node:
+    rows = summary.to_dict("records")
+    header = [_(column) for column in _COLUMNS]
+    if "group" not in summary:
+        return table(header, map(_pooled_cells, rows), label)
+    cells = [[row["group"] or _("Not given"), *_pooled_cells(row)] for row in rows]
+    return table([_("Group"), *header], cells, label, 2)
 
 
 def _unanswered(comparison: Comparison) -> Panel:
     view = comparison.view
     if not view[STARTED]:
         start = go_button(_("Compare"), "button primary", started=1, scroll="choose-models")
-        return Panel(*text.not_started(len(comparison.members)), body=start)
+        return Panel(*text.not_started(len(comparison.members), comparison.leaves_people_out), body=start)
     if is_stopped(view, comparison.fits.jobs):
         advice = _("“Run the rest” goes on, or choose fewer people or models.")
         return Panel(_("Stopped before the comparison was ready"), advice, empty=True)
@@ -205,7 +211,7 @@ def _unanswered(comparison: Comparison) -> Panel:
 
 def _answered(view: View) -> Comparison | None:
     """The first card says why there is nothing to show."""
-    comparison = Comparison(view)
+    comparison = Comparison.of(view)
     try:
         return comparison if comparison.is_ready and len(comparison.at_horizon) else None
     except Unavailable:
@@ -217,6 +223,7 @@ def _settings(comparison: Comparison) -> dict[str, object]:
     return {
         "ratio": "RMSE over the last value's, with no unit",
         "period": "the last third of each record",
+        "split": "people" if comparison.leaves_people_out else "time",
         "people_without_scores": len(comparison.members) - comparison.standings.id.nunique(),
         "missing_models": ", ".join(missing) or "none",
     }
@@ -225,36 +232,41 @@ def _settings(comparison: Comparison) -> dict[str, object]:
 def _pooled_cells(row: dict[str, Any]) -> list[str]:
     has_days = not math.isnan(row["lows"])
     return [
-        _label(row["model"]),
-        f"{row['ratio']:.3f}",
+        label_of(row["model"]),
+        format_number(row["ratio"], ".3f"),
         "–" if math.isnan(row["low95"]) else _("{low95:.3f} to {high95:.3f}", **row),
-        f"{row['people']:,}",
-        f"{row['wins']:,}",
-        f"{row['worst_person']}: {row['worst']:.2f}",
+        format_number(row["people"], ","),
+        format_number(row["wins"], ","),
+        _("{worst_person}: {worst:.2f}", **row),
         _("{lows_warned:,.0f} of {lows:,.0f}", **row) if has_days else "–",
-        f"{row['false_warnings_a_day']:.1f}" if has_days else "–",
+        format_number(row["false_warnings_a_day"], ".1f") if has_days else "–",
     ]
 
 
-def _cell(view: View, person_id: str, name: str, model: str, ratio: float) -> Node:
+def _cell(comparison: Comparison, person_id: str, name: str, model: str, ratio: float) -> Node:
     if math.isnan(ratio):
         return "–"
+    shown = format_number(ratio, ".2f")
+    look = "ratio worse" if ratio > 1 else "ratio"
+    style = {"--strength": round(min(abs(ratio - 1) / _FULL_COLOUR_AT, 1), 2)}
+    if comparison.leaves_people_out:  # the Forecast page would show another model's numbers
+        return html.Span(shown, className=look, style=style)
     destination = {
         "path": "/forecast",
         "person": person_id,
         "period": WHOLE_RECORD,
         choices.FOCUS.name: model,
-        choices.HORIZON.name: view[AHEAD],
+        choices.HORIZON.name: comparison.view[AHEAD],
     }
-    shown = f"{ratio:.2f}"
-    look = "ratio worse" if ratio > 1 else "ratio"
-    button = go_button(shown, look, f"{name}, {_label(model)}: {shown}", to=destination)
-    button.style = {"--strength": round(min(abs(ratio - 1) / _FULL_COLOUR_AT, 1), 2)}
+    button = go_button(shown, look, f"{name}, {label_of(model)}: {shown}", to=destination)
+    button.style = style
     return button
 
 
-def _label(model: str) -> str:
-    return _(_LABELS[model])
-
-
-PAGE = Page("/models", N_("Models"), [status, headline, models, person_map], about_one_person=False, on_first_screen=2)
+PAGE = Page(
+    "/models",
+    N_("Models"),
+    [status, headline, models, difference, person_map],
+    about_one_person=False,
+    on_first_screen=2,
+)

@@ -35,8 +35,8 @@ class AcrossPeople:
 
     @cached_property
     def tested(self) -> list[Member]:
-        folds = set(self.folds.tested)
-        return [member for member in self.members if self.folds.fold_of[member.id] in folds]
+        tested_ids = self.folds.tested_ids
+        return [member for member in self.members if member.id in tested_ids]
 
     @cached_property
     def fold_jobs(self) -> dict[tuple[Fold, str], FoldJob]:

@@ -45,6 +45,10 @@ class Folds:
     def tested(self) -> list[Fold]:
         return sorted(set(self.fold_of.values()) - {ONLY_TRAINED_ON}, key=lambda fold: natural_order(str(fold)))
 
+    @property
+    def tested_ids(self) -> set[str]:
+        return {own for own, fold in self.fold_of.items() if fold != ONLY_TRAINED_ON}
+
     def repeats(self, members: Sequence[Member]) -> list[tuple[str, str]]:
         """The names of each further record of a person, and of their first."""
         names = {member.id: member.name for member in members}

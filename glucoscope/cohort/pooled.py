@@ -1,6 +1,7 @@
 """Models across people. Each person counts once, whatever the length of their record."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -10,12 +11,17 @@ import pandas as pd
 
 from glucoscope.backtest.across.left_out_backtest import LeftOutBacktest
 from glucoscope.backtest.across.model import Stage
+from glucoscope.backtest.across.ours import RETRAINED
 from glucoscope.backtest.backtest import Backtest
+from glucoscope.backtest.choosing import resolve_models
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.split import SensorSplit
 from glucoscope.backtest.tables import NEXT_READING
+from glucoscope.cohort.across_people import AcrossPeople
+from glucoscope.cohort.folds import Fold, Folds
 from glucoscope.cohort.labels import natural_order
-from glucoscope.core.errors import Unavailable
+from glucoscope.cohort.members import Member
+from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.person import Person
 from glucoscope.review.bootstrap import bootstrap_interval
 
@@ -61,6 +67,17 @@ class PooledScore:
 
 def standings_of(person: Person, models: Sequence[str]) -> list[PooledScore]:
     return standings_in(Backtest(person, models))
+
+
+def fold_standings(members: Sequence[Member], folds: Folds, fold: Fold, models: Sequence[str]) -> list[PooledScore]:
+    """Of those in the fold who can be scored."""
+    across = AcrossPeople(members, folds, resolve_models(models, [RETRAINED]))
+    standings = []
+    for member in members:
+        if folds.fold_of[member.id] == fold:
+            with suppress(GlucoscopeError):
+                standings += standings_in(across.backtest(member))
+    return standings
 
 
 def standings_in(backtest: Backtest) -> list[PooledScore]:

@@ -13,7 +13,7 @@ from glucoscope.jobs.caching import ResultCache, key_of
 from glucoscope.jobs.disk import Disk
 from glucoscope.jobs.job import Job
 from glucoscope.storage.clinic.reading import collecting_reads, note_listed
-from glucoscope.storage.workspace import LIBRARY, Entry, Workspace
+from glucoscope.storage.workspace import LIBRARY, OPENED, Entry, Workspace
 
 Answer = TypeVar("Answer")
 
@@ -68,9 +68,7 @@ def gather(
     """
     calls = list(zip(members, arguments or [()] * len(members), strict=True))
     keys = [(member.digest, member_arguments) for member, member_arguments in calls]
-    bundles = ResultCache.on(
-        Disk(workspace.caches / "people", partial(_are_unchanged, workspace, members), workspace.space.has_room)
-    )
+    bundles = cohort_cache(workspace, LIBRARY, members)
     bundle_key = key_of(gather, str(workspace.folder), (), function)
     is_bundled = bool(members) and workspace.library.has_person(members[0].id)
     known = dict(bundles.recall(bundle_key) or {}) if is_bundled else {}
@@ -96,6 +94,14 @@ def _load_listed(workspace: Workspace, entry: Entry) -> Person:
     """To work out a line of a list is not to open a record."""
     with collecting_reads():
         return workspace.person(entry)
+
+
+def cohort_cache(workspace: Workspace, origin: str, members: Sequence[Member]) -> ResultCache:
+    """For answers that rest on several people. It goes with any of them, or with the program if they were opened."""
+    if origin == OPENED:
+        return workspace.cache(members[0].id)
+    is_wanted = partial(_are_unchanged, workspace, members if origin == LIBRARY else ())
+    return ResultCache.on(Disk(workspace.caches / "people", is_wanted, workspace.space.has_room))
 
 
 def _are_unchanged(workspace: Workspace, members: Sequence[Member]) -> bool:

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+import glucoscope
 from dashboard.components.cards import HIDDEN
 from dashboard.components.view import View
 from dashboard.components.widgets import walk
@@ -61,3 +62,32 @@ def test_only_the_chosen_people_are_fitted_scored_and_downloaded(view):
     download = across.standings_download(view(**chosen))
     assert (set(download.rows.person), download.settings["people_without_scores"]) == ({"p0", "p2"}, 0)
     assert "Compare" in across.headline(view(compared="ar2")).words
+
+
+def test_leaving_people_out_gives_the_numbers_of_python_under_their_stages(view, tmp_path):
+    chosen = {"trained-on": "each", "compared": "default,smooth-ar", "model": "default+tuned", "against": "default"}
+    assert "not trained on" in across.headline(view(**chosen)).text
+    assert [len(fit(view(**chosen))) for _phase in range(3)] == [3, 3, 0]
+
+    for seed in range(3):
+        (tmp_path / f"p{seed}.csv").write_text(table_text(wander(2, seed)))
+    people = glucoscope.read(sorted(tmp_path.glob("p?.csv")), jobs=1)
+    backtest = people.backtest(["default", "smooth-ar"], split="people", folds="each")
+    ratios = backtest.pooled().query("horizon_min == 60").ratio
+    panel = across.models(view(**chosen))
+    assert [table[1][1] for table in panel.tables] == [f"{ratio:.3f}" for ratio in ratios]
+    assert panel.words.index("Never saw") < panel.words.index("Then tuned") < panel.words.index("days alone")
+    assert "3 people whom it never saw" in across.headline(view(**chosen)).words
+    assert "trained on none" in across.headline(view(**chosen)).words
+    assert f"{ratios.iloc[1] - ratios.iloc[0]:+.3f}" in across.difference(view(**chosen)).text.replace("−", "-")
+    assert len(across.differences_download(view(**chosen)).rows) == 6 * 7
+    assert across.person_map(view(**chosen)).tables[0][0][2] == "Glucoscope default, tuned"
+    assert set(across.standings_download(view(**chosen)).rows.fold) == {1, 2, 3}
+
+
+def test_one_person_cannot_be_left_out(view):
+    chosen = {"trained-on": "folds", "compared-people": view().workspace.entries()[0].id, "started": "1"}
+    fit(view(**chosen))
+    assert "two different people" in across.headline(view(**chosen)).text
+    assert across.status(view(**chosen)) is None
+    assert across.difference(view(**chosen)) is HIDDEN
