@@ -138,10 +138,10 @@ class Comparison:
             return None
         answers = zip(self.members, self._fingerprints.answers, strict=True)
         prints = {member.id: answer for member, answer in answers if not isinstance(answer, GlucoscopeError)}
-        return assign_folds(self.members, prints, self._fold_plan)
+        return assign_folds(self.members, prints, self.fold_plan)
 
     @property
-    def _fold_plan(self) -> FoldPlan:
+    def fold_plan(self) -> FoldPlan:
         if column := keyed(self.everyone.attributes).get(self.view[SPLIT]):
             return FoldPlan(self.everyone.values_of(column))
         return FoldPlan(EACH if self.view[SPLIT] == EACH else None)

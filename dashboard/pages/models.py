@@ -8,7 +8,7 @@ from dash import html
 
 from dashboard.components.cards import HIDDEN, Panel, block, card
 from dashboard.components.controls import Choice
-from dashboard.components.downloads import Table, download
+from dashboard.components.downloads import File, Table, download
 from dashboard.components.page import Page
 from dashboard.components.progress import is_stopped, job_status
 from dashboard.components.view import WHOLE_RECORD, View
@@ -33,6 +33,8 @@ from dashboard.pages.model_choices import (
 )
 from dashboard.pages.people.cohort import COHORT
 from glucoscope.backtest.across.model import TUNED_SUFFIX, Stage
+from glucoscope.backtest.across.ours import RETRAINED
+from glucoscope.backtest.choosing import resolve_models
 from glucoscope.backtest.registry import DEFAULT
 from glucoscope.backtest.tables import NEXT_READING
 from glucoscope.backtest.trained_on import with_unknown
@@ -46,6 +48,8 @@ from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.backtest import pooled as text
 from glucoscope.presentation.messages.backtest.across import same_person
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.storage.backtest_manifest import BacktestPlan, backtest_manifest
+from glucoscope.storage.manifest import as_json
 
 _PEOPLE_A_PAGE = 20
 _MOST_REPEATS_NAMED = 5
@@ -84,7 +88,14 @@ def headline(view: View) -> Panel:
     return Panel(*finding, body=[small_print(note) for note in _notes(comparison) if note])
 
 
-@card("pooled", N_("Each model"), method=text.method, downloads={"pooled": "CSV"}, by_period=False, hidden=True)
+@card(
+    "pooled",
+    N_("Each model"),
+    method=text.method,
+    downloads={"pooled": "CSV", "backtest-manifest": N_("Manifest")},
+    by_period=False,
+    hidden=True,
+)
 def models(view: View) -> Panel:
     comparison = _answered(view)
     if comparison is None:
@@ -175,6 +186,15 @@ def standings_download(view: View) -> Table:
 def differences_download(view: View) -> Table:
     comparison = Comparison.of(view)
     return Table(differences(comparison.standings).round(4), _settings(comparison))
+
+
+@download("backtest-manifest", who="admins")
+def manifest_download(view: View) -> File:
+    comparison = Comparison.of(view)
+    scores = comparison.standings.assign(skill=100 * (1 - comparison.standings.ratio))
+    fold_plan = comparison.fold_plan if comparison.leaves_people_out else None
+    plan = BacktestPlan(resolve_models(view[COMPARED], [RETRAINED]), (), None, fold_plan, comparison.folds)
+    return File("json", as_json(backtest_manifest(view.workspace, comparison.members, plan, scores)).encode())
 
 
 def _notes(comparison: Comparison) -> list[str]:

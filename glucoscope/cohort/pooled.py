@@ -115,7 +115,8 @@ def pooled(table: pd.DataFrame, group_of_id: Mapping[str, str] | None = None) ->
     rows = []
     for (group, _), compared in table.groupby([groups, _horizon_order(table)]):
         models = [_pooled_row(people) for _, people in compared.groupby("model")]
-        models.sort(key=lambda row: (_STAGE_ORDER.get(row.get("stage", ""), 0), row["ratio"]))
+        ranks = _ranks(compared)
+        models.sort(key=lambda row: ranks[row["model"]])
         rows += [{"group": group} | row for row in models]
     summary = pd.DataFrame(sorted(rows, key=lambda row: natural_order(row["group"])))
     summary["trained_on_people"] = summary.trained_on_people.astype("Int64")
@@ -151,6 +152,16 @@ def ratio_map(table: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     """Of one horizon: a row for each id and person, and a column for each model. Whom the first serves worst leads."""
     ratios = table.pivot_table(index=["id", "person"], columns="model", values="ratio").reindex(columns=models)
     return ratios.sort_values(models[0], ascending=False, kind="stable")
+
+
+def _ranks(compared: pd.DataFrame) -> dict[str, tuple[int, float]]:
+    """By stage, and then by ratio. The default may lack some people, so a stage is ranked within each person."""
+    ratios = compared.ratio
+    if "stage" not in compared:
+        return {model: (0, ratio) for model, ratio in ratios.groupby(compared.model).mean().items()}
+    leads = ratios - ratios.groupby([compared.id, compared.stage]).transform("mean")
+    by_model = leads.groupby([compared.model, compared.stage]).mean()
+    return {model: (_STAGE_ORDER[stage], lead) for (model, stage), lead in by_model.items()}
 
 
 def _known_of(backtest: Backtest, model: str) -> dict[str, Any]:

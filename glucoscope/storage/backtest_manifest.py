@@ -108,7 +108,8 @@ def reproduce_backtest(
     except (ValueError, KeyError, TypeError):
         raise Unavailable(BadManifest.NOT_A_MANIFEST) from None
     scores = _scores(Cohort.of(people, runner), plan)
-    return BacktestReproduction(scores, are_the_same(_results(scores), expected, _LABELS), written_by, other_versions)
+    is_the_same = are_the_same(_results(scores)[expected.columns], expected, _LABELS)
+    return BacktestReproduction(scores, is_the_same, written_by, other_versions)
 
 
 def _versions() -> dict[str, str]:
@@ -116,8 +117,9 @@ def _versions() -> dict[str, str]:
 
 
 def _results(scores: pd.DataFrame) -> pd.DataFrame:
-    """In an order that does not depend on which model did best."""
-    return scores[_RESULTS].astype({"horizon_min": str}).sort_values(_LABELS, kind="stable")
+    """In an order that does not depend on which model did best. The Models page has only `skill`."""
+    scored = scores[scores["skill"].notna()].filter(_RESULTS)
+    return scored.astype({"horizon_min": str}).sort_values(_LABELS, kind="stable")
 
 
 def _entry(note: Note) -> dict[str, Any]:

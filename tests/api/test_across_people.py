@@ -1,14 +1,20 @@
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import glucoscope
+from glucoscope.api.forecasts import pooled_scores
 from glucoscope.backtest import Forecast, window_model
+from glucoscope.backtest.across.fold import whole_record
+from glucoscope.backtest.across.regressors import AcrossRegressor
 from glucoscope.backtest.estimators import model_file
 from glucoscope.backtest.fingerprints import fingerprints_to_keep
+from glucoscope.backtest.models import window_trees
 from glucoscope.backtest.training import forecasts
+from glucoscope.cohort.pooled import PooledScore
 from tests.making import at, table_text, trace, wander
 
 NAMES = ["ann", "bob", "cy", "di"]
@@ -56,7 +62,7 @@ class Counting:
 
 
 def test_each_is_forecast_by_a_model_of_the_others_and_then_by_a_tuned_copy(people):
-    models = [window_model("mine", Counting.fit), "ar2", "smooth-ar"]
+    models = [window_model("mine", Counting.fit, steps=1, channels="glucose"), "ar2", "smooth-ar"]
     backtest = people.backtest(models, split="people", folds=2)
     table = backtest.predictions()
     assert table.groupby("model").stage.agg(set).to_dict() == {
@@ -103,7 +109,9 @@ def test_a_model_trained_across_people_cannot_look_ahead_either(people):
             return np.roll(windows.now, -3, axis=0) + 0 * np.array(windows.horizons_min)
 
     with pytest.warns(glucoscope.GlucoscopeWarning, match="peek.* looks ahead"):
-        scores = people.backtest([window_model("peek", Peeking.fit), "ar2"], split="people", folds=2).scores()
+        scores = people.backtest(
+            [window_model("peek", Peeking.fit, steps=1, channels="glucose"), "ar2"], split="people", folds=2
+        ).scores()
     assert set(scores.model) == {"ar2"}
 
 
@@ -113,10 +121,32 @@ def test_a_fit_that_fails_is_named_and_the_others_go_on(people):
     assert set(scores.model) == {"ar2"}
 
 
-def test_regressors_learn_from_the_others(people):
-    pooled = people.backtest([Line(), "window-trees"], split="people", folds=2).pooled().query("horizon_min == 15")
+def test_regressors_learn_from_the_others(people, monkeypatch):
+    monkeypatch.setitem(window_trees.make_trees.keywords, "rounds", 20)
+    table = pd.DataFrame({"person": NAMES, "fold": ["test", "train", "train", "train"]})
+    pooled = people.backtest([Line(), "window-trees"], split="people", folds=table).pooled().query("horizon_min == 15")
     assert set(pooled.model) == {"Line", "Line+tuned", "window-trees", "window-trees+tuned"}
     assert (pooled.ratio < 0.9).all()
+
+
+def test_horizons_that_no_training_sensor_has_lie_on_the_line_to_the_next():
+    class Thirty:
+        def fit(self, inputs, targets):
+            pass
+
+        def predict(self, inputs):
+            return np.full(len(inputs), 30.0)
+
+    sparse = whole_record(trace(wander(2, 0)[::3], step=15))
+    task = whole_record(trace(wander(1, 1))).task.take([50])
+    forecast = AcrossRegressor(Thirty).fit([sparse]).predict(task)
+    assert (forecast.mgdl - task.now)[0] == pytest.approx([10, 30, 30, 30, 30, 30, 30])
+
+
+def test_a_model_that_lacks_the_hard_people_is_not_ranked_first_for_it():
+    ratios = [("a", "some", 0.7), ("a", "all", 0.6), ("b", "all", 1.0)]
+    scores = [PooledScore(who, who, model, "", 30, ratio, stage="unseen", same_as=who) for who, model, ratio in ratios]
+    assert pooled_scores([scores]).model.tolist() == ["all", "some"]
 
 
 def test_the_difference_of_two_models_is_paired_by_person(people):
@@ -193,3 +223,30 @@ def test_the_default_can_be_trained_again_without_each_fold(people, monkeypatch)
 def test_bad_keywords_are_named(people, keywords, cause):
     with pytest.raises(glucoscope.GlucoscopeError, match=cause):
         people.backtest("ar2", **keywords).scores()
+
+
+def test_the_manuals_model_beats_the_last_value_under_both_splits(people):
+    manual = (Path(__file__).parents[2] / "docs/across-people.md").read_text()
+    names = {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    for split, models in {"time": {"trend"}, "people": {"trend", "trend+tuned"}}.items():
+        pooled = people.backtest([names["MODEL"]], split=split).pooled().query("horizon_min == 15")
+        assert set(pooled.model) == models
+        assert (pooled.ratio < 0.95).all()
+
+
+def test_logs_and_filled_in_traces_give_no_windows_and_teach_nothing(people, tmp_path):
+    filled_in = np.interp(np.arange(864), np.arange(0, 864, 6), wander(3, 9)[::6])
+    (tmp_path / "people/filled.csv").write_text(table_text(filled_in))
+    log = "".join(f"{at(400 * n)},meter,{value},mg/dL\n" for n, value in enumerate(wander(6, 8)[::40]))
+    (tmp_path / "people/log.csv").write_text("time,kind,value,unit\n" + log)
+    everyone = glucoscope.read(tmp_path / "people", jobs=1)
+    model = window_model("mine", Counting.fit, steps=1, channels="glucose")
+    table = pd.DataFrame({"person": everyone.names}).assign(fold=lambda rows: rows.person.isin(["ann", "log"]))
+    backtest = everyone.backtest([model, Line()], split="people", folds=table.replace({False: "train"}))
+    with pytest.warns(glucoscope.GlucoscopeWarning):
+        assert set(everyone.windows().index.person) == set(NAMES)
+    with pytest.warns(glucoscope.GlucoscopeWarning, match="not made for fingerstick"):
+        predictions = backtest.predictions()
+    assert set(predictions.query("model == 'mine'").forecast) == {103}
+    assert set(predictions.query("person == 'log'").stage) == {"personal"}

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from glucoscope.backtest import window_model
 from glucoscope.backtest.backtest import Backtest
 from glucoscope.backtest.choosing import resolve_models
 from glucoscope.backtest.model import Forecast, Formula, Model
@@ -41,6 +42,17 @@ def fingersticks(count, seed=0):
 def rule(name, forecast):
     """A model from a function of the task."""
     return Model(name, name.title(), "", Formula(lambda task: Forecast(forecast(task))).fit)
+
+
+class MeanChange:
+    def __init__(self, windows):
+        self.change = np.nanmean(windows.targets - windows.now, axis=0)
+
+    def predict(self, windows):
+        return windows.now + self.change
+
+
+MEAN_CHANGE = window_model("mean-change", MeanChange, steps=1, channels="glucose")
 
 
 def off_by(split, errors, name="model"):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.making import table_text, wander
 
-LINE = "tests.api.test_across_people.Line"
+OWN = "tests.backtest.given.MEAN_CHANGE"
 
 
 @pytest.fixture
@@ -21,11 +21,11 @@ def saved(run, tmp_path):
 
 
 def test_folds_and_a_model_of_ones_own_are_reproduced_but_never_imported_unasked(run, saved):
-    manifest = saved("--model", LINE, "--split", "people", "--folds", "2", "--seed", "4")
+    manifest = saved("--model", OWN, "--split", "people", "--folds", "2", "--seed", "4")
     assert manifest["seeds"]["folds"] == 4
     assert sorted(person["fold"] for person in manifest["people"]) == [1, 1, 2]
     assert "--model" in run("reproduce", "m.json", "people", status=1).err
-    assert "are the same" in run("reproduce", "m.json", "people", "--model", LINE).err
+    assert "are the same" in run("reproduce", "m.json", "people", "--model", f"mean-change={OWN}").err
 
 
 def test_a_table_of_folds_and_a_table_of_predictions_are_reproduced(run, saved, tmp_path):

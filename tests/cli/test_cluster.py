@@ -15,7 +15,12 @@ def cluster():
 
 @pytest.mark.parametrize(
     "command",
-    [["summary", "--json"], ["flags"], ["backtest", "--model", "smooth-ar"]],
+    [
+        ["summary", "--json"],
+        ["flags"],
+        ["backtest", "--model", "smooth-ar"],
+        ["backtest", "--split", "people", "--model", "tests.backtest.given.MEAN_CHANGE"],
+    ],
     ids=lambda command: command[0],
 )
 def test_a_cluster_gives_identical_results(run, cluster, tmp_path, command):

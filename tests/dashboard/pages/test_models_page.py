@@ -8,6 +8,8 @@ from dashboard.components.cards import HIDDEN
 from dashboard.components.view import View
 from dashboard.components.widgets import walk
 from dashboard.pages import models as across
+from glucoscope.jobs.job import InThisProcess
+from glucoscope.storage.backtest_manifest import reproduce_backtest
 from glucoscope.storage.workspace import open_in_place
 from tests.making import table_text, wander
 
@@ -83,6 +85,19 @@ def test_leaving_people_out_gives_the_numbers_of_python_under_their_stages(view,
     assert len(across.differences_download(view(**chosen)).rows) == 6 * 7
     assert across.person_map(view(**chosen)).tables[0][0][2] == "Glucoscope default, tuned"
     assert set(across.standings_download(view(**chosen)).rows.fold) == {1, 2, 3}
+
+
+@pytest.mark.parametrize("split", ["own", "folds"])
+def test_the_pages_manifest_gives_its_numbers_again(view, tmp_path, split):
+    files = [tmp_path / f"p{seed}.csv" for seed in range(3)]
+    for seed, file in enumerate(files):
+        file.write_text(table_text(wander(2, seed)))
+    chosen = {"trained-on": split, "compared": "ar2"}
+    while fit(view(**chosen)):
+        pass
+    manifest = across.manifest_download(view(**chosen)).content
+    assert len(json.loads(manifest)["results"]) == 3 * 7
+    assert reproduce_backtest(manifest, open_in_place(), files, InThisProcess()).is_the_same
 
 
 def test_one_person_cannot_be_left_out(view):

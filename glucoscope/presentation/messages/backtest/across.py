@@ -19,7 +19,7 @@ SENTENCES: dict[Enum, str] = {
     ),
     CannotReproduce.OTHER_FOLDS: N_("The manifest's folds are not the ones that its seed gives."),
     CannotReproduce.MISSING_MODEL: N_(
-        "The model “{name}” is not one of ours. Give its import path with --model, or its table with --outside."
+        "The model “{name}” is not one of ours. Give it with --model {name}=PATH, or its table with --outside."
     ),
 }
 

@@ -31,7 +31,8 @@ def method_across() -> str:
     split = _(
         "People are dealt into up to {folds} folds, the same way each time, or are left out one at a time, "
         "or by a column of the roster. Models learn from the other people, "
-        "and are scored on the last third of each person's readings. Tuning uses the first two thirds.",
+        "and are scored on the last third of each person's readings. Tuning uses the first two thirds. "
+        "Models are ranked by how they do against each other for the same person.",
         folds=USUAL_FOLDS,
     )
     return paragraph(split, _scoring())
