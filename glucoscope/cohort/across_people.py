@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -56,7 +57,7 @@ class AcrossPeople:
     def run(self, runner: RunsJobs, sends_own_models: bool = False) -> None:
         """A caller's own model may not pickle. Unless the runner can send anything, it runs here when it is needed."""
         sent = {model.name for model in self._trained_models if sends_own_models or is_ours(model)}
-        jobs: list[Job[object]] = [job for (_, name), job in self.fold_jobs.items() if name in sent]
+        jobs: list[Job[Any]] = [job for (_, name), job in self.fold_jobs.items() if name in sent]
         for member in self.tested:
             jobs += self._own_jobs(member)
         for _answer in runner.run(jobs, "Backtesting"):
@@ -86,7 +87,7 @@ class AcrossPeople:
         person = member.load()
         return Backtest(person, self.models, self.test_from, outside=[*recorded_in(person), *self.outside])
 
-    def _own_jobs(self, member: Member) -> list[Job[object]]:
+    def _own_jobs(self, member: Member) -> list[Job[Any]]:
         try:
             alone = self._alone(member)
             models = fitted_alone(alone)

@@ -21,7 +21,7 @@ CHOICES = {
     "beside": "before",
     "more": "1",
     "details": "1",
-    "compared": "ar2",
+    "compared": "last-value,ar2",
     "started": "1",
 }
 # These are about things that the demo does not have. Their own tests give them those.

@@ -35,6 +35,7 @@ ACTIONS_FOR_ADMINS = {
 DOWNLOADS_FOR_ADMINS = {
     *("access-log", "people", "reports", "visit-reports", "cohort", "pooled", "standings", "endpoints", "windows"),
     *("comparison", "sensitivity", "left-out", "trial-workbook", "trial-paper", "trial-manifest"),
+    *("model-differences", "backtest-manifest"),
 }
 
 
