@@ -15,9 +15,10 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.patient import Patient
 from glucoscope.presentation.messages.patient import DIABETES_TYPES, LABELS
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.storage.clinic.reading import note_opened
 from glucoscope.storage.patients.editing import archived_among, save_patient, set_archived
 from glucoscope.storage.patients.rows import clinicians
-from glucoscope.storage.workspace import Entry
+from glucoscope.storage.workspace import LIBRARY, Entry
 
 EDITED = Parameter("patient", cleared_by=[PERSON])  # their id
 
@@ -30,8 +31,15 @@ def editor(view: View) -> Node:
 DIALOG = Dialog(EDITED, N_("Patient details"), [editor])
 
 
+def opened_patient(view: View, entry: Entry) -> Patient:
+    """To see someone's details is to open their record, which a clinic logs."""
+    if entry.origin == LIBRARY:
+        note_opened(entry.id)
+    return view.workspace.patient(entry)
+
+
 def details_form(view: View, entry: Entry) -> Node:
-    stored = view.workspace.patient(entry).as_text()
+    stored = opened_patient(view, entry).as_text()
     form = Form(save_details, person=entry.id)
 
     def field(detail: str) -> dict[str, Node]:

@@ -7,7 +7,14 @@ from dash import html
 from dashboard.components.cards import block
 from dashboard.components.controls import Options, option_data, select
 from dashboard.components.dates import date_input
-from dashboard.components.patient_details import DIALOG, EDITED, add_files_button, bring_back_button, is_archived
+from dashboard.components.patient_details import (
+    DIALOG,
+    EDITED,
+    add_files_button,
+    bring_back_button,
+    is_archived,
+    opened_patient,
+)
 from dashboard.components.view import PERIOD, PERSON, PRESETS, UNITS, View
 from dashboard.components.widgets import Node, attributes, flat, go_button, notice, small_print, step_buttons, zoom_to
 from glucoscope.core.errors import GlucoscopeError
@@ -47,10 +54,10 @@ def who(view: View) -> Node:
         entry = view.workspace.entry(view.parameters.get(PERSON))
     except GlucoscopeError:  # the notices give the reason
         return [html.H1(_("Choose a person")), picker]
-    patient = view.workspace.patient(entry)
+    patient = opened_patient(view, entry)
     known = " · ".join(details(patient))
     edit = go_button(_("Edit details") if known else _("Add details"), "link", to={EDITED.name: entry.id})
-    lines = [html.P(known, className="patient") if known else None, small_print(_device_and_last_data(view), " ", edit)]
+    lines = [html.P(known) if known else None, small_print(_device_and_last_data(view), " ", edit)]
     return [html.Div(flat(html.H1(patient.name), lines)), picker]
 
 

@@ -32,8 +32,8 @@ def spelled_as_in(labels: Iterable[str], label: str) -> str:
 
 def groups_of(labels: Mapping[str, str]) -> dict[str, str]:
     """The same keys, with one spelling for each group, and a blank for those in none."""
-    usual = spellings(labels.values())
-    return {key: value_in(usual[label]) for key, label in labels.items()}
+    groups = {label: value_in(usual) for label, usual in spellings(labels.values()).items()}
+    return {key: groups[label] for key, label in labels.items()}
 
 
 def natural_order(label: str) -> tuple[bool, list[str | float]]:

@@ -142,9 +142,11 @@ class Triage:
     def sorted_by(self, key: str, is_reversed: bool = False) -> "Triage":
         """By one of SORT_KEYS. Equals keep their order, and those with no value are always last."""
         value_of, is_falling = SORT_KEYS[key]
-        known = [result for result in self.results if value_of(result) is not None]
-        unknown = [result for result in self.results if value_of(result) is None]
-        return replace(self, results=sorted(known, key=value_of, reverse=is_falling != is_reversed) + unknown)
+        values = {result.id: value_of(result) for result in self.results}
+        known = [result for result in self.results if values[result.id] is not None]
+        unknown = [result for result in self.results if values[result.id] is None]
+        known.sort(key=lambda result: values[result.id], reverse=is_falling != is_reversed)
+        return replace(self, results=known + unknown)
 
     def by(self, value_of: Mapping[str, str]) -> list[Subgroup]:
         """Split by each person's value of an attribute, given by their id. Those with none are together, last."""

@@ -77,11 +77,11 @@ class Workspace:
         """A visitor's, for which no address is fetched and no folder is read."""
         return self.space is not UNLIMITED
 
-    @property
+    @cached_property
     def library(self) -> Library:
         return Library(self.folder / "library", self.space)
 
-    @property
+    @cached_property
     def caches(self) -> Path:
         return self.parsed.caches
 

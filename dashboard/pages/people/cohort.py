@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -16,9 +17,12 @@ from glucoscope.cohort.labels import groups_of
 from glucoscope.cohort.members import Member
 from glucoscope.cohort.outliers import outlier_table
 from glucoscope.cohort.person_stats import PersonStats, stats_of
-from glucoscope.core.errors import GlucoscopeError
+from glucoscope.cohort.reasons import NoData
+from glucoscope.cohort.triage import Triage, last_date_among, triage
+from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.patient import Patient
 from glucoscope.core.units import Unit
+from glucoscope.jobs import memory
 from glucoscope.jobs.job import Job
 from glucoscope.presentation.messages.patient import DIABETES_TYPES, LABELS
 from glucoscope.presentation.messages.translation import N_, _
@@ -119,6 +123,24 @@ class Everyone:
         if self.stats.answers is not None:
             return self.stats.answers
         return [member.job(stats_of).run() for member in self.members]
+
+    def triage(self, as_of: pd.Timestamp | None, days: int, latest: bool) -> Triage:
+        """With those in the archive. Notes and reviews do not change it, so the last of each kind is held in memory."""
+        members = list(self.by_id.values())
+        stats = [*self.finished_stats(), *(Unavailable(NoData.NO_FILES) for _member in self.without_files)]
+        totals = [each.daily if isinstance(each, PersonStats) else each for each in stats]
+        problems = [str(each) if isinstance(each, GlucoscopeError) else "" for each in totals]
+        made_from = ([member.digest for member in members], problems, self.patients, self.archived, as_of, date.today())
+        slot = (str(self.workspace.caches / "people"), ascii(("triage", self.origin, days, latest)))
+        held = memory.recall(*slot)
+        if held and held[0] == made_from:
+            return held[1]
+        people = list(zip(members, totals, strict=True))
+        if as_of is None and not latest:
+            as_of = last_date_among(daily for member, daily in people if member.id not in self.archived)
+        listed = triage(people, as_of, days, latest, self.patients)
+        memory.hold(*slot, (made_from, listed))
+        return listed
 
     def outliers(self, leaving_out: Container[str] = ()) -> pd.DataFrame:
         rows = [each.outliers for each in self.finished_stats() if isinstance(each, PersonStats)]

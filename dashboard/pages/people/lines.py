@@ -123,7 +123,8 @@ def _last_data(result: TriageResult) -> str:
 def _identity(result: TriageResult, everyone: Everyone) -> Node:
     patient = result.patient
     born = patient.birth_date and words.short_date(patient.birth_date)
-    known = flat(patient.record_number, born, result.id in everyone.archived and _("In the archive"))
+    number = patient.record_number and _("No. {number}", number=patient.record_number)
+    known = flat(number, born, result.id in everyone.archived and _("In the archive"))
     return small_print(" · ".join(known)) if known else None
 
 

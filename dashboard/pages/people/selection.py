@@ -5,17 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
-import pandas as pd
-
 from dashboard.components.controls import Choice, Day, Options, Parameter
 from dashboard.components.view import View
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from dashboard.server.permissions import is_clinic
 from glucoscope.cohort.labels import natural_order, spellings
-from glucoscope.cohort.person_stats import PersonStats
-from glucoscope.cohort.reasons import NoData
-from glucoscope.cohort.triage import USUAL_DAYS, Triage, TriageResult, last_date_among, triage
-from glucoscope.core.errors import Unavailable
+from glucoscope.cohort.triage import USUAL_DAYS, Triage, TriageResult
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.patient import LABELS
 from glucoscope.presentation.messages.translation import N_, _
@@ -94,7 +89,7 @@ def whole_list(view: View) -> Triage | None:
         return None
     dates = (view[AS_OF], int(view[DAYS]), view[DATES] == _LATEST)
     order = (view[SORT], bool(view[REVERSED]))
-    return view.shared(("triage", everyone.origin, dates, order), lambda: _triage(everyone, *dates).sorted_by(*order))
+    return view.shared(("triage", everyone.origin, dates, order), lambda: everyone.triage(*dates).sorted_by(*order))
 
 
 def found_ids(view: View) -> set[str]:
@@ -147,15 +142,6 @@ def _filters_of(everyone: Everyone) -> dict[str, Filter]:
         if attribute in (_TAG, _(LABELS["clinician"])) or len(by_value) <= _MOST_VALUES
         for value in sorted(by_value, key=natural_order)
     }
-
-
-def _triage(everyone: Everyone, as_of: pd.Timestamp | None, days: int, latest: bool) -> Triage:
-    stats = [*everyone.finished_stats(), *(Unavailable(NoData.NO_FILES) for _member in everyone.without_files)]
-    totals = (each.daily if isinstance(each, PersonStats) else each for each in stats)
-    people = list(zip([*everyone.members, *everyone.without_files], totals, strict=True))
-    if as_of is None and not latest:
-        as_of = last_date_among(daily for member, daily in people if member.id not in everyone.archived)
-    return triage(people, as_of, days, latest, everyone.patients)
 
 
 def _is_due(result: TriageResult, kept: Annotations, is_new: Callable[[Annotations, date | None], bool]) -> bool:

@@ -9,7 +9,8 @@ from dashboard.components import patient_details
 from dashboard.components.forms import ChangedElsewhereError, Fields
 from dashboard.components.person_header import notices, who
 from dashboard.components.view import View
-from dashboard.components.widgets import words_of
+from dashboard.components.widgets import walk, words_of
+from dashboard.pages.data.adding import adding
 from dashboard.pages.menu import PAGES
 from dashboard.pages.people import listing, member, roster, roster_preview
 from dashboard.pages.people.cohort import key_for
@@ -117,7 +118,7 @@ def test_a_roster_is_shown_first_asks_about_its_dates_and_breaks_no_page():
     roster_preview.save_roster(view, Fields(button="save", plan=roster_preview._pending(view).digest))
 
     bo = workspace.named("01").id
-    assert "Bo 01 · 4 Mar 1960 No files yet." in listing.people(View(workspace)).words
+    assert "Bo No. 01 · 4 Mar 1960 No files yet." in listing.people(View(workspace)).words
     assert "Add their files" in words_of(member.details(View(workspace, {"member": bo})))
     assert glucoscope.library().triage().why.tolist() == ["No files yet."]
     for page in PAGES:
@@ -135,3 +136,32 @@ def test_the_command_says_what_it_would_do_and_does_it_only_when_told(shelf, tmp
         assert "New patients: 1. Changed: 1. Unchanged: 1." in result.output
         assert bool(result.exit_code) == (not options)
     assert (shelf.names()[-1], shelf.person("1").patient.clinician) == ("Cy", "Dr Poe")
+
+
+def test_the_list_follows_an_edit_a_target_and_a_first_file(shelf):
+    def rows():
+        return listing.people_table(ready(shelf.workspace, dates="latest")).rows.set_index("person")
+
+    assert rows().group.tolist() == ["high", "no_data", "meeting_goals"]
+    take_roster(shelf.workspace, "mrn,name\n1,Zoe Oak\n")
+    assert rows().name["old"] == "Zoe Oak"
+    with shelf.workspace.library.changing() as change:
+        change.set(shelf.id_of("old"), "target", "custom:70:220")
+    assert rows().group["old"] == "meeting_goals"
+    shelf.add(table_text(days_of(14, (48, 40)), step=15, start=90 * 1440), "third.csv", to="11")
+    assert rows().group["Bo Day"] == "very_low"
+    data_page = adding(View(shelf.workspace, {"entry": shelf.id_of("11")}))
+    assert [node.value for node in walk(data_page.body) if getattr(node, "id", "") == "add-to"] == [""]
+
+
+def test_a_link_from_a_patient_with_no_files_names_them_for_the_drop(shelf):
+    data_page = adding(View(shelf.workspace, {"entry": shelf.id_of("11")}))
+    assert [node.value for node in walk(data_page.body) if getattr(node, "id", "") == "add-to"] == ["Bo Day (11)"]
+
+
+def test_a_later_fingerstick_does_not_move_the_latest_days_unless_the_sensor_is_long_over():
+    for later_days, last_day in ((13, "2024-03-31"), (14, "2024-04-14")):
+        stick = pd.Timestamp("2024-03-31 12:00") + pd.Timedelta(days=later_days)
+        times = [*pd.date_range("2024-03-30", periods=192, freq="15min"), stick]
+        table = pd.DataFrame({"time": times, "kind": ["sensor"] * 192 + ["meter"], "value": 120, "unit": "mg/dL"})
+        assert str(glucoscope.read(table).triage(latest=True).as_of[0]) == last_day

@@ -40,11 +40,17 @@ def what(row: PlannedRow) -> str:
         return _("New. {details}", details=" · ".join(patient_words.details(row.after.patient)))
     before = _values(row.before)
     changes = [
-        _("{what}: {old} → {new}", what=key[1], old=before.get(key) or NOTHING, new=after.get(key) or NOTHING)
+        _change(key[1], before.get(key, ""), after.get(key, ""))
         for key in after | before
         if before.get(key, "") != after.get(key, "")
     ]
     return " · ".join(changes)
+
+
+def _change(label: str, old: str, new: str) -> str:
+    if not old:
+        return _("{attribute}: {value}", attribute=label, value=new)
+    return _("{attribute}: {old} → {new}", attribute=label, old=old, new=new or NOTHING)
 
 
 def _values(known: KnownPatient) -> dict[tuple[bool, str], str]:
