@@ -1,16 +1,18 @@
-"""Each request is answered in its browser's language, or in the one that was chosen there."""
+"""Each request is answered in its browser's language, or in the one chosen there, and in its unit of carbs."""
 
 from contextlib import ExitStack
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import flask
 
 from glucoscope.folders import DAY_S
+from glucoscope.presentation.messages.amounts import CarbUnit, in_carb_unit
 from glucoscope.presentation.messages.languages import best_locale, in_locale, languages
 
 PARAMETER = "language"
+CARBS_PARAMETER = "carbs-in"
 
-_COOKIE = "glucoscope-language"
+_COOKIES = {PARAMETER: "glucoscope-language", CARBS_PARAMETER: "glucoscope-carbs"}
 _COOKIE_LASTS_S = 400 * DAY_S  # the most that browsers allow
 
 
@@ -23,9 +25,11 @@ def install(server: flask.Flask) -> None:
 
 def _enter_locale() -> None:
     request = flask.request
-    locale = best_locale(request.accept_languages.values(), request.cookies.get(_COOKIE, ""))
+    locale = best_locale(request.accept_languages.values(), request.cookies.get(_COOKIES[PARAMETER], ""))
+    carbs = request.cookies.get(_COOKIES[CARBS_PARAMETER], "")
     flask.g.locale = ExitStack()
     flask.g.locale.enter_context(in_locale(locale))
+    flask.g.locale.enter_context(in_carb_unit(CarbUnit(carbs) if carbs in list(CarbUnit) else CarbUnit.GRAMS))
 
 
 def _leave_locale(_error: BaseException | None) -> None:
@@ -33,14 +37,16 @@ def _leave_locale(_error: BaseException | None) -> None:
 
 
 def _remember_choice() -> flask.typing.ResponseReturnValue | None:
-    """The switch is a link to "?language=de", which comes back to the same view."""
+    """The switch is a link to "?language=de" or "?carbs-in=KE", which comes back to the same view."""
     request = flask.request
-    chosen = request.args.get(PARAMETER)
-    if chosen not in languages():
+    offered = {PARAMETER: languages(), CARBS_PARAMETER: tuple(CarbUnit)}
+    chosen = {name: request.args[name] for name in offered if request.args.get(name) in offered[name]}
+    if not chosen:
         return None
     came_from = urlsplit(request.referrer or "")
-    is_same_page = came_from.path == request.path and f"{PARAMETER}=" not in came_from.query
+    is_same_page = came_from.path == request.path and not offered.keys() & parse_qs(came_from.query)
     query = f"?{came_from.query}" if is_same_page and came_from.query else ""
     response = flask.redirect(f"/{request.path.lstrip('/')}{query}")
-    response.set_cookie(_COOKIE, chosen, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
+    for name, value in chosen.items():
+        response.set_cookie(_COOKIES[name], value, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
     return response
