@@ -65,7 +65,7 @@ PEEKING = {
     "next origins": lambda task: task.at_every_horizon(np.roll(task.now, -3, axis=0)),
     "the record": truth,
     "a little": lambda task: 0.98 * stays(task) + 0.02 * truth(task),
-    "now and then": lambda task: np.where(task.origins[:, None] % 11 == 7, truth(task), stays(task)),
+    "now and then": lambda task: np.where(task.origins[:, None] % 12 == 7, truth(task), stays(task)),
     "the task's mean": lambda task: 0.8 * stays(task) + 0.2 * task.now.mean(),
     "the record's mean": lambda task: 0.8 * stays(task) + 0.2 * task.readings.mgdl.mean(),
     "behind noise": lambda task: truth(task) + 0.5 * noise(task),
