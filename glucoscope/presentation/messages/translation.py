@@ -17,13 +17,18 @@ catalogue: ContextVar[gettext.NullTranslations] = ContextVar("catalogue", defaul
 def _(message: str, /, **values: object) -> str:
     if isinstance(message, Message):
         return _of_message(message)
-    translated = catalogue.get().gettext(message) if message else ""
-    return fill(translated, values, _) if values else translated
+    template = catalogue.get().gettext(message) if message else ""
+    return fill(template, values, _) if values else template
 
 
 def ngettext(singular: str, plural: str, number: int, /, **values: object) -> str:
     """`{n}` in either form is the number."""
     return fill(catalogue.get().ngettext(singular, plural, int(number)), values | {"n": number}, _)
+
+
+def translated(text: str) -> str:
+    """For what may be a Message or the user's own words, which `_` would look up in the catalogue."""
+    return _of_message(text) if isinstance(text, Message) else text
 
 
 def N_(message: str) -> str:
