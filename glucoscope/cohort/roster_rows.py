@@ -91,8 +91,8 @@ def _row(number: int, cells: dict[str, str], born: date | None) -> RosterRow:
         raise Unavailable(BadSheet.LONG_DETAIL, row=number, most=LONGEST_DETAIL)
     diagnosis = value_in(cells.pop("diabetes_type", ""))
     diabetes_type = diabetes_type_in(diagnosis)
-    if diagnosis and diabetes_type is None:  # such as "LADA" or "prediabetes": no code is guessed, and the words stay
-        cells["diagnosis as written"] = diagnosis
+    if diagnosis:  # for words such as "LADA" or "prediabetes" no code is guessed, and they stay as an attribute
+        cells["diagnosis as written"] = "" if diabetes_type else diagnosis
     return RosterRow(number, person, Patient(name, born, record_number, diabetes_type, clinician), cells)
 
 

@@ -216,11 +216,10 @@ class Workspace:
 
     def tidy(self) -> None:
         """Finish an interrupted change, and erase what has expired. A chore that fails is tried again next time."""
-        expiries = [batches.expire for batches in Batches.both(self)]
+        expiries = [batches.expire for batches in Batches.both(self)] + [self.waiting_rosters.expire]
         for chore in (
             partial(erase_leftovers, self.folder),
             *expiries,
-            self.waiting_rosters.expire,
             self.library.recover,
         ):
             try:
