@@ -20,6 +20,7 @@ from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.nights_after import mark_days, nights_after
 from dashboard.pages.notes import note_form, note_list
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.dates import first_weekday
 from glucoscope.presentation.figures import trends as figures
 from glucoscope.presentation.messages.review import trends as text
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent
@@ -50,7 +51,7 @@ STEP = Choice("by", N_("Each bar is"), _steps, default=_usual_step)
 
 
 def _summaries(view: View) -> tuple[PeriodSummary, ...]:
-    return Review(view.person).summaries(Step(view[STEP]))
+    return Review(view.person).summaries(Step(view[STEP]), first_weekday())
 
 
 @card(

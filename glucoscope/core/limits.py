@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from glucoscope.core.language.message import Message
+
 VERY_LOW = 54
 PREGNANCY_LOW = 63
 LOW = 70
@@ -39,7 +41,7 @@ NO_GOALS = Goals()
 class Target:
     """A range, both ends included, and its goals."""
 
-    label: str
+    label: str  # what is stored is its key in TARGETS
     low: float
     high: float
     goals: Goals = NO_GOALS
@@ -64,15 +66,16 @@ class References(NamedTuple):
 REFERENCES = References()
 _PREGNANCY_GOALS = Goals(very_low=1, below=4, in_range=70, above=25)
 
-STANDARD = Target("Standard", LOW, HIGH, Goals(very_low=1, below=4, in_range=70, above=25, very_high=5))
+# Translators: the usual target range.
+STANDARD = Target(Message("Standard"), LOW, HIGH, Goals(very_low=1, below=4, in_range=70, above=25, very_high=5))
 TARGETS = {
     "standard": STANDARD,
-    "older": Target("Older or high-risk", LOW, HIGH, Goals(below=1, in_range=50, above=50, very_high=10)),
-    "pregnancy": Target("Pregnancy (type 1)", PREGNANCY_LOW, TIGHT_HIGH, _PREGNANCY_GOALS),
+    "older": Target(Message("Older or high-risk"), LOW, HIGH, Goals(below=1, in_range=50, above=50, very_high=10)),
+    "pregnancy": Target(Message("Pregnancy (type 1)"), PREGNANCY_LOW, TIGHT_HIGH, _PREGNANCY_GOALS),
     "gestational": Target(
-        "Pregnancy (gestational or type 2)", PREGNANCY_LOW, TIGHT_HIGH, triage_limits=_PREGNANCY_GOALS
+        Message("Pregnancy (gestational or type 2)"), PREGNANCY_LOW, TIGHT_HIGH, triage_limits=_PREGNANCY_GOALS
     ),
     "no-diabetes": Target(
-        "No diabetes", LOW, TIGHT_HIGH, triage_limits=Goals(very_low=1, very_high=5), has_diabetes=False
+        Message("No diabetes"), LOW, TIGHT_HIGH, triage_limits=Goals(very_low=1, very_high=5), has_diabetes=False
     ),
 }

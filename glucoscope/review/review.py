@@ -14,7 +14,7 @@ from glucoscope.review.changes.before_after import BeforeAfter
 from glucoscope.review.findings.results import Findings
 from glucoscope.review.findings.rules import findings
 from glucoscope.review.glucose.autocorrelation import Autocorrelation, Lags, Pairs, Series, autocorrelation, pairs_at
-from glucoscope.review.glucose.daily import Step, by_day, by_step, shares_by_row
+from glucoscope.review.glucose.daily import MONDAY, Step, by_day, by_step, shares_by_row
 from glucoscope.review.glucose.distribution import Distribution, Scale, distribution
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.fingersticks import every_fingerstick, on_days_without_sensor
@@ -187,12 +187,13 @@ class Review(Scope):
         return tuple(days.values())
 
     @cached_in_memory
-    def by_step(self, step: Step) -> pd.DataFrame:
-        return by_step(self.metrics.counted, step, self.target)
+    def by_step(self, step: Step, first_weekday: int = MONDAY) -> pd.DataFrame:
+        return by_step(self.metrics.counted, step, self.target, first_weekday)
 
     @cached_in_memory
-    def summaries(self, step: Step) -> tuple[PeriodSummary, ...]:
-        return summaries(self, step, self.episodes(Side.LOW).table.start, self.insulin.daily.by_date.total)
+    def summaries(self, step: Step, first_weekday: int = MONDAY) -> tuple[PeriodSummary, ...]:
+        low_starts = self.episodes(Side.LOW).table.start
+        return summaries(self, step, first_weekday, low_starts, self.insulin.daily.by_date.total)
 
     @property
     @cached_in_memory

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.core.limits import STANDARD, TARGETS, VERY_HIGH, VERY_LOW, Target
 from glucoscope.core.units import Unit
 from glucoscope.storage.library import Library
@@ -17,7 +18,8 @@ def target_in(settings: Mapping[str, str]) -> Target:
     name, *edges = settings.get(TARGET, "").split(":")
     if name == CUSTOM:
         low, high = map(float, edges)
-        return Target("Custom", low, high)
+        # Translators: a target range that the user typed in.
+        return Target(Message("Custom"), low, high)
     return TARGETS.get(name, STANDARD)
 
 
@@ -31,6 +33,10 @@ def set_target(library: Library, person_id: str, name: str, low: float, high: fl
 def _custom_target(low_mgdl: float, high_mgdl: float, unit: Unit) -> str:
     if not VERY_LOW < low_mgdl < high_mgdl < VERY_HIGH:
         raise GlucoscopeError(
-            f"A custom range runs from low to high, between {unit.number(VERY_LOW)} and {unit.format(VERY_HIGH)}."
+            Message(
+                "A custom range runs from low to high, between {lowest} and {highest}.",
+                lowest=unit.number(VERY_LOW),
+                highest=unit.format(VERY_HIGH),
+            )
         )
     return f"{CUSTOM}:{low_mgdl}:{high_mgdl}"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.dates import first_weekday
 from glucoscope.core.limits import GAP_MIN, SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.core.readings import Readings
 from glucoscope.presentation.figures.downsample import BREAK, MOST_POINTS, broken, extremes, outline, visible_segments
@@ -151,7 +152,7 @@ def overlays(review: Review, chosen: Sequence[str], look: Look) -> list[Trace]:
         traces.append(ribbon(_spans(days, Step.DAY), low, high, faded(Colour.BOLUS, 0.2), _("Daily mean ± SD")))
     for key, step, colour in (("daily", Step.DAY, Colour.BOLUS), ("weekly", Step.WEEK, Colour.SLOW)):
         if key in chosen:
-            table = _thinned(review.by_step(step))
+            table = _thinned(review.by_step(step, first_weekday()))
             means = look.values(_levels(table["mean"]))
             hover = f"{_(OVERLAYS[key])}: {look.hover()}"
             traces.append(line(_spans(table, step), means, colour, _(OVERLAYS[key]), 3, hover=hover))
@@ -165,7 +166,7 @@ def _thinned(table: pd.DataFrame) -> pd.DataFrame:
 def _spans(table: pd.DataFrame, step: Step) -> list[str]:
     """Three points a row: its start, its end, and a break."""
     starts = table.index.to_numpy("datetime64[D]")
-    ends = step.start_of(starts, steps_on=1)
+    ends = step.start_of(starts, steps_on=1, first_weekday=first_weekday())
     return np.datetime_as_string(np.column_stack([starts, ends, ends]).ravel()).tolist()
 
 

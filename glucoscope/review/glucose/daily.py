@@ -12,12 +12,13 @@ from glucoscope.review.glucose.ranges import BELOW_RANGE, Band, Shares, band_of
 
 FULL_DAY_MIN = ENOUGH_WEAR / 100 * DAY_MIN
 BAND_COLUMNS = [f"band_{band.name.lower()}" for band in Band]
+MONDAY = 0
 
-_THURSDAY = np.timedelta64(3, "D")  # where NumPy's weeks begin, counted from Monday
+_THURSDAY = 3  # where NumPy's weeks begin
 
 
 class Step(StrEnum):
-    """A length of the calendar. Weeks start on Monday."""
+    """A length of the calendar."""
 
     DAY = "day"
     WEEK = "week"
@@ -33,9 +34,9 @@ class Step(StrEnum):
     def about_days(self) -> int:
         return _ABOUT_DAYS[self]
 
-    def start_of(self, dates: Array, steps_on: int = 0) -> Array:
+    def start_of(self, dates: Array, steps_on: int = 0, first_weekday: int = MONDAY) -> Array:
         """The first date of the week, month or so that holds each date, or of a later one."""
-        shift = _THURSDAY if self is Step.WEEK else np.timedelta64(0, "D")
+        shift = np.timedelta64(_THURSDAY - first_weekday if self is Step.WEEK else 0, "D")
         whole_steps = (dates + shift).astype(f"datetime64[{_NUMPY_UNITS[self]}]")
         return (whole_steps + np.array(steps_on, f"timedelta64[{_NUMPY_UNITS[self]}]")).astype("datetime64[D]") - shift
 
@@ -56,9 +57,9 @@ def comparable_days(readings: Readings, target: Target = STANDARD) -> pd.DataFra
     return days
 
 
-def by_step(readings: Readings, step: Step, target: Target = STANDARD) -> pd.DataFrame:
+def by_step(readings: Readings, step: Step, target: Target = STANDARD, first_weekday: int = MONDAY) -> pd.DataFrame:
     """By first date: the weighted mean and SD, the percent `low`, `in_range` and in each band, and the `weight`."""
-    starts, group = _groups(readings.day, step)
+    starts, group = _groups(readings.day, step, first_weekday)
     cell = group * len(Band) + band_of(readings.mgdl, target)
     in_band = np.bincount(cell, readings.weight_min, len(starts) * len(Band)).reshape(-1, len(Band))
     weight = in_band.sum(axis=1)
@@ -80,12 +81,12 @@ def shares_by_row(table: pd.DataFrame) -> list[Shares]:
     return [Shares(tuple(percents)) for percents in table[BAND_COLUMNS].to_numpy().tolist()]
 
 
-def _groups(day: Array, step: Step) -> tuple[Array, Array]:
+def _groups(day: Array, step: Step, first_weekday: int) -> tuple[Array, Array]:
     """The first date of each group, and each reading's group. The calendar is worked out once a date."""
     if not len(day):
         return day, np.zeros(0, int)
     dates = np.arange(day.min(), day.max() + np.timedelta64(1, "D"))
-    starts, group_of_date = np.unique(step.start_of(dates), return_inverse=True)
+    starts, group_of_date = np.unique(step.start_of(dates, first_weekday=first_weekday), return_inverse=True)
     return starts, group_of_date[(day - dates[0]).astype(int)]
 
 

@@ -23,7 +23,8 @@ _INTERCEPT = 2.152
 class Gmi:
     period: Period
     worn_days: float  # the time that its readings stand for
-    percent: float | None  # None with too few
+    percent: float | None = None  # these two are None with too few
+    mmol_mol: float | None = None
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,12 @@ def to_mmol_mol(percent: float) -> float:
 def gmi_before(person: Person, date: pd.Timestamp) -> Gmi:
     weeks = Scope(person, Period(date - 7 * WEEKS_BEFORE * DAY, date))
     if not weeks.has_sensor:
-        return Gmi(weeks.period, 0, None)
+        return Gmi(weeks.period, 0)
     metrics = weeks.require_sensor()
     worn_days = metrics.weight / DAY_MIN
-    return Gmi(weeks.period, worn_days, metrics.gmi if worn_days >= FEWEST_WORN_DAYS else None)
+    if worn_days < FEWEST_WORN_DAYS:
+        return Gmi(weeks.period, worn_days)
+    return Gmi(weeks.period, worn_days, metrics.gmi, metrics.gmi_mmol_mol)
 
 
 def lab_results(person: Person) -> list[LabResult]:

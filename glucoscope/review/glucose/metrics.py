@@ -14,6 +14,7 @@ from glucoscope.core.limits import ENOUGH_DAYS, ENOUGH_WEAR, LOW, STANDARD, TIGH
 from glucoscope.core.period import Period
 from glucoscope.core.readings import Readings, SensorTrace
 from glucoscope.core.record import Record
+from glucoscope.core.units import MGDL_PER_MMOL
 from glucoscope.review.day_part import WHOLE_DAY, DayPart
 from glucoscope.review.glucose.episodes import Side, episode_spans, find_episodes
 from glucoscope.review.glucose.fingersticks import counted_readings, with_values
@@ -137,6 +138,11 @@ class SensorMetrics(Metrics):
     def gmi(self) -> float:
         """3.31 + 0.02392 × mean (Bergenstal 2018)."""
         return 3.31 + 0.02392 * self.mean
+
+    @property
+    def gmi_mmol_mol(self) -> float:
+        """12.71 + 4.70587 × mean in mmol/L, from the same paper."""
+        return 12.71 + 4.70587 * self.mean / MGDL_PER_MMOL
 
     @property
     def gri(self) -> float:

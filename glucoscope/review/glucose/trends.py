@@ -42,16 +42,21 @@ class HourMap:
     mgdl: Array  # dates × hours, NaN where there is no reading
 
 
-def summaries(scope: Scope, step: Step, low_starts: pd.Series, daily_totals: pd.Series) -> tuple[PeriodSummary, ...]:
-    on_sensor = by_step(scope.part.select(scope.record.sensor.within(scope.period)), step, scope.target)
-    by_meter = by_step(scope.fingersticks, step, scope.target)
+def summaries(
+    scope: Scope, step: Step, first_weekday: int, low_starts: pd.Series, daily_totals: pd.Series
+) -> tuple[PeriodSummary, ...]:
+    def start_of(times: pd.Series | pd.Index, steps_on: int = 0) -> Array:
+        return step.start_of(times.to_numpy("datetime64[D]"), steps_on, first_weekday)
+
+    sensor = scope.part.select(scope.record.sensor.within(scope.period))
+    on_sensor = by_step(sensor, step, scope.target, first_weekday)
+    by_meter = by_step(scope.fingersticks, step, scope.target, first_weekday)
     table = pd.concat([on_sensor, by_meter[~by_meter.index.isin(on_sensor.index)]]).sort_index()
-    starts = table.index.to_numpy("datetime64[D]")
-    low_counts = pd.Series(step.start_of(low_starts.to_numpy("datetime64[D]"))).value_counts()
-    doses = daily_totals.groupby(step.start_of(daily_totals.index.to_numpy("datetime64[D]"))).mean().dropna()
+    low_counts = pd.Series(start_of(low_starts)).value_counts()
+    doses = daily_totals.groupby(start_of(daily_totals.index)).mean().dropna()
 
     result = []
-    for row, end, shares in zip(table.itertuples(), step.start_of(starts, 1), shares_by_row(table), strict=True):
+    for row, end, shares in zip(table.itertuples(), start_of(table.index, 1), shares_by_row(table), strict=True):
         period = Period(row.Index, pd.Timestamp(end))
         has_sensor = row.Index in on_sensor.index
         summary = PeriodSummary(

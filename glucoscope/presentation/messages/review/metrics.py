@@ -10,6 +10,7 @@ from glucoscope.presentation.messages.review.notation import (
     NOTHING,
     Answer,
     Notation,
+    mmol_mol,
     paragraph,
     signed,
     wear,
@@ -60,6 +61,7 @@ class Headline:
     meaning: str
     earlier: str = ""  # these two are empty where there is nothing to compare with
     change: str = ""
+    in_other_unit: str = ""
 
     @property
     def change_note(self) -> str:
@@ -113,6 +115,7 @@ def headline(key: str, now: Metrics, before: Metrics | None, unit: Unit) -> Head
         meaning=_(wording.meaning, cv_goal=CV_GOAL, tight=f"{unit.number(LOW)}–{unit.format(TIGHT_HIGH)}"),
         earlier="" if earlier is None else format_number(earlier, f".{decimals}f"),
         change="" if earlier is None else signed(value - earlier, decimals),
+        in_other_unit=mmol_mol(now.gmi_mmol_mol) if key == "gmi" and isinstance(now, SensorMetrics) else "",
     )
 
 

@@ -83,6 +83,10 @@ def precise_percent(share: float) -> str:
     return f"<{format_percent(0.1, 'g')}" if 0 < share < 0.05 else format_percent(share, ".1f")
 
 
+def mmol_mol(value: float) -> str:
+    return f"{format_number(value, '.0f')} mmol/mol"
+
+
 def wear(share: float) -> str:
     """Rounded down, or 69.6% would seem to meet a standard of 70%."""
     return f"<{format_percent(1)}" if 0 < share < 1 else format_percent(int(share + 1e-6))

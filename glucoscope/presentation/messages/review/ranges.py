@@ -23,15 +23,6 @@ BAND_NAMES = {
     Band.VERY_HIGH: N_("Very high"),
 }
 
-# The labels of the targets, which reach the catalogue from here: core/ knows nothing of translation.
-TARGET_LABELS = (
-    N_("Standard"),
-    N_("Older or high-risk"),
-    N_("Pregnancy (type 1)"),
-    N_("Pregnancy (gestational or type 2)"),
-    N_("No diabetes"),
-    N_("Custom"),
-)
 _JUDGED_AS_TOTALS = (Band.LOW, Band.HIGH)  # their goals include the outer band
 
 

@@ -1,9 +1,11 @@
 import pytest
 
+from glucoscope.core.language.message import Message
 from glucoscope.core.limits import TARGETS
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.review import ranges
 from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.storage.settings import target_in
 from tests.making import trace
 from tests.review.making import NAN, days, review_of
 
@@ -50,7 +52,9 @@ def test_one_bad_day_may_be_chance():
 
 
 def test_every_targets_label_is_marked_for_translation():
-    assert {target.label for target in TARGETS.values()} < set(ranges.TARGET_LABELS)
+    assert all(
+        isinstance(target.label, Message) for target in (*TARGETS.values(), target_in({"target": "custom:80:160"}))
+    )
 
 
 def test_fewer_lows_are_told_though_time_in_range_is_the_same():
