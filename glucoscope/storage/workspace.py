@@ -1,7 +1,7 @@
 """Everyone that one owner, or one visitor, can see: opened files, the library and the demo."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from importlib.resources import files
@@ -216,12 +216,13 @@ class Workspace:
 
     def tidy(self) -> None:
         """Finish an interrupted change, and erase what has expired. A chore that fails is tried again next time."""
-        expiries = [batches.expire for batches in Batches.both(self)] + [self.waiting_rosters.expire]
-        for chore in (
+        chores: list[Callable[[], object]] = [
             partial(erase_leftovers, self.folder),
-            *expiries,
+            *(batches.expire for batches in Batches.both(self)),
+            self.waiting_rosters.expire,
             self.library.recover,
-        ):
+        ]
+        for chore in chores:
             try:
                 with logging_failed_erasure():
                     chore()
