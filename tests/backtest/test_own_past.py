@@ -5,6 +5,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from glucoscope.backtest.features import Features
+from glucoscope.backtest.features.doses import DoseFeatures
 from glucoscope.backtest.features.own_terms import PENALTIES, Descriptions
 from glucoscope.backtest.training.training_parts import TrainingPart
 from tests.backtest.given import pump_days
@@ -66,3 +67,14 @@ def test_with_fixed_hours_a_day_resembles_the_one_before():
 
     part = TrainingPart.whole(trace(wander(10, 0)))
     assert likeness(part.as_more_regular()[0].known.mgdl) > likeness(part.known.mgdl) + 0.1
+
+
+def test_dose_features_are_computed_once_and_reach_the_origins_asked_for(monkeypatch):
+    features = Features(pump_days(2))
+    origins = np.array([500, 90, 300])
+    expected = dict(DoseFeatures(features.history, pump_days(2)).columns(origins))
+    calls = []
+    columns = DoseFeatures.columns
+    monkeypatch.setattr(DoseFeatures, "columns", lambda *given: calls.append(1) or columns(*given))
+    np.testing.assert_allclose(features.at(origins, list(expected)).T, list(expected.values()), atol=1e-6)
+    assert len(calls) == 1

@@ -144,3 +144,13 @@ def test_the_networks_gradient_matches_finite_differences():
     before = loss()
     weights[0][1, 2] += 1e-6
     assert (loss() - before) / 1e-6 == pytest.approx(slopes[0][1, 2], rel=1e-3)
+
+
+def test_a_network_answers_many_rows_as_it_does_each_alone():
+    rng = np.random.default_rng(0)
+    weights = network.random_weights(4, (12, 8), rng)
+    inputs = rng.normal(size=(2_500, 4))
+    rows = [0, 999, 1_000, 2_499]
+    np.testing.assert_allclose(
+        network.run(weights, inputs).change[rows], network.run(weights, inputs[rows]).change, 1e-4
+    )

@@ -18,6 +18,7 @@ LOW_LOSS = 0.6
 _STEEPEST_CHANGE_SLOPE = 2
 _STEEPEST_SIZE_SLOPE = -5
 
+_ROWS_A_BATCH = 1_000  # so that a layer stays in the processor's cache
 _RARE_LOG_ODDS = -3
 _WARM_UP_STEPS = 20
 _MEAN_KEPT = 0.9  # Adam's two memories
@@ -80,7 +81,8 @@ def random_weights(inputs: int, hidden: tuple[int, ...], rng: np.random.Generato
 
 
 def run(weights: Weights, features: Array) -> Outputs:
-    return _outputs(_layers(weights, features)[-1])
+    batches = np.split(features, range(_ROWS_A_BATCH, len(features), _ROWS_A_BATCH))
+    return _outputs(np.vstack([_layers(weights, batch)[-1] for batch in batches]))
 
 
 def run_all(members: list[Weights], features: Array) -> Outputs:
@@ -161,7 +163,9 @@ def _layers(weights: Weights, features: Array, kept: Array | None = None) -> lis
     *hidden, (last_matrix, last_bias) = zip(weights[0::2], weights[1::2], strict=True)
     layers = [features.astype(last_matrix.dtype, copy=False)]
     for matrix, bias in hidden:
-        layer = np.maximum(layers[-1] @ matrix + bias, 0)
+        layer = layers[-1] @ matrix
+        layer += bias
+        np.maximum(layer, 0, out=layer)
         if len(layers) == 1 and kept is not None:
             layer *= kept
         layers.append(layer)

@@ -28,6 +28,8 @@ _ORIGINS_A_CHUNK = 24_000
 class Features:
     """Running totals are made once for the record, and then any origins are cheap to look up."""
 
+    _passed_on: Sequence[FeatureGroup] = ()  # groups whose columns another group computes, and gives with its own
+
     def __init__(self, record: Record) -> None:
         self.history = History(record.sensor)
         slots = Slots(self.history)
@@ -44,7 +46,7 @@ class Features:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(name for name, _ in self._columns(np.array([0])))
+        return tuple(dict(_columns(self._groups, np.array([0]))))
 
     def at(self, origins: Array, names: Sequence[str] | None = None) -> Array:
         """A row for each origin, and a column for each name; by default, for all of them."""
@@ -52,17 +54,14 @@ class Features:
 
     def _groups_for_the_task(self, slots: Slots, insulin: list[FeatureGroup]) -> list[FeatureGroup]:
         rises = RiseFeatures(self.history, slots)
-        return [rises, OwnFitFeatures(self.history, [rises, *insulin])]
+        self._passed_on = [rises, *insulin]
+        return [rises, OwnFitFeatures(self.history, self._passed_on)]
 
     def _matrix(self, origins: Array, names: Sequence[str]) -> Array:
-        columns = dict(self._columns(origins))
+        columns = dict(_columns([group for group in self._groups if group not in self._passed_on], origins))
         matrix = np.array([columns[name] for name in names], np.float32)
         matrix[np.isnan(matrix)] = 0
         return np.ascontiguousarray(matrix.clip(-LARGEST, LARGEST, out=matrix).T)
-
-    def _columns(self, origins: Array) -> Columns:
-        for group in self._groups:
-            yield from group.columns(origins)
 
 
 class BedtimeFeatures(Features):
@@ -70,6 +69,11 @@ class BedtimeFeatures(Features):
 
     def _groups_for_the_task(self, slots: Slots, insulin: list[FeatureGroup]) -> list[FeatureGroup]:
         return [EarlierNightFeatures(self.history, slots)]
+
+
+def _columns(groups: Sequence[FeatureGroup], origins: Array) -> Columns:
+    for group in groups:
+        yield from group.columns(origins)
 
 
 def in_chunks(origins: Array) -> Iterator[Array]:

@@ -37,9 +37,9 @@ class OwnExamples:
         return OwnExamples(self.readings[which], self.changes[which], self.usable_from[which])
 
 
-def window_of(usable_from: Array, block: float, days: int) -> tuple[int, int]:
-    """The start and the stop, among sorted blocks, of the last so many days up to this one."""
-    start, stop = usable_from.searchsorted([block - days * BLOCKS_A_DAY, block], "right")
+def window_of(usable_from: Array, block: float | Array, days: int) -> tuple[Array, Array]:
+    """The start and the stop, among sorted blocks, of the last so many days up to this one, or up to each."""
+    start, stop = usable_from.searchsorted(np.array([block - days * BLOCKS_A_DAY, block]), "right")
     return start, stop
 
 

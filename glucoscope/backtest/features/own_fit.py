@@ -46,7 +46,7 @@ _REGRESSIONS = (
 
 class OwnFitFeatures:
     def __init__(self, history: History, groups: Sequence[FeatureGroup]) -> None:
-        """Moments are described by those groups' columns."""
+        """Moments are described by those groups' columns. Each origin is such a moment, so they are passed on."""
         self.history = history
         self._groups = groups
 
@@ -56,6 +56,7 @@ class OwnFitFeatures:
         wanted = np.unique(np.concatenate([origins, *earlier.values()]))
         examples = OwnExamples.before(history, history.minutes[wanted] // BLOCK_MIN, _FULL.days)
         described = Descriptions(history, self._groups, np.union1d(examples.readings, wanted))
+        yield from described.columns(origins)
 
         at_origins = np.searchsorted(wanted, origins)
         forecasts = self._by_regressions(wanted, examples, described)
@@ -75,11 +76,12 @@ class OwnFitFeatures:
     ) -> dict[_Regression, Array]:
         weight = np.clip(self.history.spacing_min[examples.readings] / STEP_MIN, 1, _MOST_STEPS_AN_EXAMPLE)
         totals = _Totals.of(examples, described, weight)
-        forecasts = {regression: np.empty((len(wanted), len(OWN_HORIZONS_MIN))) for regression in _REGRESSIONS}
-        for block, rows in self._blocks_of(wanted):
-            terms = described.terms_at(wanted[rows])
-            for regression, changes in forecasts.items():
-                changes[rows] = terms[:, : regression.terms] @ totals.coefficients(regression, block)
+        blocks, rows_by_block = zip(*self._blocks_of(wanted), strict=True)
+        terms = described.terms_at(wanted)
+        forecasts = {}
+        for regression in _REGRESSIONS:
+            fits = zip(rows_by_block, totals.coefficients(regression, np.array(blocks)), strict=True)
+            forecasts[regression] = np.vstack([terms[rows, : regression.terms] @ fit for rows, fit in fits])
         return forecasts
 
     def _by_likeness(self, wanted: Array, examples: OwnExamples, described: Descriptions) -> tuple[Array, Array]:
@@ -119,11 +121,12 @@ class _Totals:
             products[number + 1] = products[number] + weighted @ np.hstack([terms, examples.changes[rows]])
         return cls(np.unique(examples.usable_from), products)
 
-    def coefficients(self, regression: _Regression, block: float) -> Array:
-        start, stop = window_of(self.blocks, block, regression.days)
+    def coefficients(self, regression: _Regression, blocks: Array) -> Array:
+        """As blocks × terms × horizons."""
+        start, stop = window_of(self.blocks, blocks, regression.days)
         count = regression.terms
         products = self.products[stop, :count] - self.products[start, :count]
-        return np.linalg.solve(products[:, :count] + regression.penalties, products[:, -len(OWN_HORIZONS_MIN) :])
+        return np.linalg.solve(products[..., :count] + regression.penalties, products[..., -len(OWN_HORIZONS_MIN) :])
 
 
 def _kernel_factors(left: Array, right: Array) -> tuple[Array, Array]:

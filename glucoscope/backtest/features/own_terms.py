@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from glucoscope.backtest.features.history import LARGEST, FeatureGroup, History, day_waves, lagged
+from glucoscope.backtest.features.history import LARGEST, Columns, FeatureGroup, History, day_waves, lagged
 from glucoscope.backtest.features.recent import USUAL_CHANGE_MGDL, usual_step_mgdl
 from glucoscope.core.arrays import DAY_MIN, Array
 
@@ -33,8 +33,14 @@ class Descriptions:
         plain = [*moments.trace(), *moments.usual(), *moments.waves.values(), *moments.entries()]
         further = [*moments.bends(), *moments.meals(), *moments.by_time_of_day(), *moments.basal()]
         self._readings = readings
+        self._features = moments.features
         self._terms = np.array(plain + further).clip(-LARGEST, LARGEST).T
         self._traits = np.column_stack(list(moments.traits()))
+
+    def columns(self, readings: Array) -> Columns:
+        """The groups' own."""
+        places = self._readings.searchsorted(readings)
+        return ((name, column[places]) for name, column in self._features.items())
 
     def terms_at(self, readings: Array) -> Array:
         """For a regression, with the plain terms first."""
