@@ -8,7 +8,7 @@ import numpy as np
 from glucoscope.backtest.estimators import network
 from glucoscope.backtest.estimators.model_file import load_night_networks
 from glucoscope.backtest.features import BedtimeFeatures
-from glucoscope.backtest.features.earlier_nights import NIGHT_MIN
+from glucoscope.backtest.features.earlier_nights import BEDTIME_MIN, NIGHT_MIN
 from glucoscope.backtest.reasons import Reason
 from glucoscope.core.arrays import MINUTE, Array, running_total
 from glucoscope.core.errors import Unavailable
@@ -16,7 +16,6 @@ from glucoscope.core.limits import GAP_MIN, LOW
 from glucoscope.core.readings import Readings
 from glucoscope.core.record import Record
 
-BEDTIME_MIN = 23 * 60
 COVERED_SHARE = 0.8
 
 # The yardstick is the person's own share of nights with a low so far, which starts as 0.2 and counts as two nights.

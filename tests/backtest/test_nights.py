@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from glucoscope.backtest.features import BedtimeFeatures
 from glucoscope.backtest.night_scores import Trait
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
@@ -76,3 +77,34 @@ def test_nights_that_begin_lower_and_go_low_are_told_apart():
 def test_without_a_whole_night_there_are_no_night_scores(record, reason):
     with pytest.raises(Unavailable, match=reason):
         backtest(record).night_scores()
+
+
+def at_bedtime(record, origin, *names):
+    return BedtimeFeatures(record).at(np.array([origin]), names)[0]
+
+
+def test_what_followed_a_level_counts_only_once_a_night_has_passed():
+    # One low at noon, on a flat 100. By 19:00 only the readings before noon have had their seven hours.
+    values = np.full(slot(1, 0), 100.0)
+    values[slot(0, 12)] = 60
+    likeness = np.exp(-((np.log(100 / np.array([80, 100, 125, 155, 195, 250])) / 0.15) ** 2) / 2)
+    each = (likeness**2).sum() * 5 / 240
+    chance = (0.6 + 7 * 12 * each) / (3 + (12 * 12 - 1) * each)
+    (feature,) = at_bedtime(trace(values), slot(0, 19), "low_after_level")
+    assert feature == pytest.approx(np.log(chance / (1 - chance)) + 1.4, abs=1e-4)
+
+
+def test_a_sensor_is_taken_as_new_after_a_gap_of_90_minutes():
+    values = np.full(slot(6, 0), 100.0)
+    values[slot(2, 23) - 17 : slot(2, 23)] = np.nan
+    values[slot(3, 12) - 16 : slot(3, 12)] = np.nan
+    record = trace(values)
+    # The record begins on a Monday, so these are Thursday and Friday at 23:00.
+    thursday, friday = (slot(day, 23) - 33 for day in (3, 4))
+    assert at_bedtime(record, thursday, "new_sensor", "weekend_ahead") == pytest.approx([np.exp(-1), 0])
+    assert at_bedtime(record, friday, "new_sensor", "weekend_ahead") == pytest.approx([np.exp(-2), 1])
+
+
+@pytest.mark.parametrize(("mgdl", "lbgi"), [(70, 7.755), (150, 0)])
+def test_the_low_risk_is_the_lbgi(mgdl, lbgi):
+    assert at_bedtime(trace([mgdl] * 100), 99, "low_risk_1d") == pytest.approx([np.log(lbgi + 0.1)], abs=1e-3)

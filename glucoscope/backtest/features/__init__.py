@@ -15,6 +15,7 @@ from glucoscope.backtest.features.earlier_days import EarlierDayFeatures, Slots
 from glucoscope.backtest.features.earlier_nights import EarlierNightFeatures
 from glucoscope.backtest.features.history import LARGEST, Columns, FeatureGroup, History
 from glucoscope.backtest.features.lows import LowFeatures
+from glucoscope.backtest.features.night_risk import NightRiskFeatures
 from glucoscope.backtest.features.own_fit import OwnFitFeatures
 from glucoscope.backtest.features.recent import RecentFeatures
 from glucoscope.backtest.features.relative import RelativeFeatures
@@ -68,7 +69,7 @@ class BedtimeFeatures(Features):
     """With how earlier nights went, in place of what serves only the next two hours."""
 
     def _groups_for_the_task(self, slots: Slots, insulin: list[FeatureGroup]) -> list[FeatureGroup]:
-        return [EarlierNightFeatures(self.history, slots)]
+        return [EarlierNightFeatures(self.history, slots), NightRiskFeatures(self.history)]
 
 
 def _columns(groups: Sequence[FeatureGroup], origins: Array) -> Columns:

@@ -8,6 +8,7 @@ from glucoscope.backtest.features.history import STEP_MIN, Columns, History
 from glucoscope.core.arrays import Array
 from glucoscope.core.limits import LOW
 
+BEDTIME_MIN = 23 * 60
 NIGHT_MIN = 420
 
 _HALF_LIVES_DAYS = (2, 7, 30)
@@ -18,7 +19,7 @@ _NEARLY_MGDL = 8
 
 # What is assumed of a new person, and as how many nights it counts. Margins and falls are in logs.
 _PRIOR_NIGHTS = 2
-_PRIOR_CHANCE = 0.2
+PRIOR_CHANCE = 0.2
 _PRIOR_MARGIN = 0.25
 _PRIOR_MARGIN_SPREAD = 0.3
 _PRIOR_FALL = 0.35
@@ -50,8 +51,8 @@ class EarlierNightFeatures:
         margin = np.log(self._lowest / LOW)
         nearly_low = 0.5 - 0.5 * np.tanh((self._lowest - LOW) / (2 * _NEARLY_MGDL))
         for days in _HALF_LIVES_DAYS:
-            yield f"nights_low_{days}d", _log_odds(usual(self._lowest < LOW, _PRIOR_CHANCE, days)) + 1.5
-            yield f"nights_nearly_low_{days}d", _log_odds(usual(nearly_low, _PRIOR_CHANCE, days)) + 1.5
+            yield f"nights_low_{days}d", log_odds(usual(self._lowest < LOW, PRIOR_CHANCE, days)) + 1.5
+            yield f"nights_nearly_low_{days}d", log_odds(usual(nearly_low, PRIOR_CHANCE, days)) + 1.5
             yield f"nights_margin_{days}d", 4 * usual(margin, _PRIOR_MARGIN, days) - 1
 
         mean_margin = usual(margin, _PRIOR_MARGIN)
@@ -71,5 +72,5 @@ def _after_each(by_slot: Array) -> Array:
     return sliding_window_view(np.pad(by_slot[1:], (0, night_slots), mode="edge"), night_slots)
 
 
-def _log_odds(chance: Array) -> Array:
+def log_odds(chance: Array) -> Array:
     return np.log(chance / (1 - chance))

@@ -10,11 +10,12 @@ import numpy as np
 from glucoscope.backtest.estimators.network import HORIZONS, Examples, Schedule
 from glucoscope.backtest.features import BedtimeFeatures
 from glucoscope.backtest.features.earlier_nights import NIGHT_MIN
-from glucoscope.backtest.nights import BEDTIME_MIN, is_covered
+from glucoscope.backtest.features.night_risk import from_bedtime_min
+from glucoscope.backtest.nights import is_covered
 from glucoscope.backtest.task import SensorTask
 from glucoscope.backtest.training.examples import Design, ExampleSet, compact
 from glucoscope.backtest.training.training_parts import TrainingPart
-from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
+from glucoscope.core.arrays import Array
 from glucoscope.core.limits import LOW
 
 FEWEST_NIGHTS = 1_000
@@ -49,8 +50,7 @@ def night_examples(parts: Sequence[TrainingPart]) -> ExampleSet | None:
 
 def _origins(part: TrainingPart) -> Array:
     known = part.known
-    from_bedtime_min = (minute_of_day(known.time) - BEDTIME_MIN + DAY_MIN / 2) % DAY_MIN - DAY_MIN / 2
-    usable = (np.abs(from_bedtime_min) <= _AROUND_BEDTIME_MIN) & (known.mgdl >= LOW)
+    usable = (np.abs(from_bedtime_min(known.time)) <= _AROUND_BEDTIME_MIN) & (known.mgdl >= LOW)
     usable &= is_covered(known, known.elapsed_min, known.elapsed_min + NIGHT_MIN)
     return np.flatnonzero(usable)[:: _ORIGINS_APART_MIN // known.interval_min]
 
