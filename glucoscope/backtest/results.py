@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from glucoscope.backtest.across.model import TUNED_SUFFIX
 from glucoscope.backtest.calibration.bands import band_offsets
 from glucoscope.backtest.calibration.chances import recalibrated
 from glucoscope.backtest.estimators.model_file import model_path, shipped_path
@@ -82,7 +83,7 @@ def run_model(split: Split, model: Model, is_scored: bool = True) -> Result | Fa
 
 def _is_shipped(model: Model) -> bool:
     """Our tests hold these to the past. The default with another model file is not among them."""
-    return is_ours(model) and (model.name != DEFAULT or model_path() == shipped_path())
+    return is_ours(model) and (model.name.removesuffix(TUNED_SUFFIX) != DEFAULT or model_path() == shipped_path())
 
 
 def _require_suitable(split: Split, model: Model) -> None:

@@ -62,7 +62,7 @@ def backtest_manifest(
         if plan.folds:
             described["fold"] = plan.folds.fold_of[member.id]
     has_default = DEFAULT in [model.name for model in plan.models or REGISTRY]
-    folds = plan.fold_plan and plan.fold_plan.folds
+    folds = (plan.fold_plan.folds or len(plan.folds.tested)) if plan.fold_plan and plan.folds else None
     return {
         "kind": _KIND,
         "glucoscope_version": version("glucoscope"),
