@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from glucoscope.core.errors import GlucoscopeError, UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.roles import Meaning, Role
 from glucoscope.readers.tables.table import Table
@@ -143,7 +144,7 @@ def column_called(name: str, table: Table) -> int | None:
 
 
 def no_such_column(name: str) -> UnreadableError:
-    return UnreadableError(f"There is no column called “{name}”.")
+    return UnreadableError(Message("There is no column called “{name}”.", name=name))
 
 
 def _pairs(given: Pairs | None) -> list[tuple[str, str]]:

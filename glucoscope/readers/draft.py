@@ -9,6 +9,7 @@ import pandas as pd
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array
 from glucoscope.core.clock_changes import LARGEST_CHANGE_MIN, SMALLEST_CHANGE_MIN
 from glucoscope.core.kinds import DOSE_KINDS, Kind, Mark
+from glucoscope.core.language.message import Message
 from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.core.offsets import OWN_OFFSET, WALL_CLOCK, offsets_at
 from glucoscope.core.rows import make_rows
@@ -39,8 +40,8 @@ _LONGEST_DAYS: dict[str, int] = {
 }
 _LONGEST_OTHER_DAYS = 100 * 366  # loops write "until further notice" as years
 _MOST_TYPES_NAMED = 30
-_NOTHING_TAKEN = "No reading, dose, meal or note"
-_NOT_A_NUMBER = "The value is not a usable number"
+_NOTHING_TAKEN = Message("No reading, dose, meal or note")
+_NOT_A_NUMBER = Message("The value is not a usable number")
 
 
 @dataclass
@@ -270,7 +271,11 @@ class Collector:
                 if name:
                     of_type = np.zeros(len(where), bool)
                     of_type[rest[types == name]] = True
-                    self._report(of_type, f"Nothing is read from these rows of type “{name[:40]}”", fault=False)
+                    self._report(
+                        of_type,
+                        Message("Nothing is read from these rows of type “{name}”", name=name[:40]),
+                        fault=False,
+                    )
         self._report(where & ~self.used, _NOTHING_TAKEN, fault=False)
 
     def _of_possible_length(self, kind: str, where: Array, duration_min: Any) -> Array:
@@ -278,7 +283,9 @@ class Collector:
             return where
         longest_days = _LONGEST_DAYS.get(kind, _LONGEST_OTHER_DAYS)
         is_impossible = where & ((duration_min < 0) | (duration_min > longest_days * DAY_MIN))
-        reason = f"Its length is below zero, or over the limit of {24 * longest_days:,} hours"
+        if not is_impossible.any():
+            return where
+        reason = Message("Its duration is below zero, or over the limit of {hours:,} hours", hours=24 * longest_days)
         self._report(is_impossible, reason, fault=True)
         return where & ~is_impossible
 

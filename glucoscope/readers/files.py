@@ -14,6 +14,7 @@ from typing import BinaryIO, cast
 import numpy as np
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, UnreadableError, describe_fault
+from glucoscope.core.language.message import Message
 from glucoscope.core.rows import is_one_of, join_rows
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
@@ -38,7 +39,11 @@ def read_file(path: Path, answers: Answers, name: str = "", with_diaries: bool =
     try:
         size = path.stat().st_size
         if size > limits.FILE_BYTES:
-            raise UnreadableError(f"The file is larger than the limit of {limits.FILE_BYTES // limits.MB:,} MB.")
+            raise UnreadableError(
+                Message(
+                    "The file is larger than the limit of {megabytes:,} MB.", megabytes=limits.FILE_BYTES // limits.MB
+                )
+            )
         allowance = Allowance() if answers.is_stored else Allowance.for_size(size)
         grouping = Grouping(name or path.name, answers, allowance, with_diaries)
         with path.open("rb") as stream, _no_collection():
@@ -48,9 +53,11 @@ def read_file(path: Path, answers: Answers, name: str = "", with_diaries: bool =
     except GlucoscopeError:
         raise
     except OSError as error:
-        raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from None
+        raise UnreadableError(Message("The file cannot be opened: {cause}.", cause=error.strerror)) from None
     except Exception as error:
-        raise ReaderFaultError(f"Glucoscope failed on it ({describe_fault(error)}). Please report this.") from None
+        raise ReaderFaultError(
+            Message("Glucoscope failed on this file ({fault}). Please report this.", fault=describe_fault(error))
+        ) from None
 
 
 def read_stored(path: Path, answers: Answers, name: str) -> FileContents:
@@ -81,7 +88,7 @@ def stored_subject(contents: FileContents, key: str) -> Subject:
             return replace(subject, key=key, rows=subject.rows[is_theirs].reset_index(drop=True))
     if contents.left_out.faults:  # all their rows, as the receipt says
         return Subject(key, stem(contents.name), join_rows([]))
-    raise UnreadableError(f"{contents.name} no longer holds this person. Add the file again.")
+    raise UnreadableError(Message("{file} no longer holds this person. Add the file again.", file=contents.name))
 
 
 def _read_member(member: Member, answers: Answers, grouping: Grouping) -> None:
@@ -99,7 +106,7 @@ def _read_member(member: Member, answers: Answers, grouping: Grouping) -> None:
         elif _JSON_START.match(start):
             _read_json(member, part, grouping)
         elif start.startswith(b"%PDF"):
-            raise UnreadableError("This is a PDF report. Export the data as CSV instead.")
+            raise UnreadableError(Message("This is a PDF report. Export the data as CSV instead."))
         else:
             text = DelimitedText(part.source, read_all(member.stream))
             grouping.read_sheet(text, replace(part, needed_repair=text.had_nul))
@@ -139,7 +146,10 @@ def _read_workbook(member: Member, part: Location, grouping: Grouping) -> None:
 def _read_xml(member: Member, part: Location, grouping: Grouping) -> None:
     if b"<!ENTITY" in member.start:
         raise UnreadableError(
-            "The XML declares entities, which no export does and which can be made to fill the memory."
+            Message(
+                "This XML file was not opened. It declares entities, which could fill the computer's memory. No "
+                "real export has them."
+            )
         )
     if ohio.is_start(member.start):
         grouping.read_table(ohio.FORMAT, ohio.table(part.source, member.stream), part)
@@ -147,7 +157,9 @@ def _read_xml(member: Member, part: Location, grouping: Grouping) -> None:
         table = apple_health.table(part.source, member.stream, grouping.left_out)
         grouping.read_table(apple_health.FORMAT, table, part)
     else:
-        raise UnreadableError("This XML or HTML is not Apple Health's export.xml, nor a file of the OhioT1DM study.")
+        raise UnreadableError(
+            Message("This XML or HTML is not Apple Health's export.xml, nor a file of the OhioT1DM study.")
+        )
 
 
 def _read_json(member: Member, part: Location, grouping: Grouping) -> None:
@@ -165,7 +177,9 @@ def _read_json(member: Member, part: Location, grouping: Grouping) -> None:
                 raise EmptyExportError
             format = _json_format(head)
             if format is None:
-                raise UnreadableError("The JSON is not a list of Nightscout, Tidepool or Open mHealth records.")
+                raise UnreadableError(
+                    Message("The JSON is not a list of Nightscout, Tidepool or Open mHealth records.")
+                )
             grouping.read_table(format, records_table(source, chain(head, records), format.json_fields), part)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.format import Format
@@ -27,7 +28,7 @@ _HEAD_ROWS = 80
 _MOST_STACKED = 2_000
 _COLUMNS_PROBED = 4
 _STARTS_WITH_A_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
-_TITLE = "Above the table"
+_TITLE = Message("Above the table")
 _NOT_TABLES = (b"<", b"[", b"{", b"%PDF")
 
 
@@ -63,7 +64,7 @@ def recognise(sheet: Sheet, answers: Answers) -> Recognised:
     """Decide from the first rows alone, so that a large file of another kind is refused at once."""
     head = {line: cleaned for line, cells in sheet.first_rows(_HEAD_ROWS) if (cleaned := clean_cells(cells))}
     if not head:
-        raise UnreadableError("The file is empty.")
+        raise UnreadableError(Message("The file is empty."))
     rows = [[cell[: limits.TELLING_CHARACTERS] for cell in cells] for cells in head.values()]
     if max(map(len, rows)) > limits.COLUMNS:
         raise too_large_table()
@@ -117,7 +118,9 @@ def _general_format(rows: list[list[str]], answers: Answers) -> tuple[Format, he
         return GENERAL_TABLE, start
     if start := trial_table.locate(rows, said_to_be_trials):
         return trial_table.FORMAT, start
-    raise UnreadableError("No table of glucose, doses or food with dates and times was found in the first rows.")
+    raise UnreadableError(
+        Message("No table of glucose, doses or food with dates and times was found in the first rows.")
+    )
 
 
 def _start_of(format: Format, rows: list[list[str]], undated: list[int]) -> header.Start | None:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.contents import FileContents
 from glucoscope.readers.grouping import Grouping, Location
@@ -23,7 +24,7 @@ _HEADER_LINE = 0  # so that a row's number is its position, counted from 1
 def read_frame(frame: pd.DataFrame, answers: Answers, name: str = "table") -> FileContents:
     """Raises UnreadableError or OpenQuestionError. An index that has a name, or holds times, counts as a column."""
     if frame.empty:
-        raise UnreadableError("The table is empty.")
+        raise UnreadableError(Message("The table is empty."))
     if isinstance(frame.index, pd.DatetimeIndex) and frame.index.name is None:
         frame = frame.rename_axis("time")
     levels = [level for level in frame.index.names if level is not None and level not in frame.columns]

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, UnreadableError
 from glucoscope.core.kinds import GLUCOSE_KINDS, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.rows import is_one_of
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.contents import FileContents, Subject, stem, without_endings
@@ -20,13 +21,14 @@ from glucoscope.readers.general.question import LayoutQuestion
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.refusals import EmptyExportError, UnrelatedTableError, WholeFileError
 from glucoscope.readers.roles import AMOUNT_ROLES, READING_ROLES
+from glucoscope.readers.source_labels import source_label
 from glucoscope.readers.tables.archives import Allowance
 from glucoscope.readers.tables.dates import dates_in, is_date
 from glucoscope.readers.tables.table import Table
 from glucoscope.readers.tables.twin_times import on_one_clock
 
 _COPY_NUMBER = re.compile(r" ?\(\d{1,3}\)$")  # what a browser adds to the name of a second download
-_DIARY_NOT_READ = "Not read until you add the file again and answer a question about this table."
+_DIARY_NOT_READ = Message("Not read until you add the file again and answer a question about this table.")
 _PATH_MARKS = "-_ ./"
 
 
@@ -93,7 +95,10 @@ class Grouping:
                 tables.append(section.table)
             else:
                 draft.left_out.add(
-                    sheet.source, section.table.lines, "In a section that is not read", place=section.table.place
+                    sheet.source,
+                    section.table.lines,
+                    Message("In a section that is not read"),
+                    place=section.table.place,
                 )
                 draft.left_out.add_columns(sheet.source, section.table.unread_columns())
         self.allowance.admit_inner_tables(len(tables[1:]))
@@ -104,7 +109,9 @@ class Grouping:
         if format is GENERAL_TABLE and len({tuple(table.header) for table in tables}) > 1:
             draft.answers = part.among_several().answers
             for table in tables:
-                with self.attempt(f"{sheet.source}, from {table.place.of(table.lines[0])}"):
+                with self.attempt(
+                    Message("{source}, from {place}", source=sheet.source, place=table.place.of(table.lines[0]))
+                ):
                     _read(format, table, draft)
             draft.answers = part.answers
         else:
@@ -155,11 +162,11 @@ class Grouping:
         from_vendor = any(export.format not in GENERAL_FORMATS for export in self._exports.values())
         for source, error in self._failures:
             if isinstance(error, UnrelatedTableError | EmptyExportError):
-                self.left_out.add_whole(source, f"Not read. {error}")
+                self.left_out.add_whole(source, _not_read(error))
             elif not isinstance(error, OpenQuestionError):
-                self.left_out.add_whole(source, f"Not read. {error}", fault=not from_vendor)
+                self.left_out.add_whole(source, _not_read(error), fault=not from_vendor)
             elif from_vendor or self._is_beside_the_point(error):
-                self.left_out.add_whole(source, f"Not read. {UnrelatedTableError()}")
+                self.left_out.add_whole(source, _not_read(UnrelatedTableError()))
             elif not self.with_diaries and _is_about_a_diary(error):
                 self.left_out.add_whole(source, _DIARY_NOT_READ, fault=True)
             else:
@@ -218,13 +225,25 @@ class Grouping:
         if not self._exports and len(self._failures) == 1:
             return self._failures[0][1]
         if not self._exports:
-            return UnreadableError("Nothing inside it is an export or a table with a time and a glucose column.")
-        cause = ""
-        if faults := contents.left_out.faults:
-            fault = faults[0]
-            where = f"in {fault.source}" if fault.is_whole else f"on {fault.place.of(fault.lines[0])}"
-            cause = f" First fault, {where}: {fault.reason[0].lower()}{fault.reason[1:].rstrip('.')}."
-        return UnreadableError(f"It is laid out as {contents.formats[0]}, but holds no usable rows.{cause}")
+            return UnreadableError(
+                Message("Nothing in this file is an export, or a table with a time and a glucose column.")
+            )
+        format = source_label(contents.formats[0])
+        if not contents.left_out.faults:
+            return UnreadableError(Message("The file has no usable rows. Its format is “{format}”.", format=format))
+        fault = contents.left_out.faults[0]
+        return UnreadableError(
+            Message(
+                "The file has no usable rows. Its format is “{format}”. First problem ({place}): {reason}",
+                format=format,
+                place=fault.source if fault.is_whole else fault.place.of(fault.lines[0]),
+                reason=fault.reason,
+            )
+        )
+
+
+def _not_read(error: GlucoscopeError) -> Message:
+    return Message("Not read. {cause}", cause=error.message)
 
 
 def _read(format: Format, table: Table, draft: Draft) -> None:

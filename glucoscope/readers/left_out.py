@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.message import Message
 from glucoscope.readers.places import Place
+from glucoscope.readers.source_labels import quoted
 
 WHOLE_SOURCE = 0  # in place of a line: a whole sheet, or a whole file of an archive
 
@@ -25,8 +27,12 @@ class Omission:
     def is_whole(self) -> bool:
         return bool(self.lines[0] == WHOLE_SOURCE)
 
+    @property
+    def with_source(self) -> Message:
+        return Message("{source}: {reason}", source=self.source, reason=self.reason)
+
     def where(self) -> str:
-        """Such as "lines 3, 9"."""
+        """Such as "lines 3, 9", for a terminal."""
         if self.is_whole:
             return "all of it"
         return self.place.of_first(self.lines.tolist(), _PLACES_SHOWN)
@@ -36,7 +42,8 @@ class Omission:
 class LeftOut:
     omissions: list[Omission] = field(default_factory=list)
     columns: dict[str, list[str]] = field(default_factory=dict)  # by source: those with numbers that were not read
-    remarks: list[str] = field(default_factory=list)  # whole sentences
+    remarks: list[str] = field(default_factory=list)  # whole sentences about what bears on a result
+    asides: list[str] = field(default_factory=list)  # whole sentences about what does not
 
     def add(self, source: str, lines: Array, reason: str, fault: bool = False, place: Place = Place.LINE) -> None:
         if len(lines):
@@ -59,6 +66,7 @@ class LeftOut:
             self.add_columns(source, titles)
         for sentence in other.remarks:
             self.remark(sentence)
+        self.asides += other.asides
 
     def drop(self, rows: pd.DataFrame, where: Array, reason: str, fault: bool = False) -> pd.DataFrame:
         """The rows without some, which are noted here."""
@@ -81,8 +89,8 @@ class LeftOut:
 
     def notes(self) -> list[str]:
         """Sentences about all that is not rows: columns, whole sheets and files, and how the file was understood."""
-        wholes = [f"{omission.source}: {omission.reason}" for omission in self.omissions if omission.is_whole]
-        return [*self._column_sentences(), *wholes, *self.remarks]
+        wholes = [omission.with_source for omission in self.omissions if omission.is_whole]
+        return [*self.unread_notes(), *wholes, *self.remarks]
 
     def unread_lines(self) -> list[str]:
         """All that was not read, apart from the faults, as lines for a terminal."""
@@ -92,12 +100,12 @@ class LeftOut:
             if omission.fault:
                 continue
             if omission.is_whole:
-                wholes.append(f"{omission.source}: {omission.reason}")
+                wholes.append(omission.with_source)
             else:
                 row_counts[omission.reason] = row_counts.get(omission.reason, 0) + len(omission.lines)
         reasons = "; ".join(f"{count:,} × {reason}" for reason, count in row_counts.items())
         rows = [f"Rows not read: {reasons}."] if reasons else []
-        return [*rows, *self._column_sentences(), *wholes, *self.remarks]
+        return [*rows, *self.unread_notes(), *wholes, *self.remarks]
 
     def by_line(self) -> pd.DataFrame:
         """A row for each that was left out, faults first. `place` says what `line` counts."""
@@ -117,8 +125,10 @@ class LeftOut:
             return pd.DataFrame(columns=["source", "place", "line", "reason", "fault"])
         return pd.concat(parts).sort_values(["fault", "source", "line"], ascending=[False, True, True])
 
-    def _column_sentences(self) -> list[str]:
+    def unread_notes(self) -> list[str]:
+        """Sentences about the columns and the types of record that were not read."""
         titles = dict.fromkeys(title for titles in self.columns.values() for title in titles)
         if not titles:
-            return []
-        return [f"Columns with numbers that were not read: {', '.join(f'“{title}”' for title in titles)}."]
+            return list(self.asides)
+        columns = Message("Columns with numbers that were not read: {columns}.", columns=list(map(quoted, titles)))
+        return [columns, *self.asides]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.core.merging.merge import Merged, merge
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
@@ -28,12 +29,12 @@ SubjectInFile = tuple[Path, Subject]
 
 def files_in(path: Path) -> list[Path]:
     if not path.exists():
-        raise UnreadableError(f"{path}: there is no such file or folder.")
+        raise UnreadableError(Message("{path}: there is no such file or folder.", path=str(path)))
     if not path.is_dir():
         return [path]
     files = [file for file in path.rglob("*") if file.is_file() and not is_hidden(file.relative_to(path).as_posix())]
     if not files:
-        raise UnreadableError(f"{path}: the folder is empty.")
+        raise UnreadableError(Message("{path}: the folder is empty.", path=str(path)))
     return sorted(files)
 
 

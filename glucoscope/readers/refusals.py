@@ -1,6 +1,7 @@
 """Refusals that several readers share."""
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 
 
@@ -11,8 +12,8 @@ class WholeFileError(UnreadableError):
 class EmptyExportError(UnreadableError):
     """A valid export with no records, such as the treatments of someone who logs none. Beside others, no fault."""
 
-    def __str__(self) -> str:
-        return "It is an empty list, with no records."
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or Message("It is an empty list, with no records."))
 
 
 class ReaderFaultError(UnreadableError):
@@ -22,19 +23,26 @@ class ReaderFaultError(UnreadableError):
 class UnrelatedTableError(UnreadableError):
     """A table about something else, such as a bank statement. Beside other tables that is no fault."""
 
-    def __str__(self) -> str:
-        return "Nothing in this table is known to be glucose, a dose or food."
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or Message("Nothing in this table was recognised as glucose, a dose or food."))
 
 
 def too_large_table() -> UnreadableError:
     return UnreadableError(
-        f"The table is too large: the limits are {limits.ROWS:,} rows, {limits.COLUMNS} columns "
-        f"and {limits.CELLS:,} cells."
+        Message(
+            "The table is too large: the limits are {rows:,} rows, {columns} columns and {cells:,} cells.",
+            rows=limits.ROWS,
+            columns=limits.COLUMNS,
+            cells=limits.CELLS,
+        )
     )
 
 
 def moved_columns(format_name: str) -> UnreadableError:
     """For formats whose translated headers leave only the columns' order to go by."""
     return UnreadableError(
-        f"Columns of this {format_name} export were removed or moved. Use the file as it was exported."
+        Message(
+            "Columns of this {format} export were removed or moved. Use the file as it was exported.",
+            format=format_name,
+        )
     )

@@ -1,7 +1,9 @@
 """Two streams that cannot be one person's are a question."""
 
 from glucoscope.core.errors import Choice, GlucoscopeError, OpenQuestionError, Question
+from glucoscope.core.language.message import Message, counted
 from glucoscope.core.record import Record
+from glucoscope.readers.source_labels import source_label
 
 
 def stream_question(record: Record) -> Question | None:
@@ -10,13 +12,28 @@ def stream_question(record: Record) -> Question | None:
         return None
     clash = record.clashes[0]
     unit = record.source_unit
-    text = (
-        f"Which sensor belongs to {record.name}? “{clash.first}” and “{clash.second}” share "
-        f"{clash.shared_hours:,.0f} hours, in which they are {unit.format(clash.mean_difference_mgdl)} apart on "
-        "average and do not rise and fall together. They are two people's, or one has the wrong time zone."
+    text = Message(
+        "Which sensor belongs to {person}? “{first}” and “{second}” both have readings for the same "
+        "{hours:,.0f} hours. They are {difference} {unit} apart on average, and do not rise and fall "
+        "together. Either they come from two people, or one has the wrong time zone.",
+        person=record.name,
+        first=source_label(clash.first),
+        second=source_label(clash.second),
+        hours=clash.shared_hours,
+        difference=round(unit.convert(clash.mean_difference_mgdl), unit.decimals or None),
+        unit=unit,
     )
     choices = tuple(
-        Choice(stream.name, f"{stream.name}: {len(stream.readings):,} readings") for stream in record.streams
+        Choice(
+            stream.name,
+            counted(
+                "{source}: {n} reading",
+                "{source}: {n} readings",
+                len(stream.readings),
+                source=source_label(stream.name),
+            ),
+        )
+        for stream in record.streams
     )
     option = f'--stream "{clash.first}" or --stream "{clash.second}"'
     return Question("stream", text, option, choices, keyword=f'stream="{clash.first}"')
@@ -31,4 +48,6 @@ def check_stream(name: str, records: list[Record]) -> None:
     """Refuse a name that none of these people's streams has."""
     names = sorted({stream.name for record in records for stream in record.streams})
     if name not in names:
-        raise GlucoscopeError(f"No stream is called “{name}”. The streams are: {', '.join(names) or 'none'}.")
+        raise GlucoscopeError(
+            Message("No stream is called “{name}”. The streams are: {names}.", name=name, names=names or "–")
+        )

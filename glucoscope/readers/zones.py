@@ -9,6 +9,8 @@ from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.locales import locale_name, parsed
+from glucoscope.core.language.message import Message
 from glucoscope.readers.place_names import OTHER_COUNTRY_NAMES, PLACES
 from glucoscope.readers.tables.table import squeeze
 
@@ -24,9 +26,24 @@ class Zone:
     """A zone under the name of one place in it."""
 
     name: str  # such as Europe/Berlin
-    label: str  # such as "Munich / München, Germany (Europe/Berlin)"
     place_names: tuple[str, ...] = ()
     country_names: tuple[str, ...] = ()
+    country_code: str = ""
+
+    @property
+    def label(self) -> str:
+        """Such as "Munich / München, Germany (Europe/Berlin)", with the names that the reader would type."""
+        if not self.country_code:
+            return self.name
+        own = self.for_reader()
+        return f"{' / '.join(own.place_names)}, {' / '.join(own.country_names)} ({self.name})"
+
+    def for_reader(self) -> "Zone":
+        language = locale_name.get().partition("_")[0]
+        return self if language == _LANGUAGE or not self.country_code else _in_language(self, language)
+
+    def __str__(self) -> str:
+        return self.label
 
 
 @cache
@@ -46,7 +63,7 @@ def zone_options() -> tuple[Zone, ...]:
         shortest_name = min(map(len, zone.country_names))
         return is_minor, shortest_name, zone.country_names, is_other_place, rank.get(zone.name, 0)
 
-    return (Zone("UTC", "UTC"), *sorted(zones, key=order))
+    return (Zone("UTC"), *sorted(zones, key=order))
 
 
 def zone_named(name: str) -> ZoneInfo | None:
@@ -63,9 +80,21 @@ def check_zone(text: str) -> ZoneInfo:
     if len(candidates) == 1:
         return ZoneInfo(candidates[0])
     if candidates:
-        raise UnreadableError(f"“{text}” has more than one time zone. Use a city, or one of {_listed(candidates)}.")
+        raise UnreadableError(
+            Message(
+                "“{text}” has more than one time zone. Use a city, or one of {zones}.",
+                text=text,
+                zones=_listed(candidates),
+            )
+        )
     examples = _listed(_suggestions(text) or ["Europe/London", "America/New_York"])
-    raise UnreadableError(f"“{text}” is not a time zone. Use a large city nearby, or a name such as {examples}.")
+    raise UnreadableError(
+        Message(
+            "“{text}” is not a time zone. Use a large city nearby, or a name such as {zones}.",
+            text=text,
+            zones=examples,
+        )
+    )
 
 
 def _candidates(text: str) -> list[str]:
@@ -81,11 +110,12 @@ def _candidates(text: str) -> list[str]:
 
 def _spellings(zone: Zone) -> Iterator[str]:
     yield zone.label
-    yield from zone.country_names
-    for place in zone.place_names:
-        yield place
-        yield place.partition(" (")[0]  # "Portland (Oregon)"
-        yield from (f"{place}, {country}" for country in zone.country_names)
+    for named in {zone, zone.for_reader()}:
+        yield from named.country_names
+        for place in named.place_names:
+            yield place
+            yield place.partition(" (")[0]  # "Portland (Oregon)"
+            yield from (f"{place}, {country}" for country in named.country_names)
 
 
 def _suggestions(text: str) -> list[str]:
@@ -102,8 +132,11 @@ def _zone_names(is_wanted: Callable[[Zone], bool]) -> list[str]:
 
 
 def _listed(names: list[str]) -> str:
-    listed = ", ".join(names[:_MOST_CANDIDATES])
-    return f"{listed} and others" if len(names) > _MOST_CANDIDATES else listed
+    return (
+        Message("{names} and others", names=names[:_MOST_CANDIDATES])
+        if len(names) > _MOST_CANDIDATES
+        else ", ".join(names)
+    )
 
 
 def _keep_same_time(first: str, second: str) -> bool:
@@ -126,8 +159,18 @@ def _all_zones() -> Iterator[Zone]:
         places = [tuple(dict.fromkeys([_city_of(name), city]))]
         places += [tuple(place.split("/")) for place in PLACES.get(name, "").split(", ") if place]
         for place_names in places:
-            label = f"{' / '.join(place_names)}, {' / '.join(country_names)} ({name})"
-            yield Zone(name, label, place_names, country_names)
+            yield Zone(name, place_names, country_names, code)
+
+
+@cache
+def _in_language(zone: Zone, language: str) -> Zone:
+    from babel.dates import get_timezone_location
+
+    place_names = zone.place_names
+    if _city_of(zone.name) in place_names:
+        city = get_timezone_location(ZoneInfo(zone.name), locale=language, return_city=True)
+        place_names = tuple(dict.fromkeys([city, *place_names]))
+    return Zone(zone.name, place_names, (parsed(language).territories[zone.country_code],), zone.country_code)
 
 
 @cache

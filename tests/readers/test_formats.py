@@ -112,7 +112,7 @@ def test_bad_rows_are_skipped_and_reported_with_their_lines(read):
     assert found.left_out.by_line().query("fault").set_index("line").reason.to_dict() == {
         13: "Impossible or missing date or time",
         14: "Impossible or missing date or time",
-        15: "Undocumented code",
+        15: "Unknown code",
         16: "Impossible glucose value",
     }
 

@@ -334,7 +334,7 @@ def test_a_second_table_below_the_first_is_read_under_its_own_header(read):
     assert taken(contents) == [*TRACE, ("bolus", 0.3)]
     assert not contents.left_out.faults
     assert contents.left_out.notes() == [
-        "export.csv, from line 11: Not read. Nothing in this table is known to be glucose, a dose or food."
+        "export.csv, from line 11: Not read. Nothing in this table was recognised as glucose, a dose or food."
     ]
 
 

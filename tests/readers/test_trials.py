@@ -17,7 +17,7 @@ def test_a_groups_name_is_the_same_in_any_letter_case_and_need_be_written_once(r
 def test_a_total_is_no_trial(read, row):
     contents = read(f"subject,group,trial,rt_ms\nA,x,1,900\nA,x,2,800\n{row}\n")
     assert trials(contents, "response_ms") == [[900], [800]]
-    assert contents.left_out.counts() == {"A total or an average, and no trial": 1}
+    assert contents.left_out.counts() == {"A total or an average, not a trial": 1}
 
 
 def test_a_participant_whose_initials_look_like_a_summary_stays(read):

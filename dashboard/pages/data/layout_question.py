@@ -8,7 +8,8 @@ from dashboard.components.controls import Options, select
 from dashboard.components.forms import Fields, Form
 from dashboard.components.widgets import Node, attributes, details, flat, small_print, table
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.core.language.numbers import format_number
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.readers.answers import LayoutAnswer
 from glucoscope.readers.general.layout import check_roles
 from glucoscope.readers.general.question import ColumnPreview, LayoutQuestion, RowTypePreview
@@ -19,8 +20,9 @@ _ROLE_GROUPS: dict[str, dict[str, str]] = {
         Role.TIME: N_("Date, or date and time"),
         Role.CLOCK: N_("Time of day"),
         Role.AM_PM: N_("AM or PM"),
+        # Translators: a column that counts days (1, 2, 3) in place of dates.
         Role.DAY_NUMBER: N_("Day number"),
-        Role.OFFSET: N_("Time zone or offset"),
+        Role.OFFSET: N_("Time zone, or hours from UTC"),
     },
     N_("Glucose"): {
         Role.GLUCOSE: N_("Glucose"),
@@ -38,7 +40,7 @@ _ROLE_GROUPS: dict[str, dict[str, str]] = {
         Role.CARBS: N_("Carbs (g)"),
         Role.FOOD: N_("Food, in words"),
         Role.EXERCISE: N_("Exercise"),
-        Role.DURATION: N_("Length of exercise"),
+        Role.DURATION: N_("Duration of exercise"),
     },
     N_("Other"): {
         Role.TYPE: N_("Type of row"),
@@ -73,7 +75,7 @@ def layout_fields(form: Form, question: LayoutQuestion) -> html.Div:
     tables = [_columns_tables(form, question.columns), _row_types_table(form, question.row_types)]
     if not any(column.in_doubt for column in question.columns):
         tables.reverse()  # what the question is about comes first
-    return html.Div(flat(html.Strong(question.text), advice, tables), className="stack layout")
+    return html.Div(flat(html.Strong(_(question.text)), advice, tables), className="stack layout")
 
 
 def layout_answer(question: LayoutQuestion, fields: Fields) -> str:
@@ -96,14 +98,15 @@ def _columns_tables(form: Form, columns: Sequence[ColumnPreview]) -> Node:
     shown = []
     folded = []
     for index, column in enumerate(columns):
-        spoken = _("What {column} holds", column=column.title)
+        title = translated(column.title)
+        spoken = _("What {column} holds", column=title)
         choice = _select(form, f"column-{index}", roles, column.role, spoken)
-        cells = [_name(column.title, column.in_doubt), choice]
+        cells = [_name(title, column.in_doubt), choice]
         if column.in_doubt or column.role is not Role.IGNORE or any(column.cells):
             shown.append([*cells, " · ".join(cell or "–" for cell in column.cells)])
         else:
             folded.append(cells)
-    header = [_("Column"), _("Holds"), _("First rows")]
+    header = [_("Column"), _("What it holds"), _("First rows")]
     parts = [table(header, shown, _("The table's columns, with their first rows"), text_columns=len(header))]
     if folded:
         summary = _("Columns that are empty in these rows: {columns}", columns=len(folded))
@@ -117,8 +120,10 @@ def _row_types_table(form: Form, row_types: Sequence[RowTypePreview]) -> Node:
         name = row_type.text or _("(empty)")
         spoken = _("What rows of type {name} are", name=name)
         choice = _select(form, f"row-type-{index}", _translated(_MEANINGS), row_type.meaning, spoken)
-        rows.append([_name(name, row_type.meaning is None), choice, f"{row_type.count:,}", row_type.examples])
-    header = [_("Type of row"), _("Is"), _("Rows"), _("First values")]
+        rows.append(
+            [_name(name, row_type.meaning is None), choice, format_number(row_type.count, ","), row_type.examples]
+        )
+    header = [_("Type of row"), _("What it is"), _("Rows"), _("First values")]
     return table(header, rows, _("Types of rows"), text_columns=len(header)) if rows else None
 
 

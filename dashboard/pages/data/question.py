@@ -26,12 +26,12 @@ def question_fields(form: Form, question: Question) -> Node:
     if isinstance(question, LayoutQuestion):
         return layout_fields(form, question)
     if question.topic == TIMEZONE:
-        places = [choice.meaning for choice in question.choices]
+        places = [_(choice.meaning) for choice in question.choices]
         props = form.field(ANSWER) | attributes(data_autofocus=True)
         field = zone_input(places, label=_("City or country"), placeholder=_("Such as New York"), maw=560, **props)
-        return [html.P(question.text), field]
-    options = {choice.value: choice.meaning for choice in question.choices}
-    props = {"label": question.text, "className": "asked", **form.field(ANSWER, None)}
+        return [html.P(_(question.text)), field]
+    options = {choice.value: _(choice.meaning) for choice in question.choices}
+    props = {"label": _(question.text), "className": "asked", **form.field(ANSWER, None)}
     if len(options) > _MOST_RADIOS:
         return select(options, placeholder=_("Choose…"), maw=560, **props)
     radios = [dmc.Radio(meaning, value=value) for value, meaning in options.items()]
@@ -49,7 +49,7 @@ def answer_from(question: Question, fields: Fields) -> str:
         return layout_answer(question, fields)
     given = fields.text(ANSWER)
     for choice in question.choices:
-        if given in (choice.value, choice.meaning):
+        if given in (choice.value, _(choice.meaning)):
             return choice.value
     if question.topic != TIMEZONE:
         raise GlucoscopeError(_("Choose an answer first."))

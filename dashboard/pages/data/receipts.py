@@ -10,20 +10,23 @@ from dashboard.components.controls import Parameter
 from dashboard.components.downloads import Table, download
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
-from dashboard.components.widgets import Node, details, flat, go_button, notice, row, small_print
+from dashboard.components.widgets import Node, details, flat, go_button, notice, row, small_print, stack
 from dashboard.pages.data.chosen import chosen_entry
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages import receipts as words
 from glucoscope.presentation.messages.library import cautions_about
-from glucoscope.presentation.messages.receipts import Receipt, receipt_of
-from glucoscope.presentation.messages.translation import N_, _, ngettext
-from glucoscope.readers.contents import FileContents, Subject
-from glucoscope.readers.left_out import WHOLE_SOURCE
+from glucoscope.presentation.messages.receipts import receipt_of
+from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
+from glucoscope.readers.contents import FileContents
+from glucoscope.readers.left_out import WHOLE_SOURCE, Omission
+from glucoscope.readers.places import Place
 from glucoscope.storage.parsed import Part, sources_of
 
 LINES_OF = Parameter("lines")  # a stored file's id, or the place of any other file among its person's
 
 Fact = tuple[str, Node]
 
+_PLACES = {place.noun: place for place in Place}
 _MOST_REASONS = 40
 _MOST_LINES = 3 * MOST_ROWS
 
@@ -35,25 +38,58 @@ def receipt(
     if subject.rows.empty:  # a site that has given nothing yet
         return receipt_box(contents.name, buttons, small_print(_("No data so far.")))
     taken = receipt_of(contents, subject, known_before)
+    left_out = contents.left_out
+    routine = [omission for omission in left_out.omissions if not omission.fault]
+    unread_parts = sum(omission.is_whole for omission in routine)
     return receipt_box(
         taken.file,
         buttons,
-        _facts_and_cautions(subject, [*taken.facts.items(), *more_facts]),
-        _lines(taken.notes, "note"),
-        _left_out(taken, which),
+        html.P(
+            flat(html.Strong(words.headline(subject)), not subject.is_study and [" ", words.dates_text(subject.rows)])
+        ),
+        _facts(more_facts),
+        _warnings(part, _by_line_button(which)),
+        small_print(
+            ngettext(
+                "{n} part of this file was not read. See Details.",
+                "{n} parts of this file were not read. See Details.",
+                unread_parts,
+            )
+        )
+        if unread_parts
+        else None,
+        details(
+            _("Details"),
+            stack(
+                _facts(list(taken.facts.items())),
+                _lines(list(map(translated, left_out.unread_notes())), "note"),
+                _routine_rows(routine, which) if routine else None,
+                not left_out.omissions and small_print(_("No row was left out.")),
+            ),
+        ),
     )
 
 
 def preview(part: Part) -> Node:
     """Of a file that is not stored yet."""
+    return [_facts(list(receipt_of(*part).facts.items())), _warnings(part)]
+
+
+def _facts(facts: Sequence[Fact]) -> Node:
+    shown = [html.P(flat(html.Small(name), value)) for name, value in facts]
+    return html.Div(shown, className="facts") if shown else None
+
+
+def _warnings(part: Part, by_line: Node = None) -> Node:
+    """What bears on a result, and so is never folded away."""
     contents, subject = part
-    return _facts_and_cautions(subject, list(receipt_of(contents, subject).facts.items()))
-
-
-def _facts_and_cautions(subject: Subject, facts: Sequence[Fact]) -> Node:
+    faults = contents.left_out.faults
     return [
-        html.Div([html.P(flat(html.Small(name), value)) for name, value in facts], className="facts"),
         [notice(f"{caution.title}.", caution.text, warning=True) for caution in cautions_about(subject)],
+        notice(words.fault_title(faults), _lines(words.rows_by_reason(faults)), by_line, warning=True)
+        if faults
+        else None,
+        [notice("", translated(remark)) for remark in contents.left_out.remarks],
     ]
 
 
@@ -65,41 +101,45 @@ def _lines(lines: list[str], look: str = "") -> Node:
     return html.P("\n".join(lines[:_MOST_REASONS]), className=f"lines {look}") if lines else None
 
 
-def _left_out(taken: Receipt, which: str) -> Node:
-    rows = sum(taken.left_out.values())
-    if not rows:
-        return small_print(_("No row was left out."))
-    if taken.faults:
-        summary = ngettext(
-            "{n} row left out, {damaged:,} of them damaged",
-            "{n} rows left out, {damaged:,} of them damaged",
-            rows,
-            damaged=taken.faults,
-        )
-    else:
-        summary = ngettext("{n} row left out", "{n} rows left out", rows)
-    reasons = _lines([f"{number:,} × {reason}" for reason, number in taken.left_out.items()])
-    by_line = go_button(_("See them by line"), "button", to={LINES_OF.name: which})
-    return details(summary, reasons, by_line, is_open=bool(taken.faults))
+def _routine_rows(omissions: Sequence[Omission], which: str) -> html.Div:
+    rows = words.count_rows(omissions)
+    title = html.Strong(ngettext("{n} row left out", "{n} rows left out", rows)) if rows else None
+    return html.Div(flat(title, _lines(words.rows_by_reason(omissions)), _by_line_button(which)))
 
 
-@card("left-out", N_("Left out"), downloads={"left-out-rows": N_("CSV")}, by_period=False)
+def _by_line_button(which: str) -> Node:
+    return go_button(_("See them by line"), to={LINES_OF.name: which})
+
+
+@card("left-out", N_("Left out"), downloads={"left-out-rows": N_("Table (CSV)")}, by_period=False)
 def left_out_lines(view: View) -> Panel:
     contents = _asked_file(view)
     lines = contents.left_out.by_line()
     shown = lines.head(_MOST_LINES).to_dict("records")
-    rows = [line | {"id": str(index), "where": _where(line["place"], line["line"])} for index, line in enumerate(shown)]
-    text = _("Damaged rows come first.")
+    omissions = contents.left_out.omissions
+    # A table holds plain text, so the messages are found again by their English.
+    messages = {text: translated(text) for omission in omissions for text in (omission.reason, omission.source)}
+    rows = [
+        line
+        | {
+            "id": str(index),
+            "where": _where(line["place"], line["line"]),
+            "reason": messages[line["reason"]],
+            "source": messages[line["source"]],
+        }
+        for index, line in enumerate(shown)
+    ]
+    text = _("Rows with a problem come first.")
     if len(rows) < len(lines):
         text = _(
-            "Damaged rows come first. These are the first {shown:,} of {total:,}; the CSV has them all.",
+            "Rows with a problem come first. These are the first {shown:,} of {total:,}; the CSV has them all.",
             shown=len(rows),
             total=len(lines),
         )
     columns = [
-        Column("line", _("Place"), shown="where", number=True, width=130, more={"flex": 0}),
+        Column("line", _("Place in the file"), shown="where", number=True, width=160, more={"flex": 0}),
         Column("reason", _("Why it was left out"), width=280),
-        Column("source", _("In"), width=200),
+        Column("source", _("File or sheet"), width=200),
     ]
     return Panel(contents.name, text, grid=Grid(columns, rows, height=420))
 
@@ -111,7 +151,7 @@ def every_line(view: View) -> Table:
 
 
 def _where(place: str, line: int) -> str:
-    return _("all of it") if line == WHOLE_SOURCE else f"{place} {line:,}"
+    return _("all of it") if line == WHOLE_SOURCE else _(_PLACES[place].of(line))
 
 
 def _asked_file(view: View) -> FileContents:

@@ -41,13 +41,14 @@ def streams_card(view: View) -> Panel:
     for stream in timeline.streams:
         # While the question is open, the leader too can be the answer.
         can_be_chosen = timeline.overlaps and (question is not None or stream is not timeline.streams[0])
-        spoken = _("Count this first: {stream}", stream=stream.name)
+        # Translators: "count" means "use in the results".
+        spoken = _("Count this first: {stream}", stream=words.label(stream.name))
         button = action_button(
             choose_stream, _("Count this first"), "button", spoken, entry=entry.id, stream=stream.name
         )
         lanes.append(_lane(stream, button if can_be_chosen else None))
     parts = flat(
-        question and notice("", question.text, warning=True),
+        question and notice("", _(question.text), warning=True),
         notice("", _(words.REJECTED)) if rejected_streams(record) else None,
         html.Ul(lanes),
         _axis(timeline),
@@ -62,7 +63,7 @@ def streams_card(view: View) -> Panel:
 
 
 def _lane(stream: StreamUse, button: Node) -> html.Li:
-    title = html.P([html.Strong(stream.name), " ", html.Span(words.origin_text(stream), className="note")])
+    title = html.P([html.Strong(words.label(stream.name)), " ", html.Span(words.origin_text(stream), className="note")])
     bars = [_bars(stream.worn, "worn"), _bars(stream.counted, "counted")]
     track = html.Div(bars, className="stream-track", **attributes(aria_hidden="true"))
     return html.Li([row(html.Div([title, small_print(words.stream_text(stream))]), button, ends=True), track])
@@ -77,7 +78,7 @@ def _bars(stretches: list[tuple[float, float]], look: str) -> html.I:
 
 
 def _axis(timeline: StreamTimeline) -> html.Div:
-    key = [html.I(className="counted"), _("Counted"), html.I(className="worn"), _("Set aside")]
+    key = [html.I(className="counted"), _("Counted"), html.I(className="worn"), _("Not counted")]
     labels = flat(
         html.Span(str(Period.day_of(timeline.days.start))),
         html.Span(key, className="stream-key") if timeline.overlaps else None,

@@ -1,38 +1,50 @@
 """What was taken from a file, in figures that a person can check against their device."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from glucoscope.core.kinds import AUTOMATIC, DAY_TOTAL_KINDS, DOSE_KINDS, GLUCOSE_KINDS, SETTING_KINDS, Kind
+from glucoscope.core.kinds import (
+    AUTOMATIC,
+    DAY_TOTAL_KINDS,
+    DOSE_KINDS,
+    GLUCOSE_KINDS,
+    SETTING_KINDS,
+    Kind,
+)
 from glucoscope.core.language.numbers import format_number
 from glucoscope.core.period import DAY, Period
+from glucoscope.core.pump.pump_log import BASAL_KINDS
 from glucoscope.core.record import happenings
-from glucoscope.presentation.messages.translation import _, ngettext
+from glucoscope.core.rows import is_one_of
+from glucoscope.presentation.messages.translation import _, ngettext, translated
 from glucoscope.readers.contents import FileContents, Subject
+from glucoscope.readers.left_out import Omission
 from glucoscope.readers.paths import merge_subjects
+from glucoscope.readers.source_labels import source_label
 
 # How to say a number of rows, by their kinds.
 Counted = dict[tuple[Kind, ...], Callable[[int], str]]
 
 _READING_NAMES: Counted = {
     (Kind.SENSOR,): lambda n: ngettext("{n} sensor reading", "{n} sensor readings", n),
-    (Kind.SCAN,): lambda n: ngettext("{n} scan", "{n} scans", n),
+    (Kind.SCAN,): lambda n: ngettext("{n} sensor scan", "{n} sensor scans", n),
     (Kind.METER,): lambda n: ngettext("{n} fingerstick", "{n} fingersticks", n),
 }
 _DIARY_NAMES: Counted = {
     (Kind.MEAL,): lambda n: ngettext("{n} meal with no amount", "{n} meals with no amount", n),
-    (Kind.EXERCISE,): lambda n: ngettext("{n} entry of exercise", "{n} entries of exercise", n),
+    (Kind.EXERCISE,): lambda n: ngettext("{n} exercise entry", "{n} exercise entries", n),
     (Kind.NOTE,): lambda n: ngettext("{n} note", "{n} notes", n),
 }
 _PUMP_NAMES: Counted = {
     (Kind.BASAL_RATE, Kind.BASAL_PERCENT): lambda n: ngettext("{n} basal rate", "{n} basal rates", n),
-    (Kind.AUTO_BASAL,): lambda n: ngettext("{n} micro-dose", "{n} micro-doses", n),
+    (Kind.AUTO_BASAL,): lambda n: ngettext("{n} small automatic basal dose", "{n} small automatic basal doses", n),
     DAY_TOTAL_KINDS: lambda n: ngettext("{n} daily total", "{n} daily totals", n),
     SETTING_KINDS: lambda n: ngettext("{n} setting", "{n} settings", n),
-    (Kind.SITE_CHANGE,): lambda n: ngettext("{n} site change", "{n} site changes", n),
+    (Kind.SITE_CHANGE,): lambda n: ngettext("{n} infusion site change", "{n} infusion site changes", n),
     (Kind.SENSOR_CHANGE,): lambda n: ngettext("{n} sensor change", "{n} sensor changes", n),
     (Kind.TEMPORARY_TARGET,): lambda n: ngettext("{n} temporary target", "{n} temporary targets", n),
     (Kind.ALARM,): lambda n: ngettext("{n} alarm", "{n} alarms", n),
@@ -44,6 +56,27 @@ _MAIN_NAMES: Counted = {
 }
 _OTHER_KINDS = tuple(kind for kind in Kind if not any(kind in kinds for kinds in _MAIN_NAMES))
 _DOUBLED_NAMES = _MAIN_NAMES | {_OTHER_KINDS: lambda n: ngettext("{n} other row", "{n} other rows", n)}
+
+_INSULIN_KINDS = (*DOSE_KINDS, *BASAL_KINDS, *DAY_TOTAL_KINDS)
+# By whether there is glucose, insulin and carbs. Each is a whole sentence, since other languages inflect the list.
+_HEADLINES: dict[tuple[bool, bool, bool], Callable[[int], str]] = {
+    (True, True, True): lambda n: ngettext(
+        "Imported {n} day of glucose, insulin and carbs.", "Imported {n} days of glucose, insulin and carbs.", n
+    ),
+    (True, True, False): lambda n: ngettext(
+        "Imported {n} day of glucose and insulin.", "Imported {n} days of glucose and insulin.", n
+    ),
+    (True, False, True): lambda n: ngettext(
+        "Imported {n} day of glucose and carbs.", "Imported {n} days of glucose and carbs.", n
+    ),
+    (True, False, False): lambda n: ngettext("Imported {n} day of glucose.", "Imported {n} days of glucose.", n),
+    (False, True, True): lambda n: ngettext(
+        "Imported {n} day of insulin and carbs.", "Imported {n} days of insulin and carbs.", n
+    ),
+    (False, True, False): lambda n: ngettext("Imported {n} day of insulin.", "Imported {n} days of insulin.", n),
+    (False, False, True): lambda n: ngettext("Imported {n} day of carbs.", "Imported {n} days of carbs.", n),
+    (False, False, False): lambda _days: _("Imported, but with no glucose, insulin or carbs."),
+}
 
 
 @dataclass(frozen=True)
@@ -57,24 +90,67 @@ class Receipt:
 
 def receipt_of(contents: FileContents, subject: Subject, known_before: Counter[str] | None = None) -> Receipt:
     """`known_before` is this file's entry in its person's `Record.known_before`."""
-    facts = {_("Format"): ", ".join(contents.formats)}
+    facts = {_("Format"): formats_text(contents.formats)}
     if subject.is_study:
         facts |= _study_facts(subject.rows)
     else:
         facts |= _person_facts(subject, known_before or Counter())
     left_out = contents.left_out
     faults = sum(len(omission.lines) for omission in left_out.faults)
-    return Receipt(contents.name, facts, left_out.counts(), faults, left_out.notes())
+    counts = {translated(reason): rows for reason, rows in left_out.counts().items()}
+    return Receipt(contents.name, facts, counts, faults, list(map(translated, left_out.notes())))
+
+
+def formats_text(names: Iterable[str]) -> str:
+    return ", ".join(translated(source_label(name)) for name in names)
+
+
+def headline(subject: Subject) -> str:
+    """It counts the dates that have data, and not those in between."""
+    rows = subject.rows
+    if subject.is_study:
+        return ngettext("Imported {n} response time.", "Imported {n} response times.", len(rows))
+    held = [is_one_of(rows.kind, *kinds) for kinds in (GLUCOSE_KINDS, _INSULIN_KINDS, (Kind.CARBS,))]
+    time = rows.time.to_numpy()[np.any(held, axis=0)]
+    days = len(np.unique(time.astype("datetime64[D]")))
+    has_glucose, has_insulin, has_carbs = (bool(is_held.any()) for is_held in held)
+    return _HEADLINES[has_glucose, has_insulin, has_carbs](days)
+
+
+def dates_text(rows: pd.DataFrame) -> str:
+    time = happenings(rows)
+    return str(Period(pd.Timestamp(time.min()).normalize(), pd.Timestamp(time.max()).normalize() + DAY))
+
+
+def rows_by_reason(omissions: Iterable[Omission]) -> list[str]:
+    """A line for each reason, and for each sheet or inner file that was left out whole."""
+    rows: Counter[str] = Counter()
+    wholes = []
+    for omission in omissions:
+        if omission.is_whole:
+            wholes.append(_(omission.with_source))
+        else:
+            rows[translated(omission.reason)] += len(omission.lines)
+    return [*(f"{format_number(number, ',')} × {reason}" for reason, number in rows.items()), *wholes]
+
+
+def fault_title(faults: Sequence[Omission]) -> str:
+    if any(fault.is_whole for fault in faults):
+        return _("Part of this file could not be used.")
+    return ngettext("{n} row could not be used.", "{n} rows could not be used.", count_rows(faults))
+
+
+def count_rows(omissions: Iterable[Omission]) -> int:
+    return sum(len(omission.lines) for omission in omissions if not omission.is_whole)
 
 
 def _person_facts(subject: Subject, known_before: Counter[str]) -> dict[str, str]:
     merged = merge_subjects([subject])
     rows = merged.rows
     by_kind = Counter(rows.kind.value_counts().to_dict())
-    time = happenings(rows)
     units = [unit for unit in rows.source_unit.unique() if unit]
     facts = {
-        _("Dates"): str(Period(pd.Timestamp(time.min()).normalize(), pd.Timestamp(time.max()).normalize() + DAY)),
+        _("Dates"): dates_text(rows),
         _("Unit"): ", ".join(units) or _("no glucose"),
         _("Readings"): _listed(by_kind, _READING_NAMES) or _("none"),
         _("Insulin"): _insulin(rows[rows.kind.isin(DOSE_KINDS)]),
@@ -114,7 +190,7 @@ def _carbs(meals: pd.DataFrame) -> str:
 
 
 def _total(rows: pd.DataFrame) -> str:
-    return format_number(rows.value.sum(), ",.1f").removesuffix(".0")
+    return format_number(round(float(rows.value.sum()), 1), ",.12g")
 
 
 def _study_facts(rows: pd.DataFrame) -> dict[str, str]:

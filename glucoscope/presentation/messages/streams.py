@@ -2,21 +2,27 @@
 
 from glucoscope.core.limits import GAP_MIN
 from glucoscope.core.stream_timeline import StreamTimeline, StreamUse
-from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
+from glucoscope.readers.source_labels import source_label
 
 REJECTED = N_(
-    "A file that holds only the other sensor is taken for someone else’s, so its doses and meals do not count either. "
-    "Move it to its owner, or delete it."
+    "If a file has only the other sensor, it is treated as another person’s. So its doses and meals do not count "
+    "either. Move the file to its owner, or delete it."
 )
 
 
 def method() -> str:
     return _(
-        "A stream is the readings of one sensor by one route. Where streams overlap, every figure uses one of them: "
-        "the one you choose, or else the denser and then the longer. The others only fill its gaps of over {minutes} "
-        "minutes. An export still holds every stream.",
+        "When two streams cover the same time, "
+        "all results use only one: the one you choose. If you do not choose, it is the one with the most frequent "
+        "readings, and after that the one with more readings. The others only fill its gaps of over {minutes} minutes. "
+        "An export still holds every stream.",
         minutes=GAP_MIN,
     )
+
+
+def label(stream: str) -> str:
+    return translated(source_label(stream))
 
 
 def timeline_title(timeline: StreamTimeline) -> str:
@@ -24,16 +30,24 @@ def timeline_title(timeline: StreamTimeline) -> str:
     if len(streams) == 1:
         return _("One stream of sensor readings")
     if not timeline.overlaps:
-        return _("{streams} streams, one after another", streams=len(streams))
-    return _("Of {streams} streams, “{name}” counts first", streams=len(streams), name=streams[0].name)
+        return ngettext("{n} stream, one after another", "{n} streams, one after another", len(streams))
+    return ngettext(
+        "Of {n} stream, “{name}” counts first",
+        "Of {n} streams, “{name}” counts first",
+        len(streams),
+        name=label(streams[0].name),
+    )
 
 
 def timeline_text(timeline: StreamTimeline, is_chosen: bool) -> str:
+    meaning = _("A stream is the readings of one sensor, from one app or kind of file.")
     if not timeline.overlaps:
-        return _("Nothing overlaps, so every reading counts.")
-    if is_chosen:
-        return _("Where streams overlap, only one counts. You chose which.")
-    return _("Where streams overlap, only one counts: the denser and then the longer, unless you choose.")
+        rule = _("Every reading counts, because no time is covered twice.")
+    elif is_chosen:
+        rule = _("When two cover the same time, only one counts. You chose which.")
+    else:
+        rule = _("When two cover the same time, only one counts. You can choose which.")
+    return f"{meaning} {rule}"
 
 
 def stream_text(stream: StreamUse) -> str:
@@ -44,9 +58,15 @@ def stream_text(stream: StreamUse) -> str:
     elif not counted:
         readings = ngettext("{n} reading, none counted", "{n} readings, none counted", total)
     else:
-        readings = _("{total:,} readings, {counted:,} of them counted", total=total, counted=counted)
-    when = _("{days}, every {minutes} min", days=stream.days, minutes=stream.interval_min)
-    return f"{when}: {readings}"
+        readings = ngettext(
+            "{n} reading, {counted:,} of them counted",
+            "{n} readings, {counted:,} of them counted",
+            total,
+            counted=counted,
+        )
+    return _(
+        "{days}, every {minutes} min: {readings}", days=stream.days, minutes=stream.interval_min, readings=readings
+    )
 
 
 def origin_text(stream: StreamUse) -> str:
@@ -58,5 +78,5 @@ def origin_text(stream: StreamUse) -> str:
 
 def choice_text(stream: str) -> str:
     if stream:
-        return _("“{stream}” now counts first.", stream=stream)
-    return _("The densest stream now counts first.")
+        return _("“{stream}” now counts first.", stream=label(stream))
+    return _("The stream with the most frequent readings now counts first.")

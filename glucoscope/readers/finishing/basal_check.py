@@ -5,6 +5,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.kinds import DAY_TOTAL_KINDS, PROFILE, Kind
+from glucoscope.core.language.message import Message, counted
 from glucoscope.core.merging.merge import merge
 from glucoscope.core.pump.pump_log import BASAL_KINDS, RESTATED_WITHIN_MIN
 from glucoscope.core.record import Record
@@ -35,10 +36,15 @@ def _disagreement(record: Record) -> str:
     if differences.empty:
         return ""
     largest = differences.nlargest(_DATES_NAMED)
-    examples = ", ".join(f"{units:.1f} U on {day.day} {day:%B %Y}" for day, units in largest.items())
-    return (
-        f"The pump's own daily total differs from the sum of its rows on {len(differences):,} of its days: {examples}. "
-        "The pump's total is used, unless it is less than that day's boluses."
+    examples = [Message("{units:.1f} U on {day:long_date}", units=units, day=day) for day, units in largest.items()]
+    return counted(
+        "On {n} day, the pump's own daily total differs from the sum of its rows: {examples}. The pump's "
+        "total is used, unless it is less than that day's boluses (doses for meals and corrections).",
+        "On {n} days, the pump's own daily total differs from the sum of its rows. The largest "
+        "differences: {examples}. The pump's total is used, unless it is less than that day's boluses "
+        "(doses for meals and corrections).",
+        len(differences),
+        examples=examples,
     )
 
 
@@ -51,7 +57,7 @@ def _little_cover(record: Record) -> str:
     known_min = np.diff(basal.known_min_by(logged_min))[is_logging].sum() + DAY_MIN * len(basal.day_totals)
     if logging_min < DAY_MIN / 2 or known_min >= _LEAST_SHARE_KNOWN * logging_min:
         return ""
-    return (
-        "The basal rows in this file cover less than half of the time between them. A day has a total daily dose only "
-        "if another file gives the rest, as a Nightscout profile does for its treatments."
+    return Message(
+        "This file gives the basal (background) insulin for less than half of the time. A day has a total"
+        " daily dose only if another file gives the rest. For Nightscout, add the profile file too."
     )

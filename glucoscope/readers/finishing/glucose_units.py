@@ -6,6 +6,7 @@ import pandas as pd
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Choice, OpenQuestionError, Question, UnreadableError
 from glucoscope.core.kinds import GLUCOSE_KINDS, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.rows import is_one_of
 from glucoscope.core.units import Unit, mmol_to_mgdl
 from glucoscope.readers.draft import Draft
@@ -51,8 +52,10 @@ def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     )
     is_code = is_measured & ~is_one_of(rows.kind, Kind.METER) & (mgdl >= 1) & (mgdl < _LOWEST_SENSOR_MGDL)
     is_impossible = is_measured & ~((mgdl >= _LOWEST_MGDL) & (mgdl <= _HIGHEST_MGDL))
-    rows = draft.left_out.drop(rows, is_code, "A sensor's status code, or another value too low for a reading", True)
-    return draft.left_out.drop(rows, is_impossible[~is_code], "Impossible glucose value", fault=True)
+    rows = draft.left_out.drop(
+        rows, is_code, Message("A sensor's status code, or another value too low for a reading"), True
+    )
+    return draft.left_out.drop(rows, is_impossible[~is_code], Message("Impossible glucose value"), fault=True)
 
 
 def _unnamed_unit(values: Array, draft: Draft) -> Unit:
@@ -68,12 +71,18 @@ def _unnamed_unit(values: Array, draft: Draft) -> Unit:
     question = Question(
         topic="unit",
         text=(
-            "Which unit is the glucose in? "
-            f"The file does not say, and it runs from {values.min():g} to {values.max():g}."
+            Message(
+                "Which unit is the glucose in? The file does not say. Its values go from {lowest:g} to {highest:g}.",
+                lowest=values.min(),
+                highest=values.max(),
+            )
         ),
         option="--unit mg/dL or --unit mmol/L",
         keyword='unit="mg/dL" or unit="mmol/L"',
-        choices=tuple(Choice(unit.value, f"{unit}: a usual reading is {usual:g} {unit}") for unit in Unit),
+        choices=tuple(
+            Choice(unit.value, Message("{unit}: a usual reading is {usual:g} {unit}", unit=unit, usual=usual))
+            for unit in Unit
+        ),
     )
     raise OpenQuestionError(question)
 
@@ -81,5 +90,5 @@ def _unnamed_unit(values: Array, draft: Draft) -> Unit:
 def _check_unit_fits(mgdl: Array) -> None:
     if len(mgdl) >= _FEWEST_FOR_A_MEDIAN and not _LOWEST_MEDIAN_MGDL <= np.median(mgdl) <= _HIGHEST_MEDIAN_MGDL:
         raise UnreadableError(
-            "The glucose values do not fit the unit that the file names. Correct the unit in the file."
+            Message("The glucose values do not fit the unit that the file names. Correct the unit in the file.")
         )

@@ -8,6 +8,7 @@ import pandas as pd
 from glucoscope.core.arrays import Array, as_timedelta, nearest
 from glucoscope.core.errors import Choice, OpenQuestionError, Question, UnreadableError
 from glucoscope.core.kinds import UNDATED_KINDS
+from glucoscope.core.language.message import Message
 from glucoscope.core.offsets import NEIGHBOUR_MIN, OWN_OFFSET, Offsets, offsets_at_minutes, utc_minutes
 from glucoscope.core.rows import is_one_of
 from glucoscope.readers.answers import DAY_FIRST, MONTH_FIRST
@@ -23,7 +24,9 @@ _SUMMER_TIME_MIN = 60
 def resolve_times(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     if _date_order(rows, draft) == MONTH_FIRST:
         rows = rows.assign(time=rows.month_first)
-    rows = draft.left_out.drop(rows, np.isnat(rows.time.to_numpy()), "Impossible or missing date or time", fault=True)
+    rows = draft.left_out.drop(
+        rows, np.isnat(rows.time.to_numpy()), Message("Impossible or missing date or time"), fault=True
+    )
     is_utc = _needs_a_zone(rows.offset_min.to_numpy())
     stated_min = rows.stated_offset_min.to_numpy()
     if not np.isnan(stated_min).all():
@@ -35,9 +38,13 @@ def _date_order(rows: pd.DataFrame, draft: Draft) -> str:
     fewer, more = sorted((draft.only_day_first, draft.only_month_first))
     if fewer > max(1, _STRAY_SHARE * more):
         raise UnreadableError(
-            f"The dates mix day-first ({draft.only_day_first:,} rows) and month-first "
-            f"({draft.only_month_first:,} rows). "
-            "A spreadsheet may have changed some of them: use the file as it was exported."
+            Message(
+                "The dates mix day-first and month-first (rows with the day first: {day_first:,}, with the month "
+                "first: {month_first:,}). A spreadsheet may have changed some of them: use the file as it was "
+                "exported.",
+                day_first=draft.only_day_first,
+                month_first=draft.only_month_first,
+            )
         )
     by_day = rows.time.to_numpy()
     by_month = rows.month_first.to_numpy()
@@ -66,19 +73,31 @@ def _order_of_title(draft: Draft) -> str:
 
 
 def _order_question(rows: pd.DataFrame, is_open: Array) -> Question:
-    def choice(order: str, label: str, times: pd.Series) -> Choice:
-        return Choice(order, f"{label}: the data run from {_in_words(times.min())} to {_in_words(times.max())}")
-
+    day_first = Message(
+        "Day first: the data run from {first:long_date} to {last:long_date}",
+        first=rows.time.min(),
+        last=rows.time.max(),
+    )
+    month_first = Message(
+        "Month first: the data run from {first:long_date} to {last:long_date}",
+        first=rows.month_first.min(),
+        last=rows.month_first.max(),
+    )
     first = rows.iloc[is_open.argmax()]
     return Question(
         topic="date_order",
         text=(
-            f"Is the date on {place_of(first)} {_in_words(first.time)} or {_in_words(first.month_first)}? "
-            "The file does not say."
+            Message(
+                "Does the day or the month come first in the dates? The file does not say. One of them ({place}) "
+                "is either {day_first:long_date} or {month_first:long_date}.",
+                place=place_of(first),
+                day_first=first.time,
+                month_first=first.month_first,
+            )
         ),
         option="--day-first or --month-first",
         keyword='date_order="day-first" or date_order="month-first"',
-        choices=(choice(DAY_FIRST, "Day first", rows.time), choice(MONTH_FIRST, "Month first", rows.month_first)),
+        choices=(Choice(DAY_FIRST, day_first), Choice(MONTH_FIRST, month_first)),
     )
 
 
@@ -137,20 +156,23 @@ def _needs_a_zone(offset_min: Array) -> Array:
 
 def _zone_question(last: pd.Timestamp) -> Question:
     choices = tuple(
-        Choice(zone.name, f"{zone.label}: the last row is at {last.tz_convert(ZoneInfo(zone.name)):%H:%M}")
+        Choice(
+            zone.name,
+            Message(
+                "{place}: the last row is at {time}", place=zone, time=f"{last.tz_convert(ZoneInfo(zone.name)):%H:%M}"
+            ),
+        )
         for zone in zone_options()
     )
     return Question(
         topic="timezone",
         text=(
-            "Which time zone was this recorded in? The file does not give the local time, "
-            "so night cannot be told from day."
+            Message(
+                "Which time zone was this recorded in? The file does not give the local time, so Glucoscope "
+                "cannot know when it was night."
+            )
         ),
         option="--timezone ZONE, such as Europe/London",
         keyword='timezone=ZONE, such as timezone="Europe/London"',
         choices=choices,
     )
-
-
-def _in_words(time: pd.Timestamp) -> str:
-    return f"{time.day} {time:%B %Y}"

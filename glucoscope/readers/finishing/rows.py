@@ -7,6 +7,7 @@ from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.clock_changes import with_clock_changes
 from glucoscope.core.errors import UnreadableError
 from glucoscope.core.kinds import DESCRIBED_KINDS, GLUCOSE_KINDS, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.limits import GAP_MIN
 from glucoscope.core.merging.words import with_words_of_twins
 from glucoscope.core.offsets import on_neighbours_clock
@@ -18,8 +19,8 @@ from glucoscope.readers.finishing.basal_check import basal_warnings
 from glucoscope.readers.finishing.glucose_units import in_mgdl
 from glucoscope.readers.finishing.local_time import resolve_times
 
-_REPEAT = "Repeats another row"
-_TOO_LONG = f"Beyond the limit of {LONGEST_SPAN_YEARS} years from the first row to the last"
+_REPEAT = Message("Repeats another row")
+_TOO_LONG = Message("Beyond the limit of {years} years from the first row to the last", years=str(LONGEST_SPAN_YEARS))
 
 
 def finished_rows(draft: Draft) -> dict[str, pd.DataFrame]:
@@ -36,17 +37,23 @@ def finished_rows(draft: Draft) -> dict[str, pd.DataFrame]:
 def _by_person(rows: pd.DataFrame, draft: Draft) -> dict[str, pd.DataFrame]:
     names = rows.person.unique().tolist()
     if len(names) > limits.PEOPLE:
-        raise UnreadableError(f"The file names {len(names):,} people; the limit is {limits.PEOPLE:,}.")
+        raise UnreadableError(
+            Message(
+                "The file names too many people: {people:,}. The limit is {limit:,}.",
+                people=len(names),
+                limit=limits.PEOPLE,
+            )
+        )
     if len(names) == 1:
         return {names[0]: rows}
-    rows = draft.left_out.drop(rows, is_one_of(rows.person, ""), "Names no person", fault=True)
+    rows = draft.left_out.drop(rows, is_one_of(rows.person, ""), Message("The person's name is missing"), fault=True)
     return {str(name): person_rows for name, person_rows in rows.groupby("person", observed=True, sort=False)}
 
 
 def _finish_person(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     left_out = draft.left_out
     rows = _sensor_or_meter(rows)
-    rows = left_out.drop(rows, stray_rows(rows), "Dated far from all the other rows", fault=True)
+    rows = left_out.drop(rows, stray_rows(rows), Message("The date is far from all the other rows"), fault=True)
     rows = left_out.drop(rows, beyond_longest_span(rows), _TOO_LONG, fault=True)
     rows = in_mgdl(rows, draft)
     twin = _near_twins(rows, draft.repeats_s)

@@ -16,6 +16,7 @@ import numpy as np
 from glucoscope.core.arrays import MINUTE, Array, nearest
 from glucoscope.core.errors import UnreadableError
 from glucoscope.core.kinds import AUTOMATIC, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.durations import plausible_length
@@ -61,13 +62,17 @@ def is_start(start: bytes) -> bool:
 def table(source: str, stream: IO[bytes], left_out: LeftOut) -> Table:
     scanner = _Scanner()
     records = build_table(source, scanner.records(stream), (*ATTRIBUTES, *METADATA.values()))
-    left_out.add(source, np.array(scanner.damaged_lines), "The record is not sound XML", fault=True)
+    left_out.add(source, np.array(scanner.damaged_lines), Message("The record is damaged (not valid XML)"), fault=True)
     if scanner.other_types:
         commonest = [
             re.sub(r"HK\w+?Identifier", "", name.decode()) for name, _ in scanner.other_types.most_common(_TYPES_NAMED)
         ]
-        left_out.remark(
-            f"Records of other types were not read: {scanner.other_types.total():,}, such as {', '.join(commonest)}."
+        left_out.asides.append(
+            Message(
+                "Records of other types were not read: {records:,}, such as {types}.",
+                records=scanner.other_types.total(),
+                types=commonest,
+            )
         )
     return replace(records, above=(scanner.export_date,))
 
@@ -144,7 +149,7 @@ class _Scanner:
             yield from self._rows(pieces)
         if b"</HealthData>" not in pending:
             last_line = self._line + pending.count(b"\n")
-            raise UnreadableError(f"The XML is damaged or was cut short, at line {last_line}.")
+            raise UnreadableError(Message("The XML is damaged or was cut short, at line {line}.", line=last_line))
         yield from self._rows([pending])
 
     def _rows(self, pieces: list[bytes]) -> Iterator[NumberedRow]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, epoch_minutes, first_after, minute_of_day
 from glucoscope.core.kinds import AT_MEAL, AUTOMATIC, EXTENDED, Delivery, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.durations import length_min, minutes_in, plausible_length
 from glucoscope.readers.format import Format
@@ -33,7 +34,7 @@ def read(table: Table, draft: Draft) -> None:
     draft.repeats_s |= SAME_CHANGE_S
     table.ignore("linkedbgmeterid")
     rows = draft.collect(table, table[_DATE], table[_TIME])
-    rows.skip(table[_INDEX].matches("^---"), "Section divider")
+    rows.skip(table[_INDEX].matches("^---"), Message("A line between two sections"))
     rows.glucose(Kind.SENSOR, table["sensorglucose.*"], isig=table["isigvalue"].numbers)
     _read_boluses(rows, table)
     rows.amount(Kind.CARBS, table["bwzcarbinput(g|grams)?"])
@@ -91,7 +92,7 @@ def _read_tests(rows: Collector, table: Table) -> None:
     # Rows of one moment come in any order, so those are left to `read_fingersticks`.
     follows_its_like[tests[1:]] = (np.diff(values[tests]) == 0) & (after_min > 0) & (after_min <= _REPORTED_AGAIN_MIN)
     is_report = table["bgsource"].matches(_REPORTED_AGAIN) | ~reading.filled
-    rows.skip(follows_its_like & is_report, "Repeats another row")
+    rows.skip(follows_its_like & is_report, Message("Repeats another row"))
     read_fingersticks(rows, reading, calibration)
 
 

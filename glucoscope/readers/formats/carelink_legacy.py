@@ -4,6 +4,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import AT_MEAL, EXTENDED, SNAPSHOT, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
@@ -88,7 +89,7 @@ def _read_insulin(rows: Collector, table: Table) -> None:
     # The oldest pumps log no scheduled rate, so this is all that they say of their basal.
     day_total = _raw(table, "AMOUNT").or_else(table[_DAY_TOTAL])
     is_total = raw_type.matches("^ResultDailyTotal$")
-    rows.skip(is_total & _is_on_day_of_reset(table), "The total of a day on which the pump was reset")
+    rows.skip(is_total & _is_on_day_of_reset(table), Message("The total of a day on which the pump was reset"))
     rows.stated_total(Kind.INSULIN_TOTAL, day_total, is_total)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.durations import length_min, plausible_length
@@ -47,7 +48,7 @@ def read(table: Table, draft: Draft) -> None:
     is_sensor = _sensor_rows(event, time.filled & glucose.filled & ~is_calibration)
     rows = draft.collect(table, time)
     rows.name_rest_by(event)
-    rows.skip(~time.filled & ~is_sensor & ~is_calibration & ~insulin.filled, "Name, device or alert setting")
+    rows.skip(~time.filled & ~is_sensor & ~is_calibration & ~insulin.filled, Message("Name, device or alert setting"))
     rows.glucose(Kind.SENSOR, glucose, is_sensor, device_s=table[glucose_index + COUNTER_AFTER_GLUCOSE].numbers)
     rows.glucose(Kind.METER, glucose, is_calibration)
     rows.doses(insulin, subtype)

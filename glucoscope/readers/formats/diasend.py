@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
@@ -25,9 +26,11 @@ def read(sheet: Table, draft: Draft) -> None:
     table = below_header(sheet, lambda cells: _is_glucose_header(cells) or _is_insulin_header(cells), draft)
     if table is None:
         if _holds_entries(sheet.sheet):
-            draft.skip_table(sheet, "This sheet's columns are not as Diasend writes them", fault=True)
+            draft.skip_table(sheet, Message("This sheet's columns are not as Diasend writes them"), fault=True)
         else:
-            draft.skip_table(sheet, "Pump settings, which have no date, or another sheet with no readings or doses")
+            draft.skip_table(
+                sheet, Message("Pump settings, which have no date, or another sheet with no readings or doses")
+            )
         return
     rows = draft.collect(table, table[_TIME])
     if _is_insulin_header(table.header):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from glucoscope.core.kinds import AUTOMATIC, Delivery, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
@@ -35,7 +36,7 @@ def read(table: Table, draft: Draft) -> None:
     table.ignore("seri.*|n[uú]m[eé]rode?[is].*")
     read_rows = _reader_for(table)
     if read_rows is None:
-        draft.skip_table(table, "A Glooko table that holds no glucose, insulin or carbs")
+        draft.skip_table(table, Message("A Glooko table that holds no glucose, insulin or carbs"))
         return
     read_rows(draft.collect(table, table[0]), table)
 
@@ -67,7 +68,7 @@ def _read_sensor(rows: Collector, table: Table) -> None:
 
 
 def _read_fingersticks(rows: Collector, table: Table) -> None:
-    rows.skip(table[2].filled, "Glucose typed in by hand, mostly for the bolus calculator")
+    rows.skip(table[2].filled, Message("Glucose typed in by hand, mostly for the bolus calculator"))
     rows.glucose(Kind.METER, table[1])
 
 

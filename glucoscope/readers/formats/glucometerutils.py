@@ -1,6 +1,7 @@
 """A meter or Libre reader as glucometerutils dumps it: time, value, meal, method and comment, with no header."""
 
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.tables.dates import is_date
@@ -24,7 +25,7 @@ def read(table: Table, draft: Draft) -> None:
     is_sensor = table[METHOD].matches("^cgm$")
     is_scan = comment.matches(r"\(Scan\)")
     rows = draft.collect(table, table[TIME])
-    rows.skip(comment.matches(r"\(Ketone\)"), "Ketone test")
+    rows.skip(comment.matches(r"\(Ketone\)"), Message("Ketone test"))
     rows.glucose(Kind.SENSOR, value, is_sensor & ~is_scan)
     rows.glucose(Kind.SCAN, value, is_sensor & is_scan)
     rows.glucose(Kind.METER, value, table[METHOD].matches("^blood"))

@@ -6,6 +6,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
@@ -63,7 +64,7 @@ def _read(historic: int, table: Table, draft: Draft, devices: Column) -> None:
     bolus_from_parts = np.nansum([table[strip + part].numbers for part in PARTS_OF_A_BOLUS], axis=0)
 
     rows = draft.collect(table, table[historic + TIME], device=devices)
-    rows.skip((record_type == HISTORY_RECORD) & ~table[historic].filled, "The value is missing", fault=True)
+    rows.skip((record_type == HISTORY_RECORD) & ~table[historic].filled, Message("The value is missing"), fault=True)
     rows.glucose(Kind.SENSOR, table[historic])
     rows.glucose(Kind.SCAN, table[historic + SCAN])
     rows.glucose(Kind.METER, table[strip])
@@ -72,7 +73,7 @@ def _read(historic: int, table: Table, draft: Draft, devices: Column) -> None:
     rows.event(Kind.BOLUS, is_insulin & ~rapid.filled & (bolus_from_parts > 0), value=bolus_from_parts)
     rows.amount(Kind.LONG_ACTING, table[strip + LONG_ACTING])
     _read_diary(rows, carbs, table[strip + NOTES], record_type == FOOD_RECORD)
-    rows.skip(is_insulin & ~rows.used, "Insulin with no amount")
+    rows.skip(is_insulin & ~rows.used, Message("Insulin with no amount"))
 
 
 def _read_diary(rows: Collector, carbs: Column, notes: Column, is_food_record: Array) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.format import Format
@@ -62,7 +63,7 @@ def _read_sensor(rows: Collector, sgv: Column, device: Column) -> None:
     rows.draft.repeats_s |= {Kind.SENSOR: _TWO_UPLOADERS_S, Kind.METER: _TWO_UPLOADERS_S}
     mgdl = sgv.numbers
     is_error = (mgdl <= _HIGHEST_ERROR_CODE) | ((mgdl == _XDRIP_ERROR_CODE) & device.matches("xdrip"))
-    rows.skip(is_error, "Sensor error code")
+    rows.skip(is_error, Message("Sensor error code"))
     rows.glucose(Kind.SENSOR, sgv, unit=Unit.MGDL, low=mgdl == _LOW_CODE, high=mgdl == _HIGH_CODE)
 
 
@@ -80,7 +81,11 @@ def read_csv(table: Table, draft: Draft) -> None:
     time = table[_CSV_ISO_TIME] if was_rounded else table[_CSV_MILLISECONDS]
     rows = draft.collect(table, time, device=table[_CSV_DEVICE])
     if was_rounded:
-        rows.skip(~time.filled, "A spreadsheet has rounded its time away. Use the file as it was exported", fault=True)
+        rows.skip(
+            ~time.filled,
+            Message("A spreadsheet program has rounded the time, so it is lost. Use the file as it was exported"),
+            fault=True,
+        )
     rows.assume_instants(parse_stamps(table[_CSV_ISO_TIME]).offset_min)
     _read_sensor(rows, table[_CSV_VALUE], table[_CSV_DEVICE])
 

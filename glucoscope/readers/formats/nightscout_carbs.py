@@ -5,6 +5,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes
 from glucoscope.core.kinds import EXTENDED, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats import nightscout_records as records
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, labelled
@@ -23,7 +24,7 @@ _USUAL_DELAY_MIN = 60
 def read(rows: Collector, table: Table, is_in_force: Array, duration_min: Array, notes: Column) -> Array:
     """Gives the rows whose note became the food's words."""
     is_equivalent = is_in_force & _is_fat_and_protein(rows, table)
-    rows.skip(is_equivalent, "A meal's fat and protein, which the loop enters as later carbs")
+    rows.skip(is_equivalent, Message("A meal's fat and protein, which the loop enters as later carbs"))
     # Through the first API, AndroidAPS gives this one duration in milliseconds.
     spread_min = np.where(duration_min > DAY_MIN, duration_min / MS_PER_MIN, duration_min)
     is_spread = (spread_min > 0) & table["eventtype"].matches("^(Carb Correction|Meal Bolus)$")
@@ -40,7 +41,7 @@ def read(rows: Collector, table: Table, is_in_force: Array, duration_min: Array,
     was_changed = (written > 0) & (grams != written)
     rows.amount(Kind.CARBS, table["carbs"], ~(written < 0) & ~was_changed, **fields)
     rows.event(Kind.CARBS, was_changed & (grams > 0), value=grams, **fields)
-    reason = "Carbs below zero, which were taken off the meal before"
+    reason = Message("Carbs below zero. They were subtracted from the meal before")
     rows.draft.left_out.add(table.source, table.lines[written < 0], reason, place=table.place)
     rows.used |= written < 0
     is_meal = table["foodtype"].filled & ~(np.abs(table["carbs"].numbers) > 0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.message import Message
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, first_number
 from glucoscope.readers.tables.column import Column
@@ -36,7 +37,7 @@ def collect_treatments(table: Table, draft: Draft) -> Collector:
 
 
 def skip_deleted(rows: Collector) -> None:
-    rows.skip(is_deleted(rows.table), "Deleted in Nightscout")
+    rows.skip(is_deleted(rows.table), Message("Deleted in Nightscout"))
 
 
 def is_deleted(table: Table) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import AUTOMATIC, DOSE_KINDS, EXTENDED, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.formats import nightscout_basal, nightscout_carbs, nightscout_profiles
 from glucoscope.readers.formats import nightscout_records as records
@@ -42,7 +43,7 @@ def read(table: Table, draft: Draft) -> None:
     rows.name_rest_by(event)
     records.skip_deleted(rows)
     is_priming = table["type"].matches("^PRIMING$")
-    rows.skip(is_priming, "Priming, which never enters the body")
+    rows.skip(is_priming, Message("Priming: insulin that fills the tube and does not enter the body"))
     is_in_force = ~records.is_deleted(table) & ~is_priming
     duration_min = records.durations_min(table)
     _read_doses(rows, table, is_in_force, duration_min)

@@ -6,6 +6,7 @@ from xml.parsers import expat
 from glucoscope.core.arrays import MINUTE
 from glucoscope.core.errors import UnreadableError
 from glucoscope.core.kinds import EXTENDED, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers import limits
 from glucoscope.readers.answers import DAY_FIRST
@@ -40,7 +41,9 @@ def table(source: str, stream: IO[bytes]) -> Table:
     try:
         parser.Parse(read_all(stream, limits.DOCUMENT_BYTES), True)
     except (expat.ExpatError, LookupError, ValueError):
-        raise UnreadableError(f"The XML is damaged or was cut short, at line {parser.CurrentLineNumber}.") from None
+        raise UnreadableError(
+            Message("The XML is damaged or was cut short, at line {line}.", line=parser.CurrentLineNumber)
+        ) from None
     return build_table(source, rows, (*within, *ATTRIBUTES))
 
 

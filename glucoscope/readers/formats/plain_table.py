@@ -4,6 +4,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Kind, Mark
+from glucoscope.core.language.message import Message
 from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.core.units import Unit, mmol_to_mgdl
 from glucoscope.readers.draft import Collector, Draft
@@ -30,7 +31,7 @@ def read(table: Table, draft: Draft) -> None:
     texts["device"] = table["pumpnumber"]  # `share` tells one person's pumps apart by it
     rows = draft.collect(table, table["time"], None, fold=table["fold"].numbers == 1, **texts, **numbers)
     kinds = table["kind"].rewrite(_kind_name).category
-    rows.skip(~kinds.isin(list(Kind)), "Unknown kind", fault=True)
+    rows.skip(~kinds.isin(list(Kind)), Message("Unknown kind of row"), fault=True)
     for kind in Kind:
         if kind in kinds.categories:
             read_kind = _read_glucose if kind in GLUCOSE_KINDS else _read_event
@@ -46,8 +47,8 @@ def _read_glucose(rows: Collector, table: Table, kind: Kind, where: Array) -> No
     unit = table["unit"]
     low = table["mark"].matches(f"^{Mark.LOW}$")
     high = table["mark"].matches(f"^{Mark.HIGH}$")
-    rows.skip(where & unit.filled & ~unit.map(Unit.named_in, bool), "Unknown glucose unit", fault=True)
-    rows.skip(where & ~value.filled & ~low & ~high, "The value is missing", fault=True)
+    rows.skip(where & unit.filled & ~unit.map(Unit.named_in, bool), Message("Unknown glucose unit"), fault=True)
+    rows.skip(where & ~value.filled & ~low & ~high, Message("The value is missing"), fault=True)
     # A marked reading holds its own device's limit.
     is_limit = (low | high) & unit.filled & (value.numbers > 0)
     is_mmol = is_limit & unit.matches("mmol")
@@ -67,9 +68,11 @@ def _read_event(rows: Collector, table: Table, kind: Kind, where: Array) -> None
     if kind in _MAY_BE_EMPTY:
         rows.event(kind, where & ~value.filled)
     else:
-        rows.skip(where & ~value.filled, "The value is missing", fault=True)
+        rows.skip(where & ~value.filled, Message("The value is missing"), fault=True)
     if kind is Kind.CARBS:
-        rows.skip(where & unit.filled & ~unit.matches("^(g|gr|gram.*)$"), "Carbs that are not in grams", fault=True)
+        rows.skip(
+            where & unit.filled & ~unit.matches("^(g|gr|gram.*)$"), Message("Carbs that are not in grams"), fault=True
+        )
     numbers = value.numbers
     if UNIT_OF_KIND[kind].startswith(Unit.MGDL.value):
         is_mmol = unit.matches("mmol")
@@ -79,7 +82,7 @@ def _read_event(rows: Collector, table: Table, kind: Kind, where: Array) -> None
         return
     lowest = -_LARGEST_NUMBER if kind in _MAY_BE_NEGATIVE else 0
     is_usable = (numbers >= lowest) & (numbers < _LARGEST_NUMBER)
-    rows.skip(where & value.filled & ~is_usable, "The value is not a usable number", fault=True)
+    rows.skip(where & value.filled & ~is_usable, Message("The value is not a usable number"), fault=True)
     rows.event(kind, where & is_usable, value=numbers)
 
 

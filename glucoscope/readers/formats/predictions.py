@@ -30,10 +30,10 @@ def read(table: Table, draft: Draft) -> None:
         mgdl = np.round(mgdl * MGDL_PER_MMOL, 2)
         own |= {name: np.round(own[name] * MGDL_PER_MMOL, 2) for name in BAND_NAMES if name in own}
     rows = draft.collect(table, table["origin"], person=table["person"].rewrite(unescape_formula), detail=model)
-    rows.skip(~model.filled, "Names no model", fault=True)
-    rows.skip(~table["forecast"].filled, "The forecast is missing")
+    rows.skip(~model.filled, Message("The model's name is missing"), fault=True)
+    rows.skip(~table["forecast"].filled, Message("The forecast is missing"))
     is_usable = (np.abs(mgdl) < _LARGEST_MGDL) & (horizon_min >= 0)
-    rows.skip(~is_usable, "The forecast or its horizon is not a usable number", fault=True)
+    rows.skip(~is_usable, Message("The forecast or its horizon is not a usable number"), fault=True)
     rows.event(Kind.FORECAST, is_usable, value=mgdl, duration_min=horizon_min, note=as_notes(own) if own else "")
 
 

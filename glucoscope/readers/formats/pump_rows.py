@@ -9,6 +9,7 @@ import numpy as np
 
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.kinds import EXTENDED, SETTING_KINDS, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import MGDL_PER_MMOL
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.tables.column import Column
@@ -16,7 +17,7 @@ from glucoscope.readers.tables.dates import dates_in
 from glucoscope.readers.tables.table import Table
 
 MS_PER_MIN = 60_000
-UNUSABLE_RATE = "A temporary basal whose rate is not a usable number"
+UNUSABLE_RATE = Message("A temporary basal rate that is not a usable number")
 HIGHEST_MMOL = 35  # no target in mmol/L is above it, and none in mg/dL is below it
 
 # A cannula is often filled twice, and some apps write a sensor's start again and again.

@@ -4,6 +4,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.answers import DAY_FIRST
 from glucoscope.readers.draft import Draft
@@ -27,7 +28,7 @@ def read(table: Table, draft: Draft) -> None:
     draft.mark_read(table.lines[~is_entry])
     entries = table.take(is_entry)
     rows = draft.collect(entries, entries[DAY], entries[TIME])
-    rows.skip(entries[SENSOR].numbers == ERROR_MARK, "Sensor error code")
+    rows.skip(entries[SENSOR].numbers == ERROR_MARK, Message("Sensor error code"))
     rows.glucose(Kind.SENSOR, entries[SENSOR], unit=Unit.MGDL)
     rows.glucose(Kind.METER, entries[METER], unit=Unit.MGDL)
     remarks = remarks.take(is_entry)

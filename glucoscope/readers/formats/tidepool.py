@@ -4,6 +4,7 @@ import numpy as np
 
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.kinds import AT_MEAL, AUTOMATIC, EXTENDED, SNAPSHOT, Delivery, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import is_nearly_whole
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.durations import minutes_in, minutes_per, plausible_length
@@ -31,7 +32,7 @@ FIELDS = (
 
 _TYPE = "type|tidepool(data|wizard)type"
 _ERROR_SHEET = "EXPORT ERROR"
-_CUT_OFF = "Tidepool cut this export off, so some of its days or doses are missing. Export a shorter period"
+_CUT_OFF = Message("Tidepool cut this export off, so some of its days or doses are missing. Export a shorter period")
 _PODS = "insomn|insulet|pod"
 _EXACT_REPEATS: dict[str, int] = dict.fromkeys((Kind.SENSOR, Kind.METER, Kind.SCAN, Kind.BOLUS, Kind.CARBS), 0)
 
@@ -49,7 +50,7 @@ def read(table: Table, draft: Draft) -> None:
         return
     records = table if table.header else below_header(table, is_header, draft)
     if records is None:
-        draft.skip_table(table, "A sheet without Tidepool's columns for the time and the type", fault=True)
+        draft.skip_table(table, Message("A sheet without Tidepool's columns for the time and the type"), fault=True)
     else:
         _read_records(records, draft)
 
@@ -89,7 +90,7 @@ def _read_glucose(rows: Collector, table: Table, types: Column) -> None:
     if not (is_sensor | is_spot).any():
         return
     is_copy = table["payload"].matches(r"GlucoseIsDisplayOnly['\"]?: *['\"]?(1|true)")
-    rows.skip(is_spot & is_copy, "Apple Health's copy of a sensor reading")
+    rows.skip(is_spot & is_copy, Message("Apple Health's copy of a sensor reading"))
     value = table["value"]
     units = table["units"]
     # The exporter converts back from mmol/L, so 70 arrives as 69.99994.
@@ -117,7 +118,7 @@ def _read_doses(rows: Collector, table: Table, types: Column, duration_min: Arra
     is_injection = types.matches("^insulin$")
     dose = table["dose"].extract(r"total['\"]: *([\d.]+)")
     acting = table["formulation"].extract(r"['\"](long|intermediate|rapid|short)['\"]")
-    rows.skip(is_injection & ~dose.filled, "A pen dose whose amount Tidepool's export leaves out", fault=True)
+    rows.skip(is_injection & ~dose.filled, Message("A pen dose with no amount in Tidepool's export"), fault=True)
     rows.doses(dose, acting, is_injection)
 
 

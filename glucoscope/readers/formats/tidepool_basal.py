@@ -4,6 +4,7 @@ import numpy as np
 
 from glucoscope.core.arrays import DAY_MIN, Array, epoch_minutes, first_after
 from glucoscope.core.kinds import Delivery, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.readers.draft import Collector
 from glucoscope.readers.formats.pump_rows import MS_PER_MIN, first_number, labelled
 from glucoscope.readers.tables.stamps import parse_stamps
@@ -38,7 +39,7 @@ def read(rows: Collector, table: Table, is_basal: Array, duration_min: Array) ->
         start_min = epoch_minutes(parse_stamps(table[UTC_TIME]).day_first)
         is_own = is_basal & ~is_copy
         is_covered = _is_covered(start_min + duration_min / 2, start_min[is_own], duration_min[is_own])
-        rows.skip(is_copy & is_covered, "Apple Health's copy of a pump's basal")
+        rows.skip(is_copy & is_covered, Message("Apple Health's copy of a pump's basal"))
         # Loop's rate is what it asked for. A pump gives whole pulses, and the next segment may cut this one short.
         ran_min = np.minimum(duration_min, first_after(np.sort(start_min[is_own]), start_min) - start_min)
         duration_min = np.where(is_delivered, ran_min, duration_min)

@@ -8,11 +8,13 @@ import pandas as pd
 
 from glucoscope.core.arrays import Array, cover, runs
 from glucoscope.core.errors import Choice, OpenQuestionError, Question, UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.answers import NO_COLUMN
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.format import Format
 from glucoscope.readers.general.header import Start, holds_a, is_words
 from glucoscope.readers.general.names import names_glucose
+from glucoscope.readers.source_labels import with_examples
 from glucoscope.readers.tables.column import Column
 from glucoscope.readers.tables.numbers import is_number, parse_grouped
 from glucoscope.readers.tables.table import Table, find_names, has_names, squeeze
@@ -31,6 +33,10 @@ NAMES = {
 ONE_GROUP = "Everyone"
 NO_GROUP = "No group"
 
+_WHICH_COLUMN = {
+    "response": Message("Which column holds the response?"),
+    "group": Message("Which column holds the group?"),
+}
 _MS_GROUPS = {1.0: "MS", 0.0: "Control"}
 _SUMMARY_ROW = (
     r"^((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|overall|sd|std|stdev)\b[^\d]*$|\btotal$"
@@ -65,7 +71,7 @@ def read(table: Table, draft: Draft) -> None:
     test = _column("test", table, draft)
     score = _column("score", table, draft)
     is_summary = np.any([_names_a_summary(table[key]) for key in (participant, test, _TRIAL)], axis=0)
-    draft.skip_table(table.take(is_summary), "A total or an average, and no trial")
+    draft.skip_table(table.take(is_summary), Message("A total or an average, not a trial"))
     table = table.take(~is_summary)
 
     trials = pd.DataFrame(
@@ -83,9 +89,11 @@ def read(table: Table, draft: Draft) -> None:
     is_blank = ~table[response].filled
     is_positive = trials.response_ms.between(0, _LARGEST_NUMBER, inclusive="neither").to_numpy()
     is_named = table[participant].filled
-    draft.skip_table(table.take(is_blank), "No response")
-    draft.skip_table(table.take(~is_blank & ~is_positive), "The response time is not a positive number", fault=True)
-    draft.skip_table(table.take(is_positive & ~is_named), "Names no participant", fault=True)
+    draft.skip_table(table.take(is_blank), Message("No response"))
+    draft.skip_table(
+        table.take(~is_blank & ~is_positive), Message("The response time is not a positive number"), fault=True
+    )
+    draft.skip_table(table.take(is_positive & ~is_named), Message("The participant's name is missing"), fault=True)
     draft.mark_read(table.lines)
     draft.left_out.add_columns(table.source, table.unread_columns())
     if (is_positive & is_named).any():
@@ -132,7 +140,7 @@ def _with_distinct_participants(trials: pd.DataFrame) -> pd.DataFrame:
 def _response_column(table: Table, draft: Draft) -> int:
     index = _column("response", table, draft)
     if index is None:
-        text = (
+        text = Message(
             "No glucose or times were found. If this is a response-time study, which column holds the response times?"
         )
         numeric = [index for index in range(table.width) if table.peek(index).mostly(is_number)]
@@ -146,8 +154,8 @@ def _participant_column(table: Table, draft: Draft, response: int) -> int:
         return index
     others = [index for index in range(table.width) if index != response]
     if not others:
-        raise UnreadableError("The table has response times, but no column that names the participant.")
-    raise _ask_column("participant", "Which column names the participant?", table, others)
+        raise UnreadableError(Message("The table has response times, but no column that names the participant."))
+    raise _ask_column("participant", Message("Which column names the participant?"), table, others)
 
 
 def _column(role: str, table: Table, draft: Draft) -> int | None:
@@ -159,8 +167,8 @@ def _column(role: str, table: Table, draft: Draft) -> int | None:
         if index is not None or answer == NO_COLUMN:
             draft.answers_used.add(f"{role}_column")
             return index
-    if len(matching) > 1 and role in ("response", "group"):
-        raise _ask_column(role, f"Which column holds the {role}?", table, matching)
+    if len(matching) > 1 and role in _WHICH_COLUMN:
+        raise _ask_column(role, _WHICH_COLUMN[role], table, matching)
     return next(iter(matching), None)
 
 
@@ -185,13 +193,17 @@ def _ask_if_any_could_group(table: Table, people: Array, taken: set[int | None])
 
     candidates = [index for index in range(table.width) if index not in taken and could_group(index)]
     if candidates:
-        text = "Which column holds each participant's group? The spread of response times is taken within it."
-        raise _ask_column("group", text, table, candidates, Choice(NO_COLUMN, "None: treat everyone as one group"))
+        text = Message(
+            "Which column holds each participant's group? The spread of response times is measured within each group."
+        )
+        raise _ask_column(
+            "group", text, table, candidates, Choice(NO_COLUMN, Message("None: treat everyone as one group"))
+        )
 
 
 def _ask_column(role: str, text: str, table: Table, candidates: Sequence[int], *others: Choice) -> OpenQuestionError:
     columns = [table.peek(index) for index in candidates]
-    choices = (*(Choice(column.title, f"{column.title}: {column.examples()}") for column in columns), *others)
+    choices = (*(Choice(column.title, with_examples(column.title, column.examples())) for column in columns), *others)
     names = f"(one of: {', '.join(choice.value for choice in choices[:_NAMES_OFFERED])})"
     question = Question(
         topic=f"{role}_column",
@@ -243,12 +255,12 @@ def _unit_of_values(usual: float, draft: Draft) -> str:
         return "s" if usual < _MOST_SECONDS else "ms"
     question = Question(
         topic="response_unit",
-        text="Are the response times in seconds or in milliseconds?",
+        text=Message("Are the response times in seconds or in milliseconds?"),
         option="--unit s or --unit ms",
         keyword='unit="s" or unit="ms"',
         choices=(
-            Choice("s", f"Seconds: a usual response takes {usual:g} s"),
-            Choice("ms", f"Milliseconds: {usual:g} ms"),
+            Choice("s", Message("Seconds: a usual response takes {usual:g} s", usual=usual)),
+            Choice("ms", Message("Milliseconds: a usual response takes {usual:g} ms", usual=usual)),
         ),
     )
     raise OpenQuestionError(question)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from glucoscope.core.kinds import DOSE_KINDS, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.answers import MONTH_FIRST
 from glucoscope.readers.draft import Draft
@@ -46,8 +47,10 @@ def read(table: Table, draft: Draft) -> None:
     values = table[VALUE]
     details = table[CODE].rewrite(lambda code: _DETAILS.get(parse_number(code), ""))
     rows = draft.collect(table, table[DATE], table[TIME], detail=details)
-    rows.skip(~table[DATE].filled | ~values.filled, "The record is incomplete or broken over two lines", fault=True)
-    rows.skip(~np.isin(codes, list(_DETAILS)), "Undocumented code", fault=True)
+    rows.skip(
+        ~table[DATE].filled | ~values.filled, Message("The record is incomplete or broken over two lines"), fault=True
+    )
+    rows.skip(~np.isin(codes, list(_DETAILS)), Message("Unknown code"), fault=True)
     for kind, own_codes in CODES.items():
         of_kind = np.isin(codes, list(own_codes))
         if kind is Kind.METER:

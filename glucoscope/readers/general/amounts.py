@@ -6,6 +6,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import UNIT_OF_KIND, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.readers.general import names
 from glucoscope.readers.general.amount_units import names_a_unit, scale_of
 from glucoscope.readers.general.layout import Doubt, Layout
@@ -16,6 +17,8 @@ from glucoscope.readers.tables.numbers import is_number
 from glucoscope.readers.tables.table import squeeze
 
 _SUM_TOLERANCE = 0.06  # parts are often rounded to a twentieth of a unit
+
+_UNIT_LABELS = {"U": Message("U"), "U/h": Message("U/h"), "g": Message("g")}
 
 
 def assign_amounts(layout: Layout) -> None:
@@ -34,8 +37,8 @@ def assign_amounts(layout: Layout) -> None:
     layout.assign(Role.BOLUS, *boluses)
     layout.assign(Role.LONG_ACTING, *_without_parts_of_a_total(layout, proposed[Role.LONG_ACTING]))
     _assign_untyped_insulin(layout, _without_parts_of_a_total(layout, proposed[Role.INSULIN]))
-    for role, what in ((Role.CARBS, "the carbohydrate in grams"), (Role.BASAL_RATE, "the basal rate")):
-        _assign_one(layout, role, proposed[role], what)
+    _assign_one(layout, Role.CARBS, proposed[Role.CARBS], Message("Which column holds the carbs in grams?"))
+    _assign_one(layout, Role.BASAL_RATE, proposed[Role.BASAL_RATE], Message("Which column holds the basal rate?"))
 
     for index in layout.free(names.DOSES_IN_WORDS):
         title = layout.title(index)
@@ -50,9 +53,17 @@ def _doubt_about(layout: Layout, index: int, role: Role) -> Doubt | None:
         return None
     if math.isnan(scale_of(title, Kind(role.value))):
         unit = UNIT_OF_KIND[Kind(role.value)]
-        text = f"The unit of “{title}” is not understood. Are its numbers in {unit}, or is it to be ignored?"
+        unit = _UNIT_LABELS.get(unit, unit)
+        text = Message(
+            "The unit of “{column}” is not understood. Are its numbers in {unit}, or should it be ignored?",
+            column=title,
+            unit=unit,
+        )
     elif role in DOSE_ROLES and _has_only_ones(layout, index) and not _is_a_flag(layout, index, role):
-        text = f"“{title}” holds no number but 1. Are these doses of 1 U, or marks that are to be ignored?"
+        text = Message(
+            "The only number in “{column}” is 1. Are these doses of 1 U, or only marks that should be ignored?",
+            column=title,
+        )
     else:
         return None
     return Doubt(text, role, (index,), can_be_left_open=True)
@@ -86,7 +97,7 @@ def _without_parts_of_a_total(layout: Layout, columns: list[int]) -> list[int]:
             return [index]
     totals = [index for index in columns if "total" in squeeze(layout.title(index))]
     if totals and not layout.having(*DOSE_ROLES):
-        text = "One dose column says that it is a total, but is not the sum of the others. Which holds the doses?"
+        text = Message("One dose column is called a total, but it is not the sum of the others. Which holds the doses?")
         layout.doubts.append(Doubt(text, names.amount_role(layout.title(totals[0])), tuple(columns)))
     return [] if totals else columns
 
@@ -100,13 +111,13 @@ def _assign_untyped_insulin(layout: Layout, columns: list[int]) -> None:
             continue
         shares_rows = ((_amounts(layout, [index]) > 0) & (_amounts(layout, boluses) > 0)).any()
         if shares_rows:
-            text = f"Does “{layout.title(index)}” hold further doses, or is it to be ignored?"
+            text = Message("Does “{column}” hold further doses, or should it be ignored?", column=layout.title(index))
             layout.doubts.append(Doubt(text, Role.INSULIN, (index,)))
         else:
             layout.assign(Role.INSULIN, index)
 
 
-def _assign_one(layout: Layout, role: Role, columns: list[int], what: str) -> None:
+def _assign_one(layout: Layout, role: Role, columns: list[int], question: Message) -> None:
     """Several columns count only where each has rows, or a time, of its own."""
     if layout.having(role):
         return
@@ -117,7 +128,7 @@ def _assign_one(layout: Layout, role: Role, columns: list[int], what: str) -> No
     if len(clocks) == len(columns) or np.max(in_each_row, initial=0) <= 1:
         layout.assign(role, *columns)
     else:
-        layout.doubts.append(Doubt(f"Which column holds {what}?", role, tuple(columns), can_be_left_open=True))
+        layout.doubts.append(Doubt(question, role, tuple(columns), can_be_left_open=True))
 
 
 def _without_copies(layout: Layout, columns: list[int]) -> list[int]:

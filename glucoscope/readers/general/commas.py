@@ -6,6 +6,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.finishing.glucose_units import UNITS_PART_AT
 from glucoscope.readers.general.layout import Layout
 from glucoscope.readers.roles import AMOUNT_ROLES, READING_ROLES
@@ -36,8 +37,11 @@ def with_whole_numbers(layout: Layout) -> Table:
     for index, is_split in splits.items():
         if index != last and is_split.any():
             raise UnreadableError(
-                f"On {table.place.of(table.lines[is_split][0])} there are more cells than the header has: a decimal "
-                "comma without quotes seems to have split a number. Export it with decimal points or semicolons."
+                Message(
+                    "A row has more cells than the header ({place}). A decimal comma without quotes seems to have "
+                    "split a number. Export the file with decimal points or semicolons.",
+                    place=table.place.of(table.lines[is_split][0]),
+                )
             )
     if last in splits and splits[last].any():
         return _joined(table, last, splits[last])

@@ -4,15 +4,17 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import MOST_ROW_TYPES, Doubt, Layout
 from glucoscope.readers.general.times import clock_columns
 from glucoscope.readers.roles import AMOUNT_ROLES, GLUCOSE_MEANINGS, READING_ROLES, Meaning, Role
+from glucoscope.readers.source_labels import quoted
 from glucoscope.readers.tables.numbers import is_number
 from glucoscope.readers.tables.table import find_names
 
-_WHICH_COLUMN = "Which column holds the glucose readings?"
+_WHICH_COLUMN = Message("Which column holds the glucose readings?")
 _TYPES_NAMED = 6
 _MOST_TYPES_BESIDE_SCANS = 4  # more would be remarks that mention a scan
 _NEVER_A_TYPE = f"{names.NOTE}|{names.DEVICE}|{names.INSULIN_TYPE}|.*model"
@@ -55,7 +57,11 @@ def assign_row_types(layout: Layout, told: dict[str, Meaning]) -> None:
         return
     row_types = layout.cells(layout.type_column).take(layout.typed_rows).distinct()
     if len(row_types) > MOST_ROW_TYPES:
-        raise UnreadableError(f"“{layout.title(layout.type_column)}” holds too many different texts to be row types.")
+        raise UnreadableError(
+            Message(
+                "“{column}” holds too many different texts to be row types.", column=layout.title(layout.type_column)
+            )
+        )
 
     meanings = {text: _meaning(layout, text) for text in row_types}
     for text in filter(names.names_blood, row_types):
@@ -69,10 +75,10 @@ def assign_row_types(layout: Layout, told: dict[str, Meaning]) -> None:
     told = {text.casefold(): meaning for text, meaning in told.items()}
     layout.row_types = {text: told.get(text.casefold(), meaning) for text, meaning in meanings.items()}
 
-    unknown = [f"“{text}”" for text, meaning in layout.row_types.items() if meaning is None]
+    unknown = [quoted(text) for text, meaning in layout.row_types.items() if meaning is None]
     if unknown:
         title = layout.title(layout.type_column)
-        text = f"What are the rows whose “{title}” is {' or '.join(unknown[:_TYPES_NAMED])}?"
+        text = Message("What are the rows whose “{column}” is {types:or}?", column=title, types=unknown[:_TYPES_NAMED])
         layout.doubts.append(Doubt(text, can_be_left_open=has_scans))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.general.names import is_named, names_scan
 from glucoscope.readers.roles import DATA_ROLES, READING_ROLES, SINGLE_ROLES, Meaning, Role
 from glucoscope.readers.tables.column import Column
@@ -105,13 +106,19 @@ class Layout:
 def check_roles(roles: list[Role], meanings: Iterable[Meaning | None] = ()) -> None:
     """Refuses an answer by which the table cannot be read."""
     if Role.TIME not in roles and Role.DAY_NUMBER not in roles:
-        raise UnreadableError("One column must hold the date.")
+        raise UnreadableError(Message("One column must hold the date."))
     if not set(roles) & set(DATA_ROLES) and not (Role.TYPE in roles and _has_diary_rows(meanings)):
-        raise UnreadableError("At least one column must hold glucose, insulin, carbs, food or exercise.")
+        raise UnreadableError(Message("At least one column must hold glucose, insulin, carbs, food or exercise."))
     if Role.VALUE in roles and Role.TYPE not in roles and Role.UNIT not in roles:
-        raise UnreadableError("A value that goes by the type of row needs a column that holds the type, or the unit.")
+        raise UnreadableError(
+            Message("You chose “Value, by type of row”. So another column must hold the type of row, or the unit.")
+        )
     if any(roles.count(role) > 1 for role in SINGLE_ROLES):
-        raise UnreadableError("Only one column each can hold the person, the device, the type of row and the unit.")
+        raise UnreadableError(
+            Message(
+                "Choose at most one column for each of these: the person, the device, the type of row and the unit."
+            )
+        )
 
 
 def _has_diary_rows(meanings: Iterable[Meaning | None]) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from glucoscope.core.errors import OpenQuestionError, UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.answers import LAYOUTS, LayoutAnswer, column_called, no_such_column
 from glucoscope.readers.draft import Draft
 from glucoscope.readers.general import names
@@ -31,7 +32,9 @@ def infer_layout(table: Table, draft: Draft) -> Layout:
         layout = _with_named_columns(table, draft)
     if draft.answers.is_stored and layout.doubts and all(doubt.can_be_left_open for doubt in layout.doubts):
         for doubt in layout.doubts:
-            reason = f"Part of it is not read until you add the file again and answer this. {doubt.text}"
+            reason = Message(
+                "Part of it is not read until you add the file again and answer this. {question}", question=doubt.text
+            )
             draft.left_out.add_whole(table.source, reason, fault=True)
         return layout
     if layout.doubts:
@@ -61,7 +64,9 @@ def _with_named_columns(table: Table, draft: Draft) -> Layout:
         unaided = _unaided(table, answer)
         if unaided is not None:
             if any(unaided.roles.get(index) is None and role is not Role.IGNORE for index, role in named.items()):
-                draft.left_out.remark("An answer about columns was not applied to a table that is clear without it.")
+                draft.left_out.remark(
+                    Message("Your answer about columns was not used for a table that was already clear.")
+                )
             return unaided
     layout = propose_layout(table, named, answer)
     if named or answer.row_types.keys() & layout.row_types.keys():

@@ -3,6 +3,7 @@
 import numpy as np
 
 from glucoscope.core.arrays import MINUTE
+from glucoscope.core.language.message import Message
 from glucoscope.core.limits import GAP_MIN
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Doubt, Layout
@@ -28,11 +29,11 @@ def doubt_missing_glucose(layout: Layout) -> None:
     candidates = [index for index in numeric if _could_be_glucose(layout, index)]
     has_data = layout.has_data or any(doubt.role in DATA_ROLES for doubt in layout.doubts)
     if candidates:
-        text = "No column is named as glucose, or has its unit. Which column holds the glucose readings?"
+        text = Message("No column has glucose or a glucose unit in its name. Which column holds the glucose readings?")
         offered = candidates if has_data else [*candidates, *(index for index in numeric if index not in candidates)]
         layout.doubts.append(Doubt(text, Role.GLUCOSE, tuple(offered), may_be_unrelated=True))
     elif not has_data and (doses := [index for index in numeric if names.mentions_insulin(layout.title(index))]):
-        text = "No column is known to hold glucose or doses. Which column holds doses of insulin, in units?"
+        text = Message("No column was recognised as glucose or doses. Which column holds doses of insulin, in units?")
         layout.doubts.append(Doubt(text, Role.INSULIN, tuple(doses), may_be_unrelated=True))
     elif not has_data:
         raise UnrelatedTableError

@@ -8,6 +8,7 @@ from glucoscope.core.errors import Choice, Question
 from glucoscope.readers.answers import LAYOUTS, LayoutAnswer
 from glucoscope.readers.general.layout import Doubt, Layout, column_keys, layout_key
 from glucoscope.readers.roles import EVENT_MEANINGS, Meaning, Role
+from glucoscope.readers.source_labels import with_examples
 
 PREVIEW_ROWS = 5
 
@@ -77,7 +78,7 @@ def _choice(layout: Layout, doubt: Doubt, index: int, columns: tuple[ColumnPrevi
     roles = {column.key: column.role for column in columns}
     roles[columns[index].key] = doubt.role or Role.IGNORE
     answer = LayoutAnswer(roles).as_text(layout_key(layout.table))
-    return Choice(answer, f"{layout.title(index)}: {layout.cells(index).examples()}")
+    return Choice(answer, with_examples(layout.title(index), layout.cells(index).examples()))
 
 
 def _column_previews(layout: Layout) -> tuple[ColumnPreview, ...]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import AUTOMATIC, Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.general import names
@@ -97,8 +98,11 @@ class _Reading:
         if day is not None and self.layout.roles[day] is Role.DAY_NUMBER:
             dates = dates.rewrite(_date_of_day_number)
             self.draft.left_out.remark(
-                f"The table has day numbers and no dates, so day 0 is shown as {DAY_ZERO.day} {DAY_ZERO:%B %Y}. "
-                "Weekdays mean nothing."
+                Message(
+                    "The table has day numbers and no dates, so day 0 is shown as {day:long_date}. The days of the "
+                    "week are not real.",
+                    day=DAY_ZERO,
+                )
             )
         if clock is None:
             dates, clocks = self._with_am_pm(dates), None
@@ -111,7 +115,7 @@ class _Reading:
             rows.assume_utc()
         if (rows.stamps.offset_min == 0).any() and self.layout.having(Role.OFFSET):
             _state_local_time(rows, self._column(Role.OFFSET))
-        rows.skip(self.table[names.CONTROL_TEST].filled, "Control-solution test")
+        rows.skip(self.table[names.CONTROL_TEST].filled, Message("A test of the meter with control solution"))
         rows.name_rest_by(self.table[self.layout.first(Role.TYPE, Role.INSULIN_TYPE)])
         return rows
 
@@ -144,7 +148,9 @@ class _Reading:
             types = self.table[self.layout.type_column]
             by_unit = unit.map(lambda text: scale_of(text, kind) if names_a_unit(text) else np.nan, float)
             scale = np.where(unit.filled, by_unit, types.map(lambda text: scale_of(text, kind), float))
-            rows.skip(where & np.isnan(scale), "The unit is not one that is read for this type of row", fault=True)
+            rows.skip(
+                where & np.isnan(scale), Message("Glucoscope cannot read this unit for this type of row"), fault=True
+            )
             if kind is Kind.BASAL_RATE:
                 rows.amount(kind, self.table[index], where, scale, origin=index)
             elif kind is Kind.CARBS:
@@ -158,7 +164,7 @@ class _Reading:
         in_grams = unit.map(names.is_in_grams_per_litre, bool) | names.is_in_grams_per_litre(values.title)
         has_other_unit = unit.filled & ~unit.map(Unit.named_in, bool) & ~in_grams
         if not Unit.named_in(values.title):
-            rows.skip(where & values.filled & has_other_unit, "The unit is not one of glucose")
+            rows.skip(where & values.filled & has_other_unit, Message("The unit is not a glucose unit"))
         fields: dict[str, Any] = {"origin": index}
         if in_grams.any():
             fields["scale"] = np.where(in_grams, _MGDL_PER_GRAM_A_LITRE, 1)
@@ -198,10 +204,15 @@ class _Reading:
             rows.amount(kind, amounts, where, origin=index)
             return
         where = where & amounts.filled
-        rows.skip(where & descriptions.matches("prim(e|ing)"), "Insulin that primed a pump or pen")
+        rows.skip(
+            where & descriptions.matches("prim(e|ing)"),
+            Message("Priming: insulin that prepares a pump or pen and does not enter the body"),
+        )
         is_basal = where & descriptions.matches("basal") & ~descriptions.matches("long|bolus")
         if not _are_injections(rows, is_basal) or descriptions.take(is_basal).matches("temp|rate").any():
-            rows.skip(is_basal, "Basal insulin that is not said to be a rate or a dose", fault=True)
+            rows.skip(
+                is_basal, Message("Basal insulin, but the file does not say if it is a rate or a dose"), fault=True
+            )
         is_automatic = descriptions.matches(_AUTOMATIC) | bool(re.search(_AUTOMATIC, amounts.title, re.IGNORECASE))
         rows.amount(Kind.BOLUS, amounts, where & is_automatic, detail=AUTOMATIC, origin=index)
         is_slow = descriptions.rewrite(kind_of_insulin).matches(Kind.LONG_ACTING)

@@ -1,6 +1,7 @@
 """Which columns of a general table give the time."""
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.general import names
 from glucoscope.readers.general.layout import Doubt, Layout
 from glucoscope.readers.roles import Role
@@ -53,9 +54,11 @@ def _assign_date(layout: Layout) -> None:
 
     candidates = _likeliest(layout, stamped or dates_alone or counted or day_numbers)
     if not candidates:
-        raise UnreadableError("No column holds dates that can be read. Write them like 2024-03-18 07:30.")
+        raise UnreadableError(Message("No column holds dates that can be read. Write them like 2024-03-18 07:30."))
     if len(candidates) > 1:
-        layout.doubts.append(Doubt("Which column holds the local time of each reading?", Role.TIME, tuple(candidates)))
+        layout.doubts.append(
+            Doubt(Message("Which column holds the local time of each reading?"), Role.TIME, tuple(candidates))
+        )
     else:
         layout.assign(Role.DAY_NUMBER if candidates[0] in day_numbers else Role.TIME, candidates[0])
 
@@ -83,7 +86,9 @@ def _assign_clock(layout: Layout) -> None:
     if clocks:
         layout.assign(Role.CLOCK, min(clocks, key=lambda index: abs(index - date - 1)))
     elif not is_counted_time(layout.cells(date)) and not layout.cells(date).matches(":").any():
-        raise UnreadableError(f"The column “{layout.title(date)}” holds dates, but no column holds a time of day.")
+        raise UnreadableError(
+            Message("The column “{column}” holds dates, but no column holds a time of day.", column=layout.title(date))
+        )
 
 
 def _has_clock(layout: Layout, index: int) -> bool:

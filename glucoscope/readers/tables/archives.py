@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import IO, Any, cast
 
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.refusals import WholeFileError
 
@@ -67,7 +68,9 @@ class Allowance:
     def check(self, size: int) -> None:
         if size > self.bytes_left:
             raise WholeFileError(
-                "The archive unpacks to far more than any export does, so it was not opened: unpack it first."
+                Message(
+                    "The archive was not opened, because its contents are far larger than any export: unpack it first."
+                )
             )
 
     def spend(self, size: int) -> None:
@@ -78,15 +81,21 @@ class Allowance:
         self.members += count
         if self.members > self.most_members:
             raise WholeFileError(
-                f"The archive holds more than {self.most_members:,} files, the limit for its size: unpack it first."
+                Message(
+                    "The archive holds more than {files:,} files, the limit for its size: unpack it first.",
+                    files=self.most_members,
+                )
             )
 
     def admit_inner_tables(self, count: int) -> None:
         self.inner_tables += count
         if self.inner_tables > self.most_inner_tables:
             raise WholeFileError(
-                f"The file holds more than {self.most_inner_tables:,} inner files, sheets or tables, "
-                "the limit for its size: unpack it or split it first."
+                Message(
+                    "The file holds more than {parts:,} inner files, sheets or tables, the limit for its size: unpack"
+                    " it or split it first.",
+                    parts=self.most_inner_tables,
+                )
             )
 
 
@@ -121,7 +130,11 @@ def read_all(stream: IO[bytes], most: int = limits.TEXT_BYTES) -> bytes:
     while block := stream.read(limits.MB):
         data.write(block)
         if data.tell() > most:
-            raise WholeFileError(f"The file is larger than the limit of {most // limits.MB:,} MB for its kind.")
+            raise WholeFileError(
+                Message(
+                    "The file is larger than the limit of {megabytes:,} MB for its kind.", megabytes=most // limits.MB
+                )
+            )
     return data.getvalue()
 
 
@@ -134,7 +147,7 @@ def _unpack(path: str, stream: Any, allowance: Allowance, depth: int, stated_byt
     if not start.startswith((*_ZIP_STARTS, _GZIP_START)):
         yield Member(path, stream, start, start.startswith(OLD_EXCEL_START), stated_bytes)
     elif depth > limits.ARCHIVE_DEPTH:
-        raise WholeFileError("The archive is nested too deeply: unpack it first.")
+        raise WholeFileError(Message("The archive has too many archives inside each other: unpack it first."))
     elif start.startswith(_ZIP_STARTS):
         seekable = stream if depth == 0 else io.BytesIO(read_all(stream))
         yield from _unzip(path, seekable, allowance, depth)
@@ -149,7 +162,7 @@ def _unzip(path: str, stream: IO[bytes], allowance: Allowance, depth: int) -> It
     entries = archive.infolist()
     files = [entry for entry in entries if not entry.filename.endswith("/") and not is_hidden(entry.filename)]
     if any(entry.compress_type not in _BOUNDED_METHODS for entry in entries):
-        raise WholeFileError("The zip uses an unusual compression method: unpack it first.")
+        raise WholeFileError(Message("The zip uses an unusual compression method: unpack it first."))
     unpacked_bytes = sum(entry.file_size for entry in entries)
     allowance.check(unpacked_bytes)
     if len(entries) > 2 * limits.ARCHIVE_MEMBERS:  # with folders, hidden files and the parts of a workbook
@@ -157,7 +170,11 @@ def _unzip(path: str, stream: IO[bytes], allowance: Allowance, depth: int) -> It
 
     if "xl/workbook.xml" in archive.namelist():
         if unpacked_bytes > limits.WORKBOOK_BYTES:
-            raise WholeFileError(f"The workbook unpacks to more than {limits.WORKBOOK_BYTES // limits.MB:,} MB.")
+            raise WholeFileError(
+                Message(
+                    "The workbook unpacks to more than {megabytes:,} MB.", megabytes=limits.WORKBOOK_BYTES // limits.MB
+                )
+            )
         allowance.spend(unpacked_bytes)
         stream.seek(0)
         yield Member(path, stream, _ZIP_STARTS[0], is_workbook=True)
@@ -168,7 +185,7 @@ def _unzip(path: str, stream: IO[bytes], allowance: Allowance, depth: int) -> It
         allowance.admit_inner_tables(len(files))
     for entry in files:
         if entry.flag_bits & _ENCRYPTED:
-            raise WholeFileError("The zip is protected by a password: unpack it first.")
+            raise WholeFileError(Message("The zip is protected by a password: unpack it first."))
         with _unpacking():
             inner = _metered(archive.open(entry), allowance)
         yield from _unpack(f"{path}/{entry.filename}".lstrip("/"), inner, allowance, depth + 1, entry.file_size)
@@ -183,4 +200,4 @@ def _unpacking() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError):
-        raise WholeFileError("The archive is damaged or was cut short.") from None
+        raise WholeFileError(Message("The archive is damaged or was cut short.")) from None

@@ -5,6 +5,7 @@ import io
 import re
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 
 _WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # What Excel saves in Central Europe, Russia, China and Japan. A short list leaves fewer ways to guess wrong.
@@ -65,5 +66,7 @@ def _telling_part(data: bytes) -> bytes:
 
 def not_text() -> UnreadableError:
     return UnreadableError(
-        "This is a binary file, not an export. Glucoscope reads CSV, TXT, JSON, XML, Excel, zip and gz."
+        Message(
+            "Glucoscope cannot read this kind of file (a binary file). It reads CSV, TXT, JSON, XML, Excel, zip and gz."
+        )
     )

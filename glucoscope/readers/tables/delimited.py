@@ -17,6 +17,7 @@ import pyarrow.csv
 
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.places import Place
@@ -66,7 +67,7 @@ class DelimitedText:
             self._tokenise(has_quotes, builder)
         table = builder.table(self.source, counted=True).without_empty_rows()
         if quoted and self._ends_inside_a_row(table):
-            left_out.add(self.source, table.lines[-1:], "The file was cut short inside this row", fault=True)
+            left_out.add(self.source, table.lines[-1:], Message("The file was cut short inside this row"), fault=True)
             table = table.take(slice(-1))
         return table if self._separator == "," else replace(table, cell_counts=None)
 
@@ -164,7 +165,10 @@ class DelimitedText:
                 runs_on = reader.line_num > line or "end of data" in str(error)
                 if runs_on and left_out is not None:
                     raise UnreadableError(
-                        f"A quotation mark on line {line} is never closed. The file may have been cut short."
+                        Message(
+                            "A quotation mark on line {line} is never closed. The file may have been cut short.",
+                            line=line,
+                        )
                     ) from None
                 broken_lines.append(line)
             else:
@@ -172,7 +176,7 @@ class DelimitedText:
                     yield line, cells
             line = reader.line_num + 1
         if left_out is not None:
-            left_out.add(self.source, np.array(broken_lines), "Misplaced quotation mark", fault=True)
+            left_out.add(self.source, np.array(broken_lines), Message("Misplaced quotation mark"), fault=True)
 
     def _csv_reader(self, lines: Iterable[str], quoted: bool) -> Any:
         quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
@@ -203,4 +207,8 @@ def _line_breaks(columns: list[pa.Array]) -> Array:
 
 
 def _line_too_long() -> UnreadableError:
-    return UnreadableError(f"A line is longer than {limits.LINE_CHARACTERS:,} characters: this is not a table.")
+    return UnreadableError(
+        Message(
+            "A line is longer than {characters:,} characters: this is not a table.", characters=limits.LINE_CHARACTERS
+        )
+    )

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.places import Place
 from glucoscope.readers.tables.cells import CHUNK_ROWS, TableBuilder, as_texts, blanks
@@ -104,7 +105,7 @@ def _parse(stream: IO[bytes], prefix: str, largest_item: int) -> Iterator[JsonRe
             watched.depth = 0
             yield _as_record(item)
     except (ijson.JSONError, ValueError, SystemError):
-        raise UnreadableError("The JSON is damaged or was cut short.") from None
+        raise UnreadableError(Message("The JSON is damaged or was cut short.")) from None
 
 
 class _Watched:
@@ -129,9 +130,13 @@ class _Watched:
         opened = brackets.count(b"[") + brackets.count(b"{")
         self.depth += opened - (len(brackets) - opened)
         if self.depth > limits.JSON_DEPTH:
-            raise UnreadableError("The JSON is nested too deeply to be an export.")
+            raise UnreadableError(Message("The JSON has too many levels to be an export."))
         if self.item_bytes > self._largest_item:
-            raise UnreadableError("The JSON is not a list of small records, as Nightscout and Tidepool write.")
+            raise UnreadableError(Message("The JSON is not a list of small records, as Nightscout and Tidepool write."))
         if self._total_bytes > limits.JSON_BYTES:
-            raise UnreadableError(f"The JSON is larger than the limit of {limits.JSON_BYTES // limits.MB:,} MB.")
+            raise UnreadableError(
+                Message(
+                    "The JSON is larger than the limit of {megabytes:,} MB.", megabytes=limits.JSON_BYTES // limits.MB
+                )
+            )
         return block

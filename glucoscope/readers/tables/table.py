@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.places import Place
 from glucoscope.readers.tables.column import PADDING, Column
@@ -74,7 +76,7 @@ class Table:
 
     def title(self, index: int) -> str:
         name = self.header[index] if index < len(self.header) else ""
-        return name or f"column {index + 1}"
+        return name or _numbered_title(index + 1)
 
     def row(self, index: int) -> list[str]:
         return clean_cells([column.cell(index) for column in self.columns])
@@ -142,3 +144,9 @@ def clean_cells(cells: Sequence[str]) -> list[str]:
     while cleaned and not cleaned[-1]:
         cleaned.pop()
     return cleaned
+
+
+@cache
+def _numbered_title(number: int) -> Message:
+    # Translators: the name of a column that has none in the file.
+    return Message("column {number}", number=str(number))

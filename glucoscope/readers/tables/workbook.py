@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from glucoscope.core.errors import GlucoscopeError, UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.places import Place
 from glucoscope.readers.tables.cells import NumberedRow, build_table, cell_text
@@ -77,4 +78,6 @@ def _reading() -> Iterator[None]:
     except (GlucoscopeError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException:  # on some damage calamine panics, which is no Exception
-        raise UnreadableError("The workbook is damaged, was cut short, or is protected by a password.") from None
+        raise UnreadableError(
+            Message("The workbook is damaged, was cut short, or is protected by a password.")
+        ) from None

@@ -7,6 +7,7 @@ from typing import Any
 
 import xlrd
 
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.refusals import WholeFileError
 from glucoscope.readers.tables.cells import NumberedRow
@@ -34,7 +35,9 @@ class OldWorkbook:
         sheet = self._book.sheet_by_name(name)
         self._heights[name] = sheet.nrows
         if sum(self._heights.values()) > limits.OLD_WORKBOOK_ROWS:
-            raise WholeFileError(f"The workbook's sheets span more than {limits.OLD_WORKBOOK_ROWS:,} rows.")
+            raise WholeFileError(
+                Message("The workbook's sheets span more than {rows:,} rows.", rows=limits.OLD_WORKBOOK_ROWS)
+            )
         for index in range(sheet.nrows):
             cells = list(map(self._value, sheet.row_types(index), sheet.row_values(index)))
             if cells.count("") < len(cells):

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.tables.cells import NumberedRow
 
@@ -96,9 +97,12 @@ def _check_extents(archive: zipfile.ZipFile) -> None:
         empty_cells += spanned - filled
         if spanned > limits.SHEET_CELLS or empty_cells > limits.EMPTY_WORKBOOK_CELLS:
             raise UnreadableError(
-                f"A sheet spans more than {limits.SHEET_CELLS:,} cells, or all span over "
-                f"{limits.EMPTY_WORKBOOK_CELLS:,} empty ones. "
-                "Delete any stray cell far from the table, or save the sheet as CSV."
+                Message(
+                    "The workbook is too large: a sheet spans more than {cells:,} cells, or all sheets together span "
+                    "over {empty:,} empty ones. Delete any single cell far from the table, or save the sheet as CSV.",
+                    cells=limits.SHEET_CELLS,
+                    empty=limits.EMPTY_WORKBOOK_CELLS,
+                )
             )
 
 
