@@ -28,7 +28,9 @@ def page(new_page, server):
 def test_a_dropped_file_gets_a_receipt_and_can_be_joined_renamed_exported_and_deleted(page, server):
     visit(page, "/data")
     page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(DROP, CLARITY)})
-    expect(page.locator("#library")).to_contain_text("22.5 U in 2 doses")
+    expect(page.get_by_text("Imported 1 day of glucose, insulin and carbs.")).to_be_visible()
+    page.locator("#library summary").get_by_text("Details").click()
+    expect(page.get_by_text("22.5 U in 2 doses")).to_be_visible()
     assert "Secret" not in page.url
 
     owner = page.locator("#add-to")
@@ -183,7 +185,7 @@ def test_a_double_click_on_undo_only_undoes(page):
         page.get_by_role("button", name="Undo my choice").dblclick()
         until_held(page, held, 1)
     expect(page.locator("#streams")).to_contain_text("unless you choose.")
-    expect(page.get_by_text("The densest stream now counts first.")).to_have_count(1)
+    expect(page.get_by_text("The stream with the most frequent readings now counts first.")).to_have_count(1)
 
 
 def test_a_second_tab_overwrites_no_newer_name_and_lets_go_of_a_deleted_person(page):

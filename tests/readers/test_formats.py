@@ -122,7 +122,7 @@ def test_the_receipt_accounts_for_every_row(read):
     receipt = receipt_of(contents, contents.subjects[0])
     assert receipt.facts == {
         "Format": "Dexcom Clarity",
-        "Dates": "Mon 18 Mar 2024",
+        "Dates": "Mon, 18 Mar 2024",
         "Unit": "mg/dL",
         "Readings": "2 sensor readings, 1 fingerstick",
         "Insulin": "22.5 U in 2 doses",
@@ -133,4 +133,4 @@ def test_the_receipt_accounts_for_every_row(read):
 
 def test_a_receipt_counts_exercise_and_food_without_an_amount(read):
     contents = read("person,time,kind,value,unit\nA,2024-03-18T08:00:00,meal,,\nA,2024-03-18T17:00:00,exercise,,\n")
-    assert receipt_of(contents, contents.subjects[0]).facts["Diary"] == "1 meal with no amount, 1 entry of exercise"
+    assert receipt_of(contents, contents.subjects[0]).facts["Diary"] == "1 meal with no amount, 1 exercise entry"

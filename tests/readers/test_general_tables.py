@@ -205,7 +205,7 @@ def test_an_answer_about_columns_applies_only_to_the_tables_that_ask(read):
     files["c.csv"] = timed("CGM", 130, 140)
     contents = read(zipped(files), glucose_column="value")
     assert [subject.rows.value.sum() for subject in contents.subjects] == [230, 185, 270]
-    assert "was not applied" in contents.left_out.remarks[0]
+    assert "was not used" in contents.left_out.remarks[0]
 
 
 def test_a_unit_given_for_several_files_applies_only_where_it_is_open(read):

@@ -22,7 +22,7 @@ def copies(content, count):
 PAST_A_LIMIT = {
     "zips of many tables": (lambda: copies(copies(TABLE, 100), 100), "inner files"),
     "many tables": (lambda: copies(TABLE, 3_000), "more than 2,\\d+ files"),
-    "zips of long tables": (lambda: copies(copies(TABLE * 40_000, 6), 4), "unpacks to far more"),
+    "zips of long tables": (lambda: copies(copies(TABLE * 40_000, 6), 4), "far larger than any export"),
     "sheets": (lambda: workbook_of(**{f"s{number}": [] for number in range(600)}), "sheets"),
     "lists": (lambda: json.dumps({f"{number}": [ENTRY] for number in range(600)}), "inner files"),
     "stacked tables": (lambda: TABLE * 600, "tables"),
@@ -48,7 +48,7 @@ def test_stray_cells_are_counted_over_all_the_sheets(read, monkeypatch):
     monkeypatch.setattr(limits, "EMPTY_WORKBOOK_CELLS", 50_000)
     stray = [["time", "glucose"], ["2024-03-18 07:00", 110], *[[]] * 20_000, [None, "x"]]
     assert taken(read(workbook_of(a=stray))) == [("meter", 110)]
-    with pytest.raises(UnreadableError, match="stray cell"):
+    with pytest.raises(UnreadableError, match="single cell far from the table"):
         read(workbook_of(a=stray, b=stray))
 
 

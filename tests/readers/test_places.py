@@ -120,7 +120,7 @@ def test_a_stray_cell_far_away_is_refused_before_it_fills_the_memory(read):
     book.active["XFD1000000"] = "far"
     book.save(far := io.BytesIO())
     assert taken(read(near.getvalue())) == [("meter", 110)]
-    with pytest.raises(UnreadableError, match="stray cell"):
+    with pytest.raises(UnreadableError, match="single cell far from the table"):
         read(far.getvalue())
 
 

@@ -121,7 +121,7 @@ def test_apple_health_is_read_around_its_damage(read):
     contents = read(doctype + health(record(source="A\x0bpp"), workout, record(source="R&D"), record("StepCount")))
     assert (taken(contents), contents.subjects[0].rows.line.tolist()) == ([("meter", 100)], [6])
     assert [fault.where() for fault in contents.left_out.faults] == ["line 8"]
-    assert contents.left_out.remarks == ["Records of other types were not read: 1, such as StepCount."]
+    assert contents.left_out.notes() == ["Records of other types were not read: 1, such as StepCount."]
 
 
 def test_apple_health_is_read_across_blocks_and_past_long_runs_of_workouts(read):

@@ -40,24 +40,14 @@ def receipt(
     taken = receipt_of(contents, subject, known_before)
     left_out = contents.left_out
     routine = [omission for omission in left_out.omissions if not omission.fault]
-    unread_parts = sum(omission.is_whole for omission in routine)
+    dates = None if subject.is_study else small_print(words.dates_text(subject.rows))
     return receipt_box(
         taken.file,
         buttons,
-        html.P(
-            flat(html.Strong(words.headline(subject)), not subject.is_study and [" ", words.dates_text(subject.rows)])
-        ),
+        html.Div(flat(html.Strong(words.headline(subject)), dates)),
         _facts(more_facts),
         _warnings(part, _by_line_button(which)),
-        small_print(
-            ngettext(
-                "{n} part of this file was not read. See Details.",
-                "{n} parts of this file were not read. See Details.",
-                unread_parts,
-            )
-        )
-        if unread_parts
-        else None,
+        _unread_parts(routine),
         details(
             _("Details"),
             stack(
@@ -99,6 +89,20 @@ def receipt_box(name: str, buttons: Node, *contents: Node) -> html.Div:
 
 def _lines(lines: list[str], look: str = "") -> Node:
     return html.P("\n".join(lines[:_MOST_REASONS]), className=f"lines {look}") if lines else None
+
+
+def _unread_parts(omissions: Sequence[Omission]) -> Node:
+    """Sheets and inner files, which are mostly about other things but may be missed."""
+    parts = sum(omission.is_whole for omission in omissions)
+    if not parts:
+        return None
+    return small_print(
+        ngettext(
+            "{n} part of this file was not read. See Details.",
+            "{n} parts of this file were not read. See Details.",
+            parts,
+        )
+    )
 
 
 def _routine_rows(omissions: Sequence[Omission], which: str) -> html.Div:

@@ -62,8 +62,8 @@ def test_our_reading_is_shown_and_every_part_of_it_can_be_changed(read):
         ({"row-type-1": ""}, "each type of row"),
         ({"column-0": "ignore"}, "date"),
         ({"column-2": "ignore"}, "glucose, insulin, carbs, food or exercise"),
-        ({"column-1": "ignore"}, "needs a column that holds the type"),
-        ({"column-3": "type"}, "Only one column"),
+        ({"column-1": "ignore"}, "another column must hold the type"),
+        ({"column-3": "type"}, "at most one column"),
         ({"column-3": "nonsense"}, "Reload"),
     ],
 )
