@@ -77,9 +77,12 @@ def merge_patients(change: Change, source_id: str, target_id: str) -> None:
         first, second = source.as_text()[detail], target.as_text()[detail]
         if first and second and not _is_same(first, second):
             raise Unavailable(BadDetails.CONTRADICTION, first=first, second=second)
-    are_both_archived = {source_id, target_id} <= rows.archived_ids(change)
-    rows.store_patient(change, target_id, target.filled_from(source))
-    rows.store_archived(change, target_id, are_both_archived)
+    archived = rows.archived_ids(change)
+    rows.delete_patient(change, source_id)
+    if (merged := target.filled_from(source)) != target:
+        rows.store_patient(change, target_id, merged)
+    if target_id in archived and source_id not in archived:
+        rows.store_archived(change, target_id, False)
 
 
 def _checked(patient: Patient) -> Patient:
