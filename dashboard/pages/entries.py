@@ -1,6 +1,6 @@
 """Adding, changing and removing a meal or exercise at one moment. What was imported can only be given words."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import dash_mantine_components as dmc
 import pandas as pd
@@ -18,13 +18,24 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.hand_entries import SAME_ENTRY_MIN, HandEntry, entries_in, twin_of
 from glucoscope.core.period import Period
 from glucoscope.core.person import Note, NoteKind
+from glucoscope.presentation.messages.amounts import (
+    GRAMS_IN,
+    CarbUnit,
+    carb_decimals,
+    carb_unit,
+    carb_unit_name,
+    carb_value,
+    carbs,
+    in_carb_unit,
+)
 from glucoscope.presentation.messages.review import entries as text
 from glucoscope.presentation.messages.translation import N_, _
-from glucoscope.storage.entering import LONGEST_WORDS, add_entry, check_entry, stored_entries, take_entry
+from glucoscope.storage.entering import LONGEST_WORDS, MOST_CARBS_G, add_entry, check_entry, stored_entries, take_entry
 
 _NEAR = pd.Timedelta(minutes=SAME_ENTRY_MIN)
 _MOST_LISTED = 24
 _MOST_NEAR = 4
+_GRAM_DECIMALS = 3
 
 
 class _Kinds(Choice):
@@ -81,7 +92,7 @@ def save_words(view: View, fields: Fields) -> Done:
 def restore_entry(view: View, fields: Fields) -> Done:
     with view.workspace.library.changing() as change:
         add_entry(change, view.workspace.entry(fields["person"]).id, _entry_in(fields))
-    return Done(say=_("It is back."))
+    return Done(say=_("The entry is back."))
 
 
 def add_button(view: View, control: ClickedMoment, period: Period, label: str) -> Node:
@@ -105,7 +116,9 @@ def entry_list(view: View, control: ClickedMoment, period: Period) -> Node:
         )
         for entry in entries[-_MOST_LISTED:]
     ]
-    more = len(entries) > _MOST_LISTED and small_print(_("These are the latest. On Explore, zoom in for earlier ones."))
+    more = len(entries) > _MOST_LISTED and small_print(
+        _("These are the latest. To find earlier ones, zoom in on the Explore page.")
+    )
     return details(_("Change a meal or exercise"), stack(html.Ul(items, className="items"), more))
 
 
@@ -123,14 +136,14 @@ def _forms(view: View, time: pd.Timestamp) -> list[Node]:
     forms = [form for _time, form in sorted(timed, key=lambda pair: abs(pair[0] - time))[:_MOST_NEAR]]
 
     entry = HandEntry(time, view[KIND] == NoteKind.MEAL, None, "")
-    form = Form(save_entry, person=view.person.id, is_food=entry.is_food, at=time.isoformat())
+    form = Form(save_entry, person=view.person.id, is_food=entry.is_food, at=time.isoformat(), **_amount_facts(entry))
     new = stack(row(KIND.widget(view)), form(*_inputs(form, entry), row(form.button(_("Add"), "primary"))))
     return [*forms, details(_("Add another"), new)] if forms else [new]
 
 
 def _own_form(view: View, note: Note) -> Node:
     entry = note.entry
-    form = Form(save_entry, person=view.person.id, is_food=entry.is_food, note=note.id)
+    form = Form(save_entry, person=view.person.id, is_food=entry.is_food, note=note.id, **_amount_facts(entry))
     twin = twin_of(view.person.imported, entry)
     return form(
         html.H3(_("Your meal") if entry.is_food else _("Your exercise")),
@@ -145,16 +158,27 @@ def _words_form(view: View, entry: HandEntry, note: Note | None) -> Node:
     form = Form(save_words, person=view.person.id, is_food=entry.is_food, time=entry.time.isoformat())
     return form(
         html.H3(f"{view.look.notation.moment(entry.time)} · {text.entry_line(entry)}"),
-        small_print(_("This came from a file, so its time and amount cannot be changed. You can give it words.")),
+        small_print(_("This came from a file, so its time and amount cannot be changed. You can add your own words.")),
         field_row(_words_input(form, entry.is_food, note.text if note else ""), form.button(_("Save"), "primary")),
     )
 
 
+def _amount_facts(entry: HandEntry) -> dict[str, Any]:
+    """A form is read in the unit that it shows, even if another tab has changed the browser's since."""
+    if not entry.is_food:
+        return {}
+    return {"carb_unit": carb_unit.get(), "shown_carbs": _shown_amount(entry), "stored_grams": entry.amount}
+
+
+def _shown_amount(entry: HandEntry) -> float | None:
+    return round(carb_value(entry.amount), carb_decimals(1)) if entry.is_food and entry.amount else entry.amount
+
+
 def _inputs(form: Form, entry: HandEntry) -> list[Node]:
     amount = number_input(
-        label=_("Carbs (g), if known") if entry.is_food else _("Minutes, if known"),
-        w=135,
-        **form.field("amount", entry.amount or ""),
+        label=_("Carbs ({unit}), if known", unit=carb_unit_name()) if entry.is_food else _("Minutes, if known"),
+        w=165,
+        **form.field("amount", _shown_amount(entry) or ""),
     )
     when = time_fields(form, _("When"), "time", entry.time)
     return [field_row(_words_input(form, entry.is_food, entry.words)), field_row(when, amount)]
@@ -174,7 +198,21 @@ def _entry_in(fields: Fields) -> HandEntry:
     amount = fields.number("amount") if fields.text("amount") else 0
     if pd.isna(amount):
         raise GlucoscopeError(_("Give the amount as a number, or leave it empty."))
+    if amount and "carb_unit" in fields:
+        amount = _grams_typed(amount, fields)
     return HandEntry(time, bool(fields["is_food"]), amount or None, " ".join(fields.text("words").split()))
+
+
+def _grams_typed(typed: float, fields: Fields) -> float:
+    if typed == fields["shown_carbs"]:
+        return fields["stored_grams"]  # what was rounded for the form stays as it was
+    unit = CarbUnit(fields["carb_unit"])
+    grams = round(typed * GRAMS_IN[unit], _GRAM_DECIMALS)
+    if not 0 < grams <= MOST_CARBS_G:
+        with in_carb_unit(unit):
+            most = carbs(MOST_CARBS_G - MOST_CARBS_G % GRAMS_IN[unit])
+        raise GlucoscopeError(_("Give the carbs as a number up to {most}, or leave them empty.", most=most))
+    return grams
 
 
 def _words_for(imported: HandEntry, notes: list[Note]) -> Note | None:

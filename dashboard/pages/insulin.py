@@ -38,7 +38,13 @@ def _has_no_pump(view: View) -> bool:
     return not view.review.insulin.has_pump
 
 
-@card("doses", N_("Total daily dose"), height=300, method=text.total_method, downloads={"insulin": "CSV"})
+@card(
+    "doses",
+    N_("Total daily dose"),
+    height=300,
+    method=text.total_method,
+    downloads={"insulin": N_("Insulin by day (CSV)")},
+)
 def doses(view: View) -> Panel:
     if not view.review.insulin.is_recorded:
         answer = text.none_recorded()
@@ -48,7 +54,8 @@ def doses(view: View) -> Panel:
     step = figures.dose_step(view.period, view.look)
     hint = _("Click a bar to open its day.") if step is Step.DAY else text.bars_are_means(step)
     tiles = amount_tiles([*text.amounts(daily), *text.pump_amounts(daily)])
-    return Panel(answer.title, paragraph(answer.text, hint), figures.daily_doses(daily, view.period, view.look), tiles)
+    plot = figures.daily_doses(daily, view.period, view.look)
+    return Panel(answer.title, paragraph(answer.text, hint), plot, stack(tiles, small_print(text.terms())))
 
 
 @download("insulin", who="members")
@@ -81,11 +88,11 @@ def basal_totals(view: View) -> Panel:
     return Panel(
         answer.title,
         answer.text,
-        body=table((_("From"), _("For"), _("Basal")), rows, _("The latest times on schedule")),
+        body=table((_("Starts at"), _("How long"), _("Basal")), rows, _("The latest times in manual mode")),
     )
 
 
-@card("suspensions", N_("Suspensions"), 5, height=220)
+@card("suspensions", N_("Insulin stops (suspensions)"), 5, height=220)
 def suspensions(view: View) -> Panel:
     if _has_no_pump(view):
         return HIDDEN
@@ -93,9 +100,7 @@ def suspensions(view: View) -> Panel:
     answer = text.suspensions(stops)
     if stops.table.empty:
         return Panel(answer.title, answer.text, empty=True)
-    causes = table(
-        (_("Stopped"), _("Times"), _("In all"), _("A day")), text.suspension_rows(stops), _("Suspensions by cause")
-    )
+    causes = table(text.suspension_header(), text.suspension_rows(stops), _("Insulin stops by cause"))
     return Panel(answer.title, answer.text, figures.suspension_dots(stops, view.look), causes)
 
 
@@ -106,7 +111,7 @@ def timing(view: View) -> Panel:
     result = view.review.insulin.meal_timing
     answer = text.meal_timing(result)
     rows = [text.timing_row(result, when) for when in Timing]
-    body: list[Node] = [table((_("Dose"), _("Meals"), _("Typically by")), rows, _("When the dose was taken"))]
+    body: list[Node] = [table(text.timing_header(), rows, _("When the dose was taken"))]
     undosed = result.meals[result.meals.timing == Timing.NO_DOSE].tail(_LATEST_MEALS)[::-1]
     if len(undosed):
         links = [go_button(view.look.notation.moment(time), day=time.isoformat()) for time in undosed.time]
@@ -114,7 +119,7 @@ def timing(view: View) -> Panel:
     return Panel(answer.title, answer.text, body=stack(body))
 
 
-@card("sites", N_("Site wear"), 6, height=280, method=text.site_method)
+@card("sites", N_("Days on one infusion site"), 6, height=280, method=text.site_method)
 def sites(view: View) -> Panel:
     if _has_no_pump(view) or _lacks(view, Kind.SITE_CHANGE):
         return HIDDEN
@@ -133,6 +138,7 @@ def settings(view: View) -> Panel:
     changes, pager = CHANGE_PAGES.turn(view, result.changes, _CHANGES_A_PAGE)
     body = [
         table(header, rows, _("Settings by time of day")),
+        small_print(terms) if (terms := text.setting_terms(result)) else None,
         html.Ul([_change(view, change) for change in changes], className="items") if changes else None,
         pager,
     ]

@@ -14,6 +14,7 @@ from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.period import DAY
 from glucoscope.presentation.figures.nights_after import night_curves
 from glucoscope.presentation.messages.review import nights_after as text
+from glucoscope.presentation.messages.review.tags import shown_tag
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.nights_after import NightReview
 from glucoscope.review.glucose.tagged_days import SPORT, SUGGESTED_TAGS, fixed_days
@@ -27,6 +28,10 @@ def _tags(view: View) -> dict[str, str]:
     return keyed([SPORT, *NightReview(view.person).tagged_days, *SUGGESTED_TAGS])
 
 
+def _tag_labels(view: View) -> dict[str, str]:
+    return {key: shown_tag(tag) for key, tag in _tags(view).items()}
+
+
 def _most_telling_tag(view: View) -> str:
     try:
         results = NightReview.up_to(view.review).after_every_tag
@@ -35,7 +40,9 @@ def _most_telling_tag(view: View) -> str:
     return key_for(results[0].tag if results else SPORT)
 
 
-TAG = Choice("night-tag", N_("Nights after which tag"), _tags, _most_telling_tag, dropdown=True, cleared_by=(PERSON,))
+TAG = Choice(
+    "night-tag", N_("Nights after which tag"), _tag_labels, _most_telling_tag, dropdown=True, cleared_by=(PERSON,)
+)
 NIGHTS = Choice("nights-of", N_("Which nights"), {"so-far": N_("All so far"), _THIS_PERIOD: N_("This period")})
 
 
@@ -59,7 +66,7 @@ def _review(view: View) -> NightReview:
     height=280,
     controls=[TAG, NIGHTS],
     method=text.method,
-    downloads={"nights-after": "CSV"},
+    downloads={"nights-after": N_("Table (CSV)")},
 )
 def nights_after(view: View) -> Panel:
     review = _review(view)
@@ -103,7 +110,7 @@ def _store(view: View, fields: Fields, marked: set[str], unmarked: set[str]) -> 
     if not unmarked:
         return Done(same_tag)
     undo = action_button(mark_again, _("Undo"), person=person_id, tag=tag, days=sorted(unmarked))
-    return Done(same_tag, _("The mark is removed."), undo)
+    return Done(same_tag, _("The tag is removed from that day."), undo)
 
 
 def _date(day: str) -> pd.Timestamp:
@@ -113,7 +120,7 @@ def _date(day: str) -> pd.Timestamp:
     return time.normalize()
 
 
-@card("mark-days", N_("Mark days"), 4, by_period=False)
+@card("mark-days", N_("Tag days"), 4, by_period=False)
 def mark_days(view: View) -> Panel:
     if not len(view.person.record.sensor):
         return HIDDEN

@@ -14,10 +14,11 @@ from dashboard.components.widgets import Node, attributes, details, field_row, s
 from dashboard.pages.meals.chosen import meal_hours
 from dashboard.pages.shared import other_dates, other_dates_fields
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.locales import current_locale
 from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.fhir import as_json, fhir_bundle, patient_reference
-from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart
+from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart, paper_of
 from glucoscope.presentation.reports.pdf import as_pdf, can_make_pdf
 from glucoscope.presentation.reports.visit import report_document, report_text
 from glucoscope.storage.opened import foreign_decisions
@@ -40,12 +41,14 @@ def _offered_parts(view: View) -> dict[str, str]:
 
 
 def _usual_paper(view: View) -> str:
-    """Letter goes with the 12-hour clocks of the Americas."""
-    return Paper.LETTER if view.browser_zone.startswith("America/") and view.parameters.get("hour12") else Paper.A4
+    """Browsers all over the world say en-US, so the time zone must agree."""
+    if not view.browser_zone.startswith("America/"):
+        return Paper.A4
+    return Paper.LETTER if view.parameters.get("hour12") else paper_of(current_locale().territory)
 
 
-PAPER = Choice("paper", N_("Paper"), {Paper.A4.value: N_("A4"), Paper.LETTER.value: N_("Letter")}, _usual_paper)
-PARTS = Choices("with", N_("Further pages"), _offered_parts)
+PAPER = Choice("paper", N_("Paper"), {Paper.A4.value: N_("A4"), Paper.LETTER.value: N_("US Letter")}, _usual_paper)
+PARTS = Choices("with", N_("More pages"), _offered_parts)
 
 _FRAME = "report-frame"
 _SETTINGS = {"name": "report:name", "questions": "report:questions", "fhir_id": "report:fhir-id"}
@@ -106,7 +109,7 @@ def _words_form(view: View) -> Node:
         **form.field("name", stored["name"]),
     )
     questions = dmc.Textarea(
-        label=_("My questions, one a line"),
+        label=_("My questions, one on each line"),
         className="grows",
         autosize=True,
         minRows=2,
@@ -164,10 +167,10 @@ def printing(view: View) -> Panel:
     if ReportPart.COMPARISON in options.parts:
         body += [
             other_dates_fields(view),
-            small_print(_("With no dates, it is compared with the period before.")),
+            small_print(_("If you give no dates, the report compares with the period before.")),
         ]
     return Panel(
-        _("One page to take along, and more if you like"),
+        _("One page to take to your visit, and more if you like"),
         _("It covers the period chosen above."),
         body=stack(body),
         controls=buttons,

@@ -28,6 +28,7 @@ from glucoscope.api.meal_tables import meals_of
 from glucoscope.api.messages import refuses_in_words
 from glucoscope.api.nights_after import nights_after_table
 from glucoscope.api.notebook import look_for, notebook_figure
+from glucoscope.api.report_reader import for_reader, paper_for
 from glucoscope.api.rises import rises_of
 from glucoscope.api.selection import Selection
 from glucoscope.api.triaging import triage_of
@@ -54,7 +55,7 @@ from glucoscope.presentation.messages.cohort.triage import explained_table
 from glucoscope.presentation.messages.quality.cautions import fault_cautions
 from glucoscope.presentation.reports.fhir import fhir_bundle
 from glucoscope.presentation.reports.many import reports_as_pdf, zipped_reports
-from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart
+from glucoscope.presentation.reports.options import ReportOptions, ReportPart
 from glucoscope.presentation.reports.pdf import as_pdf
 from glucoscope.presentation.reports.visit import report_document, report_text
 from glucoscope.readers.answers import Answers
@@ -216,12 +217,14 @@ class People(Selection):
         questions: Sequence[str] = (),
         compare_with: tuple[When, When] | None = None,
         text: bool = False,
+        language: str = "en",
+        carbs_in: str = "g",
     ) -> str:
         """One person's visit report, as an HTML document that works offline or, with `text`, as a note.
 
         It runs from `start`, or else for `days`, to `end` or the last day of data. `parts` adds pages: "meals",
         "insulin", "days", "lows", "settings" and "comparison", which is with the period before or with the dates
-        `compare_with`.
+        `compare_with`. `language` is such as "de" or "fr-CA", and `carbs_in` is "g", "KE" (10 g) or "BE" (12 g).
         """
         person = self.only_person
         if target:
@@ -234,12 +237,18 @@ class People(Selection):
         options = ReportOptions(tuple(chosen), name, listed(questions), other)
         review = Review(person, report_period(person, days, start, end))
         write = report_text if text else report_document
-        return write(review, look_for(person, show_in), options)
+        with for_reader(language, carbs_in):
+            return write(review, look_for(person, show_in), options)
 
-    def pdf(self, paper: str = "a4", **keywords: Any) -> bytes:
-        """One person's visit report as a PDF, on "a4" or "letter". The other keywords are those of `report`."""
-        size = member_of(Paper, paper, "paper")
-        return as_pdf([self.report(**keywords | {"text": False})], size)
+    def pdf(self, paper: str | None = None, *, language: str = "en", **keywords: Any) -> bytes:
+        """One person's visit report as a PDF, with the keywords of `report`.
+
+        `paper` is "a4" or "letter": by default, that of the language's country, or else of this computer's locale.
+        """
+        size = paper_for(paper, language)
+        document = self.report(language=language, **keywords | {"text": False})
+        with for_reader(language):  # for the file's title
+            return as_pdf([document], size)
 
     @refuses_in_words
     def fhir(
@@ -251,7 +260,7 @@ class People(Selection):
         days: int = _REPORT_DAYS,
         show_in: str = "",
         pdf: bool = True,
-        paper: str = "a4",
+        paper: str | None = None,
     ) -> dict[str, Any]:
         """One person's sensor figures and report as a FHIR bundle, to HL7's CGM guide. It is sent nowhere.
 
@@ -259,7 +268,7 @@ class People(Selection):
         """
         person = self.only_person
         review = Review(person, report_period(person, days, start, end))
-        size = member_of(Paper, paper, "paper")
+        size = paper_for(paper)
         return fhir_bundle(review, look_for(person, show_in), str(patient), size if pdf else None)
 
     @refuses_in_words
@@ -369,15 +378,18 @@ class People(Selection):
         days: int = USUAL_DAYS,
         *,
         pdf: bool = False,
-        paper: str = "a4",
+        paper: str | None = None,
         latest: bool = False,
         archived: bool = False,
+        language: str = "en",
+        carbs_in: str = "g",
     ) -> bytes:
         """Everyone's visit report, as `triage` lists them: a zip of HTML files or, with `pdf`, one PDF."""
-        size = member_of(Paper, paper, "paper")
+        size = paper_for(paper, language)
         triage, members = self._triage(as_of, days, latest, archived)
         chosen = [(members[result.id], result.period) for result in triage.results]
-        return reports_as_pdf(chosen, self.runner, size) if pdf else zipped_reports(chosen, self.runner)
+        with for_reader(language, carbs_in):
+            return reports_as_pdf(chosen, self.runner, size) if pdf else zipped_reports(chosen, self.runner)
 
     @refuses_in_words
     def endpoints(

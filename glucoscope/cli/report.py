@@ -18,9 +18,18 @@ days_option = click.option(
 paper_option = click.option(
     "--paper",
     type=click.Choice(["a4", "letter"], case_sensitive=False),
-    default="a4",
+    default=None,
+    help="Of a PDF.  [default: the usual one in the locale's country]",
+)
+language_option = click.option(
+    "--language", default="en", show_default=True, metavar="CODE", help="Of the report, such as de, es, fr or fr-CA."
+)
+carbs_option = click.option(
+    "--carbs-in",
+    type=click.Choice(["g", "KE", "BE"], case_sensitive=False),
+    default="g",
     show_default=True,
-    help="Of a PDF.",
+    help="In the report. A KE is 10 g, and a BE is 12 g.",
 )
 
 
@@ -52,8 +61,10 @@ paper_option = click.option(
 @click.option("--name", default="", help="The name on the report.")
 @click.option("--question", "questions", multiple=True, help="A question to take along. Give it once for each.")
 @click.option("--text", is_flag=True, help="A note for the health record, on standard output unless there is -o.")
+@language_option
+@carbs_option
 @paper_option
-def report(source: Source, output: Path | None, paper: str, **keywords: Any) -> None:
+def report(source: Source, output: Path | None, paper: str | None, **keywords: Any) -> None:
     """Write the visit report, as a PDF, as one HTML file that works offline, or as a note."""
     if output is None and not keywords["text"]:
         raise click.UsageError("Give -o FILE.pdf or -o FILE.html for the report, or --text for a note.")

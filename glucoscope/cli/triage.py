@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,7 +11,7 @@ from glucoscope.cli.options import (
     DATE,
     chooses_a_cohort,
 )
-from glucoscope.cli.report import paper_option
+from glucoscope.cli.report import carbs_option, language_option, paper_option
 from glucoscope.cli.sources import Source
 from glucoscope.core.limits import ENOUGH_DAYS
 
@@ -25,6 +26,8 @@ from glucoscope.core.limits import ENOUGH_DAYS
 @click.option(
     "--reports", type=Path, metavar="FILE", help="Also write everyone's visit report: one .pdf, or a .zip of HTML."
 )
+@language_option
+@carbs_option
 @paper_option
 def triage(
     source: Source,
@@ -34,7 +37,7 @@ def triage(
     archived: bool,
     roster: Path | None,
     reports: Path | None,
-    paper: str,
+    **of_reports: Any,
 ) -> None:
     """Print everyone with their group and its figures, the most urgent first."""
     source.refuse_to_overwrite(reports, roster)
@@ -43,6 +46,6 @@ def triage(
     CsvWriter().write(source.everyone.triage(as_of, days, roster, latest=latest, archived=archived))
     if reports:
         is_pdf = reports.suffix.lower() == ".pdf"
-        content = source.everyone.reports(as_of, days, pdf=is_pdf, paper=paper, latest=latest, archived=archived)
+        content = source.everyone.reports(as_of, days, pdf=is_pdf, latest=latest, archived=archived, **of_reports)
         reports.write_bytes(content)
     source.require_every_file()

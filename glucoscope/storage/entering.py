@@ -4,6 +4,7 @@ import pandas as pd
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.hand_entries import HandEntry
+from glucoscope.core.language.message import Message
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Note, NoteKind, Person
 from glucoscope.storage.queries import Change
@@ -19,17 +20,19 @@ def check_entry(person: Person, entry: HandEntry) -> None:
     """It may come after the last reading, since a file can follow later."""
     span = person.original.span
     if entry.time < span.start:
-        raise GlucoscopeError(f"That is before the data begin. They cover {span}.")
+        raise GlucoscopeError(Message("That is before the data begin. They cover {period}.", period=span))
     if entry.time > max(span.end, pd.Timestamp.now() + DAY):  # their clock may be ahead of ours
-        raise GlucoscopeError("That is in the future. Check the date.")
+        raise GlucoscopeError(Message("That is in the future. Check the date."))
     if len(entry.words) > LONGEST_WORDS:
-        raise GlucoscopeError(f"Use at most {LONGEST_WORDS} characters.")
+        raise GlucoscopeError(Message("Use at most {most} characters.", most=LONGEST_WORDS))
     if entry.amount is None:
         return
     if entry.is_food and not 0 < entry.amount <= MOST_CARBS_G:
         raise GlucoscopeError(f"Give the carbs in grams, up to {MOST_CARBS_G}, or leave them empty.")
     if not entry.is_food and not 1 <= entry.amount <= LONGEST_EXERCISE_MIN:
-        raise GlucoscopeError(f"Give the length in minutes, from 1 to {LONGEST_EXERCISE_MIN:,}, or leave it empty.")
+        raise GlucoscopeError(
+            Message("Give the length in minutes, from 1 to {most:,}, or leave it empty.", most=LONGEST_EXERCISE_MIN)
+        )
 
 
 def stored_entries(change: Change, person_id: str) -> list[Note]:

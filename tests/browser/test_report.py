@@ -15,7 +15,7 @@ def sheets(page):
 
 
 def tick(page, part):
-    page.get_by_role("group", name="Further pages").get_by_text(part).click()
+    page.get_by_role("group", name="More pages").get_by_text(part).click()
 
 
 def open_questions(page, person):
@@ -31,7 +31,7 @@ def test_the_report_prints_on_one_page_until_more_is_added(page, usual_context):
     alone.set_content(page.get_attribute("#report-frame", "srcdoc"))
     assert pages_printed(alone) == [1, 1]
     tick(page, "Insulin")
-    expect(sheets(page)).to_contain_text("In automation")
+    expect(sheets(page)).to_contain_text("In automatic mode")
     alone.set_content(downloaded(page, "[data-download=report]").decode())
     assert pages_printed(alone) == [2, 2]
     alone.close()

@@ -39,7 +39,7 @@ def test_foods(run):
 def test_whoever_has_no_meals_is_named(run):
     printed = run("meals", write("Bo"), write("Cy", (480, "bolus,4,U,")), "--jobs", 1)
     assert "Bo: No meals are recorded in this period." in printed.err
-    assert "Cy: No meals are recorded, so boluses stand in" in printed.err
+    assert "Cy: No meals are recorded, so the times of your boluses" in printed.err
     assert printed.out.splitlines()[1].startswith("Cy,2024-03-18T08:00:00,,,4,100,160")
     assert "Nobody has meals" in run("meals", write("Bo"), write("Di"), "--jobs", 1, status=1).err
 

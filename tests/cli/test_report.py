@@ -1,13 +1,19 @@
+import io
 import json
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
 
 import glucoscope
+from glucoscope.api.report_reader import paper_for
 from glucoscope.cli.fhir import fhir
 from glucoscope.cli.report import report
 from glucoscope.cli.triage import triage
+from glucoscope.jobs.job import Job
+from glucoscope.presentation.messages import languages
 from tests.making import table_text
 
 
@@ -87,3 +93,58 @@ def test_a_list_goes_into_one_pdf(cohort, tmp_path):
     names = [line.partition(",")[0] for line in listed.splitlines()[1:]]
     sheets = PdfReader(tmp_path / "list.pdf").pages
     assert [name in sheet.extract_text() for name, sheet in zip(names, sheets, strict=True)] == [True] * 3
+
+
+@pytest.fixture
+def german(tmp_path, monkeypatch):
+    """A catalogue of one message."""
+    folder = tmp_path / "locale"
+    folder.mkdir()
+    (folder / "de.po").write_text('msgid "Glucoscope visit report"\nmsgstr "Bericht"\n')
+    monkeypatch.setattr(languages, "_CATALOGUES", folder)
+    for name in ("languages", "_catalogue_of"):
+        getattr(languages, name).cache_clear()
+    yield
+    for name in ("languages", "_catalogue_of"):
+        getattr(languages, name).cache_clear()
+
+
+def test_the_report_and_the_note_are_in_the_language_asked_for(export, german, tmp_path):
+    run(export, "--language", "de-AT", "-o", str(tmp_path / "visit.html"))
+    document = (tmp_path / "visit.html").read_text(encoding="utf-8")
+    assert '<html lang="de-AT">' in document and "<h3>Bericht</h3>" in document
+    assert "5,6" in run(export, "--language", "de", "--text", "--days", "3", "--show-in", "mmol/L").stdout
+    person = glucoscope.open(export)
+    assert "BERICHT" in PdfReader(io.BytesIO(person.pdf(language="de"))).pages[0].extract_text()
+    assert '<html lang="en-GB">' in person.report()
+    with pytest.raises(glucoscope.GlucoscopeError, match="language takes one of: en, de"):
+        person.report(language="xx")
+
+
+def test_a_worker_is_told_the_language_of_a_list(export, german, monkeypatch):
+    here = Job.run
+    with ThreadPoolExecutor(1) as elsewhere:  # which, like a process, does not share the reader
+        people = glucoscope.open(export)
+        people.triage()
+        monkeypatch.setattr(
+            Job,
+            "run",
+            lambda job: here(job) if job.arguments[0].__name__ != "_report" else elsewhere.submit(here, job).result(),
+        )
+        archive = zipfile.ZipFile(io.BytesIO(people.reports(language="de")))
+    assert "<h3>Bericht</h3>" in archive.read(archive.namelist()[0]).decode()
+
+
+@pytest.mark.parametrize(
+    ("given", "language", "computer", "paper"),
+    [
+        (None, "en", "en_US.UTF-8", "letter"),
+        (None, "en", "C.UTF-8", "a4"),
+        (None, "fr-ca", "de_DE.UTF-8", "letter"),
+        (None, "de_CH", "en_US.UTF-8", "a4"),
+        ("a4", "en-US", "en_US.UTF-8", "a4"),
+    ],
+)
+def test_the_paper_is_that_of_the_locale_unless_it_is_given(monkeypatch, given, language, computer, paper):
+    monkeypatch.setenv("LC_PAPER", computer)
+    assert paper_for(given, language) == paper

@@ -11,7 +11,9 @@ from glucoscope.core.arrays import Array
 from glucoscope.presentation.figures.meals import MOST_OVERLAID_LINES, overlaid
 from glucoscope.presentation.messages.review import meals as text
 from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.review.tags import shown_tag
 from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.review.glucose.tagged_days import SPORT
 from glucoscope.review.meals.mealtimes import Mealtime
 from glucoscope.review.meals.review import Meals
 
@@ -61,7 +63,7 @@ def _splits(view: View) -> Options:
         splits[_SIZE] = _("By size")
     if meals.has_doses and not meals.from_doses:
         splits[_TIMING] = _("By dose timing")
-    return splits | {key_for(tag): _("By the tag “{tag}”", tag=tag) for tag in meals.tagged}
+    return splits | {key_for(tag): _("By the tag “{tag}”", tag=shown_tag(tag)) for tag in meals.tagged}
 
 
 FIRST = Choice(FIRST_FOOD, N_("First food or meal"), _foods_and_mealtimes, dropdown=True, cleared_by=(PERSON,))
@@ -69,7 +71,7 @@ SECOND = Choice(
     "other-food", N_("Second food or meal"), _other_foods, _gentlest_food, dropdown=True, cleared_by=(PERSON,)
 )
 SPLIT_OF = Choice("split-meals", N_("Which meals"), _meals_to_split, dropdown=True, cleared_by=(PERSON,))
-SPLIT_BY = Choice("split-meals-by", N_("Split by"), _splits, dropdown=True, cleared_by=(PERSON,))
+SPLIT_BY = Choice("split-meals-by", N_("How to group them"), _splits, dropdown=True, cleared_by=(PERSON,))
 
 
 def _marked(view: View, meals: Meals, key: str) -> Array:
@@ -98,7 +100,9 @@ def two_foods(view: View) -> Panel:
     names = _foods_and_mealtimes(view)
     groups = [(names[key], meals.group(_marked(view, meals, key))) for key in (view[FIRST], view[SECOND])]
     has_more = any(len(group) > MOST_OVERLAID_LINES for _name, group in groups)
-    flatter = _("A median curve rises less than its meals typically do, if they peak at different times.")
+    flatter = _(
+        "If meals reach their highest point at different times, the thick line rises less than they typically do."
+    )
     note = paragraph(flatter, text.latest_drawn(MOST_OVERLAID_LINES) if has_more else "")
     return _panel(view, groups, [FIRST.widget(view), SECOND.widget(view)], with_meals=True, note=note)
 
@@ -121,5 +125,6 @@ def split(view: View) -> Panel:
     groups = _split_groups(meals, view[SPLIT_BY], _marked(view, meals, view[SPLIT_OF]))
     if not groups:
         return Panel(_("That is not recorded for these meals"), controls=controls, empty=True)
-    hint = "" if meals.tagged else _("Tag some days, such as with “sport” or “ill”, to split by that too.")
+    tagging = _("Give some days a tag, such as “{tag}”, to compare those days too.", tag=shown_tag(SPORT))
+    hint = "" if meals.tagged else tagging
     return _panel(view, groups, controls, with_meals=False, note=hint)

@@ -16,7 +16,7 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.meals.foods import Food, Naming, food_table
 
 FIRST_FOOD = "food"
-NAMING = Choice("foods-by", N_("Group foods"), {Naming.WORD: N_("By word"), Naming.LABEL: N_("By whole label")})
+NAMING = Choice("foods-by", N_("How to group foods"), {Naming.WORD: N_("By word"), Naming.LABEL: N_("By full name")})
 
 _TALLEST_PX = 432
 
@@ -29,7 +29,7 @@ def foods_by_key(view: View) -> dict[str, Food]:
     )
 
 
-@card("foods", N_("Which foods raise me most"), 6, method=text.foods_method, downloads={"foods": "CSV"})
+@card("foods", N_("Foods with the largest rises"), 6, method=text.foods_method, downloads={"foods": N_("Foods (CSV)")})
 def ranking(view: View) -> Panel:
     if usable_meals_if_any(view) is None:
         return HIDDEN

@@ -23,7 +23,7 @@ _GREY_IF_UNUSABLE = {"cellStyle": {"styleConditions": [_GREY]}}
 _NUMBERS = ("carbs", "bolus", "dose_after_min", "baseline", "peak", "glucose_2h")
 
 
-@card("meal-list", N_("Every meal"), downloads={"meals": "CSV"})
+@card("meal-list", N_("Every meal"), downloads={"meals": N_("Meals (CSV)")})
 def meal_list(view: View) -> Panel:
     meals = meals_if_any(view)
     if meals is None:
@@ -32,8 +32,8 @@ def meal_list(view: View) -> Panel:
     shown, pager = MEAL_PAGE.turn(view, meals.table[::-1], MOST_ROWS)
     rows = [_row(meal, notation) for meal in shown.itertuples()]
     lead = paragraph(
-        _("A row opens its day. Glucose is in {unit}.", unit=view.unit),
-        "" if meals.usable.all() else _("Grey meals are left out of the curves and the ranking."),
+        _("Click a row to open its day. Glucose is in {unit}.", unit=view.unit),
+        "" if meals.usable.all() else _("Grey meals are not counted in the curves or the list of foods."),
     )
     return Panel(
         text.list_title(meals),
@@ -50,14 +50,14 @@ def _columns(meals: Meals) -> list[Column]:
     columns = [
         _column("time", _("When"), 160),
         _column("label", _("Food"), 170, flex=4, filter=True, tooltipField="label") if has_words else None,
-        _column("carbs", _("Carbs"), 68) if meals.has_carbs else None,
+        _column("carbs", _("Carbs"), 78) if meals.has_carbs else None,
         _column("bolus", _("Dose"), 68) if meals.has_doses else None,
         _column("dose_after_min", _("Dose timing"), 115) if meals.has_doses and not meals.from_doses else None,
-        _column("baseline", _("Start"), 62),
+        _column("baseline", _("At start"), 72),
         _column("peak", _("Peak"), 62),
-        _column("glucose_2h", _("At 2 h"), 66),
-        _column("low_after", _("Low after"), 84),
-        None if meals.usable.all() else _column("reason", _("Left out because"), 200, flex=2),
+        _column("glucose_2h", _("After 2 h"), 78),
+        _column("low_after", _("Went low"), 84),
+        None if meals.usable.all() else _column("reason", _("Why not counted"), 200, flex=2),
     ]
     return [column for column in columns if column]
 

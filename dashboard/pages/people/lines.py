@@ -13,9 +13,11 @@ from dashboard.pages.people.cohort import COHORT, Everyone
 from dashboard.pages.people.selection import REVERSED, SORT
 from glucoscope.cohort.members import Member
 from glucoscope.cohort.triage import SORT_KEYS, TriageResult
+from glucoscope.core.language.locales import locale_name
 from glucoscope.core.period import DAY
 from glucoscope.jobs.versions import wording_version
 from glucoscope.presentation.figures.cohort_sketches import small_day
+from glucoscope.presentation.messages.amounts import carb_unit
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import NOTHING, signed, wear
 from glucoscope.presentation.messages.translation import N_, _
@@ -69,7 +71,8 @@ def preview_for(view: View, member: Member, result: TriageResult) -> Preview:
     """Only the people on screen need theirs, so it is no part of everyone's stats."""
     if result.problem:
         return Preview()
-    preview = member.job(preview_of, result.period, bool(view.parameters.get("hour12")), wording_version()).run()
+    wording = f"{wording_version()} {locale_name.get()} {carb_unit.get()}"
+    preview = member.job(preview_of, result.period, bool(view.parameters.get("hour12")), wording).run()
     return preview if isinstance(preview, Preview) else Preview()
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
 from glucoscope.core.language.dates import DateStyle
+from glucoscope.core.language.numbers import symbols
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.lanes import INTAKE_COLOURS
 from glucoscope.presentation.figures.plot_locale import plot_date
@@ -24,6 +25,7 @@ from glucoscope.presentation.figures.theme import (
     line,
     ribbon,
 )
+from glucoscope.presentation.messages.amounts import insulin_unit, rate_unit
 from glucoscope.presentation.messages.review import insulin as text
 from glucoscope.presentation.messages.review.notation import percent
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
@@ -67,7 +69,7 @@ def daily_doses(daily: DailyInsulin, period: Period, look: Look) -> Figure:
                 width=0.8 * step.about_days * _DAY_MS,
                 hovertext=headings,
                 customdata=np.datetime_as_string(starts).tolist(),
-                hover=_("{name}: {units} U<br>{when}", name=name, units="%{y:.1f}", when="%{hovertext}"),
+                hover=_("{name}: {amount}", name=name, amount=f"%{{y:.1f}} {insulin_unit()}") + "<br>%{hovertext}",
             )
             trace["marker"]["opacity"] = opacity
             traces.append(trace)
@@ -79,7 +81,7 @@ def daily_doses(daily: DailyInsulin, period: Period, look: Look) -> Figure:
             showgrid=False,
         )
         | _ticks_at_bars(starts + lengths // 2, look),
-        yaxis=axis(_("U a day")),
+        yaxis=axis(_("{unit} a day", unit=insulin_unit())),
         barmode="stack",
         showlegend=True,
         legend={"traceorder": "normal"},
@@ -101,17 +103,21 @@ def basal_day(profile: BasalProfile, look: Look) -> Figure:
         return np.repeat(rates, 2).round(3)
 
     traces = [
-        ribbon(hours, steps(profile.lower_quartile), steps(profile.upper_quartile), faded(Colour.SLOW, 0.2), "25–75%"),
-        line(
-            hours, steps(profile.mean), Colour.SLOW, _("Delivered, mean"), 2.5, hover=_("{rate} U/h", rate="%{y:.2f}")
+        ribbon(
+            hours,
+            steps(profile.lower_quartile),
+            steps(profile.upper_quartile),
+            faded(Colour.SLOW, 0.2),
+            _("Half of the days"),
         ),
+        line(hours, steps(profile.mean), Colour.SLOW, _("Given, on average"), 2.5, hover=f"%{{y:.2f}} {rate_unit()}"),
     ]
     if np.isfinite(profile.scheduled).any():
-        traces.append(line(hours, steps(profile.scheduled), Colour.MUTED, _("Schedule"), 1.5, "dot"))
+        traces.append(line(hours, steps(profile.scheduled), Colour.MUTED, _("As programmed"), 1.5, "dot"))
     return figure(
         traces,
         xaxis=look.day_axis(**_CLEAR_OF_ZERO),
-        yaxis=axis(_("U/h"), rangemode="tozero"),
+        yaxis=axis(rate_unit(), rangemode="tozero"),
         hovermode="x",
         height=290,
     )
@@ -133,7 +139,7 @@ def suspension_dots(stops: Suspensions, look: Look) -> Figure:
                 symbol,
                 text=[look.notation.moment(start) for start in alike.start],
                 customdata=_dates(alike.start),
-                hover=_("{minutes} min from {start}", minutes="%{y:.0f}", start="%{text}"),
+                hover=_("{minutes} min, starting {start}", minutes="%{y:.0f}", start="%{text}"),
             )
             traces.append(trace)
     return figure(
@@ -167,7 +173,7 @@ def site_days(days: tuple[WearDay, ...]) -> Figure:
     return figure(
         traces,
         xaxis={"tickangle": 0},
-        yaxis={"ticksuffix": "%", "range": [0, 100]},
+        yaxis={"ticksuffix": symbols().percent, "range": [0, 100]},
         barmode="stack",
         legend={"traceorder": "normal"},
         height=280,

@@ -14,7 +14,6 @@ from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import Colour, Look, Trace, dots, faded, line, plain
 from glucoscope.presentation.messages.review import days as day_text
 from glucoscope.presentation.messages.review import insulin as text
-from glucoscope.presentation.messages.review.notation import amount
 from glucoscope.presentation.messages.translation import _
 from glucoscope.review.insulin.doses import Intake
 from glucoscope.review.insulin.pump import BasalSteps
@@ -106,17 +105,16 @@ def _labels_across(look: Look) -> int:
 def _lane_traces(lane: Lane, place: int, timeline: Timeline, review: Review, look: Look) -> list[Trace]:
     period = review.period
     is_carbs = lane.intake is Intake.CARBS
-    unit = text.intake_unit(lane.intake)
     colour = INTAKE_COLOURS[lane.intake]
     large = _LARGE_MEAL_G if is_carbs else _LARGE_DOSE_U
     if timeline.step is None:
-        labels = [f"{amount(value)} {unit}" for value in lane.amount]
+        labels = [text.intake_label(lane.intake, value) for value in lane.amount]
         tips = [text.entry_tip(lane, index) for index in range(len(lane.time))]
         if is_carbs:
             tips = _with_foods(tips, review)
         when = "%{x}"
     else:
-        labels = [f"{value:.0f} {unit}" if value >= 10 else f"{amount(value)} {unit}" for value in lane.amount]
+        labels = [text.intake_label(lane.intake, value, is_mean=True) for value in lane.amount]
         tips = [text.amount_a_day_tip(lane, label) for label in labels]
         when = f"%{{x|{plot_date(DateStyle.DATE)}}}"
         large = lane.amount.max()
@@ -170,7 +168,7 @@ def _event_marks(events: pd.DataFrame, place: int, look: Look) -> Trace:
 
 def _basal_traces(steps: BasalSteps, look: Look) -> list[Trace]:
     traces = []
-    areas = ((_("Basal"), ~steps.automated, Colour.SLOW), (_("Automated basal"), steps.automated, Colour.AUTOMATIC))
+    areas = ((_("Basal"), ~steps.automated, Colour.SLOW), (_("Automatic basal"), steps.automated, Colour.AUTOMATIC))
     for name, belongs, colour in areas:
         shown = belongs & (steps.rate > 0)
         if shown.any():
@@ -180,11 +178,11 @@ def _basal_traces(steps: BasalSteps, look: Look) -> list[Trace]:
     differs = np.abs(steps.scheduled_rate - steps.rate) > 1e-6
     if differs.any():
         x, y = _dashes(*_joined(steps.start[differs], steps.end[differs], steps.scheduled_rate[differs]))
-        traces.append(line(x, y, Colour.MUTED, _("Schedule"), 1.2, "dot"))
+        traces.append(line(x, y, Colour.MUTED, _("As programmed"), 1.2, "dot"))
     if steps.suspended.any():
         stopped = steps.suspended
         x, y = _dashes(*_joined(steps.start[stopped], steps.end[stopped], np.zeros(stopped.sum())))
-        traces.append(line(x, y, Colour.METER, _("Suspended"), 7))
+        traces.append(line(x, y, Colour.METER, _("Insulin stopped"), 7))
 
     middles = steps.start + (steps.end - steps.start) // 2
     tips = [text.basal_tip(steps, index, look.notation) for index in range(len(middles))]

@@ -13,6 +13,7 @@ from glucoscope.core.period import Period
 from glucoscope.presentation.figures.lanes import label_rows
 from glucoscope.presentation.figures.sketches import DaySketch, day_sketch, path
 from glucoscope.presentation.figures.theme import BAND_COLOURS, Look
+from glucoscope.presentation.messages.amounts import carbs, insulin_rate
 from glucoscope.presentation.messages.review import insulin as insulin_text
 from glucoscope.presentation.messages.review.days import day_figures
 from glucoscope.presentation.messages.review.notation import amount
@@ -41,6 +42,7 @@ _BASAL_PX = 20
 _MOST_BARS = 62
 _MOST_BAR_LABELS = 8
 _LABELS_APART = 42 * MINUTE
+_CARB_LABELS_APART = 68 * MINUTE  # they name their unit
 
 
 @dataclass(frozen=True)
@@ -224,16 +226,17 @@ def day_strips(review: Review, days: Sequence[DayReview], look: Look) -> list[St
             basal=basal,
             automated=automated,
             suspended=suspended,
-            basal_top=format_number(top_rate, ".1f"),
+            basal_top=insulin_rate(top_rate, ".1f"),
         )
         strips.append(strip)
     return strips
 
 
 def _marks(lane: Lane, midnight: np.datetime64) -> list[Mark]:
-    rows = label_rows(lane.time, lane.amount, _LABELS_APART, 1 if lane.intake is Intake.AUTOMATIC else 2)
+    label, apart = (carbs, _CARB_LABELS_APART) if lane.intake is Intake.CARBS else (amount, _LABELS_APART)
+    rows = label_rows(lane.time, lane.amount, apart, 1 if lane.intake is Intake.AUTOMATIC else 2)
     across = _across((lane.time - midnight) / MINUTE)
-    return [Mark(x, amount(value), row) for x, value, row in zip(across.tolist(), lane.amount, rows, strict=True)]
+    return [Mark(x, label(value), row) for x, value, row in zip(across.tolist(), lane.amount, rows, strict=True)]
 
 
 def _basal_paths(timeline: Timeline, midnight: np.datetime64, top_rate: float) -> tuple[str, str, str]:

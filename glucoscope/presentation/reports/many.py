@@ -9,11 +9,14 @@ from dataclasses import replace
 from glucoscope.cohort.members import Member
 from glucoscope.core.cache import Cache
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.locales import locale_name
 from glucoscope.core.patient import Patient
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.jobs.job import RunsJobs
 from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.amounts import CarbUnit, carb_unit, in_carb_unit
+from glucoscope.presentation.messages.languages import in_locale
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.reports.options import Paper
 from glucoscope.presentation.reports.pdf import as_pdf, require_pdf
@@ -52,12 +55,15 @@ def reports_as_pdf(listed: Listed, runner: RunsJobs, paper: Paper) -> bytes:
 
 def _reports(listed: Listed, runner: RunsJobs) -> list[tuple[Member, str | GlucoscopeError]]:
     # They are not cached, because the patient's details are in no cache key.
-    jobs = [replace(member, cache=Cache()).job(_report, period) for member, period in listed]
+    reader = locale_name.get(), carb_unit.get()
+    jobs = [replace(member, cache=Cache()).job(_report, period, *reader) for member, period in listed]
     return [(member, report) for (member, _period), report in zip(listed, runner.run(jobs, "Reports"), strict=True)]
 
 
-def _report(person: Person, period: Period) -> str:
-    return report_document(Review(person, period), Look(person.original.source_unit, person.target))
+def _report(person: Person, period: Period, locale: str, carbs_in: CarbUnit) -> str:
+    """A worker does not know who is being answered, so it is told."""
+    with in_locale(locale), in_carb_unit(carbs_in):
+        return report_document(Review(person, period), Look(person.original.source_unit, person.target))
 
 
 def _patient(member: Member) -> Patient:

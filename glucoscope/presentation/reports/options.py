@@ -21,6 +21,14 @@ class Paper(StrEnum):
     LETTER = "letter"
 
 
+# CLDR's `paperSize`, which Babel does not carry.
+_LETTER_COUNTRIES = ("BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE")
+
+
+def paper_of(country: str | None) -> Paper:
+    return Paper.LETTER if country in _LETTER_COUNTRIES else Paper.A4
+
+
 @dataclass(frozen=True)
 class ReportOptions:
     parts: tuple[ReportPart, ...] = ()

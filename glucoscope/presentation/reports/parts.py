@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.amounts import insulin_unit
 from glucoscope.presentation.messages.review import insulin as insulin_text
 from glucoscope.presentation.messages.review import lows as lows_text
 from glucoscope.presentation.messages.translation import N_, _
@@ -23,10 +24,11 @@ MOST_LOWS = 200
 MOST_CHANGES = 20
 
 _DOSE_TITLES = {
-    Step.DAY: N_("Units a day, by day"),
-    Step.WEEK: N_("Units a day, by week"),
-    Step.MONTH: N_("Units a day, by month"),
-    Step.QUARTER: N_("Units a day, by quarter"),
+    Step.DAY: N_("Insulin ({unit} a day), by day"),
+    Step.WEEK: N_("Insulin ({unit} a day), by week"),
+    Step.MONTH: N_("Insulin ({unit} a day), by month"),
+    Step.QUARTER: N_("Insulin ({unit} a day), by quarter"),
+    Step.YEAR: N_("Insulin ({unit} a day), by year"),
 }
 
 
@@ -52,6 +54,7 @@ def _insulin(review: Review, look: Look) -> Content:
             "answer": insulin_text.basal(profile, daily, look.notation),
             "chart": drawings.basal_chart(profile, look),
             "suspensions": insulin_text.suspensions(insulin.suspensions),
+            "causes_header": insulin_text.suspension_header(),
             "causes": insulin_text.suspension_rows(insulin.suspensions),
         }
 
@@ -59,6 +62,7 @@ def _insulin(review: Review, look: Look) -> Content:
         timing = insulin.meal_timing
         return {
             "answer": insulin_text.meal_timing(timing),
+            "header": insulin_text.timing_header(),
             "rows": [insulin_text.timing_row(timing, when) for when in Timing],
         }
 
@@ -67,8 +71,9 @@ def _insulin(review: Review, look: Look) -> Content:
     return {
         "answer": insulin_text.daily_dose(daily),
         "amounts": [*insulin_text.amounts(daily), *insulin_text.pump_amounts(daily)],
+        "terms": insulin_text.terms(),
         "chart": drawings.dose_chart(daily, review.period),
-        "chart_title": _(_DOSE_TITLES[step]),
+        "chart_title": _(_DOSE_TITLES[step], unit=insulin_unit()),
         "keys": {intake: insulin_text.intake_name(intake, daily) for intake in INSULINS if drawn[intake].any()},
         "basal": or_its_reason(basal),
         "meals": or_its_reason(meals),
@@ -111,4 +116,10 @@ def _settings(review: Review, look: Look) -> Content:
     settings = review.insulin.settings
     header, rows = insulin_text.settings_table(settings, look.notation)
     changes = [insulin_text.setting_change(change, look.notation) for change in settings.changes[:MOST_CHANGES]]
-    return {"answer": insulin_text.settings(settings), "header": header, "rows": rows, "changes": changes}
+    return {
+        "answer": insulin_text.settings(settings),
+        "header": header,
+        "rows": rows,
+        "terms": insulin_text.setting_terms(settings),
+        "changes": changes,
+    }

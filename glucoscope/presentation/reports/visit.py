@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import jinja2
 
-from glucoscope.core.language.dates import day_label
+from glucoscope.core.language.dates import DateStyle, day_label, format_date
+from glucoscope.core.language.locales import language_tag
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.patient import Patient
 from glucoscope.presentation.figures.sketches import day_sketch
 from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.amounts import insulin_unit, rate_unit
 from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges
 from glucoscope.presentation.messages.review.notation import length_of, paragraph
@@ -35,7 +38,9 @@ _TEMPLATES = jinja2.Environment(
 )
 # Our own gettext, so that a template names its values as Python does, and they are escaped with the message.
 _TEMPLATES.globals.update(gettext=_, ngettext=ngettext, day_label=day_label, drawings=drawings, version=__version__)
-_TEMPLATES.filters.update(css_string=css_string, css_counters=css_counters)
+_TEMPLATES.globals.update(language_tag=language_tag, insulin_unit=insulin_unit, rate_unit=rate_unit)
+_TEMPLATES.globals.update(format_date=format_date, DateStyle=DateStyle)
+_TEMPLATES.filters.update(number=format_number, css_string=css_string, css_counters=css_counters)
 
 
 def report_document(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_ONLY) -> str:

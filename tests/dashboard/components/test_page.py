@@ -82,7 +82,7 @@ def test_an_upload_that_ends_out_of_sight_is_told(explore, outcome, words):
 
 def test_a_cards_table_downloads_as_it_is_shown(http):
     lines = http.get("/download/card/timing?person=demo-pump").text.splitlines()
-    assert lines[0] == "Dose,Meals,Typically by"
+    assert lines[0] == "Dose,Meals,Usual gap"
     assert len(lines) == 5
     assert http.get("/download/card/none").status_code == http.get("/download/none").status_code == 404
 

@@ -11,6 +11,7 @@ from dashboard.pages import day, explore
 from dashboard.pages.entries import ENTRY, ENTRY_DIALOG, IN_THE_DAY, restore_entry, save_entry, save_words
 from dashboard.pages.meals.unlogged import unlogged
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.amounts import CarbUnit, in_carb_unit
 from glucoscope.storage.workspace import owners_workspace
 from tests.making import at, table_text
 from tests.storage.shelving import Shelf, food_diary
@@ -59,6 +60,34 @@ def test_a_meal_is_added_changed_removed_and_brought_back(view):
     assert listed(view) == [(510, 0, "jam on toast"), (780, 40, "")]
 
 
+def meal_form(view, unit):
+    """The fixed values and the amount of the first form at 08:00, as it is drawn in that unit."""
+    with in_carb_unit(unit):
+        drawn = ENTRY_DIALOG.parts[0].draw(view(entry="2024-03-18T08:00:00"))
+    field = next(node for node in walk(drawn) if type(node).__name__ == "NumberInput")
+    assert f"({unit})" in field.label
+    facts = json.loads(field.id["form"])
+    del facts["person"]
+    return MEAL | facts, field.value
+
+
+@pytest.mark.parametrize(("unit", "grams", "most"), [("g", 4.5, "500 g"), ("KE", 45, "50 KE"), ("BE", 54, "41 BE")])
+def test_carbs_are_typed_in_the_unit_that_the_form_shows_and_stored_in_grams(view, unit, grams, most):
+    form, _empty = meal_form(view, CarbUnit(unit))
+    with pytest.raises(GlucoscopeError, match=f"up to {most}"):
+        do(save_entry, view, form, amount=501 if unit == "g" else 51)
+    do(save_entry, view, form, amount="4,5")
+    assert listed(view)[0] == (480, grams, "toast")
+
+
+def test_changing_a_meals_words_in_portions_leaves_its_grams(view):
+    do(save_entry, view, MEAL, amount=50)
+    form, shown = meal_form(view, CarbUnit.BE)
+    assert shown == 4.17
+    do(save_entry, view, form, amount=shown, words="rye")
+    assert listed(view)[0] == (480, 50, "rye")
+
+
 @pytest.mark.parametrize(("amount", "minutes"), [(35, 35), (None, 0)])
 def test_exercise_keeps_its_length(view, amount, minutes):
     assert do(save_entry, view, MEAL, is_food=False, amount=amount, words="run").say == "The exercise is saved."
@@ -88,7 +117,7 @@ def test_a_refused_change_loses_nothing(view, bad, said):
 
 def test_a_meal_that_a_file_has_too_is_said_to_count_once(view):
     done = do(save_entry, view, MEAL, time_clock="13:05")
-    assert "at 13:00 (Meal · 40 g). It counts once, with their amount." in done.say
+    assert "at 13:00 (Meal · 40 g). It counts once, with the amount from the file." in done.say
     assert listed(view) == [(780, 40, "toast")]
     assert "It counts once" in words_of(ENTRY_DIALOG.draw(view(entry="2024-03-18T13:00")))
 
@@ -129,4 +158,4 @@ def test_a_click_names_its_time_and_is_void_once_the_period_has_changed(view):
 def test_a_rise_asks_what_was_eaten_until_it_is_told(view):
     assert "Mon 18 Mar 08:00 From 100 to 180 mg/dL in 1 h What did you eat?" in unlogged(view()).words
     do(save_entry, view, MEAL, amount="")
-    assert unlogged(view()).title == "No steep rise is without a meal"
+    assert unlogged(view()).title == "No fast rise was found without a meal"

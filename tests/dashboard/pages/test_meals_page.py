@@ -35,7 +35,7 @@ def test_the_title_has_the_curves_own_numbers_when_meals_peak_at_different_times
 def test_a_fall_is_said_in_the_readers_unit_with_its_lows():
     panel = mealtimes.after_meals(view_of(breakfasts([-46, -46, 0]), unit="mmol"))
     assert panel.title == "After breakfast you go from 5.6 to 3.0 mmol/L. 0 of 3 went over 10.0, and 2 went low."
-    assert panel.text == "The median is lowest after 1 h."
+    assert panel.text == "The typical curve is lowest after 1 h."
     assert set(named(panel.figure, "Went low")["customdata"]) == {"2024-03-18", "2024-03-19"}
 
 
@@ -43,7 +43,7 @@ def test_a_low_is_not_hidden_by_its_own_treatment():
     view = view_of(breakfasts([40, -50], ["toast", "toast"], food([DAY + 560], [15], ["juice"])))
     panel = mealtimes.after_meals(view_of(view.person.record, mealtime="breakfast"))
     assert panel.title.endswith("0 of 1 went over 180, and none went low.")
-    assert "A low also followed 1 meal that is left out." in panel.text
+    assert "A low also followed 1 meal that is not counted here." in panel.text
     assert "A low also followed 1 meal that" in comparing.two_foods(view).text
 
 
@@ -56,8 +56,8 @@ def test_the_hours_can_be_set():
 def test_doses_that_stand_in_are_called_doses():
     view = view_of(trace([100] * 288, rows(Kind.BOLUS, [480], [4])))
     panel = mealtimes.after_meals(view)
-    assert panel.title.startswith("After breakfast-time doses you go from 100 to 100 mg/dL.")
-    assert "too few to be typical. No meals are recorded" in panel.text
+    assert panel.title.startswith("After doses at breakfast time you go from 100 to 100 mg/dL.")
+    assert "may not be typical. No meals are recorded" in panel.text
     assert listing.meal_list(view).title == "1 of 1 mealtime dose can be measured"
     assert comparing.split(view) is HIDDEN
 
@@ -76,7 +76,7 @@ def test_each_meal_has_a_row_that_opens_its_day():
     header, snack, interrupted, first = grid.cells
     assert header[1:5] == ["Food", "Carbs", "Dose", "Dose timing"]
     assert first == ["Mon 18 Mar 08:00", "toast", "50 g", "4 U", "20 min before", "100", "160", "130", "No", ""]
-    assert (interrupted[4], interrupted[-1]) == ("20 min after", "Another meal within 2 hours")
+    assert (interrupted[4], interrupted[-1]) == ("20 min after", "Another meal within 2 h")
     assert snack[4] == "With the meal"
     assert [(row["go"]["day"], row["usable"]) for row in grid.rows[1:]] == [("2024-03-19", False), ("2024-03-18", True)]
     json.dumps(grid.rows, allow_nan=False)
@@ -84,7 +84,15 @@ def test_each_meal_has_a_row_that_opens_its_day():
 
 def test_someone_without_insulin_reads_nothing_of_it():
     view = view_of(DIARY)
-    assert listing.meal_list(view).grid.cells[0] == ["When", "Food", "Carbs", "Start", "Peak", "At 2 h", "Low after"]
+    assert listing.meal_list(view).grid.cells[0] == [
+        "When",
+        "Food",
+        "Carbs",
+        "At start",
+        "Peak",
+        "After 2 h",
+        "Went low",
+    ]
     assert list(comparing.SPLIT_BY.options(view).values()) == ["By size"]
     assert not re.search("dose|insulin|bolus", words_of([card.draw(view) for card in CARDS]), re.I)
 
@@ -113,8 +121,8 @@ def test_any_two_foods_are_overlaid_and_their_words_stay_text():
 @pytest.mark.parametrize(
     ("chosen", "title"),
     [
-        ({}, "Over 60 g: from 100 to 190 mg/dL. 30 to 60 g: from 100 to 130 mg/dL."),
-        ({"split_meals": key_for("eggs")}, "30 to 60 g: from 100 to 120 mg/dL."),
+        ({}, "Over 60 g: from 100 to 190 mg/dL. 30 g to 60 g: from 100 to 130 mg/dL."),
+        ({"split_meals": key_for("eggs")}, "30 g to 60 g: from 100 to 120 mg/dL."),
         ({"split_meals": key_for("soup"), "split_meals_by": "timing"}, "That is not recorded for these meals"),
         (
             {"split_meals": "breakfast", "split_meals_by": "timing"},

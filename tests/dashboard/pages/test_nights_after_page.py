@@ -41,9 +41,12 @@ def add_note(view, start, end, text=""):
 
 def test_the_card_answers_from_all_nights_so_far_or_from_the_period():
     sporty = runner().record
-    assert page.nights_after(view_of(sporty)).title == "A low followed 9 of 14 sport days, and 6 of 71 other days"
+    assert (
+        page.nights_after(view_of(sporty)).title
+        == "Nights with a low: 9 of 14 after “sport”, and 6 of 71 after other days"
+    )
     fortnight = view_of(sporty, nights_of="period")
-    assert page.nights_after(fortnight).title == "A low followed 2 of 2 sport days, and 0 of 12 other days"
+    assert page.nights_after(fortnight).title == "Nights with a low: 2 of 2 after “sport”, and 0 of 12 after other days"
     assert "3 more sport days" in page.nights_after(fortnight).words
     assert page.nights_after_table(fortnight).rows.verdict.tolist() == ["too_few"]
 
@@ -51,7 +54,7 @@ def test_the_card_answers_from_all_nights_so_far_or_from_the_period():
 def test_the_address_holds_no_tag_and_the_most_telling_comes_first():
     notes = marks("a secret", range(30, 60))
     assert "secret" not in str(page.link_to("a secret"))
-    assert "sport days" in page.nights_after(view_of(runner().record, notes)).title
+    assert "after “sport”" in page.nights_after(view_of(runner().record, notes)).title
     linked = view_of(runner().record, notes, night_tag=page.link_to("a secret")[page.TAG.name])
     assert "of 30 “a secret” days" in page.nights_after(linked).title
 
@@ -69,7 +72,7 @@ def test_a_click_marks_once_and_a_stale_tab_takes_nothing_away(view):
     click(view, [], ["2025-03-25"])
     assert calendar_of(view()).value == ["2025-03-20", "2025-03-22", "2025-03-25"]
     assert len(view().person.notes) == 3
-    assert "of 3 “ill” days" in page.nights_after(view()).title
+    assert "of 3 after “ill”" in page.nights_after(view()).title
 
 
 def test_unmarking_splits_a_stretch_and_can_be_undone(view):

@@ -42,7 +42,7 @@ def test_a_stale_form_does_not_overwrite_newer_questions(view_of):
 
 def test_the_dates_to_compare_with_reach_the_report(view_of):
     view = view_of(**{"with": "comparison", "beside-from": "2025-01-07", "beside-to": "2025-01-09"})
-    assert "With no dates" in report.printing(view).words
+    assert "If you give no dates" in report.printing(view).words
     assert "7 Jan – 9 Jan 2025" in report.sheets(view)[0].srcDoc
 
 

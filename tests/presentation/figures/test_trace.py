@@ -91,8 +91,8 @@ def test_each_kind_of_dose_has_its_lane_and_an_extended_bolus_its_length():
 def test_the_basal_lane_shows_rates_automation_and_suspensions(narrow):
     drawn = trace_plot(review_of(pump_user(3), days(1, 2)), Look(narrow=narrow))
     go.Figure(drawn)
-    suspended = named(drawn, "Suspended")
-    automated = named(drawn, "Automated basal")
+    suspended = named(drawn, "Insulin stopped")
+    automated = named(drawn, "Automatic basal")
     assert (suspended["x"][:2], suspended["yaxis"]) == (["2024-03-19T03:00:00", "2024-03-19T04:00:00"], BASAL_AXIS)
     assert (automated["x"][0], automated["x"][-1], max(automated["y"])) == (
         "2024-03-19T10:00:00",

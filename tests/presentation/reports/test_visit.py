@@ -7,9 +7,11 @@ from markupsafe import Markup
 from glucoscope.core.kinds import Kind
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.theme import Look
+from glucoscope.presentation.messages.amounts import CarbUnit, in_carb_unit
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
 from glucoscope.presentation.reports.visit import report_document, report_text
 from tests.making import record, rows, trace
+from tests.pseudo_language import in_pseudo_language, unmarked
 from tests.review.making import DAY, days, pump_user, review_of
 
 EVERYTHING = ReportOptions(tuple(ReportPart))
@@ -28,7 +30,7 @@ def test_each_part_holds_its_figures():
     assert "4 of 4 went over 180, and none went low." in meals
     assert "By the pump 4 4 h 1 h" in insulin
     assert "Before the meal 4 15 min" in insulin
-    assert daily.count("Carbs 60 Bolus 5 Auto 1") == 4
+    assert daily.count("Carbs 60 g Bolus 5 Auto 1") == 4
     assert lows.count("In the 6 hours before: 6 U of basal.") == 4
     assert "From 06:00 to 12:00, 10 became 8." in settings
     assert "Total daily dose, U a day 29.0 29.0 ±0" in comparison
@@ -93,3 +95,21 @@ def test_the_note_has_the_reports_figures():
         "- Night lows?",
     ):
         assert line in note.splitlines()
+
+
+def test_in_portions_no_amount_is_left_in_grams():
+    with in_carb_unit(CarbUnit.BE):
+        sheets = sheets_of(review_of(pump_user(), days(12, 16)))
+    first, _meals, _insulin, daily, _lows, settings, _comparison = sheets
+    assert "5 BE a day" in first
+    assert daily.count("Carbs 5 BE") == 4
+    assert "Carb ratio (U/BE)" in settings
+    assert "From 06:00 to 12:00, 1.2 became 1.5." in settings  # 12 g at 10 g/U, and at 8 g/U
+    assert not re.findall(r".{30}\bg\b", " ".join(sheets))
+
+
+def test_every_word_of_the_report_is_marked():
+    log = record(rows(Kind.METER, 480 + DAY * np.arange(4), [100, 60, 200, 120]))
+    with in_pseudo_language():
+        sheets = [*sheets_of(review_of(pump_user(), days(12, 16))), *sheets_of(review_of(log))]
+    assert not unmarked(re.split(r"(?<=\.) ", " ".join(sheets)), own_words=["Test"])

@@ -58,8 +58,8 @@ def test_the_nights_after_sport_against_the_others():
     assert 0 < row["low95"] < row["difference"] < row["high95"] < 100
     assert (row["p"], row["verdict"]) == (pytest.approx(fisher_exact([[9, 5], [6, 64]]).pvalue), "more")
     answer = text.answer(review.after("sport"), Notation())
-    assert answer.title == "A low followed 9 of 14 sport days, and 6 of 70 other days"
-    assert answer.text.startswith("Night lows go with sport days: 64% against 9%")
+    assert answer.title == "Nights with a low: 9 of 14 after “sport”, and 6 of 70 after other days"
+    assert answer.text.startswith("More night lows go with these days: 64%, compared with 9%")
 
 
 def test_the_rate_of_night_lows_counts_the_same_nights():
@@ -74,8 +74,8 @@ def test_the_rate_of_night_lows_counts_the_same_nights():
     ("low_after", "verdict", "words"),
     [
         (range(1, 20, 2), "fewer", "Fewer night lows go with “ill” days: 0% against 91%"),
-        ([0, 1, 2], "unclear", "That is 20% of nights against 9%, which could be chance."),
-        ([], "unclear", "None of these nights went low."),
+        ([0, 1, 2], "unclear", "That is 20% of nights, compared with 9%. The difference could be chance."),
+        ([], "unclear", "None of these nights had a low."),
     ],
 )
 def test_the_other_verdicts(low_after, verdict, words):
@@ -89,7 +89,7 @@ def test_the_other_verdicts(low_after, verdict, words):
     [
         (0, "nights after 5 more sport days."),
         (4, "night after 1 more sport day."),
-        (9, "nights after 2 more days without that tag."),
+        (9, "2 more nights after days without that tag."),
     ],
 )
 def test_too_few_say_how_many_more_are_needed(tagged, words):
@@ -109,13 +109,13 @@ def test_a_night_needs_its_readings_and_an_episode_inside_its_hours():
     glucose[6, 69:72] = 69
     result = nights_of(glucose, notes=marks("sport", range(6))).after("sport")
     assert (result.tagged.went_low.tolist(), result.uncovered) == ([False, False, False, False, True], 1)
-    assert "The night after 1 sport day has too few readings" in text.answer(result, Notation()).text
+    assert "1 night after a day tagged “sport” has too few readings" in text.answer(result, Notation()).text
 
 
 def test_days_long_before_and_after_the_logging_are_not_taken_for_days_without():
     result = nights_of(glucose_with_lows(100, range(30)), notes=marks("sport", range(50, 60))).after("sport")
     assert (result.others.nights, result.others.lows, result.unlogged) == (28, 0, 62)
-    assert "you may not have been logging: 62 nights" in text.answer(result, Notation()).text
+    assert "62 nights are not counted, because you may not have used" in text.answer(result, Notation()).text
 
 
 @pytest.mark.parametrize(("minute", "date"), [(0, 3), (30, 2), (239, 2), (240, 3), (330, 3), (1439, 3)])
@@ -169,10 +169,10 @@ def test_a_clear_result_is_a_finding_of_the_last_fortnight_and_is_in_the_report(
     finding = review.findings.by_rule(Pattern.NIGHTS_AFTER)
     answer = findings.describe(finding, review, Notation())
     assert answer.title == "Night lows come more often after sport days"
-    assert answer.text.startswith("A low followed 9 of 14 sport days, and 6 of 71 other days.")
+    assert answer.text.startswith("Nights with a low: 9 of 14 after “sport”, and 6 of 71 after other days.")
     assert list(finding.days) == [at(74 * DAY), at(80 * DAY)]
     document = report_document(review, Look(), ReportOptions((ReportPart.LOWS,)))
-    assert document.count("A low followed 9 of 14 sport days, and 6 of 71 other days") >= 2
+    assert document.count("Nights with a low: 9 of 14 after “sport”, and 6 of 71 after other days") >= 2
     assert "8 h earlier, for 45 min" in document
 
 

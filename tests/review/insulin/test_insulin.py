@@ -61,7 +61,7 @@ def test_a_day_whose_basal_is_not_known_is_left_out_with_its_boluses():
     two_days_and_a_half = rows(Kind.BASAL_RATE, [0], [1], duration_min=2.5 * DAY)
     daily = daily_of(two_days_and_a_half, rows(Kind.BOLUS, [60, 2 * DAY + 60], [4, 50]))
     assert (daily.days, daily.total, daily.incomplete_days) == (2, pytest.approx(26), 1)
-    assert "Pale and left out: 1 day" in text.daily_dose(daily).text
+    assert "On 1 day some insulin is not recorded. That day is pale" in text.daily_dose(daily).text
     assert daily.averaged(Step.DAY)[Intake.BASAL].tolist() == pytest.approx([24, 24, 12])
     assert daily.averaged(Step.WEEK)[Intake.BOLUS].tolist() == [2]
 
@@ -69,7 +69,7 @@ def test_a_day_whose_basal_is_not_known_is_left_out_with_its_boluses():
 def test_a_days_total_stands_in_for_its_rates_and_says_so():
     daily = daily_of(rows(Kind.BASAL_TOTAL, [0, DAY], [20, 22]), rows(Kind.BOLUS, [60], [4]))
     assert (daily.total, daily.suspended_min, daily.automated_share) == (23, None, None)
-    assert "On 2 days the file gives the basal only as a day's total" in text.daily_dose(daily).text
+    assert "On 2 days the file gives only the day's total basal" in text.daily_dose(daily).text
 
 
 def test_a_day_without_entries_is_not_a_day_of_zero():
@@ -165,8 +165,8 @@ def test_the_basal_of_the_typical_day_has_its_suspension():
     assert profile.mean.tolist() == pytest.approx([1] * 6 + [0] * 2 + [1] * 40)
     assert profile.scheduled.tolist() == [1] * 48
     answer = text.basal(profile, review.insulin.daily, Notation())
-    assert answer.title == "Basal averaged from 0.00 U/h at 03:00 to 1.00 U/h at 00:00"
-    assert answer.text == "From 4 days. The pump was in automation for 25% of the time."
+    assert answer.title == "Average basal ran from 0.00 U/h at 03:00 to 1.00 U/h at 00:00"
+    assert answer.text == "Based on 4 days. The pump was in automatic mode for 25% of the time."
 
 
 def test_suspensions_are_counted_by_cause_and_cut_at_the_periods_edge():
@@ -196,7 +196,7 @@ def test_meals_against_their_doses():
     ]
     answer = text.meal_timing(timing)
     assert answer.title == "3 of 4 meals had a dose within 60 minutes"
-    assert answer.text == "Left out: 1 meal on days with no dose recorded."
+    assert answer.text == "1 meal is not counted, because its day has no dose recorded."
     with pytest.raises(Unavailable, match="NO_BOLUSES"):
         assert review_of(trace([100] * 576, meals)).insulin.meal_timing
 
@@ -219,7 +219,7 @@ def test_settings_are_those_in_force_and_a_change_leads_to_equal_periods():
 def test_settings_read_at_an_upload_do_not_claim_to_be_earlier():
     uploads = [schedule(Kind.BASAL_SCHEDULE, day * DAY, {0: day}, detail=SNAPSHOT) for day in (2, 3)]
     settings = review_of(trace([100] * 288, *uploads)).insulin.settings
-    assert "may have differed" in text.settings(settings).text
+    assert "may have been different" in text.settings(settings).text
     assert "changed at some time before Thu 21 Mar" in text.setting_change(settings.changes[0], Notation()).title
     assert settings.changes[0].after.is_snapshot
 
@@ -235,7 +235,7 @@ def test_time_in_range_by_day_of_site_wear():
     ]
     assert text.site_wear(wear).title == "100% in range on day 1 of a site, and 0% on day 3"
     one_site = review_of(trace(three_days * 2, changes), days(0, 3)).insulin.site_wear
-    assert text.site_wear(one_site).title == "Too few sites to compare their days"
+    assert text.site_wear(one_site).title == "Too few infusion sites to compare their days"
 
 
 @pytest.mark.parametrize(

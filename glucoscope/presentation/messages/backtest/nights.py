@@ -1,10 +1,14 @@
 """The chance at bedtime of a low before morning."""
 
+from collections.abc import Callable
+
 from glucoscope.backtest.features.earlier_nights import NIGHT_MIN
 from glucoscope.backtest.night_scores import FEWEST_OF_EACH, Contrast, NightScores, Trait
 from glucoscope.backtest.nights import BEDTIME_MIN, COVERED_SHARE
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import LOW
 from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.amounts import carbs, insulin
 from glucoscope.presentation.messages.backtest.phrases import Finding
 from glucoscope.presentation.messages.review.notation import Notation, paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -17,7 +21,11 @@ TRAIT_NAMES = {
     Trait.CARBS: N_("Carbs on board"),
 }
 
-_AMOUNTS = {Trait.TIME_LOW: N_("{value:.0f} min"), Trait.INSULIN: N_("{value:.1f} U"), Trait.CARBS: N_("{value:.0f} g")}
+_AMOUNTS: dict[Trait, Callable[[float], str]] = {
+    Trait.TIME_LOW: lambda minutes: _("{minutes} min", minutes=format_number(minutes, ".0f")),
+    Trait.INSULIN: lambda units: insulin(units, ".1f"),
+    Trait.CARBS: lambda grams: carbs(grams, 0),
+}
 _APART = {
     Trait.GLUCOSE: N_("Nights with a low began at {low} on average, and the others at {other}."),
     Trait.CHANGE: N_("Glucose moved by {low} in the hour before nights with a low, and by {other} before others."),
@@ -66,7 +74,7 @@ def means(contrast: Contrast, unit: Unit) -> list[str]:
     """On the nights with a low, and on the others."""
     values = (contrast.with_low, contrast.without)
     if contrast.trait in _AMOUNTS:
-        return [_(_AMOUNTS[contrast.trait], value=value) for value in values]
+        return [_AMOUNTS[contrast.trait](value) for value in values]
     return [unit.format(value, signed=contrast.trait is Trait.CHANGE) for value in values]
 
 

@@ -10,6 +10,7 @@ from glucoscope.backtest.results import Result
 from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import LOW
 from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.amounts import carbs, insulin
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon, remarks
 from glucoscope.presentation.messages.backtest.unavailable import no_band
 from glucoscope.presentation.messages.review.notation import Notation, paragraph
@@ -106,18 +107,16 @@ def _outcome(moment: Moment, result: Result, forecast: PointForecast, notation: 
 
 
 def _circumstances(moment: Moment, unit: Unit) -> str:
-    insulin, carbs = moment.on_board()
-    if insulin is not None and carbs is not None:
-        message = N_(
-            "Glucose was {glucose}, with about {units:.1f} U of bolus insulin and {grams:.0f} g of carbs on board."
-        )
-    elif insulin is not None:
-        message = N_("Glucose was {glucose}, with about {units:.1f} U of bolus insulin on board.")
-    elif carbs is not None:
-        message = N_("Glucose was {glucose}, with about {grams:.0f} g of carbs on board.")
+    units, grams = moment.on_board()
+    if units is not None and grams is not None:
+        message = N_("Glucose was {glucose}, with about {dose} of bolus insulin and {carbs} of carbs on board.")
+    elif units is not None:
+        message = N_("Glucose was {glucose}, with about {dose} of bolus insulin on board.")
+    elif grams is not None:
+        message = N_("Glucose was {glucose}, with about {carbs} of carbs on board.")
     else:
         message = N_("Glucose was {glucose}.")
-    return _(message, glucose=unit.number(moment.mgdl), units=insulin, grams=carbs)
+    return _(message, glucose=unit.number(moment.mgdl), dose=insulin(units or 0, ".1f"), carbs=carbs(grams or 0, 0))
 
 
 def _chance(probability: float) -> str:

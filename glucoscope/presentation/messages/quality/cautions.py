@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from glucoscope.core.kinds import UNIT_OF_KIND
 from glucoscope.core.language.dates import day_label
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
+from glucoscope.presentation.messages.amounts import amount_of_kind
 from glucoscope.presentation.messages.quality.unavailable import SENTENCES
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.quality.inspection import Inspection
@@ -50,7 +50,7 @@ def doubt(person: Person, period: Period | None = None) -> str:
     if not entries:
         return ""
     largest = [
-        _("{amount:g} {unit} on {day}", amount=entry.amount, unit=UNIT_OF_KIND[entry.kind], day=day_label(entry.time))
+        _("{amount} on {day}", amount=amount_of_kind(entry.kind, entry.amount), day=day_label(entry.time))
         for entry in entries[:_MOST_DOUBTED]
     ]
     if len(entries) > _MOST_DOUBTED:

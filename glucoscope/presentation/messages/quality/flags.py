@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from glucoscope.core.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Mark
+from glucoscope.core.kinds import GLUCOSE_KINDS, Mark
 from glucoscope.core.language.numbers import format_number
 from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.amounts import amount_of_kind, carbs, insulin
 from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
@@ -46,8 +47,8 @@ _EVIDENCE = {
     FlagReason.METER_DISAGREES: N_("The sensor is {signed_glucose} from a fingerstick"),
     FlagReason.TWO_TRACES: N_("Jumps back and forth between two traces for {length}"),
     FlagReason.CLOCK_CHANGE: N_("The clock moved by {amount:+g} minutes"),
-    FlagReason.IMPLAUSIBLE_DOSE: N_("{amount:g} U is far beyond the other doses"),
-    FlagReason.IMPLAUSIBLE_MEAL: N_("{amount:g} g is far beyond the other meals"),
+    FlagReason.IMPLAUSIBLE_DOSE: N_("{dose} is far beyond the other doses"),
+    FlagReason.IMPLAUSIBLE_MEAL: N_("{carbs} is far beyond the other meals"),
 }
 _WITHOUT_A_VALUE = {Mark.LOW: N_("Low on {when}"), Mark.HIGH: N_("High on {when}")}
 
@@ -64,6 +65,8 @@ def evidence(flag: Flag, unit: Unit) -> str:
     return _(
         _EVIDENCE[flag.reason],
         amount=round(flag.amount, 1),
+        dose=insulin(flag.amount),
+        carbs=carbs(flag.amount),
         glucose=unit.format(abs(flag.amount)),
         signed_glucose=unit.format(flag.amount, signed=True),
         length=duration(flag.length_min),
@@ -108,7 +111,7 @@ def point_title(point: Point, notation: Notation) -> str:
         return _(_WITHOUT_A_VALUE.get(source.mark, N_("An entry on {when}")), when=when)
     if source.kind in GLUCOSE_KINDS:
         return _("{value} on {when}", value=notation.unit.format(source.value), when=when)
-    return _("{value} on {when}", value=f"{format_number(source.value)} {UNIT_OF_KIND[source.kind]}", when=when)
+    return _("{value} on {when}", value=amount_of_kind(source.kind, source.value), when=when)
 
 
 def point_source(point: Point) -> str:

@@ -7,13 +7,24 @@ import pandas as pd
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.kinds import Kind
 from glucoscope.core.language.dates import DateStyle, day_label, format_date
-from glucoscope.core.language.numbers import format_number
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.limits import COMPLETE_DAY_SHARE
+from glucoscope.presentation.messages.amounts import (
+    amount_of_kind,
+    carb_number,
+    carb_ratio_number,
+    carb_ratio_unit,
+    carb_unit_name,
+    carbs,
+    insulin,
+    insulin_rate,
+    insulin_unit,
+    rate_unit,
+)
 from glucoscope.presentation.messages.review.notation import (
     NOTHING,
     Answer,
     Notation,
-    hours,
     listed,
     paragraph,
     percent,
@@ -41,15 +52,19 @@ INTAKE_NAMES = {
     Intake.CARBS: N_("Carbs"),
 }
 _SETTING_HEADINGS = {
-    Kind.BASAL_SCHEDULE: N_("Basal (U/h)"),
-    Kind.CARB_RATIO: N_("Carb ratio (g/U)"),
-    Kind.SENSITIVITY: N_("Sensitivity ({unit} per U)"),
-    Kind.TARGET_LOW: N_("Target, from ({unit})"),
-    Kind.TARGET_HIGH: N_("Target, to ({unit})"),
+    Kind.BASAL_SCHEDULE: N_("Basal ({rate_unit})"),
+    Kind.CARB_RATIO: N_("Carb ratio ({ratio_unit})"),
+    Kind.SENSITIVITY: N_("Sensitivity ({unit} per {insulin_unit})"),
+    Kind.TARGET_LOW: N_("Lower target ({unit})"),
+    Kind.TARGET_HIGH: N_("Upper target ({unit})"),
+}
+_SETTING_TERMS = {
+    Kind.CARB_RATIO: N_("The carb ratio says how much insulin goes with how many carbs."),
+    Kind.SENSITIVITY: N_("Sensitivity is how far the pump expects one unit of insulin to lower glucose."),
 }
 _TIMING_NAMES = {
     Timing.BEFORE: N_("Before the meal"),
-    Timing.WITH: N_("Within {minutes} minutes"),
+    Timing.WITH: N_("Within {minutes} minutes of it"),
     Timing.AFTER: N_("After the meal"),
     Timing.NO_DOSE: N_("No dose recorded"),
 }
@@ -58,8 +73,10 @@ _TIMING_NAMES = {
 _LANE_NAMES = {
     Intake.CARBS: N_("Carbs"),
     Intake.BOLUS: N_("Bolus"),
+    # Translators: short for automatic boluses, beside a plot. Up to 8 letters.
     Intake.AUTOMATIC: N_("Auto"),
     Intake.UNTYPED: N_("Insulin"),
+    # Translators: short for long-acting insulin, beside a plot. Up to 8 letters.
     Intake.LONG_ACTING: N_("Long"),
     Intake.BASAL: N_("Basal"),
 }
@@ -68,21 +85,27 @@ _SINGLE_NAMES = INTAKE_NAMES | {
     Intake.AUTOMATIC: N_("Automatic bolus"),
     Intake.UNTYPED: N_("Insulin"),
 }
-_NAMED_LANES = {"regular": N_("Regular"), "NPH": N_("NPH"), "ultralente": N_("Ultralente")}
+_NAMED_LANES = {
+    # Translators: short-acting human insulin (Normalinsulin), beside a plot.
+    "regular": N_("Regular"),
+    "NPH": N_("NPH"),
+    "ultralente": N_("Ultralente"),
+}
 _AVERAGED_OVER = {
-    Step.DAY: N_("The bars below are each day's total."),
-    Step.WEEK: N_("The bars below are totals a day, averaged over each week."),
-    Step.MONTH: N_("The bars below are totals a day, averaged over each month."),
-    Step.QUARTER: N_("The bars below are totals a day, averaged over each quarter."),
-    Step.YEAR: N_("The bars below are totals a day, averaged over each year."),
+    Step.DAY: N_("Each mark below is the total of one day."),
+    Step.WEEK: N_("Each mark below is the average day of one week."),
+    Step.MONTH: N_("Each mark below is the average day of one month."),
+    Step.QUARTER: N_("Each mark below is the average day of one quarter."),
+    Step.YEAR: N_("Each mark below is the average day of one year."),
 }
 _BARS_ARE_MEANS = {
-    Step.WEEK: N_("Each bar is the mean day of one week."),
-    Step.MONTH: N_("Each bar is the mean day of one month."),
-    Step.QUARTER: N_("Each bar is the mean day of one quarter."),
-    Step.YEAR: N_("Each bar is the mean day of one year."),
+    Step.WEEK: N_("Each bar is the average day of one week."),
+    Step.MONTH: N_("Each bar is the average day of one month."),
+    Step.QUARTER: N_("Each bar is the average day of one quarter."),
+    Step.YEAR: N_("Each bar is the average day of one year."),
 }
 _MOST_DIFFERENCES = 4
+_WHOLE_FROM = 10
 
 
 @dataclass(frozen=True)
@@ -95,35 +118,36 @@ class Amount:
 
 def total_method() -> str:
     return _(
-        "The total daily dose (TDD) is own boluses, automatic boluses, delivered basal and long-acting insulin, "
-        "over the same complete days. A pump's day is complete when its basal is known for {share:.0%} of it. A "
-        "day on pens is complete when it has a long-acting dose and, if you record any, a mealtime dose. A "
-        "long-acting dose in the {late} after midnight counts for the evening before.",
+        "The total daily dose (TDD) adds up your own boluses, automatic boluses, the basal that the pump gave and "
+        "long-acting insulin. Only complete days count. With a pump, a day is complete if its basal is known for "
+        "{share:.0%} of it. With pens, it needs a long-acting dose, and also a mealtime dose if you record those. "
+        "A long-acting dose up to {late} after midnight counts for the evening before.",
         share=COMPLETE_DAY_SHARE,
-        late=hours(LATE_DOSE_UNTIL_MIN),
+        late=duration(LATE_DOSE_UNTIL_MIN),
     )
 
 
 def basal_method() -> str:
     return _(
-        "What the pump delivered in each half hour, with temporary rates, automation and suspensions. The line is the "
-        "mean over days, and half of the days lie inside the band."
+        "Basal is the background insulin. This is what the pump really gave in each half hour, with temporary rates, "
+        "automatic mode and stops. The line is the average of all days. Half of the days lie inside the band."
     )
 
 
 def timing_method() -> str:
     return _(
-        "Each meal of {grams} g or more is matched with the nearest own dose within {minutes} minutes. Entries "
-        "within an hour of the first are one meal. Automatic boluses are not matched.",
-        grams=SMALLEST_MEAL_G,
+        "For each meal with {carbs} of carbs or more, we look for your nearest dose within {minutes} minutes. "
+        "Entries within an hour of the first are one meal. Automatic boluses do not count.",
+        carbs=carbs(SMALLEST_MEAL_G),
         minutes=DOSE_WITHIN_MIN,
     )
 
 
 def site_method() -> str:
     return _(
-        "Day 1 is the 24 hours after a recorded site change. Readings more than {days} days after one are left "
-        "out. A day seen on fewer than {sites} sites is pale.",
+        "The infusion site is where the pump's insulin enters your skin. Day 1 is the first 24 hours after a recorded "
+        "change of site. Readings more than {days} days after a change are not counted. A day is pale if it has "
+        "readings from fewer than {sites} sites.",
         days=LONGEST_WEAR_DAYS,
         sites=FEWEST_SITES,
     )
@@ -136,24 +160,39 @@ def intake_name(intake: Intake, daily: DailyInsulin) -> str:
     return _(INTAKE_NAMES[intake])
 
 
-def intake_unit(intake: Intake) -> str:
-    return "g" if intake is Intake.CARBS else _("U")
+def intake_label(intake: Intake, value: float, is_mean: bool = False) -> str:
+    """Beside a mark. A large mean needs no decimals."""
+    is_rounded = is_mean and value >= _WHOLE_FROM
+    if intake is Intake.CARBS:
+        return carbs(value, 0 if is_rounded else 1)
+    return insulin(value, ".0f" if is_rounded else "")
+
+
+def terms() -> str:
+    return _(
+        "Basal and long-acting insulin work in the background all day. "
+        "A bolus is one dose, for a meal or to bring down high glucose."
+    )
 
 
 def amounts(daily: DailyInsulin) -> list[Amount]:
     """Insulin and carbs a day, the total first."""
+    units_a_day = _("{unit} a day", unit=insulin_unit())
     if daily.total is None:
         basis = ngettext("On the {n} day with doses.", "On the {n} days with doses.", daily.days)
         lines = []
     else:
         basis = ngettext("Over {n} complete day.", "Over {n} complete days.", daily.days)
-        lines = [Amount(_("Total daily dose"), format_number(daily.total, ".1f"), _("U a day"), basis)]
+        lines = [Amount(_("Total daily dose"), format_number(daily.total, ".1f"), units_a_day, basis)]
     for intake, units in daily.parts.items():
-        share = _("{percent}% of the total.", percent=daily.percent_of_total[intake]) if daily.total else basis
-        lines.append(Amount(intake_name(intake, daily), format_number(units, ".1f"), _("U a day"), share))
+        share = (
+            _("{share} of the total.", share=format_percent(daily.percent_of_total[intake])) if daily.total else basis
+        )
+        lines.append(Amount(intake_name(intake, daily), format_number(units, ".1f"), units_a_day, share))
     if daily.carbs is not None:
         basis = ngettext("On the {n} day with entries.", "On the {n} days with entries.", daily.carb_days)
-        lines.append(Amount(_("Carbs"), format_number(daily.carbs, ".0f"), _("g a day"), basis))
+        carbs_a_day = _("{unit} a day", unit=carb_unit_name())
+        lines.append(Amount(_("Carbs"), carb_number(daily.carbs, 0), carbs_a_day, basis))
     return lines
 
 
@@ -162,15 +201,20 @@ def pump_amounts(daily: DailyInsulin) -> list[Amount]:
     if daily.automated_share is not None:
         lines.append(
             Amount(
-                _("In automation"), format_number(daily.automated_share, ".0f"), "%", _("Of the time with known basal.")
+                _("In automatic mode"),
+                format_number(daily.automated_share, ".0f"),
+                "%",
+                _("Of the time with known basal."),
             )
         )
     if daily.suspended_min is not None:
         lines.append(
-            Amount(_("Suspended"), format_number(daily.suspended_min, ".0f"), _("min a day"), _("On complete days."))
+            Amount(
+                _("Insulin stopped"), format_number(daily.suspended_min, ".0f"), _("min a day"), _("On complete days.")
+            )
         )
     if daily.site_changes is not None:
-        lines.append(Amount(_("Site changes"), str(daily.site_changes), "", _("In this period.")))
+        lines.append(Amount(_("Infusion site changes"), str(daily.site_changes), "", _("In this period.")))
     return lines
 
 
@@ -178,7 +222,7 @@ def no_amounts(review: Review) -> str:
     if not review.insulin.is_recorded:
         return ""
     if review.insulin.daily.by_date.empty:
-        return _("Insulin and carbs a day need a period with a whole day in it.")
+        return _("To see insulin and carbs a day, choose a period with at least one whole day.")
     return _("The files hold no insulin or carbs for the whole days of this period.")
 
 
@@ -187,77 +231,80 @@ def daily_dose(daily: DailyInsulin) -> Answer:
         return Answer(
             _("There is no total daily dose"),
             _(
-                "A total needs a day with its basal or a long-acting dose, and the files hold no such day in this "
-                "period. These are the doses that they do hold."
+                "A total needs a complete day, with its basal or long-acting insulin. This period has no such day. "
+                "Below are the doses that are recorded."
             ),
         )
-    sentences = [ngettext("The mean of {n} complete day.", "The mean of {n} complete days.", daily.days)]
+    sentences = [ngettext("The average of {n} complete day.", "The average of {n} complete days.", daily.days)]
     if daily.incomplete_days:
         sentences.append(
             ngettext(
-                "Pale and left out: {n} day with part of the insulin missing.",
-                "Pale and left out: {n} days with part of the insulin missing.",
+                "On {n} day some insulin is not recorded. That day is pale and is not counted.",
+                "On {n} days some insulin is not recorded. Those days are pale and are not counted.",
                 daily.incomplete_days,
             )
         )
     if daily.total_only_days:
         sentences.append(
             ngettext(
-                "On {n} day the file gives the basal only as a day's total, which may include automatic corrections.",
-                "On {n} days the file gives the basal only as a day's total, which may include automatic corrections.",
+                "On {n} day the file gives only the day's total basal. This may include automatic corrections.",
+                "On {n} days the file gives only the day's total basal. This may include automatic corrections.",
                 daily.total_only_days,
             )
         )
     if daily.disputed_days:
         disputed = ngettext(
-            "On {n} day the pump's own total differs from the sum of its rows.",
-            "On {n} days the pump's own total differs from the sum of its rows.",
+            "On {n} day the pump's own total differs from the sum of its entries.",
+            "On {n} days the pump's own total differs from the sum of its entries.",
             daily.disputed_days,
         )
         sentences += [disputed, _("The pump's total is used, unless it is less than that day's boluses.")]
-    return Answer(_("{units:.1f} U of insulin a day", units=daily.total), paragraph(*sentences))
+    return Answer(_("{amount} of insulin a day", amount=insulin(daily.total, ".1f")), paragraph(*sentences))
 
 
 def none_recorded() -> Answer:
     return Answer(
         _("These files hold no insulin"),
-        _("If you take any, add an export from your pump, pen or diary. If you do not, nothing is missing."),
+        _("If you take insulin, add a file from your pump, pen or diary. If you do not, nothing is missing."),
     )
 
 
 def not_held(missing: tuple[Kind, ...]) -> Answer:
     names = {
+        # Translators: these six are listed after "Not in these files:".
         Kind.BASAL_RATE: _("a pump's basal"),
         Kind.LONG_ACTING: _("long-acting insulin"),
         Kind.BOLUS: _("mealtime doses"),
         Kind.CARBS: _("carbs"),
         Kind.BASAL_SCHEDULE: _("pump settings"),
-        Kind.SITE_CHANGE: _("site changes"),
+        Kind.SITE_CHANGE: _("infusion site changes"),
     }
     return Answer(
         _("Not in these files: {kinds}", kinds=listed([names[kind] for kind in missing])),
-        _("What is not recorded is not zero. An export from the pump's or the pen's own software may hold more."),
+        _("Not recorded does not mean zero. A file from the app of your pump or pen may hold more."),
     )
 
 
 def basal(profile: BasalProfile, daily: DailyInsulin, notation: Notation) -> Answer:
-    lowest = format_number(profile.mean[profile.lowest], ".2f")
-    highest = format_number(profile.mean[profile.highest], ".2f")
+    lowest = insulin_rate(profile.mean[profile.lowest])
+    highest = insulin_rate(profile.mean[profile.highest])
     title = _(
-        "Basal averaged from {lowest} U/h at {lowest_at} to {highest} U/h at {highest_at}",
+        "Average basal ran from {lowest} at {lowest_at} to {highest} at {highest_at}",
         lowest=lowest,
         lowest_at=notation.clock(profile.minute[profile.lowest]),
         highest=highest,
         highest_at=notation.clock(profile.minute[profile.highest]),
     )
     if lowest == highest:
-        title = _("Basal averaged {rate} U/h at every hour", rate=lowest)
-    automation = _("The files do not say that the pump was automated.")
+        title = _("Average basal was {rate} at every hour", rate=lowest)
+    automation = _("The files do not say that the pump was in automatic mode.")
     if daily.automated_share is not None:
-        automation = _("The pump was in automation for {percent:.0f}% of the time.", percent=daily.automated_share)
+        automation = _(
+            "The pump was in automatic mode for {share} of the time.", share=format_percent(daily.automated_share)
+        )
     elif daily.total is None:
         automation = ""
-    return Answer(title, paragraph(ngettext("From {n} day.", "From {n} days.", profile.days), automation))
+    return Answer(title, paragraph(ngettext("Based on {n} day.", "Based on {n} days.", profile.days), automation))
 
 
 def basal_totals(days: int, stretches: int) -> Answer:
@@ -269,23 +316,23 @@ def basal_totals(days: int, stretches: int) -> Answer:
     return Answer(
         title,
         _(
-            "It does not say how much it gave in each hour, except at these times, when it ran on its schedule "
-            "(manual mode). They count in each day's dose."
+            "It gives the basal for each hour only at the times below, when it was in manual mode. "
+            "These amounts are part of each day's total."
         ),
     )
 
 
 def stretch_row(start: pd.Timestamp, end: pd.Timestamp, units: float, notation: Notation) -> list[str]:
-    return [notation.moment(start), duration((end - start) / pd.Timedelta(minutes=1)), _("{units:.1f} U", units=units)]
+    return [notation.moment(start), duration((end - start) / pd.Timedelta(minutes=1)), insulin(units, ".1f")]
 
 
 def suspensions(stops: Suspensions) -> Answer:
     known = _("The basal is known for {length}.", length=duration(stops.basal_known_min))
     if stops.table.empty:
-        return Answer(_("No suspension is recorded"), known)
+        return Answer(_("No insulin stop is recorded"), known)
     title = ngettext(
-        "{n} suspension, {length} in all",
-        "{n} suspensions, {length} in all",
+        "Insulin was stopped {n} time, for {length}",
+        "Insulin was stopped {n} times, for {length} in total",
         len(stops.table),
         length=duration(stops.total_min),
     )
@@ -314,8 +361,8 @@ def meal_timing(timing: MealTiming) -> Answer:
     if timing.on_days_without_doses:
         sentences.append(
             ngettext(
-                "Left out: {n} meal on days with no dose recorded.",
-                "Left out: {n} meals on days with no dose recorded.",
+                "{n} meal is not counted, because its day has no dose recorded.",
+                "{n} meals are not counted, because their days have no dose recorded.",
                 timing.on_days_without_doses,
             )
         )
@@ -323,28 +370,38 @@ def meal_timing(timing: MealTiming) -> Answer:
 
 
 def settings(result: Settings) -> Answer:
-    seen = f"{day_label(result.last_seen)} {result.last_seen.year}"
-    title = _("Settings as of {date}", date=seen)
+    title = _("Settings on {date:day_date}", date=result.last_seen)
     text = (
         ngettext("The files show {n} change.", "The files show {n} changes.", len(result.changes))
         if result.changes
         else _("The files show no change.")
     )
-    later = _("They were read after this period, and may have differed during it.") if result.seen_later else ""
+    later = (
+        _("They were read from the pump after this period. During it, they may have been different.")
+        if result.seen_later
+        else ""
+    )
     source = ""
     if any(schedule.at_meals for schedule in result.in_force.values()):
-        source = _("The carb ratios are those that meals were dosed with, so hours without a meal are not known.")
+        source = _("The carb ratios come from your meal doses. For hours without a meal they are not known.")
     return Answer(title, paragraph(source, later, text))
 
 
 def setting_heading(kind: Kind, notation: Notation) -> str:
-    return _(_SETTING_HEADINGS[kind], unit=notation.unit)
+    units = {"rate_unit": rate_unit(), "ratio_unit": carb_ratio_unit(), "insulin_unit": insulin_unit()}
+    return _(_SETTING_HEADINGS[kind], unit=notation.unit, **units)
+
+
+def setting_terms(result: Settings) -> str:
+    return paragraph(*(_(meaning) for kind, meaning in _SETTING_TERMS.items() if kind in result.in_force))
 
 
 def setting_value(kind: Kind, value: float, notation: Notation) -> str:
     if pd.isna(value):
         return _("not known")
-    if kind in (Kind.BASAL_SCHEDULE, Kind.CARB_RATIO):
+    if kind is Kind.CARB_RATIO:
+        return carb_ratio_number(value)
+    if kind is Kind.BASAL_SCHEDULE:
         return format_number(round(value, 3))
     return notation.number(value)
 
@@ -352,7 +409,7 @@ def setting_value(kind: Kind, value: float, notation: Notation) -> str:
 def settings_table(result: Settings, notation: Notation) -> tuple[list[str], list[list[str]]]:
     """The header and the rows."""
     table = result.table
-    header = [_("From"), *(setting_heading(Kind(name), notation) for name in table)]
+    header = [_("Starts at"), *(setting_heading(Kind(name), notation) for name in table)]
     rows = [
         [notation.clock(minute), *(setting_value(Kind(name), value, notation) for name, value in values.items())]
         for minute, values in table.iterrows()
@@ -363,7 +420,7 @@ def settings_table(result: Settings, notation: Notation) -> tuple[list[str], lis
 def setting_change(change: SettingChange, notation: Notation) -> Answer:
     heading = setting_heading(change.kind, notation)
     moment = notation.moment(change.after.time)
-    title = f"{heading}: {moment}"
+    title = _("{setting}: changed on {moment}", setting=heading, moment=moment)
     if change.after.at_meals:
         since = notation.moment(change.before.time)
         title = _("{setting}: changed between {since} and {moment}", setting=heading, since=since, moment=moment)
@@ -387,9 +444,15 @@ def setting_change(change: SettingChange, notation: Notation) -> Answer:
                 )
             )
     if len(differences) > _MOST_DIFFERENCES:
-        steps.append(ngettext("And {n} more.", "And {n} more.", len(differences) - _MOST_DIFFERENCES))
+        steps.append(
+            ngettext(
+                "{n} more part of the day changed.",
+                "{n} more parts of the day changed.",
+                len(differences) - _MOST_DIFFERENCES,
+            )
+        )
     if change.after.at_meals:
-        steps.append(_("This was seen at meals, and may reach into other hours."))
+        steps.append(_("This was seen at meals. Other hours may have changed too."))
     return Answer(title, paragraph(*steps))
 
 
@@ -397,8 +460,8 @@ def site_wear(days: tuple[WearDay, ...]) -> Answer:
     solid = [day for day in days if not day.is_thin]
     if len(solid) < 2:
         return Answer(
-            _("Too few sites to compare their days"),
-            _("A day of wear needs {sites} sites behind it.", sites=FEWEST_SITES),
+            _("Too few infusion sites to compare their days"),
+            _("Each day needs readings from at least {sites} sites.", sites=FEWEST_SITES),
         )
     first = solid[0]
     last = solid[-1]
@@ -409,11 +472,11 @@ def site_wear(days: tuple[WearDay, ...]) -> Answer:
         last_share=percent(last.shares, Band.IN_RANGE),
         last_day=last.day,
     )
-    return Answer(title, _("Much else differs between days, so this shows no cause."))
+    return Answer(title, _("Days differ in many other ways, so the site may not be the cause."))
 
 
 def wear_day_label(day: WearDay) -> str:
-    return ngettext("Day {day}<br>{n} site", "Day {day}<br>{n} sites", day.sites, day=day.day)
+    return "<br>".join([_("Day {day}", day=day.day), ngettext("{n} site", "{n} sites", day.sites)])
 
 
 def lane_name(lane: Lane, timeline: Timeline) -> str:
@@ -426,7 +489,7 @@ def lanes_caption(timeline: Timeline) -> str:
         return ""
     if timeline.step is not None:
         return _(_AVERAGED_OVER[timeline.step])
-    return _("Each mark is one entry, sized by its amount; where there is no room for a label, point at it.")
+    return _("Each mark is one entry. A larger mark is a larger amount. Point at a mark to read it.")
 
 
 def date_span(start: pd.Timestamp, step: Step) -> str:
@@ -443,7 +506,8 @@ def date_span(start: pd.Timestamp, step: Step) -> str:
 
 def entry_tip(lane: Lane, index: int) -> str:
     name = _(_NAMED_LANES.get(lane.insulin) or _SINGLE_NAMES[lane.intake])
-    taken = f"{name}: {format_number(round(lane.amount[index], 2))} {intake_unit(lane.intake)}"
+    kind = Kind.CARBS if lane.intake is Intake.CARBS else Kind.INSULIN
+    taken = _("{name}: {amount}", name=name, amount=amount_of_kind(kind, lane.amount[index]))
     return (
         _("{amount} over {length}", amount=taken, length=duration(lane.length_min[index]))
         if lane.length_min[index]
@@ -459,10 +523,15 @@ def basal_tip(steps: BasalSteps, index: int, notation: Notation) -> str:
     start = notation.time(pd.Timestamp(steps.start[index]).round("min"))
     end = notation.time(pd.Timestamp(steps.end[index]).round("min"))
     if steps.suspended[index]:
-        return _("Suspended, {start} to {end}", start=start, end=end)
+        return _("Insulin stopped, {start} to {end}", start=start, end=end)
+    rate = insulin_rate(steps.rate[index])
     if steps.automated[index]:
-        return _("Automated basal: {rate:.2f} U/h, {start} to {end}", rate=steps.rate[index], start=start, end=end)
-    return _("Basal: {rate:.2f} U/h, {start} to {end}", rate=steps.rate[index], start=start, end=end)
+        return _("Automatic basal: {rate}, {start} to {end}", rate=rate, start=start, end=end)
+    return _("Basal: {rate}, {start} to {end}", rate=rate, start=start, end=end)
+
+
+def suspension_header() -> list[str]:
+    return [_("Insulin stopped"), _("How often"), _("In total"), _("Per day")]
 
 
 def suspension_rows(stops: Suspensions) -> list[tuple[str, str, str, str]]:
@@ -477,6 +546,11 @@ def suspension_rows(stops: Suspensions) -> list[tuple[str, str, str, str]]:
         for by_pump in (True, False)
         if stops.count(by_pump)
     ]
+
+
+def timing_header() -> list[str]:
+    # Translators: the usual time between a dose and its meal.
+    return [_("Dose"), _("Meals"), _("Usual gap")]
 
 
 def timing_row(timing: MealTiming, when: Timing) -> tuple[str, str, str]:

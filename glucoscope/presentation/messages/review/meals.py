@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 
 from glucoscope.core.language.numbers import format_number
-from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, amount, hours, paragraph
+from glucoscope.presentation.messages.amounts import carbs, insulin
+from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, paragraph
+from glucoscope.presentation.messages.review.tags import shown_tag
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
 from glucoscope.review.glucose.episodes import EPISODE_MIN
+from glucoscope.review.glucose.tagged_days import SPORT
 from glucoscope.review.meals.foods import Food
 from glucoscope.review.meals.grouping import DOSE_WITHIN_MIN, NOTE_WITHIN_MIN, SAME_MEAL_MIN, SMALLEST_MEAL_G, Timing
 from glucoscope.review.meals.groups import FEWEST_TYPICAL_MEALS, MealGroup
@@ -40,15 +43,15 @@ _AFTER_MEALS = {
     Mealtime.SNACK: N_("After a snack you go from {start} to {end}."),
 }
 _AFTER_DOSES = {
-    Mealtime.BREAKFAST: N_("After breakfast-time doses you go from {start} to {end}."),
-    Mealtime.LUNCH: N_("After lunch-time doses you go from {start} to {end}."),
-    Mealtime.DINNER: N_("After dinner-time doses you go from {start} to {end}."),
+    Mealtime.BREAKFAST: N_("After doses at breakfast time you go from {start} to {end}."),
+    Mealtime.LUNCH: N_("After doses at lunch time you go from {start} to {end}."),
+    Mealtime.DINNER: N_("After doses at dinner time you go from {start} to {end}."),
     Mealtime.SNACK: N_("After doses at other hours you go from {start} to {end}."),
 }
 _SIZE_NAMES = {
-    Size.SMALL: N_("Under {medium} g"),
-    Size.MEDIUM: N_("{medium} to {large} g"),
-    Size.LARGE: N_("Over {large} g"),
+    Size.SMALL: N_("Under {medium}"),
+    Size.MEDIUM: N_("{medium} to {large}"),
+    Size.LARGE: N_("Over {large}"),
 }
 _WHY_UNUSABLE = {
     Unusable.NO_BASELINE: N_("No sensor reading before it"),
@@ -65,16 +68,16 @@ def after_mealtime(mealtime: Mealtime, group: MealGroup, from_doses: bool, notat
     )
     after = duration(group.furthest.minute)
     if group.falls:
-        timing = _("The median is lowest after {after}.", after=after)
+        timing = _("The typical curve is lowest after {after}.", after=after)
     elif group.furthest.minute:
-        timing = _("The median is highest after {after}.", after=after)
+        timing = _("The typical curve is highest after {after}.", after=after)
     else:
-        timing = _("The median stays level.")
+        timing = _("The typical curve stays flat.")
     return Answer(title, paragraph(timing, _other_lows([group]), _too_few([group]), stand_in() if from_doses else ""))
 
 
 def stand_in() -> str:
-    return _("No meals are recorded, so boluses stand in for them.")
+    return _("No meals are recorded, so the times of your boluses (mealtime doses) are used instead.")
 
 
 def _outcomes(group: MealGroup, notation: Notation) -> str:
@@ -89,14 +92,16 @@ def _other_lows(groups: Sequence[MealGroup]) -> str:
     if not lows:
         return ""
     return ngettext(
-        "A low also followed {n} meal that is left out.", "A low also followed {n} meals that are left out.", lows
+        "A low also followed {n} meal that is not counted here.",
+        "A low also followed {n} meals that are not counted here.",
+        lows,
     )
 
 
 def _too_few(groups: Sequence[MealGroup]) -> str:
     if all(len(group) >= FEWEST_TYPICAL_MEALS for group in groups):
         return ""
-    return _("Fewer than {needed} meals are too few to be typical.", needed=FEWEST_TYPICAL_MEALS)
+    return _("With fewer than {needed} meals, this may not be typical.", needed=FEWEST_TYPICAL_MEALS)
 
 
 def left_out(meals: Meals) -> str:
@@ -104,7 +109,7 @@ def left_out(meals: Meals) -> str:
     if not unusable:
         return ""
     return ngettext(
-        "Left out: {n} meal that cannot be measured.", "Left out: {n} meals that cannot be measured.", unusable
+        "{n} meal cannot be measured and is not counted.", "{n} meals cannot be measured and are not counted.", unusable
     )
 
 
@@ -127,12 +132,15 @@ def hours_line(meal_hours: MealHours, notation: Notation) -> str:
 def snack_rule(meals: Meals) -> str:
     if not meals.has_carbs:
         return _("Anything outside these hours is a snack.")
-    return _("Anything outside these hours, or under {grams} g, is a snack.", grams=amount(meals.snack_under_g))
+    return _(
+        "Anything outside these hours, or with under {carbs} of carbs, is a snack.", carbs=carbs(meals.snack_under_g)
+    )
 
 
 def group_table(groups: NamedGroups, notation: Notation) -> tuple[list[str], list[list[str]]]:
     limit = notation.number(groups[0][1].target.high)
-    header = [_("Which"), _("Meals"), _("From"), _("To"), f">{limit}", _("Low")]
+    # Translators: short column headings. Glucose is "At start" when a meal begins, and "Goes to" a value after it.
+    header = [_("Which"), _("Meals"), _("At start"), _("Goes to"), f">{limit}", _("Went low")]
     rows = [
         [
             short(name),
@@ -162,18 +170,18 @@ def compared(groups: NamedGroups, notation: Notation) -> Answer:
     ]
     unnamed = [group for _name, group in groups]
     if len(groups) == 1:
-        caution = _("There are no other meals to set beside these.")
+        caution = _("There are no other meals to compare with these.")
     else:
         caution = _("The meals may differ in other ways too.")
     return Answer(paragraph(*courses), paragraph(caution, _other_lows(unnamed), _too_few(unnamed)))
 
 
 def size_name(size: Size) -> str:
-    return _(_SIZE_NAMES[size], medium=MEDIUM_FROM_G, large=LARGE_OVER_G)
+    return _(_SIZE_NAMES[size], medium=carbs(MEDIUM_FROM_G), large=carbs(LARGE_OVER_G))
 
 
 def tag_name(tag: str, is_tagged: bool) -> str:
-    return _("Days tagged “{tag}”", tag=tag) if is_tagged else _("Other days")
+    return _("Days tagged “{tag}”", tag=shown_tag(tag)) if is_tagged else _("Other days")
 
 
 def short(name: str) -> str:
@@ -183,14 +191,14 @@ def short(name: str) -> str:
 def foods(ranked: Sequence[Food], notation: Notation) -> Answer:
     if not ranked:
         return Answer(
-            _("No foods to rank yet"),
+            _("No foods to compare yet"),
             _("Add a few words to a meal, or import a food diary, to see which foods go with the largest rises."),
         )
     first = ranked[0]
     if not first.is_repeated:
         return Answer(
             _("Each food was eaten once only"),
-            _("The same meal can go very differently on another day, so one time says little."),
+            _("The same meal can act very differently on another day, so one meal tells you little."),
         )
     title = _(
         "“{food}” goes with your largest rise: typically {rise}",
@@ -215,7 +223,8 @@ def spread(food: Food, notation: Notation) -> str:
 
 
 def food_header() -> list[str]:
-    return [_("Food"), _("Rise"), _("Meals"), _("Spread")]
+    # Translators: "Rise" is a noun: how far glucose went up. "Least to most" is of those rises.
+    return [_("Food"), _("Rise"), _("Meals"), _("Least to most")]
 
 
 def food_cells(food: Food, notation: Notation) -> list[str]:
@@ -243,14 +252,14 @@ def meal_cells(meal: Any, notation: Notation) -> dict[str, str]:
     return {
         "time": notation.moment(meal.time),
         "label": meal.label or NOTHING,
-        "carbs": NOTHING if np.isnan(meal.carbs) else _("{grams} g", grams=amount(meal.carbs)),
-        "bolus": NOTHING if np.isnan(meal.bolus) else _("{units} U", units=amount(meal.bolus)),
+        "carbs": NOTHING if np.isnan(meal.carbs) else carbs(meal.carbs),
+        "bolus": NOTHING if np.isnan(meal.bolus) else insulin(meal.bolus),
         "dose_after_min": _dose_timing(meal.timing, meal.dose_after_min),
         "baseline": notation.unit.number(meal.baseline),
         "peak": notation.unit.number(meal.peak),
         "glucose_2h": notation.unit.number(meal.glucose_2h),
         "low_after": _("Yes") if meal.low_after else no_low,
-        "reason": "" if meal.usable else _(_WHY_UNUSABLE[meal.reason], window=hours(AREA_MIN)),
+        "reason": "" if meal.usable else _(_WHY_UNUSABLE[meal.reason], window=duration(AREA_MIN)),
     }
 
 
@@ -264,36 +273,38 @@ def _dose_timing(timing: str, after_min: float) -> str:
 
 def curve_method() -> str:
     return _(
-        "Each thin line is one meal, up to the next meal or for {window}. The thick line is their median, and the "
-        "numbers “from” and “to” are its start and the point furthest from that. The last two columns count the "
-        "meals that went over your target, and those that went low: a low of at least {low} began along their line. "
-        "Snacks are under {grams} g, or under half of your median meal if that is less.",
-        window=hours(PEAK_WITHIN_MIN),
+        "Each thin line is one meal, for {window} or until the next meal. The thick line is the typical curve: their "
+        "median, or middle value. The two numbers are where it starts, and its point furthest from that. The last "
+        "two columns count the meals that went over your target, and those that went low. Went low means that a low "
+        "of at least {low} began during the meal's line. A snack has under {carbs} of carbs, or under half of your "
+        "median meal if that is less.",
+        window=duration(PEAK_WITHIN_MIN),
         low=duration(EPISODE_MIN),
-        grams=SMALLEST_MEAL_G,
+        carbs=carbs(SMALLEST_MEAL_G),
     )
 
 
 def foods_method() -> str:
     return _(
-        "A meal's rise is its peak within {window}, less its start. A food's is the median of its meals' rises, and "
-        "the spread runs from the least to the most. Meals peak at different times, so a median curve climbs a "
-        "little less than this. Words that always come together are one food. One meal can go very differently on "
-        "another day, so foods eaten once or twice come last.",
-        window=hours(PEAK_WITHIN_MIN),
+        "A meal's rise is its highest glucose within {window}, minus the glucose at its start. A food's rise is the "
+        "median (middle value) of the rises of its meals. Meals reach their highest point at different times, so "
+        "the typical curve rises a little less than this. Words that always come together count as one food. The "
+        "same meal can act very differently on another day, so foods eaten only once or twice come last.",
+        window=duration(PEAK_WITHIN_MIN),
     )
 
 
 def list_method(has_doses: bool) -> str:
     meals = _(
-        "Entries within {same} of the first are one meal, and a note within {note} adds its words. The start is the "
-        "mean of the {before} before. The peak, and any low, are within {window} and before the next meal. To be "
-        "measured, a meal needs a start, and {area} with no other meal and no gap over {gap}.",
+        "Entries within {same} of the first are one meal. A note within {note} adds its words. Glucose at the start "
+        "is the average of the {before} before the meal. The peak (highest glucose) and any low are looked for over "
+        "{window}, or until the next meal. A meal can be measured if its start is known, and the next {area} have no "
+        "other meal and no gap in the readings over {gap}.",
         same=duration(SAME_MEAL_MIN),
         note=duration(NOTE_WITHIN_MIN),
         before=duration(BASELINE_MIN),
-        window=hours(PEAK_WITHIN_MIN),
-        area=hours(AREA_MIN),
+        window=duration(PEAK_WITHIN_MIN),
+        area=duration(AREA_MIN),
         gap=duration(LONGEST_GAP_MIN),
     )
     doses = _(
@@ -305,6 +316,8 @@ def list_method(has_doses: bool) -> str:
 
 def split_method() -> str:
     return _(
-        "Each line is the median of its meals, and the numbers “from” and “to” are its start and the point furthest "
-        "from that. The title names the two that differ most. A day with exercise has the tag “sport”."
+        "Each line is the median (middle value) of its meals. The two numbers are where it starts, and its point "
+        "furthest from that. The title names the two groups that differ most. A day with exercise has the tag "
+        "“{sport}”.",
+        sport=shown_tag(SPORT),
     )
