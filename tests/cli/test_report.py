@@ -114,7 +114,7 @@ def test_the_report_and_the_note_are_in_the_language_asked_for(export, german, t
     document = (tmp_path / "visit.html").read_text(encoding="utf-8")
     assert '<html lang="de-AT">' in document and "<h3>Bericht</h3>" in document
     assert "5,6" in run(export, "--language", "de", "--text", "--days", "3", "--show-in", "mmol/L").stdout
-    person = glucoscope.open(export)
+    person = glucoscope.read(export)
     assert "BERICHT" in PdfReader(io.BytesIO(person.pdf(language="de"))).pages[0].extract_text()
     assert '<html lang="en-GB">' in person.report()
     with pytest.raises(glucoscope.GlucoscopeError, match="language takes one of: en, de"):
@@ -124,7 +124,7 @@ def test_the_report_and_the_note_are_in_the_language_asked_for(export, german, t
 def test_a_worker_is_told_the_language_of_a_list(export, german, monkeypatch):
     here = Job.run
     with ThreadPoolExecutor(1) as elsewhere:  # which, like a process, does not share the reader
-        people = glucoscope.open(export)
+        people = glucoscope.read(export)
         people.triage()
         monkeypatch.setattr(
             Job,

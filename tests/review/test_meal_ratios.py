@@ -50,7 +50,7 @@ def test_the_words_say_what_is_not_known():
     result = settings_of(meals({430: 10}, {430: 8}))
     notation = Notation(Unit.MGDL)
     assert text.settings_table(result, notation)[1] == [["00:00", "not known"], ["07:00", "8"], ["07:30", "not known"]]
-    assert "hours without a meal are not known" in text.settings(result).text
+    assert "hours without a meal they are not known" in text.settings(result).text
     answer = text.setting_change(result.changes[0], notation)
     assert "changed between" in answer.title
     assert answer.text.startswith("From 07:00 to 07:30, 10 became 8. This was seen at meals")

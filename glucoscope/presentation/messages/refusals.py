@@ -3,6 +3,7 @@
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Unavailable
 from glucoscope.core.language.message import Message
 from glucoscope.presentation.messages import accounts
+from glucoscope.presentation.messages.amounts import carbs
 from glucoscope.presentation.messages.backtest import across
 from glucoscope.presentation.messages.backtest import unavailable as backtest
 from glucoscope.presentation.messages.cohort import unavailable as cohort
@@ -19,7 +20,8 @@ SENTENCES = (
 
 def explain(error: GlucoscopeError) -> str:
     if isinstance(error, Unavailable):
-        return _(SENTENCES[error.reason], **error.facts)
+        in_grams = {name: carbs(grams) for name, grams in error.facts.items() if name.endswith("_g")}
+        return _(SENTENCES[error.reason], **error.facts | in_grams)
     if isinstance(error, OpenQuestionError):
         return _("{question} Answer with {option}.", question=error.question.text, option=error.question.option)
     if isinstance(error, AccountError):

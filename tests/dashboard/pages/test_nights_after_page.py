@@ -47,7 +47,7 @@ def test_the_card_answers_from_all_nights_so_far_or_from_the_period():
     )
     fortnight = view_of(sporty, nights_of="period")
     assert page.nights_after(fortnight).title == "Nights with a low: 2 of 2 after “sport”, and 0 of 12 after other days"
-    assert "3 more sport days" in page.nights_after(fortnight).words
+    assert "3 more nights after days tagged “sport”" in page.nights_after(fortnight).words
     assert page.nights_after_table(fortnight).rows.verdict.tolist() == ["too_few"]
 
 
@@ -56,7 +56,7 @@ def test_the_address_holds_no_tag_and_the_most_telling_comes_first():
     assert "secret" not in str(page.link_to("a secret"))
     assert "after “sport”" in page.nights_after(view_of(runner().record, notes)).title
     linked = view_of(runner().record, notes, night_tag=page.link_to("a secret")[page.TAG.name])
-    assert "of 30 “a secret” days" in page.nights_after(linked).title
+    assert "of 30 after “a secret”" in page.nights_after(linked).title
 
 
 def test_without_a_sensor_or_a_whole_night_there_is_no_curve():

@@ -73,7 +73,7 @@ def test_the_rate_of_night_lows_counts_the_same_nights():
 @pytest.mark.parametrize(
     ("low_after", "verdict", "words"),
     [
-        (range(1, 20, 2), "fewer", "Fewer night lows go with “ill” days: 0% against 91%"),
+        (range(1, 20, 2), "fewer", "Fewer night lows go with these days: 0%, compared with 91%"),
         ([0, 1, 2], "unclear", "That is 20% of nights, compared with 9%. The difference could be chance."),
         ([], "unclear", "None of these nights had a low."),
     ],
@@ -87,8 +87,8 @@ def test_the_other_verdicts(low_after, verdict, words):
 @pytest.mark.parametrize(
     ("tagged", "words"),
     [
-        (0, "nights after 5 more sport days."),
-        (4, "night after 1 more sport day."),
+        (0, "5 more nights after days tagged “sport”."),
+        (4, "1 more night after a day tagged “sport”."),
         (9, "2 more nights after days without that tag."),
     ],
 )
@@ -156,7 +156,7 @@ def test_the_median_curves_run_from_evening_to_morning_and_keep_their_gaps():
     assert [curve[hour] for hour in (18.25, 19.25, 26.25, 31.75)] == [120, 170, 60, 120]
     assert np.isnan(curve[31.25])
     assert set(others["y"]) == {120}
-    assert (tagged["name"], others["name"]) == ("After 5 “&lt;b&gt;” days", "After 7 other days")
+    assert (tagged["name"], others["name"]) == ("After 5 days tagged “&lt;b&gt;”", "After 7 other days")
 
 
 def test_fingersticks_cannot_show_a_night():
@@ -168,7 +168,7 @@ def test_a_clear_result_is_a_finding_of_the_last_fortnight_and_is_in_the_report(
     review = review_of(runner().record, days(71, 85))
     finding = review.findings.by_rule(Pattern.NIGHTS_AFTER)
     answer = findings.describe(finding, review, Notation())
-    assert answer.title == "Night lows come more often after sport days"
+    assert answer.title == "Night lows come more often after days tagged “sport”"
     assert answer.text.startswith("Nights with a low: 9 of 14 after “sport”, and 6 of 71 after other days.")
     assert list(finding.days) == [at(74 * DAY), at(80 * DAY)]
     document = report_document(review, Look(), ReportOptions((ReportPart.LOWS,)))

@@ -173,7 +173,7 @@ def test_suspensions_are_counted_by_cause_and_cut_at_the_periods_edge():
     by_hand = rows(Kind.BASAL_RATE, [600, DAY - 10], [0, 0], duration_min=30, detail=Delivery.SUSPENDED)
     by_pump = rows(Kind.BASAL_RATE, [200], [0], duration_min=45, detail=Delivery.SUSPENDED_BY_PUMP)
     stops = review_of(trace([100] * 576, steady_basal(2), by_hand, by_pump), days(0, 1)).insulin.suspensions
-    assert text.suspensions(stops).title == "3 suspensions, 1 h 25 min in all"
+    assert text.suspensions(stops).title == "Insulin was stopped 3 times, for 1 h 25 min in total"
     assert [row[1:3] for row in text.suspension_rows(stops)] == [("1", "45 min"), ("2", "40 min")]
 
 

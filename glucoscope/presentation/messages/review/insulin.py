@@ -11,10 +11,11 @@ from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.limits import COMPLETE_DAY_SHARE
 from glucoscope.presentation.messages.amounts import (
     amount_of_kind,
-    carb_number,
+    carb_decimals,
     carb_ratio_number,
     carb_ratio_unit,
     carb_unit_name,
+    carb_value,
     carbs,
     insulin,
     insulin_rate,
@@ -114,6 +115,8 @@ class Amount:
     value: str
     unit: str
     basis: str
+    number: float = 0  # as it is shown, for a difference that agrees with the two values
+    decimals: int = 0
 
 
 def total_method() -> str:
@@ -175,24 +178,27 @@ def terms() -> str:
     )
 
 
+def _a_day(label: str, number: float, decimals: int, unit: str, basis: str) -> Amount:
+    shown = format_number(number, f".{decimals}f")
+    return Amount(label, shown, _("{unit} a day", unit=unit), basis, round(float(number), decimals), decimals)
+
+
 def amounts(daily: DailyInsulin) -> list[Amount]:
     """Insulin and carbs a day, the total first."""
-    units_a_day = _("{unit} a day", unit=insulin_unit())
     if daily.total is None:
         basis = ngettext("On the {n} day with doses.", "On the {n} days with doses.", daily.days)
         lines = []
     else:
         basis = ngettext("Over {n} complete day.", "Over {n} complete days.", daily.days)
-        lines = [Amount(_("Total daily dose"), format_number(daily.total, ".1f"), units_a_day, basis)]
+        lines = [_a_day(_("Total daily dose"), daily.total, 1, insulin_unit(), basis)]
     for intake, units in daily.parts.items():
         share = (
             _("{share} of the total.", share=format_percent(daily.percent_of_total[intake])) if daily.total else basis
         )
-        lines.append(Amount(intake_name(intake, daily), format_number(units, ".1f"), units_a_day, share))
+        lines.append(_a_day(intake_name(intake, daily), units, 1, insulin_unit(), share))
     if daily.carbs is not None:
         basis = ngettext("On the {n} day with entries.", "On the {n} days with entries.", daily.carb_days)
-        carbs_a_day = _("{unit} a day", unit=carb_unit_name())
-        lines.append(Amount(_("Carbs"), carb_number(daily.carbs, 0), carbs_a_day, basis))
+        lines.append(_a_day(_("Carbs"), carb_value(daily.carbs), carb_decimals(0), carb_unit_name(), basis))
     return lines
 
 

@@ -33,14 +33,12 @@ def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
 
 def _amount_rows(then: Review, now: Review) -> list[Row]:
     earlier, later = (
-        {f"{amount.label}, {amount.unit}": amount.value for amount in insulin.amounts(review.insulin.daily)}
+        {f"{amount.label}, {amount.unit}": amount for amount in insulin.amounts(review.insulin.daily)}
         for review in (then, now)
     )
     rows = []
     for label in later | earlier:
-        change = ""
-        if label in earlier and label in later:
-            decimals = len(later[label].partition(".")[2])
-            change = signed(float(later[label]) - float(earlier[label]), decimals)
-        rows.append((label, earlier.get(label, NOTHING), later.get(label, NOTHING), change))
+        before, after = earlier.get(label), later.get(label)
+        change = signed(after.number - before.number, after.decimals) if before and after else ""
+        rows.append((label, before.value if before else NOTHING, after.value if after else NOTHING, change))
     return rows

@@ -22,7 +22,7 @@ SENTENCES: dict[Enum, str] = {
     Reason.NO_WHOLE_DAY: N_("Insulin a day needs a period with a whole day in it."),
     Reason.NO_INSULIN: N_("The files hold no insulin for {period}."),
     Reason.NO_BASAL: N_("The files hold no basal rates for {period}."),
-    Reason.NO_CARBS: N_("The files hold no meals of {smallest_g} g or more for {period}."),
+    Reason.NO_CARBS: N_("The files hold no meals of {smallest_g} or more for {period}."),
     Reason.NO_BOLUSES: N_("The files hold no mealtime doses for {period}."),
     Reason.NO_SETTINGS: N_("The files hold no pump settings."),
     Reason.NO_SITE_CHANGES: N_("The files hold no site change with readings of this period in the week after it."),
