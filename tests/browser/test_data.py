@@ -184,7 +184,7 @@ def test_a_double_click_on_undo_only_undoes(page):
     with held_answers(page) as held:
         page.get_by_role("button", name="Undo my choice").dblclick()
         until_held(page, held, 1)
-    expect(page.locator("#streams")).to_contain_text("unless you choose.")
+    expect(page.locator("#streams")).to_contain_text("You can choose which.")
     expect(page.get_by_text("The stream with the most frequent readings now counts first.")).to_have_count(1)
 
 
