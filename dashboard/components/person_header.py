@@ -24,6 +24,7 @@ from glucoscope.core.person import Person
 from glucoscope.presentation.messages import holdups as holdup_words
 from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.quality.cautions import disclosure, doubt, fault_cautions
+from glucoscope.presentation.messages.receipts import formats_text
 from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.stream_question import stream_question
 from glucoscope.storage.imports.holdups import holdups_of
@@ -110,7 +111,7 @@ def _device_and_last_data(view: View) -> str:
     when = f"{format_date(last)}, {view.look.notation.time(last)}"
     if not record.formats:
         return _("Last data: {when}", when=when)
-    return _("{device} · Last data: {when}", device=", ".join(record.formats), when=when)
+    return _("{device} · Last data: {when}", device=formats_text(record.formats), when=when)
 
 
 def _shifted(period: Period, span: Period) -> tuple[list[Node], int]:
@@ -139,7 +140,7 @@ def _cautions(person: Person, period: Period) -> list[Node]:
     shown = [notice(f"{caution.title}.", caution.text, warning=True) for caution in fault_cautions(person)]
     if question := stream_question(person.original):
         choose = go_button(_("Choose one"), path="/data", scroll="streams", entry=person.id)
-        shown.append(notice(_("Two sensors disagree."), f"{question.text} ", choose, warning=True))
+        shown.append(notice(_("Two sensors disagree."), _(question.text), " ", choose, warning=True))
     if excluded := disclosure(person, period):
         shown.append(notice(excluded, go_button(_("Review"), path="/outliers", scroll="exclusions")))
     if doubted := doubt(person, period):
