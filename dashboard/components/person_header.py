@@ -22,10 +22,12 @@ from glucoscope.core.language.dates import format_date
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages import holdups as holdup_words
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.quality.cautions import disclosure, doubt, fault_cautions
 from glucoscope.presentation.messages.receipts import formats_text
-from glucoscope.presentation.messages.translation import _
+from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.messages.translation import _, translated
 from glucoscope.readers.stream_question import stream_question
 from glucoscope.storage.imports.holdups import holdups_of
 
@@ -36,7 +38,7 @@ def person_options(view: View, is_study: bool = False) -> Options:
     """For any picker, grouped by where they come from. Simulated people leave it once there are real ones."""
     groups: dict[str, dict[str, str]] = {}
     for entry in view.workspace.offered(is_study):
-        groups.setdefault(_(entry.origin), {})[entry.id] = entry.label
+        groups.setdefault(_(ORIGIN_LABELS[entry.origin]), {})[entry.id] = translated(entry.label)
     return groups
 
 
@@ -59,7 +61,7 @@ def who(view: View) -> Node:
     known = " · ".join(details(patient))
     edit = go_button(_("Edit details") if known else _("Add details"), "link", to={EDITED.name: entry.id})
     lines = [html.P(known) if known else None, small_print(_device_and_last_data(view), " ", edit)]
-    return [html.Div(flat(html.H1(patient.name), lines)), picker]
+    return [html.Div(flat(html.H1(translated(patient.name)), lines)), picker]
 
 
 @block("toolbar")
@@ -93,7 +95,7 @@ def notices(view: View) -> Node:
             return [shown, notice(_("No files yet."), add_files_button(entry.id, "link"))]
         person = view.person
     except GlucoscopeError as error:
-        return [shown, notice(str(error), warning=True)]
+        return [shown, notice(explain(error), warning=True)]
     return [shown, _cautions(person, view.period)]
 
 

@@ -53,6 +53,7 @@ from glucoscope.presentation.messages.cohort import trial as words
 from glucoscope.presentation.messages.cohort.sheets import skipped_line
 from glucoscope.presentation.messages.cohort.triage import explained_table
 from glucoscope.presentation.messages.quality.cautions import fault_cautions
+from glucoscope.presentation.messages.quality.exclusion_labels import exclusion_label
 from glucoscope.presentation.reports.fhir import fhir_bundle
 from glucoscope.presentation.reports.many import reports_as_pdf, zipped_reports
 from glucoscope.presentation.reports.options import ReportOptions, ReportPart
@@ -178,9 +179,10 @@ class People(Selection):
     def exclusions(self) -> pd.DataFrame:
         """A row for each stretch that was excluded on the Outliers page."""
         rows = [
-            (person.name, exclusion.label, exclusion.note, stretch.kind or "glucose", stretch.start, stretch.end)
+            (person.name, label, exclusion.note, stretch.kind or "glucose", stretch.start, stretch.end)
             for person in self.loaded
             for exclusion in person.exclusions
+            for label in [str(exclusion_label(exclusion.label, exclusion.stretches))]
             for stretch in exclusion.stretches
         ]
         return pd.DataFrame(rows, columns=_EXCLUSION_COLUMNS)

@@ -20,7 +20,7 @@ _MINUTE = pd.Timedelta(minutes=1)
 @dataclass(frozen=True)
 class Exclusion:
     id: str
-    label: str
+    label: str  # a code, which `exclusion_label` puts into words
     note: str
     stretches: tuple[Stretch, ...]
     authorship: Authorship = field(default=UNKNOWN_AUTHORSHIP, compare=False)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from glucoscope.core.language.message import Message
 from glucoscope.core.record import Record
 from glucoscope.core.rows import make_rows
 from glucoscope.simulator.habits import START, Habits
@@ -47,7 +48,7 @@ def _patient(
     unworn_days: range = range(0),
 ) -> tuple[str, Patient]:
     habits = Habits(
-        f"Patient {number:02} (simulated)",
+        Message("Patient {number} (simulated)", number=f"{number:02}"),
         seed=100 + number,
         days=_DAYS,
         level_mgdl=level_mgdl,

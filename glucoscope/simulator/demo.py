@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.simulator.automated_pump import automated_pump_user
 from glucoscope.simulator.habits import Habits
@@ -28,11 +29,17 @@ class DemoFile:
         return f"simulated-{self.key}.csv.gz"
 
 
+# A name reads as English, which commands take, and pages translate it.
 _PENS = Habits(
-    "Pen user (simulated)", seed=1, level_mgdl=160, night_low_share=0.5, last_fortnight_mgdl=-26, does_sport=True
+    Message("Pen user (simulated)"),
+    seed=1,
+    level_mgdl=160,
+    night_low_share=0.5,
+    last_fortnight_mgdl=-26,
+    does_sport=True,
 )
 _PUMP = Habits(
-    "Pump user (simulated)",
+    Message("Pump user (simulated)"),
     seed=2,
     level_mgdl=108,
     unit=Unit.MMOL,
@@ -40,9 +47,15 @@ _PUMP = Habits(
     dawn_mgdl=110,
     weekend_mgdl=45,
 )
-_AUTOMATED = Habits("Automated pump (simulated)", seed=6, level_mgdl=140, pump=True, dawn_mgdl=70, night_low_share=0.2)
-_FLASH = Habits("15-minute sensor (simulated)", seed=3, level_mgdl=135, interval_min=15, dinner_dose_share=0.55)
-_LOG = Habits("Fingerstick log (simulated)", seed=4, days=120, level_mgdl=140, dawn_mgdl=140, dinner_dose_share=0.7)
+_AUTOMATED = Habits(
+    Message("Automated pump (simulated)"), seed=6, level_mgdl=140, pump=True, dawn_mgdl=70, night_low_share=0.2
+)
+_FLASH = Habits(
+    Message("15-minute sensor (simulated)"), seed=3, level_mgdl=135, interval_min=15, dinner_dose_share=0.55
+)
+_LOG = Habits(
+    Message("Fingerstick log (simulated)"), seed=4, days=120, level_mgdl=140, dawn_mgdl=140, dinner_dose_share=0.7
+)
 
 DEMO = (
     DemoFile("pens", _PENS.name, partial(simulate, _PENS)),
@@ -50,7 +63,7 @@ DEMO = (
     DemoFile("automated-pump", _AUTOMATED.name, partial(automated_pump_user, _AUTOMATED)),
     DemoFile("15-minute", _FLASH.name, partial(simulate, _FLASH)),
     DemoFile("fingersticks", _LOG.name, partial(fingerstick_log, _LOG)),
-    DemoFile("symbol-test", "Symbol test (simulated)", partial(symbol_test, seed=5), is_study=True),
+    DemoFile("symbol-test", Message("Symbol test (simulated)"), partial(symbol_test, seed=5), is_study=True),
 )
 
 

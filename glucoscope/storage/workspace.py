@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.core.patient import Patient
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
@@ -38,10 +39,10 @@ from glucoscope.storage.tidying import erase_leftovers
 log = logging.getLogger("glucoscope")
 
 # Where an entry comes from.
-OPENED = "Opened files"
-LIBRARY = "Library"
-SIMULATED = "Simulated demo"
-CLINIC = "Simulated clinic"
+OPENED = "opened"
+LIBRARY = "library"
+SIMULATED = "demo"
+CLINIC = "clinic"
 
 _DEMO = {f"demo-{demo.key}": demo for demo in DEMO}
 _MANY_FILES = 4  # from so many, the merged record is kept on disk too
@@ -118,8 +119,8 @@ class Workspace:
             if is_chosen and entry.is_study == is_study:
                 return entry
         if is_study:
-            raise GlucoscopeError("This study is not here. It may have been deleted; choose another.")
-        raise GlucoscopeError("This person is not here. They may have been deleted; choose another.")
+            raise GlucoscopeError(Message("This study is not here. It may have been deleted. Choose another."))
+        raise GlucoscopeError(Message("This person is not here. They may have been deleted. Choose another."))
 
     def any_entry(self, entry_id: str) -> Entry:
         is_study = any(entry.is_study for entry in self.all_entries() if entry.id == entry_id)
@@ -179,7 +180,7 @@ class Workspace:
         def assemble_files() -> Record | ResponseTrials:
             subjects = [subject for _, subject in self.files(entry)]
             if not subjects:
-                raise GlucoscopeError(f"{entry.name} has no files. Add one on the Data page.")
+                raise GlucoscopeError(Message("{name} has no files. Add one on the Data page.", name=entry.name))
             return assemble(entry.name, subjects)
 
         stored = self.library.files(entry.id)

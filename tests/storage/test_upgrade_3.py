@@ -9,16 +9,28 @@ from pathlib import Path
 import pytest
 
 from glucoscope.core.patient import DiabetesType, Patient
+from glucoscope.presentation.messages.quality.exclusion_labels import exclusion_label
+from glucoscope.presentation.messages.quality.flags import LABELS as FLAG_LABELS
+from glucoscope.presentation.messages.translation import translated
 from glucoscope.storage.annotations import annotations_of
 from glucoscope.storage.index import VERSION, sealed
 from glucoscope.storage.members import members_of
 from glucoscope.storage.migrations import files
 from glucoscope.storage.workspace import LIBRARY
+from tests.pseudo_language import in_pseudo_language, unmarked
 
 LOG = (
     b"person,time,glucose (mg/dL)\nKept,2024-03-18 07:00,100\nKept,2024-03-18 07:05,300\n"
     b"Odd,2024-03-18 07:00,110\nOdd,2024-03-18 07:05,111\nTwin,2024-03-18 07:00,120\nTwin,2024-03-18 07:05,121\n"
 )
+LABELS = {
+    "Fingerstick disagrees, Tue 19 Mar 09:00": "meter_disagrees",
+    "Spike, all 1,204": "spike:1204",
+    "The stretch Tue 19 Mar 09:02 – Tue 19 Mar 10:00": "stretch",
+    "The stretch Tue 19 Mar 09:03 – Tue 19 Mar 10:00, before the clock went back": "stretch:before",
+    "The stretch Tue 19 Mar 09:04 – Tue 19 Mar 10:00, after the clock went back": "stretch:after",
+    "Spikes of my own": "Spikes of my own",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +41,10 @@ def stored(workspace):
     library.originals.path(digest).write_bytes(LOG)
     with closing(sqlite3.connect(library.index_path)) as index:
         index.executescript(Path(__file__).with_name("library_v3.sql").read_text().replace("digest", digest))
+        for number, label in enumerate(LABELS):
+            stretches = f'[["2024-03-19T09:0{number}:00", "2024-03-19T10:00:00", "", null]]'
+            index.execute("INSERT INTO exclusions VALUES (?, 'demo-pens', ?, '', ?, '')", (number, label, stretches))
+        index.commit()
         library.spare_path.write_bytes(sealed(index).data)
 
 
@@ -58,3 +74,14 @@ def test_attributes_that_plainly_are_details_become_them_and_the_others_stay(she
         {"mrn": "7", "date of birth": "03/04/1975", "diabetes type": "not sure", "doctor": "", "site": "South"},
         {"mrn": "7", "date of birth": "", "site": ""},
     ]
+
+
+def test_labels_of_exclusions_become_codes_that_read_in_any_language(workspace):
+    exclusions = workspace.library.exclusions("demo-pens")
+    assert [exclusion.label for exclusion in exclusions] == list(LABELS.values())
+    labels = [exclusion_label(exclusion.label, exclusion.stretches) for exclusion in exclusions]
+    assert labels[0] == f"{FLAG_LABELS['meter_disagrees']}, Tue 19 Mar 09:00"
+    assert labels[1] == f"{FLAG_LABELS['spike']}, all 1,204"
+    assert labels[2:] == list(LABELS)[2:]
+    with in_pseudo_language():
+        assert unmarked(*map(translated, labels)) == {"Spikes of my own"}

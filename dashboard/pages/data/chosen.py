@@ -5,7 +5,8 @@ from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Changes, Node, attributes, go_button
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.presentation.messages.translation import _
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
+from glucoscope.presentation.messages.translation import _, translated
 from glucoscope.storage.queries import StoredFile
 from glucoscope.storage.workspace import LIBRARY, Entry
 
@@ -39,7 +40,7 @@ def entry_picker(view: View) -> Node:
     groups: dict[str, dict[str, str]] = {}
     for entry in view.workspace.all_entries():
         if entry in offered or entry.origin == LIBRARY:
-            groups.setdefault(_(entry.origin), {})[entry.id] = entry.label
+            groups.setdefault(_(ORIGIN_LABELS[entry.origin]), {})[entry.id] = translated(entry.label)
     field = Form(choose_entry).field("entry", chosen.id) | {"persistence": False}  # the URL keeps it
     return select(groups, searchable=True, **field, **attributes(aria_label=_("Person or study")))
 

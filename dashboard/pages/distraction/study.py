@@ -12,8 +12,9 @@ from dashboard.components.widgets import (
     field_row,
 )
 from glucoscope.core.trials import ResponseTrials
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.response_times import sentences as text
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.study import Study
 
@@ -29,7 +30,7 @@ def _studies(view: View) -> Options:
     options = dict(person_options(view, is_study=True))
     for entry in view.workspace.entries():
         if entry.is_study and entry.id == view.parameters.get(STUDY.name):
-            options.setdefault(_(entry.origin), {entry.id: entry.name})
+            options.setdefault(_(ORIGIN_LABELS[entry.origin]), {entry.id: translated(entry.name)})
     return options
 
 

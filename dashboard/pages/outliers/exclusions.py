@@ -17,7 +17,8 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.person import Exclusion
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.quality import exclusions as words
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.quality.exclusion_labels import code_of_flags, code_of_pass, exclusion_label
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.review.quality.effect import MainFigures, before_exclusions, has_lost_its_sensor, main_figures
 from glucoscope.review.quality.exclusions import Proposal
 from glucoscope.review.quality.point_ids import row_of
@@ -49,7 +50,8 @@ def effect(view: View) -> Panel:
 
 @block("exclude-question")
 def question(view: View) -> Node:
-    proposal, label = _proposal(view, view[EXCLUDE])
+    proposal, code = _proposal(view, view[EXCLUDE])
+    label = exclusion_label(code, proposal.stretches)
     said = [
         html.H2(words.question(proposal)),
         html.P(_("{label}. The files stay as they are, and you can undo this.", label=label)),
@@ -71,9 +73,9 @@ DIALOG = Dialog(EXCLUDE, N_("Exclude"), [question])
 
 @action(who="members")
 def exclude(view: View, fields: Fields) -> Done:
-    proposal, label = _proposal(view, fields["asked"])
+    proposal, code = _proposal(view, fields["asked"])
     with view.workspace.library.changing() as change:
-        change.exclude(view.person.id, label, fields.text("note"), proposal.stretches)
+        change.exclude(view.person.id, code, fields.text("note"), proposal.stretches)
     return Done(go={EXCLUDE.name: None, "scroll": effect.name})
 
 
@@ -99,7 +101,7 @@ def exclude_again(view: View, fields: Fields) -> None:
 @download("exclusions", who="members")
 def exclusion_table(view: View) -> Table:
     rows = [
-        (exclusion.label, exclusion.note, str(stretch.kind or "glucose"), stretch.start, stretch.end, stretch.fold)
+        (_label(exclusion), exclusion.note, str(stretch.kind or "glucose"), stretch.start, stretch.end, stretch.fold)
         for exclusion in view.person.exclusions
         for stretch in exclusion.stretches
     ]
@@ -130,9 +132,14 @@ def _percent(value: float | None, decimals: int) -> str:
     return "–" if value is None else f"{value:.{decimals}f}%"
 
 
+def _label(exclusion: Exclusion) -> str:
+    return exclusion_label(exclusion.label, exclusion.stretches)
+
+
 def _exclusion_row(view: View, exclusion: Exclusion) -> list[Node]:
-    button = action_button(undo, _("Undo"), "button", _("Undo {label}", label=exclusion.label), id=exclusion.id)
-    return [[exclusion.label, signature(view, exclusion.authorship)], exclusion.note or "–", button]
+    label = translated(_label(exclusion))
+    button = action_button(undo, _("Undo"), "button", _("Undo {label}", label=label), id=exclusion.id)
+    return [[label, signature(view, exclusion.authorship)], exclusion.note or "–", button]
 
 
 def _period_buttons(view: View) -> list[Node]:
@@ -145,14 +152,14 @@ def _period_buttons(view: View) -> list[Node]:
 
 
 def _proposal(view: View, asked: str) -> tuple[Proposal, str]:
-    """What a value of EXCLUDE would exclude, and its label."""
+    """What a value of EXCLUDE would exclude, and the code of its label."""
     inspection = inspection_of(view)
     subject, _dash, which = asked.partition("-")
     if subject == _THE_PERIOD:
         number = int(which) if which.isdecimal() else 0
-        return inspection.excluding_period(number), words.label_of_pass(view.period, len(inspection.passes()), number)
+        return inspection.excluding_period(number), code_of_pass(len(inspection.passes()), number)
     if subject not in list(FlagReason):
         raise Unavailable(NoInspection.NO_SUCH_FLAG)
     flagged_row = row_of(view.person.original, which) if which else None
     proposal, flags = inspection.excluding_flags(FlagReason(subject), flagged_row)
-    return proposal, words.label_of_flags(flags)
+    return proposal, code_of_flags(flags)

@@ -24,23 +24,23 @@ from glucoscope.core.patient import Patient
 from glucoscope.core.units import Unit
 from glucoscope.jobs import memory
 from glucoscope.jobs.job import Job
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.patient import DIABETES_TYPES, LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations, annotations_of
 from glucoscope.storage.members import CohortAnswers, gather, members_of
 from glucoscope.storage.patients.editing import archived_among, entries_of, patients_of
-from glucoscope.storage.workspace import CLINIC, LIBRARY, OPENED, SIMULATED, Entry, Workspace
+from glucoscope.storage.workspace import CLINIC, SIMULATED, Entry, Workspace
 
-_ORIGINS = {"opened": OPENED, "library": LIBRARY, "clinic": CLINIC, "demo": SIMULATED}
 _KEY_LENGTH = 8
 
 
 def _cohorts(view: View) -> dict[str, str]:
     """The simulated ones leave the picker once there are real people, but their addresses still work."""
     offered = view.shared("origins", lambda: _origins_in(view.workspace))
-    asked = _ORIGINS.get(view.parameters.get(COHORT.name, ""))
+    asked = view.parameters.get(COHORT.name, "")
     shown = offered | ({asked} & {CLINIC, SIMULATED})
-    return {key: _(origin) for key, origin in _ORIGINS.items() if origin in shown}
+    return {origin: _(label) for origin, label in ORIGIN_LABELS.items() if origin in shown}
 
 
 def _origins_in(workspace: Workspace) -> set[str]:
@@ -60,7 +60,7 @@ class Everyone:
 
     @classmethod
     def of(cls, view: View) -> "Everyone":
-        origin = _ORIGINS[view[COHORT]]
+        origin = view[COHORT]
         return view.shared((cls.__name__, origin), lambda: cls(view.workspace, origin))
 
     @cached_property

@@ -36,6 +36,7 @@ from glucoscope.cohort.triage import Group, Triage
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs.runner import Runner
 from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.many import Listed, reports_as_pdf, zipped_reports
 from glucoscope.presentation.reports.options import Paper
@@ -100,7 +101,9 @@ def people_table(view: View) -> Table:
     listed = _finished_list(view)
     columns = {person_id: annotations.columns() for person_id, annotations in everyone.annotations.items()}
     period = f"each person's latest {listed.days} days" if listed.is_latest else listed.period
-    return Table(words.explained_table(listed, columns).round(3), {"people": everyone.origin, "period": period})
+    return Table(
+        words.explained_table(listed, columns).round(3), {"people": ORIGIN_LABELS[everyone.origin], "period": period}
+    )
 
 
 @download("reports", who="admins")

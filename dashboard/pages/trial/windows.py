@@ -41,6 +41,7 @@ from glucoscope.cohort.trial.windows import (
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS
 from glucoscope.presentation.messages.cohort import trial as words
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import set_windows
 
@@ -130,7 +131,7 @@ def endpoint_table(view: View) -> Table:
 @download("windows", who="admins")
 def window_table(view: View) -> Table:
     enrolled = Enrolled.of(view)
-    return Table(windows_table(enrolled.windows), {"people": enrolled.everyone.origin})
+    return Table(windows_table(enrolled.windows), {"people": ORIGIN_LABELS[enrolled.everyone.origin]})
 
 
 def _store(everyone: Everyone, windows: list[Window], skipped: str | None = None) -> Done:

@@ -99,6 +99,22 @@ _VERSION_3 = (
     "ALTER TABLE notes ADD COLUMN hours TEXT NOT NULL DEFAULT ''",
 )
 
+# As exclusions' labels began, up to version 3.
+_ENGLISH_FLAGS = {
+    "Spike": "spike",
+    "Compression low": "compression",
+    "Stuck": "stuck",
+    "Noise": "noise",
+    "Unsteady": "unsteady",
+    "After a gap": "after_gap",
+    "At the limit": "at_limit",
+    "Fingerstick disagrees": "meter_disagrees",
+    "Two traces": "two_traces",
+    "Clock change": "clock_change",
+    "Implausible dose": "implausible_dose",
+    "Implausible meal": "implausible_meal",
+}
+
 _VERSION_4 = (
     # Like settings, these also serve people who have no row in people.
     """CREATE TABLE patients (
@@ -147,6 +163,18 @@ _VERSION_4 = (
     ), readings_hash
     FROM settings WHERE name = 'people:reviewed_on' AND value != '""' ORDER BY rowid""",
     "DELETE FROM settings WHERE name IN ('people:note', 'people:reviewed_on')",
+    # Labels become codes. The times in them are those of their stretches.
+    *(
+        f"""UPDATE exclusions SET label = '{code}' || iif(
+            label GLOB '*, all [0-9]*', ':' || replace(substr(label, length('{english}, all ') + 1), ',', ''), ''
+        ) WHERE label GLOB '{english}, *'"""
+        for english, code in _ENGLISH_FLAGS.items()
+    ),
+    """UPDATE exclusions SET label = CASE
+        WHEN label GLOB '*, before the clock went back' THEN 'stretch:before'
+        WHEN label GLOB '*, after the clock went back' THEN 'stretch:after'
+        ELSE 'stretch'
+    END WHERE label GLOB 'The stretch *'""",
 )
 
 # Each takes the index from one stored version to the next. A released one is never edited.

@@ -1,15 +1,10 @@
-"""Excluding readings: what is asked, and what is kept as the exclusion's label."""
+"""Excluding readings: what is asked, and what is said."""
 
-from collections.abc import Sequence
-
-from glucoscope.core.language.dates import moment_label
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.messages.quality.cautions import disclosure
-from glucoscope.presentation.messages.quality.flags import LABELS
 from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.review.quality.exclusions import Proposal
-from glucoscope.review.quality.flags import Flag
 
 
 def title(person: Person, period: Period) -> str:
@@ -32,21 +27,6 @@ def beyond_the_period(outside: int, proposal: Proposal) -> str:
         outside=outside,
         total=proposal.readings + proposal.entries,
     )
-
-
-def label_of_flags(flags: Sequence[Flag]) -> str:
-    kind = _(LABELS[flags[0].reason])
-    if len(flags) == 1:
-        return f"{kind}, {moment_label(flags[0].time)}"
-    return _("{kind}, all {number:,}", kind=kind, number=len(flags))
-
-
-def label_of_pass(period: Period, passes: int, which: int) -> str:
-    if passes == 1:
-        return _("The stretch {period}", period=period)
-    if which == 0:
-        return _("The stretch {period}, before the clock went back", period=period)
-    return _("The stretch {period}, after the clock went back", period=period)
 
 
 def offer_of_pass(period: str, passes: int, which: int) -> str:
