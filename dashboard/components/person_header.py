@@ -24,7 +24,7 @@ from glucoscope.core.person import Person
 from glucoscope.presentation.messages import holdups as holdup_words
 from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.patient import details
-from glucoscope.presentation.messages.quality.cautions import disclosure, doubt, fault_cautions
+from glucoscope.presentation.messages.quality.cautions import PLEASE_CHECK, disclosure, doubt, fault_cautions
 from glucoscope.presentation.messages.receipts import formats_text
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.messages.translation import _, translated
@@ -144,13 +144,13 @@ def _cautions(person: Person, period: Period) -> list[Node]:
         choose = go_button(_("Choose one"), path="/data", scroll="streams", entry=person.id)
         shown.append(notice(_("Two sensors disagree."), _(question.text), " ", choose, warning=True))
     if excluded := disclosure(person, period):
-        shown.append(notice(excluded, go_button(_("Review"), path="/outliers", scroll="exclusions")))
+        shown.append(notice(excluded, go_button(_("See what is excluded"), path="/outliers", scroll="exclusions")))
     if doubted := doubt(person, period):
-        review = go_button(_("Review"), path="/outliers")
-        shown.append(notice(_("Worth checking."), f"{doubted} ", review, warning=True))
+        review = go_button(_("See the entries"), path="/outliers")
+        shown.append(notice(f"{_(PLEASE_CHECK)}.", f"{doubted} ", review, warning=True))
     if not len(person.original.glucose):
         advice = _(
-            "These files hold only doses, meals or notes. Add the sensor's or meter's export to the same person."
+            "These files have only doses, meals or notes. Add the sensor's or meter's export to the same person."
         )
         shown.append(notice(_("No glucose readings."), advice, warning=True))
     return shown
@@ -170,7 +170,7 @@ def _holdups(view: View) -> list[Node]:
             linked(holdup_words.site(holdups.site, holdups.refreshed_at), _("See the connection"), "nightscout")
         )
     if holdups.waiting_files:
-        shown.append(linked(holdup_words.waiting(holdups.waiting_files), _("Answer"), "adding"))
+        shown.append(linked(holdup_words.waiting(holdups.waiting_files), _("Answer now"), "adding"))
     if holdups.refused_files:
         shown.append(linked(holdup_words.refused(holdups.refused_files), _("See why"), "adding"))
     if holdups.is_folder_missing:

@@ -9,6 +9,7 @@ from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import go_button, row, small_print, stack, step_buttons, table, zoom_to
 from dashboard.pages.entries import DAY_ENTRY, IN_THE_DAY, add_button, entry_list
 from dashboard.pages.notes import note_form, note_list
+from glucoscope.core.language.dates import DateStyle, format_date
 from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.figures.lanes import timeline_for
 from glucoscope.presentation.figures.review import on_board_curves
@@ -47,15 +48,15 @@ def glucose(view: View) -> Panel:
     places = [{DATE.name: date} for date in dates.strftime("%Y-%m-%d")]
     steps = step_buttons("day", places, dates.get_loc(day.period.start), (_("Previous day"), _("Next day")))
     return Panel(
-        text.full_date(day.period.start),
+        format_date(day.period.start, DateStyle.FULL_DATE),
         [f"{words} ", explore],
         DAY_ENTRY.set_by(entry_trace(shown, look, height=300, zooms=False), view, scroll=IN_THE_DAY.name),
-        [caption and small_print(caption), row(adding, small_print(_("Or click the trace where it happened.")))],
+        [caption and small_print(caption), row(adding, small_print(_("Or click the chart at the time it happened.")))],
         controls=steps,
     )
 
 
-@card("on-board", N_("Still acting"), height=220, by_period=False)
+@card("on-board", N_("Insulin and carbs in the body"), height=220, by_period=False)
 def on_board(view: View) -> Panel:
     day = _chosen_day(view)
     if day is None:
@@ -89,7 +90,9 @@ def entries(view: View) -> Panel:
         entry_list(view, DAY_ENTRY, day.period),
         note_list(view, day.notes, "day"),
         note_form(view, day.period, with_times=False),
-        table((_("Time"), _("Entry"), _("Amount"), _("Note")), rows, _("The day's entries"), 4) if rows else None,
+        table((_("Time of day"), _("Entry"), _("Amount"), _("Note")), rows, _("The day's entries"), 4)
+        if rows
+        else None,
     )
     return Panel(text.entries_title(len(recorded), len(rows)), body=body)
 

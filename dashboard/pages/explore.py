@@ -20,11 +20,11 @@ from glucoscope.presentation.figures.autocorrelation import curve, lag_scatter
 from glucoscope.presentation.figures.distribution import histogram, quantile_plot
 from glucoscope.presentation.figures.lanes import timeline_for
 from glucoscope.presentation.figures.replay import live_traces
-from glucoscope.presentation.figures.theme import Trace
+from glucoscope.presentation.figures.theme import Figure, Trace
 from glucoscope.presentation.figures.trace import FINGERSTICK_DAYS, OVERLAYS, entry_trace, overlays, selected_dots
 from glucoscope.presentation.messages.review import explore as text
 from glucoscope.presentation.messages.review.insulin import lanes_caption
-from glucoscope.presentation.messages.review.notation import paragraph
+from glucoscope.presentation.messages.review.notation import Answer, paragraph
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.autocorrelation import Series
 from glucoscope.review.glucose.distribution import Scale
@@ -47,11 +47,15 @@ class SelectedBars(Control[Ranges]):
 
 
 BARS = SelectedBars("bars", cleared_by=(PERSON,))
-OVER = Choices("overlays", N_("Lay over the trace"), OVERLAYS)
+OVER = Choices("overlays", N_("Also show in the chart"), OVERLAYS)
 SERIES = Choice(
-    "series", N_("Series"), {Series.LEVELS: N_("Levels"), Series.LOGS: N_("Logs"), Series.CHANGES: N_("Changes")}
+    "series",
+    N_("What to compare"),
+    {Series.LEVELS: N_("Readings"), Series.LOGS: N_("Logarithms"), Series.CHANGES: N_("Rises and falls")},
 )
-LAG = Slider("lag", N_("Lag"), lowest=1, highest=lambda view: view.review.lags.count, default=6, shows_value=False)
+LAG = Slider(
+    "lag", N_("Time apart (lag)"), lowest=1, highest=lambda view: view.review.lags.count, default=6, shows_value=False
+)
 
 
 def _notes(view: View) -> Node:
@@ -64,10 +68,10 @@ def _entries_and_notes(view: View) -> Node:
     adding = add_button(view, ENTRY, view.period, _("Add a meal or exercise"))
     # Over many days the list would be of little use, and slow the first screen.
     changing = view.period.days <= _LISTS_ENTRIES_DAYS and entry_list(view, ENTRY, view.period)
-    return [row(adding, small_print(_("Or click the trace where it happened."))), changing, _notes(view)]
+    return [row(adding, small_print(_("Or click the chart at the time it happened."))), changing, _notes(view)]
 
 
-@card("trace", N_("Trace"), height=440, controls=[OVER], settings=_entries_and_notes, zooms=True)
+@card("trace", N_("Glucose chart"), height=440, controls=[OVER], settings=_entries_and_notes, zooms=True)
 def trace(view: View) -> Panel:
     review = view.review
     look = view.look
@@ -91,7 +95,7 @@ def trace(view: View) -> Panel:
         mgdl = review.readings.mgdl
         picked = review.readings.take(np.any([(mgdl >= low) & (mgdl < high) for low, high in ranges], axis=0))
         over.append(selected_dots(picked, look))
-        words += [" ", html.Strong(text.selected(len(picked))), " ", go_button(_("Clear"), bars=None)]
+        words += [" ", html.Strong(text.selected(len(picked))), " ", go_button(_("Clear the selection"), bars=None)]
     ahead = forecast_from_now(view)
     if ahead is None:
         return Panel(answer.title, words, ENTRY.set_by(entry_trace(review, look, over=over), view))
@@ -112,12 +116,17 @@ def _overlays(view: View) -> list[Trace]:
         return []
 
 
-@card("raw", N_("Distribution"), 4, height=270, method=text.raw_method, selects=BARS)
+def _with_details(answer: Answer, figure: Figure, control: Node = None) -> Panel:
+    statistics = answer.details and details(_("Details"), small_print(answer.details))
+    return Panel(answer.title, answer.text, figure, [control, statistics])
+
+
+@card("raw", N_("How often each level occurs"), 4, height=270, method=text.raw_method, selects=BARS)
 def raw(view: View) -> Panel:
     return _histogram(view, Scale.RAW)
 
 
-@card("logs", N_("Distribution of logarithms"), 4, height=270, method=text.logs_method, selects=BARS)
+@card("logs", N_("The same on a log scale"), 4, height=270, method=text.logs_method, selects=BARS)
 def logs(view: View) -> Panel:
     return _histogram(view, Scale.LOG)
 
@@ -125,38 +134,45 @@ def logs(view: View) -> Panel:
 def _histogram(view: View, scale: Scale) -> Panel:
     distribution = view.review.distribution(scale)
     answer = text.shape(distribution)
-    return Panel(answer.title, answer.text, histogram(distribution, view.look, view[BARS]))
+    return _with_details(answer, histogram(distribution, view.look, view[BARS]))
 
 
-@card("quantiles", N_("Q-Q plot"), 4, height=270, method=text.quantiles_method)
+@card("quantiles", N_("The shape of the readings (Q-Q plot)"), 4, height=270, method=text.quantiles_method)
 def quantiles(view: View) -> Panel:
     as_read = view.review.distribution(Scale.RAW)
     as_logs = view.review.distribution(Scale.LOG)
     answer = text.closer_to_normal(as_read, as_logs, view.look.notation)
-    return Panel(answer.title, answer.text, quantile_plot(as_read, as_logs, view.look))
+    return _with_details(answer, quantile_plot(as_read, as_logs, view.look))
 
 
-@card("memory", N_("Autocorrelation"), height=270, controls=[SERIES], method=text.memory_method)
+@card(
+    "memory",
+    N_("How long glucose stays alike (autocorrelation)"),
+    height=270,
+    controls=[SERIES],
+    method=text.memory_method,
+)
 def memory(view: View) -> Panel:
     series = Series(view[SERIES])
     correlation = view.review.autocorrelation(series)
     answer = text.memory(correlation, series)
-    return Panel(answer.title, answer.text, curve(correlation, int(view[LAG]), close_up=False), LAG.widget(view))
+    return _with_details(answer, curve(correlation, int(view[LAG]), close_up=False), LAG.widget(view))
 
 
-@card("close-up", N_("Autocorrelation, close up"), 6, height=270)
+@card("close-up", N_("The start of that line, close up"), 6, height=270)
 def close_up(view: View) -> Panel:
-    correlation = view.review.autocorrelation(Series(view[SERIES]))
-    answer = text.close_up(correlation)
-    return Panel(answer.title, answer.text, curve(correlation, int(view[LAG]), close_up=True))
+    series = Series(view[SERIES])
+    correlation = view.review.autocorrelation(series)
+    answer = text.close_up(correlation, series)
+    return _with_details(answer, curve(correlation, int(view[LAG]), close_up=True))
 
 
-@card("pairs", N_("Now against then"), 6, height=270)
+@card("pairs", N_("Each reading and an earlier one"), 6, height=270)
 def pairs(view: View) -> Panel:
     series = Series(view[SERIES])
     paired = view.review.pairs(int(view[LAG]), series)
-    answer = text.now_against_then(paired)
-    return Panel(answer.title, answer.text, lag_scatter(paired, series, view.look))
+    answer = text.now_against_then(paired, series)
+    return _with_details(answer, lag_scatter(paired, series, view.look))
 
 
 PAGE = Page(

@@ -12,8 +12,8 @@ from dashboard.components.widgets import Node, attributes, field_row, flat, go_b
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.core.person import Note
+from glucoscope.presentation.messages.review.tags import offered_tags, shown_tag, stored_tag
 from glucoscope.presentation.messages.translation import _
-from glucoscope.review.glucose.tagged_days import SUGGESTED_TAGS
 from glucoscope.storage.queries import LONGEST_NOTE
 
 _LONGEST_TAG = 30
@@ -25,7 +25,7 @@ def add_note(view: View, fields: Fields) -> Done:
     end = moment_in(fields, "end")
     if start is None or end is None or end <= start:
         raise GlucoscopeError(_("A note needs a start, and an end after it."))
-    tag = fields.text("tag").lower()[:_LONGEST_TAG]
+    tag = fields.text("removed_tag") or stored_tag(fields.text("tag")[:_LONGEST_TAG], _tags_in_use(view))
     text = fields.text("text")
     if not tag and not text:
         raise GlucoscopeError(_("Type a tag, a note, or both."))
@@ -42,7 +42,7 @@ def remove_note(view: View, fields: Fields) -> Done:
     with view.workspace.library.changing() as change:
         change.remove_note(view.person.id, note.id)
     edges = {"start": note.period.start.isoformat(), "end": note.period.end.isoformat()}
-    undo = action_button(add_note, _("Undo"), person=view.person.id, tag=note.tag, text=note.text, **edges)
+    undo = action_button(add_note, _("Undo"), person=view.person.id, removed_tag=note.tag, text=note.text, **edges)
     return Done(say=_("The note is removed."), undo=undo)
 
 
@@ -54,12 +54,17 @@ def note_form(view: View, period: Period, with_times: bool) -> Node:
     else:
         form = Form(add_note, person=view.person.id, start=period.start.isoformat(), end=period.end.isoformat())
         when = []
-    tags = dict.fromkeys([*(note.tag for note in view.person.notes if note.tag), *SUGGESTED_TAGS])
-    tag = dmc.Autocomplete(label=_("Tag"), data=list(tags), w=130, **form.field("tag"))
+    names = list(offered_tags(_tags_in_use(view)).values())
+    # Translators: a short label on a day, such as "sport". In German it must not be "Tag".
+    tag = dmc.Autocomplete(label=_("Tag"), data=names, w=130, **form.field("tag"))
     text = dmc.TextInput(
         label=_("Note"), className="grows", inputProps={"maxLength": LONGEST_NOTE}, **form.field("text")
     )
     return form(field_row(when, tag, text, form.button(_("Add note"))))
+
+
+def _tags_in_use(view: View) -> list[str]:
+    return [note.tag for note in view.person.notes if note.tag]
 
 
 def note_list(view: View, notes: list[Note], place: str = "page") -> Node:
@@ -72,7 +77,7 @@ def note_list(view: View, notes: list[Note], place: str = "page") -> Node:
 def _note_item(view: View, note: Note, place: str) -> html.Li:
     when = view.look.notation.period(note.period)
     words = flat(
-        note.tag and html.Span(note.tag, className="tag"),
+        note.tag and html.Span(shown_tag(note.tag), className="tag"),
         f"{note.text} ",
         go_button(when, to=zoom_to(note.period), path="/explore", day=None),
         signature(view, note.authorship),

@@ -24,6 +24,7 @@ from glucoscope.core.language.dates import first_weekday
 from glucoscope.presentation.figures import trends as figures
 from glucoscope.presentation.messages.review import trends as text
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent
+from glucoscope.presentation.messages.review.tags import shown_tag
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import BELOW_RANGE, Band
@@ -47,7 +48,7 @@ def _steps(view: View) -> dict[str, str]:
     return {Step.WEEK: _("Weeks"), Step.MONTH: _("Months")}
 
 
-STEP = Choice("by", N_("Each bar is"), _steps, default=_usual_step)
+STEP = Choice("by", N_("Length of each bar"), _steps, default=_usual_step)
 
 
 def _summaries(view: View) -> tuple[PeriodSummary, ...]:
@@ -56,11 +57,11 @@ def _summaries(view: View) -> tuple[PeriodSummary, ...]:
 
 @card(
     "long-view",
-    N_("The long view"),
+    N_("All your data over time"),
     height=480,
     controls=[STEP],
     method=text.long_view_method,
-    downloads={"trends": "CSV"},
+    downloads={"trends": N_("Table (CSV)")},
     by_period=False,
 )
 def long_view(view: View) -> Panel:
@@ -98,7 +99,7 @@ def overlay(view: View) -> Panel:
     return Panel(answer.title, answer.text, figures.overlaid_days(days, view.look))
 
 
-@card("hours", N_("Day by hour"), 6, height=340, method=text.hours_method)
+@card("hours", N_("Hour by hour"), 6, height=340, method=text.hours_method)
 def hours(view: View) -> Panel:
     if not len(view.person.record.sensor):
         return HIDDEN
@@ -113,16 +114,16 @@ def tags(view: View) -> Panel:
     try:
         comparisons = view.review.tags
     except Unavailable:
-        return Panel(_(text.NO_TAGGED_DAYS), _(text.HOW_TO_TAG), body=stack(notes))
+        return Panel(_(text.NO_TAGGED_DAYS), text.how_to_tag(), body=stack(notes))
     answer = text.tags(comparisons)
     rows = [_tag_row(comparison, view.look.notation) for comparison in comparisons]
     header = (
-        _("Tag, against the other days"),
+        _("Tag"),
         _("Days"),
         _("In range"),
-        _("Low"),
-        _("Mean, {unit}", unit=view.unit),
-        _("In range differs"),
+        _("Below range"),
+        _("Average, {unit}", unit=view.unit),
+        _("Difference in range"),
     )
     return Panel(answer.title, answer.text, body=stack(table(header, rows, _("Tagged days")), notes))
 
@@ -141,10 +142,10 @@ def _tag_row(comparison: TagComparison, notation: Notation) -> list[Node]:
 
     both = zip(figures_of(comparison.tagged), figures_of(comparison.others), strict=True)
     cells = [
-        [html.Strong(tagged), " ", html.Span(_("against {others}", others=others), className="note")]
+        [html.Strong(tagged), " ", html.Span(_("other days: {others}", others=others), className="note")]
         for tagged, others in both
     ]
-    return [comparison.tag, *cells, text.chance(comparison)]
+    return [shown_tag(comparison.tag), *cells, text.chance(comparison)]
 
 
 PAGE = Page(

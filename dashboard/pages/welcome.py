@@ -21,16 +21,19 @@ def welcome(view: View) -> Node:
         return None
     greeting = [
         html.H2(_("Welcome to Glucoscope")),
-        html.P(_("The figures below are simulated. Add your device's export to see your own."), className="lead"),
+        html.P(
+            _("The data below are simulated. To see your own, add the file that your device's app or website exports."),
+            className="lead",
+        ),
         *_export_help(view),
     ]
     if view.workspace.is_hosted:
-        privacy = _("Files are sent to this server, and kept for this browser alone.")
+        privacy = _("Files are sent to this server, and only this browser can open them.")
     elif is_clinic():
         privacy = _("Files go into the clinic’s library, where your colleagues see them.")
     else:
         privacy = _("Your files stay on this computer.")
-    drop_zone = [html.Strong(_("Drop your export here")), pick_button(_("Choose files")), small_print(privacy)]
+    drop_zone = [html.Strong(_("Drop your file here")), pick_button(_("Choose files")), small_print(privacy)]
     return html.Section([html.Div(greeting), html.Div(drop_zone, className="drop")], className="card welcome")
 
 
@@ -41,9 +44,11 @@ def _export_help(view: View) -> list[Node]:
         id=DEVICE.id,
         value=device,
         label=_("Which device do you use?"),
-        placeholder=_("Choose, to see how to export"),
+        placeholder=_("Choose one to see the steps"),
         searchable=False,
     )
     can_connect = device == NIGHTSCOUT and not view.workspace.is_hosted and may("admins")
-    connect = can_connect and go_button(_("Or connect your site, to keep it current"), path="/data", scroll=NIGHTSCOUT)
+    connect = can_connect and go_button(
+        _("Or connect your Nightscout site, to get new data automatically"), path="/data", scroll=NIGHTSCOUT
+    )
     return [devices, html.Div(flat(device and export_steps(device), connect), className="steps", role="status")]

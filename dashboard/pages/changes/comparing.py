@@ -33,7 +33,7 @@ def _lengths(view: View) -> dict[str, str]:
     return {str(days): ngettext("{n} day", "{n} days", days) for days in _DAYS_OFFERED}
 
 
-DAYS = Choice("change-days", N_("Days on each side"), _lengths, default=str(USUAL_DAYS))
+DAYS = Choice("change-days", N_("Days before and after"), _lengths, default=str(USUAL_DAYS))
 
 
 def _compared(view: View) -> BeforeAfter:
@@ -54,7 +54,7 @@ def _below(view: View) -> Node:
     controls=[CHANGED, DAYS],
     settings=_below,
     method=text.method,
-    downloads={"change": "CSV"},
+    downloads={"change": N_("Table (CSV)")},
     by_period=False,
 )
 def before_and_after(view: View) -> Panel:
@@ -80,7 +80,8 @@ def _tile(line: text.EffectLine) -> html.Div:
         html.P(f"{line.before} → {line.after}", className="value"),
         html.P(line.verdict, className="verdict"),
         small_print(line.difference_with_unit),
-        small_print(line.interval and _("95%: {interval}", interval=line.interval)),
+        # Translators: the 95% interval of a difference, such as "−0.8 to +1.1".
+        small_print(line.interval and _("Probably {interval}", interval=line.interval)),
     ]
     return html.Div(parts, className="tile clear" if line.is_clear else "tile")
 

@@ -17,6 +17,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.core.person import NoteKind
 from glucoscope.presentation.messages.review import changes as text
+from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.changes.changes import Change, hours_text, parse_hours, proposed_changes, stored_changes
 from glucoscope.review.day_part import WHOLE_DAY
@@ -60,12 +61,12 @@ def save_change(view: View, fields: Fields) -> Done:
     on = parse_time(fields.text("on"))
     words = fields.text("words")[:_LONGEST_WORDS]
     if on is None:
-        raise GlucoscopeError(_("Give the date of the change."))
+        raise GlucoscopeError(_("Enter the date of the change."))
     if not words:
         raise GlucoscopeError(_("Say in a few words what you changed."))
     start, end = fields.text("start"), fields.text("end")
     if bool(start) != bool(end) or (start and start == end):
-        raise GlucoscopeError(_("Give two different times, or leave both empty for the whole day."))
+        raise GlucoscopeError(_("Enter two different times, or leave both empty for the whole day."))
     saved = Change(on.normalize(), parse_hours(f"{start}-{end}") if start else WHOLE_DAY)
     person_id = view.workspace.entry(fields["person"]).id
     with view.workspace.library.changing() as library:
@@ -129,16 +130,16 @@ def _form(form: Form, values: Mapping[str, str | None], button: str) -> Node:
     on = date_input(None, label=_("Date of the change"), debounce=False, w=124, **form.field("on", values["on"]))
     words = dmc.TextInput(
         label=_("What you changed"),
-        placeholder=_("Such as a walk after dinner"),
+        placeholder=_("For example, a walk after dinner"),
         className="grows",
         inputProps={"maxLength": _LONGEST_WORDS},
         **form.field("words", values["words"]),
     )
     times = [
         dmc.TimeInput(label=label, size="xs", **form.field(name, values[name]))
-        for name, label in (("start", _("Hours from")), ("end", _("Hours until")))
+        for name, label in (("start", _("From this time")), ("end", _("Until this time")))
     ]
-    hint = small_print(_("Leave the hours empty if it concerns the whole day."))
+    hint = small_print(_("Leave the times empty if the change is for the whole day."))
     return form(field_row(on, words, times, form.button(button, "primary")), hint)
 
 
@@ -148,8 +149,9 @@ def _item(view: View, change: Change) -> html.Li:
     link = go_button(when, to={CHANGED.name: change.key}, scroll="change")
     words = html.Span([link, f" {text.words_of(change, notation)}"])
     if change.note is None:
-        source = _("From your pump's settings. {what}", what=text.settings_changed(change, notation))
+        source = paragraph(_("From your pump's settings."), text.settings_changed(change, notation))
         label = _("Keep the change of {when}", when=when)
+        # Translators: a button that saves a change which was found in the pump's settings.
         keep = action_button(save_change, _("Keep"), "quiet", label, person=view.person.id, **_values(view, change))
         return html.Li([row(words, keep, ends=True), small_print(source)])
     edit = go_button(_("Edit"), "quiet", _("Edit the change of {when}", when=when), to={EDITED.name: change.note.id})

@@ -35,7 +35,7 @@ _MMOL_MOL = "mmol/mol"
 def add_result(view: View, fields: Fields) -> Done:
     date = parse_time(fields.text("date"))
     if date is None or date > now_for(view):
-        raise GlucoscopeError(_("Give the date of the blood test, which cannot be in the future."))
+        raise GlucoscopeError(_("Enter the date of the blood test. It cannot be in the future."))
     percent = _percent(fields)
     with view.workspace.library.changing() as library:
         person_id = view.workspace.entry(fields["person"]).id
@@ -50,7 +50,7 @@ def _percent(fields: Fields) -> float:
     if not lowest <= percent <= highest:
         raise GlucoscopeError(
             _(
-                "An HbA1c lies between {lowest}% and {highest}%, or {least} and {most} mmol/mol. Check the unit.",
+                "An HbA1c must be between {lowest}% and {highest}%, or {least} and {most} mmol/mol. Check the unit.",
                 lowest=lowest,
                 highest=highest,
                 least=math.ceil(to_mmol_mol(lowest)),
@@ -75,9 +75,7 @@ def _form(view: View) -> Node:
     form = Form(add_result, person=view.person.id)
     date = date_input(None, label=_("Date of the test"), debounce=False, w=124, **form.field("date", None))
     value = dmc.TextInput(label=_("HbA1c"), w=78, inputProps={"inputMode": "decimal"}, **form.field("value"))
-    unit = select(
-        {_PERCENT: _PERCENT, _MMOL_MOL: _MMOL_MOL}, label=_("Its unit"), w=110, **form.field("unit", _PERCENT)
-    )
+    unit = select({_PERCENT: _PERCENT, _MMOL_MOL: _MMOL_MOL}, label=_("Unit"), w=110, **form.field("unit", _PERCENT))
     return form(field_row(date, value, unit, form.button(_("Add HbA1c"))))
 
 
@@ -91,7 +89,7 @@ def hba1c(view: View) -> Panel:
 
 def _item(view: View, result: LabResult) -> html.Li:
     line = text.result_line(result)
-    label = _("Remove the HbA1c of {date}", date=text.date_of(result.date))
+    label = _("Remove the HbA1c of {date:date}", date=result.date)
     remove = action_button(remove_result, _("Remove"), "quiet", label, note=result.note.id)
     said = [html.H3(line.title), small_print(line.text), signature(view, result.note.authorship)]
     return html.Li([html.Div(said), remove], className="row ends")

@@ -12,7 +12,7 @@ from dashboard.components.widgets import (
     attributes,
     go_button,
 )
-from glucoscope.core.language.dates import first_weekday, weekday_name
+from glucoscope.core.language.dates import DateStyle, first_weekday, format_date, weekday_name
 from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.figures import sketches
 from glucoscope.presentation.messages.review import days as text
@@ -42,7 +42,7 @@ def calendar(view: View) -> Panel:
         return Panel(answer.title, paragraph(answer.text, showing), body=_weeks(shown), controls=pager)
 
     title = findings_text.describe(finding, review, view.look.notation).title
-    words = [paragraph(findings_text.outlined(finding), showing), " ", go_button(_("Clear"), days=None)]
+    words = [paragraph(findings_text.outlined(finding), showing), " ", go_button(_("Clear the selection"), days=None)]
     return Panel(title, words, body=_weeks(shown, pd.DatetimeIndex(finding.days)), controls=pager)
 
 
@@ -50,7 +50,8 @@ def _weeks(review: Review, marked: Collection[pd.Timestamp] = ()) -> html.Div:
     """A day's sketch is its button's background, since each further component slows the browser."""
     buttons = []
     for day in review.days:
-        button = go_button([html.B(text.short_date(day.date)), text.day_share(day)], "day", day=f"{day.date:%Y-%m-%d}")
+        date = format_date(day.date, DateStyle.DAY_MONTH)
+        button = go_button([html.B(date), text.day_share(day)], "day", day=f"{day.date:%Y-%m-%d}")
         button.style = {"--sketch": f'url("{sketches.day_image(day, review.target)}")'}
         if day.date in marked:
             button.className += " marked"

@@ -38,6 +38,7 @@ _LEAD_UP_COLUMNS = {
 
 def _sides(view: View) -> dict[str, str]:
     """Fingersticks cannot show how long a high lasted, which leaves nothing to choose."""
+    # Translators: times that glucose was low (hypos), and times that it was high.
     return {Side.LOW: _("Lows"), Side.HIGH: _("Highs")} if view.review.has_sensor else {}
 
 
@@ -53,7 +54,7 @@ def lows(view: View) -> Panel:
         return Panel(answer.title, answer.text)
     latest = html.Ul([_low(low, view) for low in episodes.latest(_LATEST)], className="items")
     see_all = go_button(text.see_all(episodes), to={SIDE.name: None, expert.DETAILS.name: 1}, scroll="episodes")
-    return Panel(answer.title, answer.text, body=stack(details(_("The latest"), latest), html.P(see_all)))
+    return Panel(answer.title, answer.text, body=stack(details(_("Latest lows"), latest), html.P(see_all)))
 
 
 def _low(low: Episode, view: View) -> html.Li:
@@ -64,7 +65,7 @@ def _low(low: Episode, view: View) -> html.Li:
     return html.Li(flat(heading, before and small_print(before)), className="low")
 
 
-@card("episodes", N_("Every low and high"), controls=[SIDE], downloads={"episodes": "CSV"}, hidden=True)
+@card("episodes", N_("Every low and high"), controls=[SIDE], downloads={"episodes": N_("Table (CSV)")}, hidden=True)
 def episode_list(view: View) -> Panel:
     if not expert.is_shown(view):
         return HIDDEN
@@ -74,10 +75,12 @@ def episode_list(view: View) -> Panel:
     notation = view.look.notation
     rows = [_row(str(number), episode, notation) for number, episode in enumerate(episodes.latest(MOST_ROWS))]
     columns = [
-        Column("start", _("Start"), "when", width=175),
-        Column("length", _("Length"), "lasted", number=True),
-        Column("extreme", _("Lowest") if episodes.side is Side.LOW else _("Highest"), "reached", number=True),
-        Column("grade", _("Grade"), width=140),
+        Column("start", _("Started"), "when", width=175),
+        Column("length", _("Duration"), "lasted", number=True),
+        Column(
+            "extreme", _("Lowest value") if episodes.side is Side.LOW else _("Highest value"), "reached", number=True
+        ),
+        Column("grade", _("Severity"), width=140),
     ]
     for name, (title, width) in _LEAD_UP_COLUMNS.items():
         if any(cells[f"{name}_text"] != NOTHING for cells in rows):

@@ -56,7 +56,11 @@ def _slots(view: View) -> Panel:
         (_(SLOT_NAMES[slot.slot]), str(slot.readings), notation.number(slot.median_mgdl), str(slot.low), str(slot.high))
         for slot in book.slots
     ]
-    by_slot = table((_("Slot"), _("Readings"), _("Median"), _("Low"), _("High")), rows, _("Readings by slot"))
+    by_slot = table(
+        (_("Time of day"), _("Readings"), _("Median"), _("Low readings"), _("High readings")),
+        rows,
+        _("Readings by time of day"),
+    )
     return Panel(answer.title, answer.text, slot_dots(book, view.look), details(_("As a table"), by_slot))
 
 

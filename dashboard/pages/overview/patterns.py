@@ -41,7 +41,7 @@ WHICH_DAYS = Choice(
 )
 WHICH_RATE = Choice("rate-of", N_("Which rate"), lambda view: text.rate_names(), dropdown=True)
 WITH_PRIOR = Switch("rate-prior", N_("Count the period before too"))
-WITH_CURVES = Switch("rate-curves", N_("Show prior and posterior"))
+WITH_CURVES = Switch("rate-curves", N_("Show the statistics"))
 
 _TONES = {
     Pattern.RECURRING_LOWS: "low",
@@ -110,7 +110,7 @@ def _date_fields(view: View) -> Node:
 
 @card(
     "profile",
-    N_("The typical day (AGP)"),
+    N_("A typical day (AGP)"),
     7,
     height=340,
     controls=[WHICH_DAYS, BESIDE],

@@ -105,7 +105,7 @@ def _band(line: text.BandLine) -> html.Div:
 def _together(bands: list[html.Div], total: text.Total) -> html.Div:
     """A bracket over two bands, whose goal is for both."""
     a_day = _a_day(total.time_a_day)
-    parts = flat(total.label, html.Strong(total.shown), a_day and html.Span(a_day), _goal(total))
+    parts = flat(total.plain_label, html.Strong(total.shown), a_day and html.Span(a_day), _goal(total))
     return html.Div([*bands, html.Div(parts, className="total")], className="together")
 
 
@@ -113,6 +113,7 @@ def _goal(line: text.BandLine | text.Total) -> Node:
     if line.met is None:
         return line.reference and html.Span(line.reference, className="note goal")
     if line.met:
+        # Translators: {goal} is such as "over 70%".
         return html.Span(_("✓ Goal {goal}", goal=line.goal), className="note goal good")
     return html.Span(_("✗ Goal {goal}", goal=line.goal), className="note goal bad")
 
@@ -145,4 +146,5 @@ def _more_figures(view: View, amounts: list[insulin_text.Amount]) -> Node:
 
 
 def _tile(line: metrics_text.Headline, with_meaning: bool = True) -> Node:
-    return tile(line.label, line.value, line.unit, line.change_note, line.meaning if with_meaning else "")
+    unit = f"{line.unit} ({line.in_other_unit})" if line.in_other_unit else line.unit
+    return tile(line.label, line.value, unit, line.change_note, line.meaning if with_meaning else "")

@@ -39,7 +39,7 @@ def curve(correlation: Autocorrelation, lag: int, close_up: bool) -> Figure:
         Colour.GLUCOSE,
         text=correlation.pairs[:lags].tolist(),
         customdata=list(range(1, lags + 1)),
-        hover=_("{hours} h: r = {r}<br>{pairs} pairs", hours="%{x:.2~f}", r="%{y:.2f}", pairs="%{text:,}"),
+        hover=_("{hours} h: r = {r}<br>Pairs: {pairs}", hours="%{x:.2~f}", r="%{y:.2f}", pairs="%{text:,}"),
     )
     if lags <= _CLOSE_UP_LAGS:
         trace |= {"mode": "lines+markers", "marker": {"size": 4}}
@@ -54,7 +54,7 @@ def curve(correlation: Autocorrelation, lag: int, close_up: bool) -> Figure:
     drawn = figure(
         [trace],
         xaxis=xaxis,
-        yaxis=axis(_("Correlation r"), range=[min(-0.15, correlation.lowest_r - 0.05), 1.03]),
+        yaxis=axis(_("How alike (r)"), range=[min(-0.15, correlation.lowest_r - 0.05), 1.03]),
         shapes=shapes,
         annotations=annotations,
         meta=leads_to("lag"),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from glucoscope.core.language.numbers import symbols
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.theme import Axis, Colour, Figure, Look, axis, bars, dots, figure, line
 from glucoscope.presentation.messages.review.notation import precise_percent
@@ -35,11 +36,11 @@ def histogram(distribution: Distribution, look: Look, selected: list[tuple[float
         showlegend=False,
     )
     normal_at = scale.apply(look.unit.convert(distribution.normal_at))
-    normal = line(normal_at, distribution.normal_percent, Colour.MUTED, _("Fitted normal curve"), dash="dot")
+    normal = line(normal_at, distribution.normal_percent, Colour.MUTED, _("Bell curve"), dash="dot")
     return figure(
         [columns, normal],
         xaxis=_glucose_axis(scale, look.unit) | {"showgrid": False, "fixedrange": look.narrow},
-        yaxis=axis(_("Share"), ticksuffix="%") if scale is Scale.RAW else axis(_("Density"), showticklabels=False),
+        yaxis=axis(_("How often"), ticksuffix=symbols().percent, showticklabels=scale is Scale.RAW),
         dragmode=False if look.narrow else "select",
         selectdirection="h",
         showlegend=True,
@@ -49,14 +50,14 @@ def histogram(distribution: Distribution, look: Look, selected: list[tuple[float
 
 def quantile_plot(raw: Distribution, logs: Distribution, look: Look) -> Figure:
     diagonal = look.values([raw.observed.min(), raw.observed.max()])
-    hover = _("Expected {expected}<br>Seen {seen}", expected=look.hover("x"), seen=look.hover())
+    hover = _("On a bell curve: {expected}<br>Measured: {seen}", expected=look.hover("x"), seen=look.hover())
     traces = [line(diagonal, diagonal, Colour.MUTED, dash="dot", width=1)]
-    for distribution, name, symbol in ((raw, _("Raw"), "circle"), (logs, _("Logs"), "diamond")):
+    for distribution, name, symbol in ((raw, _("As measured"), "circle"), (logs, _("Logarithms"), "diamond")):
         expected = look.values(distribution.expected)
         observed = look.values(distribution.observed)
         traces.append(dots(expected, observed, _COLOURS[distribution.scale], name, 5, symbol, hover=hover))
-    xaxis = axis(_("If it were normal, {unit}", unit=look.unit))
-    return figure(traces, xaxis=xaxis, yaxis=axis(_("Seen, {unit}", unit=look.unit)), height=_HEIGHT_PX)
+    xaxis = axis(_("On a bell curve, {unit}", unit=look.unit))
+    return figure(traces, xaxis=xaxis, yaxis=axis(_("Measured, {unit}", unit=look.unit)), height=_HEIGHT_PX)
 
 
 def _glucose_axis(scale: Scale, unit: Unit) -> Axis:

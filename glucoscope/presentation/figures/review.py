@@ -3,6 +3,7 @@
 import numpy as np
 
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.numbers import format_percent, symbols
 from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.downsample import broken, outline
@@ -23,6 +24,7 @@ from glucoscope.presentation.figures.theme import (
     ribbon,
     with_fixed_margins,
 )
+from glucoscope.presentation.messages.amounts import carb_unit_name, carb_value, insulin_unit
 from glucoscope.presentation.messages.review import patterns as text
 from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.profile import Profile
@@ -60,7 +62,7 @@ def _profile_traces(profile: Profile, look: Look) -> list[Trace]:
 
     def band(lower: int, upper: int, opacity: float) -> Trace:
         colour = faded(Colour.IN_RANGE, opacity)
-        name = f"{lower}–{upper}%"
+        name = f"{lower}–{format_percent(upper)}"
         return ribbon(hours, percentile(lower), percentile(upper), colour, name, fillgradient=look.by_range(opacity))
 
     tips = [text.profile_tip(profile, index, look.notation) for index in range(len(hours))]
@@ -80,14 +82,21 @@ def belief_curves(belief: Belief) -> Figure:
     inside = drawn(np.where((belief.grid >= low) & (belief.grid <= high), belief.posterior, np.nan))
     traces = [
         ribbon(percent.tolist(), np.zeros(len(inside)), inside, faded(Colour.GLUCOSE, 0.2)),
-        line(percent, drawn(belief.prior), Colour.MUTED, _("Prior"), dash="dot"),
-        line(percent, drawn(belief.posterior), Colour.GLUCOSE, _("Posterior"), 3, hover="%{x:.0f}%"),
-        line(percent, drawn(belief.likelihood), Colour.CHOSEN, _("Likelihood"), 1.5, "dash"),
+        line(percent, drawn(belief.prior), Colour.MUTED, _("Starting guess (prior)"), dash="dot"),
+        line(
+            percent,
+            drawn(belief.posterior),
+            Colour.GLUCOSE,
+            _("Result (posterior)"),
+            3,
+            hover="%{x:.0f}" + symbols().percent,
+        ),
+        line(percent, drawn(belief.likelihood), Colour.CHOSEN, _("This period (likelihood)"), 1.5, "dash"),
     ]
     return figure(
         traces,
-        xaxis=axis(_("The long-run rate"), ticksuffix="%"),
-        yaxis=axis(_("How plausible"), showticklabels=False, rangemode="tozero"),
+        xaxis=axis(_("How often, over a long time"), ticksuffix=symbols().percent),
+        yaxis=axis(_("How likely"), showticklabels=False, rangemode="tozero"),
         margin={"l": 24},
         height=240,
     )
@@ -104,9 +113,9 @@ def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | Non
 
     insulin = []
     if curves.boluses is not None:
-        insulin.append(curve(curves.boluses, Colour.BOLUS, _("Boluses"), _("U")))
+        insulin.append(curve(curves.boluses, Colour.BOLUS, _("Boluses"), insulin_unit()))
     if curves.with_basal is not None:
-        insulin.append(curve(curves.with_basal, Colour.SLOW, _("With basal"), _("U"), filled=False))
+        insulin.append(curve(curves.with_basal, Colour.SLOW, _("With basal"), insulin_unit(), filled=False))
 
     edges = [period.start.isoformat(), period.end.isoformat()]
     xaxis = look.time_axis(
@@ -114,9 +123,10 @@ def on_board_curves(curves: OnBoard, period: Period, look: Look) -> Figure | Non
     )
     panels = []
     if insulin:
-        panels.append(SmallPanel(_("Insulin on board, U"), insulin, xaxis=xaxis))
+        panels.append(SmallPanel(_("Insulin still acting, {unit}", unit=insulin_unit()), insulin, xaxis=xaxis))
     if curves.carbs is not None:
-        panels.append(SmallPanel(_("Carbs on board, g"), [curve(curves.carbs, Colour.CARBS, "", "g")], xaxis=xaxis))
+        carbs = curve(carb_value(curves.carbs), Colour.CARBS, "", carb_unit_name())
+        panels.append(SmallPanel(_("Carbs still acting, {unit}", unit=carb_unit_name()), [carbs], xaxis=xaxis))
     if not panels:
         return None
     return small_multiples(panels, 1, 70, {"rangemode": "tozero", "nticks": 3}, margin={"l": 54, "r": 18, "t": 24})

@@ -28,7 +28,9 @@ from glucoscope.presentation.figures.theme import (
     ribbon,
     strokes,
 )
+from glucoscope.presentation.messages.amounts import insulin_rate
 from glucoscope.presentation.messages.review.entries import entry_line
+from glucoscope.presentation.messages.review.tags import shown_tag
 from glucoscope.presentation.messages.review.trends import note_words
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.daily import Step
@@ -36,7 +38,7 @@ from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.quality.trace_checks import has_two_traces
 from glucoscope.review.review import Review
 
-OVERLAYS = {"daily": N_("Daily mean"), "weekly": N_("Weekly mean"), "sd": N_("Daily SD")}
+OVERLAYS = {"daily": N_("Daily average"), "weekly": N_("Weekly average"), "sd": N_("Daily spread (SD)")}
 FINGERSTICK_DAYS = 120  # over more, they would bury the sensor's line
 
 _TALL_PX = 250
@@ -149,7 +151,7 @@ def overlays(review: Review, chosen: Sequence[str], look: Look) -> list[Trace]:
         days = _thinned(review.by_step(Step.DAY))
         low = look.values(_levels(days["mean"] - days.sd))
         high = look.values(_levels(days["mean"] + days.sd))
-        traces.append(ribbon(_spans(days, Step.DAY), low, high, faded(Colour.BOLUS, 0.2), _("Daily mean ± SD")))
+        traces.append(ribbon(_spans(days, Step.DAY), low, high, faded(Colour.BOLUS, 0.2), _("Daily average ± SD")))
     for key, step, colour in (("daily", Step.DAY, Colour.BOLUS), ("weekly", Step.WEEK, Colour.SLOW)):
         if key in chosen:
             table = _thinned(review.by_step(step, first_weekday()))
@@ -277,7 +279,7 @@ def _make_room(layout: dict[str, Any], lanes: Lanes) -> None:
             "domain": [0, (basal_px - 6) / plot_px],
             "range": [-0.08 * lanes.basal_top, 1.05 * lanes.basal_top],
             "tickvals": [0, top_tick],
-            "ticktext": ["0", _("{rate:g} U/h", rate=top_tick)],
+            "ticktext": ["0", insulin_rate(top_tick, "g")],
         }
 
 
@@ -288,7 +290,7 @@ def _mark_notes(layout: dict[str, Any], review: Review) -> None:
         start = max(note.period.start, review.period.start).isoformat()
         end = min(note.period.end, review.period.end).isoformat()
         layout["shapes"].append(box(start, end, 0, 1, faded(Colour.MUTED, 0.16), yref="y domain"))
-        words = plain(note.tag or note.text, 18) if len(notes) <= _MOST_NAMED_NOTES else "✎"
+        words = plain(shown_tag(note.tag) or note.text, 18) if len(notes) <= _MOST_NAMED_NOTES else "✎"
         corner = {"yref": "y domain", "xanchor": "left", "yanchor": "top"}
         layout["annotations"].append(label(words, start, 1, hovertext=plain(note_words(note), 120), **corner))
 

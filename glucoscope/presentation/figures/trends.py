@@ -6,6 +6,7 @@ import numpy as np
 
 from glucoscope.core.arrays import minute_of_day
 from glucoscope.core.language.dates import DateStyle, day_label, format_date
+from glucoscope.core.language.numbers import symbols
 from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR, VERY_HIGH, VERY_LOW
 from glucoscope.core.period import DAY, Period
 from glucoscope.presentation.figures.downsample import broken, outline
@@ -25,7 +26,8 @@ from glucoscope.presentation.figures.theme import (
     leads_to,
     line,
 )
-from glucoscope.presentation.messages.review.notation import percent
+from glucoscope.presentation.messages.amounts import insulin, insulin_unit
+from glucoscope.presentation.messages.review.notation import labelled, percent
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
 from glucoscope.presentation.messages.review.trends import summary_heading
 from glucoscope.presentation.messages.translation import _
@@ -65,7 +67,7 @@ def long_view(summaries: Sequence[PeriodSummary], step: Step, marked: Period, lo
 
     traces = []
     for band in Band:
-        tips = [f"{_(BAND_NAMES[band])}: {percent(summary.shares, band)}" for summary in summaries]
+        tips = [labelled(_(BAND_NAMES[band]), percent(summary.shares, band)) for summary in summaries]
         shares = [round(summary.shares.exact(band), 2) for summary in summaries]
         traces.append(column(shares, BAND_COLOURS[band], _GREYS[band], tips, "y"))
         traces.append(bars([None], [None], BAND_COLOURS[band], _(BAND_NAMES[band])))  # only for the legend
@@ -75,7 +77,7 @@ def long_view(summaries: Sequence[PeriodSummary], step: Step, marked: Period, lo
     lows = [summary.lows for summary in summaries]
     rows = [
         (
-            _("Mean<br>{unit}", unit=look.unit),
+            _("Average<br>{unit}", unit=look.unit),
             means,
             Colour.GLUCOSE,
             [look.unit.format(summary.mean_mgdl) for summary in summaries],
@@ -86,15 +88,17 @@ def long_view(summaries: Sequence[PeriodSummary], step: Step, marked: Period, lo
     if any(doses):
         rows.append(
             (
-                _("Dose<br>U a day"),
+                _("Insulin<br>{unit} a day", unit=insulin_unit()),
                 doses,
                 Colour.BOLUS,
-                [_("{units:.1f} U a day", units=dose) if dose else "" for dose in doses],
+                [_("{dose} a day", dose=insulin(dose, ".1f")) if dose else "" for dose in doses],
             )
         )
 
     plot_px = _BANDS_PX + len(rows) * (_ROW_PX + _GAP_PX)
-    layout = {"yaxis": axis(_("Share"), ticksuffix="%", range=[0, 100], domain=[1 - _BANDS_PX / plot_px, 1])}
+    layout = {
+        "yaxis": axis(_("Percent"), ticksuffix=symbols().percent, range=[0, 100], domain=[1 - _BANDS_PX / plot_px, 1])
+    }
     for number, (title, heights, colour, tips) in enumerate(rows, start=2):
         bottom_px = (len(rows) + 1 - number) * (_ROW_PX + _GAP_PX)
         domain = [bottom_px / plot_px, (bottom_px + _ROW_PX) / plot_px]

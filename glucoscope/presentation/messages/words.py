@@ -12,6 +12,7 @@ def duration(minutes: float) -> str:
     hours, rest = divmod(round(minutes), _HOUR_MIN)
     if hours >= _IN_DAYS_FROM_H:
         days = hours * _HOUR_MIN / DAY_MIN
+        # Translators: three or more. It stands in many sentences, so abbreviate it if its case would matter.
         return _("{days} days", days=format_number(round(days, 1)))
     if not hours:
         return _("{minutes} min", minutes=rest)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.core.limits import ENOUGH_DAYS, STANDARD
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Note, NoteKind, Person
@@ -24,7 +25,7 @@ USUAL_DAYS = ENOUGH_DAYS  # on each side
 AFTER_MEALS_MIN = 120
 
 _HOURS = re.compile(r"(\d\d?):([0-5]\d) *[-–] *(\d\d?):([0-5]\d)", re.ASCII)
-_NOT_HOURS = "The hours need a start and a different end, such as 06:00-11:00."
+_NOT_HOURS = Message("The hours need a start and a different end, such as 06:00-11:00.")
 
 
 @dataclass(frozen=True)

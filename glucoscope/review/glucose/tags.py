@@ -35,6 +35,7 @@ def compare_tags(readings: Readings, person: Person) -> tuple[TagComparison, ...
     target = person.target
     days = comparable_days(readings, target)
     dates = days.index.to_numpy("datetime64[D]")
+    as_typed = {tidy_tag(note.tag): note.tag for note in reversed(person.notes)}
     comparisons = []
     for tag, since in tagged_days(person).items():
         is_tagged = days.index.isin(since.index)
@@ -43,8 +44,8 @@ def compare_tags(readings: Readings, person: Person) -> tuple[TagComparison, ...
         tagged = _group(readings, dates[is_tagged], target)
         others = None if is_tagged.all() else _group(readings, dates[~is_tagged], target)
         difference = day_difference(days.in_range[is_tagged], days.in_range[~is_tagged])
-        comparisons.append(TagComparison(tag, tagged, others, difference))
-    own = {tidy_tag(note.tag) for note in person.notes}
+        comparisons.append(TagComparison(as_typed.get(tag, tag), tagged, others, difference))
+    own = set(as_typed.values())
     return tuple(sorted(comparisons, key=lambda comparison: (comparison.tag not in own, -comparison.tagged.days)))
 
 

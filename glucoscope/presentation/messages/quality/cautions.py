@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from glucoscope.core.language.dates import day_label
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.record import Record
@@ -13,10 +12,11 @@ from glucoscope.review.quality.inspection import Inspection
 from glucoscope.review.quality.trace_checks import Fault, FaultKind
 
 FAULT_TITLES = {
-    FaultKind.INTERPOLATED: N_("Already interpolated"),
-    FaultKind.INTERLEAVED: N_("Two different traces in one"),
-    FaultKind.RECORDED_TWICE: N_("One sensor recorded twice"),
+    FaultKind.INTERPOLATED: N_("Filled-in readings"),
+    FaultKind.INTERLEAVED: N_("Two different glucose curves are mixed"),
+    FaultKind.RECORDED_TWICE: N_("Some readings are in the file twice"),
 }
+PLEASE_CHECK = N_("Please check")
 
 _MOST_DOUBTED = 3
 
@@ -40,7 +40,7 @@ def receipt_cautions(record: Record) -> list[Caution]:
     person = Person.of(record)
     cautions = fault_cautions(person)
     if doubted := doubt(person):
-        cautions.append(Caution(_("Worth checking"), doubted))
+        cautions.append(Caution(_(PLEASE_CHECK), doubted))
     return cautions
 
 
@@ -50,19 +50,19 @@ def doubt(person: Person, period: Period | None = None) -> str:
     if not entries:
         return ""
     largest = [
-        _("{amount} on {day}", amount=amount_of_kind(entry.kind, entry.amount), day=day_label(entry.time))
+        _("{amount} on {day:day}", amount=amount_of_kind(entry.kind, entry.amount), day=entry.time)
         for entry in entries[:_MOST_DOUBTED]
     ]
     if len(entries) > _MOST_DOUBTED:
         return ngettext(
-            "The totals include {n} implausible entry: {largest}, …",
-            "The totals include {n} implausible entries: {largest}, …",
+            "The totals include {n} entry that may be a mistake: {largest}, …",
+            "The totals include {n} entries that may be mistakes: {largest}, …",
             len(entries),
             largest=", ".join(largest),
         )
     return ngettext(
-        "The totals include {n} implausible entry: {largest}.",
-        "The totals include {n} implausible entries: {largest}.",
+        "The totals include {n} entry that may be a mistake: {largest}.",
+        "The totals include {n} entries that may be mistakes: {largest}.",
         len(entries),
         largest=", ".join(largest),
     )

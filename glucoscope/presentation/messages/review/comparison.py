@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.limits import ENOUGH_WEAR
+from glucoscope.presentation.messages.amounts import carb_decimals, carb_unit_name, carb_value
 from glucoscope.presentation.messages.review.notation import (
     NOTHING,
     Answer,
@@ -19,38 +20,40 @@ from glucoscope.review.changes.effects import FEWEST_DAYS, Effect, Verdict
 from glucoscope.review.glucose.ranges import rounded_share
 
 BAD_WEEKS = N_(
-    "Changes tend to follow bad weeks, which improve anyway. A difference goes with the change, "
-    "and need not come from it."
+    "People often change something after bad weeks, and bad weeks often get better anyway. "
+    "So a difference may have another cause than the change."
 )
 
 _GLUCOSE = (Measure.MEAN, Measure.MEAL_RISE)
 _SHARES = (Measure.IN_RANGE, Measure.LOW, Measure.WEAR)
-_DECIMALS = {Measure.IN_RANGE: 0, Measure.LOW: 1, Measure.LOWS_A_WEEK: 1, Measure.WEAR: 0, Measure.CARBS: 0}
+_DECIMALS = {Measure.IN_RANGE: 0, Measure.LOW: 1, Measure.LOWS_A_WEEK: 1, Measure.WEAR: 0}
 _LABELS = {
-    Measure.MEAN: N_("Mean glucose"),
+    Measure.MEAN: N_("Average glucose"),
     Measure.IN_RANGE: N_("Time in range"),
-    Measure.LOW: N_("Time low"),
+    Measure.LOW: N_("Time below range"),
     Measure.LOWS_A_WEEK: N_("Lows a week"),
     Measure.MEAL_RISE: N_("Rise after a meal"),
-    Measure.WEAR: N_("Sensor wear"),
+    Measure.WEAR: N_("Time with readings"),
     Measure.CARBS: N_("Carbs a day"),
 }
-_FINGERSTICK_LABELS = _LABELS | {Measure.IN_RANGE: N_("Readings in range"), Measure.LOW: N_("Readings low")}
+_FINGERSTICK_LABELS = _LABELS | {Measure.IN_RANGE: N_("Readings in range"), Measure.LOW: N_("Readings below range")}
 _MOVES = {
-    Measure.MEAN: N_("Mean glucose went from {before} to {after}."),
+    Measure.MEAN: N_("Average glucose went from {before} to {after}."),
     Measure.IN_RANGE: N_("Time in range went from {before} to {after}."),
-    Measure.LOW: N_("Time low went from {before} to {after}."),
+    Measure.LOW: N_("Time below range went from {before} to {after}."),
     Measure.LOWS_A_WEEK: N_("Lows went from {before} to {after} a week."),
     Measure.MEAL_RISE: N_("The rise after a meal went from {before} to {after}."),
-    Measure.WEAR: N_("Sensor wear differs too: {before}, then {after}."),
-    Measure.CARBS: N_("Carbs differ too: {before} a day, then {after}."),
+    Measure.WEAR: N_("The time with readings also changed, from {before} to {after}."),
+    Measure.CARBS: N_("Carbs also changed, from {before} to {after} a day."),
 }
 _FINGERSTICK_MOVES = _MOVES | {
     Measure.IN_RANGE: N_("Readings in range went from {before} to {after}."),
-    Measure.LOW: N_("Low readings went from {before} to {after}."),
+    Measure.LOW: N_("Readings below range went from {before} to {after}."),
 }
 _VERDICTS = {
+    # Translators: of a figure, after a change.
     Verdict.HIGHER: N_("Higher"),
+    # Translators: of a figure, after a change.
     Verdict.LOWER: N_("Lower"),
     Verdict.UNCLEAR: N_("No clear change"),
     Verdict.TOO_FEW: N_("Too few days"),
@@ -74,6 +77,7 @@ class EffectLine:
     @property
     def difference_with_unit(self) -> str:
         if self.difference and self.is_share:
+            # Translators: percentage points.
             return _("{difference} points", difference=self.difference)
         return self.difference and f"{self.difference} {self.unit}".strip()
 
@@ -92,17 +96,19 @@ def effect_table(compared: BeforeAfter, notation: Notation) -> list[list[str]]:
 
 def verdict(compared: BeforeAfter, notation: Notation) -> Answer:
     if compared.overlaps:
-        return Answer(_("The two periods overlap, so their difference is not tested against chance."))
+        return Answer(_("The two periods overlap, so we cannot tell whether a difference is chance."))
     effects = compared.effects(OUTCOMES)
     if all(effect.verdict is Verdict.TOO_FEW for effect in effects.values()):
         return Answer(_("There are too few days to tell yet."), _days_needed(compared))
     moves = clear_moves(compared, _LOWS_FIRST, notation)
     if not moves:
         return Answer(
-            _("No figure differs by more than days usually do."),
+            _("No clear difference between the two periods."),
             paragraph(_("A smaller difference could still be there."), *clear_moves(compared, CIRCUMSTANCES, notation)),
         )
-    text = paragraph(_("That is more than days usually differ."), *clear_moves(compared, CIRCUMSTANCES, notation))
+    text = paragraph(
+        _("That is more than the usual change from day to day."), *clear_moves(compared, CIRCUMSTANCES, notation)
+    )
     return Answer(paragraph(*moves[:_MOST_MOVES_IN_A_TITLE]), text)
 
 
@@ -119,25 +125,33 @@ def clear_moves(compared: BeforeAfter, measures: tuple[Measure, ...], notation: 
 
 def periods(compared: BeforeAfter, notation: Notation) -> str:
     before, after = (notation.period(side.period) for side in compared.sides)
-    return _("This sets {after} against {before}.", before=before, after=after)
+    return _("This compares {after} with {before}.", before=before, after=after)
 
 
 def method() -> str:
-    return _(
-        "Each figure is worked out day by day, and its 95% interval comes from how much the days differ, widened "
-        "because neighbouring days are alike. A figure is higher or lower only if its whole interval is. Each side "
-        "needs {days} days with {wear}% of their readings. With five figures, one may stand out by chance. Lows a week "
-        "are the sensor's, for each week of readings. The rise is the mean of the usable meals. The plot shows each "
-        "side's median and middle half.",
-        days=FEWEST_DAYS,
-        wear=ENOUGH_WEAR,
+    return paragraph(
+        _(
+            "Each figure is worked out day by day. “Probably” gives the 95% interval of the difference. It comes from "
+            "how much the days vary, and is made wider because one day is often like the next. A figure is called "
+            "higher or lower only if its whole interval is on one side of zero."
+        ),
+        _(
+            "Each period needs {days} days with {wear}% of their readings. With five figures, one may look different "
+            "by chance.",
+            days=FEWEST_DAYS,
+            wear=ENOUGH_WEAR,
+        ),
+        _(
+            "Lows a week are the sensor's lows, for each week of readings. The rise is the average of the meals that "
+            "can be measured. The chart shows each period's middle value (median) and the middle half of its readings."
+        ),
     )
 
 
 def _days_needed(compared: BeforeAfter) -> str:
     effect = compared.effect(Measure.IN_RANGE)
     return _(
-        "Each side needs {needed} days with enough readings. There are {before} before and {after} after.",
+        "Each period needs {needed} days with enough readings. There are {before} before and {after} after.",
         needed=FEWEST_DAYS,
         before=effect.days_before,
         after=effect.days_after,
@@ -147,9 +161,12 @@ def _days_needed(compared: BeforeAfter) -> str:
 def _line(compared: BeforeAfter, measure: Measure, effect: Effect, notation: Notation) -> EffectLine:
     """The difference is that of the two rounded figures, so that it can be checked by eye."""
     is_glucose = measure in _GLUCOSE
-    decimals = notation.unit.decimals if is_glucose else _DECIMALS[measure]
+    is_carbs = measure is Measure.CARBS
+    decimals = notation.unit.decimals if is_glucose else carb_decimals(0) if is_carbs else _DECIMALS[measure]
 
     def converted(value: float) -> float:
+        if is_carbs:
+            return carb_value(value)
         return float(notation.unit.convert(value)) if is_glucose else value
 
     def rounded(value: float) -> float:
@@ -181,7 +198,7 @@ def _line(compared: BeforeAfter, measure: Measure, effect: Effect, notation: Not
         interval = _("{low} to {high}", low=limit(effect.low95), high=limit(effect.high95))
     return EffectLine(
         label=_((_LABELS if compared.has_sensor else _FINGERSTICK_LABELS)[measure]),
-        unit=notation.unit.value if is_glucose else _("g") if measure is Measure.CARBS else "",
+        unit=notation.unit.value if is_glucose else carb_unit_name() if is_carbs else "",
         before=shown(effect.before),
         after=shown(effect.after),
         difference=difference,

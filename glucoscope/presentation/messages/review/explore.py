@@ -24,51 +24,62 @@ from glucoscope.review.review import Review
 
 def raw_method() -> str:
     return _(
-        "Bars are shares of time (of readings, for fingersticks). The curve is the normal with the same mean and SD. "
-        "Skewness is 0 for a symmetric shape."
+        "Each bar shows how much of the time glucose was at that level. For fingersticks, it shows how many of the "
+        "readings were. The dotted line is the bell curve (normal distribution) with the same average and standard "
+        "deviation. Skewness measures how uneven the two sides are: 0 is even."
     )
 
 
 def logs_method() -> str:
     return _(
-        "The same on the logarithm of glucose, where going from 60 to 120 is as far as from 120 to 240. "
-        "Bars differ a little in width, so it is a bar's area that stands for its share. Point at one to see that."
+        "This is the same chart for the logarithm of glucose. On this scale, each doubling is equally far: 60 to 120 "
+        "is as far as 120 to 240. The bars differ a little in width, so a bar's area shows how often, not its height. "
+        "Point at a bar to see its percent."
     )
 
 
 def quantiles_method() -> str:
-    return _("Each percentile against that of the fitted normal. Points on the line mean a normal shape.")
+    return _(
+        "Each point compares one percentile of the readings with the same percentile of a bell curve (normal "
+        "distribution). If the points lie on the line, the readings have the shape of a bell curve."
+    )
 
 
 def memory_method() -> str:
     return _(
-        "Pearson's r between readings a lag apart, paired by time so that gaps shift nothing. A lag is one sensor "
-        "interval, or {lag} for fingersticks. “Related” means r of {r} or more.",
+        "The correlation (Pearson's r) says how alike pairs of readings are: 1 is fully alike, and 0 is not related. "
+        "The time between the two readings is the lag. Pairs are made by time, so gaps shift nothing. Each step of "
+        "the lag is one sensor interval, or {lag} for fingersticks. “Tend to be alike” means r of {r} or more, and "
+        "“very alike” means {strong} or more.",
         lag=hours(LOG_LAG_MIN),
         r=RELATED,
+        strong=_VERY_ALIKE,
     )
 
 
-ZOOM_HINT = N_("Drag to zoom; double-click to go back.")
-FROM_NOW = N_("The line ends in a forecast from the latest reading. It is no alarm, and no ground for a dose.")
-FINGERSTICKS_HIDDEN = N_("Fingersticks beside the sensor show in shorter periods.")
+ZOOM_HINT = N_("Drag to zoom in. Double-click to go back.")
+FROM_NOW = N_(
+    "The end of the line is a forecast from the latest reading. It is not an alarm. Do not base a dose on it."
+)
+FINGERSTICKS_HIDDEN = N_("Choose a shorter period to also see the fingersticks from days with a sensor.")
 
+_VERY_ALIKE = 0.8
 _SHAPES = {
     Scale.RAW: (
-        N_("Readings are about symmetric"),
-        N_("Readings are skewed towards highs"),
-        N_("Readings are skewed towards lows"),
+        N_("Readings spread about evenly to both sides"),
+        N_("Readings spread further on the high side"),
+        N_("Readings spread further on the low side"),
     ),
     Scale.LOG: (
-        N_("Their logs are about symmetric"),
-        N_("Their logs are skewed towards highs"),
-        N_("Their logs are skewed towards lows"),
+        N_("On a log scale, they spread about evenly"),
+        N_("On a log scale, they spread further on the high side"),
+        N_("On a log scale, they spread further on the low side"),
     ),
 }
 _RHYTHMS = {
-    Rhythm.SHOWN: N_("That is a peak, which shows a daily rhythm."),
-    Rhythm.NOT_SHOWN: N_("That shows no daily rhythm, which would be a clear peak there of {r} or more."),
-    Rhythm.UNTOLD: N_("Telling a daily rhythm takes {days} days of readings and more pairs."),
+    Rhythm.SHOWN: N_("There is a daily rhythm: the same time of day tends to be alike from one day to the next."),
+    Rhythm.NOT_SHOWN: N_("No daily rhythm can be seen."),
+    Rhythm.UNTOLD: N_("There is too little data to tell whether there is a daily rhythm."),
 }
 
 
@@ -76,13 +87,13 @@ def trace(review: Review, notation: Notation) -> Answer:
     period = notation.period(review.period)
     if not len(review.counted):
         return Answer(_("No glucose readings in this period"), f"{period}.")
-    text = _("{readings}, {period}.", readings=readings_behind(review), period=period)
+    text = f"{readings_behind(review)}, {period}."
     try:
         mean = notation.glucose(review.metrics.mean)
     except Unavailable:
         return Answer(_("Readings as they were recorded"), text)
     return Answer(
-        _("{share} in range, with a mean of {mean}", share=percent(review.shares, Band.IN_RANGE), mean=mean), text
+        _("{share} in range, with an average of {mean}", share=percent(review.shares, Band.IN_RANGE), mean=mean), text
     )
 
 
@@ -92,84 +103,113 @@ def selected(readings: int) -> str:
 
 def shape(distribution: Distribution) -> Answer:
     symmetric, towards_highs, towards_lows = _SHAPES[distribution.scale]
+    title = towards_highs if distribution.skewness > 0 else towards_lows
+    if abs(distribution.skewness) < SYMMETRIC_SKEWNESS:
+        title = symmetric
     skewness = ngettext(
         "Skewness {skewness}, over {n} reading.",
         "Skewness {skewness}, over {n} readings.",
         distribution.count,
         skewness=_decimal(distribution.skewness),
     )
-    text = paragraph(skewness, _("Select bars to see them on the trace."))
-    if abs(distribution.skewness) < SYMMETRIC_SKEWNESS:
-        return Answer(_(symmetric), text)
-    return Answer(_(towards_highs if distribution.skewness > 0 else towards_lows), text)
+    return Answer(_(title), _("Select bars to see those readings in the glucose chart."), skewness)
 
 
 def closer_to_normal(raw: Distribution, logs: Distribution, notation: Notation) -> Answer:
-    text = _(
-        "The percentiles are off a normal's by {raw} on average when raw, and by {logs} as logs.",
-        raw=notation.glucose(raw.misfit_mgdl),
-        logs=notation.number(logs.misfit_mgdl),
-    )
+    """It says "bell curve", since a patient would read "normal" as healthy."""
     if notation.number(raw.misfit_mgdl) == notation.number(logs.misfit_mgdl):
-        return Answer(_("Raw values and logs fit a normal alike"), text)
-    if logs.misfit_mgdl < raw.misfit_mgdl:
-        return Answer(_("Logs are closer to normal"), text)
-    return Answer(_("Raw values are closer to normal"), text)
+        title = _("Readings and their logarithms fit a bell curve equally well")
+    elif logs.misfit_mgdl < raw.misfit_mgdl:
+        title = _("The logarithms fit a bell curve better")
+    else:
+        title = _("The readings as measured fit a bell curve better")
+    misfit = _(
+        "On average, the percentiles are {raw} away from a bell curve as measured, and {logs} as logarithms.",
+        raw=notation.glucose(raw.misfit_mgdl),
+        logs=notation.glucose(logs.misfit_mgdl),
+    )
+    return Answer(title, _("This is about the shape of the data, not about your health."), misfit)
 
 
 def memory(curve: Autocorrelation, series: Series) -> Answer:
-    text = ngettext(
+    lags = ngettext(
         "Lags 1 to {lags}, of {step} each, with up to {n} pair.",
         "Lags 1 to {lags}, of {step} each, with up to {n} pairs.",
         int(curve.pairs.max()),
         lags=len(curve.r),
         step=duration(curve.lag_min[0]),
     )
-    return Answer(
-        _memory_title(curve, series is Series.CHANGES), paragraph(text, _("Move the slider along the curve."))
-    )
+    text = paragraph(_("The higher the line, the more alike they are."), _("Move the slider to choose how far apart."))
+    return Answer(_memory_title(curve, series), text, lags)
 
 
-def _memory_title(curve: Autocorrelation, of_changes: bool) -> str:
+def _memory_title(curve: Autocorrelation, series: Series) -> str:
     until_min = curve.related_for_min
     if until_min is None:
-        changes = N_("Changes stay related at every lag that this period can show")
-        readings = N_("Readings stay related at every lag that this period can show")
+        changes = N_("Rises and falls tend to be alike, as far apart as this chart goes")
+        readings = N_("Readings tend to be alike, as far apart as this chart goes")
     elif until_min > curve.first_lag_min:
-        changes = N_("Changes stay related for about {lag}")
-        readings = N_("Readings stay related for about {lag}")
-    elif curve.first_r <= -RELATED:
-        changes = N_("Changes {lag} apart tend to go opposite ways")
+        changes = N_("Rises and falls up to about {lag} apart tend to be alike")
+        readings = N_("Readings up to about {lag} apart tend to be alike")
+    else:
+        return _likeness(curve.first_r, until_min, series)
+    return _(changes if series is Series.CHANGES else readings, lag=duration(until_min or 0))
+
+
+def _likeness(r: float, lag_min: float, series: Series) -> str:
+    if r >= _VERY_ALIKE:
+        changes = N_("Rises and falls {lag} apart are very alike")
+        readings = N_("Readings {lag} apart are very alike")
+    elif r >= RELATED:
+        changes = N_("Rises and falls {lag} apart tend to be alike")
+        readings = N_("Readings {lag} apart tend to be alike")
+    elif r <= -RELATED:
+        changes = N_("Rises and falls {lag} apart tend to go opposite ways")
         readings = N_("Readings {lag} apart tend to go opposite ways")
     else:
-        changes = N_("Changes {lag} apart are hardly related")
-        readings = N_("Readings {lag} apart are hardly related")
-    return _(changes if of_changes else readings, lag=duration(until_min or 0))
+        changes = N_("Rises and falls {lag} apart have little in common")
+        readings = N_("Readings {lag} apart have little in common")
+    return _(changes if series is Series.CHANGES else readings, lag=duration(lag_min))
 
 
-def close_up(curve: Autocorrelation) -> Answer:
-    title = _("The shortest lag has too few pairs")
+def close_up(curve: Autocorrelation, series: Series = Series.LEVELS) -> Answer:
+    title = _("Too few readings are close together in time")
+    statistics = []
     if math.isfinite(curve.r[0]):
-        title = _("r is {r} after {lag}", r=_decimal(curve.r[0]), lag=duration(curve.lag_min[0]))
+        title = _likeness(curve.r[0], curve.lag_min[0], series)
+        statistics.append(_correlation(curve.r[0], curve.lag_min[0]))
     if curve.at_one_day is None:
-        return Answer(title, _("Too few pairs are one day apart."))
-    rhythm = _(_RHYTHMS[curve.rhythm], r=RELATED, days=RHYTHM_DAYS)
-    return Answer(title, paragraph(_("One day apart it is {r}.", r=_decimal(curve.at_one_day)), rhythm))
+        return Answer(
+            title, _("Too few readings are one day apart to look for a daily rhythm."), paragraph(*statistics)
+        )
+    rule = _(
+        "A daily rhythm is a clear peak there, with r of {r} or more. It needs {days} days of readings, and enough "
+        "pairs.",
+        r=RELATED,
+        days=RHYTHM_DAYS,
+    )
+    statistics += [_("One day apart, r is {r}.", r=_decimal(curve.at_one_day)), rule]
+    return Answer(title, _(_RHYTHMS[curve.rhythm]), paragraph(*statistics))
 
 
-def now_against_then(pairs: Pairs) -> Answer:
+def now_against_then(pairs: Pairs, series: Series = Series.LEVELS) -> Answer:
     behind = ngettext("Lag {lag}, from {n} pair.", "Lag {lag}, from {n} pairs.", len(pairs.now), lag=pairs.lag)
     return Answer(
-        _("{lag} apart, r = {r}", lag=duration(pairs.lag_min), r=_decimal(pairs.r)),
-        paragraph(behind, _("Click a point to see it on the trace.")),
+        _likeness(pairs.r, pairs.lag_min, series),
+        _("Each point is one pair. Click it to see it in the glucose chart."),
+        paragraph(_correlation(pairs.r, pairs.lag_min), behind),
     )
+
+
+def _correlation(r: float, lag_min: float) -> str:
+    return _("{lag} apart, the correlation r is {r}.", lag=duration(lag_min), r=_decimal(r))
 
 
 def pair_axes(pairs: Pairs, series: Series, notation: Notation) -> tuple[str, str]:
     earlier = duration(pairs.lag_min)
     unit = notation.unit
     if series is Series.CHANGES:
-        return _("Change {lag} earlier, {unit}", lag=earlier, unit=unit), _("Change now, {unit}", unit=unit)
+        return _("Rise or fall {lag} earlier, {unit}", lag=earlier, unit=unit), _("Rise or fall now, {unit}", unit=unit)
     return _("{lag} earlier, {unit}", lag=earlier, unit=unit), _("Now, {unit}", unit=unit)
 
 

@@ -30,17 +30,18 @@ from glucoscope.review.meals.logbook import Slot
 from glucoscope.review.review import Review
 
 _SOUGHT = {
-    Pattern.NIGHTS_AFTER: N_("night lows after sport or a tag"),
-    Pattern.RECURRING_LOWS: N_("lows at a time of day"),
-    Pattern.LOW_FINGERSTICKS: N_("low fingersticks at a time of day"),
+    Pattern.NIGHTS_AFTER: N_("night lows after sport days or other tagged days"),
+    Pattern.RECURRING_LOWS: N_("lows at the same time of day"),
+    Pattern.LOW_FINGERSTICKS: N_("low fingersticks at the same time of day"),
     Pattern.REBOUNDS: N_("highs after lows"),
-    Pattern.RECURRING_HIGHS: N_("highs at a time of day"),
-    Pattern.HIGH_FINGERSTICKS: N_("high fingersticks at a time of day"),
-    Pattern.DAWN: N_("a rise at dawn"),
+    Pattern.RECURRING_HIGHS: N_("highs at the same time of day"),
+    Pattern.HIGH_FINGERSTICKS: N_("high fingersticks at the same time of day"),
+    Pattern.DAWN: N_("a rise in the early morning"),
     Pattern.CHANGE: N_("a change from the period before"),
-    Pattern.WEEKENDS: N_("different weekends"),
+    Pattern.WEEKENDS: N_("a difference at weekends"),
 }
 _AT_SLOT = {
+    # Translators: this and the next four end the sentence "Fewer than 5 days have fingersticks …".
     Slot.NIGHT: N_("at night"),
     Slot.BREAKFAST: N_("around breakfast"),
     Slot.LUNCH: N_("around lunch"),
@@ -103,9 +104,11 @@ def silence(findings: Findings) -> Answer:
 
     sentences = []
     if findings.nothing_there:
-        sentences.append(_("Not seen beyond chance: {patterns}.", patterns=_sought(findings.nothing_there)))
+        sentences.append(
+            _("Looked for, but not seen more than by chance: {patterns}.", patterns=_sought(findings.nothing_there))
+        )
     if findings.untold:
-        sentences.append(_("Too few days or lows to tell: {patterns}.", patterns=_sought(findings.untold)))
+        sentences.append(_("Too few days or lows to look for these: {patterns}.", patterns=_sought(findings.untold)))
     return Answer(title, paragraph(*sentences, blind_spots(findings)))
 
 
@@ -114,23 +117,24 @@ def blind_spots(findings: Findings) -> str:
     sentences = []
     if findings.thin_hours:
         sentences.append(
-            _(
-                "The sensor has readings on fewer than {days} days for {hours} of the 24 hours.",
+            ngettext(
+                "{n} hour of the day has readings on fewer than {days} days.",
+                "{n} hours of the day have readings on fewer than {days} days.",
+                findings.thin_hours,
                 days=DAYS_TO_LOOK,
-                hours=findings.thin_hours,
             )
         )
     if findings.thin_slots and Pattern.RECURRING_LOWS not in findings.nothing_there:
         times = listed([_(_AT_SLOT[slot]) for slot in findings.thin_slots])
-        sentences.append(_("There are fingersticks on fewer than {days} days {times}.", days=DAYS_TO_LOOK, times=times))
+        sentences.append(_("Fewer than {days} days have fingersticks {times}.", days=DAYS_TO_LOOK, times=times))
     return paragraph(*sentences)
 
 
 def outlined(finding: Finding) -> str:
     if not len(finding.days):
-        return _("The days behind this finding lie before this period.")
+        return _("The days with this pattern are all before this period.")
     return ngettext(
-        "Outlined: the {n} day behind this finding.", "Outlined: the {n} days behind this finding.", len(finding.days)
+        "{n} day with this pattern has a frame.", "{n} days with this pattern have a frame.", len(finding.days)
     )
 
 
@@ -147,7 +151,10 @@ def _missed_goals(finding: MissedGoals, findings: Findings) -> Answer:
     if not findings.patterns:
         sentences.append(f"{silence(findings).title}.")
     title = ngettext(
-        "{n} of {goals} goals was missed", "{n} of {goals} goals were missed", len(finding.missed), goals=finding.goals
+        "{n} of {goals} goals was not met",
+        "{n} of {goals} goals were not met",
+        len(finding.missed),
+        goals=finding.goals,
     )
     return Answer(title, paragraph(*sentences))
 
@@ -157,18 +164,18 @@ def _in_window(finding: Recurring, start_h: int, notation: Notation) -> Answer:
     end = notation.hour(start_h + WINDOW_H)
     if finding.side is Side.LOW:
         title = _("Lows keep coming between {start} and {end}", start=start, end=end)
-        contrast = N_("{inside} of that time is low, against {elsewhere} of the rest of the day.")
+        contrast = N_("{inside} of that time is low, compared with {elsewhere} at other times.")
     else:
         title = _("Highs keep coming between {start} and {end}", start=start, end=end)
-        contrast = N_("{inside} of that time is high, against {elsewhere} of the rest of the day.")
+        contrast = N_("{inside} of that time is high, compared with {elsewhere} at other times.")
     return Answer(title, paragraph(_how_often(finding), _with_shares(contrast, finding)))
 
 
 def _in_slot(finding: Recurring, slot: Slot) -> Answer:
     if finding.side is Side.LOW:
-        contrast = N_("{inside} of the readings then are low, against {elsewhere} at other times.")
+        contrast = N_("{inside} of those readings are low, compared with {elsewhere} at other times.")
     else:
-        contrast = N_("{inside} of the readings then are high, against {elsewhere} at other times.")
+        contrast = N_("{inside} of those readings are high, compared with {elsewhere} at other times.")
     text = paragraph(_how_often_tested(finding, slot is Slot.NIGHT), _with_shares(contrast, finding))
     return Answer(_(_SLOT_TITLES[finding.side, slot]), text)
 
@@ -200,19 +207,19 @@ def _how_often_tested(finding: Recurring, at_night: bool) -> str:
     hit = finding.days_hit
     if finding.since is None:
         if at_night:
-            return ngettext("On {hit} of {n} tested night.", "On {hit} of {n} tested nights.", seen, hit=hit)
-        return ngettext("On {hit} of {n} tested day.", "On {hit} of {n} tested days.", seen, hit=hit)
+            return ngettext("On {hit} of {n} night with a test.", "On {hit} of {n} nights with a test.", seen, hit=hit)
+        return ngettext("On {hit} of {n} day with a test.", "On {hit} of {n} days with a test.", seen, hit=hit)
     values = {"hit": hit, "since": day_label(finding.since), "recent": len(finding.days)}
     if at_night:
         return ngettext(
-            "On {hit} of {n} tested night since {since}, {recent} of them in this period.",
-            "On {hit} of {n} tested nights since {since}, {recent} of them in this period.",
+            "On {hit} of {n} night with a test since {since}, {recent} of them in this period.",
+            "On {hit} of {n} nights with a test since {since}, {recent} of them in this period.",
             seen,
             **values,
         )
     return ngettext(
-        "On {hit} of {n} tested day since {since}, {recent} of them in this period.",
-        "On {hit} of {n} tested days since {since}, {recent} of them in this period.",
+        "On {hit} of {n} day with a test since {since}, {recent} of them in this period.",
+        "On {hit} of {n} days with a test since {since}, {recent} of them in this period.",
         seen,
         **values,
     )
@@ -220,8 +227,8 @@ def _how_often_tested(finding: Recurring, at_night: bool) -> str:
 
 def _rebounds(finding: Rebounds, target: Target, notation: Notation) -> Answer:
     text = _(
-        "{rebounds} of {lows} lows were followed by a reading over {limit} within {window}, against {usual:.0%} "
-        "of other times in the lower half of the range.",
+        "After {rebounds} of {lows} lows, glucose went over {limit} within {window}. From the lower half of the range, "
+        "that happens {usual:.0%} of the time.",
         rebounds=finding.rebounds,
         lows=finding.lows,
         limit=notation.glucose(target.high),
@@ -236,8 +243,8 @@ def _dawn(finding: DawnRise, notation: Notation) -> Answer:
         return notation.hour((part.start_min + part.end_min) // 120)
 
     text = _(
-        "By {least} or more on {rises} of {mornings} mornings with no low and no recorded food; typically by "
-        "{typical} between about {start} and {end}.",
+        "It rose {least} or more on {rises} of {mornings} mornings with no low and no recorded food. Typically it "
+        "rose {typical} from about {start} to {end}.",
         least=notation.glucose(DAWN_RISE_MGDL),
         rises=len(finding.days),
         mornings=finding.mornings,
@@ -245,30 +252,30 @@ def _dawn(finding: DawnRise, notation: Notation) -> Answer:
         start=about(BEFORE_DAWN),
         end=about(AT_DAWN),
     )
-    return Answer(_("Glucose rises towards dawn"), text)
+    return Answer(_("Glucose rises in the early morning"), text)
 
 
 def _weekends(finding: WeekendShift, notation: Notation) -> Answer:
     text = _(
-        "The mean is {weekend_mean} on {weekend_days} weekend days and {weekday_mean} on {weekdays} weekdays.",
+        "The average is {weekend_mean} on {weekend_days} weekend days and {weekday_mean} on {weekdays} weekdays.",
         weekend_mean=notation.glucose(finding.weekend_mgdl),
         weekend_days=len(finding.days),
         weekday_mean=notation.glucose(finding.weekday_mgdl),
         weekdays=finding.weekdays,
     )
     if finding.weekend_mgdl > finding.weekday_mgdl:
-        return Answer(_("Weekends run higher than weekdays"), text)
-    return Answer(_("Weekends run lower than weekdays"), text)
+        return Answer(_("Glucose is higher at weekends"), text)
+    return Answer(_("Glucose is lower at weekends"), text)
 
 
 def _change(finding: RangeChange, review: Review, notation: Notation) -> Answer:
     values = {"days": len(finding.days), "compared": finding.compared_days, "before": notation.period(finding.before)}
     if finding.better:
-        text = _("{days} of {compared} days were above the typical day of {before}.", **values)
+        text = _("{days} of {compared} days were more in range than a typical day in {before}.", **values)
         if review.has_sensor:
             return Answer(_("More time in range than in the period before"), text)
         return Answer(_("More readings in range than in the period before"), text)
-    text = _("{days} of {compared} days were below the typical day of {before}.", **values)
+    text = _("{days} of {compared} days were less in range than a typical day in {before}.", **values)
     if review.has_sensor:
         return Answer(_("Less time in range than in the period before"), text)
     return Answer(_("Fewer readings in range than in the period before"), text)
@@ -276,7 +283,7 @@ def _change(finding: RangeChange, review: Review, notation: Notation) -> Answer:
 
 def _best_day(finding: BestDay) -> Answer:
     text = _(
-        "{in_range} in range and {low} low, out of {days} full days.",
+        "{in_range} in range and {low} low. Best of {days} full days.",
         in_range=percent(finding.shares, Band.IN_RANGE),
         low=percent(finding.shares, *BELOW_RANGE),
         days=finding.full_days,

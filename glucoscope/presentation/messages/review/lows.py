@@ -3,13 +3,13 @@
 import math
 
 from glucoscope.core.limits import VERY_LOW
+from glucoscope.core.period import Period
+from glucoscope.presentation.messages.amounts import carbs, insulin
 from glucoscope.presentation.messages.review.notation import (
     NOTHING,
     Answer,
     Notation,
-    amount,
     hours,
-    length_of,
     listed,
     paragraph,
     wear,
@@ -27,19 +27,24 @@ _NEARLY_WHOLE_MIN = LEAD_UP_MIN - 5
 
 
 def method(review: Review) -> str:
-    episodes = _(
-        "An episode starts with {minutes} minutes past the limit, and ends with {minutes} minutes back inside it "
-        "or at a gap. Level 2 holds {minutes} minutes very low or very high; an extended one lasts over "
-        "{extended}. A low fingerstick is listed unless it belongs to an episode. Exercise is the last that began "
-        "in the {exercise} before.",
-        exercise=hours(EXERCISE_MIN),
-        minutes=EPISODE_MIN,
-        extended=hours(EXTENDED_MIN),
+    episodes = paragraph(
+        _(
+            "A low or a high starts after {minutes} minutes outside the range. It ends after {minutes} minutes back "
+            "inside, or when the readings stop.",
+            minutes=EPISODE_MIN,
+        ),
+        _(
+            "Level 2 means {minutes} minutes very low or very high. “Extended” means longer than {extended}.",
+            minutes=EPISODE_MIN,
+            extended=hours(EXTENDED_MIN),
+        ),
+        _("A low fingerstick is listed too, unless it is part of a low on the sensor."),
+        _("Exercise is the last that began in the {exercise} before.", exercise=hours(EXERCISE_MIN)),
     )
     if not review.insulin.is_recorded:
         return episodes
     lead_up = _(
-        "Insulin and carbs are everything in the {lead_up} before, and long-acting insulin in the "
+        "Insulin and carbs are the totals of the {lead_up} before. Long-acting insulin is the total of the "
         "{long_acting} before.",
         lead_up=hours(LEAD_UP_MIN),
         long_acting=hours(LONG_ACTING_MIN),
@@ -56,28 +61,33 @@ def summary(review: Review, notation: Notation) -> Answer:
         sentences = [definition, *_sensor_notes(lows, lows.metrics)]
     else:
         title = _fingerstick_title(lows)
-        sentences = [_("Low is under {limit}. Fingersticks show nothing of the hours between them.", limit=limit)]
+        sentences = [_("Low is under {limit}. Lows between fingersticks are not seen.", limit=limit)]
 
     episodes = lows.episodes
     if episodes.very_low:
         sentences.append(
-            _("Of the lows, {lows:,} went under {limit}.", lows=episodes.very_low, limit=notation.number(VERY_LOW))
+            ngettext(
+                "{n} low went under {limit}.",
+                "{n} lows went under {limit}.",
+                episodes.very_low,
+                limit=notation.number(VERY_LOW),
+            )
         )
     if lows.excluded_readings:
         sentences.append(
             ngettext(
-                "Exclusions leave out {n} low reading.",
-                "Exclusions leave out {n} low readings.",
+                "{n} low reading is excluded.",
+                "{n} low readings are excluded.",
                 lows.excluded_readings,
             )
         )
     if episodes.after_a_dose > 1:
         sentences.append(
             _(
-                "A bolus or injection came in the {window} before {lows:,} of them, typically {units} U in all.",
+                "{lows:,} lows came within {window} after a bolus or injection, typically {dose} in total.",
                 window=hours(LEAD_UP_MIN),
                 lows=episodes.after_a_dose,
-                units=amount(episodes.typical_dose),
+                dose=insulin(episodes.typical_dose),
             )
         )
     return Answer(title, paragraph(*sentences))
@@ -85,17 +95,18 @@ def summary(review: Review, notation: Notation) -> Answer:
 
 def _sensor_title(lows: Lows, metrics: SensorMetrics) -> str:
     episodes = lows.episodes
-    length = length_of(metrics.period)
+    within = _within(metrics.period)
     if episodes.on_sensor and episodes.by_fingerstick:
         return ngettext(
-            "{n} low and {fingersticks} in {length}",
-            "{n} lows and {fingersticks} in {length}",
+            "{n} low and {fingersticks} {within}",
+            "{n} lows and {fingersticks} {within}",
             episodes.on_sensor,
             fingersticks=_low_fingersticks(episodes),
-            length=length,
+            within=within,
         )
     if episodes.on_sensor:
-        return ngettext("{n} low in {length}", "{n} lows in {length}", episodes.on_sensor, length=length)
+        # Translators: times that glucose was low (hypos). {within} is such as "in 14 days".
+        return ngettext("{n} low {within}", "{n} lows {within}", episodes.on_sensor, within=within)
     if episodes.by_fingerstick:
         return ngettext(
             "{n} low fingerstick, but no low on the sensor",
@@ -104,31 +115,41 @@ def _sensor_title(lows: Lows, metrics: SensorMetrics) -> str:
         )
     if lows.brief_dips:
         return ngettext(
-            "{n} brief dip, but no low of {minutes} minutes was seen",
-            "{n} brief dips, but no low of {minutes} minutes was seen",
+            "{n} short drop, but no low of {minutes} minutes was seen",
+            "{n} short drops, but no low of {minutes} minutes was seen",
             lows.brief_dips,
             minutes=EPISODE_MIN,
         )
     if lows.excluded_readings:
         return _("No low among the readings that are not excluded")
     if metrics.wear < _NEARLY_ALL_PERCENT:
-        return _("No low in the {share} of this period that the sensor saw", share=wear(metrics.wear))
-    return _("No lows in {length}", length=length)
+        return _("No low seen, but only {share} of the time has readings", share=wear(metrics.wear))
+    return _("No lows {within}", within=within)
+
+
+def _within(period: Period) -> str:
+    """With its preposition, which decides the case in German."""
+    if period.days < 1:
+        return _("in less than a day")
+    # Translators: during so many days, as in "3 lows in 14 days". It is not about the future.
+    return ngettext("in {n} day", "in {n} days", int(period.days))
 
 
 def _sensor_notes(lows: Lows, metrics: SensorMetrics) -> list[str]:
     notes = []
     if lows.brief_dips and len(lows.episodes):
-        notes.append(ngettext("That leaves out {n} briefer dip.", "That leaves out {n} briefer dips.", lows.brief_dips))
+        notes.append(
+            ngettext("{n} shorter drop is not counted.", "{n} shorter drops are not counted.", lows.brief_dips)
+        )
     if metrics.wear < _NEARLY_ALL_PERCENT:
-        notes.append(_("The sensor saw {share} of the period.", share=wear(metrics.wear)))
+        notes.append(_("{share} of the time has readings.", share=wear(metrics.wear)))
     return notes
 
 
 def _fingerstick_title(lows: Lows) -> str:
     tests = lows.metrics.count
     if low := len(lows.episodes):
-        return ngettext("{low:,} low out of {n} fingerstick", "{low:,} low out of {n} fingersticks", tests, low=low)
+        return ngettext("{low:,} of {n} fingerstick was low", "{low:,} of {n} fingersticks were low", tests, low=low)
     return ngettext("No low among {n} fingerstick", "No low among {n} fingersticks", tests)
 
 
@@ -140,26 +161,26 @@ def list_title(episodes: Episodes) -> str:
     if not episodes.on_sensor:
         if episodes.by_fingerstick:
             return _low_fingersticks(episodes)
-        return _("No low to list") if episodes.side is Side.LOW else _("No high to list")
+        return _("No lows to list") if episodes.side is Side.LOW else _("No highs to list")
     length = duration(episodes.typical_length_min)
     if episodes.side is Side.HIGH:
         return ngettext(
-            "{n} high episode, typically {length} long",
-            "{n} high episodes, typically {length} long",
+            "{n} high, typically {length} long",
+            "{n} highs, typically {length} long",
             episodes.on_sensor,
             length=length,
         )
     if episodes.by_fingerstick:
         return ngettext(
-            "{n} low episode, typically {length} long, and {fingersticks}",
-            "{n} low episodes, typically {length} long, and {fingersticks}",
+            "{n} low, typically {length} long, and {fingersticks}",
+            "{n} lows, typically {length} long, and {fingersticks}",
             episodes.on_sensor,
             length=length,
             fingersticks=_low_fingersticks(episodes),
         )
     return ngettext(
-        "{n} low episode, typically {length} long",
-        "{n} low episodes, typically {length} long",
+        "{n} low, typically {length} long",
+        "{n} lows, typically {length} long",
         episodes.on_sensor,
         length=length,
     )
@@ -173,7 +194,7 @@ def list_note(episodes: Episodes, listed_rows: int, notation: Notation) -> str:
             window=hours(LEAD_UP_MIN),
         ),
         _("Choose a row to open its day."),
-        _("The latest {listed} are listed; the CSV has them all.", listed=listed_rows)
+        _("The latest {listed} are listed. The download has them all.", listed=listed_rows)
         if len(episodes) > listed_rows
         else "",
     )
@@ -208,19 +229,19 @@ def insulin_before(episode: Episode) -> str:
     if episode.automatic_boluses:
         parts.append(
             ngettext(
-                "{units} U in {n} automatic bolus",
-                "{units} U in {n} automatic boluses",
+                "{dose} in {n} automatic bolus",
+                "{dose} in {n} automatic boluses",
                 episode.automatic_boluses,
-                units=amount(episode.automatic),
+                dose=insulin(episode.automatic),
             )
         )
     if episode.basal_known_min >= _NEARLY_WHOLE_MIN:
-        parts.append(_("{units} U of basal", units=amount(episode.basal)))
+        parts.append(_("{dose} of basal", dose=insulin(episode.basal)))
     elif episode.basal_known_min:
         parts.append(
             _(
-                "{units} U of basal in the {length} that are known",
-                units=amount(episode.basal),
+                "{dose} of basal (only {length} recorded)",
+                dose=insulin(episode.basal),
                 length=duration(episode.basal_known_min),
             )
         )
@@ -228,18 +249,18 @@ def insulin_before(episode: Episode) -> str:
     sentences = [_("In the {window} before: {insulin}.", window=window, insulin=listed(parts))] if parts else []
     if math.isfinite(episode.basal_day_total) and episode.basal_known_min < _NEARLY_WHOLE_MIN:
         sentences.append(
-            _("The pump gives its basal only as a total for the day, {units} U.", units=amount(episode.basal_day_total))
+            _("The pump records its basal only as a total for the day: {dose}.", dose=insulin(episode.basal_day_total))
         )
     if math.isfinite(episode.long_acting):
         sentences.append(
             _(
-                "Long-acting in the {window} before: {units} U, last {ago} earlier.",
+                "Long-acting insulin in the {window} before: {dose}, the last {ago} earlier.",
                 window=hours(LONG_ACTING_MIN),
-                units=amount(episode.long_acting),
+                dose=insulin(episode.long_acting),
                 ago=duration(episode.long_acting_ago_min),
             )
         )
-    return paragraph(*sentences) or _("The files hold no insulin for the {window} before.", window=window)
+    return paragraph(*sentences) or _("No insulin is recorded in the {window} before.", window=window)
 
 
 def exercise_before(episode: Episode) -> str:
@@ -253,25 +274,25 @@ def exercise_before(episode: Episode) -> str:
 
 
 def _own_doses(episode: Episode) -> str:
-    total = amount(episode.dose)
+    total = insulin(episode.dose)
     if math.isnan(episode.dose_ago_min):
-        return _("{units} U of an extended bolus", units=total)
+        return _("{dose} of an extended bolus", dose=total)
     ago = duration(episode.dose_ago_min)
     if episode.doses > 1 and episode.recent_dose < episode.dose:
-        recent = amount(episode.recent_dose)
+        recent = insulin(episode.recent_dose)
         return ngettext(
-            "{units} U in {n} dose ({recent} U of it in the last {window})",
-            "{units} U in {n} doses ({recent} U of it in the last {window})",
+            "{dose} in {n} dose ({recent} of it in the last {window})",
+            "{dose} in {n} doses ({recent} of it in the last {window})",
             episode.doses,
-            units=total,
+            dose=total,
             recent=recent,
             window=hours(RECENT_MIN),
         )
     return ngettext(
-        "{units} U in one dose ({ago} earlier)",
-        "{units} U in {n} doses (the last {ago} earlier)",
+        "{dose} in one dose ({ago} earlier)",
+        "{dose} in {n} doses (the last {ago} earlier)",
         episode.doses,
-        units=total,
+        dose=total,
         ago=ago,
     )
 
@@ -280,23 +301,21 @@ def cells(episode: Episode) -> dict[str, str]:
     """The lead-up in a few characters each, by the name of its amount."""
     texts = dict.fromkeys(("dose", "automatic", "basal", "long_acting", "meal", "exercise_ago_min"), NOTHING)
     if episode.doses:
-        texts["dose"] = _with_last(_("{units} U", units=amount(episode.dose)), episode.dose_ago_min)
+        texts["dose"] = _with_last(insulin(episode.dose), episode.dose_ago_min)
     if episode.automatic_boluses:
-        texts["automatic"] = _(
-            "{units} U in {boluses}", units=amount(episode.automatic), boluses=episode.automatic_boluses
+        texts["automatic"] = ngettext(
+            "{dose} in {n} bolus", "{dose} in {n} boluses", episode.automatic_boluses, dose=insulin(episode.automatic)
         )
     if episode.basal_known_min >= _NEARLY_WHOLE_MIN:
-        texts["basal"] = _("{units} U", units=amount(episode.basal))
+        texts["basal"] = insulin(episode.basal)
     elif math.isfinite(episode.basal_day_total):
-        texts["basal"] = _("{units} U that day", units=amount(episode.basal_day_total))
+        texts["basal"] = _("{dose} that day", dose=insulin(episode.basal_day_total))
     elif episode.basal_known_min:
-        texts["basal"] = _("at least {units} U", units=amount(episode.basal))
+        texts["basal"] = _("at least {dose}", dose=insulin(episode.basal))
     if math.isfinite(episode.long_acting):
-        texts["long_acting"] = _with_last(
-            _("{units} U", units=amount(episode.long_acting)), episode.long_acting_ago_min
-        )
+        texts["long_acting"] = _with_last(insulin(episode.long_acting), episode.long_acting_ago_min)
     if math.isfinite(episode.meal):
-        texts["meal"] = _with_last(f"{episode.meal:.0f} g", episode.meal_ago_min)
+        texts["meal"] = _with_last(carbs(episode.meal, 0), episode.meal_ago_min)
     if math.isfinite(episode.exercise_ago_min):
         texts["exercise_ago_min"] = _exercise_cell(episode)
     return texts
@@ -314,4 +333,4 @@ def _with_last(total: str, ago_min: float) -> str:
 
 
 def see_all(episodes: Episodes) -> str:
-    return ngettext("See the {n} low in a table", "See all {n} lows", len(episodes))
+    return ngettext("See {n} low in a table", "See all {n} lows", len(episodes))

@@ -30,24 +30,25 @@ class _Wording:
 
 # In the order of the tiles.
 _WORDING = {
-    "mean": _Wording(N_("Mean glucose"), N_("The average over the period.")),
-    "gmi": _Wording(N_("GMI"), N_("The HbA1c that such a mean suggests."), "%", 1),
-    "sd": _Wording(N_("SD"), N_("How far readings typically lie from the mean.")),
-    "cv": _Wording(N_("Variability (CV)"), N_("How much glucose swings. The goal is {cv_goal}% or less."), "%", 1),
+    "mean": _Wording(N_("Average glucose"), N_("The average over the period.")),
+    "gmi": _Wording(N_("GMI"), N_("The HbA1c that this average suggests."), "%", 1),
+    "sd": _Wording(N_("Standard deviation (SD)"), N_("How far readings typically are from the average.")),
+    "cv": _Wording(N_("Variability (CV)"), N_("How much glucose varies. Goal: {cv_goal}% or less."), "%", 1),
     "gri": _Wording(N_("Risk index (GRI)"), N_("Lows and highs in one score, from 0 (best) to 100."), ""),
     "in_70_140": _Wording(N_("Tight range"), N_("Time within {tight}."), "%"),
-    "wear": _Wording(N_("Sensor wear"), N_("The share of the period with readings."), "%"),
+    "wear": _Wording(N_("Time with readings"), N_("How much of the period has sensor readings."), "%"),
+    # Translators: "a day" is the unit, as in "4.4 a day".
     "per_day": _Wording(N_("Fingersticks"), N_("Over all the days of the period."), N_("a day"), 1),
-    "lbgi": _Wording(N_("LBGI"), N_("Grows with how often and how far glucose is low."), "", 1),
-    "hbgi": _Wording(N_("HBGI"), N_("Grows with how often and how far glucose is high."), "", 1),
-    "mage": _Wording(N_("MAGE"), N_("The mean height of the larger swings.")),
-    "modd": _Wording(N_("MODD"), N_("The mean difference from the same time a day later.")),
-    "conga_24": _Wording(N_("CONGA 24"), N_("The SD of those day-to-day differences.")),
+    "lbgi": _Wording(N_("Risk of lows (LBGI)"), N_("Grows with how often and how far glucose is low."), "", 1),
+    "hbgi": _Wording(N_("Risk of highs (HBGI)"), N_("Grows with how often and how far glucose is high."), "", 1),
+    "mage": _Wording(N_("MAGE"), N_("The average size of the larger rises and falls.")),
+    "modd": _Wording(N_("MODD"), N_("The average difference from the same time a day later.")),
+    "conga_24": _Wording(N_("CONGA 24"), N_("How much those day-to-day differences vary.")),
 }
 # The goal for CV, and GMI as a stand-in for HbA1c, come from people with diabetes.
 _MEANINGS_WITHOUT_DIABETES = {
-    "gmi": N_("Made for people with diabetes. It is no HbA1c, and cannot give a diagnosis."),
-    "cv": N_("How much glucose swings."),
+    "gmi": N_("Made for people with diabetes. It is not an HbA1c, and cannot give a diagnosis."),
+    "cv": N_("How much glucose varies."),
 }
 _ONLY_FOR_DIABETES = ("gmi", "gri", "in_70_140")  # the last is their time in range already
 _NOT_AT_A_GLANCE = ("gri", "in_70_140", "sd")
@@ -65,6 +66,7 @@ class Headline:
 
     @property
     def change_note(self) -> str:
+        # Translators: a difference from the period before, such as "+0.2".
         return _("{change} from before", change=self.change) if self.change else ""
 
 
@@ -125,8 +127,8 @@ def average(review: Review, notation: Notation) -> Answer:
     if len(metrics.readings):
         title = _("Glucose averaged {mean}", mean=notation.glucose(metrics.mean))
     before = review.before
-    compared = _("Changes are from {period}.", period=notation.period(before.period)) if before else ""
-    return Answer(title, paragraph(_("From {readings}.", readings=readings_behind(review)), compared))
+    compared = _("Compared with {period}.", period=notation.period(before.period)) if before else ""
+    return Answer(title, paragraph(f"{readings_behind(review)}.", compared))
 
 
 def readings_behind(review: Review) -> str:
@@ -141,12 +143,12 @@ def shortfall(review: Review) -> str:
     if not isinstance(metrics, SensorMetrics):
         unvalued = metrics.count - len(metrics.readings)
         left_out = ngettext(
-            "The mean leaves out {n} test that read only Lo or Hi.",
-            "The mean leaves out {n} tests that read only Lo or Hi.",
+            "The average leaves out {n} test that showed only Lo or Hi.",
+            "The average leaves out {n} tests that showed only Lo or Hi.",
             unvalued,
         )
         return paragraph(
-            _("Fingersticks are shares of readings, not of time, and show nothing of the hours between them."),
+            _("These figures count fingersticks, not time. They show nothing of the hours between tests."),
             left_out if unvalued else "",
         )
     sentences = [] if metrics.meets_standard else _too_little(metrics)
@@ -175,7 +177,7 @@ def _too_little(metrics: SensorMetrics) -> list[str]:
     if metrics.wear < ENOUGH_WEAR or not sentences:
         sentences.append(
             _(
-                "Only {wear} sensor wear. A reliable picture needs {enough}%.",
+                "Only {wear} of the time has readings. A reliable picture needs {enough}%.",
                 wear=wear(metrics.wear),
                 enough=ENOUGH_WEAR,
             )

@@ -11,17 +11,22 @@ from glucoscope.core.language.message import join
 from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.period import Period
 from glucoscope.core.units import Unit
-from glucoscope.presentation.messages.translation import _, ngettext
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import clock
 from glucoscope.review.glucose.ranges import Band, Shares
 
 NOTHING = "–"
+# Translators: what a meter shows for glucose too low to measure. Most show LO in every language.
+METER_LOW = N_("Lo")
+# Translators: what a meter shows for glucose too high to measure. Most show HI in every language.
+METER_HIGH = N_("Hi")
 
 
 @dataclass(frozen=True)
 class Answer:
     title: str
     text: str = ""
+    details: str = ""  # the statistics behind it, for those who ask
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Notation:
 
     def number(self, mgdl: float) -> str:
         if math.isinf(mgdl):
-            return _("Lo") if mgdl < 0 else _("Hi")
+            return _(METER_LOW if mgdl < 0 else METER_HIGH)
         return self.unit.number(mgdl)
 
     def glucose(self, mgdl: float) -> str:
@@ -62,6 +67,10 @@ class Notation:
 
 def paragraph(*sentences: str) -> str:
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def labelled(label: str, value: str) -> str:
+    return _("{label}: {value}", label=label, value=value)
 
 
 def listed(items: list[str]) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from glucoscope.core.language.numbers import symbols
 from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.quality.cautions import disclosure, doubt
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, ranges
-from glucoscope.presentation.messages.review.notation import Notation, length_of, paragraph, wear
+from glucoscope.presentation.messages.review.notation import Notation, labelled, length_of, paragraph, wear
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.glucose.episodes import Side
 from glucoscope.review.glucose.metrics import SensorMetrics
@@ -36,10 +37,10 @@ def visit_note(review: Review, notation: Notation, name: str, questions: Sequenc
     ]
     lines = [line for line in lines if line]
     sections = {
-        _("Ranges ({target} target, {unit})", target=_(review.target.label), unit=notation.unit): _range_lines(
+        _("Ranges (target: {target}, {unit})", target=_(review.target.label), unit=notation.unit): _range_lines(
             review, notation
         ),
-        _("Metrics"): _metric_lines(review, notation),
+        _("Main figures"): _metric_lines(review, notation),
         _("Insulin and carbs") if review.insulin.is_recorded else _("Carbs"): _insulin_lines(review),
         _("Findings"): [f"{title}. {evidence}" for title, evidence in finding_lines(review, notation)],
         _("Questions"): list(questions),
@@ -56,8 +57,8 @@ def _data_line(review: Review) -> str:
     if isinstance(figures, SensorMetrics):
         hours = int(figures.weight / 60 + 1e-6)
         data = ngettext(
-            "Data: {n} hour of sensor readings, {wear} wear.",
-            "Data: {n} hours of sensor readings, {wear} wear.",
+            "Data: {n} hour of sensor readings, covering {wear} of the time.",
+            "Data: {n} hours of sensor readings, covering {wear} of the time.",
             hours,
             wear=wear(figures.wear),
         )
@@ -78,7 +79,7 @@ def _range_lines(review: Review, notation: Notation) -> list[str]:
 
 
 def _judged(label: str, line: ranges.BandLine | ranges.Total) -> str:
-    share = f"{label}: {line.shown}"
+    share = labelled(label, line.shown)
     if line.goal:
         verdict = N_("{share} (goal {goal}: met)") if line.met else N_("{share} (goal {goal}: not met)")
         return _(verdict, share=share, goal=line.goal)
@@ -88,20 +89,21 @@ def _judged(label: str, line: ranges.BandLine | ranges.Total) -> str:
 def _metric_lines(review: Review, notation: Notation) -> list[str]:
     lines = []
     for headline in metrics.headlines(review, metrics.main_keys(review), notation.unit):
-        line = f"{headline.label}: {_with_unit(headline.value, headline.unit)}"
+        value = ", ".join(filter(None, (_with_unit(headline.value, headline.unit), headline.in_other_unit)))
+        line = labelled(headline.label, value)
         lines.append(f"{line} ({headline.change_note})" if headline.change else line)
     lines.append(_("Lows: {lows}", lows=lows.summary(review, notation).title))
     if review.has_sensor:
-        lines.append(_("High episodes: {highs}", highs=len(review.episodes(Side.HIGH))))
+        lines.append(_("Highs: {highs}", highs=len(review.episodes(Side.HIGH))))
     return lines
 
 
 def _insulin_lines(review: Review) -> list[str]:
     daily = review.insulin.daily
     amounts = [*insulin.amounts(daily), *insulin.pump_amounts(daily)]
-    lines = [f"{amount.label}: {_with_unit(amount.value, amount.unit)}. {amount.basis}" for amount in amounts]
+    lines = [f"{labelled(one.label, _with_unit(one.value, one.unit))}. {one.basis}" for one in amounts]
     return lines if lines or not review.insulin.is_recorded else [insulin.no_amounts(review)]
 
 
 def _with_unit(value: str, unit: str) -> str:
-    return f"{value}%" if unit == "%" else f"{value} {unit}".strip()
+    return value + symbols().percent if unit == "%" else f"{value} {unit}".strip()

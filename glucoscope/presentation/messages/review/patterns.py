@@ -1,5 +1,8 @@
 """The typical day, and how sure a rate is."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from glucoscope.core.limits import ENOUGH_WEAR, NIGHT_ENDS_MIN
 from glucoscope.core.period import Period
 from glucoscope.presentation.messages.review.notation import Answer, Notation, hours, paragraph
@@ -26,25 +29,89 @@ _RATE_TITLES = {
     Rate.DAY_IN_RANGE: N_("Days over {percent}% in range: {hits} of {tries}"),
 }
 
-DOTS_KEY = N_("Out of ten: the solid dots are likely, and the ringed ones possible.")
+DOTS_KEY = N_("Ten dots for ten days or nights. Filled dots are likely, and rings are possible.")
+
+
+@dataclass(frozen=True)
+class _RateWording:
+    """The same sentences about nights or about days. Those with a count are functions, for their plurals."""
+
+    at_most_one: str
+    up_to: str
+    about: str
+    between: str
+    only_by_fingerstick: Callable[[int], str]
+    period_before: Callable[[int, int], str]
+    uncounted: Callable[[int], str]
+
+
+_OF_NIGHTS = _RateWording(
+    at_most_one=N_("If nothing changes, expect it on no more than about 1 night in 10."),
+    up_to=N_("If nothing changes, it could still happen on up to {high} nights in 10."),
+    about=N_("If nothing changes, expect it on about {high} nights in 10."),
+    between=N_("If nothing changes, expect it on {low} to {high} nights in 10."),
+    only_by_fingerstick=lambda count: ngettext(
+        "That leaves out {n} night on which only a fingerstick was low.",
+        "That leaves out {n} nights on which only a fingerstick was low.",
+        count,
+    ),
+    period_before=lambda hits, tries: ngettext(
+        "That includes the period before, with {hits} of {n} night.",
+        "That includes the period before, with {hits} of {n} nights.",
+        tries,
+        hits=hits,
+    ),
+    uncounted=lambda count: ngettext(
+        "A low was also seen on {n} night with too few readings to count.",
+        "A low was also seen on {n} nights with too few readings to count.",
+        count,
+    ),
+)
+_OF_DAYS = _RateWording(
+    at_most_one=N_("If nothing changes, expect it on no more than about 1 day in 10."),
+    up_to=N_("If nothing changes, it could still happen on up to {high} days in 10."),
+    about=N_("If nothing changes, expect it on about {high} days in 10."),
+    between=N_("If nothing changes, expect it on {low} to {high} days in 10."),
+    only_by_fingerstick=lambda count: ngettext(
+        "That leaves out {n} day on which only a fingerstick was low.",
+        "That leaves out {n} days on which only a fingerstick was low.",
+        count,
+    ),
+    period_before=lambda hits, tries: ngettext(
+        "That includes the period before, with {hits} of {n} day.",
+        "That includes the period before, with {hits} of {n} days.",
+        tries,
+        hits=hits,
+    ),
+    uncounted=lambda count: ngettext(
+        "A low was also seen on {n} day with too few readings to count.",
+        "A low was also seen on {n} days with too few readings to count.",
+        count,
+    ),
+)
 
 
 def profile_method() -> str:
     return _(
-        "All days are laid over one another, as in an ambulatory glucose profile (AGP). At each half hour, half of the "
-        "time lies inside the dark band and nine tenths inside the pale one. The bands take the colour of the range "
-        "that they are in."
+        "This chart puts all days on top of each other. It is called an ambulatory glucose profile (AGP). At each "
+        "half hour, glucose was inside the dark band half of the time, and inside the light band 9 times in 10. The "
+        "colours show whether that is low, in range or high."
     )
 
 
 def rate_method() -> str:
-    return _(
-        "The prior is what was thought beforehand: any rate alike, or what the period before showed. The "
-        "likelihood is how well each rate explains this period. Their product is the posterior, and the range "
-        "given holds 95% of it. A night is the {night} from midnight. Nights and days with under {wear}% of their "
-        "readings are not counted.",
-        night=hours(NIGHT_ENDS_MIN),
-        wear=ENOUGH_WEAR,
+    return paragraph(
+        _(
+            "The prior is the starting guess: either that every rate is equally likely, or what the period before "
+            "showed. The likelihood says how well each rate fits this period. The posterior combines the two, and "
+            "the range given holds 95% of it."
+        ),
+        _(
+            "A night is the {night} after midnight. Nights and days with under {wear}% of their readings are not "
+            "counted.",
+            night=hours(NIGHT_ENDS_MIN),
+            wear=ENOUGH_WEAR,
+        ),
     )
 
 
@@ -61,7 +128,7 @@ def typical_day(profile: Profile, notation: Notation) -> Answer:
     )
     return Answer(
         title,
-        paragraph(_("The middle line (median) runs from {lowest} to {highest}.", lowest=lowest, highest=highest), gaps),
+        paragraph(_("The middle line (median) goes from {lowest} to {highest}.", lowest=lowest, highest=highest), gaps),
     )
 
 
@@ -70,9 +137,8 @@ def cannot_compare(period: Period, why: str, notation: Notation) -> str:
 
 
 def profile_heading(period: Period, profile: Profile, notation: Notation) -> str:
-    return ngettext(
-        "<b>{period}</b> · {n} day", "<b>{period}</b> · {n} days", profile.days, period=notation.period(period)
-    )
+    days = ngettext("{n} day", "{n} days", profile.days)
+    return f"<b>{notation.period(period)}</b> · {days}"
 
 
 def rate_names() -> dict[str, str]:
@@ -82,91 +148,30 @@ def rate_names() -> dict[str, str]:
 def rate(estimate: RateEstimate) -> Answer:
     tally = estimate.tally
     title = _(_RATE_TITLES[estimate.rate], hits=tally.hits, tries=tally.tries, percent=GOOD_DAY_PERCENT)
-    return Answer(title, _of_nights(estimate) if estimate.rate is Rate.NIGHT_LOW else _of_days(estimate))
+    wording = _OF_NIGHTS if estimate.rate is Rate.NIGHT_LOW else _OF_DAYS
+    missed = estimate.low_only_by_fingerstick
+    before = estimate.prior_tally
+    text = paragraph(
+        wording.only_by_fingerstick(missed) if missed else "",
+        _outlook(wording, *estimate.belief.out_of_ten),
+        wording.period_before(before.hits, before.tries) if before else "",
+        wording.uncounted(tally.uncounted_hits) if tally.uncounted_hits else "",
+    )
+    return Answer(title, text)
 
 
-def _of_nights(estimate: RateEstimate) -> str:
-    sentences = []
-    if missed := estimate.low_only_by_fingerstick:
-        sentences.append(
-            ngettext(
-                "That leaves out {n} night on which only a fingerstick was low.",
-                "That leaves out {n} nights on which only a fingerstick was low.",
-                missed,
-            )
-        )
-    low, high = estimate.belief.out_of_ten
+def _outlook(wording: _RateWording, low: int, high: int) -> str:
     if high <= 1:
-        sentences.append(_("If nothing changes, expect it on no more than about 1 night in 10."))
-    elif low == 0:
-        sentences.append(_("If nothing changes, it could still happen on up to {high} nights in 10.", high=high))
-    elif low == high:
-        sentences.append(_("If nothing changes, expect it on about {high} nights in 10.", high=high))
-    else:
-        sentences.append(_("If nothing changes, expect it on {low} to {high} nights in 10.", low=low, high=high))
-    if before := estimate.prior_tally:
-        sentences.append(
-            ngettext(
-                "That includes the period before, with {hits} of {n} night.",
-                "That includes the period before, with {hits} of {n} nights.",
-                before.tries,
-                hits=before.hits,
-            )
-        )
-    if uncounted := estimate.tally.uncounted_hits:
-        sentences.append(
-            ngettext(
-                "A low was also seen on {n} night with too few readings to count.",
-                "A low was also seen on {n} nights with too few readings to count.",
-                uncounted,
-            )
-        )
-    return paragraph(*sentences)
-
-
-def _of_days(estimate: RateEstimate) -> str:
-    sentences = []
-    if missed := estimate.low_only_by_fingerstick:
-        sentences.append(
-            ngettext(
-                "That leaves out {n} day on which only a fingerstick was low.",
-                "That leaves out {n} days on which only a fingerstick was low.",
-                missed,
-            )
-        )
-    low, high = estimate.belief.out_of_ten
-    if high <= 1:
-        sentences.append(_("If nothing changes, expect it on no more than about 1 day in 10."))
-    elif low == 0:
-        sentences.append(_("If nothing changes, it could still happen on up to {high} days in 10.", high=high))
-    elif low == high:
-        sentences.append(_("If nothing changes, expect it on about {high} days in 10.", high=high))
-    else:
-        sentences.append(_("If nothing changes, expect it on {low} to {high} days in 10.", low=low, high=high))
-    if before := estimate.prior_tally:
-        sentences.append(
-            ngettext(
-                "That includes the period before, with {hits} of {n} day.",
-                "That includes the period before, with {hits} of {n} days.",
-                before.tries,
-                hits=before.hits,
-            )
-        )
-    if uncounted := estimate.tally.uncounted_hits:
-        sentences.append(
-            ngettext(
-                "A low was also seen on {n} day with too few readings to count.",
-                "A low was also seen on {n} days with too few readings to count.",
-                uncounted,
-            )
-        )
-    return paragraph(*sentences)
+        return _(wording.at_most_one)
+    if low == 0:
+        return _(wording.up_to, high=high)
+    return _(wording.about if low == high else wording.between, low=low, high=high)
 
 
 def rate_in_full(estimate: RateEstimate) -> str:
     low, high = estimate.belief.interval
     return _(
-        "The posterior peaks at {mode:.0%}, and its 95% interval is {low:.0%} to {high:.0%}.",
+        "The most likely rate is {mode:.0%}. Its 95% interval is {low:.0%} to {high:.0%}.",
         mode=estimate.belief.mode,
         low=low,
         high=high,
@@ -178,7 +183,7 @@ def profile_tip(profile: Profile, index: int, notation: Notation) -> str:
         return notation.number(profile.percentile(percentile)[index])
 
     return _(
-        "Median {median} {unit} at {time}<br>half: {p25}–{p75}<br>nine in ten: {p5}–{p95}",
+        "Median {median} {unit} at {time}<br>Half of the time: {p25}–{p75}<br>9 times in 10: {p5}–{p95}",
         median=at(50),
         unit=notation.unit,
         time=notation.clock(profile.minute[index]),

@@ -1,11 +1,13 @@
 """Every figure of two periods side by side, with no verdict."""
 
+
 from glucoscope.presentation.messages.review import insulin, metrics
 from glucoscope.presentation.messages.review.comparison import with_unit
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent, signed
 from glucoscope.presentation.messages.review.ranges import BAND_NAMES
 from glucoscope.presentation.messages.translation import _
 from glucoscope.review.glucose.episodes import Side
+from glucoscope.review.glucose.metrics import SensorMetrics
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.review.review import Review
 
@@ -24,11 +26,22 @@ def comparison_rows(then: Review, now: Review, notation: Notation) -> list[Row]:
         figure = metrics.headline(key, now.metrics, then.metrics, notation.unit)
         label = with_unit(figure.label, figure.unit)
         rows.append((label, figure.earlier or NOTHING, figure.value, figure.change))
+        if figure.in_other_unit:
+            rows.append(_gmi_in_mmol_mol(figure.label, then, now))
     lows_then, lows_now = (len(review.episodes(Side.LOW)) for review in (then, now))
     less, more = sorted(review.metrics.weight for review in (then, now))
     change = signed(lows_now - lows_then) if less >= _ALIKE_IN_DATA * more else ""
     rows.append((_("Lows in the period"), str(lows_then), str(lows_now), change))
     return rows + _amount_rows(then, now)
+
+
+def _gmi_in_mmol_mol(label: str, then: Review, now: Review) -> Row:
+    label = with_unit(label, "mmol/mol")
+    later = round(now.require_sensor().gmi_mmol_mol)
+    if not isinstance(then.metrics, SensorMetrics):
+        return label, NOTHING, str(later), ""
+    earlier = round(then.metrics.gmi_mmol_mol)
+    return label, str(earlier), str(later), signed(later - earlier)
 
 
 def _amount_rows(then: Review, now: Review) -> list[Row]:

@@ -17,8 +17,10 @@ from glucoscope.review.review import Review
 
 BAND_NAMES = {
     Band.VERY_LOW: N_("Very low"),
+    # Translators: the adjective, for a band of glucose.
     Band.LOW: N_("Low"),
     Band.IN_RANGE: N_("In range"),
+    # Translators: the adjective, for a band of glucose.
     Band.HIGH: N_("High"),
     Band.VERY_HIGH: N_("Very high"),
 }
@@ -41,7 +43,8 @@ class BandLine:
 
 @dataclass(frozen=True)
 class Total:
-    label: str
+    label: str  # as clinicians know it
+    plain_label: str
     shown: str
     time_a_day: str
     goal: str
@@ -87,18 +90,23 @@ def band_lines(review: Review, unit: Unit) -> list[BandLine]:
 
 def totals(review: Review, unit: Unit) -> list[Total]:
     """All the time below the range and all above it."""
-    below = N_("Under {limit} (TBR)") if review.has_sensor else N_("Under {limit}")
-    above = N_("Over {limit} (TAR)") if review.has_sensor else N_("Over {limit}")
+    low = unit.number(review.target.low)
+    high = unit.number(review.target.high)
+    # Translators: two bands together, low and very low. {limit} is a glucose value.
+    below = _("Total under {limit}", limit=low)
+    # Translators: two bands together, high and very high. {limit} is a glucose value.
+    above = _("Total over {limit}", limit=high)
     return [
-        _total(review, _(below, limit=unit.number(review.target.low)), Band.LOW, BELOW_RANGE),
-        _total(review, _(above, limit=unit.number(review.target.high)), Band.HIGH, ABOVE_RANGE),
+        _total(review, _("Under {limit} (TBR)", limit=low), below, Band.LOW, BELOW_RANGE),
+        _total(review, _("Over {limit} (TAR)", limit=high), above, Band.HIGH, ABOVE_RANGE),
     ]
 
 
-def _total(review: Review, label: str, judged_as: Band, bands: tuple[Band, ...]) -> Total:
+def _total(review: Review, label: str, plain_label: str, judged_as: Band, bands: tuple[Band, ...]) -> Total:
     goal = _goal_of(review, judged_as)
     return Total(
-        label=label,
+        label=label if review.has_sensor else plain_label,
+        plain_label=plain_label,
         shown=percent(review.shares, *bands),
         time_a_day=_time_a_day(review, review.shares, *bands),
         goal=_goal(goal) if goal else "",
@@ -122,7 +130,7 @@ def in_place_of_goals(review: Review) -> str:
         return ""
     if review.target.has_diabetes:
         return _("This target has a range, but no agreed goals for the time in it.")
-    return _("These are references from people without diabetes, not goals. A sensor cannot give a diagnosis.")
+    return _("These numbers are from people without diabetes. They are not goals. A sensor cannot give a diagnosis.")
 
 
 def reference_sources(review: Review, unit: Unit) -> str:
@@ -130,7 +138,7 @@ def reference_sources(review: Review, unit: Unit) -> str:
         return ""
     return _(
         "In one study, people without diabetes spent a median of {median_in_range:g}% of the time in {limits} {unit}, "
-        "and {median_below:g}% below it. In another the mean was {mean_in_range:g}%, and "
+        "and {median_below:g}% below it. In another the average was {mean_in_range:g}%, and "
         "{mean_in_range_with_prediabetes:g}% with prediabetes. Both used a Dexcom G6; other sensors may read "
         "differently.",
         limits=band_limits(review.target, unit)[Band.IN_RANGE],
@@ -148,14 +156,14 @@ def in_range(review: Review, notation: Notation) -> Answer:
 def against_before(review: Review, notation: Notation) -> str:
     before = review.before
     if before is None:
-        return _("There is too little data of this kind before this period to compare it with.")
+        return _("There is too little similar data from before to compare.")
     now = review.shares.rounded(Band.IN_RANGE)
     earlier_shares = before.shares(review.target)
     earlier = earlier_shares.rounded(Band.IN_RANGE)
     period = notation.period(before.period)
     thin = ""
     if isinstance(before, SensorMetrics) and before.wear < ENOUGH_WEAR:
-        thin = _("The sensor was worn for only {share} of that time.", share=wear(before.wear))
+        thin = _("Only {share} of that time has readings.", share=wear(before.wear))
     compared = review.against(review.over(before.period))
     lows = clear_moves(compared, (Measure.LOWS_A_WEEK,), notation) or clear_moves(compared, (Measure.LOW,), notation)
     if now == earlier:
@@ -165,9 +173,9 @@ def against_before(review: Review, notation: Notation) -> str:
     change = N_("Up from {share} in {period}.") if now > earlier else N_("Down from {share} in {period}.")
     effect = compared.effect(Measure.IN_RANGE)
     if effect.verdict is Verdict.TOO_FEW:
-        chance = _("There are too few days to tell that from chance.")
+        chance = _("Too few days to tell whether that is chance.")
     elif effect.beyond_chance:
-        chance = _("That is more than days usually differ.")
+        chance = _("That is more than the usual change from day to day.")
     else:
         chance = _("That may be chance.")
     return paragraph(_(change, share=share, period=period), chance, *lows, thin)
@@ -191,6 +199,7 @@ def _goal(goal: Goal) -> str:
         if goal.band is Band.IN_RANGE
         else _("under {limit:g}%", limit=goal.limit)
     )
+    # Translators: {goal} is such as "over 70%". The rounded figure would mislead, so a closer one follows.
     return _("{goal}; it is {reached:.2f}%", goal=wanted, reached=goal.reached) if goal.rounding_misleads else wanted
 
 

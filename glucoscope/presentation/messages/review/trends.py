@@ -5,16 +5,30 @@ from glucoscope.core.limits import ENOUGH_WEAR
 from glucoscope.core.period import Period
 from glucoscope.core.person import Note
 from glucoscope.presentation.messages.review.insulin import date_span
-from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, paragraph, percent, wear
+from glucoscope.presentation.messages.review.notation import (
+    NOTHING,
+    Answer,
+    Notation,
+    labelled,
+    paragraph,
+    percent,
+    wear,
+)
+from glucoscope.presentation.messages.review.tags import shown_tag
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.glucose.daily import Step
 from glucoscope.review.glucose.ranges import Band
+from glucoscope.review.glucose.tagged_days import SUGGESTED_TAGS
 from glucoscope.review.glucose.tags import TagComparison
 from glucoscope.review.glucose.trends import PeriodSummary
 
 NO_TAGGED_DAYS = N_("No full day of this period has a tag")
-HOW_TO_TAG = N_("Tag a day or a stretch, such as “ill” or “sport”, to compare those days with the others.")
 
+_EACH_BAR = {
+    Step.DAY: N_("Each bar is one day."),
+    Step.WEEK: N_("Each bar is one week."),
+    Step.MONTH: N_("Each bar is one month."),
+}
 _TOO_FEW = {
     Step.DAY: N_("Too few full days to show a trend"),
     Step.WEEK: N_("Too few full weeks to show a trend"),
@@ -22,24 +36,35 @@ _TOO_FEW = {
 }
 
 
+def how_to_tag() -> str:
+    return _(
+        "A tag is a short label, such as “{first}” or “{second}”. Tag some days to compare them with the others.",
+        first=shown_tag(SUGGESTED_TAGS[0]),
+        second=shown_tag(SUGGESTED_TAGS[1]),
+    )
+
+
 def long_view_method() -> str:
     return _(
-        "A bar is grey where the sensor saw under {wear}% of its time, or where a log has less than one "
-        "fingerstick a day. One with no sensor readings shows its fingersticks. Lows are episodes and low "
-        "fingersticks. Any total a day is the mean of its complete days.",
+        "A bar is grey if under {wear}% of its time has sensor readings, or if it has less than one fingerstick a "
+        "day. A bar with no sensor readings shows its fingersticks. Lows are those on the sensor, and low "
+        "fingersticks. A total for a day is the average of the complete days.",
         wear=ENOUGH_WEAR,
     )
 
 
 def hours_method() -> str:
-    return _("Each cell is one hour's mean. A mean would hide a low, so an hour with a low reading shows its lowest.")
+    return _(
+        "Each cell is the average of one hour. An average could hide a low, so an hour with a low reading shows its "
+        "lowest value."
+    )
 
 
 def tags_method() -> str:
     return _(
-        "A day has a tag if any part of it does, but the first hours after midnight belong to the evening before. "
-        "Exercise counts as sport. Sensor days with under {wear}% wear are left out. Chance is "
-        "judged by Welch's test on each day's share in range.",
+        "A day has a tag if any part of it does. The first hours after midnight count as the evening before. "
+        "Exercise counts as sport. Sensor days with under {wear}% of their readings are left out. Welch's test on "
+        "each day's percent in range tells whether a difference may be chance.",
         wear=ENOUGH_WEAR,
     )
 
@@ -49,8 +74,9 @@ def long_view(summaries: tuple[PeriodSummary, ...], step: Step) -> Answer:
     solid = [summary for summary in summaries if not summary.is_thin]
     alike = [summary for summary in solid if (summary.wear is None) == (solid[-1].wear is None)]
     text = paragraph(
-        _("This is the whole record, with the period shaded. Click a bar to make it the period."),
-        _("Grey bars have too little data to go by.") if len(solid) < len(summaries) else "",
+        _(_EACH_BAR[step]),
+        _("The chosen period is shaded. Click a bar to choose its dates."),
+        _("Grey bars have too little data to trust.") if len(solid) < len(summaries) else "",
     )
     if len(alike) < 2:
         return Answer(_(_TOO_FEW[step]), text)
@@ -78,20 +104,24 @@ def summary_heading(summary: PeriodSummary, step: Step) -> str:
     if summary.wear is None:
         behind = ngettext("{n} fingerstick", "{n} fingersticks", summary.fingersticks)
     else:
-        behind = _("{share} wear", share=wear(summary.wear))
+        behind = _("{share} of the time has readings", share=wear(summary.wear))
     return f"{date_span(summary.period.start, step)} · {behind}"
 
 
 def overlay(days: int, shown: Period, notation: Notation) -> Answer:
     return Answer(
-        ngettext("{n} day laid over each other", "{n} days laid over each other", days),
-        _("{period}. The latest day is drawn thickest. Click a line to open its day.", period=notation.period(shown)),
+        ngettext("{n} day, from midnight to midnight", "{n} days, each from midnight to midnight", days),
+        _(
+            "{period}. The thickest line is the latest day. Click a line to open its day.",
+            period=notation.period(shown),
+        ),
     )
 
 
 def hour_map(shown: Period, notation: Notation) -> Answer:
     return Answer(
-        _("Every hour of every day"), _("{period}. Gaps are blank. Click to open a day.", period=notation.period(shown))
+        _("Every hour of every day"),
+        _("{period}. Hours with no readings are empty. Click to open a day.", period=notation.period(shown)),
     )
 
 
@@ -100,14 +130,14 @@ def tags(comparisons: tuple[TagComparison, ...]) -> Answer:
     tagged = percent(commonest.tagged.shares, Band.IN_RANGE)
     if commonest.others is None:
         return Answer(
-            _("Every day of this period is tagged “{tag}”", tag=commonest.tag),
-            _("There are no others to compare with."),
+            _("Every day of this period is tagged “{tag}”", tag=shown_tag(commonest.tag)),
+            _("There are no other days to compare with."),
         )
     others = percent(commonest.others.shares, Band.IN_RANGE)
     return Answer(
         _(
             "Days tagged “{tag}” were {tagged} in range, and the others {others}",
-            tag=commonest.tag,
+            tag=shown_tag(commonest.tag),
             tagged=tagged,
             others=others,
         ),
@@ -119,11 +149,14 @@ def chance(comparison: TagComparison) -> str:
     if comparison.others is None:
         return NOTHING
     if comparison.in_range is None:
-        return _("Too few days to tell from chance.")
-    return _("More than days usually differ.") if comparison.in_range.beyond_chance else _("That may be chance.")
+        return _("Too few days to tell whether that is chance.")
+    return (
+        _("That is more than the usual change from day to day.")
+        if comparison.in_range.beyond_chance
+        else _("That may be chance.")
+    )
 
 
 def note_words(note: Note) -> str:
-    if note.tag and note.text:
-        return f"{note.tag}: {note.text}"
-    return note.tag or note.text
+    tag = shown_tag(note.tag)
+    return labelled(tag, note.text) if tag and note.text else tag or note.text
