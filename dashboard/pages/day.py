@@ -56,7 +56,7 @@ def glucose(view: View) -> Panel:
     )
 
 
-@card("on-board", N_("Insulin and carbs in the body"), height=220, by_period=False)
+@card("on-board", N_("Still acting in the body"), height=220, by_period=False)
 def on_board(view: View) -> Panel:
     day = _chosen_day(view)
     if day is None:

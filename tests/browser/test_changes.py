@@ -8,10 +8,10 @@ def test_a_change_is_entered_edited_and_removed(page):
     card = page.locator("#change")
     card.get_by_label("Date of the change").fill("10 Mar 2025")
     card.get_by_label("What you changed").fill("A walk after dinner")
-    card.get_by_label("Hours from").fill("18:00")
-    card.get_by_label("Hours until").fill("23:00")
+    card.get_by_label("From this time").fill("18:00")
+    card.get_by_label("Until this time").fill("23:00")
     card.get_by_role("button", name="Compare before and after").click()
-    expect(card).to_contain_text("This sets 11 Mar – 24 Mar 2025 against 24 Feb – 9 Mar 2025.")
+    expect(card).to_contain_text("This compares 11 Mar – 24 Mar 2025 with 24 Feb – 9 Mar 2025.")
     assert address(page)["changed"] == "2025-03-10_1080_1380"
     settle(page)
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from tests.browser.acting import address, click_plot, downloaded, drag, plotted, segment, settle, visit
 
 
-def readings_in(page, card):
-    return int(re.search(r"([\d,]+) (sensor )?readings", page.inner_text(f"#{card} .lead"))[1].replace(",", ""))
+def readings_in(page, card, part=".lead"):
+    return int(re.search(r"([\d,]+) (sensor )?readings", page.text_content(f"#{card} {part}"))[1].replace(",", ""))
 
 
 def test_zooming_brings_back_full_detail_and_selected_bars_show_on_the_trace(page):
@@ -24,13 +24,13 @@ def test_zooming_brings_back_full_detail_and_selected_bars_show_on_the_trace(pag
     low, high = map(float, address(page)["bars"].split("-"))
     selected = next(trace["y"] for trace in plotted(page, "trace")["data"] if trace["name"] == "Selected")
     assert 140 < low <= min(selected) < max(selected) < high
-    assert readings_in(page, "logs") == shown
+    assert readings_in(page, "logs", ".body .note") == shown
     assert downloaded(page, "#trace [data-image=svg]").startswith(b"<svg")
 
 
 def test_the_series_and_the_lag_survive_a_reload_and_lead_to_the_trace(page):
     visit(page, "/explore")
-    segment(page, "Series", "Logs")
+    segment(page, "What to compare", "Logarithms")
     page.get_by_role("slider").press("ArrowRight")
     expect(page).to_have_url(re.compile("lag=7"))
     page.reload()

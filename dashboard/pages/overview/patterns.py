@@ -110,7 +110,7 @@ def _date_fields(view: View) -> Node:
 
 @card(
     "profile",
-    N_("A typical day (AGP)"),
+    N_("The typical day (AGP)"),
     7,
     height=340,
     controls=[WHICH_DAYS, BESIDE],

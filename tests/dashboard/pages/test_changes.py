@@ -36,16 +36,16 @@ def test_the_latest_change_is_judged_in_its_hours_with_lows_first():
     panel = comparing.before_and_after(view_of(LOWS_STOPPED, (SNACK,), unit="mmol"))
     assert panel.title == "Lows went from 7.0 to 0.0 a week. Time in range went from 83% to 100%."
     assert "The figures are for 00:00–06:00 only." in panel.text
-    assert "Mean glucose 7.5 → 8.3 Higher +0.8 mmol/L 95%: +0.8 to +0.8" in panel.words
+    assert "Average glucose 7.5 → 8.3 Higher +0.8 mmol/L Probably +0.8 to +0.8" in panel.words
     assert "Time in range 83% → 100% Higher +17 points" in panel.words
-    assert "Sensor wear 100% → 100%" in panel.words
-    assert "Changes tend to follow bad weeks" in panel.words
+    assert "Time with readings 100% → 100%" in panel.words
+    assert "People often change something after bad weeks" in panel.words
     medians = {trace["name"]: min(trace["y"]) for trace in panel.figure["data"] if trace["name"]}
     assert medians["18 Mar – 31 Mar 2024"] < 4.5 < medians["2 Apr – 15 Apr 2024"]
 
 
 def test_with_no_change_it_is_the_period_before_or_other_dates():
-    assert "against 19 Mar – 1 Apr 2024" in comparing.before_and_after(view_of(LOWS_STOPPED)).text
+    assert "with 19 Mar – 1 Apr 2024" in comparing.before_and_after(view_of(LOWS_STOPPED)).text
     view = view_of(LOWS_STOPPED, (SNACK,), beside="dates", beside_from="2024-03-18", beside_to="2024-04-05")
     assert comparing.before_and_after(view).title.startswith("The two periods overlap")
 
@@ -53,7 +53,7 @@ def test_with_no_change_it_is_the_period_before_or_other_dates():
 def test_soon_after_a_change_it_says_how_many_days_there_are():
     panel = comparing.before_and_after(view_of(trace(GLUCOSE[:16].ravel()), (SNACK,)))
     assert panel.title == "There are too few days to tell yet."
-    assert "Each side needs 5 days with enough readings. There are 14 before and 1 after." in panel.text
+    assert "Each period needs 5 days with enough readings. There are 14 before and 1 after." in panel.text
     assert panel.figure is None
 
 
@@ -72,7 +72,7 @@ def test_a_pumps_change_is_proposed_and_named_where_it_falls_within_another():
 def test_a_setting_that_was_only_seen_on_a_day_says_so():
     settings = (schedule(Kind.CARB_RATIO, 0, {0: 10}), schedule(Kind.CARB_RATIO, 14 * DAY, {0: 8}, detail=SNAPSHOT))
     view = view_of(trace(GLUCOSE.ravel(), *settings), changed="2024-04-01_0_1440")
-    assert "may have been made earlier" in comparing.before_and_after(view).text
+    assert "may have been changed earlier" in comparing.before_and_after(view).text
 
 
 def test_the_download_names_the_persons_range():
@@ -115,10 +115,10 @@ def test_an_hba1c_stands_beside_the_gmi_of_the_weeks_before_it_alone():
     data = trace([150] * 288 * 12 + [300] * 288 * 5)
     results = tuple(Note(str(day), days(day, day + 1), "", "", NoteKind.HBA1C, 7.5) for day in (9, 12))
     panel = hba1c.hba1c(view_of(data, results))
-    assert panel.title == "Your HbA1c was 7.5% on 30 Mar 2024, and your GMI 6.9%"
-    assert "7.5% (58 mmol/mol) GMI was 6.9% (52 mmol/mol). It is from 12 days of readings" in panel.words
+    assert panel.title == "Your HbA1c was 7.5% (58 mmol/mol) on 30 Mar 2024, and your GMI was 6.9% (52 mmol/mol)"
+    assert "7.5% (58 mmol/mol) GMI was 6.9% (52 mmol/mol). This GMI uses 12 days of readings" in panel.words
     assert "A GMI needs 10 days of sensor readings, and 3 Jan – 26 Mar 2024 has 9." in panel.words
-    assert hba1c.hba1c(view_of(data, results[:1])).title == "Your HbA1c was 7.5% on 27 Mar 2024"
+    assert hba1c.hba1c(view_of(data, results[:1])).title == "Your HbA1c was 7.5% (58 mmol/mol) on 27 Mar 2024"
     assert hba1c.hba1c(view_of(trace([150] * 288 * 12))).title == "Your GMI is 6.9% (52 mmol/mol)"
 
 

@@ -68,14 +68,18 @@ def test_the_three_questions_are_one_click_away():
 
 def test_a_goal_for_two_bands_stands_by_their_total():
     words = ranges.in_range(view_of(SENSOR_ALONE)).words
-    assert "Under 70 (TBR) 2.1% 30 min a day ✓ Goal under 4%" in words
+    assert "Total under 70 2.1% 30 min a day ✓ Goal under 4%" in words
     assert words.count("Goal") == 5
 
 
 def test_no_figure_is_lost_behind_the_details():
     words = ranges.metrics(view_of(PUMP)).words
     first, further = words.split("More figures")
-    assert [label for label in ("Mean glucose", "GMI", "CV", "wear", "Total daily dose") if label not in first] == []
+    assert [
+        label
+        for label in ("Average glucose", "GMI", "CV", "Time with readings", "Total daily dose")
+        if label not in first
+    ] == []
     assert [label for label in ("GRI", "Tight range", "SD", "MAGE", "Basal", "Carbs") if label not in further] == []
 
 
@@ -142,7 +146,7 @@ def test_a_target_without_goals_judges_no_share(name):
     said = " ".join([*(part(view).words for part in overview.PAGE.cards), report_text(view.review, view.look)])
     assert not re.search(r"[✓✗]|: (not )?met|over 70%", said + report_page)
     assert calendar.calendar(view).title == "Each day was 94% in range"
-    assert ("The goal is 36%" in said) == (name == "gestational")
+    assert ("Goal: 36%" in said) == (name == "gestational")
 
 
 def test_without_diabetes_the_axes_fit_the_readings():

@@ -97,7 +97,7 @@ def test_every_page_shows_the_same_share_and_mean(counts, kind):
     view = view_of(record(rows(kind, 5 * np.arange(len(values)), values)), day="2024-03-18")
     share = ranges.in_range(view).title.split()[0]
     mean = ranges.metrics(view).title.removeprefix("Glucose averaged ")
-    assert explore.trace(view).title == f"{share} in range, with a mean of {mean}"
+    assert explore.trace(view).title == f"{share} in range, with an average of {mean}"
     assert f"{share} in range" in day.glucose(view).words
     assert f"18 Mar {share}" in calendar.calendar(view).words
     assert re.search(rf"In range \(70–180\): {share}", visit_note(view.review, Notation(), ""))
@@ -184,7 +184,7 @@ def test_no_word_of_a_card_or_its_plot_bypasses_the_catalogue(name):
                 shown += [label["text"] for label in panel.figure["layout"].get("annotations", [])]
     finally:
         catalogue.reset(token)
-    units = {"min", "days", "mg", "and"}  # which `duration`, the Unit and Babel write
+    units = {"min", "days", "mg", "mmol", "mol", "and"}  # which `duration`, the Unit and Babel write
     assert set(re.findall(r"(?<![<\w])[a-z]{2,}\b", " ".join(shown))) - units == set()
 
 
@@ -200,10 +200,11 @@ def test_the_comparison_period_comes_from_the_address():
 def test_the_series_and_the_lag_come_from_the_address():
     view = view_of(PUMP, series="changes", lag="12")
     r = view.review.autocorrelation("changes").r[11]
-    assert explore.memory(view).title.startswith("Changes")
-    assert explore.pairs(view).title.replace("−", "-") == f"1 h apart, r = {r:z.2f}"
+    assert explore.memory(view).title.startswith("Rises and falls")
+    assert explore.pairs(view).title.startswith("Rises and falls 1 h apart")
+    assert f"1 h apart, the correlation r is {r:z.2f}." in explore.pairs(view).words.replace("−", "-")
     assert explore.close_up(view).figure["layout"]["shapes"][0]["x0"] == pytest.approx(1)
-    assert explore.pairs(view_of(LOG, period="all", lag="900")).text.startswith("Lag 42,")
+    assert "Lag 42," in explore.pairs(view_of(LOG, period="all", lag="900")).words
 
 
 def test_the_day_of_an_early_low_lists_the_evenings_doses():
@@ -300,4 +301,4 @@ def test_a_day_that_is_not_counted_looks_so():
 def test_the_whole_record_is_not_offered_for_a_sensor_that_was_never_worn():
     log = record(rows(Kind.METER, np.arange(40) * DAY, [100] * 40))
     panel = unlogged(view_of(log, period="14"))
-    assert ("needs a sensor" in panel.words, "whole record" in panel.words) == (True, False)
+    assert ("needs sensor readings" in panel.words, "whole record" in panel.words) == (True, False)

@@ -11,7 +11,7 @@ from tests.storage.shelving import Shelf
 
 def test_the_welcome_stays_until_there_is_someone_real(own_home, tmp_path):
     view = View(owners_workspace(own_home))
-    assert "The figures below are simulated." in words_of(welcome(view))
+    assert "The data below are simulated." in words_of(welcome(view))
     Shelf(view.workspace, tmp_path / "files").add(table_text([100, 110]))
     assert welcome(view) is None
 
@@ -21,7 +21,7 @@ def test_the_welcome_gives_the_steps_of_the_chosen_device_alone(own_home):
         return words_of(welcome(View(owners_workspace(own_home), {"export-from": device})))
 
     assert ("Clarity" in said("dexcom"), "LibreView" in said("dexcom")) == (True, False)
-    assert ("entries.json" in said("nightscout"), "connect your site" in said("nightscout")) == (True, True)
+    assert ("entries.json" in said("nightscout"), "connect your Nightscout site" in said("nightscout")) == (True, True)
     assert said("toaster") == said("")
 
 

@@ -47,7 +47,7 @@ def test_a_part_without_data_says_why():
     first, meals, insulin, _, lows, settings, comparison = sheets_of(review_of(log), look=Look(Unit.MMOL))
     assert "Breakfast 4 6.1 1 1" in first
     assert "No meals are recorded" in meals
-    assert "The files hold no insulin" in insulin
+    assert "No insulin is recorded" in insulin
     assert "3.3 mmol/L · fingerstick" in lows
     assert "The files hold no pump settings." in settings
     assert "There are no glucose readings in 14 Mar – 17 Mar 2024." in comparison
@@ -62,7 +62,7 @@ def test_any_two_periods_can_be_compared_but_not_a_sensor_with_fingersticks():
     _, overlapping = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(0, 6)))
     assert "The two periods overlap" in overlapping
     _, refused = sheets_of(review, ReportOptions((ReportPart.COMPARISON,), compared_with=days(20, 21)))
-    assert "A sensor and fingersticks cannot be compared" in refused
+    assert "Sensor readings cannot be compared with fingersticks" in refused
 
 
 def test_the_name_and_the_questions_stay_text():

@@ -74,7 +74,8 @@ def test_earlier_weeks_vouch_for_lows_that_go_on():
 def test_an_all_clear_names_what_was_looked_for_and_what_could_not_be():
     answer = text.silence(of_days(calm(7)).findings)
     assert answer.title == ALL_CLEAR
-    assert "Not seen beyond chance: lows at a time of day, highs at a time of day and a rise at dawn." in answer.text
+    sought = "lows at the same time of day, highs at the same time of day and a rise in the early morning"
+    assert f"not seen more than by chance: {sought}." in answer.text
     assert "to tell: highs after lows, a change from the period before and different weekends." in answer.text
 
 
@@ -94,7 +95,9 @@ def test_night_lows_are_found_in_a_fingerstick_log():
     review = review_of(log_of({2: night, 8: [100] * 30, 13: [100] * 29 + [60], 19: [100] * 30}))
     answer = said_of(review)[Pattern.LOW_FINGERSTICKS]
     assert answer.title == "Fingersticks are low more often at night"
-    assert answer.text == "On 10 of 30 tested nights. 33% of the readings then are low, against 1% at other times."
+    assert answer.text == (
+        "On 10 of 30 nights with a test. 33% of those readings are low, compared with 1% at other times."
+    )
 
 
 def test_a_meters_hi_counts_towards_highs_at_a_time_of_day():
@@ -115,7 +118,7 @@ def test_one_low_tested_again_and_again_is_no_pattern():
 def test_a_quiet_log_says_which_times_it_cannot_speak_for():
     answer = text.silence(review_of(log_of({8: [100] * 14, 19: [110] * 14})).findings)
     assert answer.title == "No time of day stands out among these fingersticks"
-    assert "fewer than 5 days at night, around lunch and at bedtime" in answer.text
+    assert "Fewer than 5 days have fingersticks at night, around lunch and at bedtime" in answer.text
     assert text.silence(review_of(log_of({8: [100, 60] * 7})).findings).title == CANNOT_TELL
 
 
@@ -124,12 +127,12 @@ def test_rebounds_after_lows():
     for day, start in enumerate(range(10, 250, 30)):
         glucose[day, start : start + 6] = 60
         glucose[day, start + 14 : start + 22] = 230
-    assert said_of(of_days(glucose))[Pattern.REBOUNDS].text.startswith("8 of 8 lows")
+    assert said_of(of_days(glucose))[Pattern.REBOUNDS].text.startswith("After 8 of 8 lows")
 
 
 def test_a_rise_at_dawn_but_not_after_an_early_breakfast():
     glucose = calm(14) + np.interp(np.arange(288), [45, 70, 90, 200], [0, 35, 35, 0])
-    assert "between about 03:00 and 06:00" in said_of(of_days(glucose))[Pattern.DAWN].text
+    assert "from about 03:00 to 06:00" in said_of(of_days(glucose))[Pattern.DAWN].text
     breakfasts = rows(Kind.CARBS, 270 + DAY * np.arange(14), [40] * 14)
     assert Pattern.DAWN in review_of(trace(glucose.ravel(), breakfasts)).findings.untold
 
@@ -138,7 +141,7 @@ def test_a_rise_at_dawn_but_not_after_an_early_breakfast():
 def test_weekends(shift, word):
     glucose = calm(28)
     glucose[np.arange(28) % 7 >= 5] += shift
-    assert said_of(of_days(glucose))[Pattern.WEEKENDS].title == f"Weekends run {word} than weekdays"
+    assert said_of(of_days(glucose))[Pattern.WEEKENDS].title == f"Glucose is {word} at weekends"
 
 
 def test_a_better_fortnight_and_its_best_day():

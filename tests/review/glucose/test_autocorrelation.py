@@ -42,7 +42,7 @@ def test_autocorrelation_is_pearsons_over_pairs_made_by_time(series, change):
 def test_only_a_positive_peak_at_one_day_is_a_rhythm(values, rhythm):
     curve = review_of(trace(values)).autocorrelation()
     assert curve.rhythm is rhythm
-    assert ("which shows a daily rhythm" in explore.close_up(curve).text) == (rhythm is Rhythm.SHOWN)
+    assert (explore.close_up(curve).text.startswith("There is a daily rhythm")) == (rhythm is Rhythm.SHOWN)
 
 
 def test_a_strongly_negative_r_is_not_called_unrelated():
@@ -55,7 +55,7 @@ def test_a_strongly_negative_r_is_not_called_unrelated():
 def test_a_log_with_no_short_lags_claims_nothing_about_them():
     mornings = record(rows(Kind.METER, DAY * np.arange(200), np.random.default_rng(1).normal(150, 30, 200)))
     curve = review_of(mornings).autocorrelation()
-    assert explore.memory(curve, Series.LEVELS).title == "Readings 24 h apart are hardly related"
+    assert explore.memory(curve, Series.LEVELS).title == "Readings 24 h apart have little in common"
     assert explore.close_up(curve).title == "The shortest lag has too few pairs"
 
 

@@ -66,13 +66,13 @@ def test_automatic_boluses_and_basal_are_insulin_too():
 
 def test_basal_that_is_known_only_in_part_says_so():
     low = only_low(rows(Kind.BASAL_RATE, [480], [2], duration_min=30))
-    assert text.insulin_before(low) == "In the 6 hours before: 1 U of basal in the 30 min that are known."
+    assert text.insulin_before(low) == "In the 6 hours before: 1 U of basal (only 30 min recorded)."
     assert text.cells(low)["basal"] == "at least 1 U"
 
 
 def test_basal_that_is_only_a_days_total_is_given_as_that():
     low = only_low(rows(Kind.BASAL_TOTAL, [0], [21]))
-    assert text.insulin_before(low) == "The pump gives its basal only as a total for the day, 21 U."
+    assert text.insulin_before(low) == "The pump records its basal only as a total for the day: 21 U."
     assert text.cells(low)["basal"] == "21 U that day"
 
 
@@ -88,13 +88,13 @@ def test_long_acting_insulin_is_given_beside_the_boluses():
     )
     assert text.insulin_before(low) == (
         "In the 6 hours before: 3 U in one dose (1 h earlier). "
-        "Long-acting in the 24 hours before: 14 U, last 9 h earlier."
+        "Long-acting insulin in the 24 hours before: 14 U, the last 9 h earlier."
     )
     assert text.cells(low)["meal"] == "40 g, last 1 h 40 min earlier"
 
 
 def test_with_no_insulin_only_the_files_are_spoken_of():
-    assert text.insulin_before(only_low()) == "The files hold no insulin for the 6 hours before."
+    assert text.insulin_before(only_low()) == "No insulin is recorded in the 6 hours before."
 
 
 def test_the_hours_before_are_real_hours_across_a_clock_change():
@@ -109,8 +109,8 @@ def test_the_hours_before_are_real_hours_across_a_clock_change():
     ("data", "title"),
     [
         (trace([100] * 576), "No lows in 2 days"),
-        (trace(([100] * 150 + [NAN] * 138) * 2), "No low in the 52% of this period that the sensor saw"),
-        (trace([100] * 286 + [45, 45] + [100] * 288), "1 brief dip, but no low of 15 minutes was seen"),
+        (trace(([100] * 150 + [NAN] * 138) * 2), "No low seen, but only 52% of the time has readings"),
+        (trace([100] * 286 + [45, 45] + [100] * 288), "1 short drop, but no low of 15 minutes was seen"),
         (trace([100] * 576, rows(Kind.METER, [90], [55])), "1 low fingerstick, but no low on the sensor"),
         (trace(LOW_AT_TEN * 2, rows(Kind.METER, [90, 590, 610], [55] * 3)), "2 lows and 1 low fingerstick in 2 days"),
         (record(rows(Kind.METER, [0, 9000, 12000, 19000], [100] * 4)), "No low among 4 fingersticks"),
@@ -124,7 +124,7 @@ def test_a_meters_lo_is_a_low():
     log = record(rows(Kind.METER, [480, 720], [221, 225]), rows(Kind.METER, [1080], [NAN], mark=Mark.LOW))
     answer = summary_of(log)
     (low,) = review_of(log).episodes(Side.LOW).latest(9)
-    assert answer.title == "1 low out of 3 fingersticks"
+    assert answer.title == "1 low fingerstick out of 3"
     assert "1 went under 54" in answer.text
     assert text.depth(low, Notation()) == "Lo · fingerstick"
     assert review_of(log).days[0].shares.percents[0] == pytest.approx(100 / 3)
@@ -134,7 +134,7 @@ def test_excluded_lows_are_not_an_all_clear():
     exclusion = Exclusion("1", "", "", (Stretch(at(600), at(630), Kind.SENSOR),))
     answer = summary_of(trace(LOW_AT_TEN), exclusions=(exclusion,))
     assert answer.title == "No low among the readings that are not excluded"
-    assert "Exclusions leave out 6 low readings." in answer.text
+    assert "6 low readings are excluded." in answer.text
 
 
 @pytest.mark.parametrize(("low_min", "start_min"), [(20, -360), (200, -180), (600, 0)])

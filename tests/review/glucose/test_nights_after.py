@@ -178,7 +178,7 @@ def test_a_clear_result_is_a_finding_of_the_last_fortnight_and_is_in_the_report(
 
 def test_a_finding_says_so_when_its_days_lie_before_the_period():
     finding = review_of(runner().record, days(82, 85)).findings.by_rule(Pattern.NIGHTS_AFTER)
-    assert findings.outlined(finding) == "The days behind this finding lie before this period."
+    assert findings.outlined(finding) == "The days with this pattern are all before this period."
 
 
 def test_the_lows_come_before_what_goes_with_them():
@@ -229,7 +229,7 @@ def test_findings_begin_with_the_goals_that_were_missed():
     review = review_of(trace(glucose.ravel()))
     first = review.findings.found[0]
     answer = findings.describe(first, review, Notation())
-    assert answer.title == "3 of 5 goals were missed"
+    assert answer.title == "3 of 5 goals were not met"
     assert answer.text == (
         "Below range 10% (goal under 4%). In range 60% (goal over 70%). Above range 30% (goal under 25%). "
         "No pattern stands out."

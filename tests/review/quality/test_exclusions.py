@@ -35,7 +35,7 @@ def refusal(act):
 def test_an_implausible_dose_is_doubted_until_it_is_excluded():
     log = record(rows("meter", [0, 2900], [100, 120]), rows("bolus", range(0, 3000, 100), [6] * 29 + [163]))
     person = Person.of(log)
-    assert doubt(person) == "The totals include 1 implausible entry: 163 U on Wed 20 Mar."
+    assert doubt(person) == "The totals include 1 entry that may be a mistake: 163 U on Wed 20 Mar."
     assert doubt(person, Period(at(0), at(1440))) == ""
     assert [caution.text for caution in receipt_cautions(log)] == [doubt(person)]
     person = without_flags(person, FlagReason.IMPLAUSIBLE_DOSE)
@@ -47,7 +47,7 @@ def test_an_implausible_dose_is_doubted_until_it_is_excluded():
 def test_only_the_largest_of_many_doubted_entries_are_named():
     doses = record(rows("bolus", range(100), [6] * 96 + [100, 130, 120, 110]))
     assert doubt(Person.of(doses)) == (
-        "The totals include 4 implausible entries: 130 U on Mon 18 Mar, 120 U on Mon 18 Mar, 110 U on Mon 18 Mar, …"
+        "The totals include 4 entries that may be mistakes: 130 U on Mon 18 Mar, 120 U on Mon 18 Mar, 110 U on Mon 18 Mar, …"
     )
 
 

@@ -84,8 +84,8 @@ def slots_method() -> str:
 def calendar(review: Review) -> Answer:
     tally = review.tally(Rate.DAY_IN_RANGE)
     title = ngettext(
-        "{hits} of {n} day was over {percent}% in range",
-        "{hits} of {n} days were over {percent}% in range",
+        "{hits} of {n} day over {percent}% in range",
+        "{hits} of {n} days over {percent}% in range",
         tally.tries,
         hits=tally.hits,
         percent=GOOD_DAY_PERCENT,

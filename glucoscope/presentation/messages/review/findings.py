@@ -117,10 +117,9 @@ def blind_spots(findings: Findings) -> str:
     sentences = []
     if findings.thin_hours:
         sentences.append(
-            ngettext(
-                "{n} hour of the day has readings on fewer than {days} days.",
-                "{n} hours of the day have readings on fewer than {days} days.",
-                findings.thin_hours,
+            _(
+                "Too little data for {hours} of the 24 hours: fewer than {days} days have readings then.",
+                hours=findings.thin_hours,
                 days=DAYS_TO_LOOK,
             )
         )
@@ -227,8 +226,8 @@ def _how_often_tested(finding: Recurring, at_night: bool) -> str:
 
 def _rebounds(finding: Rebounds, target: Target, notation: Notation) -> Answer:
     text = _(
-        "After {rebounds} of {lows} lows, glucose went over {limit} within {window}. From the lower half of the range, "
-        "that happens {usual:.0%} of the time.",
+        "After {rebounds} of {lows} lows, glucose went over {limit} within {window}. At other times in the lower half of "
+        "the range, that followed {usual:.0%} of the time.",
         rebounds=finding.rebounds,
         lows=finding.lows,
         limit=notation.glucose(target.high),

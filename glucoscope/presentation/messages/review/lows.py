@@ -149,7 +149,9 @@ def _sensor_notes(lows: Lows, metrics: SensorMetrics) -> list[str]:
 def _fingerstick_title(lows: Lows) -> str:
     tests = lows.metrics.count
     if low := len(lows.episodes):
-        return ngettext("{low:,} of {n} fingerstick was low", "{low:,} of {n} fingersticks were low", tests, low=low)
+        return ngettext(
+            "{n} low fingerstick out of {tests:,}", "{n} low fingersticks out of {tests:,}", low, tests=tests
+        )
     return ngettext("No low among {n} fingerstick", "No low among {n} fingersticks", tests)
 
 

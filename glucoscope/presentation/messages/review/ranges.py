@@ -156,7 +156,7 @@ def in_range(review: Review, notation: Notation) -> Answer:
 def against_before(review: Review, notation: Notation) -> str:
     before = review.before
     if before is None:
-        return _("There is too little similar data from before to compare.")
+        return _("There is too little data of this kind to compare with earlier days.")
     now = review.shares.rounded(Band.IN_RANGE)
     earlier_shares = before.shares(review.target)
     earlier = earlier_shares.rounded(Band.IN_RANGE)

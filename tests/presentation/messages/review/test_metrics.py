@@ -12,7 +12,7 @@ from tests.review.making import NAN, days, review_of
 def test_wear_just_under_the_standard_is_never_shown_as_meeting_it():
     review = review_of(trace(([100] * 201 + [NAN] * 87) * 14))
     assert text.headlines(review, ["wear"], Unit.MGDL)[0].value == "69"
-    assert text.shortfall(review) == "Only 69% sensor wear. A reliable picture needs 70%."
+    assert text.shortfall(review) == "Only 69% of the time has readings. A reliable picture needs 70%."
 
 
 def test_every_reason_has_a_sentence():
@@ -24,9 +24,7 @@ def test_a_change_is_from_the_period_before():
     review = review_of(two_days, days(1, 2))
     (mean,) = text.headlines(review, ["mean"], Unit.MMOL)
     assert (mean.value, mean.change) == ("8.0", "−3.0")
-    assert ranges.against_before(review, Notation()).startswith(
-        "Up from 0% in Mon, 18 Mar 2024. There are too few days"
-    )
+    assert ranges.against_before(review, Notation()).startswith("Up from 0% in Mon, 18 Mar 2024. Too few days")
     assert review_of(two_days).before is None
 
 

@@ -36,8 +36,8 @@ def test_a_total_is_not_the_sum_of_its_rounded_bands():
     ("earlier", "said"),
     [
         ([100] * 288, "The same as in"),
-        ([200] * 288, "That is more than days usually differ."),
-        ([100] * 100 + [NAN] * 188, "worn for only 34% of that time"),
+        ([200] * 288, "That is more than the usual change from day to day."),
+        ([100] * 100 + [NAN] * 188, "Only 34% of that time has readings"),
         ([100] * 60 + [NAN] * 228, "too little data"),
     ],
 )
