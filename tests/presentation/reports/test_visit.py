@@ -49,7 +49,7 @@ def test_a_part_without_data_says_why():
     assert "No meals are recorded" in meals
     assert "No insulin is recorded" in insulin
     assert "3.3 mmol/L · fingerstick" in lows
-    assert "The files hold no pump settings." in settings
+    assert "The files have no pump settings." in settings
     assert "There are no glucose readings in 14 Mar – 17 Mar 2024." in comparison
 
 

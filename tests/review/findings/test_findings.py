@@ -76,7 +76,7 @@ def test_an_all_clear_names_what_was_looked_for_and_what_could_not_be():
     assert answer.title == ALL_CLEAR
     sought = "lows at the same time of day, highs at the same time of day and a rise in the early morning"
     assert f"not seen more than by chance: {sought}." in answer.text
-    assert "to tell: highs after lows, a change from the period before and different weekends." in answer.text
+    assert "these: highs after lows, a change from the period before and a difference at weekends." in answer.text
 
 
 @pytest.mark.parametrize(("day_count", "unworn", "thin_hours"), [(4, slice(0), 24), (14, slice(0, 72), 6)])

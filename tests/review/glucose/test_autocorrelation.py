@@ -56,7 +56,7 @@ def test_a_log_with_no_short_lags_claims_nothing_about_them():
     mornings = record(rows(Kind.METER, DAY * np.arange(200), np.random.default_rng(1).normal(150, 30, 200)))
     curve = review_of(mornings).autocorrelation()
     assert explore.memory(curve, Series.LEVELS).title == "Readings 24 h apart have little in common"
-    assert explore.close_up(curve).title == "The shortest lag has too few pairs"
+    assert explore.close_up(curve).title == "Too few readings are close together in time"
 
 
 @pytest.mark.parametrize(("share", "rhythm"), [(0.12, Rhythm.NOT_SHOWN), (0.25, Rhythm.NOT_SHOWN), (0.4, Rhythm.SHOWN)])

@@ -236,7 +236,7 @@ def test_findings_begin_with_the_goals_that_were_missed():
     )
     assert list(first.days) == [at(day * DAY) for day in (3, 5, 6, 7)]
     older = review_of(review.record, target=TARGETS["older"])
-    assert findings.describe(older.findings.found[0], older, Notation()).title == "1 of 4 goals was missed"
+    assert findings.describe(older.findings.found[0], older, Notation()).title == "1 of 4 goals was not met"
 
 
 def test_no_goal_is_missed_without_goals_or_by_fingersticks_or_when_all_are_met():
