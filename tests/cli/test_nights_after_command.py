@@ -34,5 +34,5 @@ def test_a_tag_that_no_day_has_is_too_few_and_an_empty_one_is_refused(run, expor
 
 def test_whoever_has_no_sensor_is_named_and_the_others_are_answered(run):
     printed = run("nights-after")
-    assert "needs a sensor's readings" in printed.err
+    assert "needs sensor readings" in printed.err
     assert len(printed.out.splitlines()) > 2
