@@ -242,7 +242,8 @@ def _redraw(
 def _draw(part: Part, view: View, key: dict[str, str], drawn: Drawn | Patch, refresh: Any) -> list[Node]:
     view.controls_read.clear()
     view.progress.clear()
-    content = part.draw(view)
+    lacks_data = isinstance(part, Card) and key["person"] and view.has_no_files  # which the header says, once
+    content = None if lacks_data else part.draw(view)
     drawn[part.name] = {name: view.parameters.get(name) for name in (*SHARED, *view.controls_read)} | {
         _REFRESH: refresh
     }

@@ -77,6 +77,14 @@ class View:
         return self.workspace.person(entry)
 
     @cached_property
+    def has_no_files(self) -> bool:
+        """Of a patient who is only on the roster so far."""
+        try:
+            return not self.workspace.entry(self.parameters.get(PERSON)).has_files
+        except GlucoscopeError:
+            return False
+
+    @cached_property
     def review(self) -> Review:
         return Review(self.person, self.period)
 
