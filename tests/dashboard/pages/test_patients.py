@@ -165,3 +165,13 @@ def test_a_later_fingerstick_does_not_move_the_latest_days_unless_the_sensor_is_
         times = [*pd.date_range("2024-03-30", periods=192, freq="15min"), stick]
         table = pd.DataFrame({"time": times, "kind": ["sensor"] * 192 + ["meter"], "value": 120, "unit": "mg/dL"})
         assert str(glucoscope.read(table).triage(latest=True).as_of[0]) == last_day
+
+
+def test_a_patient_with_no_files_gets_one_notice_and_no_refusing_cards(dash_client, tmp_path):
+    path = tmp_path / "roster.csv"
+    path.write_text("mrn,name\n2,Cy\n")
+    CliRunner().invoke(roster_command, [str(path), "--yes"])
+    dash_client.open("/", f"?person={open_in_place().named('2').id}")
+    dash_client.draw_the_rest()
+    assert "No files yet" in str(dash_client.props("notices"))
+    assert [name for name in ("in-range", "calendar", "lows") if dash_client.props(name)] == []
