@@ -14,6 +14,7 @@ from typing import IO
 import platformdirs
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 
 HOUR_S = 3600
 DAY_S = 24 * HOUR_S
@@ -23,7 +24,9 @@ _ERASE_PAUSES_S = (0, 0.05, 0.2, 0.75)
 
 class ErasureError(GlucoscopeError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} could not be erased. Close any program that has it open, and try again.")
+        super().__init__(
+            Message("{path} could not be erased. Close any program that has it open, and try again.", path=path)
+        )
 
 
 def home() -> Path:

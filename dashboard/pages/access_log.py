@@ -57,7 +57,7 @@ def whole_log(view: View) -> Panel:
     filters = field_row([control.labelled(view) for control in (USER, ACTION, ABOUT, FIRST_DAY, LAST_DAY)])
     total = _log(view).count(wanted)
     if not total:
-        return Panel(_("No entries"), body=filters, empty=True)
+        return Panel(_("No log entries"), body=filters, empty=True)
     names = _names(view)
     rows = [
         {
@@ -81,7 +81,9 @@ def whole_log(view: View) -> Panel:
     ]
     cut = total > MOST_ROWS and _("The latest {count} are shown. The download has them all.", count=MOST_ROWS)
     text = [_("Entries cannot be changed or removed. A visit of up to half an hour is one entry."), " ", cut]
-    return Panel(ngettext("{n} entry", "{n} entries", total), text, body=filters, grid=Grid(columns, rows, height=520))
+    return Panel(
+        ngettext("{n} log entry", "{n} log entries", total), text, body=filters, grid=Grid(columns, rows, height=520)
+    )
 
 
 @download("access-log", who="admins")

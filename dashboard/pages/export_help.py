@@ -17,25 +17,52 @@ NOT_DEVICES = ("table", "study")
 DEVICES = {
     "dexcom": (
         N_("Dexcom"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
         N_("Sign in to Clarity on a computer, choose the dates, and click the Export icon above the reports."),
     ),
     "libre": (
         N_("FreeStyle Libre"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
         N_("Sign in to LibreView, open Glucose History, and choose Download glucose data."),
     ),
-    "medtronic": (N_("Medtronic"), N_("In CareLink, open Reports, choose the dates, and click Data Export (CSV).")),
-    "tandem": (N_("Tandem"), N_("In Tandem Source, open the Daily Timeline report and export it as CSV.")),
-    "glooko": (N_("Omnipod and Glooko"), N_("In Glooko on the web, choose Export to CSV. Keep the zip as it is.")),
-    "tidepool": (N_("Tidepool"), N_("Open your profile, choose Export Data, and pick Excel or JSON.")),
-    "xdrip": (N_("xDrip+"), N_("In the menu, choose Import / Export features, then Export CSV (SiDiary format).")),
-    "mysugr": (N_("mySugr"), N_("Open Reports, and choose CSV as the file format.")),
+    "medtronic": (
+        N_("Medtronic"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
+        N_("In CareLink, open Reports, choose the dates, and click Data Export (CSV)."),
+    ),
+    "tandem": (
+        N_("Tandem"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
+        N_("In Tandem Source, open the Daily Timeline report and export it as CSV."),
+    ),
+    "glooko": (
+        N_("Omnipod and Glooko"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
+        N_("In Glooko on the web, choose Export to CSV. Keep the zip as it is."),
+    ),
+    "tidepool": (
+        N_("Tidepool"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
+        N_("Open your profile, choose Export Data, and pick Excel or JSON."),
+    ),
+    "xdrip": (
+        N_("xDrip+"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
+        N_("In the menu, choose Import / Export features, then Export CSV (SiDiary format)."),
+    ),
+    "mysugr": (
+        N_("mySugr"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
+        N_("Open Reports, and choose CSV as the file format."),
+    ),
     "apple": (
         N_("Apple Health"),
+        # Translators: the names of menus are the vendor's. Use the vendor's own translation only if you know it.
         N_("Tap your picture in the Health app, then Export All Health Data. This makes export.zip."),
     ),
     "other": (
         N_("Another app or meter"),
-        N_("Export CSV or Excel. Any table with times and glucose will do."),
+        N_("Export CSV or Excel. Any table with times and glucose works."),
     ),
     "table": (
         N_("Your own table"),
@@ -45,8 +72,9 @@ DEVICES = {
     NIGHTSCOUT: (
         N_("Nightscout"),
         N_(
-            "For the last {days} days, put each of these after your site's address, save the three pages "
-            "and add them together. A closed site also needs &token= and a read-only token at the end."
+            "To get the last {days} days, put each of these lines after your site's address, and open it. "
+            "Save the three pages and add them together. A closed site also needs &token= and a "
+            "read-only token at the end."
         ),
     ),
 }
@@ -57,7 +85,7 @@ def export_help(view: View) -> Panel:
     items = {device: html.Li([html.H3(device_name(device)), *export_steps(device)]) for device in DEVICES}
     nightscout = items.pop(NIGHTSCOUT)  # its addresses need the whole width
     body = stack(html.Ul(list(items.values()), className="items columns"), html.Ul(nightscout, className="items"))
-    return Panel(_("How to export from your device"), _("Menus change; look for CSV, not PDF."), body=body)
+    return Panel(_("How to export from your device"), _("Menus may have changed. Look for CSV, not PDF."), body=body)
 
 
 def device_name(device: str) -> str:

@@ -16,7 +16,7 @@ from dashboard.pages.shared import other_dates, other_dates_fields
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.language.locales import current_locale
 from glucoscope.presentation.messages.review.notation import paragraph
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.presentation.reports.fhir import as_json, fhir_bundle, patient_reference
 from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart, paper_of
 from glucoscope.presentation.reports.pdf import as_pdf, can_make_pdf
@@ -104,7 +104,7 @@ def _words_form(view: View) -> Node:
     form = Form(save_words, person=view.person.id)
     name = dmc.TextInput(
         label=_("Name on the report"),
-        placeholder=view.person.patient.name,
+        placeholder=translated(view.person.patient.name),
         inputProps={"maxLength": _LONGEST_NAME},
         **form.field("name", stored["name"]),
     )

@@ -16,7 +16,7 @@ from glucoscope.presentation.messages.translation import N_, _
 _COOKIE_LASTS_S = 400 * DAY_S  # the most that browsers allow
 _SINGLE_USE_LASTS_S = 600
 _REFUSAL = N_(
-    "This Glucoscope belongs to whoever started it. If that is you, start Glucoscope again, or open the address "
+    "This Glucoscope belongs to the person who started it. If that is you, start Glucoscope again, or open the address "
     "with “?token=” in it that `glucoscope serve` printed. This browser will then be remembered."
 )
 

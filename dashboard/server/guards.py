@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
 import flask
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from dashboard.server.permissions import NotAllowedError
 from glucoscope.core.errors import GlucoscopeError, describe_fault
-from glucoscope.presentation.messages.refusals import explain
+from glucoscope.core.language.message import Message
+from glucoscope.presentation.messages.refusals import explain, refusal_message
+from glucoscope.presentation.messages.translation import _, translated
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _LARGEST_CALLBACK_BYTES = 2_000_000
@@ -45,9 +47,9 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
         request = flask.request
         # Another site can point its own name at 127.0.0.1, and would then be allowed to read the answers.
         if loopback_only and not _LOOPBACK.fullmatch(request.host):
-            flask.abort(403, "Glucoscope answers only at localhost.")
+            flask.abort(403, _("Glucoscope answers only at localhost."))
         if request.method not in ("GET", "HEAD") and _is_cross_site(request):
-            flask.abort(403, "Requests from other sites are refused.")
+            flask.abort(403, _("Requests from other sites are refused."))
 
     @server.after_request
     def add_headers(response: flask.Response) -> flask.Response:
@@ -60,7 +62,7 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
     @server.errorhandler(Exception)
     def answer_error(error: Exception) -> flask.Response:
         if isinstance(error, HTTPException):
-            return flask.Response(error.description, error.code, mimetype="text/plain")
+            return flask.Response(_description(error), error.code, mimetype="text/plain")
         if isinstance(error, NotAllowedError):
             return flask.Response(message_for(error), 403, mimetype="text/plain")
         status = 400 if isinstance(error, GlucoscopeError) else 500
@@ -68,13 +70,29 @@ def install(server: flask.Flask, loopback_only: bool, script_hashes: Callable[[]
 
 
 def message_for(error: BaseException) -> str:
-    """What to tell the user. An unexpected error is logged by kind and place alone, never with its message."""
+    """What to tell the user."""
+    return explain(error) if isinstance(error, GlucoscopeError) else translated(untranslated_message(error))
+
+
+def untranslated_message(error: BaseException) -> str:
+    """An unexpected error is logged by kind and place alone, never with its message."""
     if isinstance(error, GlucoscopeError):
-        return explain(error)
+        return refusal_message(error)
     log.error("Unexpected %s", describe_fault(error))
     if isinstance(error, OSError) and error.strerror:
-        return f"The disk cannot be used: {error.strerror}. Nothing stored was lost."
-    return "Something went wrong here. Nothing stored was lost; reloading the page may help."
+        return Message("The disk cannot be used: {cause}. Nothing stored was lost.", cause=error.strerror)
+    return Message("Something went wrong here. Nothing stored was lost. Try reloading the page.")
+
+
+def _description(error: HTTPException) -> str | None:
+    """Werkzeug's own are English."""
+    if error.description != type(error).description:
+        return error.description
+    if isinstance(error, NotFound):
+        return _("There is nothing at this address.")
+    if isinstance(error, RequestEntityTooLarge):
+        return _("This is too large to send.")
+    return _("Glucoscope cannot answer this request (HTTP {status}).", status=error.code)
 
 
 def _is_cross_site(request: flask.Request) -> bool:

@@ -1,7 +1,7 @@
 """Each request is answered in its browser's language, or in the one chosen there, and in its unit of carbs."""
 
 from contextlib import ExitStack
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import flask
 
@@ -43,10 +43,12 @@ def _remember_choice() -> flask.typing.ResponseReturnValue | None:
     chosen = {name: request.args[name] for name in offered if request.args.get(name) in offered[name]}
     if not chosen:
         return None
+    # A page that sends no Referer repeats its query in the link.
+    query = urlencode([(name, value) for name, value in request.args.items(multi=True) if name not in offered])
     came_from = urlsplit(request.referrer or "")
-    is_same_page = came_from.path == request.path and not offered.keys() & parse_qs(came_from.query)
-    query = f"?{came_from.query}" if is_same_page and came_from.query else ""
-    response = flask.redirect(f"/{request.path.lstrip('/')}{query}")
+    if not query and came_from.path == request.path and not offered.keys() & parse_qs(came_from.query):
+        query = came_from.query
+    response = flask.redirect(f"/{request.path.lstrip('/')}{'?' if query else ''}{query}")
     for name, value in chosen.items():
         response.set_cookie(_COOKIES[name], value, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
     return response

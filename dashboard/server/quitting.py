@@ -6,7 +6,7 @@ import threading
 
 import flask
 
-from glucoscope.core.language.locales import language_tag
+from dashboard.server.plain_pages import plain_page
 from glucoscope.presentation.messages.translation import _
 
 QUIT = "/quit"
@@ -22,4 +22,4 @@ def quit_server() -> str:
     threading.Timer(_LAST_ANSWERS_S, _thread.interrupt_main, [signal.SIGTERM]).start()
     title = _("Glucoscope has stopped")
     text = _("Everything that you added is saved. You can close this tab.")
-    return flask.render_template("stopped.html", lang=language_tag(), title=title, text=text)
+    return plain_page("stopped.html", title, None, text=text)  # no server is left to change the language

@@ -7,6 +7,7 @@ import flask
 
 from dashboard.server.permissions import open_to
 from dashboard.server.site import current_workspace
+from glucoscope.presentation.messages.translation import _
 from glucoscope.readers import limits
 from glucoscope.readers.export import to_csv, to_workbook
 from glucoscope.storage.exporting import export_table
@@ -32,7 +33,7 @@ def start_upload(batch_id: str) -> flask.Response:
         files = [(str(name), int(size)) for name, size in announced["files"]]
         to = str(announced["to"])
     except (KeyError, TypeError, ValueError):
-        flask.abort(400, "This is not a list of files.")
+        flask.abort(400, _("This is not a list of files."))
     return flask.jsonify(Batches(current_workspace()).announce(batch_id, files, to))
 
 

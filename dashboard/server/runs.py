@@ -7,6 +7,7 @@ Windows cannot remove a file that another request is reading, so one that no lon
 
 import hashlib
 import itertools
+import json
 import os
 import re
 import threading
@@ -20,11 +21,14 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from dashboard.server.guards import message_for
+from dashboard.server.guards import untranslated_message
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
+from glucoscope.core.language.stored import from_json, to_json
 from glucoscope.folders import erase, home, logging_failed_erasure, private
 from glucoscope.jobs.job import Job
 from glucoscope.jobs.runner import Runner, Stopped
+from glucoscope.presentation.messages.translation import translated
 from glucoscope.storage.workspace import Workspace
 
 _MOST_AT_ONCE = 30  # in one process; a page asks again for one that had to wait
@@ -68,7 +72,7 @@ class Run:
         if not waiting:
             return State(Stage.FINISHED, finished)
         if stop is not None:
-            return State(Stage.STOPPED, finished, stop)
+            return State(Stage.STOPPED, finished, translated(from_json(json.loads(stop))) if stop else "")
         self._start(waiting, finished)
         return State(Stage.RUNNING, finished)
 
@@ -106,11 +110,13 @@ class Run:
             for _answer in runner.run(waiting, ""):
                 pass
             if any(job.finished() is None and job.cache.is_wanted() for job in waiting):
-                raise GlucoscopeError("The results cannot be kept: the disk may be full. Nothing stored was lost.")
+                raise GlucoscopeError(
+                    Message("The results cannot be kept: the disk may be full. Nothing stored was lost.")
+                )
         except Stopped:
             pass
         except Exception as error:
-            self._path("stop").write_text(message_for(error), encoding="utf-8")
+            self._path("stop").write_text(json.dumps(to_json(untranslated_message(error))), encoding="utf-8")
         finally:
             try:
                 self._expire("count")

@@ -8,7 +8,7 @@ import flask
 import flask_login
 
 from dashboard.server.permissions import open_to
-from glucoscope.core.language.locales import language_tag
+from dashboard.server.plain_pages import plain_page
 from glucoscope.presentation.messages.accounts import refusal
 from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.clinic.account_errors import AccountError, Problem
@@ -103,10 +103,9 @@ def _end_session() -> None:
 
 def _form(name: str = "", problem: str = "") -> str:
     words = {
-        "title": _("Sign in"),
         "name": _("User name"),
         "password": _("Password"),
         "code": _("One-time code, if you have set one up"),
         "help": _("Forgot your password, or lost your phone? Ask an administrator."),
     }
-    return flask.render_template("sign_in.html", lang=language_tag(), words=words, name=name, problem=problem)
+    return plain_page("sign_in.html", _("Sign in"), flask.request.args, words=words, name=name, problem=problem)

@@ -11,6 +11,7 @@ from functools import cache, partial
 from typing import Any, Protocol, TypeVar
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.jobs.job import Job
 from glucoscope.jobs.workers import Workers
 
@@ -27,12 +28,12 @@ _shared_workers = cache(Workers)
 
 class Stopped(GlucoscopeError):
     def __init__(self) -> None:
-        super().__init__("The run was stopped.")
+        super().__init__(Message("The run was stopped."))
 
 
 class WorkerKilled(GlucoscopeError, BrokenExecutor):
     def __init__(self) -> None:
-        super().__init__("A worker was killed. Run it again to go on from where it stopped.")
+        super().__init__(Message("A worker was killed. Run it again to go on from where it stopped."))
 
 
 class Progress(Protocol):

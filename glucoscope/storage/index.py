@@ -16,6 +16,7 @@ from pathlib import Path
 import cachetools
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.storage.migrations.tables import MIGRATIONS
 
 VERSION = len(MIGRATIONS)
@@ -131,7 +132,7 @@ def select(path: Path, query: str, values: Sequence[object]) -> list[sqlite3.Row
         if copy is None or copy.state != state:
             image = Image.at(path)
             if image.version != VERSION or not image.is_whole:
-                raise LostIndexError("The library's index is damaged.")
+                raise LostIndexError(Message("The library's index is damaged."))
             copy = _copies[path] = _CheckedCopy(state, image.open())
         return copy.index.execute(query, values).fetchall()
 
@@ -172,7 +173,9 @@ def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         refusal = StorageError if primary_code in _NOT_DAMAGE_CODES else LostIndexError
-        raise refusal(f"The library's index cannot be used ({error}). Nothing was changed.") from None
+        raise refusal(
+            Message("The library's index cannot be used ({cause}). Nothing was changed.", cause=str(error))
+        ) from None
 
 
 def _state_of(path: Path) -> tuple[int, ...]:

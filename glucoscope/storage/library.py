@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from glucoscope.core.language.message import Message
 from glucoscope.folders import private, replacing
 from glucoscope.storage.clinic.access_log import AccessLog
 from glucoscope.storage.clinic.changes import logging_changes
@@ -112,7 +113,9 @@ class Library(Queries):
             with FileLock(private(self.folder) / "lock"):
                 yield
         except OSError as error:
-            raise StorageError(f"The library cannot be written: {error.strerror}. Nothing stored was lost.") from None
+            raise StorageError(
+                Message("The library cannot be written: {cause}. Nothing stored was lost.", cause=error.strerror)
+            ) from None
 
     def _select(self, query: str, values: tuple[object, ...]) -> list[sqlite3.Row]:
         if self._is_new():
@@ -124,7 +127,7 @@ class Library(Queries):
         if not is_blank(self.index_path):
             return False
         if self.spare_path.exists() or self.originals.any_beyond_doubt():
-            raise LostIndexError("The library's index is missing or empty.")
+            raise LostIndexError(Message("The library's index is missing or empty."))
         return True
 
     def _spare(self) -> Image:
@@ -151,8 +154,10 @@ class Library(Queries):
                 upgrade_files(self, change, unmark_version_1_files(index))
             if 0 < from_version < _FIRST_VERSION_WITH_PATIENTS:
                 from glucoscope.storage.migrations.rosters import move_details_out_of_rosters
+                from glucoscope.storage.migrations.site_problems import make_site_problems_translatable
 
                 move_details_out_of_rosters(change)
+                make_site_problems_translatable(change)
         self._finish_change()
 
     def _valid_image(self, index: Image, spare: Image) -> Image:
@@ -160,19 +165,27 @@ class Library(Queries):
         is_same_commit = index.commits == spare.commits
         is_spare_valid = spare.version <= VERSION and self._is_valid(spare)
         if index.version > VERSION and not (is_same_commit and is_spare_valid):
-            raise StorageError("This library was written by a newer Glucoscope. Upgrade to open it.")
+            raise StorageError(Message("This library was written by a newer Glucoscope. Upgrade to open it."))
         if self._is_valid(index):
             # An index from before the checksum has only its spare to be checked against.
             if is_same_commit and is_spare_valid and not index.holds_the_same(spare):
                 raise StorageError(
-                    f"The library's index and its spare copy differ, so one of them is damaged. In {self.folder}, "
-                    "move either index.sqlite or index.spare elsewhere, and check your exclusions with the other."
+                    Message(
+                        "The library's index (its list of people and files) and its spare copy differ, so one of them "
+                        "is damaged. In {folder}, move either index.sqlite or index.spare somewhere else. Then check "
+                        "that your exclusions are right.",
+                        folder=self.folder,
+                    )
                 )
             return index
         if not is_spare_valid:
             raise StorageError(
-                f"The library's index is missing, empty or damaged, but its files are safe. Put back {self.folder} "
-                "from a backup; or else rename that folder, and add the files in its folder “originals” again."
+                Message(
+                    "The library's index (its list of people and files) is missing, empty or damaged, but its "
+                    "files are safe. Put back {folder} from a backup. If you have no backup, rename that folder. "
+                    "Then add the files in its folder “originals” again.",
+                    folder=self.folder,
+                )
             )
         self.index_path.with_suffix(".sqlite-journal").unlink(missing_ok=True)  # it belongs to the lost one
         with replacing(self.index_path) as copy:
@@ -186,7 +199,9 @@ class Library(Queries):
     def _finish_change(self) -> None:
         image = Image.at(self.index_path)
         if not image.is_whole:  # it must neither replace the spare nor decide which originals go
-            raise StorageError("The library's index was damaged while it was written, so this change is not kept.")
+            raise StorageError(
+                Message("The library's index was damaged while it was written, so this change is not kept.")
+            )
         for partial in self.folder.glob(_PARTIAL_COPIES):
             partial.unlink()
         self._write_spare(image)

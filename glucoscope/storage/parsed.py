@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from glucoscope.core.errors import UnreadableError
+from glucoscope.core.language.message import Message
 from glucoscope.core.rows import join_rows
 from glucoscope.jobs.caching import ResultCache
 from glucoscope.jobs.disk import Disk
@@ -66,8 +67,7 @@ class ParsedFiles:
 
     def check(self, file: StoredFile) -> None:
         if not self.library.originals.is_whole(file.original):
-            remedy = "Connect the site again to mend it." if file.site else "Add the file again to mend it."
-            raise DamagedOriginalError(f"The stored copy of {file.name} is damaged or missing. {remedy}")
+            raise DamagedOriginalError(_damage_to(file))
 
     def keep(self, file: StoredFile, contents: FileContents) -> None:
         subjects = {_key(file, subject.key): subject for subject in contents.subjects}
@@ -89,6 +89,15 @@ def sources_of(files: Sequence[StoredFile]) -> list[list[StoredFile]]:
     return list(sources.values())
 
 
+def _damage_to(file: StoredFile) -> Message:
+    if file.site:
+        return Message(
+            "The stored copy of {file} is damaged or missing. Connect the site again to repair it.",
+            file=file.source_name,
+        )
+    return Message("The stored copy of {file} is damaged or missing. Add the file again to repair it.", file=file.name)
+
+
 def _parse_site_part(path: Path, file: StoredFile) -> FileContents:
     """A stretch in which a site has nothing that we use must not keep the others from being read."""
     try:
@@ -96,7 +105,13 @@ def _parse_site_part(path: Path, file: StoredFile) -> FileContents:
     except UnreadableError as error:
         contents = FileContents(file.name)
         collection = file.site_part.split(":")[1]
-        contents.left_out.remark(f"Some of the site's “{collection}” records were not read. {error}")
+        contents.left_out.remark(
+            Message(
+                "Some of the site's “{collection}” records were not read. {cause}",
+                collection=collection,
+                cause=error.message,
+            )
+        )
     rows = join_rows(subject.rows for subject in contents.subjects)
     return replace(contents, subjects=[Subject(file.subject, file.name, rows)])
 

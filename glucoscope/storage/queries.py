@@ -35,7 +35,10 @@ LONGEST_NOTE = 500
 # These have no foreign key, because they also serve people who are not in the library.
 _DECISION_TABLES = ("settings", "exclusions", "notes", "case_notes", "reviews", "patients")
 _HISTORY_TABLES = ("case_notes", "reviews")  # long, and what is written anew gets a new id
-_ONE_A_PERSON = {"sites": "a connected site", "watched_folders": "a watched folder"}
+_ONE_A_PERSON = {
+    "sites": Message("Both have a connected site, and a person can have only one. Remove one first."),
+    "watched_folders": Message("Both have a watched folder, and a person can have only one. Remove one first."),
+}
 _FILE_COLUMNS = "id, person_id, name, original, subject, answers, taken_from, site_part"
 
 
@@ -287,7 +290,7 @@ class Change(Queries):
         name = clean_name(name)
         namesake = self.named(name)
         if namesake and namesake.id != person_id:
-            raise GlucoscopeError(f"Someone is already called “{name}”.")
+            raise GlucoscopeError(Message("Someone is already called “{name}”.", name=name))
         self._execute(  # details that only repeat the old name follow it
             "UPDATE patients SET name = '' WHERE person_id = ?1 AND name = (SELECT name FROM people WHERE id = ?1)",
             person_id,
@@ -304,9 +307,9 @@ class Change(Queries):
 
     def hand_over_decisions(self, source_id: str, target_id: str) -> None:
         """With a connected site and a watched folder. Where both have a setting, the target's stands."""
-        for table, what in _ONE_A_PERSON.items():
+        for table, refusal in _ONE_A_PERSON.items():
             if len(self.select(f"SELECT 1 FROM {table} WHERE person_id IN (?, ?)", source_id, target_id)) > 1:
-                raise GlucoscopeError(f"Both have {what}, and a person can have only one. Remove one first.")
+                raise GlucoscopeError(refusal)
         for table in (*_DECISION_TABLES, *_ONE_A_PERSON):
             self._execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", target_id, source_id)
         self.merged_into[source_id] = target_id
@@ -436,7 +439,7 @@ def clean_name(name: str, longest: int = LONGEST_NAME) -> str:
     printable = "".join(filter(str.isprintable, name))
     cleaned = " ".join(printable.split())[:longest]
     if not cleaned:
-        raise GlucoscopeError("A name cannot be empty.")
+        raise GlucoscopeError(Message("A name cannot be empty."))
     return cleaned
 
 

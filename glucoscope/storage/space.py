@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.folders import erase, size_of
 from glucoscope.readers.limits import MB
 
@@ -33,7 +34,9 @@ class NoSpace(Space):
     """For a browser that sent no cookie, and so could never find again what it stored."""
 
     def admit(self) -> None:
-        raise NoRoomError("This site needs a cookie to keep your files apart from others'. Allow cookies, and reload.")
+        raise NoRoomError(
+            Message("This site needs a cookie to keep your files apart from other people's. Allow cookies, and reload.")
+        )
 
     def claim(self, size: int) -> None:
         self.admit()
@@ -67,7 +70,12 @@ class VisitorSpace(Space):
         erase(self.folder / "cache")
         if not self._fits_own_share(size):
             megabytes = self.allowance.visitor_bytes // MB
-            raise NoRoomError(f"This would pass your {megabytes} MB of space here. Delete something first.")
+            raise NoRoomError(
+                Message(
+                    "This does not fit in your {megabytes} MB of space here. Delete something first.",
+                    megabytes=megabytes,
+                )
+            )
         if not self._fits(size):
             raise _server_is_full()
 
@@ -82,4 +90,4 @@ class VisitorSpace(Space):
 
 
 def _server_is_full() -> NoRoomError:
-    return NoRoomError("This server is full. Try again later, or run Glucoscope on your own computer.")
+    return NoRoomError(Message("This server is full. Try again later, or run Glucoscope on your own computer."))

@@ -1,6 +1,7 @@
 """A library of index version 3, as 0.3.0 wrote it."""
 
 import hashlib
+import json
 import sqlite3
 from contextlib import closing
 from datetime import date
@@ -16,6 +17,7 @@ from glucoscope.storage.annotations import annotations_of
 from glucoscope.storage.index import VERSION, sealed
 from glucoscope.storage.members import members_of
 from glucoscope.storage.migrations import files
+from glucoscope.storage.sites.connection import connection_of
 from glucoscope.storage.workspace import LIBRARY
 from tests.pseudo_language import in_pseudo_language, unmarked
 
@@ -31,6 +33,10 @@ LABELS = {
     "The stretch Tue 19 Mar 09:04 – Tue 19 Mar 10:00, after the clock went back": "stretch:after",
     "Spikes of my own": "Spikes of my own",
 }
+SITE_PROBLEMS = {
+    "p233e2be223c8": "The site refused the token, so connect with another. To make a read-only token, open…",
+    "pe84076868dbf": "The site is down or busy (HTTP 503). Try again later.",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +50,9 @@ def stored(workspace):
         for number, label in enumerate(LABELS):
             stretches = f'[["2024-03-19T09:0{number}:00", "2024-03-19T10:00:00", "", null]]'
             index.execute("INSERT INTO exclusions VALUES (?, 'demo-pens', ?, '', ?, '')", (number, label, stretches))
+        for person_id, problem in SITE_PROBLEMS.items():
+            progress = json.dumps({"cursors": {"rechecked_at": 5}, "problem": problem, "is_refused": True})
+            index.execute("INSERT INTO sites VALUES (?, 'https://example.invalid', 'UTC', ?)", (person_id, progress))
         index.commit()
         library.spare_path.write_bytes(sealed(index).data)
 
@@ -85,3 +94,12 @@ def test_labels_of_exclusions_become_codes_that_read_in_any_language(workspace):
     assert labels[2:] == list(LABELS)[2:]
     with in_pseudo_language():
         assert unmarked(*map(translated, labels)) == {"Spikes of my own"}
+
+
+def test_a_lasting_problem_of_a_site_can_be_translated_and_a_passing_one_is_kept(workspace):
+    refused, busy = (connection_of(workspace.library, person_id).progress for person_id in SITE_PROBLEMS)
+    assert refused.problem.startswith("The site refused the token")
+    assert (refused.is_refused, refused.cursors.rechecked_at) == (True, 5)
+    assert busy.problem == SITE_PROBLEMS["pe84076868dbf"]
+    with in_pseudo_language():
+        assert not unmarked(translated(refused.problem))

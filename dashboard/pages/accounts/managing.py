@@ -34,13 +34,13 @@ def listing(view: View) -> Panel:
 
 
 def _line(account: Account) -> html.Li:
-    label = _("Change the account {name}", name=account.name)
+    label = _("Edit the account {name}", name=account.name)
     about = html.Div([html.Strong(account.name), html.P(_facts(account), className="note")])
-    return html.Li([about, go_button(_("Change"), "button", label, to={ACCOUNT.name: account.id})])
+    return html.Li([about, go_button(_("Edit"), "button", label, to={ACCOUNT.name: account.id})])
 
 
 def _facts(account: Account) -> str:
-    sign_in = _("Password and code") if account.has_code else _("Password alone")
+    sign_in = _("Password and code") if account.has_code else _("Password only")
     return " · ".join(
         [_(_ROLES[_ADMIN if account.is_admin else _MEMBER]), sign_in if account.is_enabled else _("Disabled")]
     )
@@ -117,7 +117,7 @@ def reset_password(view: View, fields: Fields) -> Done:
 def remove_code(view: View, fields: Fields) -> Done:
     name = _name(view, fields)
     _accounts(view).remove_code(name)
-    return Done(go={ACCOUNT.name: None}, say=_("{name} now signs in with a password alone.", name=name))
+    return Done(go={ACCOUNT.name: None}, say=_("{name} now signs in with only a password.", name=name))
 
 
 def _accounts(view: View) -> Accounts:

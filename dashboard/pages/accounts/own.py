@@ -22,7 +22,9 @@ _QR_SCALE = 4
 @card("own-password", N_("Password"), 6, by_period=False)
 def password_card(view: View) -> Panel:
     form = Form(change_password)
-    body = form(current_password_input(form), new_password_inputs(form), row(form.button(_("Change it"), "primary")))
+    body = form(
+        current_password_input(form), new_password_inputs(form), row(form.button(_("Change the password"), "primary"))
+    )
     text = _("You are signed in as {name}. After a change, you sign in again on every device.", name=_own(view).name)
     return Panel(_("Change your password"), text, body=body)
 
@@ -46,7 +48,7 @@ def code_card(view: View) -> Panel:
         return Panel(_("Scan this with an authenticator app"), text, body=_enrolment(account))
     text = _("With a code from an app on your phone, a stolen password is not enough to sign in.")
     button = action_button(offer_code, _("Set up a code"), "primary")
-    return Panel(_("You sign in with a password alone"), text, body=row(button))
+    return Panel(_("You sign in with only a password"), text, body=row(button))
 
 
 def _enrolment(account: Account) -> Node:

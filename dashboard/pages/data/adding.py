@@ -13,7 +13,7 @@ from dashboard.pages.data.waiting import waiting
 from dashboard.server.permissions import is_clinic, may
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages import library as words
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.readers.limits import MB
 from glucoscope.storage.editing.joining import name_person
 from glucoscope.storage.imports.batches import Arrival, Batch, Batches, State
@@ -36,7 +36,7 @@ def adding(view: View) -> Panel:
         html.Div(_("Sending and reading…"), className="job reading", role="status"),
         html.Div(batches, id="outcome", className="stack", **attributes(aria_live="polite")),
     )
-    formats = _("As the vendor wrote it: CSV, Excel, JSON, XML or zip.")
+    formats = _("Add the file just as you downloaded it: CSV, Excel, JSON, XML or zip.")
     return Panel(_("Drop your device's export here"), f"{formats} {_where_kept(view)}", body=body)
 
 
@@ -47,7 +47,7 @@ def _where_kept(view: View) -> str:
     if isinstance(space, VisitorSpace):
         return _(
             "Files are sent to this server and kept for this browser alone, up to {megabytes} MB. "
-            "They are erased after 24 idle hours.",
+            "They are erased after 24 hours without a visit.",
             megabytes=space.allowance.visitor_bytes // MB,
         )
     if is_clinic():
@@ -64,6 +64,7 @@ def _awaiting_files(view: View) -> str:
 def _drop_zone(view: View) -> html.Div:
     owner = dmc.Autocomplete(
         id="add-to",  # upload.js reads it
+        # Translators: "them" is the files, and the field takes a person's name.
         label=_("Add them to"),
         placeholder=_("A name, if you like"),
         data=library_names(view),
@@ -72,14 +73,16 @@ def _drop_zone(view: View) -> html.Div:
         persistence_type="session",
         w=230,
     )
-    hint = small_print(_("With no name, they make a new person, unless they look like someone in your library."))
+    hint = small_print(
+        _("With no name, a new person is made, unless the files seem to belong to someone in your library.")
+    )
     return html.Div([field_row(owner, pick_button(_("Choose files"))), hint], className="drop")
 
 
 def batch_box(view: View, batch: Batch, next_step: Node = None) -> html.Div:
     """It takes the focus after a drop and after each answer: see `address_after`."""
     refusals = [
-        notice(_("{file}: not added.", file=upload.name), upload.refusal, warning=True)
+        notice(_("{file}: not added.", file=upload.name), translated(upload.refusal), warning=True)
         for upload in batch.in_state(State.REFUSED)
     ]
     if batch.is_over:
@@ -105,7 +108,7 @@ def _arrivals(view: View, batch: Batch) -> Node:
         return [_arrival(view, batch, arrival, entries[arrival.person_id]) for arrival in arrivals]
     added = sum(arrival.outcome == Outcome.ADDED for arrival in arrivals)
     title = _("Added to {added:,} of the {people:,} people in these files.", added=added, people=len(arrivals))
-    return notice(title, _("The receipts are below, person by person."))
+    return notice(title, _("Choose a person below to see what was read."))
 
 
 def _arrival(view: View, batch: Batch, arrival: Arrival, entry: Entry) -> html.Div:
@@ -125,7 +128,7 @@ def _name_form(view: View, entry: Entry) -> Node:
     )
     return form(
         field_row(name, form.button(_("Save the name"))),
-        may("admins") and small_print(_("If that name is in your library already, they are added to that person.")),
+        may("admins") and small_print(_("If that name is in your library already, the data are added to that person.")),
     )
 
 

@@ -21,8 +21,8 @@ ANSWER = Parameter("reanswer")  # a file's id, a colon and a topic
 def answer_facts(file: StoredFile, contents: FileContents) -> list[Fact]:
     facts: list[Fact] = []
     for topic, (label, answer) in words.answers_shown(contents).items():
-        spoken = _("Change “{answer}” for {file}", answer=label, file=contents.name)
-        change = go_button(_("Change"), "link", spoken, to={ANSWER.name: f"{file.id}:{topic}"})
+        spoken = _("Change answer: “{answer}” for {file}", answer=label, file=contents.name)
+        change = go_button(_("Change answer"), "link", spoken, to={ANSWER.name: f"{file.id}:{topic}"})
         facts.append((label, [f"{answer} ", change]))
     return facts
 

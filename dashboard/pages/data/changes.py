@@ -84,7 +84,9 @@ def merging(view: View) -> Panel:
     require("admins")
     which = view[MERGE]
     title = _("Merge {name} into someone else", name=_name_of(view, which))
-    text = _("Their files, notes and exclusions go to the person whom you choose, whose name and target stay.")
+    text = _(
+        "Their files, notes and exclusions go to the person you choose. That person’s name and target stay the same."
+    )
     form = Form(merge, which=which)
     return Panel(title, text, body=form(_target_field(view, form, which), _buttons(form, MERGE, _("Merge"))))
 
@@ -126,7 +128,7 @@ def _name_of(view: View, which: str) -> str:
 
 def _what_is_erased(file: StoredFile | None) -> str:
     if file is None:
-        return _("Their stored and waiting files, settings, notes, exclusions and cached results will be erased.")
+        return _("Their stored and waiting files, settings, notes, exclusions and saved results will be erased.")
     if file.site:
         return _("All that was fetched from this site will be erased, and it will be disconnected. The person stays.")
     return _("The stored copy of this file will be erased. The person stays, with their notes and exclusions.")

@@ -16,7 +16,8 @@ from dashboard.pages.data.receipts import receipt, receipt_box
 from dashboard.server.permissions import is_clinic, may
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.record import Record
-from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.refusals import explain
+from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
 from glucoscope.storage.parsed import sources_of
 from glucoscope.storage.queries import StoredFile
 from glucoscope.storage.sites.connection import connection_of
@@ -25,7 +26,7 @@ from glucoscope.storage.workspace import LIBRARY, OPENED, Entry
 FILES_PAGE = Pager("files-page", N_("Pages of files"), cleared_by=(PERSON, ENTRY.name))
 
 _FILES_A_PAGE = 5
-_EXPORTS = {"csv": N_("Export as CSV"), "xlsx": N_("Export as a workbook")}
+_EXPORTS = {"csv": N_("Export as CSV"), "xlsx": N_("Export for Excel")}
 
 
 @card("library", N_("People and files"), by_period=False)
@@ -44,14 +45,14 @@ def people_and_files(view: View) -> Panel:
         receipts = [receipt(part, str(place), known_before.get(place)) for place, part in shown_parts]
         total = len(parts)
     body = stack(row(_buttons(view, entry)), receipts, pager)
-    return Panel(entry.label, _description(view, entry, total), body=body, controls=entry_picker(view))
+    return Panel(translated(entry.label), _description(view, entry, total), body=body, controls=entry_picker(view))
 
 
 def _description(view: View, entry: Entry, files: int) -> str:
     if entry.origin == OPENED:
         return ngettext(
-            "{n} file. Read in place, and not in your library.",
-            "{n} files. Read in place, and not in your library.",
+            "{n} file. Opened from this computer, and not added to your library.",
+            "{n} files. Opened from this computer, and not added to your library.",
             files,
         )
     if entry.origin != LIBRARY:
@@ -84,7 +85,7 @@ def _buttons(view: View, entry: Entry) -> list[Node]:
     name = entry.name
     can_merge = not entry.is_study and bool(other_people(view, entry.id))
     invite = go_button(_("Invite"), "button", path="/inbox", scroll="inviting", to={INVITE.name: entry.id})
-    merge = go_button(_("Merge"), "button", _("Merge {name} into another", name=name), to={MERGE.name: entry.id})
+    merge = go_button(_("Merge"), "button", _("Merge {name} into someone else", name=name), to={MERGE.name: entry.id})
     return [
         *buttons,
         is_clinic() and not entry.is_study and invite,
@@ -108,5 +109,5 @@ def _stored_receipt(view: View, source: list[StoredFile], known_before: Counter[
             view.workspace.parsed.check(stored)  # a cached reading would hide the damage until it is too late to mend
         part = view.workspace.parsed.read_source(source)
     except GlucoscopeError as error:  # it must still be possible to delete it
-        return receipt_box(name, buttons, notice("", str(error), warning=True))
+        return receipt_box(name, buttons, notice("", explain(error), warning=True))
     return receipt(part, file.id, known_before, buttons, answer_facts(file, part[0]))

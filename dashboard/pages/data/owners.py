@@ -29,8 +29,8 @@ def owner_fields(form: Form, question: OwnerQuestion, can_leave_out: bool, sugge
     others = {owner.id: owner.name for owner in question.others if owner.id not in choices}
     # A list of everyone for each person of a large study would be too much for a page.
     if others and not (question.group.is_one_of_many and question.doubt is Doubt.MAY_BE_KNOWN):
-        radio = dmc.Radio(_("Add to someone else") if choices else _("Add to"), value=_SOMEONE_ELSE)
-        spoken = attributes(aria_label=_("Whose {file} is", file=subject))
+        radio = dmc.Radio(_("Add to someone else") if choices else _("Add to a person"), value=_SOMEONE_ELSE)
+        spoken = attributes(aria_label=_("The person that {file} belongs to", file=subject))
         field = form.field(_OTHER_FIELD + question.key, None)
         choices[_SOMEONE_ELSE] = row(radio, select(others, placeholder=_("Choose…"), clearable=True, **field, **spoken))
     answers = flat(
@@ -39,7 +39,7 @@ def owner_fields(form: Form, question: OwnerQuestion, can_leave_out: bool, sugge
     )
     return dmc.RadioGroup(
         html.Div(answers, className="answers"),
-        label=f"{subject}: {words.doubt(question)}",
+        label=_("{file}: {doubt}", file=subject, doubt=words.doubt(question)),
         className="asked",
         **form.field(_OWNER_FIELD + question.key, (suggests and question.suggestion) or None),
     )
@@ -54,6 +54,6 @@ def owners_from(fields: Fields) -> dict[str, str]:
         if not (ticked or other):
             raise GlucoscopeError(_("Choose an answer for each file first."))
         if ticked and (ticked == _SOMEONE_ELSE) != bool(other):
-            raise GlucoscopeError(_("To add it to someone from the list, both tick that answer and choose the person."))
+            raise GlucoscopeError(_("To add it to someone from the list, tick that answer and also choose the person."))
         owners[key] = other or ticked
     return owners

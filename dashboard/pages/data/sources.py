@@ -14,7 +14,7 @@ from dashboard.server import refreshing
 from dashboard.server.permissions import may
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
 from glucoscope.presentation.messages import sites as words
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.readers.zones import zone_options
 from glucoscope.storage.imports import watching
 from glucoscope.storage.sites import connecting
@@ -27,14 +27,14 @@ from glucoscope.storage.workspace import LIBRARY, Entry
 @card("nightscout", "Nightscout", 7, by_period=False)
 def nightscout(view: View) -> Panel:
     if view.workspace.is_hosted:
-        return Panel(_("No site can be connected here"), connecting.HOSTED_CONNECTS_TO_NOTHING)
+        return Panel(_("No site can be connected here"), _(connecting.HOSTED_CONNECTS_TO_NOTHING))
     entry = chosen_entry(view)
     connection = connection_of(view.workspace.library, entry.id)
     if connection is None and not may("admins"):
         return Panel(_("No site is connected"), _("An administrator can connect one."))
     if connection is None:
         text = _(
-            "Its whole history is copied into your library, and kept current while a page of that person is open. "
+            "Its whole history is copied into your library, and kept up to date while that person’s pages are open. "
             "Glucoscope only reads from the site, and contacts nothing until you connect."
         )
         return Panel(_("Connect a Nightscout site"), text, body=_connect_form(view))
@@ -66,7 +66,7 @@ def _connection_state(view: View, connection: Connection) -> Node:
         action_button(recheck_all, _("Recheck all history"), person=person),
     ]
     return [
-        problem and notice("", f"{problem} ", _("Nothing stored was lost."), warning=True),
+        problem and notice("", translated(problem), " ", _("Nothing stored was lost."), warning=True),
         kept and notice("", kept),
         row(
             not connection.progress.is_refused and refresh_buttons,
@@ -88,7 +88,8 @@ def _connect_form(view: View, refused_url: str = "", name: str = "") -> Node:
     ]
     return form(
         html.Div(inputs, className="pairs"),
-        not refused_url and small_print(f"{TOKEN_STEPS} ", _("Never give the API secret.")),  # a refusal has the steps
+        not refused_url
+        and small_print(_(TOKEN_STEPS), " ", _("Never give the API secret.")),  # a refusal has the steps
         row(form.button(_("Connect"), "primary")),
     )
 
@@ -139,13 +140,16 @@ def watched_folder(view: View) -> Panel:
     field = dmc.TextInput(label=_("Folder"), placeholder="~/Documents/Exports", **form.field("folder"))
     return Panel(
         _("Watch a folder for {name}", name=entry.name),
-        _("Exports that are saved there from now on are added while Glucoscope runs. Use a folder for theirs alone."),
-        body=form(field, row(form.button(_("Watch it")))),
+        _(
+            "Exports that are saved there from now on are added while Glucoscope runs. "
+            "Use a folder that holds only this person’s files."
+        ),
+        body=form(field, row(form.button(_("Watch this folder")))),
     )
 
 
 def _watching(entry: Entry, folder: watching.WatchedFolder) -> Panel:
-    missing = not folder.path.is_dir() and notice("", _("This folder cannot be found at present."), warning=True)
+    missing = not folder.path.is_dir() and notice("", _("This folder cannot be found right now."), warning=True)
     return Panel(
         _("New exports are added to {name}", name=entry.name),
         _("From {folder}, while Glucoscope runs.", folder=folder.path),

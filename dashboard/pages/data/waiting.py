@@ -12,7 +12,7 @@ from dashboard.server.guards import message_for
 from dashboard.server.routes import address_after
 from glucoscope.core.errors import GlucoscopeError, Question
 from glucoscope.presentation.messages import ownership as words
-from glucoscope.presentation.messages.translation import _
+from glucoscope.presentation.messages.translation import _, translated
 from glucoscope.readers.zones import zone_named
 from glucoscope.storage.editing.corrections import TIMEZONE
 from glucoscope.storage.imports import uploads
@@ -29,7 +29,7 @@ def waiting(view: View, batch: Batch) -> html.Div:
 
 
 def _next_step(view: View, batch: Batch) -> Node:
-    unfinished = _unfinished(batch, _("These files have yet to be added"))
+    unfinished = _unfinished(batch, _("These files are not added yet"))
     try:
         status = uploads.status_of(view.workspace, batch)
     except Exception as error:  # it must still be possible to discard them
@@ -73,7 +73,7 @@ def file_question(view: View, batch: Batch, asking: list[tuple[Upload, Question]
     fields = [question_fields(form, question)]
     if any(uploads.asked(other) == uploads.asked(question) for _upload, other in later):
         is_likely = question.topic == TIMEZONE or bool(question.layout)
-        label = _("The same for the other files that ask this")
+        label = _("Use this answer for the other files with the same question")
         fields.append(dmc.Checkbox(label=label, **form.tick("for_all", is_likely)))
     zones = _offered_zones(view, batch) if question.topic == TIMEZONE else {}
     buttons = row(
@@ -110,11 +110,11 @@ def _owner_questions(batch: Batch, questions: list[OwnerQuestion]) -> Node:
 
 
 def _waiting_with_it(others: list[Upload]) -> Node:
-    return small_print(_("Waiting with it: {files}", files=_names(others))) if others else None
+    return small_print(_("Also waiting: {files}", files=_names(others))) if others else None
 
 
 def _names(files: list[Upload]) -> str:
-    return ", ".join(upload.name for upload in files)
+    return ", ".join(translated(upload.name) for upload in files)
 
 
 @action(who="members")

@@ -36,6 +36,7 @@ def invite_card(view: View) -> Panel:
     fields = field_row(
         select(names, label=_("Patient"), placeholder=_("Choose…"), clearable=True, **form.field("patient", chosen)),
         dmc.TextInput(label=_("Or a new patient’s name"), **form.field("new_name")),
+        # Translators: how long the link works, such as "7 days".
         select(lengths, label=_("Works for"), w=110, **form.field("days", str(_USUAL_DAYS))),
         form.button(_("Invite"), "primary"),
     )

@@ -11,9 +11,9 @@ from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 from dashboard.pages.export_help import DEVICES, NOT_DEVICES, device_name, export_addresses, export_sentence
 from dashboard.server.guards import log, message_for
 from dashboard.server.permissions import open_to
+from dashboard.server.plain_pages import plain_page
 from dashboard.server.site import current_workspace
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.language.locales import locale_name
 from glucoscope.presentation.messages.translation import _, ngettext
 from glucoscope.readers.limits import MB
 from glucoscope.storage.clinic.inbox import MOST_FILES_A_SEND, BadChoiceError, Inbox
@@ -86,29 +86,29 @@ def _secret() -> str:
 
 def _page(receipt: str = "", problem: str = "", is_open: bool = True) -> str:
     words = {
-        "title": _("Send your glucose data to your clinic"),
         "export": _("1. Export your data"),
         "choose_device": _("Choose your device or app. Look for CSV, not PDF."),
         "send_step": _("2. Send the file"),
         "files": _("Your files"),
         "limits": _(
-            "Up to {files} files and {megabytes} MB at a time. A large file takes a while; keep this page open.",
+            "Up to {files} files and {megabytes} MB at a time. A large file takes some time. Keep this page open.",
             files=MOST_FILES_A_SEND,
             megabytes=LARGEST_SEND_BYTES // MB,
         ),
         "send": _("Send"),
         "next": _("Staff will look at it before it goes into your record. You can close this page."),
         "more": _("Send more"),
-        "not_urgent": _("Nobody watches these files as they arrive. If you need help now, call your clinic."),
+        "not_urgent": _("Nobody checks these files right away. If you need help now, call your clinic."),
     }
     devices = [
         (device_name(device), export_sentence(device), export_addresses(device))
         for device in DEVICES
         if device not in NOT_DEVICES
     ]
-    return flask.render_template(
+    return plain_page(
         "send.html",
-        lang=locale_name.get().replace("_", "-"),
+        _("Send your glucose data to your clinic"),
+        flask.request.args if is_open else {},
         words=words,
         devices=devices,
         link=link_for(_secret()) if is_open else "",

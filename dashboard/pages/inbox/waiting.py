@@ -26,7 +26,7 @@ from dashboard.pages.inbox.discarding import discard_button
 from dashboard.pages.inbox.patients import patient_names, when
 from dashboard.server.guards import message_for
 from glucoscope.presentation.messages import ownership as words
-from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
 from glucoscope.storage.clinic.inbox import Fit, Inbox
 from glucoscope.storage.clinic.reading import note_listed
 from glucoscope.storage.imports import uploads
@@ -73,7 +73,8 @@ def _send(view: View, batch: Batch) -> html.Div:
 def _next_step(view: View, batch: Batch) -> Node:
     status = uploads.status_of(view.workspace, batch)
     problems = [
-        notice(_("{file} cannot be read.", file=upload.name), _(why), warning=True) for upload, why in status.unreadable
+        notice(_("{file} cannot be read.", file=upload.name), translated(why), warning=True)
+        for upload, why in status.unreadable
     ]
     if not batch.is_complete:
         problems.append(notice("", _("This upload was interrupted, so a file may be missing."), warning=True))

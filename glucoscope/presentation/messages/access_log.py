@@ -6,6 +6,7 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.clinic.access_log import LOCAL_USER, Action, LogRow
 
 ACTIONS: dict[str, str] = {
+    # Translators: this and the next ones say what a user did, in a log.
     Action.SIGN_IN: N_("Signed in"),
     Action.FAILED_SIGN_IN: N_("Failed to sign in"),
     Action.SIGN_OUT: N_("Signed out"),
@@ -38,7 +39,7 @@ _CHANGED = {
     "exclusions": N_("Exclusions"),
     "notes": N_("Notes"),
     "case_notes": N_("Notes"),
-    "reviews": N_("Review"),
+    "reviews": N_("Marked as reviewed"),
     "sites": N_("Nightscout"),
     "watched_folders": N_("Watched folder"),
 }
@@ -63,6 +64,7 @@ def action(row: LogRow) -> str:
 
 def detail(row: LogRow, names: Mapping[str, str]) -> str:
     if row.action == Action.MERGE:
+        # Translators: the person whom another was merged into.
         return _("Into {name}", name=person(row.detail, names))
     if row.action == Action.CHANGE:
         return ", ".join(dict.fromkeys(_(_CHANGED.get(table, table)) for table in row.detail.split()))

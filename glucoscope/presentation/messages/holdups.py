@@ -27,8 +27,8 @@ def site(holdup: SiteHoldup, refreshed_at: float) -> tuple[str, str]:
 def waiting(names: tuple[str, ...]) -> tuple[str, str]:
     title = ngettext("A file waits for your answer.", "{n} files wait for your answer.", len(names))
     if len(names) == 1:
-        return title, _("The data in {file} are not shown until then.", file=names[0])
-    return title, _("Their data are not shown until then.")
+        return title, _("The data in {file} are not shown until you answer.", file=names[0])
+    return title, _("Their data are not shown until you answer.")
 
 
 def refused(names: tuple[str, ...]) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 from glucoscope.core.record import Record
 from glucoscope.presentation.messages.quality.cautions import Caution, receipt_cautions
 from glucoscope.presentation.messages.translation import N_, _, ngettext
-from glucoscope.readers.answers import LAYOUTS
+from glucoscope.readers.answers import DAY_FIRST, LAYOUTS, MONTH_FIRST, NO_COLUMN
 from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.paths import assemble
 from glucoscope.storage.imports.batches import Arrival
@@ -13,7 +13,7 @@ from glucoscope.storage.queries import answered
 _HEADLINES = {
     Outcome.ADDED: N_("Added to {name}."),
     Outcome.READ_AGAIN: N_("Already in the library, under {name}. It is now read with the new answer."),
-    Outcome.MENDED: N_("Already in the library, under {name}. Its damaged copy is mended."),
+    Outcome.MENDED: N_("Already in the library, under {name}. Its damaged copy is repaired."),
     Outcome.ALREADY_THERE: N_("Already in the library, under {name}. Nothing changed."),
 }
 _FILE_LINES = {
@@ -36,6 +36,8 @@ _TOPICS = {
     "score_column": N_("Score column"),
     LAYOUTS: N_("Columns"),
 }
+# Translators: the order of day and month in a file's dates.
+_DATE_ORDERS = {DAY_FIRST: N_("day first"), MONTH_FIRST: N_("month first")}
 
 
 def headline(arrival: Arrival, name: str) -> str:
@@ -59,8 +61,8 @@ def _new_readings(new: int, total: int) -> str:
     if new == total:
         return ngettext("This brings {n} new reading.", "This brings {n} new readings.", total)
     return ngettext(
-        "Of {total:,} readings, {n} is new. The others count once.",
-        "Of {total:,} readings, {n} are new. The others count once.",
+        "Of {total:,} readings, {n} is new. The others were there already, and are not counted twice.",
+        "Of {total:,} readings, {n} are new. The others were there already, and are not counted twice.",
         new,
         total=total,
     )
@@ -68,8 +70,8 @@ def _new_readings(new: int, total: int) -> str:
 
 def rezoned(files: list[str]) -> str:
     return _(
-        "The same time zone now holds for the earlier files of those days, so that nothing counts twice: {files}.",
-        files=", ".join(dict.fromkeys(files)),
+        "The same time zone is now used for the earlier files of those days, so that nothing counts twice: {files}.",
+        files=list(dict.fromkeys(files)),
     )
 
 
@@ -84,5 +86,13 @@ def answers_shown(contents: FileContents) -> dict[str, tuple[str, str]]:
     shown = {}
     for topic, answer in answered(contents.answers).items():
         if topic in contents.used:
-            shown[topic] = (_(_TOPICS[topic]), _("as you chose") if topic == LAYOUTS else answer)
+            shown[topic] = (_(_TOPICS[topic]), _answer_in_words(topic, answer))
     return shown
+
+
+def _answer_in_words(topic: str, answer: str) -> str:
+    if topic == LAYOUTS:
+        return _("as you chose")
+    if topic.endswith("_column") and answer == NO_COLUMN:
+        return _("no column")
+    return _(_DATE_ORDERS[answer]) if topic == "date_order" else answer

@@ -11,25 +11,26 @@ _EVIDENCE = {
     Evidence.ENTRIES: N_(
         "{shared:,} of its {total:,} doses and meals are the same as {name}’s, in time and amount ({period})."
     ),
-    Evidence.SERIAL: N_("It has the same device serial number as a file of {name}’s."),
-    Evidence.NAME: N_("The name inside it is {name}’s, or the same as in a file of theirs."),
-    Evidence.NAME_IN_FILE_NAME: N_("The file’s name contains {name}’s."),
-    Evidence.FILE_NAME: N_("It is named like a file of {name}’s."),
+    Evidence.SERIAL: N_("It has the same device serial number as one of {name}’s files."),
+    Evidence.NAME: N_("The name inside it is {name}, or the same as in one of their files."),
+    Evidence.NAME_IN_FILE_NAME: N_("The file’s name contains the name of {name}."),
+    Evidence.FILE_NAME: N_("Its name is like the name of one of {name}’s files."),
     Evidence.EXPORT: N_("It looks like another part of {name}’s export of the same days."),
     Evidence.DAYS: N_("It covers the same days as {name}’s files. Nothing else links them."),
 }
 _DOUBTS = {
-    Doubt.MAY_BE_KNOWN: N_("It may be someone’s next export."),
+    Doubt.MAY_BE_KNOWN: N_("It may belong to someone who is already here."),
     Doubt.FOOD_ALONE: N_("It holds food and no glucose, so it can only be added to someone who is in the library."),
     Doubt.CONTRADICTS: N_(
-        "Its readings contradict {name}’s of the same hours. It is someone else’s, or one has the wrong time zone."
+        "Its readings contradict the ones that {name} has for the same hours. It is someone else’s, "
+        "or one file has the wrong time zone."
     ),
-    Doubt.BESIDE_A_CONTRADICTION: N_("It came with a file whose readings contradict {name}’s."),
+    Doubt.BESIDE_A_CONTRADICTION: N_("It came with a file whose readings contradict the ones that {name} has."),
     Doubt.MATCHES_ANOTHER: N_("It was meant for {name}, but looks like someone else’s."),
     Doubt.NAMES_ANOTHER: N_("The name inside it is not the one in {name}’s earlier files."),
 }
 
-NOBODY_YET = N_("Nobody is in your library yet. Add their glucose export first; this file waits for a day.")
+NOBODY_YET = N_("Nobody is in your library yet. Add their glucose export first. This file waits for a day.")
 
 
 def title(questions: list[OwnerQuestion]) -> str:
@@ -38,7 +39,7 @@ def title(questions: list[OwnerQuestion]) -> str:
         return _("Whose are these files?")
     if first.doubt is Doubt.MAY_BE_KNOWN and first.suggestion:
         owner = first.matches[0].owner
-        return _("Is this {name}?", name=owner.name) if owner.is_stored else _("Are these files one person’s?")
+        return _("Is this {name}?", name=owner.name) if owner.is_stored else _("Do these files belong to one person?")
     return _("Whose food diary is this?") if first.doubt is Doubt.FOOD_ALONE else _("Whose file is this?")
 
 
@@ -63,4 +64,4 @@ def add_to(owner: Owner) -> str:
 def add_to_intended(question: OwnerQuestion, name: str) -> str:
     if question.doubt is Doubt.FOOD_ALONE:
         return _("Add to {name}", name=name)
-    return _("Add to {name} all the same", name=name)
+    return _("Add to {name} anyway", name=name)

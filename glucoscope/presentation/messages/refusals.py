@@ -10,7 +10,7 @@ from glucoscope.presentation.messages.cohort import unavailable as cohort
 from glucoscope.presentation.messages.quality import unavailable as quality
 from glucoscope.presentation.messages.response_times import unavailable as study
 from glucoscope.presentation.messages.review import unavailable as review
-from glucoscope.presentation.messages.translation import _
+from glucoscope.presentation.messages.translation import translated
 from glucoscope.storage.clinic.account_errors import AccountError
 
 SENTENCES = (
@@ -19,11 +19,15 @@ SENTENCES = (
 
 
 def explain(error: GlucoscopeError) -> str:
+    """In the reader's language."""
+    return accounts.refusal(error) if isinstance(error, AccountError) else translated(refusal_message(error))
+
+
+def refusal_message(error: GlucoscopeError) -> str:
+    """For a reader who is not known yet."""
     if isinstance(error, Unavailable):
         in_grams = {name: carbs(grams) for name, grams in error.facts.items() if name.endswith("_g")}
-        return _(SENTENCES[error.reason], **error.facts | in_grams)
+        return Message(SENTENCES[error.reason], **error.facts | in_grams)
     if isinstance(error, OpenQuestionError):
-        return _("{question} Answer with {option}.", question=error.question.text, option=error.question.option)
-    if isinstance(error, AccountError):
-        return accounts.refusal(error)
-    return _(error.args[0]) if error.args and isinstance(error.args[0], Message) else str(error)
+        return Message("{question} Answer with {option}.", question=error.question.text, option=error.question.option)
+    return error.message

@@ -14,7 +14,7 @@ NOT_ENCRYPTED = N_(
 )
 DISCONNECTED = N_("{name} is disconnected, and the token erased. What was fetched stays in your library.")
 
-# By the site's collection.
+# By the site's collection. "Treatments" and "device statuses" are Nightscout's own terms.
 _FETCHING = {
     "entries": N_("Fetching readings, now at {month}…"),
     "treatments": N_("Fetching treatments, now at {month}…"),
@@ -30,7 +30,7 @@ _RECHECKING = {
 def how_far(fetching: Fetching) -> str:
     if not fetching.documents:
         return _("Asking the site…")
-    month = f"{datetime.fromtimestamp(fetching.reached_s, UTC):%B %Y}"
+    month = format_date(datetime.fromtimestamp(fetching.reached_s, UTC), DateStyle.LONG_MONTH)
     if fetching.is_rechecking:
         return _(_RECHECKING[fetching.collection], month=month)
     so_far = ngettext("{n} record so far.", "{n} records so far.", fetching.documents)
@@ -54,6 +54,7 @@ def last_refreshed(succeeded_at: float) -> str:
     minutes = (time.time() - succeeded_at) / 60
     if minutes < 1:
         return _("Last refreshed under a minute ago.")
+    # Translators: the duration is like "5 min", "2 h" or "3 days".
     return _("Last refreshed {duration} ago.", duration=duration(minutes))
 
 

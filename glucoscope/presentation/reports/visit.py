@@ -15,7 +15,7 @@ from glucoscope.presentation.messages.patient import details
 from glucoscope.presentation.messages.review import findings, insulin, lows, metrics, note, ranges
 from glucoscope.presentation.messages.review.notation import length_of, paragraph
 from glucoscope.presentation.messages.review.patterns import SLOT_NAMES
-from glucoscope.presentation.messages.translation import _, ngettext
+from glucoscope.presentation.messages.translation import _, ngettext, translated
 from glucoscope.presentation.reports import drawings
 from glucoscope.presentation.reports.content import Content, or_its_reason
 from glucoscope.presentation.reports.css_text import css_counters, css_string
@@ -71,9 +71,9 @@ def report_text(review: Review, look: Look, options: ReportOptions = FIRST_PAGE_
 def _whose(patient: Patient) -> Content:
     identifying = Patient(birth_date=patient.birth_date, record_number=patient.record_number)
     return {
-        "name": patient.name,
+        "name": translated(patient.name),
         "details": _BETWEEN_DETAILS.join(details(patient)),
-        "identity": _BETWEEN_DETAILS.join([patient.name, *details(identifying)]),
+        "identity": _BETWEEN_DETAILS.join([translated(patient.name), *details(identifying)]),
     }
 
 

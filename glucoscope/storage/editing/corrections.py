@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 
 from glucoscope.core.errors import Choice, GlucoscopeError, OpenQuestionError, Question
+from glucoscope.core.language.message import Message
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
 from glucoscope.jobs.caching import erase_cache
@@ -36,7 +37,7 @@ def question_behind(workspace: Workspace, file: StoredFile, topic: str) -> Quest
     if topic != TIMEZONE:
         return None
     choices = tuple(Choice(zone.name, zone.label) for zone in zone_options())
-    return Question(TIMEZONE, "Which time zone was this recorded in?", "", choices)
+    return Question(TIMEZONE, Message("Which time zone was this recorded in?"), "", choices)
 
 
 def change_answer(workspace: Workspace, file: StoredFile, question: Question, value: str) -> list[StoredFile]:
@@ -62,7 +63,7 @@ def rename_file(workspace: Workspace, file: StoredFile, name: str) -> None:
     except GlucoscopeError:
         reads_alike = False
     if not reads_alike:
-        raise GlucoscopeError(f"{file.name} is recognised by its name, so it has to keep it.")
+        raise GlucoscopeError(Message("{file} is recognised by its name, so it has to keep it.", file=file.name))
     with workspace.library.changing() as change:
         if change.file(file.id) == file:
             change.save_file(renamed)

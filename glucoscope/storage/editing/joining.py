@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.record import Record
 from glucoscope.storage.annotations import merge_annotations
@@ -31,8 +32,11 @@ def name_person(workspace: Workspace, person_id: str, name: str) -> str:
     known, arriving = (stored_subjects(workspace.parsed, library.files(one)) for one in (namesake.id, person_id))
     if clash_with(known, arriving):
         raise GlucoscopeError(
-            f"These readings contradict {namesake.name}’s of the same hours, so they were not added to them. "
-            "Give another name, or check the time zone on the receipt."
+            Message(
+                "These readings contradict the ones that {name} has for the same hours, so they were not "
+                "added. Give another name, or check the time zone of the file.",
+                name=namesake.name,
+            )
         )
     merge_into(workspace, person_id, namesake.id)
     return namesake.id
@@ -67,7 +71,7 @@ def move_file(workspace: Workspace, file_id: str, target_id: str) -> None:
     with workspace.library.changing() as change:
         file = change.file(file_id)
         if file is None or file.site:
-            raise GlucoscopeError("This file cannot be moved. It may have been deleted.")
+            raise GlucoscopeError(Message("This file cannot be moved. It may have been deleted."))
         _check_pair(change, file.person_id, target_id)
         going = _records(workspace, [file])
         staying = _records(workspace, [other for other in change.files(file.person_id) if other != file])
@@ -80,7 +84,7 @@ def move_file(workspace: Workspace, file_id: str, target_id: str) -> None:
 def _check_pair(change: Change, source_id: str, target_id: str) -> None:
     people = {person.id for person in change.people() if not person.is_study}
     if source_id == target_id or not {source_id, target_id} <= people:
-        raise GlucoscopeError("Choose another person in the library.")
+        raise GlucoscopeError(Message("Choose another person in the library."))
 
 
 def _drop_doubled_sites(workspace: Workspace, change: Change, source_id: str, target_id: str) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.core.language.message import Message
 from glucoscope.core.record import Record
 from glucoscope.core.rows import digest_of
 from glucoscope.core.trials import ResponseTrials
@@ -107,7 +108,13 @@ def _plain_tables(change: Change, subjects: dict[StoredFile, Subject]) -> dict[S
         digest = change.originals.keep(io.BytesIO(to_csv(_own_table(data)).encode()))
         copy = read_file(change.originals.path(digest), Answers()).subjects[0] if len(data.rows) else None
         if copy is None or len(assemble(name, [copy]).rows) != len(data.rows):
-            raise StorageError(f"{name} shares {file.name}, and could not be taken out of it whole. Delete them first.")
+            raise StorageError(
+                Message(
+                    "{name} shares {file} with others, and could not be taken out of it completely. Delete them first.",
+                    name=name,
+                    file=file.name,
+                )
+            )
         new_files[file] = replace(file, name=f"{name}.csv", original=digest, subject=copy.key, answers=Answers())
     return new_files
 

@@ -18,6 +18,8 @@ from typing import IO, TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
+from glucoscope.core.language.stored import from_json, to_json
 from glucoscope.folders import DAY_S, HOUR_S, erase, idle_s, our_folders, private, replacing
 from glucoscope.jobs import memory
 from glucoscope.readers.limits import MB
@@ -41,6 +43,7 @@ _ARRIVING = "arriving-"
 _BLOCK_BYTES = 4 * MB
 _STALLED_AFTER_S = HOUR_S
 _TIDYING_WAITS_S = 1
+_MAY_BE_MESSAGES = ("name", "refusal")  # of an Upload
 
 
 class State(StrEnum):
@@ -148,7 +151,7 @@ class Batches:
             try:
                 return _load(self.folder(batch_id) / _RECORD)
             except FileNotFoundError:
-                raise GlucoscopeError("These files are no longer waiting.") from None
+                raise GlucoscopeError(Message("These files are no longer waiting.")) from None
 
     @contextmanager
     def locked(self, timeout_s: float = -1) -> Iterator[None]:
@@ -164,13 +167,13 @@ class Batches:
 
     def folder(self, batch_id: str) -> Path:
         if not re.fullmatch(self._ids, batch_id):
-            raise GlucoscopeError("There is no such upload.")
+            raise GlucoscopeError(Message("There is no such upload."))
         return self.root / batch_id
 
     def announce(self, batch_id: str, files: Sequence[tuple[str, int]], to: str) -> list[int]:
         """Note the names and sizes of the files to come. Gives the places of those that are worth sending."""
         if len(files) > MOST_FILES:
-            raise GlucoscopeError(f"Add at most {MOST_FILES} files at a time, or zip them.")
+            raise GlucoscopeError(Message("Add at most {most} files at a time, or zip them.", most=MOST_FILES))
         self.workspace.space.claim(0)
         target = self.workspace.library.named(to)
         self.clear_good_news()
@@ -187,7 +190,7 @@ class Batches:
                     self.workspace.space.claim(bytes_to_come + size)
                     bytes_to_come += size
                 except GlucoscopeError as refusal:
-                    batch.refuse([upload], str(refusal))
+                    batch.refuse([upload], refusal.message)
         return [upload.number for upload in batch.in_state(State.EXPECTED)]
 
     def receive(self, batch_id: str, name: str, stream: IO[bytes], size: int | None) -> None:
@@ -201,7 +204,9 @@ class Batches:
             self._arrived(batch_id, upload.number, arriving)
         except GlucoscopeError as error:
             with self.editing(batch_id) as batch:
-                batch.refuse([one for one in batch.in_state(State.EXPECTED) if one.number == upload.number], str(error))
+                batch.refuse(
+                    [one for one in batch.in_state(State.EXPECTED) if one.number == upload.number], error.message
+                )
             raise
         finally:
             erase(arriving)
@@ -217,7 +222,7 @@ class Batches:
             batch = Batch(batch_id, time.time(), account=acting_account()) if is_new else self.get(batch_id)
             yield batch
             with replacing(folder / _RECORD) as record:
-                record.write(json.dumps(asdict(batch)).encode())
+                record.write(_stored(batch))
             self._erase_finished_files(batch)
 
     def discard(self, batch_id: str) -> None:
@@ -227,7 +232,7 @@ class Batches:
             if not (folder / _RECORD).exists():
                 return
             with self.editing(batch_id) as batch:
-                batch.give_up("You discarded it.")
+                batch.give_up(Message("You discarded it."))
             erase(folder)
 
     def clear_news(self) -> None:
@@ -278,7 +283,7 @@ class Batches:
             self.discard(seen.id)
         elif not seen.is_over and idle > WAITS_FOR_S and not seen.is_from_home:
             with self.editing(seen.id) as batch:
-                batch.give_up("It waited for a day, and our copy was then erased. Drop it again.")
+                batch.give_up(Message("It waited for a day, and our copy was then erased. Add it again."))
         else:
             self._erase_finished_files(seen)
 
@@ -297,7 +302,7 @@ class Batches:
                 target.write(block)
                 target.flush()
             if size is not None and target.tell() != size:
-                raise GlucoscopeError("The upload was cut short. Try again.")
+                raise GlucoscopeError(Message("The upload was cut short. Try again."))
 
     def _arrived(self, batch_id: str, number: int, arriving: Path) -> None:
         with self.editing(batch_id) as batch:
@@ -317,7 +322,7 @@ def _expected(batch: Batch, name: str) -> Upload:
         if upload.name == name:
             return upload
     if batch.is_complete or len(batch.uploads) >= MOST_FILES:
-        raise GlucoscopeError("This upload takes no more files. Drop it again.")
+        raise GlucoscopeError(Message("This upload takes no more files. Add the file again."))
     batch.uploads.append(Upload(len(batch.uploads), name))
     return batch.uploads[-1]
 
@@ -325,11 +330,25 @@ def _expected(batch: Batch, name: str) -> Upload:
 def _check_size(size: int) -> None:
     if size > LARGEST_UPLOAD_BYTES:
         megabytes = LARGEST_UPLOAD_BYTES // MB
-        raise GlucoscopeError(f"The page takes files of up to {megabytes} MB. Use `glucoscope import` for this one.")
+        raise GlucoscopeError(
+            Message(
+                "The page takes files of up to {megabytes} MB. Use `glucoscope import` for this one.",
+                megabytes=megabytes,
+            )
+        )
+
+
+def _stored(batch: Batch) -> bytes:
+    stored = asdict(batch)
+    for upload in stored["uploads"]:
+        upload.update({name: to_json(upload[name]) for name in _MAY_BE_MESSAGES})
+    return json.dumps(stored).encode()
 
 
 def _load(path: Path) -> Batch:
     stored = json.loads(path.read_bytes())
+    for upload in stored["uploads"]:
+        upload.update({name: from_json(upload[name]) for name in _MAY_BE_MESSAGES})
     stored["uploads"] = [Upload(**upload) for upload in stored["uploads"]]
     stored["arrivals"] = [Arrival(**arrival) for arrival in stored["arrivals"]]
     return Batch(**stored)

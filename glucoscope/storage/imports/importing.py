@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.readers.contents import Subject
 from glucoscope.storage.editing.corrections import give_answers, share_zone
 from glucoscope.storage.editing.shared_files import keep_only_stored_people
@@ -96,7 +97,9 @@ class _People:
         if answer in self._groups and self._owners.get(answer) != NOBODY:
             return self.id_for(self._groups[answer])
         if group.is_food_alone:
-            raise GlucoscopeError(f"{group.file_names[0]} holds only food, so it cannot make a new person.")
+            raise GlucoscopeError(
+                Message("{file} holds only food, so it cannot make a new person.", file=group.file_names[0])
+            )
         if answer != NAMED_PERSON:
             return self._change.add_person(group.name, group.is_study)
         self._ids[NAMED_PERSON] = self._change.add_person(self._to, group.is_study)
@@ -129,14 +132,18 @@ def _check_target(workspace: Workspace, change: Change, files: Sequence[ReadFile
     target = change.named(clean_name(name))
     is_demo = target is None and workspace.named(name) is not None
     if is_demo or (target and target.is_study and target.has_files):
-        raise GlucoscopeError("Files cannot be added to the demo or to a study.")
+        raise GlucoscopeError(Message("Files cannot be added to the demo or to a study."))
     for file in files:
         subjects = file.contents.subjects
         if len(subjects) > 1:
-            raise GlucoscopeError(f"{file.contents.name} holds several people, so it cannot be added to one person.")
+            raise GlucoscopeError(
+                Message("{file} holds several people, so it cannot be added to one person.", file=file.contents.name)
+            )
         fits_target = target is None or target.is_study == subjects[0].is_study
         if not fits_target or (subjects[0].is_study and len(files) > 1):
-            raise GlucoscopeError(f"{file.contents.name} cannot be added: a response-time study stands on its own.")
+            raise GlucoscopeError(
+                Message("{file} is a response-time study, so it cannot be added to a person.", file=file.contents.name)
+            )
 
 
 def _keep_original(change: Change, file: ReadFile) -> _Original:

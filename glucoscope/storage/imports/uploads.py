@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Question, UnreadableError, describe_fault
+from glucoscope.core.language.message import Message
 from glucoscope.jobs import memory
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.contents import FileContents
@@ -28,8 +29,9 @@ from glucoscope.storage.workspace import Workspace
 
 ZONE_ASKED = f"{TIMEZONE}:"
 
-_LEFT_OUT = "You left it out."
-_UNNAMED = "A file"
+_LEFT_OUT = Message("You left it out.")
+# Translators: in place of a file name that held the name of someone who was deleted.
+_UNNAMED = Message("A file")
 
 
 @dataclass
@@ -63,7 +65,7 @@ def _read_all(workspace: Workspace, batch: Batch) -> BatchStatus:
         except OpenQuestionError as error:
             status.asking.append((upload, error.question))
         except UnreadableError as error:
-            status.unreadable.append((upload, str(error)))
+            status.unreadable.append((upload, error.message))
     return status
 
 
@@ -71,7 +73,7 @@ def go_on(workspace: Workspace, batch_id: str, is_inbox: bool = False) -> Batch:
     """With the files that have arrived."""
     with Batches(workspace, is_inbox).editing(batch_id) as batch:
         batch.is_complete = True
-        missing = "It did not arrive. Drop it again; if it is a folder, zip it or choose the files inside."
+        missing = Message("It did not arrive. Add it again. If it is a folder, zip it or choose the files inside.")
         batch.refuse(batch.in_state(State.EXPECTED), missing)
         _add_if_ready(workspace, batch, is_accepted=True)
     return batch
@@ -135,7 +137,7 @@ def _erase_among(batches: Batches, person: StoredPerson) -> None:
                     bears_their_name = bool(own_keys & names_within(upload.name))
                     is_recognised = batches.path(batch, upload) in recognised or (is_for_anyone and bears_their_name)
                     if is_for_them or is_recognised:
-                        batch.refuse([upload], "The person whom it was for has been deleted.")
+                        batch.refuse([upload], Message("The person it was for has been deleted."))
                         upload.name = _UNNAMED if bears_their_name else upload.name
                 if is_for_them:
                     batch.person_id = batch.new_name = ""
@@ -169,7 +171,7 @@ def _add_if_ready(workspace: Workspace, batch: Batch, is_accepted: bool = False)
     except GlucoscopeError as error:
         if batch.is_from_home:
             raise  # staff have no copy to drop again
-        batch.give_up(str(error))
+        batch.give_up(error.message)
         return
     batch.account = acting_account()
     stored = {one.file.taken_from.partition(":")[0] or one.file.original for one in added}
@@ -215,7 +217,9 @@ def _read_once(path: Path, name: str, answers: Answers) -> FileContents:
         except GlucoscopeError as error:
             return error.with_traceback(None)
         except Exception as error:  # one file must not hold up the others for ever
-            return UnreadableError(f"Glucoscope failed on it ({describe_fault(error)}). Please report this.")
+            return UnreadableError(
+                Message("Glucoscope failed on it ({fault}). Please report this.", fault=describe_fault(error))
+            )
 
     result = memory.remember(str(path), ascii(given(answers)), outcome)
     if isinstance(result, GlucoscopeError):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 from glucoscope.folders import idle_s
 from glucoscope.readers.tables.archives import is_hidden
 from glucoscope.storage.imports import uploads
@@ -36,13 +37,13 @@ def watched_folders(library: Queries) -> list[WatchedFolder]:
 def watch(workspace: Workspace, person_id: str, folder: str) -> None:
     """What is in it already is left alone: it may be anyone's."""
     if workspace.is_hosted:
-        raise GlucoscopeError("This server watches no folders. Run Glucoscope on your own computer for that.")
+        raise GlucoscopeError(Message("This server watches no folders. Run Glucoscope on your own computer for that."))
     path = _folder_named(folder)
     with workspace.library.changing() as change:
         if not any(person.id == person_id and not person.is_study for person in change.people()):
-            raise GlucoscopeError("Only a person in the library can have a watched folder.")
+            raise GlucoscopeError(Message("Only a person in the library can have a watched folder."))
         if any(other.path == path and other.person_id != person_id for other in watched_folders(change)):
-            raise GlucoscopeError("That folder is watched for someone else. Give each person their own.")
+            raise GlucoscopeError(Message("That folder is watched for someone else. Give each person their own."))
         change.watch_folder(person_id, str(path), _marks(path))
 
 
@@ -90,7 +91,7 @@ def _folder_named(text: str) -> Path:
         path = Path(text.strip().strip('"')).expanduser()
         if path.is_absolute() and path.is_dir():
             return path.resolve()
-    raise GlucoscopeError("There is no such folder. Give its full path, such as ~/Documents/Exports.")
+    raise GlucoscopeError(Message("There is no such folder. Give its full path, such as ~/Documents/Exports."))
 
 
 def _marks(folder: Path) -> Marks:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qs, urlsplit
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.language.message import Message
 
 _OWN_NETWORKS = [
     ipaddress.ip_network(network)
@@ -17,9 +18,10 @@ _PAGE_PATH = re.compile(
     r"/(api|api3?-docs|admin|clock|food|pebble|profile|report|split)(/.*)?$|/[^/]*\.html$", re.IGNORECASE
 )
 
-TOKEN_STEPS = (
-    "To make a read-only token, open your site's menu and choose Admin Tools, then Add new Subject. "
-    "Give it a name and the role “readable”, save it, and copy its Access Token."
+# Translators: "Admin Tools", "Add new Subject", "readable" and "Access Token" are Nightscout's own words.
+TOKEN_STEPS = Message(
+    "To make a read-only token, open your site's menu and choose Admin Tools, then Add new "
+    "Subject. Give it a name and the role “readable”, save it, and copy its Access Token."
 )
 
 
@@ -42,9 +44,14 @@ class Address:
         except ValueError:
             is_usable = False
         if not is_usable or re.search(r"\s", text):
-            raise SiteError("That is not a web address. Give the one at which you open your site.")
+            raise SiteError(Message("That is not a web address. Give the address that you use to open your site."))
         if "@" in parts.netloc:
-            raise SiteError(f"That address holds the API secret. Give the plain address, and a token. {TOKEN_STEPS}")
+            raise SiteError(
+                Message(
+                    "That address holds the API secret. Give the address without it, and a token. {steps}",
+                    steps=TOKEN_STEPS,
+                )
+            )
         path = _PAGE_PATH.sub("", parts.path).rstrip("/")
         token = parse_qs(parts.query).get("token", [""])[0]
         return cls(f"{parts.scheme}://{parts.netloc.lower()}{path}", token)
@@ -60,7 +67,9 @@ class Address:
     def check(self) -> None:
         """Before every contact, since a name can come to stand for another address."""
         if not self.is_encrypted and not _is_on_own_network(self.host):
-            raise SiteError("Plain HTTP is only for this computer and your own network. Use the https:// address.")
+            raise SiteError(
+                Message("Plain HTTP is only for this computer and your own network. Use the https:// address.")
+            )
 
 
 def _is_on_own_network(host: str) -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 
 import httpx
 
+from glucoscope.core.language.message import Message
 from glucoscope.storage.sites.address import TOKEN_STEPS, Address, SiteError
 
 Document = dict[str, Any]
@@ -21,10 +22,11 @@ SILENCE_S = 40
 LONGEST_ANSWER_S = 120
 LARGEST_ANSWER_BYTES = 100_000_000
 
-_NOT_NIGHTSCOUT = "That address answers, but not as a Nightscout site does."
-_TOKEN_REFUSED = "The site refused the token, so connect with another."
-_CLOSED = "The site is closed, so connect with a token."
-_TOO_SLOW = "The site is too slow to answer. Try again later."
+_NOT_NIGHTSCOUT = Message("That address answers, but not as a Nightscout site does.")
+TOKEN_REFUSED = Message("The site refused the token. Connect with another one. {steps}", steps=TOKEN_STEPS)
+SITE_CLOSED = Message("The site is closed to visitors. Connect with a token. {steps}", steps=TOKEN_STEPS)
+_CUT_OFF = Message("The site's answer was cut off. Try again later.")
+_TOO_SLOW = Message("The site is too slow to answer. Try again later.")
 
 _trusted_certificates = cache(httpx.create_ssl_context)  # loading them takes longer than a request
 
@@ -53,7 +55,9 @@ class Client:
     def documents(self, collection: str, query: Mapping[str, str | int]) -> list[Document]:
         answer = self._get(f"{collection}.json", query)
         if answer is None:
-            raise SiteError("The site answered “null”, as it does when its database has a fault. Try again later.")
+            raise SiteError(
+                Message("The site answered “null”, as it does when its database has a fault. Try again later.")
+            )
         if not isinstance(answer, list) or not all(isinstance(document, dict) for document in answer):
             raise SiteError(_NOT_NIGHTSCOUT)
         return answer
@@ -70,30 +74,34 @@ class Client:
         except httpx.ConnectError as error:
             raise SiteError(_why_unreachable(error)) from None
         except httpx.HTTPError:
-            raise SiteError("The site's answer was cut off. Try again later.") from None
+            raise SiteError(_CUT_OFF) from None
         try:
             return json.loads(content)
         except (ValueError, RecursionError):
             was_cut = content.lstrip().startswith((b"[", b"{"))
-            raise SiteError("The site's answer was cut off. Try again later." if was_cut else _NOT_NIGHTSCOUT) from None
+            raise SiteError(_CUT_OFF if was_cut else _NOT_NIGHTSCOUT) from None
 
     def _check_status(self, response: httpx.Response) -> None:
         status = response.status_code
         if status == HTTPStatus.UNAUTHORIZED:
-            cause = _TOKEN_REFUSED if "api-secret" in self.http.headers else _CLOSED
-            raise TokenRefusedError(f"{cause} {TOKEN_STEPS}")
+            raise TokenRefusedError(TOKEN_REFUSED if "api-secret" in self.http.headers else SITE_CLOSED)
         if status == HTTPStatus.FORBIDDEN:  # never Nightscout's own answer
             raise SiteError(
-                "The site's host turned us away (HTTP 403), as it does while a site is stopped or over its quota. "
-                "Try again later."
+                Message(
+                    "The site's host refused to answer (HTTP 403). This happens while a site is stopped or has "
+                    "used up its quota. Try again later."
+                )
             )
         if response.is_redirect:
             raise SiteError(
-                "The site sends us on to another address, which is never followed. "
-                "Give the address at which a browser ends up, with https:// if it has that."
+                Message(
+                    "The site sends visitors on to another address, and Glucoscope does not follow. Open the site "
+                    "in a browser, and give the address that the browser then shows, with https:// if it has "
+                    "that."
+                )
             )
         if response.is_server_error or status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise SiteError(f"The site is down or busy (HTTP {status}). Try again later.")
+            raise SiteError(Message("The site is down or busy (HTTP {status}). Try again later.", status=status))
         if status != HTTPStatus.OK:
             raise SiteError(_NOT_NIGHTSCOUT)
 
@@ -104,7 +112,7 @@ class Client:
             self.check_cancelled()
             content += block
             if len(content) > LARGEST_ANSWER_BYTES:
-                raise SiteError("The site's answer does not end, so it was given up.")
+                raise SiteError(Message("The site's answer does not end, so Glucoscope stopped reading it."))
             if time.monotonic() > deadline:
                 raise SiteError(_TOO_SLOW)
         return content
@@ -125,7 +133,9 @@ def client_for(address: Address, token: str, check_cancelled: Callable[[], None]
             trust_env=False,
         )
     except httpx.InvalidURL:
-        raise SiteError("That is not a web address. Give the one at which you open your site.") from None
+        raise SiteError(
+            Message("That is not a web address. Give the address that you use to open your site.")
+        ) from None
     with http:
         yield Client(http, check_cancelled)
 
@@ -133,6 +143,6 @@ def client_for(address: Address, token: str, check_cancelled: Callable[[], None]
 def _why_unreachable(error: BaseException | None) -> str:
     while error is not None:
         if isinstance(error, ssl.SSLCertVerificationError):
-            return "The site's certificate cannot be trusted, so nothing was sent to it."
+            return Message("The site's certificate cannot be trusted, so nothing was sent to it.")
         error = error.__cause__ or error.__context__
-    return "The site cannot be reached. Check the address and your connection."
+    return Message("The site cannot be reached. Check the address and your connection.")

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, Question
+from glucoscope.core.language.message import Message
 from glucoscope.readers.zones import check_zone
 from glucoscope.storage.editing.corrections import TIMEZONE, give_answers
 from glucoscope.storage.queries import Change, clean_name, earlier_zone
@@ -23,9 +24,9 @@ from glucoscope.storage.sites.connection import (
 from glucoscope.storage.sites.profiles import PROFILES
 from glucoscope.storage.workspace import Workspace
 
-HOSTED_CONNECTS_TO_NOTHING = (
-    "This server connects to nothing: it would have to hold your token, and could be made to fetch any address. "
-    "Run Glucoscope on your own computer to connect a site."
+HOSTED_CONNECTS_TO_NOTHING = Message(
+    "This server connects to nothing. It would have to keep your token, and anyone could make it "
+    "open any address. Run Glucoscope on your own computer to connect a site."
 )
 
 _TOKEN = re.compile(r"(\w*-)*[0-9a-f]{16,}", re.ASCII)  # a name and a digest, or a digest alone
@@ -46,15 +47,21 @@ def connect(workspace: Workspace, url: str, token: str, name: str, timezone: str
     is_new_token = bool(token) and token != _stored_token(workspace, name)
     if is_new_token and not _TOKEN.fullmatch(token):
         raise SiteError(
-            "That is not a token, which looks like name-0123456789abcdef. "
-            f"The API secret is not taken, because it can change and delete the site's data. {TOKEN_STEPS}"
+            Message(
+                "That is not a token. A token looks like name-0123456789abcdef. The API secret is not "
+                "accepted, because it can change and delete the site's data. {steps}",
+                steps=TOKEN_STEPS,
+            )
         )
     with client_for(address, token) as client:
         client.check_is_nightscout()
         if is_new_token and client.may_write():
             raise SiteError(
-                "That is an administrator's token or the API secret. It can change and delete the site's data, "
-                f"so it was not stored. An open site needs no token. {TOKEN_STEPS}"
+                Message(
+                    "That is an administrator's token or the API secret. It can change and delete the site's "
+                    "data, so it was not stored. An open site needs no token. {steps}",
+                    steps=TOKEN_STEPS,
+                )
             )
         zone = zone or _earlier_zone(workspace, name) or _zone_of_profile(client)
     with workspace.library.changing() as change:
@@ -101,10 +108,10 @@ def _check_person(workspace: Workspace, name: str, address: Address) -> None:
     if entry is None:
         return
     if entry.is_study or workspace.library.named(name) is None:
-        raise SiteError("A site cannot be connected to the demo or to a study. Choose another name.")
+        raise SiteError(Message("A site cannot be connected to the demo or to a study. Choose another name."))
     earlier = connection_of(workspace.library, entry.id)
     if earlier and earlier.url != address.url:
-        raise SiteError(f"{entry.name} is connected to another site. Disconnect that one first.")
+        raise SiteError(Message("{name} is connected to another site. Disconnect that one first.", name=entry.name))
 
 
 def _stored_token(workspace: Workspace, name: str) -> str:
@@ -130,14 +137,18 @@ def _zone_of_profile(client: Client) -> str:
     if "/" in stated and not stated.casefold().startswith("etc/"):
         with suppress(GlucoscopeError):
             return check_zone(stated).key
-    text = "Which time zone does this person live in? The site holds only UTC times, and its profile names no place."
+    text = _zone_question(stated)
     option = "--timezone ZONE, such as Europe/London"
-    raise OpenQuestionError(Question(TIMEZONE, text + _offset_hint(stated), option, ()))
+    raise OpenQuestionError(Question(TIMEZONE, text, option, ()))
 
 
-def _offset_hint(stated: str) -> str:
+def _zone_question(stated: str) -> Message:
     """The sign in such a name is the reverse of the usual one."""
+    question = Message(
+        "Which time zone does this person live in? The site holds only UTC times, and its profile names no place."
+    )
     _, prefix, hours = stated.upper().partition("ETC/GMT")
     if not prefix or not hours.lstrip("+-").isdigit():
-        return ""
-    return f" It says UTC{-int(hours):+d}."
+        return question
+    # Translators: "It" is the site's profile.
+    return Message("{question} It says {offset}.", question=question, offset=f"UTC{-int(hours):+d}")

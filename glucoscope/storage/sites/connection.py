@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 
+from glucoscope.core.language.stored import from_json, to_json
 from glucoscope.folders import private, replacing
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import Change, Queries, StoredFile, earlier_zone
@@ -37,6 +38,7 @@ class Progress:
     @classmethod
     def parse(cls, text: str) -> "Progress":
         stored = json.loads(text)
+        stored["problem"] = from_json(stored.get("problem", ""))
         return cls(Cursors(**stored.pop("cursors")), **stored)
 
 
@@ -60,7 +62,8 @@ class Connection:
         return earlier_zone(self.parts(library)) or self.timezone
 
     def save(self, change: Change) -> None:
-        change.save_site(self.person_id, self.url, self.timezone, asdict(self.progress))
+        progress = asdict(self.progress) | {"problem": to_json(self.progress.problem)}
+        change.save_site(self.person_id, self.url, self.timezone, progress)
 
 
 def connections(library: Queries) -> list[Connection]:

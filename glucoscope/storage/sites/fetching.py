@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from filelock import FileLock, Timeout
 
 from glucoscope.core.errors import GlucoscopeError, describe_fault
+from glucoscope.core.language.message import Message
 from glucoscope.folders import DAY_S, private
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import Change
@@ -43,17 +44,18 @@ PROFILES_EVERY_S = DAY_S
 FEW_PROFILES = 100  # fewer than this are all rechecked at every turn
 
 _ROOM_FOR_NEW = 30  # documents, in the first page of a refresh
-_NOT_CONNECTED = "This person has no connected site."
+STOPPED = Message("Stopped. What has arrived is kept, and the next refresh goes on from there.")
+_NOT_CONNECTED = Message("This person has no connected site.")
 
 
 class CancelledError(SiteError):
     def __init__(self) -> None:
-        super().__init__("Stopped. What has arrived is kept, and the next refresh goes on from there.")
+        super().__init__(STOPPED)
 
 
 class BusyError(SiteError):
     def __init__(self) -> None:
-        super().__init__("This site is being fetched already.")
+        super().__init__(Message("This site is being fetched already."))
 
 
 @dataclass
@@ -139,9 +141,11 @@ def _note_ending(library: Library, connection: Connection, error: Exception | No
             progress.problem = ""
             progress.succeeded_at = progress.tried_at
         elif isinstance(error, GlucoscopeError):
-            progress.problem = str(error)
+            progress.problem = error.message
         else:
-            progress.problem = f"Glucoscope failed unexpectedly ({describe_fault(error)}). Please report this."
+            progress.problem = Message(
+                "Glucoscope failed unexpectedly ({fault}). Please report this.", fault=describe_fault(error)
+            )
 
 
 class _Run:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from glucoscope.core.language.message import Message
 from glucoscope.folders import DAY_S
 from glucoscope.storage.sites.address import SiteError
 from glucoscope.storage.sites.client import Client, Document
@@ -23,7 +24,7 @@ MOST_PAGES = 10_000
 
 _LARGEST_PAGE_FACTOR = 16
 _EPOCH_FIELD = "date"
-_NO_END = "The site keeps sending records that were not asked for, so it was given up."
+_NO_END = Message("The site keeps sending records that were not asked for, so Glucoscope stopped.")
 
 
 class Timed(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import chain
 
+from glucoscope.core.language.message import Message
 from glucoscope.folders import DAY_S
 from glucoscope.storage.library import Library
 from glucoscope.storage.queries import Change, Queries
@@ -37,7 +38,7 @@ class Parts:
         if digest is None:
             return []
         if not self.library.originals.is_whole(digest):
-            raise SiteError("What was stored from this site is damaged. Connect the site again to mend it.")
+            raise SiteError(Message("What was stored from this site is damaged. Connect the site again to repair it."))
         return json.loads(gzip.decompress(self.library.originals.path(digest).read_bytes()))
 
     def load_around(self, index: Queries, collection: Collection, stretch: Stretch) -> Loaded:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from glucoscope.core.language.message import Message
 from glucoscope.storage.sites.address import SiteError
 from glucoscope.storage.sites.client import Client, Document
 from glucoscope.storage.sites.losses import lost_wholesale
@@ -23,7 +24,9 @@ def updated_profiles(client: Client, stored: Sequence[Document], rechecks_all: b
         is_whole = len(fetched) < count
         if is_whole or (not rechecks_all and id_of(fetched[-1]) in known_ids):
             return _merged(stored, fetched, is_whole)
-    raise SiteError(f"The site has {_COUNTS[-1]:,} profiles or more, which is more than Glucoscope takes.")
+    raise SiteError(
+        Message("The site has {most:,} profiles or more. That is too many for Glucoscope.", most=_COUNTS[-1])
+    )
 
 
 def _merged(stored: Sequence[Document], fetched: Sequence[Document], is_whole: bool) -> list[Document]:

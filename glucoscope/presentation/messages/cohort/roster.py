@@ -3,7 +3,7 @@
 from glucoscope.cohort.roster_plan import KnownPatient, PlannedRow, RosterPlan
 from glucoscope.presentation.messages import patient as patient_words
 from glucoscope.presentation.messages.review.notation import NOTHING
-from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
 
 HELP = N_(
     "A roster is a table of patients. With the columns “record number” and “name”, it adds new patients and updates "
@@ -31,7 +31,7 @@ def namesakes(plan: RosterPlan) -> str:
 
 
 def who(row: PlannedRow) -> str:
-    return (row.before or row.after).patient.name
+    return translated((row.before or row.after).patient.name)
 
 
 def what(row: PlannedRow) -> str:
