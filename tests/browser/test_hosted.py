@@ -29,7 +29,7 @@ def server(tmp_path):
 def test_two_browsers_on_two_workers_never_see_each_other_or_the_owner(new_page, server):
     ours = new_page(server.url)
     visit(ours, "/data")
-    expect(ours.locator("#adding")).to_contain_text("erased after 24 idle hours")
+    expect(ours.locator("#adding")).to_contain_text("erased after 24 hours without a visit")
     (cookie,) = (cookie for cookie in ours.context.cookies() if cookie["name"] != "glucoscope-browser")
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
     add_files(ours, Secretname=table_text(wander(2, 1)))

@@ -19,7 +19,7 @@ def test_files_find_their_person_by_evidence_by_choice_and_by_name(own_server, n
     go_on = page.get_by_role("button", name="Go on")
     visit(page, "/data")
     add_files(page, Ann=varied(5000, 5100), later=varied(5080, 5200), Kim=with_doses(wander(2, 1), 4))
-    expect(outcome).to_contain_text("Are these files one person’s?")
+    expect(outcome).to_contain_text("Do these files belong to one person?")
     go_on.click()
     expect(outcome).to_contain_text("Added to Ann.")
 

@@ -17,7 +17,7 @@ MARCH_18_2024_S = 1_710_720_000
         (0, 0, []),
         (1, 1, ["This brings 1 new reading."]),
         (1200, 0, ["Of 1,200 readings, none is new."]),
-        (1200, 1, ["Of 1,200 readings, 1 is new. The others count once."]),
+        (1200, 1, ["Of 1,200 readings, 1 is new. The others were there already, and are not counted twice."]),
     ],
 )
 def test_what_a_file_brought(readings, new, said):
@@ -39,5 +39,8 @@ def test_how_a_fetch_is_going_and_how_it_ended():
 
 
 def test_several_files_that_hold_up_a_person_are_counted():
-    assert holdups.waiting(("a", "b")) == ("2 files wait for your answer.", "Their data are not shown until then.")
+    assert holdups.waiting(("a", "b")) == (
+        "2 files wait for your answer.",
+        "Their data are not shown until you answer.",
+    )
     assert holdups.refused(("a", "b"))[0] == "2 files from the watched folder were not added."

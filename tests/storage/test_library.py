@@ -63,7 +63,7 @@ def test_imports_side_by_side_make_one_person(shelf, workspace):
     ("content", "to", "cause"),
     [
         (several_people(a=[100, 101], b=[110, 111]), "first", "several people"),
-        (STUDY, "first", "stands on its own"),
+        (STUDY, "first", "is a response-time study"),
         (table_text([120], start=30), "study", "demo or to a study"),
         (table_text([120], start=30), "Pen user (simulated)", "demo or to a study"),
         (table_text([120], start=30), " \n", "cannot be empty"),

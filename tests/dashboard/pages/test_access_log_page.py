@@ -132,11 +132,11 @@ def test_the_page_filters(shelf, merged):
         with acting_as(ANA):
             return access_log.whole_log(View(shelf.workspace, {f"log-{key}": parameters[key] for key in parameters}))
 
-    assert page().title == "5 entries"
+    assert page().title == "5 log entries"
     assert page(user=key_for("ben")).tables[0][1][1:] == ["ben", "Viewed", f"No longer here ({merged})", ""]
-    assert [page(action="add_account").title, page(person=merged).title] == ["2 entries"] * 2
+    assert [page(action="add_account").title, page(person=merged).title] == ["2 log entries"] * 2
     today = f"{pd.Timestamp.now('UTC'):%Y-%m-%d}"
-    assert (page(until=today).title, page(until="2020-01-01").title) == ("5 entries", "No entries")
+    assert (page(until=today).title, page(until="2020-01-01").title) == ("5 log entries", "No log entries")
 
 
 def test_the_command_filters_and_is_logged_itself(merged):

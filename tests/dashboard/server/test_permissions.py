@@ -177,7 +177,7 @@ def test_a_member_sees_no_button_that_is_an_administrators(shelf):
             drawn = [card.draw(View(shelf.workspace)) for card in data.PAGE.contents]
         return {words_of(node) for node in walk(drawn) if type(node).__name__ == "Button"}
 
-    assert buttons(ANA) - buttons(BEN) == {"Delete", "Merge", "Move", "Connect", "Watch it"}
+    assert buttons(ANA) - buttons(BEN) == {"Delete", "Merge", "Move", "Connect", "Watch this folder"}
     with acting_as(BEN):
         assert downloads.download_button("people") is None
 

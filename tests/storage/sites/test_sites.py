@@ -282,7 +282,7 @@ def test_neither_a_redirect_nor_a_proxy_takes_the_token_elsewhere(workspace, sit
         monkeypatch.setenv("ALL_PROXY", other.url)
         monkeypatch.setenv("NO_PROXY", "")
         site.fault = lambda handler: handler.send(307, "", Location=f"{other.url}{handler.path}")
-        with pytest.raises(SiteError, match="never followed"):
+        with pytest.raises(SiteError, match="does not follow"):
             connect(workspace, site.url, TOKEN, "Kim")
     assert (len(site.requests), other.requests) == (1, [])
 
