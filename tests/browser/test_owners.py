@@ -25,10 +25,10 @@ def test_files_find_their_person_by_evidence_by_choice_and_by_name(own_server, n
 
     page.locator("#add-to").fill("Kim")
     add_files(page, other=with_doses(wander(2, 2, level=220), 9), diary=food_diary(600))
-    expect(outcome).to_contain_text("Its readings contradict Kim’s")
+    expect(outcome).to_contain_text("Its readings contradict the ones that Kim has")
     outcome.get_by_label("Add to someone else").first.check()
-    choose(outcome, "Whose other is", "Ann")
-    outcome.get_by_label("Add to Kim all the same").last.check()
+    choose(outcome, "The person that other belongs to", "Ann")
+    outcome.get_by_label("Add to Kim anyway").last.check()
     go_on.click()
     expect(outcome).to_contain_text("Added to Ann. This brings 576 new readings.")
 

@@ -47,7 +47,10 @@ def test_a_match_is_confirmed_at_a_terminal_and_only_pointed_out_in_a_script(
 
 def test_a_file_that_contradicts_the_record_is_not_added(add, run):
     add("a.csv", with_doses(wander(2, 1), 4), "--to", "P")
-    assert "contradict P’s" in add("b.csv", with_doses(wander(2, 2, level=220), 9), "--to", "P", status=2).err
+    assert (
+        "contradict the ones that P has"
+        in add("b.csv", with_doses(wander(2, 2, level=220), 9), "--to", "P", status=2).err
+    )
     converted = run("convert", "--person", "P").out
     assert (",bolus,4," in converted, ",bolus,9," in converted) == (True, False)
 

@@ -95,4 +95,4 @@ def _answer_in_words(topic: str, answer: str) -> str:
         return _("as you chose")
     if topic.endswith("_column") and answer == NO_COLUMN:
         return _("no column")
-    return _(_DATE_ORDERS[answer]) if topic == "date_order" else answer
+    return _(_DATE_ORDERS[answer]) if topic == "date_order" and answer in _DATE_ORDERS else answer

@@ -137,7 +137,7 @@ def test_a_contradiction_is_said_and_the_receipt_is_for_whoever_accepted(inbox, 
     bo, view = shelf.id_of("Bo"), View(shelf.workspace)
     batch = sent(inbox, bo, table_text(400 - wander(2, 1), start=300))
     with acting_as(BEN):
-        assert "contradict Bo’s" in waiting.from_home(view).words
+        assert "contradict the ones that Bo has" in waiting.from_home(view).words
         waiting.give(view, Fields(batch=batch.id, patient=bo, other=shelf.id_of("Quill")))
         waiting.accept(view, Fields(batch=batch.id, patient=shelf.id_of("Quill")))
         assert "Added to Quill." in waiting.from_home(view).words

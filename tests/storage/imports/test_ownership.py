@@ -328,7 +328,7 @@ def test_choosing_the_sensor_leaves_out_the_other_files_insulin_and_can_be_undon
 def test_a_name_that_exists_takes_no_files_that_contradict_it(shelf, workspace):
     shelf.add(KIMS, to="Kim")
     shelf.add(ANOTHERS, "other.csv")
-    with pytest.raises(GlucoscopeError, match="contradict Kim’s"):
+    with pytest.raises(GlucoscopeError, match="contradict the ones that Kim has"):
         name_person(workspace, shelf.id_of("other"), "Kim")
     assert shelf.names() == ["Kim", "other"]
 

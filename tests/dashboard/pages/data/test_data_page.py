@@ -29,7 +29,7 @@ def test_every_dropped_file_is_accounted_for_on_the_page(shelf, view):
     words = adding.adding(view()).words
     for said in ("bad: not added. The file is empty.", "Added to b>", "One question about entries.json"):
         assert said in words
-    for said in ("Waiting with it: treatments.json", "To be added to Kim.", "Not here yet: lost.csv"):
+    for said in ("Also waiting: treatments.json", "To be added to Kim.", "Not here yet: lost.csv"):
         assert said in words
 
 
