@@ -1,7 +1,8 @@
 """Files made from a View. A table says which settings and which version made it."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import flask
@@ -12,6 +13,9 @@ from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes
 from dashboard.server.permissions import Who, may, open_to, require
 from glucoscope import __version__
+from glucoscope.core.language.locales import DEFAULT_LOCALE
+from glucoscope.presentation.messages.amounts import CarbUnit, in_carb_unit
+from glucoscope.presentation.messages.languages import in_locale
 from glucoscope.presentation.messages.quality.cautions import disclosure
 from glucoscope.presentation.messages.translation import _
 from glucoscope.readers.export import to_csv
@@ -56,6 +60,13 @@ def download(name: str, who: Who | None = None) -> Callable[[Download], Download
         return make
 
     return register
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For making a data file, which is the same for every reader. A refusal in it must be a Message."""
+    with in_locale(DEFAULT_LOCALE), in_carb_unit(CarbUnit.GRAMS):
+        yield
 
 
 def download_button(name: str, text: str = "CSV", look: str = "quiet", label: str | None = None) -> Node:

@@ -18,7 +18,7 @@ from dash import ALL, MATCH, ClientsideFunction, Input, Output, Patch, State, ct
 from dash.exceptions import PreventUpdate
 
 from dashboard.components.cards import Card, Dialog, Part
-from dashboard.components.downloads import WHO_MAY_DOWNLOAD, cells_as_file
+from dashboard.components.downloads import WHO_MAY_DOWNLOAD, cells_as_file, in_english
 from dashboard.components.person_header import PERSON_HEADER
 from dashboard.components.view import PERSON, SHARED, View
 from dashboard.components.widgets import Node
@@ -107,8 +107,9 @@ def register(app: dash.Dash, pages: Sequence[Page], not_found: Page) -> None:
 
     @app.server.get("/download/card/<name>")
     @open_to("members")
+    @in_english()
     def send_tables(name: str) -> flask.Response:
-        """For a card with no download of its own: its tables as they stand on the page."""
+        """For a card with no download of its own: its tables as they stand on the English page."""
         if name not in cards:
             flask.abort(404)
         require(WHO_MAY_DOWNLOAD[f"card/{name}"])

@@ -13,7 +13,7 @@ from dashboard.components.widgets import (
     Node,
     attributes,
 )
-from dashboard.pages.people.cohort import COHORT, Everyone, keyed
+from dashboard.pages.people.cohort import COHORT, Everyone, attribute_options, keyed
 from glucoscope.backtest.across.model import TUNED_SUFFIX
 from glucoscope.backtest.across.ours import RETRAINED
 from glucoscope.backtest.backtest import USUAL_HORIZON_MIN
@@ -61,12 +61,12 @@ def _names(view: View) -> dict[str, str]:
 
 
 def _attributes(view: View) -> dict[str, str]:
-    return {_EVERYONE: _("Everyone together")} | keyed(Everyone.of(view).attributes)
+    return {_EVERYONE: _("Everyone together")} | attribute_options(Everyone.of(view).attributes)
 
 
 def _splits(view: View) -> dict[str, str]:
     """A column of the roster is the user's own table of folds."""
-    columns = keyed(Everyone.of(view).attributes)
+    columns = attribute_options(Everyone.of(view).attributes)
     return {
         _OWN_DAYS: _("Each person's own first days"),
         _IN_FOLDS: _("Other people, in folds"),
@@ -88,7 +88,7 @@ SPLIT = Choice("trained-on", N_("Trained on"), _splits, dropdown=True, cleared_b
 PEOPLE = PeoplePicker("compared-people", N_("Only these people"), _names, cleared_by=[COHORT.name])
 COMPARED = Choices("compared", N_("Models"), _models, default=(DEFAULT, "ar2", "smooth-ar"))
 AHEAD = Choice("ahead", N_("How far ahead"), _HORIZONS, default=str(USUAL_HORIZON_MIN))
-GROUPED_BY = Choice("grouped-by", N_("By"), _attributes, dropdown=True, cleared_by=[COHORT.name])
+GROUPED_BY = Choice("grouped-by", N_("Group by"), _attributes, dropdown=True, cleared_by=[COHORT.name])
 # Fitting a whole cohort is too much work to start unasked.
 STARTED = Switch("started", cleared_by=[COHORT.name, PEOPLE.name, COMPARED.name, SPLIT.name])
 MAP_PAGE = Pager("map-page", cleared_by=[COHORT.name, PEOPLE.name, COMPARED.name, SPLIT.name, AHEAD.name])
@@ -181,5 +181,8 @@ class Comparison:
 
     @property
     def groups(self) -> dict[str, str] | None:
-        attribute = keyed(self.everyone.attributes).get(self.view[GROUPED_BY])
-        return None if attribute is None else self.everyone.values_of(attribute)
+        return self.everyone.values_of(self.grouped_by) if self.grouped_by else None
+
+    @property
+    def grouped_by(self) -> str:
+        return keyed(self.everyone.attributes).get(self.view[GROUPED_BY], "")

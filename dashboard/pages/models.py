@@ -8,7 +8,7 @@ from dash import html
 
 from dashboard.components.cards import HIDDEN, Panel, block, card
 from dashboard.components.controls import Choice
-from dashboard.components.downloads import File, Table, download
+from dashboard.components.downloads import File, Table, download, in_english
 from dashboard.components.page import Page
 from dashboard.components.progress import is_stopped, job_status
 from dashboard.components.view import WHOLE_RECORD, View
@@ -16,6 +16,7 @@ from dashboard.components.widgets import (
     Node,
     field_row,
     go_button,
+    notice,
     small_print,
     table,
 )
@@ -47,6 +48,8 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.backtest import pooled as text
 from glucoscope.presentation.messages.backtest.across import same_person
+from glucoscope.presentation.messages.backtest.phrases import too_good_to_be_true
+from glucoscope.presentation.messages.cohort.attributes import value_label
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.backtest_manifest import BacktestPlan, backtest_manifest
 from glucoscope.storage.manifest import as_json
@@ -55,8 +58,8 @@ _PEOPLE_A_PAGE = 20
 _MOST_REPEATS_NAMED = 5
 _FULL_COLOUR_AT = 0.35  # this far from a ratio of 1
 _COLUMNS = (
-    *(N_("Model"), N_("Ratio"), N_("95% interval"), N_("People")),
-    *(N_("Wins"), N_("Worst person"), N_("Lows warned of"), N_("False warnings a day")),
+    *(N_("Model"), N_("Error ratio"), N_("95% interval"), N_("People")),
+    *(N_("Times best"), N_("Highest ratio"), N_("Lows warned of"), N_("False warnings a day")),
 )
 
 
@@ -85,14 +88,16 @@ def headline(view: View) -> Panel:
     best = comparison.summary.iloc[0]
     horizon_min = None if view[AHEAD] == NEXT_READING else int(view[AHEAD])
     finding = text.pooled_finding(best, label_of(best.model), horizon_min, comparison.unscored)
-    return Panel(*finding, body=[small_print(note) for note in _notes(comparison) if note])
+    return Panel(
+        *finding, body=[_too_good(comparison.summary), *(small_print(note) for note in _notes(comparison) if note)]
+    )
 
 
 @card(
     "pooled",
     N_("Each model"),
     method=text.method,
-    downloads={"pooled": "CSV", "backtest-manifest": N_("Manifest")},
+    downloads={"pooled": N_("Table (CSV)"), "backtest-manifest": N_("Manifest to repeat this (JSON)")},
     by_period=False,
     hidden=True,
 )
@@ -102,6 +107,8 @@ def models(view: View) -> Panel:
         return HIDDEN
     summary = pooled(comparison.at_horizon, comparison.groups)
     is_grouped = comparison.groups is not None
+    if is_grouped:
+        summary["group"] = [value_label(comparison.grouped_by, group) for group in summary.group]
     title = _("Best first in each group") if is_grouped else _("Best first")
     if not comparison.leaves_people_out:
         label = _("Models by group") if is_grouped else _("Models across people")
@@ -124,7 +131,7 @@ def _other_models(view: View) -> dict[str, str]:
 
 
 FIRST = Choice("model", N_("This model"), _scored_models, dropdown=True)
-SECOND = Choice("against", N_("Against"), _other_models, dropdown=True)
+SECOND = Choice("against", N_("Other model"), _other_models, dropdown=True)
 
 
 @card(
@@ -132,7 +139,7 @@ SECOND = Choice("against", N_("Against"), _other_models, dropdown=True)
     N_("Two models"),
     settings=lambda view: field_row(FIRST.labelled(view), SECOND.labelled(view)),
     method=text.difference_method,
-    downloads={"model-differences": "CSV"},
+    downloads={"model-differences": N_("Table (CSV)")},
     by_period=False,
     hidden=True,
 )
@@ -144,10 +151,12 @@ def difference(view: View) -> Panel:
     paired = differences(comparison.at_horizon[comparison.at_horizon.model.isin(pair)])
     if paired.empty:
         return Panel(_("Nobody has scores from both models"), empty=True)
-    return Panel(*text.difference_finding(paired[paired.model == pair[0]].iloc[0], *map(label_of, pair)))
+    row = paired[paired.model == pair[0]].iloc[0]
+    warning = notice("", text.too_good_in_pair(row.too_good), warning=True) if row.too_good else None
+    return Panel(*text.difference_finding(row, *map(label_of, pair)), body=warning)
 
 
-@card("map", N_("Person by model"), downloads={"standings": "CSV"}, by_period=False, hidden=True)
+@card("map", N_("Person by model"), downloads={"standings": N_("Table (CSV)")}, by_period=False, hidden=True)
 def person_map(view: View) -> Panel:
     comparison = _answered(view)
     if comparison is None:
@@ -156,8 +165,19 @@ def person_map(view: View) -> Panel:
     best_first = summary.model.tolist()
     ratios = ratio_map(comparison.at_horizon, best_first)
     shown, pager = MAP_PAGE.turn(view, ratios, _PEOPLE_A_PAGE)
+    too_good = comparison.at_horizon[comparison.at_horizon.too_good]
+    marked = set(zip(too_good.id, too_good.model, strict=True))
     rows = [
-        [name, *(_cell(comparison, person_id, name, model, row[model]) for model in best_first)]
+        [
+            name,
+            *(
+                [
+                    _cell(comparison, person_id, name, model, row[model]),
+                    small_print(_("Too good to be true")) if (person_id, model) in marked else None,
+                ]
+                for model in best_first
+            ),
+        ]
         for (person_id, name), row in shown.iterrows()
     ]
     best = summary.iloc[0]
@@ -170,12 +190,14 @@ def person_map(view: View) -> Panel:
 
 
 @download("pooled", who="admins")
+@in_english()
 def pooled_download(view: View) -> Table:
     comparison = Comparison.of(view)
     return Table(with_unknown(pooled(comparison.standings, comparison.groups).round(4)), _settings(comparison))
 
 
 @download("standings", who="admins")
+@in_english()
 def standings_download(view: View) -> Table:
     comparison = Comparison.of(view)
     standings = comparison.standings.drop(columns=["id", "label", "same_as"], errors="ignore")
@@ -183,12 +205,14 @@ def standings_download(view: View) -> Table:
 
 
 @download("model-differences", who="admins")
+@in_english()
 def differences_download(view: View) -> Table:
     comparison = Comparison.of(view)
     return Table(differences(comparison.standings).round(4), _settings(comparison))
 
 
 @download("backtest-manifest", who="admins")
+@in_english()
 def manifest_download(view: View) -> File:
     comparison = Comparison.of(view)
     scores = comparison.standings.assign(skill=100 * (1 - comparison.standings.ratio))
@@ -209,6 +233,11 @@ def _notes(comparison: Comparison) -> list[str]:
     ]
 
 
+def _too_good(summary: pd.DataFrame) -> Node:
+    warning = too_good_to_be_true([label_of(model) for model in summary.model[summary.too_good > 0]])
+    return notice("", warning, warning=True) if warning else None
+
+
 def _pooled_table(summary: pd.DataFrame, label: str) -> Node:
     rows = summary.to_dict("records")
     header = [_(column) for column in _COLUMNS]
@@ -224,7 +253,7 @@ def _unanswered(comparison: Comparison) -> Panel:
         start = go_button(_("Compare"), "button primary", started=1, scroll="choose-models")
         return Panel(*text.not_started(len(comparison.members), comparison.leaves_people_out), body=start)
     if is_stopped(view, comparison.fits.jobs):
-        advice = _("“Run the rest” goes on, or choose fewer people or models.")
+        advice = _("Press “Run the rest” to go on, or choose fewer people or models.")
         return Panel(_("Stopped before the comparison was ready"), advice, empty=True)
     return Panel(_("Fitting the models to each person"), _("The comparison shows here when all have run."), empty=True)
 
@@ -252,7 +281,7 @@ def _settings(comparison: Comparison) -> dict[str, object]:
 def _pooled_cells(row: dict[str, Any]) -> list[str]:
     has_days = not math.isnan(row["lows"])
     return [
-        label_of(row["model"]),
+        text.with_too_good_mark(label_of(row["model"]), row["too_good"]),
         format_number(row["ratio"], ".3f"),
         "–" if math.isnan(row["low95"]) else _("{low95:.3f} to {high95:.3f}", **row),
         format_number(row["people"], ","),

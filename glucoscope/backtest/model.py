@@ -23,11 +23,6 @@ _SPARE_COLOURS = ("#0891b2", "#a16207", "#be185d", "#4d7c0f", "#7c3aed")
 _SPARE_SYMBOLS = ("hexagram", "bowtie", "hourglass", "triangle-left", "triangle-right", "diamond-tall", "octagon")
 
 
-def N_(text: str) -> str:
-    """Marks a model's own label or description for gettext. It is translated where it is shown."""
-    return text
-
-
 class Effect(Enum):
     """What a forecast change can be put down to."""
 

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Formula, Model
+from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Formula, Model
 from glucoscope.backtest.reasons import FitNote, Reason, Remark
 from glucoscope.backtest.registry import REGISTRY
 from glucoscope.backtest.task import Task
 from glucoscope.core.arrays import Array
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.core.own_uncertainty import BAND_NAMES, CHANCE_NAME, in_notes
 from glucoscope.core.record import Record
 
-LOOPS = {"loop": "Loop", "openaps": N_("OpenAPS, AndroidAPS or Trio")}
+LOOPS = {"loop": "Loop", "openaps": Message("OpenAPS, AndroidAPS or Trio")}
 LATEST_AFTER_READING_MIN = 5
 
 _SAME_TIME_MIN = 0.5
@@ -42,13 +43,15 @@ def table_models(rows_by_person: Mapping[str, pd.DataFrame]) -> list[Model]:
 def _model(source: str, formula: Formula) -> Model:
     name = source.replace(",", " ")
     if source in LOOPS:
-        about = N_("The forecast that this person's loop uploaded at the time.")
+        about = Message("The forecast that this person's automated insulin system (loop) uploaded at the time.")
         return Model(name, LOOPS[source], about, formula.fit, colour=_LOOP_COLOUR, is_table=True)
     label = name
     if name in _TAKEN_NAMES:  # an earlier download of ours stands beside today's models
-        label = f"{name} (outside)"
+        label = Message("{name} (outside)", name=name)
         name = f"{name}-outside"
-    return Model(name, label, N_("Read from a table of predictions."), formula.fit, SENSORS_AND_LOGS, is_table=True)
+    return Model(
+        name, label, Message("Read from a table of predictions."), formula.fit, SENSORS_AND_LOGS, is_table=True
+    )
 
 
 def _from_record(source: str, task: Task) -> Forecast:

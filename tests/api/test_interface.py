@@ -94,7 +94,7 @@ def test_interpolated_data_are_not_scored():
     every_quarter_hour = wander(5, 1)[::3]
     filled = np.interp(np.arange(5 * 288), np.arange(0, 5 * 288, 3), every_quarter_hour)
     forecasts = glucoscope.read(frame_of(filled)).backtest("last-value")
-    with pytest.raises(glucoscope.GlucoscopeError, match="scores are withheld"):
+    with pytest.raises(glucoscope.GlucoscopeError, match="scores are not shown"):
         forecasts.scores()
 
 

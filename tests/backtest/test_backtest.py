@@ -52,7 +52,7 @@ def refusal(ask):
 @pytest.mark.parametrize("route", SCORING_ROUTES)
 def test_interpolated_data_are_not_scored_by_any_route(route):
     tested = backtest(trace(filled_in(wander(3, 0))), "ar2")
-    assert "forecast scores are withheld" in refusal(lambda: SCORING_ROUTES[route](tested))
+    assert "forecast scores are not shown" in refusal(lambda: SCORING_ROUTES[route](tested))
     assert len(tested.predictions()) == 288 * 7
 
 

@@ -65,7 +65,7 @@ def test_nights_that_begin_lower_and_go_low_are_told_apart():
     assert (scores.contrasts[0].trait, scores.contrasts[0].is_clear) == (Trait.GLUCOSE, True)
     bedtimes = values[slot(0, 23) :: 288][:20]
     finding = nights_finding(scores, Notation())
-    assert finding.title.startswith("10 of 20 nights went low")
+    assert finding.title.startswith("10 of 20 nights had a low")
     assert f"began at {bedtimes[goes_low].mean():.0f} mg/dL on average" in finding.text
     assert f"and the others at {bedtimes[~goes_low].mean():.0f} mg/dL" in finding.text
 

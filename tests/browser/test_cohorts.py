@@ -203,14 +203,14 @@ def test_windows_are_built_or_uploaded_and_their_dialog_does_not_come_back(page)
     give_file(page, "Choose a windows file", "person,visit\nNobody,only")
     expect(dialog).to_contain_text("No column is headed “start”")
     press(dialog, "Build the windows")
-    expect(page.locator("#result .lead")).to_contain_text("At Later, adjusted for Baseline, with 6 in")
+    expect(page.locator("#result .lead")).to_contain_text("At Later, adjusted for Baseline. People: 6 in")
 
     press(page, "Change the windows")
     lines = [
         f"Patient {number:02} (simulated),only,2025-01-06,2025-01-19,{arm}" for number, arm in enumerate("AABB", 1)
     ]
     give_file(page, "Choose a windows file", "\n".join(["person,visit,start,end,arm", *lines, "Zed,only,,,A"]))
-    expect(page.locator("#result .lead")).to_contain_text("not adjusted, with 2 in A and 2 in B")
+    expect(page.locator("#result .lead")).to_contain_text("not adjusted. People: 2 in A and 2 in B")
     expect(page.locator("#sufficiency")).to_contain_text("no data here: row 6")
     assert b"Patient 04" in downloaded(page, "[data-download=trial-manifest]")
     page.go_back()

@@ -39,7 +39,7 @@ def test_moments_are_linked_and_every_control_outlives_a_reload(new_page, url):
     visit(page, "/forecast")
     assert not address(page)  # models that arrive change what the controls show, but choose nothing
     segment(page, "Minutes ahead", "60")
-    choose(page, "Model in focus", "Nightscout AR(2)")
+    choose(page, "Model to look at", "Nightscout AR(2)")
     page.get_by_role("button", name="Show the details").click()
     expect(page.locator("#misses .lead")).to_contain_text("Nightscout AR(2), 1 h ahead")
 
@@ -48,7 +48,7 @@ def test_moments_are_linked_and_every_control_outlives_a_reload(new_page, url):
     made, _, said, real, _ = miss.locator("td").all_inner_texts()
     miss.get_by_role("button").click()
     title = page.locator("#replay h2")
-    expect(title).to_have_text(f"On {made}, Nightscout AR(2) said {said} mg/dL 1 h ahead; it was {real}")
+    expect(title).to_have_text(f"On {made}, Nightscout AR(2) forecast {said} mg/dL for 1 h later. It was {real}")
     for act in (
         page.get_by_label("Next moment").click,
         lambda: click_plot(page, "#test-part .nsewdrag", 0.1),
@@ -64,7 +64,7 @@ def test_moments_are_linked_and_every_control_outlives_a_reload(new_page, url):
     page.reload()
     settle(page)
     expect(title).to_have_text(before)
-    expect(page.get_by_label("Model in focus").first).to_have_value("Nightscout AR(2)")
+    expect(page.get_by_label("Model to look at").first).to_have_value("Nightscout AR(2)")
     scores = pd.read_csv(io.BytesIO(downloaded(page, "[data-download=scores]"))).query("horizon_min == 60")
     assert f"{scores.rmse.iloc[0]:.1f}" == page.inner_text("#leaderboard td >> nth=1")
 
@@ -106,7 +106,7 @@ def test_models_compares_the_chosen_people_who_are_in_the_address_by_id(new_page
     assert sorted(page.locator("#map td:first-child").all_inner_texts()) == ["anna", "cleo"]
     page.get_by_role("button", name="cleo, Nightscout AR(2)").click()
     expect(page.locator("h1")).to_have_text("cleo")
-    expect(page.locator("#replay h2")).to_contain_text("Nightscout AR(2) said")
+    expect(page.locator("#replay h2")).to_contain_text("Nightscout AR(2) forecast")
 
 
 def cancel_and_resume(page, card):

@@ -67,14 +67,14 @@ def test_a_bookmarked_flag_opens_the_same_reading_once_an_older_file_is_added(ne
         expect(page.locator("#point h2")).to_contain_text("160 mg/dL on Mon 18 Mar 12:30")
         add("older.csv", -1440, day(100, SMOOTH_DIP))
         visit(page, page.url)
-        expect(page.locator("#flagged h2")).to_contain_text("576 readings")
+        expect(page.locator("#flagged .lead")).to_contain_text("576 readings")
         expect(page.locator("#point h2")).to_contain_text("160 mg/dL on Mon 18 Mar 12:30")
 
 
 def test_a_brushed_stretch_is_excluded_after_a_question_and_can_be_undone(page):
     visit(page, "/outliers?person=demo-15-minute")
     drag(page, "flagged", 0.4, 0.45)
-    page.get_by_role("button", name="Exclude the stretch shown").click()
+    page.get_by_role("button", name="Exclude the time shown").click()
     expect(page.get_by_label("Note (optional)")).to_be_focused()
     page.keyboard.type("<i>Slept on it</i>")
     page.get_by_role("dialog").get_by_role("button", name="Exclude").click()

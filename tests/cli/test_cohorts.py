@@ -56,7 +56,7 @@ def test_refusals_name_the_row_and_nobody_drops_out_in_silence(run, exports):
     said = run("compare", exports, "--windows", "windows.csv", *PLAN[:-2], status=1).err
     assert "No window is given for P5." in said
     assert "P0 is left out. At before: the window is too short." in said
-    assert "needs at least 2 people whose data suffice" in said
+    assert "needs at least 2 people with enough data" in said
     assert ".xlsx" in run("compare", exports, "--windows", "windows.csv", *PLAN, "-o", "a.pdf", status=1).err
 
 

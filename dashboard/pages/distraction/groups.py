@@ -6,7 +6,7 @@ import pandas as pd
 
 from dashboard.components.cards import HIDDEN, Panel, card
 from dashboard.components.controls import Choice
-from dashboard.components.downloads import Table, download
+from dashboard.components.downloads import Table, download, in_english
 from dashboard.components.view import View
 from dashboard.components.widgets import (
     notice,
@@ -40,11 +40,11 @@ SOUGHT = Choice(
 )
 
 
-@card("groups", N_("Groups"), 6, height=90, downloads={"groups": "CSV"}, by_period=False)
+@card("groups", N_("Groups"), 6, height=90, downloads={"groups": N_("Table (CSV)")}, by_period=False)
 def sizes(view: View) -> Panel:
     study = study_of(view)
     largest = study.groups().nlargest(_MOST_GROUPS, "people").sort_index()
-    header = (_("Group"), _("People"), _("Tests"), _("Score"), _("Points a test"), _("Rate"))
+    header = (_("Group"), _("People"), _("Tests"), _("Score"), _("Points per test"), _("Distraction rate"))
     body = table(header, [_row(group) for group in largest.itertuples()], _("Groups"))
     return Panel(*text.groups_finding(study.counts(), study.rule), group_sizes(largest), body)
 
@@ -80,14 +80,15 @@ def scores_against_points(view: View) -> Panel:
 def separation(view: View) -> Panel:
     result = study_of(view).separation(_group_names(view)[view[SOUGHT]])
     warning = notice(
-        _("“Own group” uses the label."),
-        _("The rule must be told each person's group, so its AUC is no fair test. The answer does not rest on it."),
+        _("“Own group” already knows each person's group."),
+        _("So its AUC is not a fair test, and the answer above does not use it."),
         warning=True,
     )
     return Panel(*text.separation_finding(result), roc_curves(result), warning)
 
 
 @download("groups", who="members")
+@in_english()
 def group_table(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.groups())

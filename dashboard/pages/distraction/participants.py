@@ -4,7 +4,7 @@ from typing import Any
 
 from dashboard.components.cards import Panel, card
 from dashboard.components.controls import Choice, Pager
-from dashboard.components.downloads import Table, download
+from dashboard.components.downloads import Table, download, in_english
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
 from dashboard.pages.distraction.study import STUDY, as_download, study_of
@@ -53,7 +53,7 @@ def times(view: View) -> Panel:
     N_("Participants"),
     8,
     method=text.rate_method,
-    downloads={"participants": "CSV"},
+    downloads={"participants": N_("Table (CSV)")},
     by_period=False,
 )
 def rates(view: View) -> Panel:
@@ -75,6 +75,7 @@ def rates(view: View) -> Panel:
 
 
 @download("participants", who="members")
+@in_english()
 def participant_table(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.participants())

@@ -4,7 +4,7 @@ import pandas as pd
 
 from dashboard.components.cards import Panel, card
 from dashboard.components.controls import Choice, Options, Slider, Switch
-from dashboard.components.downloads import Table, download
+from dashboard.components.downloads import Table, download, in_english
 from dashboard.components.person_header import person_options
 from dashboard.components.view import View
 from dashboard.components.widgets import (
@@ -59,9 +59,10 @@ def _settings(view: View) -> Node:
 
 @card(
     "rule",
+    # Translators: responses in a test that were unusually slow or fast. They are data points, not a score.
     N_("Distraction points"),
     settings=_settings,
-    downloads={"trials": N_("Trials CSV"), "tests": N_("Tests CSV")},
+    downloads={"trials": N_("Trials (CSV)"), "tests": N_("Tests (CSV)")},
     by_period=False,
 )
 def counts(view: View) -> Panel:
@@ -70,12 +71,14 @@ def counts(view: View) -> Panel:
 
 
 @download("trials", who="members")
+@in_english()
 def trial_table(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.points())
 
 
 @download("tests", who="members")
+@in_english()
 def table_of_tests(view: View) -> Table:
     study = study_of(view)
     return as_download(study, study.tests())

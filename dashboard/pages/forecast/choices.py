@@ -20,7 +20,7 @@ from glucoscope.backtest.registry import BASELINE, DEFAULT
 from glucoscope.backtest.results import Result
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.person import Person
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.storage.sites.connecting import local_now
 
 _ALL = "all"
@@ -48,15 +48,15 @@ def _person(view: View) -> Person:
 
 def _outside_models(view: View) -> dict[str, str]:
     """Only moments that all models have are scored, so there must be a way to leave these out."""
-    labels = {model.name: _(model.label) for model in recorded_in(_person(view))}
+    labels = {model.name: translated(model.label) for model in recorded_in(_person(view))}
     if not labels:
         return {}
     everything = {_ALL: _("All of them")} if len(labels) > 1 else {}
-    return everything | labels | {"none": _("Leave out")}
+    return everything | labels | {"none": _("Leave them out")}
 
 
 def working_models(view: View) -> dict[str, str]:
-    return {result.name: _(result.label) for result in ready_backtest(view).results}
+    return {result.name: translated(result.label) for result in ready_backtest(view).results}
 
 
 def _horizons(view: View) -> dict[str, str]:
@@ -64,9 +64,9 @@ def _horizons(view: View) -> dict[str, str]:
 
 
 HORIZON = Choice("horizon", N_("Minutes ahead"), _horizons, default=str(USUAL_HORIZON_MIN))
-FOCUS = Choice("focus", N_("Model in focus"), working_models, default=DEFAULT, dropdown=True)
-BESIDE = Choices("models", N_("Drawn beside it"), working_models, default=(BASELINE, DEFAULT))
-ELSEWHERE = Choice("elsewhere", N_("Made elsewhere"), _outside_models, dropdown=True, cleared_by=(PERSON,))
+FOCUS = Choice("focus", N_("Model to look at"), working_models, default=DEFAULT, dropdown=True)
+BESIDE = Choices("models", N_("Also show"), working_models, default=(BASELINE, DEFAULT))
+ELSEWHERE = Choice("elsewhere", N_("Forecasts made elsewhere"), _outside_models, dropdown=True, cleared_by=(PERSON,))
 MORE = Switch("more")
 
 
@@ -141,7 +141,7 @@ def fold(view: View) -> Node:
         return None
     if view[MORE]:
         return go_button(_("Hide the details"), "button", more=None, scroll="fold")
-    invitation = _("Show the details: bands, error grids, worst misses, the day ahead")
+    invitation = _("Show the details: bands, error grids, largest errors, the day ahead")
     return go_button(invitation, "button wraps", more=1, scroll="fold")
 
 

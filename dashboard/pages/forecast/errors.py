@@ -15,10 +15,10 @@ from glucoscope.presentation.messages.review.notation import Notation
 from glucoscope.presentation.messages.translation import N_, _
 
 _SLICINGS = {
-    SliceBy.HORIZON: N_("Horizon"),
+    SliceBy.HORIZON: N_("How far ahead"),
     SliceBy.HOUR: N_("Time of day"),
     SliceBy.MEAL: N_("After meals"),
-    SliceBy.RANGE: N_("Range"),
+    SliceBy.RANGE: N_("Glucose range"),
 }
 
 
@@ -27,12 +27,12 @@ def _slicings(view: View) -> dict[str, str]:
     return {by.value: _(label) for by, label in _SLICINGS.items() if has_horizons or by is not SliceBy.HORIZON}
 
 
-SLICE_BY = Choice("slice", N_("Error by"), _slicings)
-GRID = Choice("grid-kind", N_("Grid"), {key: grid.name for key, grid in GRIDS.items()})
+SLICE_BY = Choice("slice", N_("What to split the errors by"), _slicings)
+GRID = Choice("grid-kind", N_("Kind of error grid"), {key: grid.name for key, grid in GRIDS.items()})
 SPREAD_OF = Choice("spread-of", N_("Model"), working_models, default="window-trees", dropdown=True)
 
 
-@forecast_card("slices", N_("Error by"), 6, folded=True, height=330, controls=[SLICE_BY])
+@forecast_card("slices", N_("When errors are largest"), 6, folded=True, height=330, controls=[SLICE_BY])
 def slices(shown: Shown) -> Panel:
     view = shown.view
     errors = shown.backtest.errors_by(SliceBy(view[SLICE_BY]), shown.horizon)
@@ -47,12 +47,12 @@ def grid(shown: Shown) -> Panel:
     return Panel(*finding, figure=error_grid(zones, shown.view.look))
 
 
-@forecast_card("misses", N_("Worst misses"), 6, folded=True)
+@forecast_card("misses", N_("Largest errors"), 6, folded=True)
 def misses(shown: Shown) -> Panel:
     unit = shown.view.unit
     worst = shown.backtest.worst_misses(shown.focus.name, shown.horizon)
-    header = (_("Forecast made"), _("Then"), _("Said"), _("Real"), _("Miss"))
-    body = table(header, [_miss_row(miss, shown.view.look.notation) for miss in worst], _("Worst misses"))
+    header = (_("Forecast made"), _("Glucose then"), _("Forecast"), _("Real value"), _("Forecast error"))
+    body = table(header, [_miss_row(miss, shown.view.look.notation) for miss in worst], _("Largest errors"))
     return Panel(*text.misses_finding(worst, shown.focus, shown.horizon_min, unit), body=body)
 
 

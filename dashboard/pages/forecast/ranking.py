@@ -5,7 +5,7 @@ import gzip
 from dash import html
 
 from dashboard.components.cards import Panel, card
-from dashboard.components.downloads import File, Table, download, view_settings
+from dashboard.components.downloads import File, Table, download, in_english, view_settings
 from dashboard.components.progress import is_stopped
 from dashboard.components.view import View
 from dashboard.components.widgets import (
@@ -26,19 +26,27 @@ from glucoscope.backtest.split import SensorSplit
 from glucoscope.backtest.tables import rounded_scores
 from glucoscope.backtest.trained_on import with_unknown
 from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.core.language.message import Message
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest import ranking as text
 from glucoscope.presentation.messages.backtest.across import trained_on_line
 from glucoscope.presentation.messages.backtest.phrases import cautions, too_good_warning
 from glucoscope.presentation.messages.refusals import explain
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.readers.export import to_csv
 
 _MOST_DOWNLOADED = 10_000  # moments; each is a row for every model and horizon
 _PACKING_LEVEL = 4  # more takes several times as long, for a few percent
 _COLUMNS = (
-    *(N_("Model"), N_("RMSE"), N_("MAE"), N_("MARD"), N_("Skill")),
-    *(N_("80% band held"), N_("Width"), N_("Interval score"), N_("95% band held"), N_("Width"), N_("Zone A")),
+    *(N_("Model"), N_("RMSE"), N_("MAE"), N_("MARD"), N_("Error removed")),
+    *(
+        N_("Inside 80% band"),
+        N_("Band width"),
+        N_("Interval score"),
+        N_("Inside 95% band"),
+        N_("Band width"),
+        N_("Zone A"),
+    ),
 )
 
 
@@ -51,7 +59,7 @@ class PackedTable(Table):
         return File("csv.gz", gzip.compress(first + rest, _PACKING_LEVEL))
 
 
-@card("verdict", N_("Verdict"), settings=controls)
+@card("verdict", N_("Best forecast"), settings=controls)
 def verdict(view: View) -> Panel:
     whole = backtest_of(view)
     whole.require_measured()
@@ -62,24 +70,29 @@ def verdict(view: View) -> Panel:
     run = len(shown.backtest.compared_models)
     if run < min(2, models):
         return _nothing_to_compare(view)
-    title, evidence = text.verdict_finding(shown.backtest.verdict(shown.horizon), view.unit)
+    found = shown.backtest.verdict(shown.horizon)
+    title, evidence = text.verdict_finding(found, view.unit)
     if run < models and is_stopped(view, whole.jobs()):
-        title = _("Stopped with {run} of {models} models run: {verdict}", run=run, models=models, verdict=title)
+        title = _("Stopped after {run} of {models} models: {verdict}", run=run, models=models, verdict=title)
     elif run < models:
-        title = _("So far, with {run} of {models} models run: {verdict}", run=run, models=models, verdict=title)
+        title = _("So far, after {run} of {models} models: {verdict}", run=run, models=models, verdict=title)
     notes = [cautions(shown.backtest.results)]
     if shown.has(DEFAULT) and isinstance(whole.split, SensorSplit):
         notes.insert(0, trained_on_line(whole.trained_on_person(DEFAULT)))
     if whole.person.original.digest != view.person.original.digest:
         notes.append(text.cut_short(whole.person.original.span))
     too_good = too_good_warning(shown.backtest.results)
-    body = [too_good and notice("", too_good, warning=True), *(small_print(note) for note in notes if note)]
+    body = [
+        too_good and notice("", too_good, warning=True),
+        *(small_print(note) for note in notes if note),
+        details(_("Details"), small_print(text.verdict_details(found))),
+    ]
     return Panel(title, evidence, body=body)
 
 
 @forecast_card(
     "leaderboard",
-    N_("Leaderboard"),
+    N_("All models"),
     method=text.leaderboard_method,
     downloads={"scores": N_("Scores (CSV)"), "predictions": N_("Predictions (CSV, compressed)")},
 )
@@ -87,9 +100,9 @@ def leaderboard(shown: Shown) -> Panel:
     unit = shown.view.unit
     board = shown.backtest.leaderboard(shown.horizon)
     runs = shown.backtest.runs
-    descriptions = [html.P([html.Strong(f"{_(run.look.label)}. "), text.about(run)]) for run in runs]
+    descriptions = [html.P([html.Strong(f"{translated(run.look.label)}. "), text.about(run)]) for run in runs]
     body = [
-        table([_(column) for column in _COLUMNS], [_row(score, unit) for score in board], _("Leaderboard")),
+        table([_(column) for column in _COLUMNS], [_row(score, unit) for score in board], _("All models")),
         [small_print(text.failure_sentence(run)) for run in runs if isinstance(run, Failure)],
         _further_scores(board, unit),
         details(_("What each model is"), descriptions),
@@ -98,6 +111,7 @@ def leaderboard(shown: Shown) -> Panel:
 
 
 @download("scores", who="members")
+@in_english()
 def scores(view: View) -> Table:
     whole = backtest_of(view)
     ready = whole.ready()
@@ -105,11 +119,12 @@ def scores(view: View) -> Table:
 
 
 @download("predictions", who="members")
+@in_english()
 def predictions(view: View) -> Table:
     whole = backtest_of(view)
     if whole.origin_count > _MOST_DOWNLOADED:
         raise GlucoscopeError(
-            _("That is too many forecasts for a browser. Choose a shorter period, or use `glucoscope backtest`.")
+            Message("That is too many forecasts for a browser. Choose a shorter period, or use `glucoscope backtest`.")
         )
     ready = whole.ready()
     return PackedTable(ready.predictions(), _settings(view, whole, ready))
@@ -117,7 +132,9 @@ def predictions(view: View) -> Table:
 
 def _nothing_to_compare(view: View) -> Panel:
     if is_stopped(view, backtest_of(view).jobs()):
-        return Panel(_("Stopped before there were forecasts to compare"), _("“Run the rest” goes on."), empty=True)
+        return Panel(
+            _("Stopped before there were forecasts to compare"), _("Press “Run the rest” to go on."), empty=True
+        )
     return Panel(_("No forecasts to compare yet"), explain(Unavailable(Reason.NONE_READY)), empty=True)
 
 
@@ -132,7 +149,7 @@ def _further_scores(board: list[Score], unit: Unit) -> Node:
     title = _("Bias, gRMSE and time gain")
     rows = [
         [
-            _(score.label),
+            translated(score.label),
             cells.size(score.bias, unit, signed=True),
             cells.size(score.glucose_rmse, unit),
             cells.number(score.time_gain_min, ".0f"),
@@ -146,7 +163,7 @@ def _further_scores(board: list[Score], unit: Unit) -> Node:
 def _row(score: Score, unit: Unit) -> list[str]:
     narrow, wide = score.bands
     return [
-        _(score.label),
+        translated(score.label),
         cells.size(score.rmse, unit),
         cells.size(score.mae, unit),
         cells.share(score.mard),

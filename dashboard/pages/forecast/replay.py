@@ -20,15 +20,15 @@ _OVERVIEW = "test-part"
 _STEPS_KNOWN = 8  # each way, so that quick presses of Next need no answer in between
 
 
-@forecast_card("replay", N_("Replay"), 8, scored=False, height=440)
+@forecast_card("replay", N_("One forecast"), 8, scored=False, height=440)
 def replay(shown: Shown) -> Panel:
     view = shown.view
     moment = _moment(shown)
     forecast = shown.backtest.forecast_at(shown.focus.name, moment, shown.horizon)
     p_low = shown.backtest.forecast_at(DEFAULT, moment, shown.horizon).p_low if shown.has(DEFAULT) else None
-    hint = small_print(_("Click any moment, above or in this view of the period, to forecast from there."))
+    hint = small_print(_("Click a point in either plot to see the forecast from that time."))
     overview = figures.overview_figure(view.person, moment, view.period, view.look)
-    overview_plot = plot(_OVERVIEW, overview, _("The test part"), figures.OVERVIEW_HEIGHT, zooms=True)
+    overview_plot = plot(_OVERVIEW, overview, _("The days used for testing"), figures.OVERVIEW_HEIGHT, zooms=True)
     times = moment.steps_around(_STEPS_KNOWN)
     places = [{AT.name: time.isoformat()} for time in times]
     return Panel(
@@ -68,7 +68,7 @@ def day_ahead(shown: Shown) -> Panel:
     return Panel(*text.day_ahead_finding(day, view.look.notation), figure=drawn)
 
 
-@forecast_card("components", N_("Prophet's components"), scored=False, folded=True, height=290, by_period=False)
+@forecast_card("components", N_("The parts of Prophet's curve"), scored=False, folded=True, height=290, by_period=False)
 def components(shown: Shown) -> Panel:
     if not shown.has(PROPHET):
         return HIDDEN

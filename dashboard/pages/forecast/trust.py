@@ -24,7 +24,9 @@ THRESHOLD = Slider(
 )
 
 
-@forecast_card("warnings", N_("Lows"), 6, height=250, settings=THRESHOLD.labelled, method=text.warnings_method)
+@forecast_card(
+    "warnings", N_("Warnings of lows"), 6, height=250, settings=THRESHOLD.labelled, method=text.warnings_method
+)
 def warnings(shown: Shown) -> Panel:
     if not (isinstance(shown.backtest.split, SensorSplit) and shown.has(DEFAULT)):
         return HIDDEN
@@ -34,11 +36,11 @@ def warnings(shown: Shown) -> Panel:
     return Panel(*finding, figure=reliability(bins) if bins else None)
 
 
-@forecast_card("calibration", N_("Calibration"), 6, folded=True, height=350, method=text.bands_method)
+@forecast_card("calibration", N_("Are the bands right?"), 6, folded=True, height=350, method=text.bands_method)
 def calibration(shown: Shown) -> Panel:
     backtest = shown.backtest
     unit = shown.view.unit
-    header = (_("Forecast made"), _("Moments"), _("80% band held"), _("Width"), _("Interval score"))
+    header = (_("Forecast made"), _("Moments"), _("Inside 80% band"), _("Band width"), _("Interval score"))
     rows = [
         (
             text.situation_name(situation, unit),

@@ -9,16 +9,23 @@ from dashboard.pages.forecast.choices import Shown, forecast_card
 from glucoscope.backtest.scoring.scores import BandScore
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest import trust as text
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 
 _COLUMNS = (
     N_("Model"),
-    *(N_("80% band held"), N_("Width"), N_("Interval score"), N_("95% band held"), N_("Width"), N_("Interval score")),
+    *(
+        N_("Inside 80% band"),
+        N_("Band width"),
+        N_("Interval score"),
+        N_("Inside 95% band"),
+        N_("Band width"),
+        N_("Interval score"),
+    ),
     N_("Brier score"),
 )
 
 
-@forecast_card("own-uncertainty", N_("Their own uncertainty"), folded=True, method=text.own_uncertainty_method)
+@forecast_card("own-uncertainty", N_("The models' own bands"), folded=True, method=text.own_uncertainty_method)
 def own_uncertainty(shown: Shown) -> Panel:
     unit = shown.view.unit
     board = [score for score in shown.backtest.leaderboard(shown.horizon) if score.has_own_uncertainty]
@@ -26,10 +33,10 @@ def own_uncertainty(shown: Shown) -> Panel:
         return HIDDEN
     rows = []
     for score in board:
-        model = _(score.label)
+        model = translated(score.label)
         rows.append([_("{model}, as given", model=model), *_figures(score.own_bands, score.own_brier, unit)])
         rows.append([_("{model}, calibrated", model=model), *_figures(score.bands, score.brier, unit)])
-    body = table([_(column) for column in _COLUMNS], rows, _("Their own uncertainty"))
+    body = table([_(column) for column in _COLUMNS], rows, _("The models' own bands"))
     return Panel(*text.own_uncertainty_finding(board, shown.focus.name, shown.horizon_min, unit), body=body)
 
 

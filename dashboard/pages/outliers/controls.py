@@ -13,13 +13,13 @@ _ARTEFACTS = "artefacts"
 
 KINDS = {
     _ALL: N_("All kinds"),
-    _ARTEFACTS: N_("Artefacts only"),
+    _ARTEFACTS: N_("Likely sensor errors"),
     **{reason.value: label for reason, label in LABELS.items()},
 }
 KIND = Choice("flag-kind", N_("Kind of flag"), KINDS, dropdown=True)
 UNSTEADY = Slider(
     "unsteady",
-    N_("Flag as unsteady at most, % of readings"),
+    N_("Most readings to flag as unsteady, in %"),
     highest=MOST_UNSTEADY_PERCENT,
     step=0.25,
     default=USUAL_UNSTEADY_PERCENT,

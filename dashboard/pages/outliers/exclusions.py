@@ -8,12 +8,13 @@ from dash import html
 
 from dashboard.components.authorship import signature
 from dashboard.components.cards import Dialog, Panel, block, card
-from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.downloads import Table, download, in_english, view_settings
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, go_button, notice, row, small_print, stack, table
 from dashboard.pages.outliers.controls import EXCLUDE, inspection_of
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.person import Exclusion
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.quality import exclusions as words
@@ -26,12 +27,18 @@ from glucoscope.review.quality.reasons import FlagReason, NoInspection
 from glucoscope.storage.queries import LONGEST_NOTE, stretches_from, stretches_to_text
 
 _THE_PERIOD = "period"
-_DOWNLOADS = {"with-and-without": N_("Figures CSV"), "exclusions": N_("Exclusions CSV")}
+_DOWNLOADS = {"with-and-without": N_("With and without (CSV)"), "exclusions": N_("Exclusions (CSV)")}
 
 
 @card("exclusions", N_("Exclusions"), downloads=_DOWNLOADS)
 def effect(view: View) -> Panel:
-    header = (_("This period"), _("Mean, {unit}", unit=view.unit), _("In range"), _("Low"), _("CV"))
+    header = (
+        _("This period"),
+        _("Mean, {unit}", unit=view.unit),
+        _("Time in range"),
+        _("Time low"),
+        _("Variation (CV)"),
+    )
     rows = [(_(name), *_cells(figures, view.unit)) for name, figures in _with_and_without(view).items()]
     body = [table(header, rows, _("With and without the exclusions"))]
     if has_lost_its_sensor(view.review):
@@ -42,8 +49,8 @@ def effect(view: View) -> Panel:
     if not view.preset:
         body.append(row(_period_buttons(view)))
     how = _(
-        "Exclusions apply on every page and in the commands. "
-        "Choose a flag to exclude it or its kind, or zoom to a stretch to exclude that."
+        "What you exclude is left out on every page and in the commands. "
+        "To exclude something, choose a flag, or zoom in on a time in the plot."
     )
     return Panel(words.title(view.person, view.period), how, body=stack(body))
 
@@ -99,6 +106,7 @@ def exclude_again(view: View, fields: Fields) -> None:
 
 
 @download("exclusions", who="members")
+@in_english()
 def exclusion_table(view: View) -> Table:
     rows = [
         (_label(exclusion), exclusion.note, str(stretch.kind or "glucose"), stretch.start, stretch.end, stretch.fold)
@@ -110,6 +118,7 @@ def exclusion_table(view: View) -> Table:
 
 
 @download("with-and-without", who="members")
+@in_english()
 def figure_table(view: View) -> Table:
     rows = [{"readings": name, **asdict(figures)} for name, figures in _with_and_without(view).items()]
     return Table(pd.DataFrame(rows).round(3), view_settings(view, target=view.person.target.label))
@@ -118,18 +127,18 @@ def figure_table(view: View) -> Table:
 def _with_and_without(view: View) -> dict[str, MainFigures]:
     figures = {N_("All readings"): main_figures(before_exclusions(view.review))}
     if view.person.exclusions:
-        figures[N_("Without the excluded")] = main_figures(view.review)
+        figures[N_("Without excluded readings")] = main_figures(view.review)
     return figures
 
 
 def _cells(figures: MainFigures, unit: Unit) -> list[str]:
     """A decimal more than elsewhere, since the differences are small."""
-    mean = "–" if figures.mean is None else f"{unit.convert(figures.mean):.{unit.decimals + 1}f}"
+    mean = "–" if figures.mean is None else format_number(unit.convert(figures.mean), f".{unit.decimals + 1}f")
     return [mean, _percent(figures.in_range, 1), _percent(figures.low, 2), _percent(figures.cv, 1)]
 
 
 def _percent(value: float | None, decimals: int) -> str:
-    return "–" if value is None else f"{value:.{decimals}f}%"
+    return "–" if value is None else format_percent(value, f".{decimals}f")
 
 
 def _label(exclusion: Exclusion) -> str:

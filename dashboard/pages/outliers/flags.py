@@ -1,4 +1,4 @@
-"""Flags on the trace and in a table, and the point that is chosen in either."""
+"""Odd points and in a table, and the point that is chosen in either."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,7 +7,7 @@ import pandas as pd
 from dash import html
 
 from dashboard.components.cards import HIDDEN, Panel, card
-from dashboard.components.downloads import Table, download, view_settings
+from dashboard.components.downloads import Table, download, in_english, view_settings
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import WHOLE_RECORD, View
 from dashboard.components.widgets import Node, field_row, go_button, row, small_print, stack, step_buttons, table
@@ -36,7 +36,7 @@ def _settings(view: View) -> Node:
 
 @card(
     "flagged",
-    N_("Flags on the trace"),
+    N_("Odd points"),
     height=TRACE_PX,
     controls=[KIND],
     settings=_settings,
@@ -47,7 +47,7 @@ def trace(view: View) -> Panel:
     inspection = inspection_of(view)
     reasons = chosen_reasons(view)
     tally = inspection.tally(reasons)
-    text: list[Node] = [words.trace_hint(can_zoom=not view.narrow), " "]
+    text: list[Node] = [words.trace_text(tally), " ", words.trace_hint(can_zoom=not view.narrow), " "]
     if tally.in_whole_record > tally.flags:
         see_all = _("See all {flags:,} in the whole record", flags=tally.in_whole_record)
         text.append(go_button(see_all, period=WHOLE_RECORD))
@@ -56,7 +56,7 @@ def trace(view: View) -> Panel:
     return Panel(words.trace_title(tally), text, drawn)
 
 
-@card("flags", N_("Every flag"), 8, downloads={"flags": "CSV"})
+@card("flags", N_("Every flag"), 8, downloads={"flags": N_("Table (CSV)")})
 def listing(view: View) -> Panel:
     inspection = inspection_of(view)
     reasons = chosen_reasons(view)
@@ -66,7 +66,7 @@ def listing(view: View) -> Panel:
     columns = [
         Column("time", _("Time"), shown="when", width=150),
         Column("kind", _("Flag"), width=150),
-        Column("evidence", _("Evidence"), width=280, more=_WRAPPING),
+        Column("evidence", _("What looks odd"), width=280, more=_WRAPPING),
         Column("excluded", _("Excluded"), more={"flex": 0, "width": 112}),
     ]
     ids = point_ids(view.person.original, [flag.row for flag in flags])
@@ -84,7 +84,7 @@ def chosen_point(view: View) -> Panel:
     inspection = inspection_of(view)
     point = _point(view)
     if point is None:
-        return Panel(_("None yet"), _("Choose a point on the trace."), empty=True)
+        return Panel(_("No point is chosen"), _("Choose a point in the plot."), empty=True)
     around = replace(inspection, period=point.surroundings)
     drawn = flagged_trace(around, view.look, chosen=point.source.time, is_close_up=True)
     ids, place = inspection.flagged_points(chosen_reasons(view), point)
@@ -103,11 +103,14 @@ def confirmed(view: View) -> Panel:
     rows = [
         (name, format_number(counts.readings, ","), words.confirmed_share(counts)) for name, counts in measured.items()
     ]
-    body = table((_("Flag"), _("Readings"), _("Contradicted")), rows, _("Flags that a second sensor confirmed"))
-    return Panel(_("A flag is a doubt, not a proof"), words.confirmation_text(view.unit), body=body)
+    body = table(
+        (_("Flag"), _("Readings"), _("Second sensor disagreed")), rows, _("Flags that a second sensor confirmed")
+    )
+    return Panel(_("A flag does not prove that a reading is wrong"), words.confirmation_text(view.unit), body=body)
 
 
 @download("flags", who="members")
+@in_english()
 def flag_table(view: View) -> Table:
     flags = inspection_of(view).latest_flags(chosen_reasons(view))
     sources = view.person.original.rows.take([flag.row for flag in flags]).itertuples()
@@ -165,7 +168,7 @@ def _reason(view: View, flag: Flag) -> Node:
         ]
     )
     if flag.excluded:
-        return [said, row(html.Strong(_("Excluded.")), go_button(_("Review"), scroll="exclusions"))]
+        return [said, row(html.Strong(_("Excluded.")), go_button(_("See the exclusions"), scroll="exclusions"))]
     buttons = []
     if flag.reason.can_be_excluded:
         (point_id,) = point_ids(view.person.original, [flag.row])

@@ -15,7 +15,7 @@ def against_meter(view: View) -> Panel:
         return HIDDEN
     agreement = inspection.sensor.agreement_with_meter()
     text = words.agreement_text(agreement, view.unit)
-    title = _("Sensor and meter differ by {mard:.1f}%", mard=agreement.mard)
+    title = _("Sensor and meter differ by {mard:.1f}% on average", mard=agreement.mard)
     return Panel(title, text, bland_altman(agreement, view.look, _("Sensor − meter")))
 
 
@@ -25,11 +25,11 @@ def against_another_stream(view: View) -> Panel:
         return HIDDEN
     first, second, agreement = inspection_of(view).sensor.agreement_of_streams()
     text = words.streams_text(agreement, first, second, view.unit)
-    title = _("The two sensors differ by {mard:.1f}%", mard=agreement.mard)
+    title = _("The two sensors differ by {mard:.1f}% on average", mard=agreement.mard)
     return Panel(title, text, bland_altman(agreement, view.look, _("First − second")))
 
 
-@card("roughness", N_("Roughness around gaps"), 4, height=HEALTH_PX, method=words.roughness_method)
+@card("roughness", N_("Uneven readings near gaps"), 4, height=HEALTH_PX, method=words.roughness_method)
 def roughness(view: View) -> Panel:
     inspection = inspection_of(view)
     if not inspection.is_of_sensor():
@@ -44,5 +44,9 @@ def raw_signal(view: View) -> Panel:
     if not sensor.has_raw_signal():
         return HIDDEN
     signal = sensor.raw_signal()
-    title = _("ISIG ran from {lowest:.0f} to {highest:.0f} nA", lowest=signal.isig.min(), highest=signal.isig.max())
+    title = _(
+        "The raw signal (ISIG) went from {lowest:.0f} to {highest:.0f} nA",
+        lowest=signal.isig.min(),
+        highest=signal.isig.max(),
+    )
     return Panel(title, words.raw_signal_text(signal), raw_signal_line(signal, view.look))

@@ -14,8 +14,8 @@ from glucoscope.presentation.messages.translation import N_
 _DAYS_A_PAGE = 8
 _COHORT = "cohort"
 
-WIDTH = Slider("days-k", N_("Width, in SD"), lowest=1, highest=4, step=0.25, default=2)
-WHOSE_SD = Choice("days-spread", N_("Whose SD"), {"person": N_("This person"), _COHORT: N_("The cohort")})
+WIDTH = Slider("days-k", N_("Band width, in standard deviations (SD)"), lowest=1, highest=4, step=0.25, default=2)
+WHOSE_SD = Choice("days-spread", N_("Whose SD"), {"person": N_("This person"), _COHORT: N_("All people here")})
 DAYS_PAGE = Pager("days-page", N_("Pages of days"))
 
 
@@ -23,7 +23,7 @@ def _settings(view: View) -> Node:
     return field_row(WIDTH.labelled(view), WHOSE_SD.labelled(view))
 
 
-@card("unusual", N_("Unusual stretches"), height=350, settings=_settings)
+@card("unusual", N_("Unusual for the day"), height=350, settings=_settings)
 def stretches(view: View) -> Panel:
     inspection = inspection_of(view)
     sd = None

@@ -26,6 +26,7 @@ from glucoscope.jobs import memory
 from glucoscope.jobs.job import Job
 from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.patient import DIABETES_TYPES, LABELS
+from glucoscope.presentation.messages.cohort.attributes import CLINICIAN_ATTRIBUTE, DIABETES_ATTRIBUTE, attribute_label
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations, annotations_of
 from glucoscope.storage.members import CohortAnswers, gather, members_of
@@ -50,7 +51,7 @@ def _origins_in(workspace: Workspace) -> set[str]:
 
 
 COHORT: Choice = Choice("cohort", N_("Which people"), _cohorts, dropdown=True)
-SHOWN_IN = Choice("shown-in", N_("Unit"), {key: unit.value for key, unit in UNITS.items()})
+SHOWN_IN = Choice("shown-in", N_("Glucose unit"), {key: unit.value for key, unit in UNITS.items()})
 
 
 @dataclass(frozen=True)
@@ -95,15 +96,13 @@ class Everyone:
     @cached_property
     def described(self) -> dict[str, dict[str, str]]:
         """Each person's attributes, with the details that people can be grouped by."""
-        types = {code: _(label) for code, label in DIABETES_TYPES.items()}
-        clinician, diabetes_type = _(LABELS["clinician"]), _(LABELS["diabetes_type"])
         described = {person_id: dict(kept.attributes) for person_id, kept in self.annotations.items()}
         for person_id, own in described.items():
             patient = self.patients.get(person_id, Patient())
             if patient.clinician:
-                own[clinician] = patient.clinician
+                own[CLINICIAN_ATTRIBUTE] = patient.clinician
             if patient.diabetes_type:
-                own[diabetes_type] = types[patient.diabetes_type]
+                own[DIABETES_ATTRIBUTE] = str(patient.diabetes_type)
         return described
 
     @cached_property
@@ -158,6 +157,11 @@ def key_for(*words: str) -> str:
 
 def keyed(names: Iterable[str]) -> dict[str, str]:
     return {key_for(name): name for name in names}
+
+
+def attribute_options(attributes: Iterable[str]) -> dict[str, str]:
+    """The keys are the same in every language."""
+    return {key: attribute_label(attribute) for key, attribute in keyed(attributes).items()}
 
 
 def waiting_panel(view: View, jobs: Sequence[Job[Any]], title: str) -> Panel:

@@ -25,11 +25,12 @@ from glucoscope.presentation.reports.preview import Preview, preview_of
 from glucoscope.review.glucose.ranges import BELOW_RANGE
 from glucoscope.storage.annotations import Annotations
 
-_FIGURES = (N_("Time low"), N_("Change"), N_("Wear"), N_("Last data"))
+# Translators: short column headings. TIR is time in range, and wear is how long the sensor was worn.
+_FIGURES = (N_("Time low"), N_("TIR change"), N_("Wear"), N_("Last data"))
 # With what each sorts by.
 _HEADINGS = {
     N_("Person"): "name",
-    N_("Why"): "urgency",
+    N_("Reason"): "urgency",
     N_("In range"): "in-range",
     N_("Typical day"): "",
     **dict(zip(_FIGURES, ("low", "change", "wear", "last-data"), strict=True)),

@@ -5,7 +5,7 @@ from dash import html
 
 from dashboard.components.cards import Panel, block, card
 from dashboard.components.controls import Choice, Options, Pager, date_input, select
-from dashboard.components.downloads import File, Table, download
+from dashboard.components.downloads import File, Table, download, in_english
 from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.progress import job_status
 from dashboard.components.view import View
@@ -46,7 +46,7 @@ _PEOPLE_A_PAGE = 20
 _MOST_FOUND = 100
 _MOST_REPORTS = 100
 _LIST_SETTINGS = [each.name for each in (COHORT, AS_OF, DAYS, DATES, FILTER, CLINICIAN, FOUND, GROUP, SORT, REVERSED)]
-_DOWNLOADS = {"people": "CSV", "visit-reports": N_("Reports (one PDF)"), "reports": N_("Reports (zip)")}
+_DOWNLOADS = {"people": N_("Table (CSV)"), "visit-reports": N_("Reports (one PDF)"), "reports": N_("Reports (zip)")}
 
 LIST_PAGE = Pager("people-page", N_("Pages of people"), cleared_by=_LIST_SETTINGS)
 
@@ -54,7 +54,7 @@ LIST_PAGE = Pager("people-page", N_("Pages of people"), cleared_by=_LIST_SETTING
 @block("people-progress")
 def progress(view: View) -> Node:
     jobs = Everyone.of(view).stats.jobs
-    return job_status(view, jobs, _("Reading people")) if jobs else None
+    return job_status(view, jobs, _("Reading everyone's data")) if jobs else None
 
 
 @card(
@@ -96,6 +96,7 @@ def search(view: View, fields: Fields) -> Done:
 
 
 @download("people", who="admins")
+@in_english()
 def people_table(view: View) -> Table:
     everyone = Everyone.of(view)
     listed = _finished_list(view)
@@ -140,7 +141,7 @@ def _fitting(everyone: Everyone, sought: list[str]) -> list[str]:
 def _finished_list(view: View) -> Triage:
     listed = shown_list(view)
     if listed is None:
-        raise GlucoscopeError(_(words.WAITING))
+        raise GlucoscopeError(words.WAITING)
     note_chosen(result.id for result in listed.results)
     return listed
 

@@ -123,7 +123,7 @@ def remove_note(view: View, fields: Fields) -> Done:
 def _archiving(view: View, person_id: str) -> Node:
     if person_id in Everyone.of(view).archived:
         return bring_back_button(person_id, "list")
-    return action_button(archive, _("Archive"), person=person_id, closes=MEMBER.name)
+    return action_button(archive, _("Move to the archive"), person=person_id, closes=MEMBER.name)
 
 
 def _annotations_of(view: View, person_id: str) -> Annotations:
@@ -160,12 +160,13 @@ def _remarks_form(person_id: str, annotations: Annotations, seen: DataSeen, is_l
     form.field("seen", seen)  # no input shows it, but the action gets it among what was shown
     buttons = [
         form.button(_("Save")),
+        # Translators: buttons that mark this person as reviewed by a clinician. The second also opens the next person.
         form.button(_("Reviewed") if is_last else _("Reviewed, next"), "primary", name="reviewed"),
     ]
     if annotations.my_review:
         buttons.append(form.button(_("Undo my review"), "quiet", name="not-reviewed"))
     return form(
-        dmc.TextInput(label=_("Tags, apart by commas"), **form.field("tags", ", ".join(annotations.tags))),
+        dmc.TextInput(label=_("Tags, separated by commas"), **form.field("tags", ", ".join(annotations.tags))),
         dmc.Textarea(label=_("Add a note"), autosize=True, minRows=2, maxRows=8, **form.field("note")),
         row(buttons),
     )

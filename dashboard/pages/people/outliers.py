@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from dashboard.components.cards import HIDDEN, Panel, card
-from dashboard.components.downloads import Table, download
+from dashboard.components.downloads import Table, download, in_english
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
 from dashboard.pages.people.cohort import SHOWN_IN, Everyone, unit_of
@@ -22,7 +22,7 @@ _WRAPPED = {"cellClass": "wraps", "wrapText": True, "autoHeight": True}
     N_("Who stands out"),
     controls=[SHOWN_IN],
     method=words.method,
-    downloads={"cohort": "CSV"},
+    downloads={"cohort": N_("Table (CSV)")},
     by_period=False,
 )
 def outliers(view: View) -> Panel:
@@ -37,13 +37,14 @@ def outliers(view: View) -> Panel:
     unit = unit_of(view)
     columns = [
         Column("person", _("Person"), width=200),
-        Column("unusual", _("Against the others"), width=260, more=_WRAPPED),
+        Column("unusual", _("Compared with the others"), width=260, more=_WRAPPED),
         *(Column(name, _(title), number=True, width=52 + 8 * len(_(title))) for name, title in _FIGURES.items()),
     ]
     return Panel(words.title(people), words.text(unit), grid=Grid(columns, _grid_rows(people.head(MOST_ROWS), unit)))
 
 
 @download("cohort", who="admins")
+@in_english()
 def outlier_download(view: View) -> Table:
     everyone = Everyone.of(view)
     people = everyone.outliers(leaving_out=everyone.archived)

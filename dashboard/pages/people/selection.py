@@ -12,6 +12,7 @@ from dashboard.server.permissions import is_clinic
 from glucoscope.cohort.labels import natural_order, spellings
 from glucoscope.cohort.triage import USUAL_DAYS, Triage, TriageResult
 from glucoscope.presentation.messages.cohort import triage as words
+from glucoscope.presentation.messages.cohort.attributes import CLINICIAN_ATTRIBUTE, attribute_label, value_label
 from glucoscope.presentation.messages.patient import LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations
@@ -25,6 +26,7 @@ _LATEST = "latest"
 _TAG = "Tag"  # no attribute has this name, since theirs are in lower case
 _MOST_VALUES = 40  # of an attribute that can be filtered by
 
+# Translators: a date follows. The list is about the days up to that date.
 AS_OF = Day("as-of", N_("As of"), cleared_by=[COHORT.name])
 DAYS = Choice("span", N_("Days"), {"7": N_("7 d"), "14": N_("14 d"), "30": N_("30 d")}, default=str(USUAL_DAYS))
 DATE_OPTIONS = {"same": N_("The same for all"), _LATEST: N_("Each one's latest")}
@@ -46,7 +48,7 @@ class Filter:
     @property
     def is_clinician(self) -> bool:
         """Clinicians have a filter of their own, which narrows any other."""
-        return self.attribute == _(LABELS["clinician"])
+        return self.attribute == CLINICIAN_ATTRIBUTE
 
 
 def filters(view: View) -> dict[str, Filter]:
@@ -61,8 +63,9 @@ def filter_options(view: View) -> Options:
         if each.attribute == _TAG:
             groups[_("By tag")][key] = _("Tag: {tag}", tag=each.value)
         elif not each.is_clinician:
-            label = _("{attribute}: {value}", attribute=each.attribute, value=each.value)
-            groups[_("By {attribute}", attribute=each.attribute)][key] = label
+            attribute = attribute_label(each.attribute)
+            label = _("{attribute}: {value}", attribute=attribute, value=value_label(each.attribute, each.value))
+            groups[_("By “{attribute}”", attribute=attribute)][key] = label
     options = {_NO_FILTER: _("Everyone"), _NEW_TO_ME: _("New since my review")}
     if is_clinic() or view.parameters.get(FILTER.name) == _NOT_REVIEWED:  # elsewhere, every review is one's own
         options[_NOT_REVIEWED] = _("New since anyone's review")
@@ -76,7 +79,7 @@ FILTER: Choice = Choice("only", N_("Filter"), filter_options, dropdown=True, cle
 
 def clinician_options(view: View) -> dict[str, str]:
     named = {key: each.value for key, each in filters(view).items() if each.is_clinician}
-    return {_NO_FILTER: _("Any")} | named
+    return {_NO_FILTER: _("All clinicians")} | named
 
 
 CLINICIAN = Choice("clinician", LABELS["clinician"], clinician_options, dropdown=True, cleared_by=[COHORT.name])
@@ -139,7 +142,7 @@ def _filters_of(everyone: Everyone) -> dict[str, Filter]:
     return {
         key_for(attribute, value): Filter(attribute, value, by_value[value])
         for attribute, by_value in ids.items()
-        if attribute in (_TAG, _(LABELS["clinician"])) or len(by_value) <= _MOST_VALUES
+        if attribute in (_TAG, CLINICIAN_ATTRIBUTE) or len(by_value) <= _MOST_VALUES
         for value in sorted(by_value, key=natural_order)
     }
 

@@ -8,7 +8,7 @@ from typing import Any
 from dashboard.components.controls import Choice, Choices, Control, Slider
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, field_row
-from dashboard.pages.people.cohort import COHORT, Everyone, keyed
+from dashboard.pages.people.cohort import COHORT, Everyone, attribute_options, keyed
 from glucoscope.cohort.trial.comparison import Comparison
 from glucoscope.cohort.trial.endpoints import Measured, Sufficiency, measure
 from glucoscope.cohort.trial.plan import Plan
@@ -59,7 +59,7 @@ def _last_visit(view: View) -> str:
 def _baselines(view: View) -> dict[str, str]:
     follow_up = view[FOLLOW_UP]
     earlier = takewhile(lambda option: option[0] != follow_up, _visits(view).items())
-    return dict(earlier) | {_NO_BASELINE: _("None")}
+    return dict(earlier) | {_NO_BASELINE: _("No baseline")}
 
 
 def _arms(view: View) -> dict[str, str]:
@@ -67,7 +67,7 @@ def _arms(view: View) -> dict[str, str]:
 
 
 def _covariates(view: View) -> dict[str, str]:
-    return keyed(covariates_in(Enrolled.of(view).windows))
+    return attribute_options(covariates_in(Enrolled.of(view).windows))
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,13 @@ class _AllByDefault(Choices):
 
 
 FOLLOW_UP = Choice("follow-up", N_("Follow-up"), _visits, default=_last_visit, dropdown=True, cleared_by=[COHORT.name])
+# Translators: the first visit of a clinical trial, and “Follow-up” a later one.
 BASELINE = Choice("baseline", N_("Baseline"), _baselines, dropdown=True, cleared_by=[COHORT.name])
 REFERENCE = Choice("reference", N_("Reference arm"), _arms, dropdown=True, cleared_by=[COHORT.name])
 COVARIATES = _AllByDefault("covariates", N_("Adjust for"), _covariates, cleared_by=[COHORT.name])
 PART = Choice("hours", N_("Part of the day"), words.PARTS)
-LEAST_DAYS = Slider("least-days", N_("Least days"), lowest=1, highest=28, default=ENOUGH_DAYS)
-LEAST_WEAR = Slider("least-wear", N_("Least wear, %"), lowest=0, highest=100, step=5, default=ENOUGH_WEAR)
+LEAST_DAYS = Slider("least-days", N_("Minimum days"), lowest=1, highest=28, default=ENOUGH_DAYS)
+LEAST_WEAR = Slider("least-wear", N_("Minimum sensor wear, %"), lowest=0, highest=100, step=5, default=ENOUGH_WEAR)
 
 
 def plan_controls(view: View) -> Node:
@@ -99,7 +100,7 @@ def trial_of(view: View) -> Trial:
     enrolled = Enrolled.of(view)
     answers = enrolled.measured.answers
     if not answers:
-        raise GlucoscopeError(_(words.WAITING if enrolled.windows else words.NO_WINDOWS))
+        raise GlucoscopeError(words.WAITING if enrolled.windows else words.NO_WINDOWS)
     rule = Sufficiency(int(view[LEAST_DAYS]), view[LEAST_WEAR])
     return Trial.of(enrolled.everyone.members, enrolled.windows, answers, rule)
 
@@ -107,7 +108,7 @@ def trial_of(view: View) -> Trial:
 def comparison_of(view: View) -> Comparison:
     trial = trial_of(view)
     visits = _visits(view)
-    covariates = _covariates(view)
+    covariates = keyed(covariates_in(Enrolled.of(view).windows))
     plan = Plan(
         follow_up=visits[view[FOLLOW_UP]],
         reference=_arms(view).get(view[REFERENCE], ""),

@@ -8,7 +8,7 @@ from dash import html
 
 from dashboard.components.cards import HIDDEN, Panel, card
 from dashboard.components.controls import Switch
-from dashboard.components.downloads import File, Table, download
+from dashboard.components.downloads import File, Table, download, in_english
 from dashboard.components.grid import MOST_ROWS
 from dashboard.components.view import View
 from dashboard.components.widgets import go_button, table
@@ -26,7 +26,11 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.presentation.reports.trial import paper, workbook
 from glucoscope.storage.manifest import as_json, manifest_of
 
-_DOWNLOADS = {"trial-workbook": N_("Workbook"), "trial-paper": N_("Page for a paper"), "trial-manifest": N_("Manifest")}
+_DOWNLOADS = {
+    "trial-workbook": N_("Workbook (Excel)"),
+    "trial-paper": N_("Page for a paper (HTML)"),
+    "trial-manifest": N_("Manifest to repeat this (JSON)"),
+}
 
 EVERY_ENDPOINT = Switch("every-endpoint", N_("All endpoints"))
 
@@ -47,6 +51,7 @@ def _once_compared(make: Callable[[View, Comparison], Panel]) -> Callable[[View]
 
 @card(
     "result",
+    # Translators: an arm is a treatment group of a clinical trial.
     N_("Did the arms differ?"),
     8,
     height=320,
@@ -58,7 +63,7 @@ def _once_compared(make: Callable[[View, Comparison], Panel]) -> Callable[[View]
 def result(view: View) -> Panel:
     enrolled = Enrolled.of(view)
     if not enrolled.windows:
-        add = go_button(_("Give the windows"), "button primary", to={EDITING.name: "1"})
+        add = go_button(_("Set the windows"), "button primary", to={EDITING.name: "1"})
         return Panel(_("No trial yet"), _(words.NO_WINDOWS), body=add, empty=True)
     if enrolled.measured.jobs:
         return waiting_panel(view, enrolled.measured.jobs, _(words.WAITING))
@@ -78,7 +83,7 @@ def result(view: View) -> Panel:
     "endpoint-table",
     N_("Endpoints"),
     controls=[EVERY_ENDPOINT, SHOWN_IN],
-    downloads={"comparison": "CSV"},
+    downloads={"comparison": N_("Table (CSV)")},
     hidden=True,
 )
 @_once_compared
@@ -88,7 +93,7 @@ def endpoints(view: View, comparison: Comparison) -> Panel:
     return Panel(words.table_title(rows), f"{words.compared(comparison)} {_(tables.CELLS)}", body=body)
 
 
-@card("sensitivity", N_("Do the odd points change it?"), downloads={"sensitivity": "CSV"}, hidden=True)
+@card("sensitivity", N_("Do the odd points change it?"), downloads={"sensitivity": N_("Table (CSV)")}, hidden=True)
 @_once_compared
 def sensitivity(view: View, comparison: Comparison) -> Panel:
     rows = comparison.sensitivity(MAIN_ENDPOINTS, [view[PART]])
@@ -103,7 +108,7 @@ def goals(view: View, comparison: Comparison) -> Panel:
     return Panel(words.goals_title(shares), body=_table(tables.goal_table(shares, unit_of(view)), _("Goals by arm")))
 
 
-@card("not-compared", N_("Left out"), 6, downloads={"left-out": "CSV"}, hidden=True)
+@card("not-compared", N_("Left out"), 6, downloads={"left-out": N_("Table (CSV)")}, hidden=True)
 @_once_compared
 def left_out(view: View, comparison: Comparison) -> Panel:
     people = comparison.left_out
@@ -122,24 +127,28 @@ def typical_days(view: View, comparison: Comparison) -> Panel:
 
 
 @download("comparison", who="admins")
+@in_english()
 def comparison_table(view: View) -> Table:
     comparison = comparison_of(view)
     return Table(comparison.table(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
 @download("sensitivity", who="admins")
+@in_english()
 def sensitivity_table(view: View) -> Table:
     comparison = comparison_of(view)
     return Table(comparison.sensitivity(parts=_parts(view)), _settings(comparison) | _hours(view))
 
 
 @download("left-out", who="admins")
+@in_english()
 def left_out_table(view: View) -> Table:
     comparison = comparison_of(view)
     return Table(comparison.left_out.reset_index(drop=True), _settings(comparison))
 
 
 @download("trial-workbook", who="admins")
+@in_english()
 def trial_workbook(view: View) -> File:
     comparison = comparison_of(view)
     return File("xlsx", workbook(comparison, _manifest(view, comparison)))
@@ -152,6 +161,7 @@ def trial_paper(view: View) -> File:
 
 
 @download("trial-manifest", who="admins")
+@in_english()
 def trial_manifest(view: View) -> File:
     return File("json", as_json(_manifest(view, comparison_of(view))).encode())
 

@@ -8,8 +8,8 @@ import dash_mantine_components as dmc
 from dash import html
 
 from dashboard.components.cards import HIDDEN, Dialog, Panel, block, card
-from dashboard.components.controls import Parameter
-from dashboard.components.downloads import Table, download
+from dashboard.components.controls import Parameter, option_data
+from dashboard.components.downloads import Table, download, in_english
 from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.progress import job_status
 from dashboard.components.view import View
@@ -42,6 +42,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS
 from glucoscope.presentation.messages.cohort import trial as words
 from glucoscope.presentation.messages.origins import ORIGIN_LABELS
+from glucoscope.presentation.messages.cohort.attributes import attribute_label
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import set_windows
 
@@ -49,7 +50,7 @@ from glucoscope.storage.annotations import set_windows
 _USUAL_VISITS = {1: (N_("Baseline"), 1), 2: (N_("Follow-up"), 1 + 2 * ENOUGH_DAYS), 3: ("", ""), 4: ("", "")}
 _MOST_DAYS = 3650
 _LONGEST_VISIT_NAME = 40
-_DOWNLOADS = {"endpoints": N_("Endpoints CSV"), "windows": N_("Windows CSV")}
+_DOWNLOADS = {"endpoints": N_("Endpoints (CSV)"), "windows": N_("Windows (CSV)")}
 
 EDITING = Parameter("windows", cleared_by=[COHORT.name])
 SKIPPED = Parameter("windows-skipped", cleared_by=[COHORT.name])
@@ -58,9 +59,10 @@ SKIPPED = Parameter("windows-skipped", cleared_by=[COHORT.name])
 @block("trial-progress")
 def progress(view: View) -> Node:
     jobs = Enrolled.of(view).measured.jobs
-    return job_status(view, jobs, _("Measuring people")) if jobs else None
+    return job_status(view, jobs, _("Working out the endpoints")) if jobs else None
 
 
+# Translators: a window is the dates of one person's visit in a clinical trial.
 @card("sufficiency", N_("Windows"), 4, downloads=_DOWNLOADS, by_period=False)
 def sufficiency(view: View) -> Panel:
     enrolled = Enrolled.of(view)
@@ -77,7 +79,7 @@ def sufficiency(view: View) -> Panel:
     body = stack(
         skipped_notice(view[SKIPPED]),
         notice("", words.outsiders(trial), warning=True) if trial.outsiders else None,
-        table((_("Visit"), _("Arm"), _("Suffice")), rows, _("Windows whose data suffice"), text_columns=2),
+        table((_("Visit"), _("Arm"), _("Enough data")), rows, _("Windows with enough data"), text_columns=2),
         LEAST_DAYS.labelled(view),
         LEAST_WEAR.labelled(view),
         change,
@@ -97,7 +99,7 @@ def editor(view: View) -> Node:
     )
 
 
-DIALOG = Dialog(EDITING, N_("Give the windows"), [editor])
+DIALOG = Dialog(EDITING, N_("Set the windows"), [editor])
 
 
 @action(who="members")
@@ -123,12 +125,14 @@ def build(view: View, fields: Fields) -> Done:
 
 
 @download("endpoints", who="admins")
+@in_english()
 def endpoint_table(view: View) -> Table:
     trial = trial_of(view)
     return Table(trial.endpoints(), {"glucose": "mg/dL", "rule": words.rule(trial)})
 
 
 @download("windows", who="admins")
+@in_english()
 def window_table(view: View) -> Table:
     enrolled = Enrolled.of(view)
     return Table(windows_table(enrolled.windows), {"people": ORIGIN_LABELS[enrolled.everyone.origin]})
@@ -169,24 +173,25 @@ def _planned_visit(fields: Fields, number: int) -> PlannedVisit:
 def _builder(view: View) -> Node:
     form = Form(build, cohort=view[COHORT])
     columns = Everyone.of(view).attributes
+    options = option_data({name: attribute_label(name) for name in columns})
 
     def column_choice(name: str, label: str, placeholder: str) -> dmc.Select:
         field = form.field(name, name if name in columns else None)
         return dmc.Select(
-            label=label, placeholder=placeholder, data=columns, clearable=True, className="grows", **field
+            label=label, placeholder=placeholder, data=options, clearable=True, className="grows", **field
         )
 
     headings = [
         html.Span(heading, className="note", **attributes(aria_hidden="true"))
-        for heading in (_("Visit"), _("From day"), _("For days"))
+        for heading in (_("Visit"), _("First day"), _("Number of days"))
     ]
     return form(
         html.Div(flat(headings, [_visit_inputs(form, number) for number in _USUAL_VISITS]), className="visits"),
         field_row(
-            column_choice("start", _("Day 1 is"), _("Their first date with readings")),
-            column_choice("arm", _("Arm"), _("None")),
+            column_choice("start", _("Date of day 1"), _("Their first date with readings")),
+            column_choice("arm", _("Arm"), _("No arms")),
         ),
-        dmc.MultiSelect(label=_("Covariates"), data=columns, **form.field("covariates", [])) if columns else None,
+        dmc.MultiSelect(label=_("Covariates"), data=options, **form.field("covariates", [])) if columns else None,
         row(form.button(_("Build the windows"), "primary")),
     )
 

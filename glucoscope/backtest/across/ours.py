@@ -11,7 +11,7 @@ from glucoscope.backtest.estimators.model_file import load_population
 from glucoscope.backtest.estimators.population import Encoding, Population
 from glucoscope.backtest.estimators.regression import WINDOW
 from glucoscope.backtest.features import Features
-from glucoscope.backtest.model import N_, Fitted, Forecast, Model
+from glucoscope.backtest.model import Fitted, Forecast, Model
 from glucoscope.backtest.models import boosted_trees, window_trees
 from glucoscope.backtest.models.default import Blend
 from glucoscope.backtest.registry import DEFAULT, REGISTRY, is_ours
@@ -19,14 +19,15 @@ from glucoscope.backtest.task import Task, Training
 from glucoscope.backtest.training.forecasts import forecast_examples
 from glucoscope.backtest.training.training_parts import TrainingPart
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.message import Message
 
 _MOST_FOR_TREES = 20_000
 
 RETRAINED = replace(
     next(model for model in REGISTRY if model.name == DEFAULT),
     name="default-retrained",
-    label=N_("Default, trained again"),
-    about=N_("The default's networks, trained from the start on the people of the other folds."),
+    label=Message("Default, trained again"),
+    about=Message("The default's networks, trained from the start on the people of the other folds."),
     seconds=100,
 )
 

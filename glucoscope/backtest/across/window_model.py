@@ -7,10 +7,11 @@ from typing import Any, Protocol, cast
 import numpy as np
 
 from glucoscope.backtest.across.model import AcrossModel, thinned_together
-from glucoscope.backtest.model import N_, Fitted, Forecast
+from glucoscope.backtest.model import Fitted, Forecast
 from glucoscope.backtest.task import HORIZONS_MIN, SensorTask, Task, Training
 from glucoscope.backtest.windows import CHANNELS, USUAL_STEP_MIN, USUAL_STEPS, Windows, WindowShape, require_count
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.message import Message
 
 USUAL_MOST_WINDOWS = 200_000
 
@@ -36,7 +37,7 @@ def window_model(
     """
     require_count(most_windows, "most_windows")
     learner = _Learner(fit, WindowShape.of(steps, step_min, channels), most_windows)
-    about = N_("A sequence model of your own.")
+    about = Message("A sequence model of your own.")
     return AcrossModel(name, label or name, about, learner.fit_one, fit_across=learner.fit_across)
 
 

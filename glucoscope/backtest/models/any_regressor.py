@@ -7,10 +7,11 @@ from functools import partial
 from glucoscope.backtest.across.model import AcrossModel
 from glucoscope.backtest.across.regressors import AcrossRegressor
 from glucoscope.backtest.estimators.regression import MakeRegressor, OnFeatures, fit_on_windows
-from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Fitted, Model
+from glucoscope.backtest.model import SENSORS_AND_LOGS, Fitted, Model
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.task import LogTask, Training
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.message import Message
 
 
 def from_regressor(regressor: object, name: str = "") -> Model:
@@ -21,7 +22,7 @@ def from_regressor(regressor: object, name: str = "") -> Model:
         raise Unavailable(Reason.NOT_A_REGRESSOR, name=name)
     make = regressor if isinstance(regressor, type) else partial(deepcopy, regressor)
     label = name.rpartition(".")[2]
-    about = N_("A regressor of your own.")
+    about = Message("A regressor of your own.")
     return AcrossModel(name, label, about, partial(_fit, make), SENSORS_AND_LOGS, fit_across=AcrossRegressor(make).fit)
 
 

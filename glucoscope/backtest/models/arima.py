@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from glucoscope.backtest.model import N_, Forecast, Model
+from glucoscope.backtest.model import Forecast, Model
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.message import Message
 from glucoscope.core.readings import Readings
 
 ORDER = (2, 0, 2)
@@ -72,8 +73,8 @@ def _on_steps(readings: Readings, step_min: int) -> tuple[Array, Array]:
 
 MODEL = Model(
     name="arima",
-    label=N_("ARIMA"),
-    about=N_("A classical time-series model, ARIMA(2, 0, 2), fitted to this person."),
+    label=Message("ARIMA"),
+    about=Message("A classical time-series model, ARIMA(2, 0, 2), fitted to this person."),
     fit=Arima.fit,
     colour="#d6409f",
     symbol="triangle-down",

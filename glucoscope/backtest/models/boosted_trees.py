@@ -2,8 +2,9 @@
 
 from glucoscope.backtest.estimators.regression import OnFeatures
 from glucoscope.backtest.estimators.trees import Trees
-from glucoscope.backtest.model import N_, Model
+from glucoscope.backtest.model import Model
 from glucoscope.backtest.task import Training
+from glucoscope.core.language.message import Message
 
 _MOST_EXAMPLES = 6_000  # more would mostly be neighbours of these, and take longer
 
@@ -27,8 +28,9 @@ def fit(training: Training) -> OnFeatures:
 
 MODEL = Model(
     name="boosted-trees",
-    label=N_("Boosted trees"),
-    about=N_("XGBoost on recent glucose, doses, meals, basal and what happened at this time on earlier days."),
+    # Translators: the name of a model: gradient-boosted decision trees.
+    label=Message("Boosted trees"),
+    about=Message("XGBoost on recent glucose, doses, meals, basal and what happened at this time on earlier days."),
     fit=fit,
     colour="#7a9a1f",
     symbol="pentagon",

@@ -10,11 +10,12 @@ from glucoscope.backtest.estimators.model_file import load_population
 from glucoscope.backtest.estimators.network import Outputs, Schedule, Weights
 from glucoscope.backtest.estimators.population import Population
 from glucoscope.backtest.features import Features, in_chunks
-from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Fitted, Forecast, Formula, Model
+from glucoscope.backtest.model import SENSORS_AND_LOGS, Fitted, Forecast, Formula, Model
 from glucoscope.backtest.models import time_of_day
 from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.task import HORIZONS_MIN, LogTask, SensorTask, Task, Training
 from glucoscope.core.arrays import DAY_MIN, Array
+from glucoscope.core.language.message import Message
 
 # Chosen on people left out of training. Tuning for longer learns a person's own days by heart.
 _TUNING = Schedule(steps=150, batch=256, rate=6e-4, decay=0.5, dropout=0.3)
@@ -85,8 +86,9 @@ def _days_of(training: Training) -> float:
 
 MODEL = Model(
     name="default",
-    label=N_("Glucoscope default"),
-    about=N_(
+    # Translators: the name of a model. Sentences call it “the default model”.
+    label=Message("Glucoscope default"),
+    about=Message(
         "For sensors, networks trained on many people, blended with a copy tuned on this person. "
         "For fingersticks, recent readings from the same time of day."
     ),

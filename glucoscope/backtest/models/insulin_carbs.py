@@ -8,11 +8,12 @@ import pandas as pd
 
 from glucoscope.backtest.estimators.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
 from glucoscope.backtest.features.history import day_waves
-from glucoscope.backtest.model import N_, Effect, Forecast, Model
+from glucoscope.backtest.model import Effect, Forecast, Model
 from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
+from glucoscope.core.language.message import Message
 from glucoscope.review.glucose.absorption import CARB_CURVES, INSULIN_CURVES, Curve, absorbed_ahead, doses_by_type
 
 _FEWEST_EXAMPLES = 100
@@ -127,8 +128,10 @@ def _bounded_ridge(design: Array, target: Array, penalty: Array, bounds: Array) 
 
 MODEL = Model(
     name="insulin-carbs",
-    label=N_("Insulin and carbs"),
-    about=N_("The smooth autoregression with insulin and carb absorption and time of day. Its parts can be shown."),
+    label=Message("Insulin and carbs"),
+    about=Message(
+        "The smooth autoregression with insulin and carb absorption and time of day. Its parts can be shown."
+    ),
     fit=InsulinAndCarbs.fit,
     colour="#0e9aa7",
     symbol="cross",

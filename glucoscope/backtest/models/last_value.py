@@ -1,7 +1,8 @@
 """The baseline that every model has to beat."""
 
-from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Formula, Model
+from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Formula, Model
 from glucoscope.backtest.task import Task
+from glucoscope.core.language.message import Message
 
 
 def forecast(task: Task) -> Forecast:
@@ -10,8 +11,9 @@ def forecast(task: Task) -> Forecast:
 
 MODEL = Model(
     name="last-value",
-    label=N_("Stays the same"),
-    about=N_("The last reading, carried forward."),
+    # Translators: the name of a model. Sentences quote it as “stays the same”.
+    label=Message("Stays the same"),
+    about=Message("It simply guesses that glucose stays at the last reading."),
     fit=Formula(forecast).fit,
     suits=SENSORS_AND_LOGS,
     colour="#8391a7",

@@ -3,8 +3,9 @@
 import numpy as np
 
 from glucoscope.backtest.features.history import lagged
-from glucoscope.backtest.model import N_, Forecast, Formula, Model
+from glucoscope.backtest.model import Forecast, Formula, Model
 from glucoscope.backtest.task import Task
+from glucoscope.core.language.message import Message
 
 _CENTRE_MGDL = 140
 _STEP_MIN = 5
@@ -25,8 +26,8 @@ def forecast(task: Task) -> Forecast:
 
 MODEL = Model(
     name="ar2",
-    label=N_("Nightscout AR(2)"),
-    about=N_("The last two readings, with Nightscout's fixed coefficients."),
+    label=Message("Nightscout AR(2)"),
+    about=Message("The last two readings, with Nightscout's fixed coefficients."),
     fit=Formula(forecast).fit,
     colour="#4aa8e8",
     symbol="diamond",

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.backtest.estimators.rhythm import DAY_GRID_MIN, MONDAY, WEEK_GRID_MIN, Rhythm
-from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Model
+from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Model
 from glucoscope.backtest.reasons import Reason
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.errors import Unavailable
+from glucoscope.core.language.message import Message
 from glucoscope.jobs.scratch import mark_scratch
 
 # A wave that was seen less than twice cannot be told from the trend, and both run away.
@@ -80,8 +81,8 @@ def _frame(time: Array) -> pd.DataFrame:
 
 MODEL = Model(
     name="prophet",
-    label=N_("Prophet"),
-    about=N_("A trend with daily and weekly patterns. It ignores the latest readings, so it suits the day ahead."),
+    label=Message("Prophet"),
+    about=Message("A trend with daily and weekly patterns. It ignores the latest readings, so it suits the day ahead."),
     fit=ProphetCurve.fit,
     suits=SENSORS_AND_LOGS,
     colour="#c99a06",

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from glucoscope.backtest.model import N_, SENSORS_AND_LOGS, Forecast, Formula, Model
+from glucoscope.backtest.model import SENSORS_AND_LOGS, Forecast, Formula, Model
 from glucoscope.backtest.task import Task
+from glucoscope.core.language.message import Message
 
 
 def forecast(task: Task) -> Forecast:
@@ -13,8 +14,8 @@ def forecast(task: Task) -> Forecast:
 
 MODEL = Model(
     name="running-median",
-    label=N_("Running median"),
-    about=N_("The median of all readings so far."),
+    label=Message("Running median"),
+    about=Message("The middle value (median) of all readings so far."),
     fit=Formula(forecast).fit,
     suits=SENSORS_AND_LOGS,
     colour="#b0703c",

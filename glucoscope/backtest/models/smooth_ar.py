@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from glucoscope.backtest.estimators.smoothing import ChangeLimits, SmoothPrior, log_changes, log_lags
-from glucoscope.backtest.model import N_, Forecast, Model
+from glucoscope.backtest.model import Forecast, Model
 from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.task import Task, Training
 from glucoscope.core.arrays import Array
+from glucoscope.core.language.message import Message
 
 _FEWEST_EXAMPLES = 40
 
@@ -41,8 +42,8 @@ class SmoothAutoregression:
 
 MODEL = Model(
     name="smooth-ar",
-    label=N_("Smooth autoregression"),
-    about=N_("The last 2.5 hours of log glucose and the latest slope, with coefficients kept smooth."),
+    label=Message("Smooth autoregression"),
+    about=Message("The last 2.5 hours of log glucose and the latest slope, with coefficients kept smooth."),
     fit=SmoothAutoregression.fit,
     colour="#6b7bd6",
     symbol="triangle-up",

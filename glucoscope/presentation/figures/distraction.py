@@ -56,7 +56,7 @@ def trial_panels(tests: Sequence[pd.DataFrame], with_names: bool, narrow: bool) 
 
 def response_histogram(times: ResponseTimes) -> Figure:
     seconds = times.middles_ms / _MS_A_SECOND
-    hover = _("{count} trials near {seconds} s", count="%{y}", seconds="%{x:.2f}")
+    hover = _("Trials near {seconds} s: {count}", count="%{y}", seconds="%{x:.2f}")
     traces = [
         bars(seconds, times.usual, Colour.GLUCOSE, _("Usual"), hover=hover),
         bars(seconds, times.slow, _SLOW, _("Slow"), hover=hover),
@@ -69,6 +69,7 @@ def response_histogram(times: ResponseTimes) -> Figure:
         bargap=0.06,
         legend={"traceorder": "normal"},
         xaxis=axis(_("Response time, seconds")),
+        # Translators: a trial here is one response in a test, not a clinical trial.
         yaxis=axis(_("Trials")),
     )
 
@@ -76,7 +77,7 @@ def response_histogram(times: ResponseTimes) -> Figure:
 def group_sizes(groups: pd.DataFrame) -> Figure:
     names = [plain(name, _LONGEST_NAME) for name in groups.group]
     colours = list(_colours(groups.group).values())
-    hover = _("{group}: {count} people", group="%{y}", count="%{x}")
+    hover = _("People in {group}: {count}", group="%{y}", count="%{x}")
     sizes = bars(groups.people, names, colours, orientation="h", text=groups.people.tolist(), hover=hover)
     return figure(
         [sizes],
@@ -113,7 +114,7 @@ def score_against_distractions(result: ScoresAgainstPoints, groups: Iterable[str
     return figure(
         traces,
         xaxis=axis(_("Mean score"), domain=[0, 0.86]),
-        yaxis=axis(_("Distraction points a test"), domain=[0, 0.84], range=[-0.1, most_points]),
+        yaxis=axis(_("Distraction points per test"), domain=[0, 0.84], range=[-0.1, most_points]),
         xaxis2={"domain": [0.88, 1], "visible": False},
         yaxis2={"domain": [0.86, 1], "visible": False},
         meta=leads_to("participant", "tests"),
@@ -183,7 +184,7 @@ def _group_traces(result: ScoresAgainstPoints, group: str, colour: str, symbol: 
         symbol=symbol,
         text=[plain(participant, _LONGEST_NAME) for participant in shown.participant],
         customdata=shown.number.tolist(),
-        hover=_("{who}: score {score}, {points} points a test", who="%{text}", score="%{x:.1f}", points="%{y:.2f}"),
+        hover=_("{who}: score {score}, {points} points per test", who="%{text}", score="%{x:.1f}", points="%{y:.2f}"),
     )
     scores = result.score_densities[group]
     points = result.point_densities[group]

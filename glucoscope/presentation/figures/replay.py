@@ -16,6 +16,8 @@ from glucoscope.backtest.replay import Moment
 from glucoscope.backtest.results import Result
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.language.dates import weekday_name
+from glucoscope.core.language.message import Message
+from glucoscope.core.language.numbers import format_percent
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.person import Person
 from glucoscope.presentation.figures.multiples import SmallPanel, small_multiples
@@ -38,14 +40,14 @@ from glucoscope.presentation.figures.theme import (
     upright,
 )
 from glucoscope.presentation.figures.trace import trace_plot
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.review.review import Review
 
 MOMENT_PARAMETER = "at"
 OVERVIEW_HEIGHT = 130
 
 _EFFECTS = {
-    Effect.MOMENTUM: (N_("Momentum"), Colour.GLUCOSE),
+    Effect.MOMENTUM: (N_("Recent rise or fall"), Colour.GLUCOSE),
     Effect.INSULIN: (N_("Insulin"), Colour.BOLUS),
     Effect.CARBS: (N_("Carbs"), Colour.CARBS),
     Effect.TIME_OF_DAY: (N_("Time of day"), Colour.SLOW),
@@ -65,7 +67,7 @@ def forecast_figure(backtest: Backtest, at: pd.Timestamp | None = None, look: Lo
 def live_traces(forecast: LiveForecast, look: Look) -> list[Trace]:
     """The forecast from the latest reading and its bands, to draw over a trace."""
     time, mgdl, bands = _path(forecast.moment, forecast.result)
-    model = replace(forecast.result.look, label=N_("Forecast"))
+    model = replace(forecast.result.look, label=Message("Forecast"))
     return [*_band_ribbons(time, bands, model.colour, look), _forecast_line(time, mgdl, bands, model, look)]
 
 
@@ -102,7 +104,7 @@ def effects_figure(moment: Moment, result: Result, look: Look) -> Figure:
         name, colour = _EFFECTS[effect]
         traces.append(bars(horizons, look.values(mgdl[moment.place]), colour, _(name), hover=hover))
     change = look.values(result.mgdl[moment.place] - moment.mgdl)
-    traces.append(dots(horizons, change, Colour.METER, _("Together"), 10, "diamond", hover=hover))
+    traces.append(dots(horizons, change, Colour.METER, _("All parts together"), 10, "diamond", hover=hover))
     return figure(
         traces,
         barmode="relative",
@@ -114,7 +116,9 @@ def effects_figure(moment: Moment, result: Result, look: Look) -> Figure:
 
 
 def day_ahead_figure(person: Person, day: DayAhead, model: ModelLook, look: Look) -> Figure:
-    curve = line(day.time, look.values(day.mgdl), model.colour, _(model.label), 2.5, "dash", hover=look.hover())
+    curve = line(
+        day.time, look.values(day.mgdl), model.colour, translated(model.label), 2.5, "dash", hover=look.hover()
+    )
     drawn = trace_plot(
         Review(person, Period(day.start, day.start + DAY)),
         look,
@@ -160,11 +164,8 @@ def _path(moment: Moment, result: Result) -> tuple[Array, Array, Array]:
 
 
 def _forecast_line(time: Array, mgdl: Array, bands: Array, model: ModelLook, look: Look) -> Trace:
-    name = plain(_(model.label))
-    edges = [
-        "80%: {}–{}, 95%: {}–{}".format(*map(look.unit.number, at_time)) if np.isfinite(at_time).all() else _("No band")
-        for at_time in bands.T
-    ]
+    name = plain(translated(model.label))
+    edges = [_edges(at_time, look) for at_time in bands.T]
     return line(
         time,
         look.values(mgdl),
@@ -176,6 +177,13 @@ def _forecast_line(time: Array, mgdl: Array, bands: Array, model: ModelLook, loo
         marker={"size": 6, "symbol": model.symbol},
         text=edges,
     )
+
+
+def _edges(bands: Array, look: Look) -> str:
+    if not np.isfinite(bands).all():
+        return _("No band")
+    low80, high80, low95, high95 = map(look.unit.number, bands)
+    return f"{format_percent(80)}: {low80}–{high80}, {format_percent(95)}: {low95}–{high95}"
 
 
 def _band_ribbons(time: Array, bands: Array, colour: str, look: Look) -> list[Trace]:

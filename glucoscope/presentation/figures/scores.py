@@ -37,7 +37,7 @@ from glucoscope.presentation.figures.theme import (
     upright,
 )
 from glucoscope.presentation.messages.backtest.errors import slice_name
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 
 # From harmless to harmful. They are not the colours of the glucose ranges, which mean only those.
 _ZONE_COLOURS = (faded(Colour.MUTED, 0.5), faded(Colour.GLUCOSE, 0.6), Colour.BOLUS, Colour.METER, Colour.CHOSEN)
@@ -63,7 +63,7 @@ def error_lines(errors: SlicedErrors, results: Sequence[Result], look: Look) -> 
     traces = []
     for result in results:
         rmse = errors.rmse.get(result.name, {})
-        name = plain(_(result.label))
+        name = plain(translated(result.label))
         trace = line(
             [slice_name(errors.by, key) for key in rmse],
             look.values(list(rmse.values())),
@@ -79,7 +79,7 @@ def error_lines(errors: SlicedErrors, results: Sequence[Result], look: Look) -> 
     return figure(
         traces,
         xaxis=axis(_(_AXIS_TITLES[errors.by]), type="category", categoryarray=order),
-        yaxis=axis(_("RMSE, {unit}", unit=look.unit), rangemode="tozero"),
+        yaxis=axis(_("Typical error (RMSE), {unit}", unit=look.unit), rangemode="tozero"),
         height=330 if look.narrow else 480,
     )
 
@@ -93,7 +93,7 @@ def error_grid(zones: GridZones, look: Look) -> Figure:
     span = look.values([0, max(grid.top_mgdl, zones.real.max() + 5, zones.forecast.max() + 5)])
     return figure(
         [borders, *(_zone_dots(zones, zone, look) for zone in range(len(ZONES)))],
-        xaxis=axis(_("Real, {unit}", unit=look.unit), range=span, showgrid=False),
+        xaxis=axis(_("Real value, {unit}", unit=look.unit), range=span, showgrid=False),
         yaxis=axis(_("Forecast, {unit}", unit=look.unit), range=span, showgrid=False),
         annotations=letters,
         meta=leads_to(MOMENT_PARAMETER, scroll="replay"),
@@ -103,8 +103,8 @@ def error_grid(zones: GridZones, look: Look) -> Figure:
 
 def coverage_dots(board: Sequence[Score]) -> Figure:
     worst_first = board[::-1]  # Plotly draws the first category at the bottom
-    names = [plain(_(score.label)) for score in worst_first]
-    hover = _("{model}: held {share}%", model="%{y}", share="%{x:.1f}")
+    names = [plain(translated(score.label)) for score in worst_first]
+    hover = _("{model}: {share}% inside", model="%{y}", share="%{x:.1f}")
     traces = []
     for index, (colour, symbol) in enumerate(_BAND_MARKS):
         held = [round(score.bands[index].held, 1) for score in worst_first]
@@ -123,21 +123,21 @@ def reliability(bins: Sequence[ChanceBin]) -> Figure:
     said = [round(chances.said, 1) for chances in bins]
     seen = [round(chances.seen, 1) for chances in bins]
     top = min(100, max(*said, *seen, 10) * 1.15)
-    perfect = line([0, top], [0, top], Colour.MUTED, _("Perfect"), 1, "dot")
-    outcome = _("Said {stated}%, a low followed {seen}%", stated="%{x:.0f}", seen="%{y:.0f}")
-    moments = _("{count} moments", count="%{text:,}")
+    perfect = line([0, top], [0, top], Colour.MUTED, _("A perfect forecast"), 1, "dot")
+    outcome = _("Forecast chance {stated}%; a low followed {seen}% of the time", stated="%{x:.0f}", seen="%{y:.0f}")
+    moments = _("Moments: {count}", count="%{text:,}")
     checked = line(
         said,
         seen,
         Colour.LOW,
-        _("Seen"),
+        _("What happened"),
         mode="lines+markers",
         text=[chances.count for chances in bins],
         hover=f"{outcome}<br>{moments}",
     )
     return figure(
         [perfect, checked],
-        xaxis=axis(_("Stated chance of a low"), ticksuffix="%"),
+        xaxis=axis(_("Forecast chance of a low"), ticksuffix="%"),
         yaxis=axis(_("A low followed"), ticksuffix="%"),
         height=250,
     )
@@ -147,11 +147,11 @@ def night_chances(scores: NightScores, look: Look) -> Figure:
     """Each night's stated chance, marked by what followed. Of very many, the latest."""
     nights = scores.nights.take(np.arange(len(scores.nights))[-_MOST_NIGHTS:])
     outcomes = (
-        (_("Stayed above"), ~nights.had_low, Colour.MUTED, "circle"),
-        (_("Went low"), nights.had_low, Colour.LOW, "triangle-down"),
+        (_("Had no low"), ~nights.had_low, Colour.MUTED, "circle"),
+        (_("Had a low"), nights.had_low, Colour.LOW, "triangle-down"),
     )
     hover = (
-        _("{night}: said {chance}%", night=f"%{{x|{plot_date(DateStyle.DAY_DATE)}}}", chance="%{y:.0f}")
+        _("{night}: chance {chance}%", night=f"%{{x|{plot_date(DateStyle.DAY_DATE)}}}", chance="%{y:.0f}")
         + "<br>%{fullData.name}"
     )
     traces = []
@@ -169,8 +169,8 @@ def paired_histograms(distributions: Distributions, model: ModelLook, look: Look
     middles = look.values(distributions.bin_middles)
     hover = _("{count} around {glucose}", count="%{y}", glucose=look.hover("x"))
     traces = [
-        bars(middles, distributions.real_counts, Colour.GLUCOSE, _("Real"), hover=hover),
-        bars(middles, distributions.forecast_counts, model.colour, plain(_(model.label)), hover=hover),
+        bars(middles, distributions.real_counts, Colour.GLUCOSE, _("Real values"), hover=hover),
+        bars(middles, distributions.forecast_counts, model.colour, plain(translated(model.label)), hover=hover),
     ]
     return figure(
         traces, xaxis=axis(look.unit.value, showgrid=False), yaxis=axis(_("Moments")), bargap=0.15, height=280

@@ -64,12 +64,12 @@ def bland_altman(agreement: Agreement, look: Look, difference_title: str) -> Fig
 
 def roughness_bars(roughness: Roughness) -> Figure:
     spans = hour_spans(roughness)
-    hover = _("{hours}: {times} times the usual", hours="%{x}", times="%{y:.2f}")
+    hover = _("{hours}: {times} times as uneven as usual", hours="%{x}", times="%{y:.2f}")
     traces = [
-        bars(spans, roughness.since, Colour.GLUCOSE, _("Since a gap"), hover=hover),
-        bars(spans, roughness.until, Colour.MUTED, _("Until a gap"), hover=hover),
+        bars(spans, roughness.since, Colour.GLUCOSE, _("After a gap"), hover=hover),
+        bars(spans, roughness.until, Colour.MUTED, _("Before a gap"), hover=hover),
     ]
-    return figure(traces, yaxis=axis(_("Times the usual")), shapes=[level(1)], height=HEALTH_PX)
+    return figure(traces, yaxis=axis(_("Times as uneven as usual")), shapes=[level(1)], height=HEALTH_PX)
 
 
 def raw_signal_line(signal: RawSignal, look: Look) -> Figure:
@@ -77,7 +77,7 @@ def raw_signal_line(signal: RawSignal, look: Look) -> Figure:
     time = broken(signal.time, drawn)
     isig = broken(signal.isig, drawn)
     return figure(
-        [line(time, isig, Colour.SLOW, width=1.1, hover="%{y:.1f} nA<br>%{x}")],
+        [line(time, isig, Colour.SLOW, width=1.1, hover=_("{signal} nA", signal="%{y:.1f}") + "<br>%{x}")],
         xaxis=look.time_axis(nticks=5),
         yaxis=axis(_("ISIG, nA")),
         meta=leads_to("around", "flagged"),

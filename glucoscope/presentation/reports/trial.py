@@ -9,6 +9,8 @@ import pandas as pd
 
 from glucoscope.cohort.trial.comparison import MAIN_ENDPOINTS, SHARES, Comparison
 from glucoscope.cohort.trial.windows import windows_table
+from glucoscope.core.language.locales import language_tag
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.cohort_sketches import arm_days, forest
 from glucoscope.presentation.figures.sketches import TEMPLATES
@@ -55,6 +57,7 @@ def paper(comparison: Comparison, manifest: Mapping[str, Any], unit: Unit = Unit
     ]
     is_simulated = any("simulated" in person for person in manifest["people"])
     return TEMPLATES.get_template("trial-paper.html").render(
+        language=language_tag(),
         title=title,
         caution=_("These data are simulated.") if is_simulated else "",
         result=words.result_text(comparison, leading),
@@ -87,7 +90,10 @@ def workbook(comparison: Comparison, manifest: Mapping[str, Any]) -> bytes:
 
 def _left_out_counts(left_out: pd.DataFrame) -> tables.TextTable:
     counts = left_out.groupby(["arm", "visit", "reason"], dropna=False).size()
-    rows = [[arm, visit, _(words.SHORTFALLS[reason]), str(people)] for (arm, visit, reason), people in counts.items()]
+    rows = [
+        [arm, visit, _(words.SHORTFALLS[reason]), format_number(people, ",")]
+        for (arm, visit, reason), people in counts.items()
+    ]
     return tables.TextTable([_("Arm"), _("Visit"), _("Reason"), _("People")], rows, text_columns=3)
 
 

@@ -24,6 +24,7 @@ from glucoscope.cohort.trial.windows import read_windows
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Stretch
 from glucoscope.jobs.job import InThisProcess
+from glucoscope.presentation.messages.cohort.attributes import DIABETES_ATTRIBUTE
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.storage.annotations import set_windows
@@ -34,6 +35,7 @@ from glucoscope.storage.manifest import reproduce
 from glucoscope.storage.workspace import open_in_place
 from tests.cohort.people import days_of, windows_of
 from tests.making import at, table_text
+from tests.pseudo_language import in_pseudo_language, unmarked
 
 HIGH_READINGS = [10, 30, 20, 50, 5]
 
@@ -167,8 +169,10 @@ def test_a_roster_groups_and_filters_and_gives_a_trial_its_arms(workspace):
     windows.build(View(workspace), Fields(visits, arm="group", covariates=["group"]))
     ends = windows.window_table(View(workspace)).rows.end
     assert ends.astype(str).tolist()[:2] == ["2024-03-24", "2024-03-31"]
-    assert "lower the least days" in results.result(ready(workspace)).words
-    assert results.result(ready(workspace, least_days="7")).text.endswith("adjusted for one, with 2 in X and 3 in Y.")
+    assert "lower the minimum days" in results.result(ready(workspace)).words
+    assert results.result(ready(workspace, least_days="7")).text.endswith(
+        "adjusted for one. People: 2 in X and 3 in Y."
+    )
     assert "not adjusted" in results.result(ready(workspace, least_days="7", baseline="none")).text
 
 
@@ -203,7 +207,7 @@ def test_a_missing_first_row_does_not_turn_the_trial_round(workspace):
     table = windows_of("AAABB", days=7).drop(index=0)
     windows.use_file(View(workspace), upload(table.to_csv(index=False)))
     view = ready(workspace, least_days="7")
-    assert "At after, adjusted for before, with 2 in A and 2 in B." in results.result(view).text
+    assert "At after, adjusted for before. People: 2 in A and 2 in B." in results.result(view).text
     assert "not adjusted" in results.result(ready(workspace, least_days="7", follow_up=key_for("before"))).text
 
 
@@ -211,7 +215,7 @@ def test_windows_stored_with_two_spellings_are_one_arm(workspace):
     members = Everyone.of(View(workspace)).members
     read = read_windows(windows_of("AAABB", days=7), members).windows
     set_windows(workspace, members, [replace(each, arm="a") if each.person == "P1" else each for each in read])
-    assert results.result(ready(workspace, least_days="7")).text.endswith("with 3 in A and 2 in B.")
+    assert results.result(ready(workspace, least_days="7")).text.endswith("People: 3 in A and 2 in B.")
 
 
 def test_night_results_say_night_and_only_the_trials_own_people_are_left_out(workspace):
@@ -245,3 +249,31 @@ def test_a_manifest_of_an_earlier_release_gives_its_own_numbers(workspace):
     again = reproduce(manifest, workspace, [], InThisProcess())
     assert again.is_the_same
     assert set(again.table.arm) == {"a", "B"}
+
+
+def test_every_word_is_translated_and_no_data_file_or_address_is(workspace):
+    take_roster(workspace, "person,clinician,diabetes type\nP0,Roe,1\nP1,Roe,2\nP2,Poe,1\n")
+    own_words = ["Roe", "Poe", "before", "after"]
+    with in_pseudo_language():
+        assert not unmarked([part.draw(ready(workspace, windows="1")) for part in trial.PAGE.parts])
+    windows.use_file(View(workspace), upload(windows_of("AAABB", days=7).drop(index=0).to_csv(index=False)))
+    chosen = {"least_days": "7", "every_endpoint": "1", "only": key_for(DIABETES_ATTRIBUTE, "type_1")}
+    chosen |= {"group_by": key_for(DIABETES_ATTRIBUTE), "member": Everyone.of(View(workspace)).members[0].id}
+    downloads = [listing.people_table, outliers.outlier_download, windows.endpoint_table, results.comparison_table]
+
+    def files():
+        view = ready(workspace, **chosen)
+        return [results.trial_manifest(view), *(make(view).as_file() for make in downloads)]
+
+    english = files()
+    listing.people(ready(workspace))  # what this keeps must not reach the next reader
+    with in_pseudo_language():
+        views = (ready(workspace, **chosen), ready(workspace))
+        drawn = [part.draw(view) for view in views for page in (people, trial) for part in page.PAGE.parts]
+        assert not unmarked(drawn, own_words=own_words)
+        assert sorted(names(ready(workspace, **chosen))) == ["P0", "P2"]
+        assert files() == english
+        paper = results.trial_paper(ready(workspace, **chosen)).content.decode()
+    assert '<html lang="el">' in paper
+    assert not unmarked(paper.partition("<main>")[2], own_words=own_words)
+    assert not re.search(r"\d\.\d\d?\b", re.sub(r"<[^>]*>|Glucoscope|\d+\.\d+\.\d+", "", paper.partition("<main>")[2]))

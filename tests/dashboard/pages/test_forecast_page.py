@@ -20,8 +20,10 @@ from glucoscope.readers.export import plain_table, to_csv
 from glucoscope.storage.workspace import open_in_place
 from tests.backtest.given import backtest, fingersticks, pump_days
 from tests.making import at, rows, table_text, trace, wander
+from tests.pseudo_language import in_pseudo_language, unmarked
 
 CARDS = PAGE.cards
+GRID_NAMES = ("Clarke", "Parkes", "DTS")
 VALUES = wander(3, 0)
 
 
@@ -60,19 +62,23 @@ def test_every_card_answers_for_a_pump_and_the_details_are_folded(view_of):
     assert all(card.method() for card in CARDS if card.method)
     assert list(panels(view(more="")))[:3] == ["verdict", "replay", "parts"]
     assert "grid" not in panels(view(more=""))
-    assert ranking.verdict(view()).title.startswith("So far, with 4 of 10 models run: Glucoscope default is best")
+    assert ranking.verdict(view()).title.startswith("So far, after 4 of 10 models: Glucoscope default is best")
     for cut in ("hour", "meal", "range"):
         assert errors.slices(view(slice=cut)).title.startswith("Error is largest")
     assert "at a 90% chance of going under 3.9 mmol/L" in trust.warnings(view(threshold="90", unit="mmol")).text
+    with in_pseudo_language():
+        assert not unmarked([card.draw(view()) for card in CARDS], own_words=GRID_NAMES)
 
 
 def test_a_log_is_forecast_at_its_next_reading(view_of):
     view = view_of(to_csv(plain_table(fingersticks(90))), "last-value", "default")(horizon="60", slice="range")
     shown = panels(view)
     assert "at the next reading" in shown["verdict"].title
-    assert "at the next reading" in shown["replay"].title
+    assert "for the next reading" in shown["replay"].title
     assert "warnings" not in shown
     assert set(controls_in(ranking.verdict.draw(view))) == {"focus", "models"}
+    with in_pseudo_language():
+        assert not unmarked([card.draw(view) for card in CARDS], own_words=GRID_NAMES)
 
 
 def test_the_cards_follow_the_horizon_the_focus_and_the_moment_in_the_address(view_of):
@@ -80,18 +86,19 @@ def test_the_cards_follow_the_horizon_the_focus_and_the_moment_in_the_address(vi
     then, real = VALUES[600], VALUES[612]
     shown = panels(view)
     assert (
-        shown["replay"].title == f"On Wed 20 Mar 02:00, Stays the same said {then:g} mg/dL 1 h ahead; it was {real:g}"
+        shown["replay"].title
+        == f"On Wed 20 Mar 02:00, Stays the same forecast {then:g} mg/dL for 1 h later. It was {real:g}"
     )
     rmse = np.sqrt(np.mean((VALUES[588:] - VALUES[576:-12]) ** 2))
     assert ["Stays the same", f"{rmse:.1f}"] in [row[:2] for row in shown["leaderboard"].tables[0]]
-    assert shown["misses"].title == f"The worst miss was {np.abs(VALUES[588:] - VALUES[576:-12]).max():g} mg/dL"
+    assert shown["misses"].title == f"The largest error was {np.abs(VALUES[588:] - VALUES[576:-12]).max():g} mg/dL"
 
 
 def test_a_control_shows_what_its_card_shows_when_the_address_asks_for_something_else(view_of):
     view = view_of(table_text(VALUES[::3], step=15), "last-value", "ar2")(horizon="5", focus="arima")
     values = controls_in(ranking.verdict.draw(view))
     assert (values["horizon"], values["focus"]) == ("30", "last-value")
-    assert re.search("Stays the same said .* 30 min ahead", replay.replay(view).title)
+    assert re.search("Stays the same forecast .* 30 min later", replay.replay(view).title)
 
 
 def test_nothing_is_computed_for_a_model_that_has_not_run(view_of):
@@ -104,7 +111,7 @@ def test_interpolated_data_are_replayed_but_never_scored(view_of):
     filled_in = np.interp(np.arange(864), np.arange(0, 864, 6), VALUES[::6]).round(2)
     view = view_of(table_text(filled_in), "last-value", "default")()
     assert [card.name for card in CARDS if card(view) is not HIDDEN] == ["verdict", "replay"]
-    assert "forecast scores are withheld" in ranking.verdict(view).text
+    assert "forecast scores are not shown" in ranking.verdict(view).text
     with pytest.raises(Exception, match="INTERPOLATED"):
         ranking.scores(view)
 
@@ -160,7 +167,7 @@ def test_nights_are_shown_for_a_period_before_the_test_part(view_of):
     early = {"period": "", "from": "2024-03-18T00:00", "to": "2024-03-21T00:00"}
     view = view_of(table_text(wander(9, 0).clip(80)), "last-value", "default")(**early)
     assert trust.warnings(view) is HIDDEN
-    assert nights.nights(view).title.startswith("0 of 3 nights went low on the sensor")
+    assert nights.nights(view).title.startswith("0 of 3 nights had a low on the sensor")
 
 
 def with_a_loop():
@@ -181,7 +188,7 @@ def test_a_loop_is_scored_from_the_reading_before_it_ran_and_ours_on_the_same_mo
     assert scores.loc[60].moments.to_dict() == {"last-value": 276, "ar2": 276}
 
     verdict = ranking.verdict(view()).words
-    assert "A loop acts on its own forecast" in verdict
+    assert "changes its doses because of its own forecast" in verdict
     assert "left out for all: 182" in verdict
     assert "282 moments" in ranking.verdict(view(elsewhere="none")).words
     assert "made no forecast 30 min ahead" in replay.replay(view(focus="openaps", at=at(3000).isoformat())).title
@@ -193,7 +200,7 @@ def test_the_verdict_says_that_fitting_was_stopped(view_of, monkeypatch):
     view = view_of(table_text(VALUES), "last-value")()
     assert ranking.verdict(view).title == "Stopped before there were forecasts to compare"
     backtest_of(view).result("ar2")
-    assert ranking.verdict(View(view.workspace)).title.startswith("Stopped with 2 of 10 models run")
+    assert ranking.verdict(View(view.workspace)).title.startswith("Stopped after 2 of 10 models")
 
 
 def test_a_table_that_is_too_good_is_marked_gets_no_verdict_and_shows_its_own_band(view_of):

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,12 @@ from dashboard.components.cards import HIDDEN
 from dashboard.components.view import View
 from dashboard.components.widgets import walk
 from dashboard.pages import models as across
+from glucoscope.cohort.pooled import standing_table
 from glucoscope.jobs.job import InThisProcess
 from glucoscope.storage.backtest_manifest import reproduce_backtest
 from glucoscope.storage.workspace import open_in_place
 from tests.making import table_text, wander
+from tests.pseudo_language import in_pseudo_language, unmarked
 
 
 @pytest.fixture
@@ -106,3 +109,26 @@ def test_one_person_cannot_be_left_out(view):
     assert "two different people" in across.headline(view(**chosen)).text
     assert across.status(view(**chosen)) is None
     assert across.difference(view(**chosen)) is HIDDEN
+
+
+def test_scores_that_are_too_good_are_marked_on_every_card_in_the_readers_language(view):
+    answers = fit(view())
+    cards = (across.headline, across.models, across.difference, across.person_map)
+    assert not any("good to be true" in card(view()).words for card in cards)
+
+    def marked():
+        scores = [score for scores in answers for score in scores]
+        scores = [replace(score, too_good=(score.person, score.model) == ("p1", "ar2")) for score in scores]
+        shown = view()
+        across.Comparison.of(shown).__dict__["standings"] = standing_table(scores)
+        return shown
+
+    assert "Too good to be true: Nightscout AR(2)." in across.headline(marked()).words
+    assert "Nightscout AR(2) (too good to be true for 1 person)" in across.models(marked()).words
+    assert "For 1 person" in across.difference(marked()).words
+    assert [row[0] for row in across.person_map(marked()).tables[0] if "Too good" in str(row)] == ["p1"]
+    english = across.pooled_download(marked()).as_file()
+    with in_pseudo_language():
+        views = (marked(), view(ahead="next"), view(**{"trained-on": "folds"}), view(compared="none"))
+        assert not unmarked([card.draw(each) for each in views for card in cards])
+        assert across.pooled_download(marked()).as_file() == english

@@ -13,6 +13,7 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.person import Person
 from glucoscope.storage.workspace import open_in_place
 from tests.making import at, record, rows, table_text
+from tests.pseudo_language import in_pseudo_language, unmarked
 from tests.review.quality.traces import SMOOTH_DIP, day, with_a_repeated_hour
 
 SPIKE = "2024-03-18T12:30:00_sensor_0_0"
@@ -43,7 +44,8 @@ def test_the_place_that_is_cited_holds_the_reading(view_of):
 
 
 def test_the_cards_follow_the_kind_and_the_point(view_of):
-    assert flags.trace(view_of()).title == "2 likely artefacts and 0 other marks in 288 readings"
+    assert flags.trace(view_of()).title == "2 likely sensor errors"
+    assert "We checked 288 readings. A flag marks" in flags.trace(view_of()).words
     assert flags.listing(view_of(point=SPIKE)).grid.chosen == f"spike-{SPIKE}"
     assert flags.listing(view_of(**{"flag-kind": "stuck"})).empty
     assert "It has no flag." in flags.chosen_point(view_of(point="2024-03-18T00:15:00_sensor_0_0")).words
@@ -97,13 +99,13 @@ def test_previous_and_next_lead_from_any_reading_to_the_flags_around_it(view_of,
 def test_a_flag_with_no_value_is_marked_in_the_table_too(read, tmp_path):
     text = f"time,kind,value,unit,mark\n{at(0)},meter,100,mg/dL,\n{at(300)},meter,,mg/dL,high\n"
     view = View(open_in_place([(tmp_path / "export.csv", read(text))]))
-    assert flags.chosen_point(view).title == "High on Mon 18 Mar 05:00"
+    assert flags.chosen_point(view).title == "Too high to measure on Mon 18 Mar 05:00"
     assert flags.listing(view).grid.chosen == "at_limit-2024-03-18T05:00:00_meter_0_0"
 
 
 def test_a_zoomed_stretch_can_be_excluded(view_of):
     zoomed = {"from": "2024-03-18T08:00", "to": "2024-03-18T09:00"}
-    assert "Exclude the stretch shown: Mon 18 Mar 08:00" in exclusions.effect(view_of(**zoomed)).words
+    assert "Exclude the time shown: Mon 18 Mar 08:00" in exclusions.effect(view_of(**zoomed)).words
     exclusions.exclude(view_of(**zoomed), Fields(asked="period-0"))
     assert exclusions.effect(view_of()).title == "Excluded from these figures: 12 readings"
     assert "no such flag" in words_of(exclusions.question(view_of(exclude="nonsense")))
@@ -113,7 +115,7 @@ def test_a_zoomed_stretch_can_be_excluded(view_of):
 def test_unusual_stretches_follow_their_settings(view_of, whose):
     view = view_of(**{"days-k": "3", "days-spread": whose})
     reach = 3 * np.std(view.person.record.sensor.mgdl, ddof=1)
-    assert f"median ± 3 SD ({reach:.0f} mg/dL)" in unusual.stretches(view).text
+    assert f"reaches {reach:.0f} mg/dL (3 SD) above and below" in unusual.stretches(view).text
 
 
 def test_fingersticks_do_not_stand_in_for_an_excluded_sensor(read, tmp_path):
@@ -147,8 +149,8 @@ def test_two_sensors_are_set_against_each_other():
         rows("sensor", minutes, [110] * 288, stream="a"), rows("sensor", minutes[::3], [100] * 96, stream="b")
     )
     panel = sensor.against_another_stream(view_of_record(data))
-    assert panel.title == "The two sensors differ by 10.0%"
-    assert panel.text.startswith("Over 96 pairs, the first (a) reads +10 mg/dL against the second (b)")
+    assert panel.title == "The two sensors differ by 10.0% on average"
+    assert panel.text.startswith("In 96 pairs, the first (a) minus the second (b) is +10 mg/dL on average.")
 
 
 def test_each_pass_through_a_repeated_hour_is_offered_and_labelled():
@@ -156,7 +158,18 @@ def test_each_pass_through_a_repeated_hour_is_offered_and_labelled():
     zoomed = {"from": "2024-03-18T01:10", "to": "2024-03-18T01:50"}
     offers = exclusions.effect(view_of_record(data, **zoomed)).words
     for which, when in enumerate(("before", "after")):
-        assert f"Exclude the stretch shown, {when} the clock went back" in offers
+        assert f"Exclude the time shown, {when} the clock went back" in offers
         asked = words_of(exclusions.question(view_of_record(data, exclude=f"period-{which}", **zoomed)))
         assert asked.startswith("Exclude 8 readings?")
         assert f"{when} the clock went back" in asked
+
+
+def test_every_word_is_translated_and_no_download_is(view_of):
+    exclusions.exclude(view_of(), Fields(asked=f"spike-{SPIKE}"))
+    views = [view_of(point=SPIKE, exclude="compression"), view_of(point="1", exclude="no", **{"flag-kind": "stuck"})]
+    views += [View(open_in_place(), {"person": person}) for person in ("demo-pump", "demo-fingersticks")]
+    downloads = (flags.flag_table, exclusions.exclusion_table, exclusions.figure_table)
+    english = [make(view_of()).as_file() for make in downloads]
+    with in_pseudo_language():
+        assert not unmarked([part.draw(view) for view in views for part in PAGE.parts], own_words=["export.csv"])
+        assert [make(view_of()).as_file() for make in downloads] == english

@@ -16,6 +16,7 @@ from dashboard.pages.people import listing, member, roster, roster_preview
 from dashboard.pages.people.cohort import key_for
 from glucoscope.cli.roster import roster as roster_command
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.presentation.messages.cohort.attributes import CLINICIAN_ATTRIBUTE
 from glucoscope.storage.workspace import open_in_place
 from tests.cohort.people import days_of
 from tests.dashboard.pages.test_cohort_pages import names, ready, take_roster, upload
@@ -63,7 +64,7 @@ def test_the_list_is_sorted_filtered_and_searched(shelf):
     assert listed(sort="name") == ["new", "Bo Day", "old"]
     assert listed(sort="in-range") == ["old", "new", "Bo Day"]
     assert listed(sort="in-range", reversed="1") == listed(sort="last-data") == ["new", "old", "Bo Day"]
-    roe = key_for("Clinician", "Dr Roe")
+    roe = key_for(CLINICIAN_ATTRIBUTE, "Dr Roe")
     assert (listed(clinician=roe), listed(clinician=roe, only="new")) == (["old", "Bo Day"], ["old"])
     member.save(ready(shelf.workspace), Fields(person=shelf.id_of("old"), button="reviewed"))
     assert listed(only="new") == ["new"]

@@ -6,7 +6,7 @@ from glucoscope.presentation.messages.backtest.across import trained_on_line
 from glucoscope.presentation.messages.backtest.pooled import difference_finding, trained_on_note
 
 
-@pytest.mark.parametrize(("known", "words"), [(True, "may do better"), (False, "was not among"), (None, "unknown")])
+@pytest.mark.parametrize(("known", "words"), [(True, "may do better"), (False, "was not trained"), (None, "unknown")])
 def test_the_verdict_says_what_is_known_of_the_defaults_training(known, words):
     assert words in trained_on_line(known)
 

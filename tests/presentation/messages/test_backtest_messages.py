@@ -15,17 +15,21 @@ VERDICT = Verdict("arima", "ARIMA", 18, Lead(12.4, (-3, 20)), "ar2", "AR", Lead(
 def test_the_verdict_tells_a_clear_lead_from_chance():
     title, text = ranking.verdict_finding(VERDICT, Unit.MMOL)
     assert title == "ARIMA is best 1 h ahead, with 12% less error than “stays the same”"
-    assert text.startswith("That may be chance: resampling whole days gives −3% to 20%.")
-    assert "AR, is 2.0%, which is more than chance. Its typical error (RMSE) is 1.0 mmol/L." in text
+    assert text.endswith("Its typical error (RMSE) is 1.0 mmol/L. Its lead may be chance.")
+    details = ranking.verdict_details(VERDICT)
+    assert "its lead is −3% to 20%. It has 2.0% less error than the next best, AR. That is more than chance." in details
     behind = replace(VERDICT, over_last_value=Lead(-1, None), horizon_min=None)
-    assert ranking.verdict_finding(behind, Unit.MGDL).title == "No model beats “stays the same” at the next reading"
+    assert (
+        ranking.verdict_finding(behind, Unit.MGDL).title
+        == "No model is better than “stays the same” at the next reading"
+    )
 
 
 @pytest.mark.parametrize(
     ("lows", "warned", "lead_min", "title"),
     [
-        (1, 0, None, "Warned of 0 of 1 low, with 1.5 false warnings a day"),
-        (3, 2, 20, "Warned of 2 of 3 lows, a median 20 minutes ahead, with 1.5 false warnings a day"),
+        (1, 0, None, "It warned of 0 of 1 low. False warnings a day: 1.5"),
+        (3, 2, 20, "It warned of 2 of 3 lows, typically 20 min before. False warnings a day: 1.5"),
     ],
 )
 def test_warnings_count_the_lows(lows, warned, lead_min, title):
@@ -34,7 +38,9 @@ def test_warnings_count_the_lows(lows, warned, lead_min, title):
 
 def test_no_model_is_called_best_across_people_if_none_gains():
     best = {"ratio": 1.02, "people": 4, "low95": 0.9, "high95": 1.1}
-    assert pooled.pooled_finding(best, "ARIMA", 30, 0).title.startswith("No model beats “stays the same” 30 min ahead")
+    assert pooled.pooled_finding(best, "ARIMA", 30, 0).title.startswith(
+        "No model is better than “stays the same” 30 min ahead"
+    )
 
 
 def test_a_trait_is_given_in_its_own_unit():

@@ -45,7 +45,7 @@ def test_only_measured_data_may_score_a_forecast():
     def score(kind):
         return refuse_to_score(inspect(faulty(kind)).faults())
 
-    assert "under 40%. Filled-in values reveal" in refusal(lambda: score(FaultKind.INTERPOLATED))
+    assert "under 40%. A filled-in value is made" in refusal(lambda: score(FaultKind.INTERPOLATED))
     assert "two different traces" in refusal(lambda: score(FaultKind.INTERLEAVED))
     assert score(FaultKind.RECORDED_TWICE) is None
 

@@ -45,7 +45,7 @@ def default_left_out(people: int) -> str:
 def trained_on_line(trained_on_person: bool | None) -> str:
     """Beside a verdict on one person."""
     if trained_on_person is None:
-        return _("It is unknown whether the default was trained on this person.")
+        return _("It is unknown whether the default model was trained on this person.")
     if trained_on_person:
-        return _("The default was trained on this person, so it may do better here than for someone new.")
-    return _("This person was not among those whom the default was trained on.")
+        return _("The default model was trained on this person, so it may do better here than for someone new.")
+    return _("The default model was not trained on this person.")

@@ -6,18 +6,18 @@ from typing import NamedTuple
 from glucoscope.backtest.reasons import FitNote, Remark
 from glucoscope.backtest.results import Result
 from glucoscope.presentation.messages.review.notation import paragraph
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.presentation.messages.words import duration
 
 _REMARKS = {
     Remark.ACTS_ON_ITSELF: N_(
-        "A loop acts on its own forecast, which leaves out the doses that it goes on to give: "
-        "a low or a high that it prevented is scored as its error."
+        "An automated insulin system (loop) changes its doses because of its own forecast. "
+        "The forecast leaves out those later doses. So a low or a high that it prevented counts here as its error."
     ),
     Remark.EFFECTIVE_PARAMETERS: N_("It has {parameters:.1f} effective parameters."),
     Remark.PERSONAL_SHARE: N_("It is {share:.0%} personal, from {days:.1f} days of history."),
-    Remark.NO_INSULIN: N_("The training part records no insulin, so that is left out."),
-    Remark.NO_CARBS: N_("The training part records no carbs, so they are left out."),
+    Remark.NO_INSULIN: N_("No insulin is recorded in the days that it learned from, so it leaves insulin out."),
+    Remark.NO_CARBS: N_("No carbs are recorded in the days that it learned from, so it leaves carbs out."),
 }
 
 
@@ -35,7 +35,10 @@ def at_horizon(horizon_min: int | None, ahead: str, at_next_reading: str, /, **v
 
 def model_and_horizon(result: Result, horizon_min: int | None) -> str:
     return at_horizon(
-        horizon_min, N_("{model}, {horizon} ahead."), N_("{model}, at the next reading."), model=_(result.label)
+        horizon_min,
+        N_("{model}, {horizon} ahead."),
+        N_("{model}, at the next reading."),
+        model=translated(result.label),
     )
 
 
@@ -50,7 +53,10 @@ def cautions(results: Sequence[Result]) -> str:
 
 
 def too_good_warning(results: Sequence[Result]) -> str:
-    names = [result.name for result in results if result.too_good]
+    return too_good_to_be_true([result.name for result in results if result.too_good])
+
+
+def too_good_to_be_true(names: Sequence[str]) -> str:
     if not names:
         return ""
     return _(

@@ -29,7 +29,7 @@ def method() -> str:
 
 def method_across() -> str:
     split = _(
-        "People are dealt into up to {folds} folds, the same way each time, or are left out one at a time, "
+        "People are split into up to {folds} groups (folds), the same way each time, or are left out one at a time, "
         "or by a column of the roster. Models learn from the other people, "
         "and are scored on the last third of each person's readings. Tuning uses the first two thirds. "
         "Models are ranked by how they do against each other for the same person.",
@@ -40,17 +40,17 @@ def method_across() -> str:
 
 def what_each_does_across() -> str:
     return _(
-        "The two tree models are trained on the other people. The default keeps the training that it came with. "
-        "“Default, trained again” starts afresh, which takes minutes for each fold. "
+        "The two tree models are trained on the other people. The default model keeps the training that it came with. "
+        "“Default, trained again” starts from nothing, which takes minutes for each fold. "
         "The other models have nothing to learn, or can only be fitted to one person."
     )
 
 
 def _scoring() -> str:
     return _(
-        "The ratio is a model's RMSE over that of “stays the same”, so lower is better and 1 is no gain. "
+        "The ratio is a model's RMSE divided by that of “stays the same”, so lower is better and 1 is no gain. "
         "Each person counts once, and the 95% interval comes from resampling people. "
-        "A model wins a person if no other in its table does better. "
+        "“Times best” counts the people for whom no model in its table did better. "
         "A low is warned of if the model's 80% band reached into the low range within the horizon before it began."
     )
 
@@ -67,25 +67,47 @@ def not_started(people: int, leaves_people_out: bool) -> Finding:
 
 def trained_on_note(trained_on: int, unknown: int, leaves_people_out: bool) -> str:
     if not (trained_on or unknown):
-        return _("The default was trained on none of these people.")
+        return _("The default model was trained on none of these people.")
     if leaves_people_out:
         known = _(
-            "The default was trained on {people:,} of these people, so for them it has only a tuned score. "
+            "The default model was trained on {people:,} of these people, so for them it has only a tuned score. "
             "“Default, trained again” leaves them out.",
             people=trained_on,
         )
     else:
         known = _(
-            "The default was trained on {people:,} of these people, so it may do better here than for someone new.",
+            "The default model was trained on {people:,} of these people, "
+            "so it may do better here than for someone new.",
             people=trained_on,
         )
-    unsure = _("For {people:,} of these people it is unknown whether the default was trained on them.", people=unknown)
+    unsure = _(
+        "For {people:,} of these people it is unknown whether the default model was trained on them.", people=unknown
+    )
     return paragraph(known if trained_on else "", unsure if unknown else "")
+
+
+def with_too_good_mark(model: str, people: int) -> str:
+    if not people:
+        return model
+    return ngettext(
+        "{model} (too good to be true for {n} person)",
+        "{model} (too good to be true for {n} people)",
+        people,
+        model=model,
+    )
+
+
+def too_good_in_pair(people: int) -> str:
+    return ngettext(
+        "For {n} person, a score of one of these models is too good to be true.",
+        "For {n} people, a score of one of these models is too good to be true.",
+        people,
+    )
 
 
 def difference_method() -> str:
     return _(
-        "For each person who has scores from both, one model's ratio is taken from the other's. "
+        "For each person who has scores from both, one model's ratio is subtracted from the other's. "
         "The 95% interval of the mean comes from resampling people. "
         "Among many pairs, about one in twenty looks different by chance."
     )
@@ -119,8 +141,8 @@ def pooled_finding(best: Mapping[str, Any], model: str, horizon_min: int | None,
     """`best` is the first row of the pooled table."""
     gain = 100 * (1 - best["ratio"])
     if gain <= 0:
-        ahead = N_("No model beats “stays the same” {horizon} ahead, on average")
-        at_next = N_("No model beats “stays the same” at the next reading, on average")
+        ahead = N_("No model is better than “stays the same” {horizon} ahead, on average")
+        at_next = N_("No model is better than “stays the same” at the next reading, on average")
     else:
         ahead = N_("{model} is best {horizon} ahead, with {gain:.0f}% less error than “stays the same”")
         at_next = N_("{model} is best at the next reading, with {gain:.0f}% less error than “stays the same”")
@@ -140,8 +162,8 @@ def pooled_finding(best: Mapping[str, Any], model: str, horizon_min: int | None,
 
 def map_finding(model: str, worse: int, people: int, has_links: bool) -> Finding:
     title = ngettext(
-        "{model} loses to “stays the same” for {worse:,} of {n} person",
-        "{model} loses to “stays the same” for {worse:,} of {n} people",
+        "{model} is worse than “stays the same” for {worse:,} of {n} person",
+        "{model} is worse than “stays the same” for {worse:,} of {n} people",
         people,
         model=model,
         worse=worse,

@@ -7,18 +7,18 @@ from glucoscope.backtest.day_ahead import Components, DayAhead
 from glucoscope.backtest.model import Effect
 from glucoscope.backtest.replay import Moment, PointForecast
 from glucoscope.backtest.results import Result
-from glucoscope.core.language.numbers import format_number
+from glucoscope.core.language.numbers import format_number, format_percent
 from glucoscope.core.limits import LOW
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.amounts import carbs, insulin
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon, remarks
 from glucoscope.presentation.messages.backtest.unavailable import no_band
 from glucoscope.presentation.messages.review.notation import Notation, paragraph
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.presentation.messages.words import duration
 
 _LARGEST_EFFECTS = {
-    Effect.MOMENTUM: N_("In the “{model}” model, momentum counted most"),
+    Effect.MOMENTUM: N_("In the “{model}” model, the recent rise or fall counted most"),
     Effect.INSULIN: N_("In the “{model}” model, insulin counted most"),
     Effect.CARBS: N_("In the “{model}” model, carbs counted most"),
     Effect.TIME_OF_DAY: N_("In the “{model}” model, time of day counted most"),
@@ -29,7 +29,7 @@ _HOURS_LEFT_OUT = N_("Hours with hardly any readings to learn from are left out.
 def effects_method() -> str:
     return _(
         "In this model, insulin can never raise glucose and carbs can never lower it. "
-        "The parts are statistical effects, not insulin sensitivity or a carb ratio."
+        "The parts are only patterns in the data. They are not an insulin sensitivity or a carb ratio."
     )
 
 
@@ -45,25 +45,25 @@ def replay_finding(
     text = [_circumstances(moment, unit)]
     if not math.isnan(forecast.low80):
         low, high = unit.number(forecast.low80), unit.number(forecast.high80)
-        text.append(_("The 80% band was {low} to {high}.", low=low, high=high))
+        text.append(_("It gave an 80% chance of a value from {low} to {high} (the 80% band).", low=low, high=high))
     elif not math.isnan(forecast.mgdl):
         text.append(no_band())
     if p_low is not None:
         values = {"low": unit.number(LOW), "chance": _chance(p_low)}
-        text.append(_("The default put the chance of a reading under {low} by then at {chance}.", **values))
+        text.append(_("The default model's chance of a reading under {low} by then was {chance}.", **values))
     return Finding(_outcome(moment, result, forecast, notation), paragraph(*text))
 
 
 def effects_finding(result: Result, forecast: PointForecast, unit: Unit) -> Finding:
     largest = max(forecast.effects, key=lambda effect: abs(forecast.effects[effect]))
     text = _(
-        "This is the one model that can be taken apart. It forecast {change}, {horizon} ahead. "
+        "Only this model can show the parts of its forecast. It forecast a change of {change}, {horizon} ahead. "
         "The largest part was {share}.",
         change=unit.format(sum(forecast.effects.values()), signed=True),
         horizon=duration(forecast.horizon_min or 0),
         share=unit.number(forecast.effects[largest], signed=True),
     )
-    return Finding(_(_LARGEST_EFFECTS[largest], model=_(result.label)), paragraph(text, remarks(result.notes)))
+    return Finding(_(_LARGEST_EFFECTS[largest], model=translated(result.label)), paragraph(text, remarks(result.notes)))
 
 
 def day_ahead_finding(day: DayAhead, notation: Notation) -> Finding:
@@ -74,17 +74,20 @@ def day_ahead_finding(day: DayAhead, notation: Notation) -> Finding:
     if math.isnan(day.width80):
         band = _("The {days} days before hold too few readings for a band.", days=WINDOW_DAYS)
     else:
-        band = _("It knows only a trend and a rhythm, so its 80% band is {width} wide.", width=unit.format(day.width80))
+        band = _(
+            "It uses only a trend and repeating patterns, so its 80% band is {width} wide.",
+            width=unit.format(day.width80),
+        )
     return Finding(title, paragraph(start, band, _(_HOURS_LEFT_OUT) if day.has_gaps else ""))
 
 
 def components_finding(components: Components, notation: Notation) -> Finding:
     span = notation.glucose(components.daily_span)
     peak = notation.clock(components.daily_peak_min)
-    title = _("Prophet's curve by time of day spans {span}, and peaks around {peak}", span=span, peak=peak)
+    title = _("Prophet's curve changes by {span} over the day, and is highest around {peak}", span=span, peak=peak)
     if components.weekly is None:
         text = _(
-            "Prophet's forecast is the sum of these two. The training part is too short for a slope or a weekly rhythm."
+            "Prophet's forecast is the sum of these two. It had too few days to learn a slope or a weekly pattern."
         )
     else:
         text = _("Prophet's forecast is the sum of these three.")
@@ -92,37 +95,34 @@ def components_finding(components: Components, notation: Notation) -> Finding:
 
 
 def _outcome(moment: Moment, result: Result, forecast: PointForecast, notation: Notation) -> str:
-    values = {"when": notation.moment(moment.time), "model": _(result.label)}
+    values = {"when": notation.moment(moment.time), "model": translated(result.label)}
     if math.isnan(forecast.mgdl):
         ahead = N_("On {when}, {model} made no forecast {horizon} ahead")
         at_next = N_("On {when}, {model} made no forecast at the next reading")
     elif math.isnan(forecast.real):
-        ahead = N_("On {when}, {model} said {forecast} {horizon} ahead; there is no reading to check it by")
-        at_next = N_("On {when}, {model} said {forecast} at the next reading; there is no reading to check it by")
+        ahead = N_("On {when}, {model} forecast {forecast} for {horizon} later. There is no reading to check it")
+        at_next = N_("On {when}, {model} forecast {forecast} for the next reading. There is no reading to check it")
     else:
-        ahead = N_("On {when}, {model} said {forecast} {horizon} ahead; it was {real}")
-        at_next = N_("On {when}, {model} said {forecast} at the next reading; it was {real}")
+        ahead = N_("On {when}, {model} forecast {forecast} for {horizon} later. It was {real}")
+        at_next = N_("On {when}, {model} forecast {forecast} for the next reading. It was {real}")
     values |= {"forecast": notation.unit.format(forecast.mgdl), "real": notation.unit.number(forecast.real)}
     return at_horizon(forecast.horizon_min, ahead, at_next, **values)
 
 
 def _circumstances(moment: Moment, unit: Unit) -> str:
     units, grams = moment.on_board()
-    if units is not None and grams is not None:
-        message = N_("Glucose was {glucose}, with about {dose} of bolus insulin and {carbs} of carbs on board.")
-    elif units is not None:
-        message = N_("Glucose was {glucose}, with about {dose} of bolus insulin on board.")
-    elif grams is not None:
-        message = N_("Glucose was {glucose}, with about {carbs} of carbs on board.")
-    else:
-        message = N_("Glucose was {glucose}.")
-    return _(message, glucose=unit.number(moment.mgdl), dose=insulin(units or 0, ".1f"), carbs=carbs(grams or 0, 0))
+    sentences = [_("Glucose was {glucose}.", glucose=unit.number(moment.mgdl))]
+    if units is not None:
+        sentences.append(_("Bolus insulin still active: about {dose}.", dose=insulin(units, ".1f")))
+    if grams is not None:
+        sentences.append(_("Carbs not yet absorbed: about {carbs}.", carbs=carbs(grams, 0)))
+    return paragraph(*sentences)
 
 
 def _chance(probability: float) -> str:
     """A model is never certain, so rounding must not say that it was."""
     if probability < 0.01:
-        return _("under 1%")
+        return f"<{format_percent(1)}"
     if probability > 0.99:
-        return _("over 99%")
+        return f">{format_percent(99)}"
     return format_number(probability, ".0%")

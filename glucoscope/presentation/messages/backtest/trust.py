@@ -12,7 +12,7 @@ from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.backtest.phrases import Finding, at_horizon
 from glucoscope.presentation.messages.backtest.unavailable import no_band
 from glucoscope.presentation.messages.review.notation import paragraph
-from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
 from glucoscope.presentation.messages.words import duration
 
 _SITUATIONS = {
@@ -25,9 +25,9 @@ _SITUATIONS = {
 
 def bands_method() -> str:
     return _(
-        "Bands come from each model's own earlier errors, and widen or narrow as outcomes arrive. "
-        "None uses the future. That makes every model's bands right on average, so look at the kinds of moment and "
-        "at the interval score."
+        "An 80% band should contain the real value 80% of the time. Each model's bands come from its own earlier "
+        "errors, and get wider or narrower as new readings arrive. None uses later data. That makes every model's "
+        "bands right on average, so look at the kinds of moment and at the interval score, where lower is better."
     )
 
 
@@ -43,10 +43,10 @@ def own_uncertainty_method() -> str:
 def own_uncertainty_finding(board: Sequence[Score], focus: str, horizon_min: int | None, unit: Unit) -> Finding:
     """Of the model in focus, or else of the best. One that gives a band comes first."""
     score = min(board, key=lambda score: (not any(band.moments for band in score.own_bands), score.name != focus))
-    values = {"model": _(score.label), "brier": score.own_brier}
+    values = {"model": translated(score.label), "brier": score.own_brier}
     if band := next((band for band in score.own_bands if band.moments), None):
         values |= {"level": band.level, "held": band.held}
-        title = _("{model}: its own {level}% band held {held:.0f}% of the time", **values)
+        title = _("{model}: {held:.0f}% of real values were inside its own {level}% band", **values)
     else:
         title = _("{model}: its own chance of a low has a Brier score of {brier:.4f}", **values)
     when = at_horizon(horizon_min, N_("Scored {horizon} ahead."), N_("Scored at the next reading."))
@@ -55,9 +55,9 @@ def own_uncertainty_finding(board: Sequence[Score], focus: str, horizon_min: int
 
 def warnings_method() -> str:
     return _(
-        "A low is an episode as on the Overview. It counts as warned of if the default's chance of a low reached the "
-        "threshold within the horizon before it began. Moments over the threshold up to {minutes} minutes apart are "
-        "one warning, which is false if no low reading followed.",
+        "Lows are counted as on the Overview. A low had a warning if the default model's chance of a low reached "
+        "your setting before it began, within the chosen minutes ahead. Warnings up to {minutes} minutes apart count "
+        "as one. A warning is false if no low reading followed. The typical time before a low is the median.",
         minutes=SAME_WARNING_MIN,
     )
 
@@ -69,17 +69,17 @@ def situation_name(situation: Situation, unit: Unit) -> str:
 def calibration_finding(score: Score, horizon_min: int | None) -> Finding:
     narrow, wide = score.bands
     if not narrow.moments:
-        return Finding(_("{model} has no band to judge", model=_(score.label)), no_band())
+        return Finding(_("{model} has no band to judge", model=translated(score.label)), no_band())
     title = _(
-        "{model}’s 80% band held {narrow:.0f}% of the time, and its 95% band {wide:.0f}%",
-        model=_(score.label),
+        "{model}: {narrow:.0f}% of real values were inside its 80% band, and {wide:.0f}% inside its 95% band",
+        model=translated(score.label),
         narrow=narrow.held,
         wide=wide.held,
     )
     text = at_horizon(
         horizon_min,
-        N_("Honest bands sit on the dotted lines. Over {moments:,} moments, {horizon} ahead."),
-        N_("Honest bands sit on the dotted lines. Over {moments:,} moments, at the next reading."),
+        N_("A band that is right is on its dotted line. Moments tested, {horizon} ahead: {moments:,}."),
+        N_("A band that is right is on its dotted line. Moments tested, at the next reading: {moments:,}."),
         moments=narrow.moments,
     )
     return Finding(title, text)
@@ -87,8 +87,8 @@ def calibration_finding(score: Score, horizon_min: int | None) -> Finding:
 
 def warnings_finding(warnings: Warnings, unit: Unit) -> Finding:
     text = _(
-        "Had the default warned at a {threshold:g}% chance of going under {low} within {minutes} minutes, "
-        "over {duration} of readings. The plot sets its stated chances against what followed.",
+        "This is a test on past readings ({duration}), not an alarm. The default model warns at a {threshold:g}% "
+        "chance of going under {low} within {minutes} minutes. The plot compares its chances with what happened.",
         threshold=warnings.threshold_percent,
         low=unit.format(LOW),
         minutes=warnings.horizon_min,
@@ -104,19 +104,17 @@ def _warnings_title(warnings: Warnings) -> str:
         "false": format_number(warnings.false_a_day, ".1f"),
     }
     if not warnings.lows:
-        return _(
-            "No low episode on the sensor began here to warn of, and there were {false} false warnings a day", **values
-        )
+        return _("No low began on the sensor in these days. False warnings a day: {false}", **values)
     if warnings.median_lead_min is None:
         return ngettext(
-            "Warned of 0 of {n} low, with {false} false warnings a day",
-            "Warned of 0 of {n} lows, with {false} false warnings a day",
+            "It warned of 0 of {n} low. False warnings a day: {false}",
+            "It warned of 0 of {n} lows. False warnings a day: {false}",
             warnings.lows,
             **values,
         )
     return ngettext(
-        "Warned of {warned} of {n} low, a median {lead:.0f} minutes ahead, with {false} false warnings a day",
-        "Warned of {warned} of {n} lows, a median {lead:.0f} minutes ahead, with {false} false warnings a day",
+        "It warned of {warned} of {n} low, typically {lead:.0f} min before. False warnings a day: {false}",
+        "It warned of {warned} of {n} lows, typically {lead:.0f} min before. False warnings a day: {false}",
         warnings.lows,
         **values,
     )

@@ -56,7 +56,9 @@ SENTENCES: dict[Enum, str] = {
         "Rebuild it with `glucoscope train`."
     ),
     Reason.NOBODY_TO_TRAIN_ON: N_("Training needs at least one person with {needed} sensor readings to learn from."),
-    Reason.OUTSIDE_TEST_PART: N_("This period holds none of the test part, which starts on {since:day_date}."),
+    Reason.OUTSIDE_TEST_PART: N_(
+        "Forecasts are tested from {since:day_date} on, and this period has none of those days."
+    ),
     Reason.TOO_FEW_MOMENTS: N_(
         "Scores need {needed} moments with a known outcome from the test part, "
         "which starts on {since:day_date}. This has {moments}."
@@ -66,13 +68,15 @@ SENTENCES: dict[Enum, str] = {
     ),
     Reason.NOT_AT_HORIZON: N_("{label} has too few forecasts at this horizon in this period."),
     Reason.NO_MEALS: N_("No meals are recorded up to this period's end."),
-    Reason.NO_LARGE_SLICE: N_("No slice has {needed} moments."),
-    Reason.SENSORS_ONLY: N_("This takes a sensor's readings, and these are fingersticks."),
+    Reason.NO_LARGE_SLICE: N_("No group has the {needed} moments that this needs."),
+    Reason.SENSORS_ONLY: N_("This needs sensor readings, and these are fingersticks."),
     Reason.NO_BAND: N_(
-        "There is no band yet: calibrating one takes the errors of {hours} hours of earlier forecasts, "
+        "There is no band yet. A band needs the errors of {hours} hours of earlier forecasts, "
         "or of {fingersticks} fingersticks."
     ),
-    Reason.NO_NIGHTS: N_("No night here has a reading at bedtime that is not already low, and readings until morning."),
+    Reason.NO_NIGHTS: N_(
+        "No night here can be used. A night needs a reading at bedtime that is not low, and readings until morning."
+    ),
     Reason.TOO_FEW_FOR_NOW: N_("A forecast from now needs {needed} sensor readings, and there are {readings}."),
     Reason.NOT_A_TABLE: N_(
         "{name} is not a table of predictions. It needs the columns person, model, origin, horizon_min and forecast."
@@ -83,8 +87,7 @@ SENTENCES: dict[Enum, str] = {
         "which starts on {since:day_date}, for a horizon that is scored here."
     ),
     Reason.CURVE_RUNS_AWAY: N_(
-        "These readings are too few to hold Prophet's curve in place: it runs to values that glucose cannot have, "
-        "so it is not shown."
+        "Prophet's curve is not shown. With so few readings, it reaches values that glucose cannot have."
     ),
 }
 

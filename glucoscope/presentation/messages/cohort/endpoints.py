@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import HIGH, LOW, TIGHT_HIGH, VERY_HIGH, VERY_LOW
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.review.notation import NOTHING
@@ -29,12 +30,12 @@ _ENDPOINTS = {
     "mean": _Endpoint(N_("Mean glucose, {unit}"), is_glucose=True),
     "cv": _Endpoint(N_("CV, %")),
     "gmi": _Endpoint(N_("GMI, %"), decimals=2),
-    "low_level_1_per_week": _Endpoint(N_("Level 1 lows a week")),
-    "low_level_2_per_week": _Endpoint(N_("Level 2 lows a week")),
-    "low_extended_per_week": _Endpoint(N_("Extended lows a week")),
-    "high_level_1_per_week": _Endpoint(N_("Level 1 highs a week")),
-    "high_level_2_per_week": _Endpoint(N_("Level 2 highs a week")),
-    "high_extended_per_week": _Endpoint(N_("Extended highs a week")),
+    "low_level_1_per_week": _Endpoint(N_("Level 1 lows per week")),
+    "low_level_2_per_week": _Endpoint(N_("Level 2 lows per week")),
+    "low_extended_per_week": _Endpoint(N_("Extended lows per week")),
+    "high_level_1_per_week": _Endpoint(N_("Level 1 highs per week")),
+    "high_level_2_per_week": _Endpoint(N_("Level 2 highs per week")),
+    "high_extended_per_week": _Endpoint(N_("Extended highs per week")),
     "sd": _Endpoint(N_("SD, {unit}"), is_glucose=True),
     "gri": _Endpoint(N_("GRI")),
     "lbgi": _Endpoint(N_("LBGI"), decimals=2),
@@ -45,8 +46,8 @@ _ENDPOINTS = {
     "adrr": _Endpoint(N_("ADRR")),
     "grade": _Endpoint(N_("GRADE"), decimals=2),
     "j_index": _Endpoint(N_("J-index")),
-    "mag": _Endpoint(N_("MAG, {unit} an hour"), is_glucose=True),
-    "auc": _Endpoint(N_("AUC an hour, {unit}"), is_glucose=True),
+    "mag": _Endpoint(N_("MAG, {unit} per hour"), is_glucose=True),
+    "auc": _Endpoint(N_("AUC per hour, {unit}"), is_glucose=True),
     "conga_1": _Endpoint(N_("CONGA-1, {unit}"), is_glucose=True),
     "conga_2": _Endpoint(N_("CONGA-2, {unit}"), is_glucose=True),
     "conga_4": _Endpoint(N_("CONGA-4, {unit}"), is_glucose=True),
@@ -84,4 +85,4 @@ def number(endpoint: str, value: float, unit: Unit, signed: bool = False) -> str
         value = unit.convert(value)
         decimals += unit.decimals
     sign = "+" if signed else ""
-    return f"{value:{sign}z.{decimals}f}".replace("-", "−")
+    return format_number(value, f"{sign}z.{decimals}f").replace("-", "−")

@@ -41,8 +41,8 @@ _ODDITIES: dict[str, str] = {
 def method() -> str:
     return _(
         "Unusual is more than {z} robust SDs from the median of {peers} or more people with the same kind of data. "
-        "In range and low use the standard limits. The last columns are the share of readings that are flagged and "
-        "not excluded, so excluding what was odd clears a person.",
+        "Time in range and time low use the standard limits. The last columns are the share of readings that are "
+        "flagged and not excluded, so a person no longer stands out once those are excluded.",
         z=UNUSUAL_Z,
         peers=FEWEST_PEERS,
     )
@@ -57,7 +57,7 @@ def title(table: pd.DataFrame) -> str:
     names = table.person[table.unusual != ""].tolist()
     people = len(table)
     if not names and table.data.value_counts().max() < FEWEST_PEERS:
-        return _("It takes {peers} people with the same kind of data to tell who stands out", peers=FEWEST_PEERS)
+        return _("We need {peers} people with the same kind of data to tell who stands out", peers=FEWEST_PEERS)
     if not names:
         return ngettext("Nobody stands out among {n} person", "Nobody stands out among {n} people", people)
     named = first_names(names, _MOST_NAMED)

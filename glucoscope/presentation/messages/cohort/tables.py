@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from glucoscope.cohort.trial.comparison import GAINS, Analysis, Comparison
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import STANDARD
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort import trial as words
@@ -61,7 +62,7 @@ def sensitivity_table(table: pd.DataFrame, unit: Unit) -> TextTable:
     """For one part of the day."""
     primary = table[table.endpoint == words.PRIMARY].groupby("analysis", sort=False)
     people = primary.n.sum() + primary.reference_n.first()
-    rows = [[_("People compared"), _("All"), *(f"{number:,}" for number in people)]]
+    rows = [[_("People compared"), _("All arms"), *(format_number(number, ",") for number in people)]]
     for (endpoint, arm), analyses in table.groupby(["endpoint", "arm"], sort=False):
         rows.append([label(endpoint, unit), arm, *(_under_analysis(row, unit) for row in analyses.itertuples())])
     header = [_heading(_("Endpoint"), table), _("Arm"), *(_(words.ANALYSES[analysis]) for analysis in Analysis)]
@@ -94,12 +95,12 @@ def _heading(title: str, table: pd.DataFrame) -> str:
 
 
 def _with_count(text: str, people: int) -> str:
-    return f"{text}, n = {people:,}"
+    return f"{text}, n = {format_number(people, ',')}"
 
 
 def _goal(goal: str, unit: Unit) -> str:
     if goal in _GAINS:
-        return _("A gain of {points} points in range", points=_GAINS[goal])
+        return _("Time in range up by at least {points} percentage points", points=_GAINS[goal])
     goals = STANDARD.goals
     return _(_GOALS[goal], in_range=goals.in_range, below=goals.below, far_below=goals.very_low, **limits_in(unit))
 

@@ -6,6 +6,9 @@ from datetime import date
 import pandas as pd
 
 from glucoscope.cohort.triage import FALL_POINTS, Group, Subgroup, Triage, TriageResult
+from glucoscope.core.language.dates import format_date
+from glucoscope.core.language.message import Message
+from glucoscope.core.language.numbers import format_percent
 from glucoscope.core.limits import ENOUGH_WEAR, STANDARD
 from glucoscope.presentation.messages.refusals import explain
 from glucoscope.presentation.messages.review.notation import NOTHING, paragraph, percent, precise_percent, wear
@@ -17,7 +20,9 @@ GROUPS = {
     Group.LOW: N_("Low"),
     Group.VERY_HIGH: N_("Very high"),
     Group.HIGH: N_("High"),
+    # Translators: a group of people whose time in range has fallen. It is not about glucose falling.
     Group.FALLING: N_("Falling"),
+    # Translators: the sensor was worn for too little of the time.
     Group.LITTLE_WEAR: N_("Little wear"),
     Group.NO_DATA: N_("No data"),
     Group.NO_GOALS: N_("No goals"),
@@ -28,11 +33,11 @@ SORT_KEYS = {
     "name": N_("Name"),
     "in-range": N_("In range"),
     "low": N_("Time low"),
-    "change": N_("Change"),
+    "change": N_("TIR change"),
     "wear": N_("Wear"),
     "last-data": N_("Last data"),
 }
-WAITING = N_("Working out everyone's figures…")
+WAITING = Message("Working out everyone's figures…")
 
 _PAST_A_LIMIT = {
     Group.VERY_LOW: N_("Very low {share} of the time; the goal is under {limit:g}%."),
@@ -190,7 +195,7 @@ def too_many_reports(most: int) -> str:
 
 
 def short_date(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
+    return format_date(day)
 
 
 def in_range(result: TriageResult) -> str:
@@ -205,7 +210,7 @@ def share(value: float | None) -> str:
 def _past(value: float, limit: float) -> str:
     """With enough decimals not to look equal to its limit."""
     if round(value, 1) > limit:
-        return f"{value:.1f}%"
+        return format_percent(value, ".1f")
     return _("just over {limit:g}%", limit=limit)
 
 

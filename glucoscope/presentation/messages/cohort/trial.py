@@ -6,15 +6,18 @@ from glucoscope.cohort.trial.adjustment import RESAMPLES
 from glucoscope.cohort.trial.comparison import Analysis, Comparison, side_of_zero
 from glucoscope.cohort.trial.endpoints import Shortfall
 from glucoscope.cohort.trial.trial import Trial
+from glucoscope.core.language.message import Message
+from glucoscope.core.language.numbers import format_number
 from glucoscope.core.limits import NIGHT_ENDS_MIN
 from glucoscope.core.units import Unit
+from glucoscope.presentation.messages.cohort.attributes import attribute_label
 from glucoscope.presentation.messages.cohort.endpoints import label, number
 from glucoscope.presentation.messages.cohort.outliers import first_names
 from glucoscope.presentation.messages.review.notation import NOTHING, listed, paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import clock
 
-PARTS = {"all": N_("24 hours"), "day": N_("Day"), "night": N_("Night")}
+PARTS = {"all": N_("24 hours"), "day": N_("Daytime"), "night": N_("Night")}
 ANALYSES = {
     Analysis.MAIN: N_("As planned"),
     Analysis.WITHOUT_EXCLUSIONS: N_("Without exclusions"),
@@ -28,7 +31,7 @@ SHORTFALLS = {
     Shortfall.LITTLE_WEAR: N_("Too little wear"),
     Shortfall.NO_WINDOW: N_("No window"),
 }
-NO_WINDOWS = N_(
+NO_WINDOWS = Message(
     "A trial needs each person's windows: the dates of each visit, from a file or counted from their start."
 )
 FILE_HELP = N_(
@@ -36,7 +39,7 @@ FILE_HELP = N_(
     "Both dates count. It takes the place of the windows that these people have now."
 )
 BUILD_HELP = N_("Everyone gets the same visits. Starts, arms and covariates come from the roster on the People page.")
-WAITING = N_("Working out everyone's endpoints…")
+WAITING = Message("Working out everyone's endpoints…")
 SENSITIVITY_TEXT = N_(
     "The same differences with the excluded readings put back, and with everyone who has any sensor readings."
 )
@@ -44,19 +47,19 @@ TYPICAL_DAY_TEXT = N_("The median of people's own median curves, and the band th
 PRIMARY = "in_70_180"
 
 _MOST_NAMES = 10
-_HOURS = {"all": N_("24 hours"), "day": N_("Day, {dawn} to 24:00"), "night": N_("Night, 00:00 to {dawn}")}
+_HOURS = {"all": N_("24 hours"), "day": N_("Daytime, {dawn} to 24:00"), "night": N_("Night, 00:00 to {dawn}")}
 _TITLES_BY_PART = {"all": "{title}", "day": N_("By day: {title}"), "night": N_("At night: {title}")}
 _PRIMARY_TITLES = {
-    1: N_("Time in range was {size} points higher in {arm} than in {reference}"),
-    -1: N_("Time in range was {size} points lower in {arm} than in {reference}"),
+    1: N_("Time in range was {size:.1f} percentage points higher in {arm} than in {reference}"),
+    -1: N_("Time in range was {size:.1f} percentage points lower in {arm} than in {reference}"),
     0: N_("No clear difference in time in range between {arm} and {reference}"),
 }
 
 
 def windows_title(trial: Trial) -> str:
     return ngettext(
-        "The data suffice in {some:,} of {n} window",
-        "The data suffice in {some:,} of {n} windows",
+        "There is enough data in {some:,} of {n} window",
+        "There is enough data in {some:,} of {n} windows",
         len(trial.measured),
         some=trial.sufficient_windows,
     )
@@ -74,8 +77,8 @@ def windows_text(trial: Trial) -> str:
 
 def rule(trial: Trial) -> str:
     return ngettext(
-        "A window suffices with {n} day and {wear:g}% sensor wear over the whole day.",
-        "A window suffices with {n} days and {wear:g}% sensor wear over the whole day.",
+        "A window needs {n} day and {wear:g}% sensor wear over the whole day.",
+        "A window needs {n} days and {wear:g}% sensor wear over the whole day.",
         trial.rule.days,
         wear=trial.rule.wear,
     )
@@ -105,14 +108,14 @@ def result_title(table: pd.DataFrame) -> str:
     elif pd.isna(row.low95):
         title = _("The difference in time in range cannot be judged")
     else:
-        title = _(_PRIMARY_TITLES[sides[0]], size=f"{abs(row.difference):.1f}", arm=row.arm, reference=row.reference)
+        title = _(_PRIMARY_TITLES[sides[0]], size=abs(row.difference), arm=row.arm, reference=row.reference)
     return _with_part(title, table)
 
 
 def result_text(comparison: Comparison, table: pd.DataFrame) -> str:
     sentences = [
         _(
-            "{arm}: {points} points, p {p}.",
+            "{arm}: {points} percentage points, p {p}.",
             arm=row.arm,
             points=difference(row, Unit.MGDL),
             p=p_value(row.p, with_sign=True),
@@ -131,20 +134,23 @@ def result_text(comparison: Comparison, table: pd.DataFrame) -> str:
 def compared(comparison: Comparison) -> str:
     sizes = listed([_("{people:,} in {arm}", people=people, arm=arm) for arm, people in comparison.sizes.items()])
     plan = comparison.plan
-    adjusters = listed([plan.baseline, *comparison.covariates] if plan.baseline else comparison.covariates)
+    covariates = [attribute_label(name) for name in comparison.covariates]
+    adjusters = listed([plan.baseline, *covariates] if plan.baseline else covariates)
     if adjusters:
-        return _("At {visit}, adjusted for {terms}, with {sizes}.", visit=plan.follow_up, terms=adjusters, sizes=sizes)
-    return _("At {visit}, not adjusted, with {sizes}.", visit=plan.follow_up, sizes=sizes)
+        return _(
+            "At {visit}, adjusted for {terms}. People: {sizes}.", visit=plan.follow_up, terms=adjusters, sizes=sizes
+        )
+    return _("At {visit}, not adjusted. People: {sizes}.", visit=plan.follow_up, sizes=sizes)
 
 
 def method(comparison: Comparison) -> str:
     terms = [_("baseline"), _("arm")] if comparison.plan.baseline else [_("arm")]
     model = _(
-        "Each difference is an arm less {reference}, by least squares from follow-up ~ {terms}, with its 95% t "
+        "Each difference is an arm minus {reference}, by least squares from follow-up ~ {terms}, with its 95% t "
         "interval. Time low is skewed, so it also has an interval from {resamples:,} resamples of people within arms. "
-        "Only those whose data suffice at every visit are compared.",
+        "Only those with enough data at every visit are compared.",
         reference=comparison.plan.reference,
-        terms=" + ".join([*terms, *comparison.covariates]),
+        terms=" + ".join([*terms, *map(attribute_label, comparison.covariates)]),
         resamples=RESAMPLES,
     )
     return paragraph(model, rule(comparison.trial), _("Nothing is corrected for testing many endpoints."))
@@ -168,14 +174,15 @@ def p_value(p: float, with_sign: bool = False) -> str:
     if pd.isna(p):
         return NOTHING
     if p < 0.001:
-        return "< 0.001"
-    return f"= {p:.3f}" if with_sign else f"{p:.3f}"
+        return f"< {format_number(0.001)}"
+    shown = format_number(p, ".3f")
+    return f"= {shown}" if with_sign else shown
 
 
 def table_title(table: pd.DataFrame) -> str:
     title = ngettext(
-        "The interval leaves out zero for {some} of {n} difference",
-        "The interval leaves out zero for {some} of {n} differences",
+        "The interval does not include zero for {some} of {n} difference",
+        "The interval does not include zero for {some} of {n} differences",
         len(table),
         some=(side_of_zero(table) != 0).sum(),
     )
@@ -185,13 +192,17 @@ def table_title(table: pd.DataFrame) -> str:
 def sensitivity_title(table: pd.DataFrame, unit: Unit) -> str:
     changed = [label(endpoint, unit) for endpoint in table.endpoint[~table.agrees].unique()]
     if table.low95[table.analysis == Analysis.MAIN].isna().all():
-        title = _("There is no planned result to set the others against")
+        title = _("There is no planned result to compare the others with")
     elif not changed:
         title = _("No conclusion depends on the exclusions or the wear rule")
     elif len(changed) == 1:
         title = _("The conclusion on “{endpoint}” depends on the exclusions or the wear rule", endpoint=changed[0])
     else:
-        title = _("The conclusions on {count} endpoints depend on the exclusions or the wear rule", count=len(changed))
+        title = ngettext(
+            "The conclusion on {n} endpoint depends on the exclusions or the wear rule",
+            "The conclusions on {n} endpoints depend on the exclusions or the wear rule",
+            len(changed),
+        )
     return _with_part(title, table)
 
 
@@ -200,7 +211,7 @@ def goals_title(goals: pd.DataFrame) -> str:
         _("{met:,} of {people:,} in {arm}", met=row.met, people=row.n, arm=row.arm)
         for row in goals[goals.goal == PRIMARY].itertuples()
     ]
-    return _with_part(_("The goal for time in range was met by {shares}", shares=listed(shares)), goals)
+    return _with_part(_("People who met the goal for time in range: {shares}", shares=listed(shares)), goals)
 
 
 def typical_day_title(comparison: Comparison) -> str:

@@ -69,12 +69,12 @@ SENTENCES: dict[Enum, str] = {
         "Correct it, or do not adjust for that column."
     ),
     NoComparison.FEW_LEFT: N_(
-        "The arm “{arm}” needs at least {needed} people whose data suffice, and has {people}. "
-        "The endpoints give each person's reason. For shorter windows, lower the least days or the least wear."
+        "The arm “{arm}” needs at least {needed} people with enough data, and has {people}. "
+        "The endpoints give each person's reason. For shorter windows, lower the minimum days or the minimum wear."
     ),
     NoComparison.NOT_ESTIMABLE: N_(
-        "The arms cannot be told apart from the covariates: either a covariate gives away the arm, or there are too "
-        "few people for so many. Adjust for fewer."
+        "The arms cannot be told apart from the covariates: either a covariate fully predicts the arm, or there are "
+        "too few people for so many covariates. Adjust for fewer."
     ),
     BadManifest.NOT_A_MANIFEST: N_("This is not a manifest, or it has been damaged."),
     BadManifest.MISSING_FILE: N_(

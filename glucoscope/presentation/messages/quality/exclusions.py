@@ -31,10 +31,10 @@ def beyond_the_period(outside: int, proposal: Proposal) -> str:
 
 def offer_of_pass(period: str, passes: int, which: int) -> str:
     if passes == 1:
-        return _("Exclude the stretch shown: {period}", period=period)
+        return _("Exclude the time shown: {period}", period=period)
     if which == 0:
-        return _("Exclude the stretch shown, before the clock went back")
-    return _("Exclude the stretch shown, after the clock went back")
+        return _("Exclude the time shown, before the clock went back")
+    return _("Exclude the time shown, after the clock went back")
 
 
 def question(proposal: Proposal) -> str:

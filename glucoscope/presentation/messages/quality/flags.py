@@ -6,7 +6,7 @@ from glucoscope.core.kinds import GLUCOSE_KINDS, Mark
 from glucoscope.core.language.numbers import format_number
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.amounts import amount_of_kind, carbs, insulin
-from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.presentation.messages.review.notation import Notation, paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.presentation.messages.words import duration
 from glucoscope.readers.places import cite
@@ -22,42 +22,50 @@ from glucoscope.review.quality.inspection import Point, Tally
 from glucoscope.review.quality.reasons import FlagReason
 
 LABELS = {
+    # Translators: one reading far above or below its neighbours. It is not a rise after a meal.
     FlagReason.SPIKE: N_("Spike"),
+    # Translators: a false low reading from lying on the sensor.
     FlagReason.COMPRESSION: N_("Compression low"),
+    # Translators: the sensor repeats one value.
     FlagReason.STUCK: N_("Stuck"),
+    # Translators: readings that jump up and down.
     FlagReason.NOISE: N_("Noise"),
     FlagReason.UNSTEADY: N_("Unsteady"),
     FlagReason.AFTER_GAP: N_("After a gap"),
-    FlagReason.AT_LIMIT: N_("At the limit"),
+    FlagReason.AT_LIMIT: N_("At the device's limit"),
     FlagReason.METER_DISAGREES: N_("Fingerstick disagrees"),
+    # Translators: two glucose curves are mixed in one file.
     FlagReason.TWO_TRACES: N_("Two traces"),
     FlagReason.CLOCK_CHANGE: N_("Clock change"),
-    FlagReason.IMPLAUSIBLE_DOSE: N_("Implausible dose"),
-    FlagReason.IMPLAUSIBLE_MEAL: N_("Implausible meal"),
+    FlagReason.IMPLAUSIBLE_DOSE: N_("Unlikely dose"),
+    FlagReason.IMPLAUSIBLE_MEAL: N_("Unlikely meal"),
 }
 
 _EVIDENCE = {
-    FlagReason.SPIKE: N_("One reading {signed_glucose} off the line between its neighbours"),
-    FlagReason.COMPRESSION: N_("A sudden dip of {glucose} from a calm night, back within {length}"),
-    FlagReason.STUCK: N_("Flat for {length}, then a step of {glucose}"),
-    FlagReason.NOISE: N_("Zigzags by {glucose} a reading for {length}"),
-    FlagReason.UNSTEADY: N_("Strays by {signed_glucose} for {length}, in a rough hour"),
-    FlagReason.AFTER_GAP: N_("Lower confidence for {length} after a gap of {minutes}"),
-    FlagReason.AT_LIMIT: N_("At the end of the device's range; the true value may lie beyond it"),
+    FlagReason.SPIKE: N_("One reading is {signed_glucose} away from those before and after it"),
+    FlagReason.COMPRESSION: N_(
+        "A sudden drop of {glucose} in a calm night, back within {length}. Lying on the sensor can do this"
+    ),
+    FlagReason.STUCK: N_("Flat for {length}, then a jump of {glucose}"),
+    FlagReason.NOISE: N_("Goes up and down by {glucose} from reading to reading, for {length}"),
+    FlagReason.UNSTEADY: N_("{signed_glucose} away from nearby readings for {length}, in an unsteady hour"),
+    FlagReason.AFTER_GAP: N_("Less certain for {length} after a gap of {minutes}"),
+    FlagReason.AT_LIMIT: N_("At the limit of what the device can measure. The true value may be beyond it"),
     FlagReason.METER_DISAGREES: N_("The sensor is {signed_glucose} from a fingerstick"),
-    FlagReason.TWO_TRACES: N_("Jumps back and forth between two traces for {length}"),
+    FlagReason.TWO_TRACES: N_("Jumps back and forth between two different curves for {length}"),
     FlagReason.CLOCK_CHANGE: N_("The clock moved by {amount:+g} minutes"),
-    FlagReason.IMPLAUSIBLE_DOSE: N_("{dose} is far beyond the other doses"),
-    FlagReason.IMPLAUSIBLE_MEAL: N_("{carbs} is far beyond the other meals"),
+    FlagReason.IMPLAUSIBLE_DOSE: N_("{dose} is far more than the other doses"),
+    FlagReason.IMPLAUSIBLE_MEAL: N_("{carbs} is far more than the other meals"),
 }
-_WITHOUT_A_VALUE = {Mark.LOW: N_("Low on {when}"), Mark.HIGH: N_("High on {when}")}
+_WITHOUT_A_VALUE = {Mark.LOW: N_("Too low to measure on {when}"), Mark.HIGH: N_("Too high to measure on {when}")}
 
 
 def method() -> str:
     return _(
-        "Spikes, compression lows, stuck runs and noise are found by their shape, and are likely artefacts. Unsteady "
-        "readings stray furthest from the level around them while the trace is rough. A low is never called stuck or "
-        "unsteady. The other marks only ask for caution. A flag removes nothing unless you exclude it."
+        "A flag marks a point that looks odd. Spikes, compression lows, stuck readings and noise are found by their "
+        "shape, and are likely sensor errors. A compression low is a false low from pressure on the sensor. "
+        "Unsteady readings are those furthest from nearby readings while the curve is uneven. A low is never called "
+        "stuck or unsteady. The other flags only ask you to be careful. A flag removes nothing unless you exclude it."
     )
 
 
@@ -75,18 +83,21 @@ def evidence(flag: Flag, unit: Unit) -> str:
 
 
 def trace_title(tally: Tally) -> str:
-    return ngettext(
-        "{artefacts} and {others} in {n} reading",
-        "{artefacts} and {others} in {n} readings",
-        tally.readings,
-        artefacts=ngettext("{n} likely artefact", "{n} likely artefacts", tally.artefacts),
-        others=ngettext("{n} other mark", "{n} other marks", tally.flags - tally.artefacts),
+    return ngettext("{n} likely sensor error", "{n} likely sensor errors", tally.artefacts)
+
+
+def trace_text(tally: Tally) -> str:
+    others = tally.flags - tally.artefacts
+    return paragraph(
+        ngettext("We checked {n} reading.", "We checked {n} readings.", tally.readings),
+        ngettext("{n} other point has a flag.", "{n} other points have a flag.", others) if others else "",
+        _("A flag marks a point that looks odd."),
     )
 
 
 def trace_hint(can_zoom: bool) -> str:
     if can_zoom:
-        return _("Click a point to see where it came from. Drag across a stretch to zoom to it.")
+        return _("Click a point to see where it came from. Drag across the plot to zoom in.")
     return _("Tap a point to see where it came from.")
 
 
@@ -124,8 +135,8 @@ def point_source(point: Point) -> str:
 
 def confirmation_text(unit: Unit) -> str:
     return _(
-        "In a study of {people} other people who wore two sensors at once, how often the second was more than "
-        "{glucose} away. Either sensor may be the wrong one.",
+        "In a study, {people} other people wore two sensors at once. The table shows how often the second sensor "
+        "differed by more than {glucose}. Either sensor may be the wrong one.",
         people=CONFIRMED_ON_PEOPLE,
         glucose=unit.format(CONTRADICTED_MGDL),
     )
@@ -141,7 +152,7 @@ def confirmation_of(reason: FlagReason) -> str:
     if confirmation is None or confirmation.share is None:
         return ""
     return _(
-        "In a study, a second sensor contradicted {share:.0%} of such readings, and {usual:.0%} of all.",
+        "In a study, a second sensor disagreed with {share:.0%} of such readings, and with {usual:.0%} of all.",
         share=confirmation.share,
         usual=ANY_READING.share,
     )

@@ -18,8 +18,9 @@ from glucoscope.review.quality.unusual_days import UnusualDays
 
 def agreement_method() -> str:
     return _(
-        "Each fingerstick is paired with a sensor reading within {minutes} minutes. MARD is their mean difference as a "
-        "share of the fingerstick. The lines are Bland and Altman's: the mean difference and {sds} SD to either side.",
+        "Each fingerstick is paired with a sensor reading within {minutes} minutes. The title gives their mean "
+        "difference as a share of the fingerstick (MARD). The lines show the mean difference and {sds} standard "
+        "deviations (SD) to either side, as in a Bland–Altman plot.",
         minutes=PAIRED_WITHIN_MIN,
         sds=AGREEMENT_SDS,
     )
@@ -27,8 +28,8 @@ def agreement_method() -> str:
 
 def agreement_text(agreement: Agreement, unit: Unit) -> str:
     return ngettext(
-        "The MARD of {n} pair. The sensor's bias is {bias}, within {low} to {high}.",
-        "The MARD of {n} pairs. The sensor's bias is {bias}, within {low} to {high}.",
+        "In {n} pair, the sensor minus the meter is {bias} on average. The usual range is {low} to {high}.",
+        "In {n} pairs, the sensor minus the meter is {bias} on average. The usual range is {low} to {high}.",
         len(agreement.time),
         **_bias_and_limits(agreement, unit),
     )
@@ -36,17 +37,19 @@ def agreement_text(agreement: Agreement, unit: Unit) -> str:
 
 def streams_method() -> str:
     return _(
-        "Each reading of the sparser sensor is paired with the other's nearest. The difference is the mean distance "
-        "between them as a share of the second; neither is a true reference. The lines are the mean difference and "
-        "{sds} SD to either side.",
+        "Each reading of the sensor with fewer readings is paired with the nearest one of the other. The title gives "
+        "their mean difference as a share of the second. Either sensor may be wrong. The lines show the mean "
+        "difference and {sds} standard deviations (SD) to either side.",
         sds=AGREEMENT_SDS,
     )
 
 
 def streams_text(agreement: Agreement, first: str, second: str, unit: Unit) -> str:
     return ngettext(
-        "Over {n} pair, the first ({first}) reads {bias} against the second ({second}), within {low} to {high}.",
-        "Over {n} pairs, the first ({first}) reads {bias} against the second ({second}), within {low} to {high}.",
+        "In {n} pair, the first ({first}) minus the second ({second}) is {bias} on average. "
+        "The usual range is {low} to {high}.",
+        "In {n} pairs, the first ({first}) minus the second ({second}) is {bias} on average. "
+        "The usual range is {low} to {high}.",
         len(agreement.time),
         first=first,
         second=second,
@@ -60,15 +63,15 @@ def hour_spans(roughness: Roughness) -> list[str]:
 
 def roughness_method() -> str:
     return _(
-        "Roughness is how far readings lie off the line between their neighbours. "
-        "Before a gap, it hardly predicts a failing sensor."
+        "Readings are uneven when they lie far from the line between the one before and the one after. "
+        "Before a gap, this says little about whether a sensor will fail."
     )
 
 
 def roughness_title(roughness: Roughness) -> str:
     for span, times in zip(hour_spans(roughness), roughness.since, strict=True):
         if np.isfinite(times):
-            return _("{times:.1f} times as rough {hours} after a gap", times=times, hours=span)
+            return _("Readings are {times:.1f} times as uneven as usual {hours} after a gap", times=times, hours=span)
     return _("Few readings follow a gap")
 
 
@@ -83,8 +86,8 @@ def roughness_text(roughness: Roughness) -> str:
 
 def raw_signal_text(signal: RawSignal) -> str:
     return ngettext(
-        "Over {n} reading. Its drift is shown for inspection; it hardly predicts a failing sensor.",
-        "Over {n} readings. Its drift is shown for inspection; it hardly predicts a failing sensor.",
+        "Over {n} reading. Slow changes in it say little about whether a sensor will fail.",
+        "Over {n} readings. Slow changes in it say little about whether a sensor will fail.",
         len(signal.time),
     )
 
@@ -100,8 +103,8 @@ def unusual_title(days: UnusualDays) -> str:
 
 def unusual_text(days: UnusualDays, k: float, unit: Unit) -> str:
     return _(
-        "The band is each day's median ± {k:g} SD ({glucose}). "
-        "What lies outside it is usually a real high or low, not an error, and is never excluded.",
+        "The grey band reaches {glucose} ({k:g} SD) above and below each day's middle value. "
+        "A reading outside it is usually a real high or low, not an error. It is not excluded for that.",
         k=k,
         glucose=unit.format(days.reach_mgdl),
     )

@@ -11,7 +11,6 @@ from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.separation import Direction, Scores, ScoresAgainstPoints, Separation
 from glucoscope.response_times.study import Counts, Selection
 
-# Each names the measure of spread, and stands in sentences as a term.
 SD_NAMES = {
     Spread.GROUP: N_("SD of own group"),
     Spread.EVERYONE: N_("SD of everyone"),
@@ -29,8 +28,8 @@ _TRENDS = {
     Direction.UNCLEAR: N_("Score and distraction points show no common trend"),
 }
 _SEPARATIONS = {
-    Direction.HIGHER: N_("Yes: by the {sd}, there are more distraction points in {group}"),
-    Direction.LOWER: N_("Yes: by the {sd}, there are fewer distraction points in {group}"),
+    Direction.HIGHER: N_("Yes: there are more distraction points in {group} ({sd})"),
+    Direction.LOWER: N_("Yes: there are fewer distraction points in {group} ({sd})"),
     Direction.UNCLEAR: N_("Not clearly: the difference may be chance"),
 }
 
@@ -48,17 +47,18 @@ def line_method() -> str:
 
 def auc_method() -> str:
     return _(
-        "AUC is the chance that someone from the group has more distraction points a test than someone outside it: "
-        "0.5 is a coin toss. Its 95% interval resamples people."
+        "AUC is the chance that someone from the group has more distraction points per test than someone outside it: "
+        "0.5 is guessing. Its 95% interval resamples people."
     )
 
 
 def rule_formula(rule: DistractionRule) -> str:
     names = _ROBUST_SD_NAMES if rule.robust else SD_NAMES
-    return _("median ± {k:g} × the {sd}", k=rule.k, sd=_(names[rule.spread]))
+    return _("median ± {k:g} × {sd}", k=rule.k, sd=_(names[rule.spread]))
 
 
 def counts_finding(name: str, counts: Counts, rule: DistractionRule) -> Finding:
+    # Translators: a trial here is one response in a test, not a clinical trial.
     title = ngettext(
         "{n} distraction point in {trials:,} trials: {slow:,} slow and {fast:,} fast",
         "{n} distraction points in {trials:,} trials: {slow:,} slow and {fast:,} fast",
@@ -68,16 +68,18 @@ def counts_finding(name: str, counts: Counts, rule: DistractionRule) -> Finding:
         fast=counts.fast,
     )
     people = ngettext("{n} participant", "{n} participants", counts.participants)
-    size = _("{study}: {tests} by {participants}.", study=name, tests=_tests(counts.tests), participants=people)
+    size = f"{name}: {_tests(counts.tests)}, {people}."
     formula = rule_formula(rule)
-    meaning = _("A trial is a distraction point when its time lies outside its test's {formula}.", formula=formula)
+    meaning = _(
+        "A trial is a distraction point when its time is outside this range of its test: {formula}.", formula=formula
+    )
     return Finding(title, paragraph(size, meaning))
 
 
 def panels_finding(selection: Selection) -> Finding:
     title = ngettext(
-        "{who}: {n} distraction point in {tests}",
-        "{who}: {n} distraction points in {tests}",
+        "{who}: {n} distraction point ({tests})",
+        "{who}: {n} distraction points ({tests})",
         selection.points,
         who=_who(selection),
         tests=_tests(len(selection.tests)),
@@ -119,9 +121,9 @@ def rates_finding(people: pd.DataFrame, listed: int) -> Finding:
 def groups_finding(counts: Counts, rule: DistractionRule) -> Finding:
     people = ngettext("{n} person", "{n} people", counts.participants)
     return Finding(
-        ngettext("{people} in {n} group", "{people} in {n} groups", counts.groups, people=people),
+        ngettext("{n} group ({people})", "{n} groups ({people})", counts.groups, people=people),
         _(
-            "Means by person and then by group, so that everyone counts once. Points are by the {sd}.",
+            "Means by person and then by group, so that everyone counts once. Points are found with: {sd}.",
             sd=_(SD_NAMES[rule.spread]),
         ),
     )
@@ -146,11 +148,11 @@ def trend_finding(result: ScoresAgainstPoints) -> Finding:
 
 def separation_finding(separation: Separation) -> Finding:
     title = _(_SEPARATIONS[separation.direction], sd=_(SD_NAMES[separation.fair_spread]), group=separation.group)
-    sentences = [_("Finding {group}.", group=separation.group)]
+    sentences = [_("Group to find: {group}.", group=separation.group)]
     for spread, curve in separation.curves.items():
         low, high = curve.interval
         values = {"sd": _(SD_NAMES[spread]), "auc": curve.auc, "low": low, "high": high}
-        sentences.append(_("With the {sd}, the AUC is {auc:.2f} ({low:.2f} to {high:.2f}).", **values))
+        sentences.append(_("{sd}: the AUC is {auc:.2f} ({low:.2f} to {high:.2f}).", **values))
     return Finding(title, paragraph(*sentences))
 
 
