@@ -31,12 +31,16 @@ def _group_names(view: View) -> dict[str, str]:
     return {str(number): name for number, name in enumerate(study_of(view).groups().group, start=1)}
 
 
+def _group_labels(view: View) -> dict[str, str]:
+    return {number: text.group_label(name) for number, name in _group_names(view).items()}
+
+
 def _last_group(view: View) -> str:
     return list(_group_names(view))[-1]
 
 
 SOUGHT = Choice(
-    "sought", N_("Group to find"), _group_names, default=_last_group, dropdown=True, cleared_by=[STUDY.name]
+    "sought", N_("Group to find"), _group_labels, default=_last_group, dropdown=True, cleared_by=[STUDY.name]
 )
 
 
@@ -97,4 +101,10 @@ def group_table(view: View) -> Table:
 def _row(group: Any) -> list[str]:
     score = "–" if pd.isna(group.score) else format_number(group.score, ".2f")
     counts = [format_number(group.people, ","), format_number(group.tests, ",")]
-    return [group.group, *counts, score, format_number(group.distractions, ".2f"), format_percent(group.rate, ".1f")]
+    return [
+        text.group_label(group.group),
+        *counts,
+        score,
+        format_number(group.distractions, ".2f"),
+        format_percent(group.rate, ".1f"),
+    ]

@@ -21,7 +21,9 @@ _TESTS_A_NARROW_PAGE = 4
 def _participants(view: View) -> dict[str, str]:
     """The address holds a participant's number in the study, since their id may be a name."""
     people = study_of(view).participants().itertuples()
-    return {_EVERYONE: _("Everyone")} | {str(one.number): f"{one.participant} ({one.group})" for one in people}
+    return {_EVERYONE: _("Everyone")} | {
+        str(one.number): f"{one.participant} ({text.group_label(one.group)})" for one in people
+    }
 
 
 PARTICIPANT = Choice(
@@ -92,7 +94,7 @@ def _grid_row(person: Any) -> dict[str, Any]:
         "id": str(person.number),
         "go": {PARTICIPANT.name: person.number, "scroll": "tests"},
         "participant": person.participant,
-        "group": person.group,
+        "group": text.group_label(person.group),
         "tests": person.tests,
         "score": round(person.score, 1),
         "slow": person.slow,

@@ -28,7 +28,7 @@ from glucoscope.presentation.figures.theme import (
     plain,
     ribbon,
 )
-from glucoscope.presentation.messages.response_times.sentences import SD_NAMES, facts_of_test, name_of_test
+from glucoscope.presentation.messages.response_times.sentences import SD_NAMES, facts_of_test, group_label, name_of_test
 from glucoscope.presentation.messages.translation import _
 from glucoscope.response_times.densities import ResponseTimes
 from glucoscope.response_times.separation import Scores, ScoresAgainstPoints, Separation
@@ -75,7 +75,7 @@ def response_histogram(times: ResponseTimes) -> Figure:
 
 
 def group_sizes(groups: pd.DataFrame) -> Figure:
-    names = [plain(name, _LONGEST_NAME) for name in groups.group]
+    names = [plain(group_label(name), _LONGEST_NAME) for name in groups.group]
     colours = list(_colours(groups.group).values())
     hover = _("People in {group}: {count}", group="%{y}", count="%{x}")
     sizes = bars(groups.people, names, colours, orientation="h", text=groups.people.tolist(), hover=hover)
@@ -93,7 +93,7 @@ def score_densities(scores: Scores, groups: Iterable[str]) -> Figure:
     traces = []
     for (group, curve), dash in zip(scores.densities.items(), cycle(_DASHES)):
         colour = colours[group]
-        name = plain(group, _LONGEST_NAME)
+        name = plain(group_label(group), _LONGEST_NAME)
         traces.append(line(curve.at, curve.height, colour, name, dash=dash, **_filled(colour, "tozeroy")))
     return figure(
         traces,
@@ -179,7 +179,7 @@ def _group_traces(result: ScoresAgainstPoints, group: str, colour: str, symbol: 
         shown.score,
         shown.distractions,
         colour,
-        plain(group, _LONGEST_NAME),
+        plain(group_label(group), _LONGEST_NAME),
         size=9,
         symbol=symbol,
         text=[plain(participant, _LONGEST_NAME) for participant in shown.participant],

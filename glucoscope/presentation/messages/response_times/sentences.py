@@ -6,6 +6,7 @@ from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.backtest.phrases import Finding, true_minus
 from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.readers.formats.trial_table import ONE_GROUP
 from glucoscope.response_times.densities import ResponseTimes
 from glucoscope.response_times.distraction import DistractionRule, Spread
 from glucoscope.response_times.separation import Direction, Scores, ScoresAgainstPoints, Separation
@@ -91,6 +92,11 @@ def panels_finding(selection: Selection) -> Finding:
     return Finding(title, text)
 
 
+def group_label(group: str) -> str:
+    """A study with no groups has one that we named."""
+    return _("Everyone") if group == ONE_GROUP else group
+
+
 def name_of_test(test: str) -> str:
     """A test is named by when it was taken, or by a label of its own."""
     is_a_time = test[4:5] == "-"
@@ -140,7 +146,7 @@ def scores_finding(scores: Scores) -> Finding:
 
 def trend_finding(result: ScoresAgainstPoints) -> Finding:
     lines = [
-        _("r = {r} in {group}.", r=true_minus(format_number(line.r, ".2f")), group=name)
+        _("r = {r} in {group}.", r=true_minus(format_number(line.r, ".2f")), group=group_label(name))
         for name, line in result.lines.items()
     ]
     return Finding(_(_TRENDS[result.direction]), paragraph(*lines, _("Click a point to open its participant.")))
@@ -163,4 +169,4 @@ def _tests(number: int) -> str:
 def _who(selection: Selection) -> str:
     if selection.participant is None:
         return _("Everyone")
-    return _("Participant {name} ({group})", name=selection.participant, group=selection.group)
+    return _("Participant {name} ({group})", name=selection.participant, group=group_label(selection.group))
