@@ -253,7 +253,7 @@ def test_a_manifest_of_an_earlier_release_gives_its_own_numbers(workspace):
 
 def test_every_word_is_translated_and_no_data_file_or_address_is(workspace):
     take_roster(workspace, "person,clinician,diabetes type\nP0,Roe,1\nP1,Roe,2\nP2,Poe,1\n")
-    own_words = ["Roe", "Poe", "before", "after"]
+    own_words = ["Roe", "Poe", "before", "after", "urgency high", "urgency meeting_goals"]  # the last two are CSS
     with in_pseudo_language():
         assert not unmarked([part.draw(ready(workspace, windows="1")) for part in trial.PAGE.parts])
     windows.use_file(View(workspace), upload(windows_of("AAABB", days=7).drop(index=0).to_csv(index=False)))

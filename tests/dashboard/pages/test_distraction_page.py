@@ -53,7 +53,12 @@ def test_every_word_is_translated_and_no_download_is(read, tmp_path):
     bare = View(open_in_place([(tmp_path / "export.csv", read(text))]))
     view = demo(rule_k="2.5", rule_robust="1")
     english = groups.group_table(view)
-    own_words = [*english.rows.group, english.settings["study"], "export"]
+    own_words = [
+        *english.rows.group,
+        english.settings["study"],
+        "export",
+        *study.trial_table(view).rows.symbol.unique(),
+    ]
     with in_pseudo_language():
         assert not unmarked([card.draw(each) for each in (view, bare) for card in PAGE.cards], own_words=own_words)
         assert groups.group_table(view).as_file() == english.as_file()

@@ -136,7 +136,7 @@ def test_the_manuals_own_model_works_on_the_page(view_of, monkeypatch):
     )
     shown = panels(view_of(table_text(VALUES), "last-value", "drift")(focus="drift", at="2024-03-20T02:00"))
     expected = VALUES[600] + (VALUES[:576].mean() - VALUES[600]) / 8
-    assert f"Drift said {expected:.0f} mg/dL" in shown["replay"].title
+    assert f"Drift forecast {expected:.0f} mg/dL" in shown["replay"].title
     for card in ("replay", "slices"):
         assert "Drift" in [line["name"] for line in shown[card].figure["data"]]
 
