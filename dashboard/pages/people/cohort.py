@@ -24,9 +24,8 @@ from glucoscope.core.patient import Patient
 from glucoscope.core.units import Unit
 from glucoscope.jobs import memory
 from glucoscope.jobs.job import Job
-from glucoscope.presentation.messages.origins import ORIGIN_LABELS
-from glucoscope.presentation.messages.patient import DIABETES_TYPES, LABELS
 from glucoscope.presentation.messages.cohort.attributes import CLINICIAN_ATTRIBUTE, DIABETES_ATTRIBUTE, attribute_label
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations, annotations_of
 from glucoscope.storage.members import CohortAnswers, gather, members_of

@@ -41,8 +41,8 @@ from glucoscope.cohort.trial.windows import (
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.limits import ENOUGH_DAYS
 from glucoscope.presentation.messages.cohort import trial as words
-from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.cohort.attributes import attribute_label
+from glucoscope.presentation.messages.origins import ORIGIN_LABELS
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import set_windows
 

@@ -192,7 +192,7 @@ def test_a_loop_is_scored_from_the_reading_before_it_ran_and_ours_on_the_same_mo
     assert "left out for all: 182" in verdict
     assert "282 moments" in ranking.verdict(view(elsewhere="none")).words
     assert "made no forecast 30 min ahead" in replay.replay(view(focus="openaps", at=at(3000).isoformat())).title
-    assert f"said {VALUES[806] + 10:g} mg/dL" in replay.replay(view(focus="openaps", at=at(4000).isoformat())).title
+    assert f"forecast {VALUES[806] + 10:g} mg/dL" in replay.replay(view(focus="openaps", at=at(4000).isoformat())).title
 
 
 def test_the_verdict_says_that_fitting_was_stopped(view_of, monkeypatch):
