@@ -27,7 +27,7 @@ from glucoscope.cohort.members import Member
 from glucoscope.cohort.pooled import PooledScore, fold_standings, pooled, standing_table, standings_of
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.jobs.job import Job
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.storage.members import CohortAnswers, cohort_cache, gather
 
 _LABELS = {model.name: model.label for model in (*REGISTRY, RETRAINED)}
@@ -57,7 +57,7 @@ class PeoplePicker(Choices):
 
 
 def _names(view: View) -> dict[str, str]:
-    return {member.id: member.name for member in Everyone.of(view).members}
+    return {member.id: translated(member.name) for member in Everyone.of(view).members}
 
 
 def _attributes(view: View) -> dict[str, str]:
@@ -149,6 +149,14 @@ class Comparison:
     @cached_property
     def _fingerprints(self) -> CohortAnswers[Fingerprints]:
         return gather(self.view.workspace, self.members, fingerprints_of)
+
+    def shown_name(self, name: str) -> str:
+        """A table keeps only the English of a simulated person's name."""
+        return self._shown_names.get(name, name)
+
+    @cached_property
+    def _shown_names(self) -> dict[str, str]:
+        return {member.name: translated(member.name) for member in self.members}
 
     @property
     def unscored(self) -> int:

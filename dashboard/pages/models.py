@@ -106,6 +106,7 @@ def models(view: View) -> Panel:
     if comparison is None:
         return HIDDEN
     summary = pooled(comparison.at_horizon, comparison.groups)
+    summary["worst_person"] = summary.worst_person.map(comparison.shown_name)
     is_grouped = comparison.groups is not None
     if is_grouped:
         summary["group"] = [value_label(comparison.grouped_by, group) for group in summary.group]
@@ -167,19 +168,14 @@ def person_map(view: View) -> Panel:
     shown, pager = MAP_PAGE.turn(view, ratios, _PEOPLE_A_PAGE)
     too_good = comparison.at_horizon[comparison.at_horizon.too_good]
     marked = set(zip(too_good.id, too_good.model, strict=True))
-    rows = [
-        [
-            name,
-            *(
-                [
-                    _cell(comparison, person_id, name, model, row[model]),
-                    small_print(_("Too good to be true")) if (person_id, model) in marked else None,
-                ]
-                for model in best_first
-            ),
+    rows = []
+    for (person_id, filed_as), row in shown.iterrows():
+        name = comparison.shown_name(filed_as)
+        cells = [
+            [_cell(comparison, person_id, name, model, row[model]), _mark((person_id, model) in marked)]
+            for model in best_first
         ]
-        for (person_id, name), row in shown.iterrows()
-    ]
+        rows.append([name, *cells])
     best = summary.iloc[0]
     return Panel(
         *text.map_finding(
@@ -236,6 +232,10 @@ def _notes(comparison: Comparison) -> list[str]:
 def _too_good(summary: pd.DataFrame) -> Node:
     warning = too_good_to_be_true([label_of(model) for model in summary.model[summary.too_good > 0]])
     return notice("", warning, warning=True) if warning else None
+
+
+def _mark(is_too_good: bool) -> Node:
+    return small_print(_("Too good to be true")) if is_too_good else None
 
 
 def _pooled_table(summary: pd.DataFrame, label: str) -> Node:

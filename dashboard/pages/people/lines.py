@@ -20,7 +20,7 @@ from glucoscope.presentation.figures.cohort_sketches import small_day
 from glucoscope.presentation.messages.amounts import carb_unit
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import NOTHING, signed, wear
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.presentation.reports.preview import Preview, preview_of
 from glucoscope.review.glucose.ranges import BELOW_RANGE
 from glucoscope.storage.annotations import Annotations
@@ -57,7 +57,7 @@ def _sort_button(view: View, text: str, key: str) -> html.Button:
 def line(view: View, result: TriageResult) -> html.Li:
     everyone = Everyone.of(view)
     preview = preview_for(view, everyone.by_id[result.id], result)
-    name = go_button(result.patient.name, "link name", to={MEMBER.name: result.id})
+    name = go_button(translated(result.patient.name), "link name", to={MEMBER.name: result.id})
     cells = [
         html.Div(flat(name, _identity(result, everyone), _remarks(view, everyone.annotations[result.id]))),
         reason(result, preview),

@@ -28,7 +28,7 @@ from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages import patient as patient_words
 from glucoscope.presentation.messages.cohort import triage as words
 from glucoscope.presentation.messages.review.notation import Notation
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.storage.annotations import Annotations, annotating, history_of, set_tags
 from glucoscope.storage.case_notes import CaseNote, add_case_note, remove_case_note
 from glucoscope.storage.clinic.reading import note_opened
@@ -68,7 +68,9 @@ def details(view: View) -> Node:
     steps = step_buttons(MEMBER.name, places, ids.index(person_id), (_("Previous person"), _("Next person")))
     known = " · ".join(patient_words.details(result.patient))
     return stack(
-        html.Div(flat(html.H2(result.patient.name), known and html.P(known), small_print(" · ".join(about)))),
+        html.Div(
+            flat(html.H2(translated(result.patient.name)), known and html.P(known), small_print(" · ".join(about)))
+        ),
         lines.reason(result, preview),
         lines.in_range(result),
         html.Div([lines.typical_day(result, preview), _hours(view)]) if preview.typical_day else None,

@@ -11,7 +11,7 @@ from dashboard.components.view import View
 from dashboard.pages.people.cohort import SHOWN_IN, Everyone, unit_of
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort import outliers as words
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, translated
 
 _FIGURES = {"days": N_("Days"), "mean": N_("Mean"), **words.SHARES, **words.FLAG_RATES}
 _WRAPPED = {"cellClass": "wraps", "wrapText": True, "autoHeight": True}
@@ -32,7 +32,7 @@ def outliers(view: View) -> Panel:
     people = everyone.outliers(leaving_out=everyone.archived)
     if people.empty:
         return HIDDEN
-    labels = {entry.id: entry.label for entry in everyone.entries}
+    labels = {entry.id: translated(entry.label) for entry in everyone.entries}
     people = people.assign(person=people.id.map(labels))
     unit = unit_of(view)
     columns = [

@@ -5,7 +5,7 @@ import pandas as pd
 from glucoscope.core.language.numbers import format_number
 from glucoscope.presentation.messages.backtest.phrases import Finding, true_minus
 from glucoscope.presentation.messages.review.notation import paragraph
-from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
 from glucoscope.readers.formats.trial_table import ONE_GROUP
 from glucoscope.response_times.densities import ResponseTimes
 from glucoscope.response_times.distraction import DistractionRule, Spread
@@ -69,7 +69,7 @@ def counts_finding(name: str, counts: Counts, rule: DistractionRule) -> Finding:
         fast=counts.fast,
     )
     people = ngettext("{n} participant", "{n} participants", counts.participants)
-    size = f"{name}: {_tests(counts.tests)}, {people}."
+    size = f"{translated(name)}: {_tests(counts.tests)}, {people}."
     formula = rule_formula(rule)
     meaning = _(
         "A trial is a distraction point when its time is outside this range of its test: {formula}.", formula=formula
