@@ -40,7 +40,8 @@ class Table:
 
     def as_file(self) -> File:
         """The settings are columns, not comment lines, so that any program reads the file as it is."""
-        settings = "; ".join(f"{name}: {value}" for name, value in self.settings.items())
+        with in_english():  # a period writes itself in the reader's language
+            settings = "; ".join(f"{name}: {value}" for name, value in self.settings.items())
         stamped = self.rows.assign(settings=settings, glucoscope_version=__version__)
         return File("csv", to_csv(stamped).encode())
 

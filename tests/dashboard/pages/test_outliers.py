@@ -170,7 +170,7 @@ def test_every_word_is_translated_and_no_download_is(view_of):
     views += [View(open_in_place(), {"person": person}) for person in ("demo-pump", "demo-fingersticks")]
     downloads = (flags.flag_table, exclusions.exclusion_table, exclusions.figure_table)
     english = [make(view_of()).as_file() for make in downloads]
-    own_words = ["export", "csv", *(entry.name for entry in open_in_place().entries())]
+    own_words = ["export", "export.csv", "simulated-pump.csv.gz"]
     with in_pseudo_language():
         assert not unmarked([part.draw(view) for view in views for part in PAGE.parts], own_words=own_words)
         assert [make(view_of()).as_file() for make in downloads] == english

@@ -169,4 +169,4 @@ def _tests(number: int) -> str:
 def _who(selection: Selection) -> str:
     if selection.participant is None:
         return _("Everyone")
-    return _("Participant {name} ({group})", name=selection.participant, group=group_label(selection.group))
+    return _("Participant {name} ({group})", name=selection.participant, group=group_label(selection.group or ""))
