@@ -124,7 +124,7 @@ def flag_table(view: View) -> Table:
             words.evidence(flag, Unit.MGDL),
             flag.excluded,
             source.file,
-            place_of(source) if source.line else "",
+            _(place_of(source)) if source.line else "",
         )
         for flag, source in zip(flags, sources, strict=True)
     ]

@@ -119,7 +119,8 @@ def point_title(point: Point, notation: Notation) -> str:
     source = point.source
     when = notation.moment(source.time)
     if pd.isna(source.value):
-        return _(_WITHOUT_A_VALUE.get(source.mark, N_("An entry on {when}")), when=when)
+        wording = _WITHOUT_A_VALUE.get(source.mark, N_("An entry on {when}"))
+        return _(wording, when=when)
     if source.kind in GLUCOSE_KINDS:
         return _("{value} on {when}", value=notation.unit.format(source.value), when=when)
     return _("{value} on {when}", value=amount_of_kind(source.kind, source.value), when=when)
