@@ -248,7 +248,8 @@ class People(Selection):
         `paper` is "a4" or "letter": by default, that of the language's country, or else of this computer's locale.
         """
         size = paper_for(paper, language)
-        document = self.report(language=language, **keywords | {"text": False})
+        keywords |= {"text": False, "language": language}
+        document = self.report(**keywords)
         with for_reader(language):  # for the file's title
             return as_pdf([document], size)
 

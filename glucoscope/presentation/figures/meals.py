@@ -45,7 +45,7 @@ def meal_curves(group: MealGroup, look: Look) -> Figure:
     traces = [
         _thin_lines(group, latest[~went_low], faded(Colour.GLUCOSE, 0.35), _("Each meal"), look),
         _thin_lines(group, latest[went_low], faded(Colour.LOW, 0.7), _("Went low"), look),
-        line(_HOURS, look.values(group.median), Colour.GLUCOSE, _("Median"), 4),
+        line(_HOURS, look.values(group.median), Colour.GLUCOSE, _("Typical (median)"), 4),
         dots(hours, values, Colour.GLUCOSE, size=11),
     ]
     above = {"yshift": _LABEL_SHIFT_PX, "font": {"size": 15}}

@@ -80,6 +80,13 @@ def test_an_upload_that_ends_out_of_sight_is_told(explore, outcome, words):
     assert words in str(explore.side_updates["notifications"])
 
 
+def test_a_download_stays_in_grams(http):
+    http.set_cookie("glucoscope-carbs", "BE")
+    table = http.get("/download/card/settings?person=demo-automated-pump").text
+    http.delete_cookie("glucoscope-carbs")
+    assert "Carb ratio (g/U)" in table
+
+
 def test_a_cards_table_downloads_as_it_is_shown(http):
     lines = http.get("/download/card/timing?person=demo-pump").text.splitlines()
     assert lines[0] == "Dose,Meals,Usual gap"

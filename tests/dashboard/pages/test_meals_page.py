@@ -27,7 +27,7 @@ def test_the_title_has_the_curves_own_numbers_when_meals_peak_at_different_times
     # Each peaks at 190, but their median curve is highest at 50 minutes: 100 + 90 × 50 / 60.
     panel = mealtimes.after_meals(view_of(breakfasts([90] * 3, peaks_min=[30, 60, 150])))
     assert panel.title == "After breakfast you go from 100 to 175 mg/dL. 3 of 3 went over 180, and none went low."
-    median = named(panel.figure, "Median")
+    median = named(panel.figure, "Typical (median)")
     assert (median["y"][median["x"].index(0)], max(median["y"])) == (100, 175)
     assert set(named(panel.figure, "Each meal")["customdata"]) == {"2024-03-18", "2024-03-19", "2024-03-20"}
 
@@ -121,8 +121,8 @@ def test_any_two_foods_are_overlaid_and_their_words_stay_text():
 @pytest.mark.parametrize(
     ("chosen", "title"),
     [
-        ({}, "Over 60 g: from 100 to 190 mg/dL. 30 g to 60 g: from 100 to 130 mg/dL."),
-        ({"split_meals": key_for("eggs")}, "30 g to 60 g: from 100 to 120 mg/dL."),
+        ({}, "Over 60 g: from 100 to 190 mg/dL. 30 to 60 g: from 100 to 130 mg/dL."),
+        ({"split_meals": key_for("eggs")}, "30 to 60 g: from 100 to 120 mg/dL."),
         ({"split_meals": key_for("soup"), "split_meals_by": "timing"}, "That is not recorded for these meals"),
         (
             {"split_meals": "breakfast", "split_meals_by": "timing"},

@@ -105,7 +105,7 @@ def test_in_portions_no_amount_is_left_in_grams():
     assert daily.count("Carbs 5 BE") == 4
     assert "Carb ratio (U/BE)" in settings
     assert "From 06:00 to 12:00, 1.2 became 1.5." in settings  # 12 g at 10 g/U, and at 8 g/U
-    assert not re.findall(r".{30}\bg\b", " ".join(sheets[:-1]))
+    assert not re.findall(r".{30}\bg\b", " ".join(sheets))
 
 
 def test_every_word_of_the_report_is_marked():

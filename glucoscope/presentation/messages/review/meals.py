@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from glucoscope.core.language.numbers import format_number
-from glucoscope.presentation.messages.amounts import carbs, insulin
+from glucoscope.presentation.messages.amounts import carb_number, carbs, insulin
 from glucoscope.presentation.messages.review.notation import NOTHING, Answer, Notation, paragraph
 from glucoscope.presentation.messages.review.tags import shown_tag
 from glucoscope.presentation.messages.translation import N_, _, ngettext
@@ -139,8 +139,7 @@ def snack_rule(meals: Meals) -> str:
 
 def group_table(groups: NamedGroups, notation: Notation) -> tuple[list[str], list[list[str]]]:
     limit = notation.number(groups[0][1].target.high)
-    # Translators: short column headings. Glucose is "At start" when a meal begins, and "Goes to" a value after it.
-    header = [_("Which"), _("Meals"), _("At start"), _("Goes to"), f">{limit}", _("Went low")]
+    header = [_("Which"), _("Meals"), _("Before"), _("After"), f">{limit}", _("Lows")]
     rows = [
         [
             short(name),
@@ -177,7 +176,8 @@ def compared(groups: NamedGroups, notation: Notation) -> Answer:
 
 
 def size_name(size: Size) -> str:
-    return _(_SIZE_NAMES[size], medium=carbs(MEDIUM_FROM_G), large=carbs(LARGE_OVER_G))
+    medium = carb_number if size is Size.MEDIUM else carbs  # a range names its unit once
+    return _(_SIZE_NAMES[size], medium=medium(MEDIUM_FROM_G), large=carbs(LARGE_OVER_G))
 
 
 def tag_name(tag: str, is_tagged: bool) -> str:
@@ -274,10 +274,10 @@ def _dose_timing(timing: str, after_min: float) -> str:
 def curve_method() -> str:
     return _(
         "Each thin line is one meal, for {window} or until the next meal. The thick line is the typical curve: their "
-        "median, or middle value. The two numbers are where it starts, and its point furthest from that. The last "
-        "two columns count the meals that went over your target, and those that went low. Went low means that a low "
-        "of at least {low} began during the meal's line. A snack has under {carbs} of carbs, or under half of your "
-        "median meal if that is less.",
+        "median, or middle value. “Before” is where it starts, and “After” is its point furthest from that. "
+        "The last two columns count the meals that went over your target, and those that went low. Went low means "
+        "that a low of at least {low} began during the meal's line. A snack has under {carbs} of carbs, or under "
+        "half of your median meal if that is less.",
         window=duration(PEAK_WITHIN_MIN),
         low=duration(EPISODE_MIN),
         carbs=carbs(SMALLEST_MEAL_G),
@@ -316,7 +316,7 @@ def list_method(has_doses: bool) -> str:
 
 def split_method() -> str:
     return _(
-        "Each line is the median (middle value) of its meals. The two numbers are where it starts, and its point "
+        "Each line is the median (middle value) of its meals. “Before” is where it starts, and “After” is its point "
         "furthest from that. The title names the two groups that differ most. A day with exercise has the tag "
         "“{sport}”.",
         sport=shown_tag(SPORT),
