@@ -123,7 +123,7 @@ def tags(view: View) -> Panel:
         _("In range"),
         _("Below range"),
         _("Average, {unit}", unit=view.unit),
-        _("Difference in range"),
+        _("Does “in range” differ?"),
     )
     return Panel(answer.title, answer.text, body=stack(table(header, rows, _("Tagged days")), notes))
 
@@ -142,7 +142,7 @@ def _tag_row(comparison: TagComparison, notation: Notation) -> list[Node]:
 
     both = zip(figures_of(comparison.tagged), figures_of(comparison.others), strict=True)
     cells = [
-        [html.Strong(tagged), " ", html.Span(_("other days: {others}", others=others), className="note")]
+        [html.Strong(tagged), " ", html.Span(_("(others: {others})", others=others), className="note")]
         for tagged, others in both
     ]
     return [shown_tag(comparison.tag), *cells, text.chance(comparison)]

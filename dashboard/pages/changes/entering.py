@@ -130,7 +130,7 @@ def _form(form: Form, values: Mapping[str, str | None], button: str) -> Node:
     on = date_input(None, label=_("Date of the change"), debounce=False, w=124, **form.field("on", values["on"]))
     words = dmc.TextInput(
         label=_("What you changed"),
-        placeholder=_("For example, a walk after dinner"),
+        placeholder=_("Such as a walk after dinner"),
         className="grows",
         inputProps={"maxLength": _LONGEST_WORDS},
         **form.field("words", values["words"]),

@@ -26,6 +26,7 @@ from glucoscope.presentation.messages.review import insulin as insulin_text
 from glucoscope.presentation.messages.review import metrics as metrics_text
 from glucoscope.presentation.messages.review import ranges as text
 from glucoscope.presentation.messages.review.days import last_reading
+from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.review.glucose.ranges import Band
 from glucoscope.storage.settings import CUSTOM, TARGET, set_target
@@ -146,5 +147,5 @@ def _more_figures(view: View, amounts: list[insulin_text.Amount]) -> Node:
 
 
 def _tile(line: metrics_text.Headline, with_meaning: bool = True) -> Node:
-    unit = f"{line.unit} ({line.in_other_unit})" if line.in_other_unit else line.unit
-    return tile(line.label, line.value, unit, line.change_note, line.meaning if with_meaning else "")
+    meaning = paragraph(line.meaning, line.in_other_unit and _("Equal to {value}.", value=line.in_other_unit))
+    return tile(line.label, line.value, line.unit, line.change_note, meaning if with_meaning else "")

@@ -103,7 +103,7 @@ def test_gmi_in_mmol_mol_is_by_its_own_formula_everywhere():
     """12.71 + 4.70587 × 137 / 18.01559 is 48.496. At 114.1 it is 42.514, where converting 6.04% gives 42.49."""
     assert review_of(trace([137] * 288)).metrics.gmi_mmol_mol == pytest.approx(48.496, abs=0.001)
     view = view_of(trace([114.1] * 288 * 14))
-    assert "GMI 6.0 % (43 mmol/mol)" in ranges.metrics(view).words
+    assert "GMI 6.0 % The HbA1c that this average suggests. Equal to 43 mmol/mol." in ranges.metrics(view).words
     assert hba1c.hba1c(view).title == "Your GMI is 6.0% (43 mmol/mol)"
     assert "GMI: 6.0%, 43 mmol/mol" in visit_note(view.review, Notation(), "")
     higher = review_of(trace([137] * 288))

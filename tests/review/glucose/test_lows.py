@@ -125,7 +125,7 @@ def test_a_meters_lo_is_a_low():
     answer = summary_of(log)
     (low,) = review_of(log).episodes(Side.LOW).latest(9)
     assert answer.title == "1 low fingerstick out of 3"
-    assert "1 low went under 54" in answer.text
+    assert "Of the lows, 1 went under 54" in answer.text
     assert text.depth(low, Notation()) == "Lo · fingerstick"
     assert review_of(log).days[0].shares.percents[0] == pytest.approx(100 / 3)
 

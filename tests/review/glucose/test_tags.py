@@ -23,7 +23,7 @@ def test_tagged_days_against_the_others():
     answer = trends.tags(review.tags)
     assert answer.title == "Days tagged “ill” were 50% in range, and the others 100%"
     assert (answer.text, trends.chance(sport)) == (
-        "That is more than the usual change from day to day.",
+        "That is unlikely to be chance.",
         "Too few days to tell whether that is chance.",
     )
     assert trends.tags(review.over(days(0, 2)).tags).title == "Every day of this period is tagged “ill”"

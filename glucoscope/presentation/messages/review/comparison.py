@@ -106,9 +106,7 @@ def verdict(compared: BeforeAfter, notation: Notation) -> Answer:
             _("No clear difference between the two periods."),
             paragraph(_("A smaller difference could still be there."), *clear_moves(compared, CIRCUMSTANCES, notation)),
         )
-    text = paragraph(
-        _("That is more than the usual change from day to day."), *clear_moves(compared, CIRCUMSTANCES, notation)
-    )
+    text = paragraph(_("That is unlikely to be chance."), *clear_moves(compared, CIRCUMSTANCES, notation))
     return Answer(paragraph(*moves[:_MOST_MOVES_IN_A_TITLE]), text)
 
 

@@ -71,6 +71,7 @@ _SHAPES = {
         N_("Readings spread further on the low side"),
     ),
     Scale.LOG: (
+        # Translators: "log" is logarithmic, and "they" are the readings.
         N_("On a log scale, they spread about evenly"),
         N_("On a log scale, they spread further on the high side"),
         N_("On a log scale, they spread further on the low side"),
@@ -78,7 +79,7 @@ _SHAPES = {
 }
 _RHYTHMS = {
     Rhythm.SHOWN: N_("There is a daily rhythm: the same time of day tends to be alike from one day to the next."),
-    Rhythm.NOT_SHOWN: N_("No daily rhythm can be seen."),
+    Rhythm.NOT_SHOWN: N_("The whole line shows no daily rhythm."),
     Rhythm.UNTOLD: N_("There is too little data to tell whether there is a daily rhythm."),
 }
 

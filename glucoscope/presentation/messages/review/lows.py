@@ -67,8 +67,8 @@ def summary(review: Review, notation: Notation) -> Answer:
     if episodes.very_low:
         sentences.append(
             ngettext(
-                "{n} low went under {limit}.",
-                "{n} lows went under {limit}.",
+                "Of the lows, {n} went under {limit}.",
+                "Of the lows, {n} went under {limit}.",
                 episodes.very_low,
                 limit=notation.number(VERY_LOW),
             )
@@ -84,7 +84,7 @@ def summary(review: Review, notation: Notation) -> Answer:
     if episodes.after_a_dose > 1:
         sentences.append(
             _(
-                "{lows:,} lows came within {window} after a bolus or injection, typically {dose} in total.",
+                "A bolus or injection came in the {window} before {lows:,} of the lows, typically {dose} in total.",
                 window=hours(LEAD_UP_MIN),
                 lows=episodes.after_a_dose,
                 dose=insulin(episodes.typical_dose),
@@ -139,10 +139,10 @@ def _sensor_notes(lows: Lows, metrics: SensorMetrics) -> list[str]:
     notes = []
     if lows.brief_dips and len(lows.episodes):
         notes.append(
-            ngettext("{n} shorter drop is not counted.", "{n} shorter drops are not counted.", lows.brief_dips)
+            ngettext("That leaves out {n} shorter drop.", "That leaves out {n} shorter drops.", lows.brief_dips)
         )
     if metrics.wear < _NEARLY_ALL_PERCENT:
-        notes.append(_("{share} of the time has readings.", share=wear(metrics.wear)))
+        notes.append(_("Readings cover {share} of the time.", share=wear(metrics.wear)))
     return notes
 
 

@@ -175,7 +175,7 @@ def against_before(review: Review, notation: Notation) -> str:
     if effect.verdict is Verdict.TOO_FEW:
         chance = _("Too few days to tell whether that is chance.")
     elif effect.beyond_chance:
-        chance = _("That is more than the usual change from day to day.")
+        chance = _("That is unlikely to be chance.")
     else:
         chance = _("That may be chance.")
     return paragraph(_(change, share=share, period=period), chance, *lows, thin)

@@ -150,11 +150,7 @@ def chance(comparison: TagComparison) -> str:
         return NOTHING
     if comparison.in_range is None:
         return _("Too few days to tell whether that is chance.")
-    return (
-        _("That is more than the usual change from day to day.")
-        if comparison.in_range.beyond_chance
-        else _("That may be chance.")
-    )
+    return _("That is unlikely to be chance.") if comparison.in_range.beyond_chance else _("That may be chance.")
 
 
 def note_words(note: Note) -> str:

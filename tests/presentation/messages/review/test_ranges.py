@@ -36,7 +36,7 @@ def test_a_total_is_not_the_sum_of_its_rounded_bands():
     ("earlier", "said"),
     [
         ([100] * 288, "The same as in"),
-        ([200] * 288, "That is more than the usual change from day to day."),
+        ([200] * 288, "That is unlikely to be chance."),
         ([100] * 100 + [NAN] * 188, "Only 34% of that time has readings"),
         ([100] * 60 + [NAN] * 228, "too little data"),
     ],
