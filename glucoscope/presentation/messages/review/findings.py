@@ -226,8 +226,8 @@ def _how_often_tested(finding: Recurring, at_night: bool) -> str:
 
 def _rebounds(finding: Rebounds, target: Target, notation: Notation) -> Answer:
     text = _(
-        "After {rebounds} of {lows} lows, glucose went over {limit} within {window}. At other times in the lower half of "
-        "the range, that followed {usual:.0%} of the time.",
+        "After {rebounds} of {lows} lows, glucose went over {limit} within {window}. At other times in the lower "
+        "half of the range, that followed {usual:.0%} of the time.",
         rebounds=finding.rebounds,
         lows=finding.lows,
         limit=notation.glucose(target.high),
