@@ -28,7 +28,7 @@ def check_entry(person: Person, entry: HandEntry) -> None:
     if entry.amount is None:
         return
     if entry.is_food and not 0 < entry.amount <= MOST_CARBS_G:
-        raise GlucoscopeError(f"Give the carbs in grams, up to {MOST_CARBS_G}, or leave them empty.")
+        raise GlucoscopeError(Message("Give the carbs in grams, up to {most}, or leave them empty.", most=MOST_CARBS_G))
     if not entry.is_food and not 1 <= entry.amount <= LONGEST_EXERCISE_MIN:
         raise GlucoscopeError(
             Message("Give the length in minutes, from 1 to {most:,}, or leave it empty.", most=LONGEST_EXERCISE_MIN)
@@ -57,4 +57,4 @@ def take_entry(change: Change, person_id: str, note_id: str) -> HandEntry:
         if note.id == note_id:
             change.remove_note(person_id, note_id)
             return note.entry
-    raise GlucoscopeError("This entry was changed or removed in another window. Close this and open it again.")
+    raise GlucoscopeError(Message("This entry was changed or removed in another window. Close this and open it again."))

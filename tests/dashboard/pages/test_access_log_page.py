@@ -9,6 +9,7 @@ from dashboard.components.forms import Fields
 from dashboard.components.view import View
 from dashboard.components.widgets import words_of
 from dashboard.pages import access_log, notes
+from dashboard.pages.accounts import managing, own
 from dashboard.pages.overview import ranges
 from dashboard.pages.people import listing, member
 from dashboard.pages.people.cohort import Everyone, key_for
@@ -17,13 +18,14 @@ from glucoscope.core.authorship import Authorship
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.storage.annotations import history_of
-from glucoscope.storage.clinic.access_log import Action, LogFilter
+from glucoscope.storage.clinic.access_log import LOCAL_USER, Action, LogFilter
 from glucoscope.storage.clinic.acting import acting_as
 from glucoscope.storage.clinic.reading import collecting_reads
 from glucoscope.storage.editing.joining import merge_people
 from glucoscope.storage.workspace import open_in_place
 from tests.clinic import ANA, BEN, add_accounts, dash_client_of
 from tests.making import at
+from tests.pseudo_language import in_pseudo_language, unmarked
 from tests.storage.shelving import Shelf, varied
 
 
@@ -183,3 +185,11 @@ def test_a_file_that_came_while_the_dialog_stood_open_is_not_reviewed(shelf):
     with acting_as(BEN):
         member.remove_note(ready(shelf), Fields(person=kim, note=first.id))
     assert Everyone.of(ready(shelf)).annotations[kim].note == "Called"
+
+
+def test_every_word_of_the_log_and_the_accounts_is_marked(shelf, merged):
+    cards = [access_log.whole_log, access_log.who_opened, managing.listing, managing.adding, own.password_card]
+    users = [user.removeprefix(LOCAL_USER) for user in shelf.workspace.library.access_log.users()]
+    with acting_as(ANA), in_pseudo_language():
+        drawn = [card.draw(View(shelf.workspace)) for card in [*cards, own.code_card]]
+        assert unmarked(drawn, own_words=["Lee", merged, *filter(None, users)]) == set()

@@ -18,6 +18,7 @@ from glucoscope.storage.imports.batches import Batches
 from glucoscope.storage.workspace import owners_workspace
 from tests.clinic import ANA, BEN, dash_client_of
 from tests.making import table_text, wander
+from tests.pseudo_language import in_pseudo_language, unmarked
 from tests.storage.shelving import AMBIGUOUS_DATES, Shelf, several_people, varied
 
 
@@ -191,3 +192,12 @@ def test_the_link_that_is_shown_works_until_it_is_ended(clinic, inbox, shelf, mo
     assert inviting.revoking(View(shelf.workspace, {"revoke": invitation.id})).title == "End the link for Quill?"
     inviting.revoke(view, Fields(invitation=invitation.id))
     assert stranger.get(link).status_code == 404
+
+
+def test_every_word_of_the_inbox_is_marked(inbox, shelf):
+    quill = shelf.id_of("Quill")
+    sent(inbox, quill, varied(0, 60), "???")
+    with acting_as(BEN), in_pseudo_language():
+        view = View(shelf.workspace)
+        drawn = [card.draw(view) for card in (waiting.from_home, inviting.invite_card, inviting.open_links)]
+        assert unmarked(drawn, own_words=["Quill", ".csv"]) == set()
