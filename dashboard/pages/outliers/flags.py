@@ -17,7 +17,7 @@ from glucoscope.core.language.numbers import format_number
 from glucoscope.core.units import Unit
 from glucoscope.presentation.figures.flags import CLOSE_UP_PX, TRACE_PX, flagged_trace
 from glucoscope.presentation.messages.quality import flags as words
-from glucoscope.presentation.messages.review.notation import Notation
+from glucoscope.presentation.messages.review.notation import Notation, paragraph
 from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.readers.places import place_of
 from glucoscope.review.quality.confirmation import ANY_READING, CONFIRMATIONS
@@ -104,7 +104,10 @@ def confirmed(view: View) -> Panel:
         (name, format_number(counts.readings, ","), words.confirmed_share(counts)) for name, counts in measured.items()
     ]
     body = table(
-        (_("Flag"), _("Readings"), _("Second sensor disagreed")), rows, _("Flags that a second sensor confirmed")
+        # Translators: a flag marks an odd reading. “Disagreed” heads the share that a second sensor contradicted.
+        (_("Flag"), _("Readings"), _("Disagreed")),
+        rows,
+        _("Flags that a second sensor confirmed"),
     )
     return Panel(_("A flag does not prove that a reading is wrong"), words.confirmation_text(view.unit), body=body)
 
@@ -164,7 +167,9 @@ def _reason(view: View, flag: Flag) -> Node:
         [
             html.Strong(f"{_(words.LABELS[flag.reason])}. "),
             f"{words.evidence(flag, view.unit)}. ",
-            html.Span(words.confirmation_of(flag.reason), className="note"),
+            html.Span(
+                paragraph(words.possible_cause(flag.reason), words.confirmation_of(flag.reason)), className="note"
+            ),
         ]
     )
     if flag.excluded:

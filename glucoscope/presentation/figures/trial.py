@@ -65,7 +65,8 @@ def forest_plot(table: pd.DataFrame, arms: Sequence[str], look: Look) -> Figure:
         )
         traces.append(marks | {"error_x": intervals, "text": [difference(row, look.unit) for row in rows.itertuples()]})
     names = [share_label(endpoint, look.unit) for endpoint in endpoints]
-    against = _("Percentage points against {arm}", arm=plain(reference, _LONGEST_NAME))
+    # Translators: a short axis title. They are percentage points, compared with the trial's reference arm.
+    against = _("Points against {arm}", arm=plain(reference, _LONGEST_NAME))
     return figure(
         traces,
         xaxis=axis(f"{against}<br>{hours_of(table.part.iloc[0])}"),

@@ -15,7 +15,7 @@ VERDICT = Verdict("arima", "ARIMA", 18, Lead(12.4, (-3, 20)), "ar2", "AR", Lead(
 def test_the_verdict_tells_a_clear_lead_from_chance():
     title, text = ranking.verdict_finding(VERDICT, Unit.MMOL)
     assert title == "ARIMA is best 1 h ahead, with 12% less error than “stays the same”"
-    assert text.endswith("Its typical error (RMSE) is 1.0 mmol/L. Its lead may be chance.")
+    assert text.startswith("Its typical error (RMSE) is 1.0 mmol/L. Its lead may be chance.")
     details = ranking.verdict_details(VERDICT)
     assert "its lead is −3% to 20%. It has 2.0% less error than the next best, AR. That is more than chance." in details
     behind = replace(VERDICT, over_last_value=Lead(-1, None), horizon_min=None)

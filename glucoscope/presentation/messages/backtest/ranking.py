@@ -53,7 +53,7 @@ def verdict_finding(verdict: Verdict, unit: Unit) -> Finding:
     gain = format_percent(lead.percent) if lead.percent >= 1 else f"<{format_percent(1)}"
     title = at_horizon(verdict.horizon_min, ahead, at_next, model=translated(verdict.label), gain=gain)
     baseline = _("“Stays the same” is the simple guess that glucose will not change.")
-    return Finding(title, paragraph(baseline, *evidence))
+    return Finding(title, paragraph(*evidence, baseline))
 
 
 def verdict_details(verdict: Verdict) -> str:

@@ -45,7 +45,9 @@ def replay_finding(
     text = [_circumstances(moment, unit)]
     if not math.isnan(forecast.low80):
         low, high = unit.number(forecast.low80), unit.number(forecast.high80)
-        text.append(_("It gave an 80% chance of a value from {low} to {high} (the 80% band).", low=low, high=high))
+        text.append(
+            _("The model gave an 80% chance of a value from {low} to {high} (the 80% band).", low=low, high=high)
+        )
     elif not math.isnan(forecast.mgdl):
         text.append(no_band())
     if p_low is not None:

@@ -43,9 +43,7 @@ LABELS = {
 
 _EVIDENCE = {
     FlagReason.SPIKE: N_("One reading is {signed_glucose} away from those before and after it"),
-    FlagReason.COMPRESSION: N_(
-        "A sudden drop of {glucose} in a calm night, back within {length}. Lying on the sensor can do this"
-    ),
+    FlagReason.COMPRESSION: N_("A sudden drop of {glucose} in a calm night, back within {length}"),
     FlagReason.STUCK: N_("Flat for {length}, then a jump of {glucose}"),
     FlagReason.NOISE: N_("Goes up and down by {glucose} from reading to reading, for {length}"),
     FlagReason.UNSTEADY: N_("{signed_glucose} away from nearby readings for {length}, in an unsteady hour"),
@@ -80,6 +78,10 @@ def evidence(flag: Flag, unit: Unit) -> str:
         length=duration(flag.length_min),
         minutes=duration(abs(flag.amount)),
     )
+
+
+def possible_cause(reason: FlagReason) -> str:
+    return _("Lying on the sensor can cause a false low like this.") if reason is FlagReason.COMPRESSION else ""
 
 
 def trace_title(tally: Tally) -> str:
