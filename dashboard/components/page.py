@@ -24,7 +24,6 @@ from dashboard.components.view import PERSON, SHARED, View
 from dashboard.components.widgets import Node
 from dashboard.server.permissions import Who, is_clinic, may, open_to, require
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.presentation.messages.amounts import CarbUnit, in_carb_unit
 from glucoscope.presentation.messages.translation import _
 
 # By the part's name: the parameters that it read, with their values then, and the refresh that it has seen.
@@ -110,12 +109,11 @@ def register(app: dash.Dash, pages: Sequence[Page], not_found: Page) -> None:
     @open_to("members")
     @in_english()
     def send_tables(name: str) -> flask.Response:
-        """For a card with no download of its own: its tables as they stand on the English page, in grams."""
+        """For a card with no download of its own: its tables as they stand on the English page."""
         if name not in cards:
             flask.abort(404)
         require(WHO_MAY_DOWNLOAD[f"card/{name}"])
-        with in_carb_unit(CarbUnit.GRAMS):
-            panel = cards[name](View.of_request(flask.request.query_string.decode()))
+        panel = cards[name](View.of_request(flask.request.query_string.decode()))
         return cells_as_file(panel.tables).sent_as(name)
 
 
