@@ -9,7 +9,7 @@ one_thread_a_fit()
 
 import pandas as pd  # noqa: E402
 
-BENCHMARKS = ("reading", "computing", "commands", "cards", "pages", "load")
+BENCHMARKS = ("reading", "computing", "commands", "cards", "pages", "load", "clinic")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BENCHMARKS:

@@ -21,9 +21,12 @@ class Visitor:
         self.failed_cards = 0
         self.names_seen = set()
         self.opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar()))
-        self.fetch("/")
+        self.arrive()
         self.client = DashClient(self.call)
         self.pages = [link["id"]["menu"] for link in self.client.find() if "menu" in link["id"]]
+
+    def arrive(self):
+        self.fetch("/")
 
     def fetch(self, path, body=None, headers=None):
         try:
