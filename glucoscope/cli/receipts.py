@@ -11,7 +11,7 @@ from glucoscope.presentation.messages import library as words
 from glucoscope.presentation.messages.receipts import receipt_of
 from glucoscope.readers.stream_question import stream_question
 from glucoscope.storage.editing.corrections import TIMEZONE
-from glucoscope.storage.imports.importing import Added, arrivals_of
+from glucoscope.storage.imports.importing import Added, added_by_person, arrivals_of
 from glucoscope.storage.parsed import sources_of
 from glucoscope.storage.queries import earlier_zone
 from glucoscope.storage.workspace import Entry, Workspace
@@ -29,14 +29,14 @@ def with_earlier_zone(error: OpenQuestionError, workspace: Workspace, to: str) -
 
 def print_receipts(workspace: Workspace, added: Sequence[Added]) -> None:
     entries = {entry.id: entry for entry in workspace.all_entries()}
+    by_person = added_by_person(added)
     for arrival in arrivals_of(workspace, added):
         entry = entries[arrival.person_id]
         record = _record(workspace, entry)
         first_ids = [source[0].id for source in sources_of(workspace.library.files(entry.id))]
         known_before = dict(zip(first_ids, record.known_before, strict=False)) if record else {}
-        for one in added:
-            if one.file.person_id == entry.id:
-                print(printable("\n".join(_receipt_lines(workspace, one, entry.name, known_before.get(one.file.id)))))
+        for one in by_person[entry.id]:
+            print(printable("\n".join(_receipt_lines(workspace, one, entry.name, known_before.get(one.file.id)))))
         for sentence in words.news(arrival):
             print(printable(f"{entry.name}: {sentence}"))
         if record and (question := stream_question(record)):

@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import date, timedelta
 from enum import Enum
@@ -70,18 +70,23 @@ class ResultCache(Cache):
         self._erase_if_unwanted()
 
     def recall(self, key: str) -> Any:
-        answer = memory.recall(self.owner, key)
-        if answer is None:
-            answer = self._read(key)
-            if answer is not None:
+        return self.recall_all([key])[0]
+
+    def recall_all(self, keys: Sequence[str]) -> list[Any]:
+        """With None for any that has no answer."""
+        answers = {key: memory.recall(self.owner, key) for key in keys}
+        missing = [key for key in keys if answers[key] is None]
+        if missing and self.disk:
+            for key, answer in self.disk.read(missing).items():
                 memory.hold(self.owner, key, answer)
-        return answer
+                answers[key] = answer
+        return [answers[key] for key in keys]
 
     def is_wanted(self) -> bool:
         return self.disk is None or self.disk.is_wanted()
 
     def _read(self, key: str) -> Any:
-        return self.disk.read(key) if self.disk else None
+        return self.disk.read([key]).get(key) if self.disk else None
 
     def _write(self, answers: Mapping[str, Any]) -> None:
         if self.disk and self.disk.is_wanted():

@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ DATABASE = "cache.db"
 
 _LARGEST_BYTES = 2**31
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+# Waiting for the disk would be most of the cost of opening a cache. What a power cut damages fails its checksum.
+_SETTINGS: dict[str, Any] = {"sqlite_synchronous": 0, "sqlite_mmap_size": 0}
 
 
 @dataclass(frozen=True)
@@ -29,25 +31,27 @@ class Disk:
     has_room: Callable[[int], bool] = lambda size: True
     largest_bytes: int = _LARGEST_BYTES
 
-    def read(self, key: str) -> Any:
+    def read(self, keys: Sequence[str]) -> dict[str, Any]:
+        """Those that have an answer. Opening the folder takes longer than most reads."""
         if not (self.folder / DATABASE).exists():
-            return None
+            return {}
         try:
-            with diskcache.Cache(self.folder) as stored:
-                sealed = stored.get(_versioned(key))
-            return None if sealed is None else _unseal(key, sealed)
+            with diskcache.Cache(self.folder, **_SETTINGS) as stored:
+                sealed = {key: stored.get(_versioned(key)) for key in keys}
+            return {key: _unseal(key, value) for key, value in sealed.items() if value is not None}
         except (sqlite3.OperationalError, diskcache.Timeout):
-            return None
+            return {}
         except Exception:  # a damaged database can raise anything
             self._start_afresh()
-            return None
+            return {}
 
     def write(self, answers: Mapping[str, Any]) -> None:
         sealed = {_versioned(key): _seal(key, answer) for key, answer in answers.items()}
         if not self.has_room(sum(map(len, sealed.values()))):
             return
         try:
-            with diskcache.Cache(private(self.folder), size_limit=self.largest_bytes) as stored, stored.transact():
+            stored = diskcache.Cache(private(self.folder), size_limit=self.largest_bytes, **_SETTINGS)
+            with stored, stored.transact():
                 for key, value in sealed.items():
                     stored.set(key, value, expire=KEPT_FOR_S)
         except diskcache.Timeout:

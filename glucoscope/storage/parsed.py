@@ -37,9 +37,7 @@ class ParsedFiles:
         return self.library.folder.parent / "cache"
 
     def read(self, file: StoredFile) -> Part:
-        cache = self._cache(file.original)
-        contents = cache.recall(_key(file))
-        subject = cache.recall(_key(file, file.subject))
+        contents, subject = self._cache(file.original).recall_all([_key(file), _key(file, file.subject)])
         if contents is None or subject is None:
             contents = self.parse(file)
             subject = stored_subject(contents, file.subject)

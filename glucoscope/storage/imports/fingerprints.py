@@ -4,6 +4,7 @@ import hmac
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from glucoscope.storage.queries import StoredFile
 
 LEVELS = 4096  # a reading, a dose or a meal is one number: its minute times this, plus its level
 
-_SAME_WITHIN = (-1, 0, 1)  # the same reading exported in the other unit, or the same dose rounded
+_SAME_WITHIN = 1  # level: the same reading exported in the other unit, or the same dose rounded
 _LEVELS_A_UNIT = 20
 _FIRST_CARB_LEVEL = LEVELS // 2
 # Two stretches that overlap in part always share an end of each, so both ends are kept whole.
@@ -47,11 +48,17 @@ class Fingerprint:
 
     @classmethod
     def of(cls, subjects: Sequence[Subject], hashes: Iterable[str]) -> "Fingerprint":
+        return cls.of_numbers(subjects, readings_in(subjects), entries_in(subjects), hashes)
+
+    @classmethod
+    def of_numbers(
+        cls, subjects: Sequence[Subject], readings: Array, entries: Array, hashes: Iterable[str]
+    ) -> "Fingerprint":
         times = [happenings(subject.rows) for subject in subjects if not subject.is_study and len(subject.rows)]
         if not times:
             return cls()
         minutes = _minutes(np.concatenate(times))
-        samples = (_sample(readings_in(subjects)), _sample(entries_in(subjects)))
+        samples = (_sample(readings), _sample(entries))
         return cls(int(minutes.min()), int(minutes.max()), *samples, " ".join(sorted(hashes)))
 
 
@@ -66,14 +73,29 @@ def entries_in(subjects: Sequence[Subject]) -> Array:
     return np.union1d(doses, _numbers(subjects, [Kind.CARBS], 1, range(_FIRST_CARB_LEVEL, LEVELS)))
 
 
+class Ranges(NamedTuple):
+    """Both ends count."""
+
+    lowest: Array
+    highest: Array
+
+
+def same_as(numbers: Array) -> Ranges:
+    return Ranges(numbers - _SAME_WITHIN, numbers + _SAME_WITHIN)
+
+
+def same_minute_as(numbers: Array) -> Ranges:
+    start = numbers // LEVELS * LEVELS
+    return Ranges(start, start + LEVELS - 1)
+
+
 def are_among(numbers: Array, known: Array) -> Array:
     """`known` is in order."""
-    return _any_between(known, numbers + min(_SAME_WITHIN), numbers + max(_SAME_WITHIN))
+    return _any_between(known, *same_as(numbers))
 
 
 def share_a_minute(numbers: Array, known: Array) -> Array:
-    start = numbers // LEVELS * LEVELS
-    return _any_between(known, start, start + LEVELS - 1)
+    return _any_between(known, *same_minute_as(numbers))
 
 
 def numbers_in(sample: bytes) -> Array:
@@ -132,7 +154,13 @@ def _numbers(subjects: Iterable[Subject], kinds: Sequence[str], scale: int, leve
             wanted = is_one_of(subject.rows.kind, *kinds) & ~np.isnan(values)
             level = np.clip(levels.start + np.round(scale * values[wanted]), levels.start, levels[-1])
             numbers.append(_minutes(subject.rows.time.to_numpy()[wanted]) * LEVELS + level.astype(np.int64))
-    return np.unique(np.concatenate(numbers))
+    return _distinct(np.concatenate(numbers))
+
+
+def _distinct(numbers: Array) -> Array:
+    """In order. `np.unique` hashes, which is twenty times slower on numbers that are in order already."""
+    ordered = np.sort(numbers, kind="stable")
+    return np.concatenate([ordered[:1], ordered[1:][np.diff(ordered) > 0]])
 
 
 def _minutes(times: Array) -> Array:

@@ -106,11 +106,16 @@ class _People:
         return self._ids[NAMED_PERSON]
 
 
-def arrivals_of(workspace: Workspace, added: Sequence[Added]) -> list[Arrival]:
-    """What came of the files, person by person."""
+def added_by_person(added: Sequence[Added]) -> dict[str, list[Added]]:
     by_person: dict[str, list[Added]] = {}
     for one in added:
         by_person.setdefault(one.file.person_id, []).append(one)
+    return by_person
+
+
+def arrivals_of(workspace: Workspace, added: Sequence[Added]) -> list[Arrival]:
+    """What came of the files, person by person."""
+    by_person = added_by_person(added)
     names = {person.id: person.name for person in workspace.library.people()}
     return [_arrival(workspace, person_id, names.get(person_id, ""), files) for person_id, files in by_person.items()]
 

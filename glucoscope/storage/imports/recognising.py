@@ -23,12 +23,12 @@ from glucoscope.storage.imports.fingerprints import (
     Label,
     are_among,
     entries_in,
-    numbers_in,
     readings_in,
     share_a_minute,
     stored_fingerprints,
 )
 from glucoscope.storage.imports.incoming import Group
+from glucoscope.storage.imports.known_files import KnownFiles
 from glucoscope.storage.parsed import ParsedFiles
 from glucoscope.storage.queries import StoredFile
 
@@ -40,7 +40,6 @@ _FEWEST_LEVELS = 5  # two people can both sit at a sensor's limit
 _FEWEST_ENTRY_LEVELS = 3  # or take the same dose at eight every day
 _MOST_OPENED = 5  # of the people whose fingerprints fit best
 _MOST_OFFERED = 3
-_DAY_MIN = 24 * 60
 
 
 class Evidence(IntEnum):
@@ -87,13 +86,13 @@ class Recogniser:
         people = [person for person in parsed.library.people() if not person.is_study]
         self.owners = {person.id: Owner(person.id, person.name) for person in people}
         self._arrived: dict[str, list[Group]] = defaultdict(list)
-        self._arrived_fingerprints: list[tuple[str, Fingerprint]] = []
+        self._not_yet_known: list[tuple[str, Group]] = []
 
     def learn(self, group: Group, owner: Owner) -> None:
         self.owners.setdefault(owner.id, owner)
         self._arrived[owner.id].append(group)
         if not group.is_one_of_many:
-            self._arrived_fingerprints.append((owner.id, Fingerprint.of(group.subjects, group.hashes(self._salt))))
+            self._not_yet_known.append((owner.id, group))
 
     def matches(self, group: Group) -> list[Match]:
         """The likeliest first. Nobody is offered whose readings the files contradict."""
@@ -121,16 +120,24 @@ class Recogniser:
 
     def names_another(self, group: Group, owner_id: str) -> bool:
         """Whether their files of this format name someone. It says something only if the names did not match."""
-        formats = {hashed for hashed, label in group.hashes(self._salt).items() if label is Label.NAMED_FORMAT}
-        theirs = [known for known_id, known in self._all() if known_id == owner_id]
-        return any(formats.intersection(known.labels.split()) for known in theirs)
+        formats = [hashed for hashed, label in group.hashes(self._salt).items() if label is Label.NAMED_FORMAT]
+        known = self._all()
+        return any(known.owner_ids[place] == owner_id for hashed in formats for place in known.with_label(hashed))
 
-    def _all(self) -> list[tuple[str, Fingerprint]]:
-        return self._stored + self._arrived_fingerprints
+    def _all(self) -> KnownFiles:
+        """The stored files, and then those that have arrived."""
+        self._known.extend([(owner_id, self._fingerprint(group)) for owner_id, group in self._not_yet_known])
+        self._not_yet_known.clear()
+        return self._known
 
     @cached_property
-    def _stored(self) -> list[tuple[str, Fingerprint]]:
-        return [(owner_id, known) for owner_id, known in stored_fingerprints(self._parsed) if owner_id in self.owners]
+    def _known(self) -> KnownFiles:
+        known = KnownFiles()
+        known.extend([(owner_id, one) for owner_id, one in stored_fingerprints(self._parsed) if owner_id in self.owners])
+        return known
+
+    def _fingerprint(self, group: Group) -> Fingerprint:
+        return Fingerprint.of_numbers(group.subjects, group.readings, group.entries, group.hashes(self._salt))
 
     @cached_property
     def _ids_by_name(self) -> dict[str, list[str]]:
@@ -151,20 +158,16 @@ class Recogniser:
         """The few people who are worth opening, each with any evidence there is apart from their rows."""
         known = self._all()
         hashes = group.hashes(self._salt)
-        own = Fingerprint.of(group.subjects, hashes)
-        overlapping = sorted(
-            ((owner_id, other) for owner_id, other in known if _shared_days(own, other) > 0),
-            key=lambda pair: -_shared_days(own, pair[1]),
-        )
+        own = self._fingerprint(group)
+        overlapping = known.overlapping(own)
         found = [*self._by_name(group), *_by_label(hashes, known), *_by_days(own, hashes, overlapping, known)]
         evidence: dict[str, Evidence | None] = {}
         for owner_id, one in sorted(found, key=lambda pair: pair[1]):
             evidence.setdefault(owner_id, one)
-        owner_ids = [owner_id for owner_id, _ in overlapping]
         likeliest = [
             *list(evidence)[:_MOST_OPENED],
-            *_best_fits(group.readings, owner_ids, [other.readings for _, other in overlapping]),
-            *_best_fits(group.entries, owner_ids, [other.entries for _, other in overlapping]),
+            *known.first_owners(known.readings.best_fits(group.readings, overlapping), _MOST_OPENED),
+            *known.first_owners(known.entries.best_fits(group.entries, overlapping), _MOST_OPENED),
         ]
         return {owner_id: evidence.get(owner_id) for owner_id in likeliest}
 
@@ -190,52 +193,25 @@ def _sorted_words(name: str) -> str:
     return " ".join(sorted(words_of(name)))
 
 
-def _by_label(hashes: dict[str, Label], known: Sequence[tuple[str, Fingerprint]]) -> list[tuple[str, Evidence]]:
+def _by_label(hashes: dict[str, Label], known: KnownFiles) -> list[tuple[str, Evidence]]:
     return [
-        (owner_id, _EVIDENCE_OF_LABEL[label])
+        (known.owner_ids[place], _EVIDENCE_OF_LABEL[label])
         for hashed, label in hashes.items()
         if label in _EVIDENCE_OF_LABEL
-        for owner_id, other in known
-        if hashed in other.labels
+        for place in known.with_label(hashed)
     ]
 
 
 def _by_days(
-    own: Fingerprint,
-    hashes: dict[str, Label],
-    overlapping: Sequence[tuple[str, Fingerprint]],
-    known: Sequence[tuple[str, Fingerprint]],
+    own: Fingerprint, hashes: dict[str, Label], overlapping: Array, known: KnownFiles
 ) -> list[tuple[str, Evidence]]:
     """Readings and doses that come apart have no row in common."""
     exports = [hashed for hashed, label in hashes.items() if label is Label.EXPORT]
-    with_readings = {owner_id for owner_id, other in known if other.readings}
+    of_the_export = {place for hashed in exports for place in known.with_label(hashed)}
     return [
-        (owner_id, Evidence.EXPORT if any(hashed in other.labels for hashed in exports) else Evidence.DAYS)
-        for owner_id, other in overlapping
-        if bool(own.readings) != (owner_id in with_readings)
+        (known.owner_ids[place], Evidence.EXPORT if place in of_the_export else Evidence.DAYS)
+        for place in overlapping[known.owner_has_readings(overlapping) != bool(own.readings)].tolist()
     ]
-
-
-def _shared_days(first: Fingerprint, second: Fingerprint) -> float:
-    """As a share of the days that either has."""
-    earlier_start, later_start = sorted((first.first_minute // _DAY_MIN, second.first_minute // _DAY_MIN))
-    earlier_end, later_end = sorted((first.last_minute // _DAY_MIN, second.last_minute // _DAY_MIN))
-    return (earlier_end - later_start + 1) / max(later_end - earlier_start + 1, 1)
-
-
-def _best_fits(numbers: Array, owner_ids: Sequence[str], samples: Sequence[bytes]) -> list[str]:
-    """The owners of the samples that agree most with these numbers, and do not mostly disagree."""
-    if not len(numbers) or not samples:
-        return []
-    sampled = numbers_in(b"".join(samples))
-    sizes = np.array([len(sample) for sample in samples]) // sampled.itemsize
-    place = np.repeat(np.arange(len(samples)), sizes)
-    agreeing = np.bincount(place[are_among(sampled, numbers)], minlength=len(samples))
-    compared = np.bincount(place[share_a_minute(sampled, numbers)], minlength=len(samples))
-    lead = agreeing - (compared - agreeing)
-    order = np.argsort(-lead, kind="stable")
-    fitting = order[(lead[order] >= 0) & (sizes[order] > 0)]
-    return list(dict.fromkeys(owner_ids[index] for index in fitting))[:_MOST_OPENED]
 
 
 def _by_rows(owner: Owner, group: Group, known: Sequence[Subject]) -> Match | None:
