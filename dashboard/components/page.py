@@ -21,6 +21,7 @@ from dashboard.components.cards import Card, Dialog, Part
 from dashboard.components.downloads import WHO_MAY_DOWNLOAD, cells_as_file, in_english
 from dashboard.components.person_header import PERSON_HEADER
 from dashboard.components.view import PERSON, SHARED, View
+from dashboard.components.watching import revision_for
 from dashboard.components.widgets import Node
 from dashboard.server.permissions import Who, is_clinic, may, open_to, require
 from glucoscope.core.errors import GlucoscopeError
@@ -72,8 +73,8 @@ class Page:
     def layout(self, **query: Any) -> list[Node]:
         """Every id holds the person, so that an answer which comes late has no place under another's name."""
         view = View.of_request(urlencode(query, doseq=True))
-        revision = view.workspace.library.revision
         person = _person_of(view) if self.about_one_person else ""
+        revision = revision_for(view.workspace, person)
         key = {"page": self.path, "person": person}
         drawn: Drawn = {}
         slots = []
@@ -145,7 +146,7 @@ def _register_drawing(app: dash.Dash, by_path: dict[str, Page]) -> None:
             return no_update
         page, view = _requested(by_path, path, search)
         if _REFRESH in ctx.triggered_prop_ids.values():  # or another window could undo this change unnoticed
-            set_props("last-seen", {"data": {"library": view.workspace.library.revision}})
+            set_props("last-seen", {"data": {"library": revision_for(view.workspace, _requested_key()["person"])}})
 
         def is_urgent(index: int, part: Part, changed: set[str]) -> bool:
             is_own_control = part.name in before and bool(changed - {*SHARED, _REFRESH})

@@ -34,9 +34,14 @@ def components() -> list[Node]:
     ]
 
 
+def revision_for(workspace: Workspace, person_id: str | None) -> str:
+    """A page about one person shows no case notes or reviews, so a colleague's do not have it drawn again."""
+    return workspace.library.records_revision if person_id else workspace.library.revision
+
+
 def keep_up(workspace: Workspace, person_id: str | None) -> dict[str, str]:
     """Starts the person's refresh if it is due. What it gives changes whenever their pages should."""
-    seen = {"library": workspace.library.revision}
+    seen = {"library": revision_for(workspace, person_id)}
     if person_id and not workspace.is_hosted:
         with suppress(GlucoscopeError):  # the page itself says that the person is gone
             refreshing.start_if_due(workspace, workspace.entry(person_id).id)

@@ -14,6 +14,7 @@ from glucoscope.presentation.messages import access_log as words
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.readers.export import to_csv
 from glucoscope.storage.clinic.access_log import AccessLog, Action, LogFilter, between
+from glucoscope.storage.workspace import LIBRARY
 
 _ANY = "any"
 _ROWS_ON_A_PATIENT = 8
@@ -24,7 +25,9 @@ def _log(view: View) -> AccessLog:
 
 
 def _names(view: View) -> dict[str, str]:
-    return view.shared("names", lambda: {person.id: person.name for person in view.workspace.library.people()})
+    return view.shared(
+        "names", lambda: {entry.id: entry.name for entry in view.workspace.all_entries() if entry.origin == LIBRARY}
+    )
 
 
 def _users(view: View) -> dict[str, str]:

@@ -16,7 +16,7 @@ from glucoscope.readers.paths import files_in
 from glucoscope.readers.refusals import EmptyExportError
 
 _BYTES_A_SECOND = 30_000_000
-_SECONDS_A_FILE = 0.02
+_SECONDS_A_FILE = 0.002  # more than it takes to fetch its rows from another process
 
 
 @dataclass(frozen=True)

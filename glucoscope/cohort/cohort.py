@@ -61,8 +61,13 @@ class Cohort:
         jobs = [member.job(function, *arguments) for member in self.members]
         return zip(self.members, self.runner.run(jobs, label), strict=True)
 
+    def quick_answers(self, label: str, function: Callable[..., Answer], *arguments: Any) -> Answers[Answer]:
+        """The same for what `Member.quick_job` is for."""
+        jobs = [member.quick_job(function, *arguments) for member in self.members]
+        return zip(self.members, self.runner.run(jobs, label), strict=True)
+
     def summaries(self, dates: Dates, part: DayPart = WHOLE_DAY) -> Answers[dict[str, Any]]:
-        return self.answers("Summary", _summary, dates, part)
+        return self.quick_answers("Summary", _summary, dates, part)
 
     def flags(self, unsteady_percent: float = USUAL_UNSTEADY_PERCENT) -> Answers[pd.DataFrame]:
         return self.answers("Flags", _flags, unsteady_percent)
@@ -74,7 +79,7 @@ class Cohort:
         latest: bool = False,
         patients: Mapping[str, Patient] | None = None,
     ) -> Triage:
-        return triage(self.answers("Triage", daily_totals), as_of, days, latest, patients)
+        return triage(self.quick_answers("Triage", daily_totals), as_of, days, latest, patients)
 
     def trial(self, windows: Sequence[Window], rule: Sufficiency) -> Trial:
         return run_trial(self.members, windows, rule, self.runner)

@@ -1,7 +1,7 @@
 """Someone in a cohort, whose record is loaded only if an answer about them has to be worked out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,7 +9,7 @@ from glucoscope.cohort.reasons import NoData
 from glucoscope.core.cache import Cache
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.person import Person
-from glucoscope.jobs.caching import key_of
+from glucoscope.jobs.caching import NoCache, key_of
 from glucoscope.jobs.job import Job
 
 Answer = TypeVar("Answer")
@@ -17,6 +17,7 @@ Answer = TypeVar("Answer")
 _ROWS_A_SECOND = 1_000_000
 _LEAST_SECONDS = 0.01
 _USUAL_ROWS = 30_000
+_FEW_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Member:
         """For `function(person, *arguments)`. A refusal is this person's answer, and does not stop the others."""
         seconds = _LEAST_SECONDS + self.rows / _ROWS_A_SECOND
         return Job(self.name, self.cache, _answer, (function, self, arguments), seconds)
+
+    def quick_job(self, function: Callable[..., Answer], *arguments: Any) -> Job[Answer | GlucoscopeError]:
+        """For one pass over the rows. With few, that takes less than to keep the answer or to send them elsewhere."""
+        job = self.job(function, *arguments)
+        return job if self.rows > _FEW_ROWS else replace(job, cache=NoCache(), seconds=0)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the person's data, and no way into the library."""

@@ -55,11 +55,12 @@ class Annotations:
 
 def annotations_of(workspace: Workspace, members: Sequence[Member]) -> dict[str, Annotations]:
     """By each member's id."""
-    stored = workspace.library.settings_by_person(ANNOTATION)
+    stored = workspace.remember("annotations", lambda: workspace.library.settings_by_person(ANNOTATION))
+    ids = [member.id for member in members]
     foreign = _foreign_decisions(workspace, members)
     foreign_ids = [one for ids in foreign.values() for one in ids]
-    notes = case_notes_in_brief(workspace.library, foreign_ids)
-    reviews = latest_and_own_marks(workspace.library, foreign_ids)
+    notes = case_notes_in_brief(workspace.library, ids, foreign_ids)
+    reviews = latest_and_own_marks(workspace.library, ids, foreign_ids)
     me = current_author()
     annotations = {}
     for member in members:

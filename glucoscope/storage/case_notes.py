@@ -39,11 +39,14 @@ def case_notes(index: Queries, person_id: str, ignored_ids: Collection[str] = ()
     return [CaseNote(row["id"], row["text"], authorship_in(row)) for row in rows]
 
 
-def case_notes_in_brief(index: Queries, ignored_ids: Collection[str]) -> dict[str, tuple[CaseNote, str]]:
+def case_notes_in_brief(
+    index: Queries, person_ids: Collection[str], ignored_ids: Collection[str]
+) -> dict[str, tuple[CaseNote, str]]:
     """Each person's latest entry, and all their entries as one text. A list of thousands cannot afford more."""
     rows = index.select(  # beside max(), SQLite takes the bare columns from the row that has the maximum
         f"""SELECT person_id, max(rowid), id, text, author, written_at, group_concat(text, char(10, 10)) AS texts
-        FROM case_notes WHERE {_NOT_IGNORED} GROUP BY person_id""",
+        FROM case_notes WHERE person_id IN (SELECT value FROM json_each(?)) AND {_NOT_IGNORED} GROUP BY person_id""",
+        json.dumps(list(person_ids)),
         json.dumps(list(ignored_ids)),
     )
     return {row["person_id"]: (CaseNote(row["id"], row["text"], authorship_in(row)), row["texts"]) for row in rows}

@@ -2,12 +2,13 @@
 
 import logging
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
+import cachetools
 from filelock import FileLock
 
 from glucoscope.core.language.message import Message
@@ -22,6 +23,7 @@ from glucoscope.storage.space import UNLIMITED, Space
 
 log = logging.getLogger("glucoscope")
 
+_REVISIONS_HELD = 128
 _PARTIAL_COPIES = "index.*.partial"
 _FIRST_VERSION_WITH_TODAYS_FILES = 3
 _FIRST_VERSION_WITH_PATIENTS = 4
@@ -54,7 +56,12 @@ class Library(Queries):
     @property
     def revision(self) -> str:
         """Changes whenever anything that a page shows is stored, by any process."""
-        return _digest_at(self.folder, self.index_path.stat().st_mtime_ns) if self.index_path.exists() else ""
+        return "".join(self._digests())
+
+    @property
+    def records_revision(self) -> str:
+        """The same, but not with case notes and reviews, which a clinic writes all day and only People shows."""
+        return self._digests()[0]
 
     def token_path(self, person_id: str) -> Path:
         """Beside the library and not in it, so that a backup holds no secret."""
@@ -106,6 +113,12 @@ class Library(Queries):
             with self._locked():
                 self._repair_index()
                 self._finish_change()
+
+    def _digests(self) -> tuple[str, str]:
+        checksums = self.select("PRAGMA application_id") if self.index_path.exists() else []
+        if not checksums:
+            return "", ""
+        return _digests_at(self.folder, checksums[0][0], self.index_path.stat().st_mtime_ns)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -206,7 +219,7 @@ class Library(Queries):
             partial.unlink()
         self._write_spare(image)
         with closing(image.open()) as index:
-            self.originals.remove_strays(Change(index, self.originals, self.space).digests())
+            self.originals.remove_strays(Change(index, self.originals, self.space).has_original)
 
     def _write_spare(self, image: Image) -> None:
         try:
@@ -216,6 +229,8 @@ class Library(Queries):
             self.spare_path.unlink(missing_ok=True)
 
 
-@lru_cache
-def _digest_at(folder: Path, _modified_ns: int) -> str:
-    return Library(folder).digest_of_contents()
+@cachetools.cached(cachetools.LRUCache(_REVISIONS_HELD), condition=threading.Condition())
+def _digests_at(folder: Path, _checksum: int, _modified_ns: int) -> tuple[str, str]:
+    """Every open page asks after a change: one works them out, and the others wait for it."""
+    library = Library(folder)
+    return library.digest_of_records(), library.digest_of_history()

@@ -31,10 +31,19 @@ class CohortAnswers(Generic[Answer]):
 
 def members_of(workspace: Workspace, origin: str) -> list[Member]:
     """Everyone who came the same way: opened together, in the library, or simulated."""
-    entries = [entry for entry in workspace.entries() if entry.origin == origin and not entry.is_study]
     if origin != LIBRARY:
-        return [Member.of(workspace.person(entry)) for entry in entries]
-    note_listed(entry.id for entry in entries)
+        return [Member.of(workspace.person(entry)) for entry in _with_data(workspace, origin)]
+    members = workspace.remember("members", partial(_stored_members, workspace))
+    note_listed(member.id for member in members)
+    return members
+
+
+def _with_data(workspace: Workspace, origin: str) -> list[Entry]:
+    return [entry for entry in workspace.entries() if entry.origin == origin and not entry.is_study]
+
+
+def _stored_members(workspace: Workspace) -> list[Member]:
+    entries = _with_data(workspace, LIBRARY)
     states = workspace.library.states_by_person(ignored_prefix=ANNOTATION)
     file_ids = workspace.library.file_ids_by_person()
     return [
@@ -101,7 +110,7 @@ def cohort_cache(workspace: Workspace, origin: str, members: Sequence[Member]) -
     if origin == OPENED:
         return workspace.cache(members[0].id)
     is_wanted = partial(_are_unchanged, workspace, members if origin == LIBRARY else ())
-    return ResultCache.on(Disk(workspace.caches / "people", is_wanted, workspace.space.has_room))
+    return ResultCache.on(Disk(workspace.shared_cache, is_wanted, workspace.space.has_room))
 
 
 def _are_unchanged(workspace: Workspace, members: Sequence[Member]) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,10 +48,10 @@ class Originals:
     def doubt(self, digest: str) -> None:
         (private(self.folder) / f"{digest}.doubt").touch()
 
-    def remove_strays(self, wanted: Collection[str]) -> None:
+    def remove_strays(self, is_wanted: Callable[[str], bool]) -> None:
         for partial in self.folder.glob(f"{_DIGEST}*.partial"):
             partial.unlink()
         for digest in self.in_doubt():
-            if digest not in wanted:
+            if not is_wanted(digest):
                 self.path(digest).unlink(missing_ok=True)
             self.path(digest).with_suffix(".doubt").unlink()

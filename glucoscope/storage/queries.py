@@ -230,14 +230,14 @@ class Queries(ABC):
             )
         return notes
 
-    def digest_of_contents(self) -> str:
+    def digest_of_records(self) -> str:
         """Without how far fetching and watching have come, which changes also when they find nothing."""
         tables = [table for table in ("people", "files", *_DECISION_TABLES) if table not in _HISTORY_TABLES]
-        queries = [f"SELECT * FROM {table}" for table in tables]
-        queries += [f"SELECT group_concat(id) FROM {table}" for table in _HISTORY_TABLES]
-        queries += ["SELECT person_id, url FROM sites", "SELECT person_id, path FROM watched_folders"]
-        rows = [tuple(row) for query in queries for row in self.select(query)]
-        return hashlib.sha256(ascii(rows).encode()).hexdigest()
+        columns = {table: self._columns_of(table) for table in tables}
+        return self._digest_of(columns | {"sites": "person_id, url", "watched_folders": "person_id, path"})
+
+    def digest_of_history(self) -> str:
+        return self._digest_of(dict.fromkeys(_HISTORY_TABLES, "id"))
 
     def layout_answer(self, layout: str, topic: str) -> str:
         rows = self.select("SELECT answer FROM layouts WHERE layout = ? AND topic = ?", layout, topic)
@@ -257,6 +257,17 @@ class Queries(ABC):
 
     def watched_folders(self) -> list[sqlite3.Row]:
         return self.select("SELECT person_id, path, seen FROM watched_folders")
+
+    def _columns_of(self, table: str) -> str:
+        return ", ".join(row["name"] for row in self.select("SELECT name FROM pragma_table_info(?)", table))
+
+    def _digest_of(self, columns_by_table: Mapping[str, str]) -> str:
+        """Each table comes as one text, since Python is slow for each row."""
+        digest = hashlib.sha256()
+        for table, columns in columns_by_table.items():
+            for (rows,) in self.select(f"SELECT json_group_array(json_array({columns})) FROM {table}"):
+                digest.update(rows.encode())
+        return digest.hexdigest()
 
     def _files(self, condition: str, *values: str) -> list[StoredFile]:
         rows = self.select(f"SELECT {_FILE_COLUMNS} FROM files WHERE {condition} ORDER BY rowid", *values)

@@ -15,7 +15,7 @@ _SOURCE = "iif(files.site_part = '', files.id, substr(files.site_part, 1, instr(
 _COLUMNS = f"""person_id, author, written_at, last_day, EXISTS (
     SELECT 1 FROM files WHERE files.person_id = reviews.person_id AND NOT instr(reviews.sources, {_SOURCE})
 ) AS has_new_sources"""
-_NOT_IGNORED = "id NOT IN (SELECT value FROM json_each(?1))"
+_WANTED = "person_id IN (SELECT value FROM json_each(?1)) AND id NOT IN (SELECT value FROM json_each(?2))"
 
 
 class DataSeen(NamedTuple):
@@ -43,13 +43,15 @@ class ReviewMark(NamedTuple):
 
 def review_marks(index: Queries, person_id: str, ignored_ids: Collection[str] = ()) -> list[ReviewMark]:
     """The newest first."""
-    return _marks(index, "person_id = ?2", ignored_ids, person_id)[person_id]
+    return _marks(index, [person_id], ignored_ids)[person_id]
 
 
-def latest_and_own_marks(index: Queries, ignored_ids: Collection[str]) -> dict[str, list[ReviewMark]]:
+def latest_and_own_marks(
+    index: Queries, person_ids: Collection[str], ignored_ids: Collection[str]
+) -> dict[str, list[ReviewMark]]:
     """For each person, the latest by anyone and then, if that is another, the current author's."""
-    latest = f"SELECT max(rowid) FROM reviews WHERE {_NOT_IGNORED} GROUP BY person_id"
-    return _marks(index, f"author = ?2 OR rowid IN ({latest})", ignored_ids, current_author())
+    latest = f"SELECT max(rowid) FROM reviews WHERE {_WANTED} GROUP BY person_id"
+    return _marks(index, person_ids, ignored_ids, f"author = ?3 OR rowid IN ({latest})", current_author())
 
 
 def mark_reviewed(change: Change, person_id: str, seen: DataSeen) -> None:
@@ -77,10 +79,12 @@ def merge_review_marks(change: Change, source_id: str, target_id: str) -> None:
     )
 
 
-def _marks(index: Queries, condition: str, ignored_ids: Collection[str], value: str) -> dict[str, list[ReviewMark]]:
-    query = f"SELECT {_COLUMNS} FROM reviews WHERE {_NOT_IGNORED} AND ({condition}) ORDER BY rowid DESC"
+def _marks(
+    index: Queries, person_ids: Collection[str], ignored_ids: Collection[str], condition: str = "TRUE", *values: str
+) -> dict[str, list[ReviewMark]]:
+    query = f"SELECT {_COLUMNS} FROM reviews WHERE {_WANTED} AND ({condition}) ORDER BY rowid DESC"
     marks = defaultdict(list)
-    for row in index.select(query, json.dumps(list(ignored_ids)), value):
+    for row in index.select(query, json.dumps(list(person_ids)), json.dumps(list(ignored_ids)), *values):
         marks[row["person_id"]].append(ReviewMark(authorship_in(row), row["last_day"], bool(row["has_new_sources"])))
     return marks
 

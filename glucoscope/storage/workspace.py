@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
+from typing import TypeVar
 
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.language.message import Message
@@ -14,6 +15,7 @@ from glucoscope.core.person import Person
 from glucoscope.core.record import Record
 from glucoscope.core.trials import ResponseTrials
 from glucoscope.folders import home, logging_failed_erasure
+from glucoscope.jobs import memory
 from glucoscope.jobs.caching import ResultCache
 from glucoscope.jobs.disk import Disk
 from glucoscope.readers.answers import Answers
@@ -35,6 +37,8 @@ from glucoscope.storage.queries import is_same_name
 from glucoscope.storage.settings import STREAM, TARGET, target_in
 from glucoscope.storage.space import UNLIMITED, Space
 from glucoscope.storage.tidying import erase_leftovers
+
+Answer = TypeVar("Answer")
 
 log = logging.getLogger("glucoscope")
 
@@ -66,6 +70,12 @@ class Entry:
         return self.stored_label or self.name
 
 
+_SIMULATED_ENTRIES = {
+    **{demo_id: Entry(demo_id, demo.name, SIMULATED, demo.is_study) for demo_id, demo in _DEMO.items()},
+    **{patient_id: Entry(patient_id, patient.name, CLINIC, False) for patient_id, patient in PATIENTS.items()},
+}
+
+
 @dataclass(frozen=True)
 class Workspace:
     folder: Path
@@ -94,6 +104,24 @@ class Workspace:
     def waiting_rosters(self) -> WaitingRosters:
         return WaitingRosters(self.caches, self.space)
 
+    @property
+    def shared_cache(self) -> Path:
+        """For answers that rest on several people. Any deletion erases it."""
+        return self.caches / "people"
+
+    def remember(self, key: str, make: Callable[[], Answer], revision: str | None = None) -> Answer:
+        """In memory, until the library's `records_revision` changes. Callers share it, so they must not change it.
+
+        Where `make` uses what was read earlier, `revision` is the one from before that.
+        """
+        revision = self.library.records_revision if revision is None else revision
+        made_at, answer = memory.recall(str(self.shared_cache), key) or (None, None)
+        if made_at != revision:
+            answer = make()
+            if revision and self.library.records_revision == revision:
+                memory.hold(str(self.shared_cache), key, (revision, answer))
+        return answer
+
     def entries(self) -> list[Entry]:
         """Those who have data."""
         return [entry for entry in self.all_entries() if entry.has_files]
@@ -104,27 +132,19 @@ class Workspace:
         return [entry for entry in entries if entry.origin not in (SIMULATED, CLINIC)] or entries
 
     def all_entries(self) -> list[Entry]:
-        opened = [Entry(one.id, one.data.name, OPENED, isinstance(one.data, ResponseTrials)) for one in self.opened]
-        stored = [
-            Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files, one.label) for one in self.library.people()
-        ]
-        simulated = [Entry(demo_id, demo.name, SIMULATED, demo.is_study) for demo_id, demo in _DEMO.items()]
-        clinic = [Entry(patient_id, patient.name, CLINIC, False) for patient_id, patient in PATIENTS.items()]
-        return [*opened, *stored, *simulated, *clinic]
+        return list(self._entries_by_id().values())
 
     def entry(self, entry_id: str | None, is_study: bool = False) -> Entry:
         """The first of its kind if no id is given. An id only ever selects among this workspace's own entries."""
-        for entry in self.all_entries():
-            is_chosen = entry.id == entry_id if entry_id else entry.has_files
-            if is_chosen and entry.is_study == is_study:
+        for entry in [self._entries_by_id().get(entry_id)] if entry_id else self.entries():
+            if entry and entry.is_study == is_study:
                 return entry
         if is_study:
             raise GlucoscopeError(Message("This study is not here. It may have been deleted. Choose another."))
         raise GlucoscopeError(Message("This person is not here. They may have been deleted. Choose another."))
 
     def any_entry(self, entry_id: str) -> Entry:
-        is_study = any(entry.is_study for entry in self.all_entries() if entry.id == entry_id)
-        return self.entry(entry_id, is_study)
+        return self._entries_by_id().get(entry_id) or self.entry(entry_id)
 
     def named(self, name: str) -> Entry | None:
         """From the library or the demo."""
@@ -229,6 +249,19 @@ class Workspace:
                     chore()
             except (OSError, GlucoscopeError) as error:  # its message may name someone
                 log.warning("The library could not be tidied (%s). It will be tried again.", type(error).__name__)
+
+    def _entries_by_id(self) -> dict[str, Entry]:
+        return self._opened_entries | self.remember("entries", self._stored_entries) | _SIMULATED_ENTRIES
+
+    def _stored_entries(self) -> dict[str, Entry]:
+        people = self.library.people()
+        return {one.id: Entry(one.id, one.name, LIBRARY, one.is_study, one.has_files, one.label) for one in people}
+
+    @cached_property
+    def _opened_entries(self) -> dict[str, Entry]:
+        return {
+            one.id: Entry(one.id, one.data.name, OPENED, isinstance(one.data, ResponseTrials)) for one in self.opened
+        }
 
     def _with_own_entries(self, entry: Entry, record: Record) -> Record:
         return self.cache(entry.id).remember(

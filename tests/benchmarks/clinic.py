@@ -24,8 +24,7 @@ from glucoscope.storage.workspace import LIBRARY, owners_workspace
 from tests.benchmarks.clinician import Clinician
 from tests.benchmarks.commands import seconds as command_seconds
 from tests.benchmarks.records import write_patients
-from tests.clinic import clinic_server
-from tests.servers import GLUCOSCOPE, ROOT
+from tests.servers import GLUCOSCOPE, ROOT, local_server
 
 PATIENTS = 2000
 DAYS = 14
@@ -55,7 +54,8 @@ class Shift:
         yield
         yield from self.search(self.chance.randrange(SHARED_PATIENTS))
         while True:
-            yield from self.chance.choice([self.turn_the_page, self.sort, self.search, self.review, self.visit])()
+            tasks = [self.turn_the_page, self.sort, self.filter, self.search, self.review, self.visit]
+            yield from self.chance.choice(tasks)()
 
     def turn_the_page(self):
         self.clinician.go({"people-page": int(self.clinician.parameters.get("people-page", 1)) + 1})
@@ -66,8 +66,15 @@ class Shift:
         self.clinician.go({"sort": self.chance.choice(list(SORT_KEYS)), "reversed": is_reversed, "people-page": None})
         yield
 
+    def filter(self):
+        """To those who are new since their review, or back to everyone."""
+        self.clinician.go({"only": None if "only" in self.clinician.parameters else "new", "people-page": None})
+        yield
+
     def search(self, number=None):
         number = self.chance.randrange(PATIENTS) if number is None else number
+        if "only" in self.clinician.parameters:
+            yield from self.filter()
         self.clinician.submit(SEARCH, words=f"patient {number:04}")
         yield
         yield from self.review()
@@ -158,7 +165,7 @@ def run():
     workspace = owners_workspace(HOME)
     start_the_day(workspace)
     # A process each, or the clinicians would wait for one another here.
-    with clinic_server(HOME) as server, ProcessPoolExecutor(len(CLINICIANS)) as pool:
+    with local_server(HOME, "--clinic") as server, ProcessPoolExecutor(len(CLINICIANS)) as pool:
         before = psutil.Process(server.process.pid).cpu_times()
         shifts = list(pool.map(partial(work, server.url), CLINICIANS))
         after = psutil.Process(server.process.pid).cpu_times()

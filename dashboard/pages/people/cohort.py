@@ -1,11 +1,11 @@
 """The cohort that the People and Trial pages are about."""
 
 import hashlib
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -20,6 +20,7 @@ from glucoscope.cohort.person_stats import PersonStats, stats_of
 from glucoscope.cohort.reasons import NoData
 from glucoscope.cohort.triage import Triage, last_date_among, triage
 from glucoscope.core.errors import GlucoscopeError, Unavailable
+from glucoscope.core.language.locales import language_tag
 from glucoscope.core.patient import Patient
 from glucoscope.core.units import Unit
 from glucoscope.jobs import memory
@@ -30,7 +31,9 @@ from glucoscope.presentation.messages.translation import N_, _
 from glucoscope.storage.annotations import Annotations, annotations_of
 from glucoscope.storage.members import CohortAnswers, gather, members_of
 from glucoscope.storage.patients.editing import archived_among, entries_of, patients_of
-from glucoscope.storage.workspace import CLINIC, SIMULATED, Entry, Workspace
+from glucoscope.storage.workspace import CLINIC, LIBRARY, SIMULATED, Entry, Workspace
+
+Answer = TypeVar("Answer")
 
 _KEY_LENGTH = 8
 
@@ -57,11 +60,21 @@ SHOWN_IN = Choice("shown-in", N_("Glucose unit"), {key: unit.value for key, unit
 class Everyone:
     workspace: Workspace
     origin: str
+    revision: str = field(init=False)  # from before anything about them was read
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "revision", self.workspace.library.records_revision)
 
     @classmethod
     def of(cls, view: View) -> "Everyone":
         origin = view[COHORT]
         return view.shared((cls.__name__, origin), lambda: cls(view.workspace, origin))
+
+    def remember(self, key: str, make: Callable[[], Answer]) -> Answer:
+        """For what is slow with thousands of people, and depends on no case note, review or account."""
+        if self.origin != LIBRARY or not self.members:  # asking for the members also tells a clinic's log
+            return make()
+        return self.workspace.remember(f"{key} in {language_tag()}", make, self.revision)
 
     @cached_property
     def members(self) -> list[Member]:
@@ -82,7 +95,7 @@ class Everyone:
 
     @cached_property
     def patients(self) -> dict[str, Patient]:
-        return patients_of(self.workspace, self.entries)
+        return self.remember("patients", lambda: patients_of(self.workspace, self.entries))
 
     @cached_property
     def archived(self) -> set[str]:
@@ -90,11 +103,17 @@ class Everyone:
 
     @cached_property
     def annotations(self) -> dict[str, Annotations]:
-        return annotations_of(self.workspace, list(self.by_id.values()))
+        return self.annotations_of(self.by_id)
+
+    def annotations_of(self, ids: Iterable[str]) -> dict[str, Annotations]:
+        return annotations_of(self.workspace, [self.by_id[person_id] for person_id in ids])
 
     @cached_property
     def described(self) -> dict[str, dict[str, str]]:
         """Each person's attributes, with the details that people can be grouped by."""
+        return self.remember("described", self._described)
+
+    def _described(self) -> dict[str, dict[str, str]]:
         described = {person_id: dict(kept.attributes) for person_id, kept in self.annotations.items()}
         for person_id, own in described.items():
             patient = self.patients.get(person_id, Patient())
@@ -129,7 +148,7 @@ class Everyone:
         totals = [each.daily if isinstance(each, PersonStats) else each for each in stats]
         problems = [str(each) if isinstance(each, GlucoscopeError) else "" for each in totals]
         made_from = ([member.digest for member in members], problems, self.patients, self.archived, as_of, date.today())
-        slot = (str(self.workspace.caches / "people"), ascii(("triage", self.origin, days, latest)))
+        slot = (str(self.workspace.shared_cache), ascii(("triage", self.origin, days, latest)))
         held = memory.recall(*slot)
         if held and held[0] == made_from:
             return held[1]

@@ -54,12 +54,12 @@ def _sort_button(view: View, text: str, key: str) -> html.Button:
     return go_button(text, look, label, to={REVERSED.name: None if is_reversed else "1"})
 
 
-def line(view: View, result: TriageResult) -> html.Li:
+def line(view: View, result: TriageResult, annotations: Annotations) -> html.Li:
     everyone = Everyone.of(view)
     preview = preview_for(view, everyone.by_id[result.id], result)
     name = go_button(translated(result.patient.name), "link name", to={MEMBER.name: result.id})
     cells = [
-        html.Div(flat(name, _identity(result, everyone), _remarks(view, everyone.annotations[result.id]))),
+        html.Div(flat(name, _identity(result, everyone), _remarks(view, annotations))),
         reason(result, preview),
         in_range(result),
         typical_day(result, preview),

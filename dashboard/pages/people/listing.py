@@ -74,7 +74,8 @@ def people(view: View) -> Panel:
     if not chosen.results:
         return Panel(_("Nobody fits this search or filter"), body=stack(tools), empty=True)
     results, pager = LIST_PAGE.turn(view, in_group(view, chosen).results, _PEOPLE_A_PAGE)
-    lines = html.Ol([line(view, result) for result in results], className="people")
+    annotations = Everyone.of(view).annotations_of(result.id for result in results)
+    lines = html.Ol([line(view, result, annotations[result.id]) for result in results], className="people")
     body = stack(tools, _group_chips(view, chosen), html.Div([header(view), lines]), pager)
     is_by_urgency = view[SORT] == "urgency" and not view[REVERSED]
     return Panel(words.title(chosen), words.text(chosen, is_by_urgency), body=body)

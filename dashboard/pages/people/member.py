@@ -129,10 +129,10 @@ def _archiving(view: View, person_id: str) -> Node:
 
 
 def _annotations_of(view: View, person_id: str) -> Annotations:
-    annotations = Everyone.of(view).annotations
-    if person_id not in annotations:
+    everyone = Everyone.of(view)
+    if person_id not in everyone.by_id:
         raise GlucoscopeError(_("This person is not among these people."))
-    return annotations[person_id]
+    return everyone.annotations_of([person_id])[person_id]
 
 
 def _data_now(view: View, person_id: str) -> DataSeen:

@@ -9,6 +9,7 @@ from dashboard.components.downloads import Table, download, in_english
 from dashboard.components.grid import MOST_ROWS, Column, Grid
 from dashboard.components.view import View
 from dashboard.pages.people.cohort import SHOWN_IN, Everyone, unit_of
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.units import Unit
 from glucoscope.presentation.messages.cohort import outliers as words
 from glucoscope.presentation.messages.translation import N_, _, translated
@@ -29,12 +30,18 @@ def outliers(view: View) -> Panel:
     everyone = Everyone.of(view)
     if everyone.stats.jobs:
         return HIDDEN
+    unit = unit_of(view)
+    # A damaged file can be mended without any change to the index.
+    unread = sum(isinstance(stats, GlucoscopeError) for stats in everyone.finished_stats())
+    return everyone.remember(f"outliers in {unit} without {unread}", lambda: _panel(everyone, unit))
+
+
+def _panel(everyone: Everyone, unit: Unit) -> Panel:
     people = everyone.outliers(leaving_out=everyone.archived)
     if people.empty:
         return HIDDEN
     labels = {entry.id: translated(entry.label) for entry in everyone.entries}
     people = people.assign(person=people.id.map(labels))
-    unit = unit_of(view)
     columns = [
         Column("person", _("Person"), width=200),
         Column("unusual", _("Compared with the others"), width=260, more=_WRAPPED),

@@ -54,7 +54,9 @@ class Filter:
 def filters(view: View) -> dict[str, Filter]:
     """By their key in the address."""
     everyone = Everyone.of(view)
-    return view.shared(("filters", everyone.origin), lambda: _filters_of(everyone))
+    return view.shared(
+        ("filters", everyone.origin), lambda: everyone.remember("filters", lambda: _filters_of(everyone))
+    )
 
 
 def filter_options(view: View) -> Options:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import (
     AUTOMATIC,
     DAY_TOTAL_KINDS,
@@ -149,12 +150,13 @@ def _person_facts(subject: Subject, known_before: Counter[str]) -> dict[str, str
     rows = merged.rows
     by_kind = Counter(rows.kind.value_counts().to_dict())
     units = [unit for unit in rows.source_unit.unique() if unit]
+    is_dose = is_one_of(rows.kind, *DOSE_KINDS)
     facts = {
         _("Dates"): dates_text(rows),
         _("Unit"): ", ".join(units) or _("no glucose"),
         _("Readings"): _listed(by_kind, _READING_NAMES) or _("none"),
-        _("Insulin"): _insulin(rows[rows.kind.isin(DOSE_KINDS)]),
-        _("Carbs"): _carbs(rows[rows.kind == Kind.CARBS]),
+        _("Insulin"): _insulin(rows.value[is_dose], is_one_of(rows.detail, AUTOMATIC)[is_dose]),
+        _("Carbs"): _carbs(rows.value[is_one_of(rows.kind, Kind.CARBS)]),
         _("Diary"): _listed(by_kind, _DIARY_NAMES),
         _("Pump and sensor"): _listed(by_kind, _PUMP_NAMES),
         _("From two devices, counted once"): _listed(merged.doubled_within[0], _DOUBLED_NAMES),
@@ -168,10 +170,10 @@ def _listed(by_kind: Counter[str], names: Counted) -> str:
     return ", ".join(names[kinds](number) for kinds, number in numbers.items() if number)
 
 
-def _insulin(doses: pd.DataFrame) -> str:
+def _insulin(doses: pd.Series, is_automatic: Array) -> str:
     if not len(doses):
         return _("not recorded")
-    automatic = int((doses.detail == AUTOMATIC).sum())
+    automatic = int(is_automatic.sum())
     if automatic:
         return ngettext(
             "{units} U in {n} dose, {automatic:,} of them automatic",
@@ -183,14 +185,14 @@ def _insulin(doses: pd.DataFrame) -> str:
     return ngettext("{units} U in {n} dose", "{units} U in {n} doses", len(doses), units=_total(doses))
 
 
-def _carbs(meals: pd.DataFrame) -> str:
+def _carbs(meals: pd.Series) -> str:
     if not len(meals):
         return _("not recorded")
     return ngettext("{grams} g in {n} meal", "{grams} g in {n} meals", len(meals), grams=_total(meals))
 
 
-def _total(rows: pd.DataFrame) -> str:
-    return format_number(round(float(rows.value.sum()), 1), ",.12g")
+def _total(amounts: pd.Series) -> str:
+    return format_number(round(float(amounts.sum()), 1), ",.12g")
 
 
 def _study_facts(rows: pd.DataFrame) -> dict[str, str]:

@@ -39,7 +39,7 @@ def starts_a_section(cells: list[str], next_row: list[str]) -> bool:
 
 def count_below_headers(rows: list[list[str]], is_data: list[bool]) -> dict[int, int]:
     """For each row of words, how many rows of data follow before the next."""
-    headers = [index for index, cells in enumerate(rows) if is_words(cells)]
+    headers = [index for index, cells in enumerate(rows) if not is_data[index] and is_words(cells)]
     stops = [*headers[1:], len(rows)]
     return {index: sum(is_data[index:stop]) for index, stop in zip(headers, stops, strict=False)}
 

@@ -47,9 +47,11 @@ def _stand_in(run: re.Match[bytes]) -> bytes:
 def is_eight_bit(data: bytes) -> bool:
     """Text in UTF-16, or no text at all, has a NUL here and a NUL there all through."""
     start = data[:_BLOCK_BYTES]
+    if b"\0" not in start:
+        return True
     has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     runs = len(_NUL_RUN.findall(start))
-    return not runs or not (has_mark or runs > _MOST_NUL_RUNS_SHARE * len(start) or _CONTROL.search(start))
+    return not (has_mark or runs > _MOST_NUL_RUNS_SHARE * len(start) or _CONTROL.search(start))
 
 
 def _telling_part(data: bytes) -> bytes:

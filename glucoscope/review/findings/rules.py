@@ -13,7 +13,7 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
-from glucoscope.core.readings import Readings, SensorTrace
+from glucoscope.core.readings import FingerstickLog, Readings, SensorTrace
 from glucoscope.review.changes.before_after import BeforeAfter, Measure
 from glucoscope.review.day_part import DayPart
 from glucoscope.review.findings.results import (
@@ -66,8 +66,12 @@ class _Evidence(Scope):
         return self.record.sensor.within(self.period)
 
     @cached_property
+    def log(self) -> FingerstickLog:
+        return on_days_without_sensor(self.record, self.period)
+
+    @cached_property
     def tests(self) -> pd.DataFrame:
-        return slotted_tests(self.record, on_days_without_sensor(self.record, self.period), self.target)
+        return slotted_tests(self.record, self.log, self.target)
 
     @cached_property
     def days(self) -> pd.DataFrame:
@@ -79,7 +83,7 @@ class _Evidence(Scope):
 
     @cached_property
     def thin_slots(self) -> tuple[Slot, ...]:
-        return thin_slots(self.tests) if len(self.tests) else ()
+        return thin_slots(self.tests) if len(self.log) else ()
 
 
 def findings(person: Person, period: Period) -> Findings:
@@ -93,7 +97,7 @@ def findings(person: Person, period: Period) -> Findings:
         verdicts[Pattern.DAWN] = _dawn(evidence)
         if NightReview(person).tagged_days:
             verdicts[Pattern.NIGHTS_AFTER] = _nights_after(evidence)
-    if len(evidence.tests):
+    if len(evidence.log):
         verdicts[Pattern.LOW_FINGERSTICKS] = _recurring_in_log(evidence, Pattern.LOW_FINGERSTICKS, Side.LOW)
         verdicts[Pattern.HIGH_FINGERSTICKS] = _recurring_in_log(evidence, Pattern.HIGH_FINGERSTICKS, Side.HIGH)
 
@@ -268,8 +272,6 @@ def _weekends(evidence: _Evidence) -> Verdict:
 def _change(evidence: _Evidence) -> Verdict:
     """Shares of time and shares of fingersticks are never compared."""
     earlier = _Evidence(evidence.person, evidence.period.previous())
-    now = evidence.days.in_range
-    before = earlier.days.in_range
     try:
         effect = BeforeAfter(earlier, evidence).effect(Measure.IN_RANGE)
     except Unavailable:
@@ -278,6 +280,8 @@ def _change(evidence: _Evidence) -> Verdict:
         return NoFinding.COULD_NOT_TELL
     if effect.p_value > CHANCE or abs(effect.difference) < CHANGE_POINTS:
         return NoFinding.NOTHING_THERE
+    now = evidence.days.in_range
+    before = earlier.days.in_range
     better = effect.difference > 0
     beyond_typical = now > before.median() if better else now < before.median()
     dates = now.index[beyond_typical].to_numpy("datetime64[D]")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from glucoscope.core.kinds import Kind
 from glucoscope.core.record import Record
+from glucoscope.core.rows import is_one_of
 
 USUAL_PERCENTILE = 95
 TIMES_USUAL = 3
@@ -34,7 +35,7 @@ def implausible_entries(record: Record) -> pd.DataFrame:
     is_implausible = np.zeros(len(entries), bool)
     amounts = entries.value.to_numpy()
     for kind, sizes in _SIZES.items():
-        is_of_kind = (entries.kind == kind).to_numpy() & np.isfinite(amounts)
+        is_of_kind = is_one_of(entries.kind, kind) & np.isfinite(amounts)
         if is_of_kind.any():
             usual = np.percentile(amounts[is_of_kind], USUAL_PERCENTILE, method="lower")
             is_huge = amounts > max(sizes.huge, _TIMES_USUAL_IF_HUGE * usual)

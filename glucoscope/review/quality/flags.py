@@ -9,6 +9,7 @@ from glucoscope.core.arrays import Array, cover
 from glucoscope.core.kinds import Kind
 from glucoscope.core.readings import Readings
 from glucoscope.core.record import Record
+from glucoscope.core.rows import is_one_of
 from glucoscope.review.quality.artefacts.compression import find_compression
 from glucoscope.review.quality.artefacts.noise import find_noise
 from glucoscope.review.quality.artefacts.spikes import find_spikes
@@ -51,12 +52,11 @@ def find_flags(record: Record, unsteady_percent: float = USUAL_UNSTEADY_PERCENT)
     if len(record.sensor):
         for reason, stretches in _odd_stretches(record, unsteady_percent).items():
             tables.append(_reading_flags(reason, stretches, record.sensor))
-    flags = pd.concat(tables).sort_values("row", kind="stable", ignore_index=True)
-    return flags.assign(
-        time=record.rows.time.to_numpy()[flags.row],
-        value=record.rows.value.to_numpy()[flags.row],
-        excluded=False,
-    )
+    joined = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    order = np.argsort(joined["row"], kind="stable")
+    flags = {name: column[order] for name, column in joined.items()}
+    of_rows = {name: record.rows[name].to_numpy()[flags["row"]] for name in ("time", "value")}
+    return pd.DataFrame({**flags, "reason": pd.array(flags["reason"], "str"), **of_rows, "excluded": False})
 
 
 def listed(flags: pd.DataFrame) -> list[Flag]:
@@ -123,47 +123,46 @@ def _disagreements(record: Record) -> Stretches:
     return Stretches(readings[is_far], readings[is_far], difference[is_far])
 
 
-def _reading_flags(reason: FlagReason, stretches: Stretches, trace: Readings) -> pd.DataFrame:
+def _reading_flags(reason: FlagReason, stretches: Stretches, trace: Readings) -> dict[str, Array]:
     first, last = stretches.first, stretches.last
     telling = first
     if reason is FlagReason.COMPRESSION:
         lowest = [start + trace.mgdl[start : end + 1].argmin() for start, end in zip(first, last, strict=True)]
         telling = np.array(lowest, int)
-    return pd.DataFrame(
-        {
-            "reason": reason.value,
-            "row": trace.row[telling],
-            "first": first,
-            "last": last,
-            "start": trace.time[first],
-            "end": trace.time[last],
-            "length_min": trace.elapsed_min[last] - trace.elapsed_min[first] + trace.weight_min[last],
-            "amount": stretches.amount,
-        }
-    )
-
-
-def _entry_flags(record: Record) -> list[pd.DataFrame]:
-    implausible = implausible_entries(record)
-    fingersticks = record.events(Kind.METER)
-    entries_by_reason = {
-        FlagReason.CLOCK_CHANGE: record.events(Kind.CLOCK_CHANGE),
-        FlagReason.AT_LIMIT: fingersticks[fingersticks.mark != ""],
-        FlagReason.IMPLAUSIBLE_DOSE: implausible[implausible.kind != Kind.CARBS],
-        FlagReason.IMPLAUSIBLE_MEAL: implausible[implausible.kind == Kind.CARBS],
+    return {
+        "reason": np.full(len(first), reason.value, object),
+        "row": trace.row[telling],
+        "first": first,
+        "last": last,
+        "start": trace.time[first],
+        "end": trace.time[last],
+        "length_min": trace.elapsed_min[last] - trace.elapsed_min[first] + trace.weight_min[last],
+        "amount": stretches.amount,
     }
+
+
+def _entry_flags(record: Record) -> list[dict[str, Array]]:
+    implausible = implausible_entries(record)
+    is_meal = is_one_of(implausible.kind, Kind.CARBS)
+    meter_rows = np.flatnonzero(is_one_of(record.rows.kind, Kind.METER) & ~is_one_of(record.rows.mark, ""))
+    rows_by_reason = {
+        FlagReason.CLOCK_CHANGE: np.flatnonzero(is_one_of(record.rows.kind, Kind.CLOCK_CHANGE)),
+        FlagReason.AT_LIMIT: meter_rows,
+        FlagReason.IMPLAUSIBLE_DOSE: implausible.index.to_numpy()[~is_meal],
+        FlagReason.IMPLAUSIBLE_MEAL: implausible.index.to_numpy()[is_meal],
+    }
+    time = record.rows.time.to_numpy()
+    value = record.rows.value.to_numpy()
     return [
-        pd.DataFrame(
-            {
-                "reason": reason.value,
-                "row": entries.index.to_numpy(),
-                "first": NOT_A_READING,
-                "last": NOT_A_READING,
-                "start": entries.time.to_numpy(),
-                "end": entries.time.to_numpy(),
-                "length_min": 0.0,
-                "amount": entries.value.fillna(0).to_numpy(),
-            }
-        )
-        for reason, entries in entries_by_reason.items()
+        {
+            "reason": np.full(len(rows), reason.value, object),
+            "row": rows,
+            "first": np.full(len(rows), NOT_A_READING),
+            "last": np.full(len(rows), NOT_A_READING),
+            "start": time[rows],
+            "end": time[rows],
+            "length_min": np.zeros(len(rows)),
+            "amount": np.where(np.isnan(value[rows]), 0, value[rows]),
+        }
+        for reason, rows in rows_by_reason.items()
     ]

@@ -133,7 +133,9 @@ class Recogniser:
     @cached_property
     def _known(self) -> KnownFiles:
         known = KnownFiles()
-        known.extend([(owner_id, one) for owner_id, one in stored_fingerprints(self._parsed) if owner_id in self.owners])
+        known.extend(
+            [(owner_id, one) for owner_id, one in stored_fingerprints(self._parsed) if owner_id in self.owners]
+        )
         return known
 
     def _fingerprint(self, group: Group) -> Fingerprint:
