@@ -7,6 +7,7 @@ import pytest
 from dashboard.components.graph import destination
 from dashboard.pages.menu import PAGES
 from glucoscope.core.period import Period
+from glucoscope.storage.case_notes import add_case_note
 from glucoscope.storage.workspace import owners_workspace
 from tests.making import at
 
@@ -69,6 +70,19 @@ def test_a_page_is_drawn_again_when_another_window_has_stored_something(explore,
     assert "refresh" in explore.side_updates
     explore.set("may-look", "data", 3)
     assert "refresh" not in explore.side_updates
+
+
+@pytest.mark.parametrize(("path", "is_drawn_again"), [("/explore", False), ("/data", True)])
+def test_a_case_note_is_no_news_to_a_page_about_one_person(explore, own_home, path, is_drawn_again):
+    def write(text):
+        with owners_workspace(own_home).library.changing() as change:
+            add_case_note(change, "demo-pump", text)
+
+    write("Before the page was opened.")
+    explore.open(path)
+    write("While it is open.")
+    explore.set("may-look", "data", 1)
+    assert ("refresh" in explore.side_updates) == is_drawn_again
 
 
 @pytest.mark.parametrize(
