@@ -11,6 +11,7 @@ import flask
 import pandas as pd
 
 from dashboard.server.site import current_workspace
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.period import Period
 from glucoscope.core.person import Person
 from glucoscope.core.units import Unit
