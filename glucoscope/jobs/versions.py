@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import distributions
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 
 # These packages only word and draw what the others compute. Whatever is not named here counts as computing.
@@ -19,8 +20,8 @@ _LIBRARIES = (
 
 
 def library_versions() -> dict[str, str]:
-    """Of those that compute, as far as they are installed."""
-    return {name: found.version for name in _LIBRARIES for found in distributions(name=name)}
+    """Of those that compute, as far as they are installed. Of two copies, the first is the one that is imported."""
+    return {name: found.version for name in _LIBRARIES for found in islice(distributions(name=name), 1)}
 
 
 @cache
