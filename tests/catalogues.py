@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stderr
+from datetime import datetime
 from functools import cache
 from io import StringIO
 
@@ -45,9 +46,15 @@ def write(language, catalog):
         write_po(file, catalog, _LINE_LENGTH, ignore_obsolete=True, include_lineno=False, sort_by_file=True)
 
 
+def _new(language):
+    unknown = dict.fromkeys(("version", "msgid_bugs_address", "last_translator", "language_team"), "none")
+    return Catalog(
+        language, header_comment=_HEADER, project="Glucoscope", revision_date=datetime.now(), fuzzy=False, **unknown
+    )
+
+
 def update(language):
-    is_new = not (FOLDER / f"{language}.po").exists()
-    catalog = Catalog(language, header_comment=_HEADER, project="Glucoscope", fuzzy=False) if is_new else read(language)
+    catalog = read(language) if (FOLDER / f"{language}.po").exists() else _new(language)
     catalog.update(template(), no_fuzzy_matching=True, update_creation_date=False)
     write(language, catalog)
 

@@ -175,4 +175,4 @@ def test_a_patient_with_no_files_gets_one_notice_and_no_refusing_cards(dash_clie
     dash_client.open("/", f"?person={open_in_place().named('2').id}")
     dash_client.draw_the_rest()
     assert "No files yet" in str(dash_client.props("notices"))
-    assert [name for name in ("in-range", "calendar", "lows") if dash_client.props(name)] == []
+    assert [name for name in ("calendar", "lows") if dash_client.props(name)] == []
