@@ -12,7 +12,6 @@ from glucoscope.backtest.outside import LOOPS
 from glucoscope.core import kinds
 from glucoscope.core.kinds import Delivery, Kind
 from glucoscope.core.person import Person
-from glucoscope.core.pump.pump_log import BASAL_KINDS
 from glucoscope.core.record import happenings
 from glucoscope.readers.export import plain_table
 from glucoscope.readers.formats import uci
@@ -26,7 +25,7 @@ _OWN_DETAILS = {
     word.lower(): str(word)
     for word in (
         *Delivery,
-        *(kinds.AUTOMATIC, kinds.EXTENDED, kinds.SNAPSHOT, kinds.AT_MEAL, kinds.TEMPORARY),
+        *(kinds.AUTOMATIC, kinds.EXTENDED, kinds.SNAPSHOT, kinds.AT_MEAL, kinds.TEMPORARY, kinds.PART_DAY),
         *(detail for details in uci.CODES.values() for detail in details.values()),
         *LOOPS,
     )
@@ -65,7 +64,6 @@ def pseudonymised(person: Person, new_id: str) -> Pseudonymised:
     is_uncounted = ~person.record.rows.counted
     is_note = table.kind == Kind.NOTE
     is_outside_forecast = (table.kind == Kind.FORECAST) & ~table.detail.isin(list(LOOPS))
-    table = table.assign(pump_number=_pump_numbers(person.record.rows))
     table = table[~(is_uncounted | is_note | is_outside_forecast)].drop(columns="stream")
 
     detail = table.detail.map(_own_detail).astype(str)
@@ -87,13 +85,6 @@ def pseudonymised(person: Person, new_id: str) -> Pseudonymised:
     shared = table.assign(person=new_id, time=time + np.timedelta64(shift_days, "D"), detail=detail)
     counts = Counter({what: int(rows) for what, rows in removed.items()})
     return Pseudonymised(new_id, shift_days, shared.drop(columns="note"), counts)
-
-
-def _pump_numbers(rows: pd.DataFrame) -> pd.Series:
-    """Where there are several pumps, since one's basal rate does not run on into the other's days."""
-    pumps = rows.device[rows.kind.isin(BASAL_KINDS)].unique().tolist()
-    numbers = {pump: str(number) for number, pump in enumerate(pumps, 1) if len(pumps) > 1}
-    return rows.device.astype(str).map(numbers).where(rows.kind != Kind.SENSOR)
 
 
 def _own_detail(text: str) -> str:

@@ -74,6 +74,8 @@ AUTOMATIC = "automatic"
 EXTENDED = "extended"
 # The `detail` of a setting that was read off the pump at that time, and may have been made long before.
 SNAPSHOT = "snapshot"
+# The `detail` of a day's total whose file ended before the day did, in the plain table that takes that file's place.
+PART_DAY = "part_day"
 # The `detail` of a carb ratio that one meal was dosed with. It tells of no other time of day.
 AT_MEAL = "at_meal"
 # The `detail` of a basal schedule that the pump followed in place of its setting, until the next schedule.

@@ -32,6 +32,8 @@ BLANKS: dict[str, Any] = {
     "line": 0,
     "place": "",  # what `line` counts where it is not lines: "record" or "row"
 }
+# The start of a `device` from the plain table, whose pumps' doses were matched before it was written.
+NUMBERED_PUMP = "pump number "
 _SMALL_TYPES = {"offset_min": np.float32, "from_min": np.float32, "fold": np.int8, "line": np.int32}
 _OWN_WORDS = {"", *Kind, *Mark, *map(str, Unit)}
 

@@ -7,8 +7,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from glucoscope.core.kinds import UNIT_OF_KIND
+from glucoscope.core.kinds import DAY_TOTAL_KINDS, PART_DAY, UNIT_OF_KIND
+from glucoscope.core.pump.day_totals import is_part_day
+from glucoscope.core.pump.pump_log import last_min_by_file, pump_numbers
 from glucoscope.core.record import Record
+from glucoscope.core.rows import is_one_of
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SHEET_ROWS = 1_000_000
@@ -30,7 +33,17 @@ def plain_table(record: Record) -> pd.DataFrame:
             "fold": rows.fold.astype("Int8").where(rows.fold > 0),
         },
     )
-    return table.join(rows[["detail", "mark", "duration_min", "isig", "note", "from_min", "stream"]])
+    table = table.join(rows[["detail", "mark", "duration_min", "isig", "note", "from_min", "stream"]])
+    return table.assign(detail=_with_part_days_marked(rows), pump_number=pump_numbers(rows))
+
+
+def _with_part_days_marked(rows: pd.DataFrame) -> pd.Series:
+    """The table does not show where each file ended, so a total that covers only part of its day must say so."""
+    totals = rows[is_one_of(rows.kind, *DAY_TOTAL_KINDS)]
+    if totals.empty:
+        return rows.detail
+    detail = rows.detail.cat.set_categories(rows.detail.cat.categories.union([PART_DAY]))
+    return detail.mask(rows.index.isin(totals.index[is_part_day(totals, last_min_by_file(rows))]), PART_DAY)
 
 
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:

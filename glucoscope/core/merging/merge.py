@@ -14,7 +14,7 @@ from glucoscope.core.merging.dual_boluses import repeated_totals
 from glucoscope.core.merging.matching import EntryMatcher
 from glucoscope.core.merging.stream_sorting import StreamSorter
 from glucoscope.core.merging.words import with_words_of_twins
-from glucoscope.core.rows import is_one_of, join_rows
+from glucoscope.core.rows import NUMBERED_PUMP, is_one_of, join_rows
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,17 @@ def _sources(rows: pd.DataFrame, export: Array, wanted: Array) -> list[Array]:
     """The wanted rows of each source: export by export, and in each the largest first."""
     if not len(wanted):
         return []
-    keys = np.array([rows.stream.array.codes[wanted], rows.device.array.codes[wanted], export[wanted]])
+    keys = np.array([rows.stream.array.codes[wanted], _devices(rows)[wanted], export[wanted]])
     order = np.lexsort(keys)
     starts = np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1
     return sorted(np.split(wanted[order], starts), key=lambda source: (export[source[0]], -len(source)))
+
+
+def _devices(rows: pd.DataFrame) -> Array:
+    """A code for each. A plain table is one source, however many pumps it numbers."""
+    devices = rows.device.array
+    numbered = [name for name in devices.categories.tolist() if name.startswith(NUMBERED_PUMP)]
+    return np.where(is_one_of(rows.device, "", *numbered), -1, devices.codes) if numbered else devices.codes
 
 
 def _counts(rows: pd.DataFrame, export: Array, counted: Array, exports: int) -> list[Counter[str]]:

@@ -5,10 +5,11 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
 from glucoscope.core.clock import Clock
-from glucoscope.core.kinds import Kind
+from glucoscope.core.kinds import PART_DAY, Kind
 from glucoscope.core.limits import COMPLETE_DAY_SHARE
 from glucoscope.core.pump.basal import Basal
 from glucoscope.core.pump.pump_log import PumpLog
+from glucoscope.core.rows import is_one_of
 
 # Pumps round each pulse, and a day's rates need be known for only 90% of it.
 AGREES_WITHIN_UNITS = 1.0
@@ -54,6 +55,13 @@ def day_edges_min(midnights: pd.Index, clock: Clock) -> tuple[Array, Array]:
     return clock.elapsed_at(starts), clock.elapsed_at(starts + _ONE_DAY)
 
 
+def is_part_day(totals: pd.DataFrame, last_min_by_file: pd.Series) -> Array:
+    """Whether each is the total of a day on which its file ends early."""
+    midnight_min = totals.elapsed_min.to_numpy() - minute_of_day(totals.time.to_numpy())
+    file_end_min = last_min_by_file.reindex(totals.file).to_numpy()
+    return (file_end_min - midnight_min < COMPLETE_DAY_SHARE * DAY_MIN) | is_one_of(totals.detail, PART_DAY)
+
+
 def _total_less(log: PumpLog, kind: Kind, doses: pd.DataFrame) -> pd.Series:
     # Of two exports' totals for one day, the larger is the finished one.
     totals = _by_day(_of_whole_days(log, kind), "max")
@@ -61,11 +69,8 @@ def _total_less(log: PumpLog, kind: Kind, doses: pd.DataFrame) -> pd.Series:
 
 
 def _of_whole_days(log: PumpLog, kind: Kind) -> pd.DataFrame:
-    """The totals but for that of a day on which their file ends early."""
     totals = log.of_kind(kind)
-    midnight_min = totals.elapsed_min.to_numpy() - minute_of_day(totals.time.to_numpy())
-    file_end_min = log.last_min_by_file.reindex(totals.file).to_numpy()
-    return totals[file_end_min - midnight_min >= COMPLETE_DAY_SHARE * DAY_MIN]
+    return totals[~is_part_day(totals, log.last_min_by_file)]
 
 
 def _given_by_day(doses: pd.DataFrame) -> pd.Series:

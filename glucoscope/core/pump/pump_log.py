@@ -5,6 +5,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, first_after
 from glucoscope.core.kinds import AUTOMATIC, DAY_TOTAL_KINDS, SETTING_KINDS, SNAPSHOT, Delivery, Kind
+from glucoscope.core.rows import is_one_of
 
 RESTATED_WITHIN_MIN = 25 * 60  # most pumps log their rate at least at each midnight
 LONGEST_SILENCE_MIN = 3 * DAY_MIN  # nothing without a stated end is trusted for longer
@@ -23,8 +24,8 @@ class PumpLog:
     def __init__(self, rows: pd.DataFrame, with_hindsight: bool) -> None:
         self.events = rows.loc[~rows.kind.isin([Kind.SENSOR, Kind.FORECAST, *SETTING_KINDS]), _COLUMNS]
         self.readings_min = rows.elapsed_min[rows.kind == Kind.SENSOR].to_numpy()
-        self.last_min_by_file = rows.elapsed_min.groupby(rows.file, observed=True).max()
-        pump_rows = rows.loc[rows.kind.isin(_PUMP_KINDS) | (rows.detail == SNAPSHOT), _COLUMNS]
+        self.last_min_by_file = last_min_by_file(rows)
+        pump_rows = rows.loc[_is_pumps(rows), _COLUMNS]
         file_ends_min = pd.Series(self.last_min_by_file.reindex(pump_rows.file).to_numpy(), pump_rows.index)
         self._log_ends_min = _log_ends_min(pump_rows) if with_hindsight else file_ends_min
         # Of two exports' versions of one rate, the longer is the finished one.
@@ -66,8 +67,30 @@ class PumpLog:
         return np.where(np.isnan(stated_end_min), open_end_min, stated_end_min)
 
 
+def last_min_by_file(rows: pd.DataFrame) -> pd.Series:
+    return rows.elapsed_min.groupby(rows.file, observed=True).max()
+
+
+def pump_numbers(rows: pd.DataFrame) -> pd.Series:
+    """1, 2 and so on for the rows of each pump in each file, where that matters: a rate ends with its own log."""
+    numbers = pd.Series(pd.NA, rows.index, "Int32")
+    if is_one_of(rows.kind, *BASAL_KINDS).any():
+        logs = _log_numbers(rows[_is_pumps(rows)])
+        if logs.max() > 0:
+            numbers[logs.index] = logs + 1
+    return numbers
+
+
+def _is_pumps(rows: pd.DataFrame) -> Array:
+    return is_one_of(rows.kind, *_PUMP_KINDS) | is_one_of(rows.detail, SNAPSHOT)
+
+
+def _log_numbers(pump_rows: pd.DataFrame) -> pd.Series:
+    return pump_rows.groupby(["file", "device"], observed=True, sort=False).ngroup()
+
+
 def _log_ends_min(pump_rows: pd.DataFrame) -> pd.Series:
     """For each of a pump's rows, the last that the same pump wrote in the same file before it fell silent for a day."""
-    pump = pump_rows.groupby(["file", "device"], observed=True).ngroup()
+    pump = _log_numbers(pump_rows)
     breaks_silence = pump_rows.elapsed_min.groupby(pump).diff() > RESTATED_WITHIN_MIN
     return pump_rows.elapsed_min.groupby([pump, breaks_silence.groupby(pump).cumsum()]).transform("max")

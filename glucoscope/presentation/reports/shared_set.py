@@ -22,7 +22,7 @@ COLUMNS = {
     "duration_min": "How long it lasted or, for a forecast, how far ahead it looks.",
     "isig": "The sensor's raw current, in nA.",
     "from_min": "The minute of the day from which a pump's setting holds.",
-    "pump_number": "Which pump wrote the row, for someone who had more than one.",
+    "pump_number": "Which pump's log the row is from, for someone with several pumps or several files of one.",
 }
 KINDS = {
     Kind.SENSOR: "A continuous sensor's reading",

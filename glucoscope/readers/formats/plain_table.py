@@ -6,6 +6,7 @@ from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import GLUCOSE_KINDS, UNIT_OF_KIND, Kind, Mark
 from glucoscope.core.language.message import Message
 from glucoscope.core.limits import SENSOR_CEILING, SENSOR_FLOOR
+from glucoscope.core.rows import NUMBERED_PUMP
 from glucoscope.core.units import Unit, mmol_to_mgdl
 from glucoscope.readers.draft import Collector, Draft
 from glucoscope.readers.export import unescape_formula
@@ -28,7 +29,7 @@ def is_header(cells: list[str]) -> bool:
 def read(table: Table, draft: Draft) -> None:
     texts = {name: table[name].rewrite(unescape_formula) for name in _TEXT_COLUMNS}
     numbers = {name: table[name.replace("_", "")].numbers for name in _NUMBER_COLUMNS}
-    texts["device"] = table["pumpnumber"]  # `share` tells one person's pumps apart by it
+    texts["device"] = table["pumpnumber"].rewrite(lambda number: number and NUMBERED_PUMP + number)
     rows = draft.collect(table, table["time"], None, fold=table["fold"].numbers == 1, **texts, **numbers)
     kinds = table["kind"].rewrite(_kind_name).category
     rows.skip(~kinds.isin(list(Kind)), Message("Unknown kind of row"), fault=True)
