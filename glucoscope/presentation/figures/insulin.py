@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import DAY_MIN, Array, minute_of_day
-from glucoscope.core.language.dates import DateStyle
+from glucoscope.core.language.dates import DateStyle, first_weekday
 from glucoscope.core.language.numbers import symbols
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.lanes import INTAKE_COLOURS
@@ -52,9 +52,9 @@ def dose_step(period: Period, look: Look) -> Step:
 def daily_doses(daily: DailyInsulin, period: Period, look: Look) -> Figure:
     """Days that are left out of the total are pale."""
     step = dose_step(period, look)
-    table = daily.averaged(step)
+    table = daily.averaged(step, first_weekday())
     starts = table.index.to_numpy("datetime64[D]")
-    lengths = (step.start_of(starts, steps_on=1) - starts).astype("timedelta64[s]")
+    lengths = (step.start_of(starts, steps_on=1, first_weekday=first_weekday()) - starts).astype("timedelta64[s]")
     opacity = np.where(table.complete | (daily.total is None), 1, _PALE).tolist()
     headings = [text.date_span(start, step) for start in table.index]
     traces = []

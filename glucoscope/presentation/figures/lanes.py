@@ -8,7 +8,7 @@ import pandas as pd
 
 from glucoscope.core.arrays import MINUTE, Array
 from glucoscope.core.kinds import Kind
-from glucoscope.core.language.dates import DateStyle
+from glucoscope.core.language.dates import DateStyle, first_weekday
 from glucoscope.core.rows import is_one_of
 from glucoscope.presentation.figures.plot_locale import plot_date
 from glucoscope.presentation.figures.theme import Colour, Look, Trace, dots, faded, line, plain
@@ -64,7 +64,7 @@ class Lanes:
 
 
 def timeline_for(review: Review, look: Look) -> Timeline:
-    return review.insulin.timeline(_labels_across(look))
+    return review.insulin.timeline(_labels_across(look), first_weekday())
 
 
 def draw_lanes(review: Review, look: Look) -> Lanes:

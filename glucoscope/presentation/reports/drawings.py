@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from glucoscope.core.arrays import DAY_MIN, MINUTE, Array, runs
-from glucoscope.core.language.dates import DateStyle, format_date
+from glucoscope.core.language.dates import DateStyle, first_weekday, format_date
 from glucoscope.core.language.numbers import format_number
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.lanes import label_rows
@@ -183,10 +183,10 @@ def dose_step(period: Period) -> Step:
 
 def dose_chart(daily: DailyInsulin, period: Period) -> Chart:
     step = dose_step(period)
-    table = daily.averaged(step)
+    table = daily.averaged(step, first_weekday())
     tops = table[list(INSULINS)].cumsum(axis=1)
     scale = _Scale(0, 1.1 * tops.to_numpy().max(), _CHART_PX)
-    starts = np.unique(step.start_of(daily.by_date.index.to_numpy("datetime64[D]")))
+    starts = np.unique(step.start_of(daily.by_date.index.to_numpy("datetime64[D]"), first_weekday=first_weekday()))
     slot_px = WIDTH / len(starts)
     lefts = LEFT + slot_px * np.searchsorted(starts, table.index.to_numpy("datetime64[D]"))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from glucoscope.core.language.dates import first_weekday
 from glucoscope.presentation.figures.theme import Look
 from glucoscope.presentation.messages.amounts import insulin_unit
 from glucoscope.presentation.messages.review import insulin as insulin_text
@@ -67,7 +68,7 @@ def _insulin(review: Review, look: Look) -> Content:
         }
 
     step = drawings.dose_step(review.period)
-    drawn = daily.averaged(step)
+    drawn = daily.averaged(step, first_weekday())
     return {
         "answer": insulin_text.daily_dose(daily),
         "amounts": [*insulin_text.amounts(daily), *insulin_text.pump_amounts(daily)],

@@ -4,6 +4,7 @@ from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import DAY_TOTAL_KINDS, DOSE_KINDS, GLUCOSE_KINDS, SETTING_KINDS, Kind
 from glucoscope.core.rows import is_one_of
 from glucoscope.jobs.caching import cached_in_memory
+from glucoscope.review.glucose.daily import MONDAY
 from glucoscope.review.insulin.meal_timing import MealTiming, meal_timing
 from glucoscope.review.insulin.on_board import OnBoard, on_board_through
 from glucoscope.review.insulin.pump import (
@@ -113,5 +114,5 @@ class InsulinReview(Scope):
         return on_board_through(self.record, self.period)
 
     @cached_in_memory
-    def timeline(self, labels_across: int) -> Timeline:
-        return timeline(self.record, self.period, labels_across)
+    def timeline(self, labels_across: int, first_weekday: int = MONDAY) -> Timeline:
+        return timeline(self.record, self.period, labels_across, first_weekday)

@@ -45,13 +45,13 @@ class Timeline:
         return not self.lanes and self.basal is None and self.events.empty
 
 
-def timeline(record: Record, period: Period, labels_across: int) -> Timeline:
+def timeline(record: Record, period: Period, labels_across: int, first_weekday: int) -> Timeline:
     events = record.events(*EVENT_KINDS, period=period)
     if period.days <= max(2, labels_across / _MARKS_A_DAY):
         steps = basal_steps(record, period)
         return Timeline(None, _entries(record, period), steps if len(steps.rate) else None, events)
     step = Step.shortest_for(period.days, labels_across)
-    return Timeline(step, _amounts_a_day(record, period, step), None, events)
+    return Timeline(step, _amounts_a_day(record, period, step, first_weekday), None, events)
 
 
 def _entries(record: Record, period: Period) -> tuple[Lane, ...]:
@@ -66,11 +66,11 @@ def _entries(record: Record, period: Period) -> tuple[Lane, ...]:
     return tuple(lanes)
 
 
-def _amounts_a_day(record: Record, period: Period, step: Step) -> tuple[Lane, ...]:
+def _amounts_a_day(record: Record, period: Period, step: Step, first_weekday: int) -> tuple[Lane, ...]:
     """Whole dates, also at the period's ends. A day with no entry is not recorded, which is not zero."""
     dates = pd.date_range(period.start.floor("D"), period.end.ceil("D"), unit="s")[:-1]
     by_date = amounts_by_date(record, dates)
-    step_starts = step.start_of(dates.to_numpy("datetime64[D]"))
+    step_starts = step.start_of(dates.to_numpy("datetime64[D]"), first_weekday=first_weekday)
     lanes = []
     for intake in Intake:
         amounts = by_date[intake].to_numpy()
@@ -80,6 +80,6 @@ def _amounts_a_day(record: Record, period: Period, step: Step) -> tuple[Lane, ..
         first_dates, which, days = np.unique(step_starts[recorded], return_inverse=True, return_counts=True)
         means = np.bincount(which, amounts[recorded]) / days
         starts = np.maximum(first_dates, period.edges[0])
-        ends = np.minimum(step.start_of(first_dates, steps_on=1), period.edges[1])
+        ends = np.minimum(step.start_of(first_dates, steps_on=1, first_weekday=first_weekday), period.edges[1])
         lanes.append(Lane(intake, "", starts + (ends - starts) // 2, means, np.zeros(len(means))))
     return tuple(lanes)

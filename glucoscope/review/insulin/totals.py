@@ -12,7 +12,7 @@ from glucoscope.core.limits import COMPLETE_DAY_SHARE
 from glucoscope.core.period import Period
 from glucoscope.core.record import Record
 from glucoscope.review.day_part import WHOLE_DAY, DayPart
-from glucoscope.review.glucose.daily import Step
+from glucoscope.review.glucose.daily import MONDAY, Step
 from glucoscope.review.glucose.ranges import whole_percents
 from glucoscope.review.insulin.doses import ENTERED, INSULINS, Intake, entries_of
 
@@ -51,11 +51,12 @@ class DailyInsulin:
         by_date = self.by_date
         return int((~by_date.complete & (by_date.has_dose | (by_date.basal_known_min > 0))).sum())
 
-    def averaged(self, step: Step) -> pd.DataFrame:
+    def averaged(self, step: Step, first_weekday: int = MONDAY) -> pd.DataFrame:
         """Each part a day, by the first date of each step. A step with complete days is made of those alone."""
         by_date = self.by_date.assign(basal=self.by_date[Intake.BASAL].fillna(self.by_date.known_basal))
         by_date = by_date[by_date.has_dose | (by_date[Intake.BASAL] > 0)]
-        by_date = by_date.assign(start=step.start_of(by_date.index.to_numpy("datetime64[D]")))
+        dates = by_date.index.to_numpy("datetime64[D]")
+        by_date = by_date.assign(start=step.start_of(dates, first_weekday=first_weekday))
         counts = by_date.complete == by_date.groupby("start").complete.transform("any")
         return by_date[counts].groupby("start")[[*INSULINS, "complete"]].mean().astype({"complete": bool})
 

@@ -64,6 +64,7 @@ def test_a_day_whose_basal_is_not_known_is_left_out_with_its_boluses():
     assert "On 1 day some insulin is not recorded. That day is pale" in text.daily_dose(daily).text
     assert daily.averaged(Step.DAY)[Intake.BASAL].tolist() == pytest.approx([24, 24, 12])
     assert daily.averaged(Step.WEEK)[Intake.BOLUS].tolist() == [2]
+    assert daily.averaged(Step.WEEK, first_weekday=6).index.day_name().tolist() == ["Sunday"]
 
 
 def test_a_days_total_stands_in_for_its_rates_and_says_so():
