@@ -58,9 +58,11 @@ def test_interpolated_data_are_not_scored_by_any_route(route):
 
 def test_a_real_past_does_not_hide_an_interpolated_test_part_or_period():
     values = wander(24, 0)
-    assert "withheld" in refusal(backtest(trace(np.r_[values[:4608], filled_in(values[4608:])]), "ar2").scores)
+    assert "scores are not shown" in refusal(
+        backtest(trace(np.r_[values[:4608], filled_in(values[4608:])]), "ar2").scores
+    )
     last_days = trace(np.r_[values[:-576], filled_in(values[-576:])])
-    assert "withheld" in refusal(backtest(last_days, "ar2", period=last_days.span.last_days(2)).scores)
+    assert "scores are not shown" in refusal(backtest(last_days, "ar2", period=last_days.span.last_days(2)).scores)
 
 
 def test_two_traces_in_one_are_not_scored():
