@@ -68,11 +68,12 @@ def _drop_zone(view: View) -> html.Div:
         label=_("Add them to"),
         placeholder=_("A name, if you like"),
         data=library_names(view),
-        value=_awaiting_files(view),
         persistence=True,
         persistence_type="session",
         w=230,
     )
+    if name := _awaiting_files(view):  # an empty value would replace what was typed
+        owner.value = name
     hint = small_print(
         _("With no name, a new person is made, unless the files seem to belong to someone in your library.")
     )

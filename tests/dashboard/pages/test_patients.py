@@ -152,7 +152,7 @@ def test_the_list_follows_an_edit_a_target_and_a_first_file(shelf):
     shelf.add(table_text(days_of(14, (48, 40)), step=15, start=90 * 1440), "third.csv", to="11")
     assert rows().group["Bo Day"] == "very_low"
     data_page = adding(View(shelf.workspace, {"entry": shelf.id_of("11")}))
-    assert [node.value for node in walk(data_page.body) if getattr(node, "id", "") == "add-to"] == [""]
+    assert [getattr(node, "value", "") for node in walk(data_page.body) if getattr(node, "id", "") == "add-to"] == [""]
 
 
 def test_a_link_from_a_patient_with_no_files_names_them_for_the_drop(shelf):
