@@ -9,8 +9,7 @@ from glucoscope.cli.console import printable, warn
 from glucoscope.cli.options import DATE, UNIT, between_dates, chooses_people
 from glucoscope.cli.sources import Source
 
-_REPORT_ENDINGS = (".pdf", ".html", ".htm")
-_NOTE_ENDINGS = (".txt", ".md", "")
+_KNOWN_ENDINGS = {".csv", ".doc", ".docx", ".html", ".odt", ".pdf", ".png", ".rtf", ".txt", ".xlsx", ".zip"}
 
 days_option = click.option(
     "--days", type=click.IntRange(1), default=14, show_default=True, help="How many, without --start."
@@ -31,6 +30,12 @@ carbs_option = click.option(
     show_default=True,
     help="In the report. A KE is 10 g, and a BE is 12 g.",
 )
+
+
+def require_ending(output: Path | None, *endings: str, hint: str) -> None:
+    """Refuses a name such as visit.docx, which promises another kind of file."""
+    if output and output.suffix.lower() in _KNOWN_ENDINGS.difference(endings):
+        raise click.UsageError(hint)
 
 
 @click.command()
@@ -68,14 +73,14 @@ def report(source: Source, output: Path | None, paper: str | None, **keywords: A
     """Write the visit report, as a PDF, as one HTML file that works offline, or as a note."""
     if output is None and not keywords["text"]:
         raise click.UsageError("Give -o FILE.pdf or -o FILE.html for the report, or --text for a note.")
-    if output and keywords["text"] and output.suffix.lower() not in _NOTE_ENDINGS:
-        raise click.UsageError("A note is plain text. Give -o FILE.txt.")
-    if output and not keywords["text"] and output.suffix.lower() not in _REPORT_ENDINGS:
-        raise click.UsageError("The file's ending says what to write. Give -o FILE.pdf or -o FILE.html.")
+    source.refuse_to_overwrite(output)
+    if keywords["text"]:
+        require_ending(output, ".txt", hint="A note is plain text. Give -o FILE.txt.")
+    else:
+        require_ending(output, ".pdf", ".html", hint="Give -o FILE.pdf or -o FILE.html.")
 
     from glucoscope.api.keywords import report_period
 
-    source.refuse_to_overwrite(output)
     source.require_every_file()  # a report that lacks one would mislead
     if output is None:
         print(printable(source.one.report(**keywords)), end="")

@@ -11,7 +11,7 @@ from glucoscope.cli.options import (
     DATE,
     chooses_a_cohort,
 )
-from glucoscope.cli.report import carbs_option, language_option, paper_option
+from glucoscope.cli.report import carbs_option, language_option, paper_option, require_ending
 from glucoscope.cli.sources import Source
 from glucoscope.core.limits import ENOUGH_DAYS
 
@@ -41,8 +41,7 @@ def triage(
 ) -> None:
     """Print everyone with their group and its figures, the most urgent first."""
     source.refuse_to_overwrite(reports, roster)
-    if reports and reports.suffix.lower() not in (".pdf", ".zip"):
-        raise click.UsageError("The file's ending says what to write. Give --reports FILE.pdf or --reports FILE.zip.")
+    require_ending(reports, ".pdf", ".zip", hint="Give --reports FILE.pdf or FILE.zip.")
     CsvWriter().write(source.everyone.triage(as_of, days, roster, latest=latest, archived=archived))
     if reports:
         is_pdf = reports.suffix.lower() == ".pdf"

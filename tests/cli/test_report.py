@@ -70,7 +70,7 @@ def test_the_ending_decides_what_is_written(export, tmp_path):
     assert all(words in sheet.extract_text() for words in ("Sam", "4 Apr – 6 Apr 2024"))
 
 
-@pytest.mark.parametrize("arguments", [("visit.docx",), ("visit",), ("visit.pdf", "--text")])
+@pytest.mark.parametrize("arguments", [("visit.docx",), ("visit.txt",), ("visit.pdf", "--text")])
 def test_a_name_whose_ending_would_mislead_is_refused(export, tmp_path, arguments):
     name, *options = arguments
     assert run(export, "-o", str(tmp_path / name), *options).exit_code == 2
