@@ -56,15 +56,26 @@ class Clinician(Visitor):
     def read(self, seconds):
         """Meanwhile the page's timer looks for news, and the page is drawn again if a colleague has saved any."""
         until = time.monotonic() + seconds
+        self._follow_progress()
         while self.next_look < until:
             time.sleep(max(0, self.next_look - time.monotonic()))
             self.next_look = time.monotonic() + self.look_every_s
             self._look("look-timer", "n_intervals", 1)
             self.fetch("/health")
             self._look("may-look", "data", time.time())
-            if news := self.client.side_updates.get("refresh"):
-                self.go({"refresh": news["data"]})
+            self._draw_any_news()
+            self._follow_progress()
         time.sleep(max(0, until - time.monotonic()))
+
+    def _follow_progress(self):
+        while timers := self.client.find(poll="timer"):
+            time.sleep(timers[0]["interval"] / 1000)
+            self.client.set(timers[0]["id"], "n_intervals", 1)
+            self._draw_any_news()
+
+    def _draw_any_news(self):
+        if news := self.client.side_updates.get("refresh"):
+            self.go({"refresh": news["data"]})
 
     def _look(self, *change):
         self.client.set(*change)

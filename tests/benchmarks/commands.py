@@ -10,12 +10,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tests.benchmarks.records import record_file
+from tests.benchmarks.records import record_file, write_patients
 from tests.servers import GLUCOSCOPE
 
 WEEK_FILES = 600
 OVERLAPPING_EXPORTS = 300
 EXPORT_DAYS = 14
+PEOPLE = 2000
+PEOPLES_DAYS = 3
 REPEATS = 2
 PANDAS_READS = """
 import pathlib, sys, pandas
@@ -58,7 +60,15 @@ def run():
         whole.to_csv(folder / "whole.csv")
         seconds(home, *GLUCOSCOPE, "import", folder / "exports", "--to", "Many", repeats=1)
         seconds(home, *GLUCOSCOPE, "import", folder / "whole.csv", "--to", "One", repeats=1)
+        write_patients(folder / "people", PEOPLE, PEOPLES_DAYS)
+        pandas_on_people = seconds(home, sys.executable, "-c", PANDAS_READS, folder / "people")
         figures = {
+            f"import of {PEOPLE:,} people, against pandas reading their files": compared(
+                seconds(folder / "clinic", *GLUCOSCOPE, "import", folder / "people", repeats=1), pandas_on_people
+            ),
+            "Their first triage, against the same": compared(
+                seconds(folder / "clinic", *GLUCOSCOPE, "triage", "--library", repeats=1), pandas_on_people
+            ),
             f"summary of {WEEK_FILES} one-week files, against pandas reading them": compared(
                 seconds(home, *GLUCOSCOPE, "summary", folder / "weeks"),
                 seconds(home, sys.executable, "-c", PANDAS_READS, folder / "weeks"),

@@ -1,5 +1,6 @@
 """One person's line in the list. Dash is slow for each component, so CSS draws the dots, the bar and the labels."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 from urllib.parse import quote
 
@@ -11,10 +12,11 @@ from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, flat, go_button, small_print
 from dashboard.pages.people.cohort import COHORT, Everyone
 from dashboard.pages.people.selection import REVERSED, SORT
-from glucoscope.cohort.members import Member
 from glucoscope.cohort.triage import SORT_KEYS, TriageResult
+from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.language.locales import locale_name
 from glucoscope.core.period import DAY
+from glucoscope.jobs.job import Job
 from glucoscope.jobs.versions import wording_version
 from glucoscope.presentation.figures.cohort_sketches import small_day
 from glucoscope.presentation.messages.amounts import carb_unit
@@ -24,8 +26,10 @@ from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.presentation.reports.preview import Preview, preview_of
 from glucoscope.review.glucose.ranges import BELOW_RANGE
 from glucoscope.storage.annotations import Annotations
+from glucoscope.storage.workspace import LIBRARY
 
 # Translators: short column headings. TIR is time in range, and wear is how long the sensor was worn.
+_NEW_PREVIEWS_A_DRAW = 7
 _FIGURES = (N_("Time low"), N_("TIR change"), N_("Wear"), N_("Last data"))
 # With what each sorts by.
 _HEADINGS = {
@@ -54,9 +58,22 @@ def _sort_button(view: View, text: str, key: str) -> html.Button:
     return go_button(text, look, label, to={REVERSED.name: None if is_reversed else "1"})
 
 
-def line(view: View, result: TriageResult, annotations: Annotations) -> html.Li:
+def lines_of(view: View, results: Sequence[TriageResult]) -> html.Ol:
+    """Each preview loads a record, so a library's list comes with the first few and is polled for the rest."""
     everyone = Everyone.of(view)
-    preview = preview_for(view, everyone.by_id[result.id], result)
+    annotations = everyone.annotations_of(result.id for result in results)
+    jobs = {result.id: _preview_job(view, result) for result in results if not result.problem}
+    missing = [person_id for person_id, job in jobs.items() if job.finished() is None]
+    later = missing[_NEW_PREVIEWS_A_DRAW:] if everyone.origin == LIBRARY else []
+    if later:
+        view.progress.append(len(later))
+    previews = {result.id: Preview() if result.id in later else preview_for(view, result) for result in results}
+    items = [_line(view, result, annotations[result.id], previews[result.id]) for result in results]
+    return html.Ol(items, className="people")
+
+
+def _line(view: View, result: TriageResult, annotations: Annotations, preview: Preview) -> html.Li:
+    everyone = Everyone.of(view)
     name = go_button(translated(result.patient.name), "link name", to={MEMBER.name: result.id})
     cells = [
         html.Div(flat(name, _identity(result, everyone), _remarks(view, annotations))),
@@ -68,13 +85,16 @@ def line(view: View, result: TriageResult, annotations: Annotations) -> html.Li:
     return html.Li(cells, className="person")
 
 
-def preview_for(view: View, member: Member, result: TriageResult) -> Preview:
+def preview_for(view: View, result: TriageResult) -> Preview:
     """Only the people on screen need theirs, so it is no part of everyone's stats."""
-    if result.problem:
-        return Preview()
-    wording = f"{wording_version()} {locale_name.get()} {carb_unit.get()}"
-    preview = member.job(preview_of, result.period, bool(view.parameters.get("hour12")), wording).run()
+    preview = None if result.problem else _preview_job(view, result).run()
     return preview if isinstance(preview, Preview) else Preview()
+
+
+def _preview_job(view: View, result: TriageResult) -> Job[Preview | GlucoscopeError]:
+    wording = f"{wording_version()} {locale_name.get()} {carb_unit.get()}"
+    member = Everyone.of(view).by_id[result.id]
+    return member.job(preview_of, result.period, bool(view.parameters.get("hour12")), wording)
 
 
 def reason(result: TriageResult, preview: Preview) -> html.Div:

@@ -11,7 +11,7 @@ from dashboard.components.progress import job_status
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, flat, row, stack
 from dashboard.pages.people.cohort import COHORT, Everyone, waiting_panel
-from dashboard.pages.people.lines import header, line
+from dashboard.pages.people.lines import header, lines_of
 from dashboard.pages.people.selection import (
     AS_OF,
     CLINICIAN,
@@ -74,8 +74,7 @@ def people(view: View) -> Panel:
     if not chosen.results:
         return Panel(_("Nobody fits this search or filter"), body=stack(tools), empty=True)
     results, pager = LIST_PAGE.turn(view, in_group(view, chosen).results, _PEOPLE_A_PAGE)
-    annotations = Everyone.of(view).annotations_of(result.id for result in results)
-    lines = html.Ol([line(view, result, annotations[result.id]) for result in results], className="people")
+    lines = lines_of(view, results)
     body = stack(tools, _group_chips(view, chosen), html.Div([header(view), lines]), pager)
     is_by_urgency = view[SORT] == "urgency" and not view[REVERSED]
     return Panel(words.title(chosen), words.text(chosen, is_by_urgency), body=body)

@@ -50,7 +50,7 @@ def details(view: View) -> Node:
         note_opened(person_id)  # their figures come from the list's cache, so nothing else says so
     (result,) = everybody.only({person_id}).results
     period = result.period
-    preview = lines.preview_for(view, Everyone.of(view).by_id[person_id], result)
+    preview = lines.preview_for(view, result)
     about = [str(period), _("Target: {target}", target=_(result.target.label))]
     about += [
         _("{attribute}: {value}", attribute=name, value=value)

@@ -86,8 +86,9 @@ class _WholeRecord:
 
     @cached_in_memory
     def implausible_entries(self) -> list[DoubtedEntry]:
-        entries = implausible_entries(self.record).sort_values("value", ascending=False, kind="stable")
-        return [DoubtedEntry(Kind(entry.kind), entry.time, entry.value) for entry in entries.itertuples()]
+        rows = implausible_entries(self.record)
+        entries = map(DoubtedEntry, map(Kind, rows.kind), rows.time, rows.value)
+        return sorted(entries, key=lambda entry: -entry.amount)
 
     @cached_in_memory
     def sd(self, of_sensor: bool) -> float:

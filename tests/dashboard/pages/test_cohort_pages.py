@@ -16,7 +16,7 @@ from dashboard.components.forms import ChangedElsewhereError, Fields
 from dashboard.components.view import View
 from dashboard.components.widgets import walk, words_of
 from dashboard.pages import people, trial
-from dashboard.pages.people import listing, member, outliers, roster, roster_preview
+from dashboard.pages.people import lines, listing, member, outliers, roster, roster_preview
 from dashboard.pages.people.cohort import COHORT, Everyone, key_for
 from dashboard.pages.trial import results, windows
 from dashboard.pages.trial.plan import Enrolled
@@ -94,6 +94,17 @@ def test_only_who_changed_is_worked_out_again(workspace):
     with workspace.library.changing() as change:
         change.exclude(workspace.named("P1").id, "Label", "", [Stretch(at(0), at(60))])
     assert [job.label for job in Everyone.of(View(workspace)).stats.jobs] == ["P1"]
+
+
+def test_the_list_comes_at_once_and_is_polled_until_every_line_has_its_typical_day(workspace, monkeypatch):
+    monkeypatch.setattr(lines, "_NEW_PREVIEWS_A_DRAW", 2)
+    seen = []
+    for _ in range(4):
+        view = ready(workspace)
+        people_listed = [node for node in walk(listing.people(view).body) if isinstance(node, html.Li)]
+        has_day = [any(isinstance(node, html.Img) for node in walk(person)) for person in people_listed]
+        seen.append(("".join("+" if has else "-" for has in has_day), bool(view.progress)))
+    assert seen == [("++---", True), ("++++-", True), ("+++++", False), ("+++++", False)]
 
 
 def test_tags_notes_and_reviews_narrow_the_list_and_keep_out_of_the_address(workspace):
