@@ -14,6 +14,8 @@ CHANNELS = ("glucose", "bolus", "carbs", "day_sine", "day_cosine")
 INPUTS = 8
 WIDTH = 48
 BATCH = 256
+MOST_UPDATES = 1_500
+MOST_PASSES = 3  # more would learn a small cohort by heart
 USUAL_SPREAD_MGDL = 40
 USUAL_CHANGE_MGDL = np.array([6, 14, 23, 30, 37, 49, 60], np.float32)  # at each horizon
 
@@ -56,7 +58,8 @@ class Gru(nn.Module):
     def fit(cls, windows: Windows) -> Self:
         """On the people of the other folds."""
         torch.manual_seed(0)
-        return cls().learn(windows, updates=1_500, rate=6e-3)
+        updates = min(MOST_UPDATES, 1 + MOST_PASSES * len(windows) // BATCH)
+        return cls().learn(windows, updates, rate=6e-3)
 
     def tuned(self, windows: Windows) -> Self:
         """Called on a copy, with the training part of someone who was left out."""
