@@ -28,14 +28,15 @@ class DashClient:
         self.callbacks = [each for each in fetch("/_dash-dependencies", None) if not each.get("clientside_function")]
         self.layout = fetch("/_dash-layout", None)
         self.side_updates = {}
+        self._index()
 
     def find(self, **keys):
         """The props of the components whose ids have these keys and values."""
-        with_keys = [props for props in components_in(self.layout) if isinstance(props.get("id"), dict)]
+        with_keys = [props for props in self._with_ids if isinstance(props["id"], dict)]
         return [props for props in with_keys if keys.items() <= props["id"].items()]
 
     def props(self, component_id):
-        return next((props for props in components_in(self.layout) if props.get("id") == component_id), {})
+        return next((props for props in self._with_ids if props["id"] == component_id), {})
 
     def open(self, path, search=""):
         """Until the first screen is drawn."""
@@ -68,9 +69,15 @@ class DashClient:
         }
         answer = self.fetch("/_dash-update-component", body) or {}
         self.side_updates = answer.get("sideUpdate", {})
-        for key, changes in (*answer.get("response", {}).items(), *self.side_updates.items()):
-            _apply(self.props(json.loads(key) if key.startswith("{") else key), changes)
+        for updates in (answer.get("response", {}), self.side_updates):
+            for key, changes in updates.items():
+                _apply(self.props(json.loads(key) if key.startswith("{") else key), changes)
+            self._index()
         return answer.get("response", {})
+
+    def _index(self):
+        """Once an answer, or the load benchmark's visitors would take as much of the processor as its server."""
+        self._with_ids = [props for props in components_in(self.layout) if "id" in props]
 
     def _resolved(self, dependency, matched, with_value=True):
         def entry(component_id):

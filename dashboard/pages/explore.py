@@ -13,7 +13,7 @@ from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import Node, details, go_button, row, small_print, stack, zoom_to
 from dashboard.pages.entries import ENTRY, ENTRY_DIALOG, add_button, entry_list
 from dashboard.pages.live import forecast_from_now, preparing
-from dashboard.pages.notes import note_form, note_list
+from dashboard.pages.notes import note_form, period_notes
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.autocorrelation import curve, lag_scatter
@@ -61,7 +61,7 @@ LAG = Slider(
 def _notes(view: View) -> Node:
     notes = view.review.notes
     summary = _("Notes and tags ({count})", count=len(notes)) if notes else _("Add a note or a tag")
-    return details(summary, stack(note_list(view, notes), note_form(view, view.period, with_times=True)))
+    return details(summary, stack(period_notes(view), note_form(view, view.period, with_times=True)))
 
 
 def _entries_and_notes(view: View) -> Node:

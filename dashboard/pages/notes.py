@@ -5,7 +5,7 @@ import pandas as pd
 from dash import html
 
 from dashboard.components.authorship import signature
-from dashboard.components.controls import date_input
+from dashboard.components.controls import Pager, date_input
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View, parse_time
 from dashboard.components.widgets import Node, attributes, field_row, flat, go_button, zoom_to
@@ -16,7 +16,10 @@ from glucoscope.presentation.messages.review.tags import offered_tags, shown_tag
 from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.queries import LONGEST_NOTE
 
+PAGES = Pager("notes-page")
+
 _LONGEST_TAG = 30
+_NOTES_A_PAGE = 50
 
 
 @action(who="members")
@@ -72,6 +75,11 @@ def note_list(view: View, notes: list[Note], place: str = "page") -> Node:
     if not notes:
         return None
     return html.Ul([_note_item(view, note, place) for note in notes], className="items tags")
+
+
+def period_notes(view: View) -> Node:
+    shown, pager = PAGES.turn(view, view.review.notes, _NOTES_A_PAGE)
+    return [note_list(view, shown), pager]
 
 
 def _note_item(view: View, note: Note, place: str) -> html.Li:

@@ -18,7 +18,7 @@ from dashboard.pages.changes.entering import EDIT_DIALOG
 from dashboard.pages.changes.hba1c import hba1c
 from dashboard.pages.day import DAY_DIALOG
 from dashboard.pages.nights_after import mark_days, nights_after
-from dashboard.pages.notes import note_form, note_list
+from dashboard.pages.notes import note_form, period_notes
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.language.dates import first_weekday
 from glucoscope.presentation.figures import trends as figures
@@ -110,7 +110,7 @@ def hours(view: View) -> Panel:
 
 @card("tags", N_("Tagged days"), method=text.tags_method)
 def tags(view: View) -> Panel:
-    notes = [note_list(view, view.review.notes), note_form(view, view.period, with_times=True)]
+    notes = [period_notes(view), note_form(view, view.period, with_times=True)]
     try:
         comparisons = view.review.tags
     except Unavailable:

@@ -30,9 +30,7 @@ class Period:
     @property
     def edges(self) -> Array:
         """In whole seconds, rounded up."""
-        exact = np.array([self.start.to_datetime64(), self.end.to_datetime64()])
-        seconds = exact.astype("datetime64[s]")
-        return seconds + (seconds < exact).astype("timedelta64[s]")
+        return _seconds_rounded_up([self.start, self.end])
 
     def holds(self, time: Array) -> Array:
         # Whole numbers compare several times quicker than dates.
@@ -74,8 +72,14 @@ class Stretch(Period):
 
 
 def inside_any(periods: Sequence[Period], time: Array) -> Array:
-    starts = np.sort(np.array([period.start.ceil("s") for period in periods], "datetime64[s]"))
-    ends = np.sort(np.array([period.end.ceil("s") for period in periods], "datetime64[s]"))
+    starts = np.sort(_seconds_rounded_up([period.start for period in periods]))
+    ends = np.sort(_seconds_rounded_up([period.end for period in periods]))
     begun = np.searchsorted(starts, time, "right")
     ended = np.searchsorted(ends, time, "right")
     return begun > ended
+
+
+def _seconds_rounded_up(times: Sequence[pd.Timestamp]) -> Array:
+    exact = np.array([time.to_datetime64() for time in times], "datetime64")
+    seconds = exact.astype("datetime64[s]")
+    return seconds + (seconds < exact).astype("timedelta64[s]")

@@ -1,6 +1,7 @@
 """A record with what its owner has decided about it."""
 
-from dataclasses import dataclass, field, replace
+import hashlib
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -23,7 +24,7 @@ class Exclusion:
     label: str  # a code, which `exclusion_label` puts into words
     note: str
     stretches: tuple[Stretch, ...]
-    authorship: Authorship = field(default=UNKNOWN_AUTHORSHIP, compare=False)
+    authorship: Authorship = field(default=UNKNOWN_AUTHORSHIP, compare=False, repr=False)
 
 
 class NoteKind(StrEnum):
@@ -45,7 +46,7 @@ class Note:
     kind: NoteKind = NoteKind.NOTE
     value: float | None = None
     hours: str = ""  # those that a change concerns, as "06:00-11:00"; empty is the whole day
-    authorship: Authorship = field(default=UNKNOWN_AUTHORSHIP, compare=False)
+    authorship: Authorship = field(default=UNKNOWN_AUTHORSHIP, compare=False, repr=False)
 
     @property
     def entry(self) -> HandEntry:
@@ -80,12 +81,18 @@ class Person:
         return cls(record.name, record.name, record)
 
     @cached_property
+    def digest(self) -> str:
+        """For cache keys, of which a page makes dozens. With thousands of notes, that is too slow to do for each."""
+        compared = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
+        return _hash_of(compared | {"original": self.original.digest})
+
+    @cached_property
     def record(self) -> Record:
         """The original, less the exclusions, with the meals and exercise that were entered by hand."""
         entries = self.hand_entries
         if not entries:
             return self.imported
-        key = ascii(("with entries", *self._imported_key, entries))
+        key = ascii(("with entries", self._imported_key, entries))
         return self.cache.remember(key, lambda: with_entries(self.imported, entries))
 
     @cached_property
@@ -93,16 +100,16 @@ class Person:
         """The original, less the exclusions."""
         if not self.exclusions:
             return self.original
-        key = ascii(("without", *self._imported_key))
+        key = f"without {self._imported_key}"
         return self.cache.remember(key, lambda: self.original.without(self.excluded_stretches))
 
     @property
     def hand_entries(self) -> list[HandEntry]:
         return [note.entry for note in self.notes_of(NoteKind.MEAL, NoteKind.EXERCISE)]
 
-    @property
-    def _imported_key(self) -> tuple[object, ...]:
-        return self.original.name, self.original.digest, self.stream, self.excluded_stretches
+    @cached_property
+    def _imported_key(self) -> str:
+        return _hash_of((self.original.name, self.original.digest, self.stream, self.excluded_stretches))
 
     def notes_of(self, *kinds: NoteKind) -> list[Note]:
         return sorted((note for note in self.notes if note.kind in kinds), key=lambda note: note.period.start)
@@ -115,3 +122,7 @@ class Person:
     def excluded_readings(self) -> int:
         before = len(self.original.sensor) + len(self.original.meter)
         return before - len(self.record.sensor) - len(self.record.meter)
+
+
+def _hash_of(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()

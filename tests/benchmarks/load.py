@@ -1,5 +1,6 @@
-"""Fifty visitors on the Procfile's server. Each uploads 90 days, browses for two minutes, and runs every forecast."""
+"""Visitors on the Procfile's server. Each uploads 90 days, browses for two minutes, and runs every forecast."""
 
+import os
 import random
 import tempfile
 import time
@@ -7,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from tests.benchmarks.records import record_file
 from tests.benchmarks.visitor import Visitor
 from tests.servers import hosted_server
 
-VISITORS = 50
+VISITORS = int(os.environ.get("VISITORS", "50"))
 ARRIVING_OVER_S = 30
 BROWSING_S = 120
 FORECASTS_END_BY_S = 900
@@ -40,6 +42,8 @@ def run():
         with ThreadPoolExecutor(VISITORS) as pool:
             outcomes = list(pool.map(browse, [server.url] * VISITORS, range(VISITORS), contents))
         log = server.log.read_text()
+        web_workers = psutil.Process(server.process.pid).children()
+        processor_s = sum(times.user + times.system for times in (worker.cpu_times() for worker in web_workers))
     visitors, browsing_seconds, forecasts_arrived = zip(*outcomes, strict=True)
     seconds = np.concatenate(browsing_seconds)
     saw_only_their_own = [visitor.names_seen == {f"Visitor-{number}"} for number, visitor in enumerate(visitors)]
@@ -54,5 +58,6 @@ def run():
         "Until the last of them (s)": round(time.monotonic() - started),
         "Callbacks while browsing, median (ms)": round(1000 * np.median(seconds)),
         "The same, 95th percentile (ms)": round(1000 * np.percentile(seconds, 95)),
+        "The web workers' processor time (s)": round(processor_s),
     }
     return {f"{VISITORS} visitors": figures}

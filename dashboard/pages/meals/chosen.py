@@ -18,8 +18,11 @@ _LABELS = {
 
 
 def _times_of_day(view: View) -> dict[str, str]:
-    notation = view.look.notation
-    return {str(minute): notation.clock(minute) for minute in range(0, DAY_MIN, _STEP_MIN)}
+    def times() -> dict[str, str]:
+        notation = view.look.notation
+        return {str(minute): notation.clock(minute) for minute in range(0, DAY_MIN, _STEP_MIN)}
+
+    return view.shared("times of day", times)
 
 
 def _time_of_day(name: str, label: str, usual_min: int) -> Choice:

@@ -8,6 +8,7 @@ from dash import html
 
 from dashboard.components.authorship import signature
 from dashboard.components.cards import Dialog, Panel, block, card
+from dashboard.components.controls import Pager
 from dashboard.components.downloads import Table, download, in_english, view_settings
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import View
@@ -26,7 +27,10 @@ from glucoscope.review.quality.point_ids import row_of
 from glucoscope.review.quality.reasons import FlagReason, NoInspection
 from glucoscope.storage.queries import LONGEST_NOTE, stretches_from, stretches_to_text
 
+PAGES = Pager("exclusions-page")
+
 _THE_PERIOD = "period"
+_EXCLUSIONS_A_PAGE = 50
 _DOWNLOADS = {"with-and-without": N_("With and without (CSV)"), "exclusions": N_("Exclusions (CSV)")}
 
 
@@ -44,8 +48,10 @@ def effect(view: View) -> Panel:
     if has_lost_its_sensor(view.review):
         body.append(small_print(words.no_sensor_left(len(view.review.fingersticks))))
     if view.person.exclusions:
-        made = [_exclusion_row(view, exclusion) for exclusion in view.person.exclusions]
-        body.append(table((_("Excluded"), _("Note"), _("Undo")), made, _("Exclusions"), text_columns=2))
+        # The first page has the latest, so that one which was just made can be seen and undone.
+        latest, pager = PAGES.turn(view, view.person.exclusions[::-1], _EXCLUSIONS_A_PAGE)
+        made = [_exclusion_row(view, exclusion) for exclusion in reversed(latest)]
+        body += [table((_("Excluded"), _("Note"), _("Undo")), made, _("Exclusions"), text_columns=2), pager]
     if not view.preset:
         body.append(row(_period_buttons(view)))
     how = _(

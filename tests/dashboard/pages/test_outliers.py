@@ -72,6 +72,15 @@ def test_excluding_lows_warns_changes_the_figures_and_can_be_undone(view_of):
     assert (back.label, back.note, back.stretches) == (made.label, made.note, made.stretches)
 
 
+def test_the_first_page_of_exclusions_has_the_latest(view_of, monkeypatch):
+    monkeypatch.setattr(exclusions, "_EXCLUSIONS_A_PAGE", 2)
+    for hour in ("06", "07", "08"):
+        zoomed = {"from": f"2024-03-18T{hour}:00", "to": f"2024-03-18T{hour}:30"}
+        exclusions.exclude(view_of(**zoomed), Fields(asked="period-0", note=hour))
+    pages = [exclusions.effect(view_of(**{"exclusions-page": number})).tables[1] for number in "12"]
+    assert [[cells[1] for cells in page[1:]] for page in pages] == [["07", "08"], ["06"]]
+
+
 def test_one_flag_can_be_excluded_by_its_point(view_of):
     exclusions.exclude(view_of(), Fields(asked=f"spike-{SPIKE}"))
     assert sorted(view_of().person.record.sensor.mgdl)[-1] < 160

@@ -253,6 +253,16 @@ def test_a_note_is_stored_shown_compared_and_removed(demo):
     assert demo().person.notes == ()
 
 
+def test_many_notes_are_listed_a_page_at_a_time(demo, monkeypatch):
+    monkeypatch.setattr(notes, "_NOTES_A_PAGE", 2)
+    for date in ("28", "29", "30"):
+        when = {"start": f"2025-03-{date}T08:00", "end": f"2025-03-{date}T09:00"}
+        notes.add_note(demo(), Fields(when, person=demo().person.id, text=f"note-{date}"))
+    pages = [words_of(notes.period_notes(demo(**{"notes-page": number}))) for number in "12"]
+    assert [re.findall(r"note-(\d+)", page) for page in pages] == [["28", "29"], ["30"]]
+    assert "Page 2 of 2" in pages[1]
+
+
 @pytest.mark.parametrize(
     "fields",
     [{"start": "2025-03-30", "end": "2025-03-29", "tag": "ill"}, {"start": "2025-03-30", "end": "2025-03-31"}, {}],
