@@ -29,8 +29,9 @@ def finished_rows(draft: Draft) -> dict[str, pd.DataFrame]:
         return {}
     rows = join_rows(draft.parts)
     draft.parts.clear()
-    rows = resolve_times(rows, draft)
-    people = {name: _finish_person(person_rows, draft) for name, person_rows in _by_person(rows, draft).items()}
+    unfinished = _by_person(resolve_times(rows, draft), draft)
+    del rows  # so that each step's copy replaces the one before it
+    people = {name: _finish_person(unfinished.pop(name), draft) for name in list(unfinished)}
     return {name: person_rows for name, person_rows in people.items() if len(person_rows)}
 
 

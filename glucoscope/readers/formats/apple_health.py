@@ -8,8 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import repeat
 from typing import IO
-from xml.etree import ElementTree
+from xml.parsers import expat
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from glucoscope.readers.draft import SENSOR_OR_METER, Collector, Draft
 from glucoscope.readers.durations import plausible_length
 from glucoscope.readers.format import Format
 from glucoscope.readers.left_out import LeftOut
-from glucoscope.readers.tables.cells import NumberedRow, build_table
+from glucoscope.readers.tables.cells import TableBuilder, as_texts
 from glucoscope.readers.tables.column import Column
 from glucoscope.readers.tables.stamps import parse_stamps
 from glucoscope.readers.tables.table import Table, words_of
@@ -47,12 +48,19 @@ _WANTED_TYPES = {
 _RECORD_START = b"<Record"
 _WORKOUT_START = b"<Workout workoutActivityType="
 _WORKOUT = "HKWorkoutActivityType"
-_TYPE = re.compile(rb"""<Record\b[^<]*?\stype=["'](\w*)""")
+_WORKOUT_TYPE = _WORKOUT.encode()
+_RECORD = re.compile(
+    rb"""<Record\b[^<]*?\stype=["'](\w*)[^<]*+  # the start tag
+    (?: (?:<(?!Record|/Record>)[^<]*+)*+ </Record> )?  # the rest, if it ends before the next record starts""",
+    re.VERBOSE,
+)
 _EXPORT_DATE = re.compile(rb"""<ExportDate value=["']([-+: \d]*)""")
 _CONTROL_CHARACTERS = bytes(range(9)) + bytes([11, 12]) + bytes(range(14, 32))
 _TYPES_NAMED = 5
 # Clocks change between these days, as month * 100 + day, in the countries where most exports are made.
 _SEASON_CHANGES = ((308, 407), (924, 1107))
+
+_Record = dict[str, str]  # its attributes, and the wanted metadata by key
 
 
 def is_start(start: bytes) -> bool:
@@ -61,7 +69,11 @@ def is_start(start: bytes) -> bool:
 
 def table(source: str, stream: IO[bytes], left_out: LeftOut) -> Table:
     scanner = _Scanner()
-    records = build_table(source, scanner.records(stream), (*ATTRIBUTES, *METADATA.values()))
+    builder = TableBuilder()
+    for lines, records in scanner.blocks(stream):
+        if records:
+            columns = [as_texts(list(map(dict.get, records, repeat(name)))) for name in (*ATTRIBUTES, *METADATA)]
+            builder.add_columns(columns, lines)
     left_out.add(source, np.array(scanner.damaged_lines), Message("The record is damaged (not valid XML)"), fault=True)
     if scanner.other_types:
         commonest = [
@@ -74,7 +86,7 @@ def table(source: str, stream: IO[bytes], left_out: LeftOut) -> Table:
                 types=commonest,
             )
         )
-    return replace(records, above=(scanner.export_date,))
+    return replace(builder.table(source, (*ATTRIBUTES, *METADATA.values())), above=(scanner.export_date,))
 
 
 def read(table: Table, draft: Draft) -> None:
@@ -137,72 +149,77 @@ class _Scanner:
         self.export_date = ""
         self._line = 1
 
-    def records(self, stream: IO[bytes]) -> Iterator[NumberedRow]:
+    def blocks(self, stream: IO[bytes]) -> Iterator[tuple[Array, list[_Record]]]:
+        """The wanted records of each block of the file, with their line numbers."""
         pending = b""
         while block := stream.read(limits.MB):
             if not self.export_date and (match := _EXPORT_DATE.search(block)):
                 self.export_date = match[1].decode()
-            *pieces, pending = _cut_before_records(pending + block)
-            if len(pending) > limits.RECORD_BYTES:  # a long run of daily summaries or the like follows the last record
-                pieces.append(pending[: -limits.MB])
-                pending = pending[-limits.MB :]
-            yield from self._rows(pieces)
+            # A workout is made a record whose type is its sport.
+            xml = (pending + block).replace(_WORKOUT_START, _RECORD_START + b" type=")
+            cut = max(xml.rfind(_RECORD_START), 0)
+            if len(xml) - cut > limits.RECORD_BYTES:  # a long run of daily summaries or the like follows the last one
+                cut = len(xml) - limits.MB
+            pending = xml[cut:]
+            yield self._records_in(xml[:cut])
         if b"</HealthData>" not in pending:
             last_line = self._line + pending.count(b"\n")
             raise UnreadableError(Message("The XML is damaged or was cut short, at line {line}.", line=last_line))
-        yield from self._rows([pending])
+        yield self._records_in(pending)
 
-    def _rows(self, pieces: list[bytes]) -> Iterator[NumberedRow]:
-        """Each piece runs from the start of one record to that of the next."""
-        wanted = []
-        for piece in pieces:
-            match = _TYPE.match(piece)
-            if match and match[1] in _WANTED_TYPES:
-                wanted.append((self._line, _first_element(piece)))
-            elif match and match[1].startswith(_WORKOUT.encode()):
-                wanted.append((self._line, _start_tag(piece)))
-            elif match:
-                self.other_types[match[1]] += 1
-            self._line += piece.count(b"\n")
-        return self._parse(wanted)
+    def _records_in(self, xml: bytes) -> tuple[Array, list[_Record]]:
+        """They are parsed all at once, or if that fails, one at a time."""
+        elements, starts = self._cut_out(xml)
+        line_ends = np.flatnonzero(np.frombuffer(xml, np.uint8) == ord("\n"))
+        lines = self._line + np.searchsorted(line_ends, starts)
+        self._line += len(line_ends)
+        if records := _parse(elements):
+            return lines, records
+        each_alone = [_parse([element]) for element in elements]
+        is_whole = np.array(list(map(bool, each_alone)), bool)
+        self.damaged_lines += lines[~is_whole].tolist()
+        return lines[is_whole], [parsed[0] for parsed in each_alone if parsed]
 
-    def _parse(self, records: list[tuple[int, bytes]]) -> Iterator[NumberedRow]:
-        """All at once, or if that fails, one at a time."""
-        xml = b"".join(text for _, text in records).translate(None, _CONTROL_CHARACTERS).decode(errors="replace")
-        try:
-            elements = list(ElementTree.fromstring(f"<Records>{xml}</Records>"))
-        except ElementTree.ParseError:
-            elements = []
-        if len(elements) == len(records):
-            yield from zip((line for line, _ in records), map(_cells, elements), strict=True)
-        elif len(records) == 1:
-            self.damaged_lines.append(records[0][0])
-        else:
-            for record in records:
-                yield from self._parse([record])
-
-
-def _cut_before_records(xml: bytes) -> list[bytes]:
-    """A workout is made a record whose type is its sport."""
-    before, *records = xml.replace(_WORKOUT_START, _RECORD_START + b" type=").split(_RECORD_START)
-    return [before, *(_RECORD_START + record for record in records)]
+    def _cut_out(self, xml: bytes) -> tuple[list[bytes], list[int]]:
+        """The wanted records and where they start. The others are counted."""
+        elements, starts, other_types = [], [], []
+        for match in _RECORD.finditer(xml):
+            record_type = match[1]
+            if record_type in _WANTED_TYPES:
+                elements.append(match[0])
+            elif record_type.startswith(_WORKOUT_TYPE):
+                elements.append(_start_tag(match[0]))
+            else:
+                other_types.append(record_type)
+                continue
+            starts.append(match.start())
+        self.other_types.update(other_types)
+        return elements, starts
 
 
-def _first_element(piece: bytes) -> bytes:
-    content, end_tag, _ = piece.partition(b"</Record>")
-    if end_tag:
-        return content + end_tag
-    return b"<" + piece.split(b"<", 2)[1]
+def _parse(elements: list[bytes]) -> list[_Record]:
+    """A record for each, or none if any is damaged. Inside an element, no entity can be declared."""
+    records: list[_Record] = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if tag == "Record":
+            records.append(attributes)
+        elif (key := attributes.get("key")) in METADATA and records:
+            records[-1][key] = attributes.get("value", "")
+
+    xml = b"".join(elements).translate(None, _CONTROL_CHARACTERS).decode(errors="replace")
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    try:
+        parser.Parse(f"<Records>{xml}</Records>", True)
+    except expat.ExpatError:
+        return []
+    return records if len(records) == len(elements) else []
 
 
 def _start_tag(piece: bytes) -> bytes:
     """As an empty element. What is inside a workout is not needed, and is not well formed in iOS 16."""
     return b"<" + piece.split(b"<", 2)[1].rstrip().removesuffix(b">").removesuffix(b"/") + b"/>"
-
-
-def _cells(record: ElementTree.Element) -> list[str | None]:
-    metadata = {entry.get("key"): entry.get("value") for entry in record}
-    return [*map(record.get, ATTRIBUTES), *map(metadata.get, METADATA)]
 
 
 FORMAT = Format("Apple Health", read)

@@ -26,6 +26,7 @@ CHUNK_ROWS = 10_000
 
 _HALF_SECOND = timedelta(milliseconds=500)
 _LARGEST_EXACT = 1e15
+_LARGE_TABLE_BYTES = 150 * limits.MB
 
 
 @dataclass
@@ -37,6 +38,7 @@ class TableBuilder:
     cell_counts: list[Array] = field(default_factory=list)
     size: int = 0
     width: int = 0
+    text_bytes: int = 0
 
     def add_rows(self, rows: Iterable[NumberedRow]) -> None:
         rows = iter(rows)
@@ -50,7 +52,9 @@ class TableBuilder:
         self.width = max(self.width, len(columns))
         if self.size > limits.ROWS or self.width > limits.COLUMNS or self.size * self.width > limits.CELLS:
             raise too_large_table()
-        self.chunks.append([blanks(len(lines)) if is_all_empty(column) else column for column in columns])
+        blank = blanks(len(lines))
+        self.chunks.append([blank if column is blank or is_all_empty(column) else column for column in columns])
+        self.text_bytes += sum(column.get_total_buffer_size() for column in self.chunks[-1] if column is not blank)
         self.lines.append(lines.astype(np.int32))
         self.cell_counts.append(np.full(len(lines), len(columns), np.int16) if cell_counts is None else cell_counts)
 
@@ -68,7 +72,10 @@ class TableBuilder:
         parts = [
             chunk.pop(0) if chunk else blanks(len(lines)) for chunk, lines in zip(self.chunks, self.lines, strict=True)
         ]
-        return Column.from_arrow(pa.chunked_array(parts, pa.string()))
+        column = Column.from_arrow(pa.chunked_array(parts, pa.string()))
+        if self.text_bytes > _LARGE_TABLE_BYTES:  # the freed chunks are too small to be of use to whole columns
+            pa.default_memory_pool().release_unused()
+        return column
 
 
 def build_table(

@@ -1,13 +1,15 @@
 """Records from JSON: a list, one record a line, or lists inside a wrapper."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, repeat
 from typing import IO, Any
 
 import ijson
 import numpy as np
+import orjson
 import pyarrow as pa
 
 from glucoscope.core.errors import UnreadableError
@@ -20,9 +22,12 @@ from glucoscope.readers.tables.table import Table
 JsonRecord = dict[str, Any]
 
 _BLOCK_BYTES = 65_536
+_BATCH_RECORDS = 200  # few enough to stay in the processor's cache while their values are taken out
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _DATABASE_WRAPPERS = {"$numberLong", "$numberInt", "$numberDouble", "$numberDecimal", "$date", "$oid"}
 _DEEPEST_WRAPPER = 3
+_NESTED_TYPES = {dict, list}
+_TOO_DEEP = Message("The JSON has too many levels to be an export.")
 _LONE_NUL = re.compile(rb"(?<!\0)\0(?!\0)")
 
 
@@ -45,39 +50,53 @@ def records_table(source: str, records: Iterable[JsonRecord], fields: Sequence[s
     builder = TableBuilder()
     wanted_keys = {*fields, *(name.partition(".")[0] for name in fields)}
     other_numbers: set[str] = set()
-    records = iter(records)
-    while chunk := list(islice(records, CHUNK_ROWS)):
-        keys: set[str] = set().union(*chunk)
-        columns = [_texts(chunk, name, keys) for name in fields]
-        builder.add_columns(columns, builder.size + 1 + np.arange(len(chunk)))
-        other_keys = sorted(keys - wanted_keys - other_numbers)[: limits.COLUMNS - len(other_numbers)]
-        other_numbers |= {key for key in other_keys if _holds_numbers(chunk, key)}
+    batches = _batches(iter(records))
+    for first in batches:
+        by_key: dict[str, list[Any]] = defaultdict(list)
+        size = 0
+        for batch in chain([first], islice(batches, CHUNK_ROWS // _BATCH_RECORDS - 1)):
+            keys: set[str] = set().union(*batch)
+            for key in (keys & wanted_keys).union(by_key):
+                by_key[key] += repeat(None, size - len(by_key[key]))
+                by_key[key] += _under(key, batch)
+            size += len(batch)
+            other_keys = sorted(keys - wanted_keys - other_numbers)[: limits.COLUMNS - len(other_numbers)]
+            other_numbers |= {key for key in other_keys if _holds_numbers(batch, key)}
+        builder.add_columns([_texts(name, by_key, size) for name in fields], builder.size + 1 + np.arange(size))
     return replace(builder.table(source, fields, Place.RECORD), other_numbers=tuple(sorted(other_numbers)))
 
 
-def _texts(records: list[JsonRecord], name: str, keys: set[str]) -> pa.Array:
+def _batches(records: Iterator[JsonRecord]) -> Iterator[list[JsonRecord]]:
+    while batch := list(islice(records, _BATCH_RECORDS)):
+        yield batch
+
+
+def _texts(name: str, by_key: Mapping[str, list[Any]], size: int) -> pa.Array:
     key, *inner_keys = name.split(".")
-    if key not in keys and name not in keys:
-        return blanks(len(records))
-    values = _under(key, records)
+    if key not in by_key and name not in by_key:
+        return blanks(size)
+    values = by_key.get(key, [None] * size)
     for inner_key in inner_keys:
-        values = [value.get(inner_key) if isinstance(value, dict) else None for value in values]
-    if inner_keys and name in keys:  # some exports flatten their objects to keys with dots
-        values = [record.get(name, value) for record, value in zip(records, values, strict=True)]
-    if dict in set(map(type, values)):
-        values = list(map(_unwrapped, values))
+        values = [value.get(inner_key) if type(value) is dict else None for value in values]
+    if inner_keys and name in by_key:  # some exports flatten their objects to keys with dots
+        values = [inner if flat is None else flat for flat, inner in zip(by_key[name], values, strict=True)]
+    if not _NESTED_TYPES.isdisjoint(map(type, values)):
+        values = [_flattened(value) if type(value) in _NESTED_TYPES else value for value in values]
     return as_texts(values)
 
 
-def _under(key: str, records: list[JsonRecord]) -> list[Any]:
-    return list(map(dict.get, records, repeat(key)))
+def _under(key: str, records: list[JsonRecord]) -> Iterator[Any]:
+    return map(dict.get, records, repeat(key))
 
 
-def _unwrapped(value: Any) -> Any:
-    """A database dump writes 5 as {"$numberLong": "5"}."""
-    while isinstance(value, dict) and len(value) == 1 and value.keys() <= _DATABASE_WRAPPERS:
+def _flattened(value: Any) -> Any:
+    """An object or a list as its JSON. But a database dump writes 5 as {"$numberLong": "5"}."""
+    while type(value) is dict and len(value) == 1 and _DATABASE_WRAPPERS.issuperset(value):
         (value,) = value.values()
-    return value
+    try:
+        return orjson.dumps(value).decode() if type(value) in _NESTED_TYPES else value
+    except orjson.JSONEncodeError:
+        raise UnreadableError(_TOO_DEEP) from None
 
 
 def _holds_numbers(records: list[JsonRecord], key: str) -> bool:
@@ -130,7 +149,7 @@ class _Watched:
         opened = brackets.count(b"[") + brackets.count(b"{")
         self.depth += opened - (len(brackets) - opened)
         if self.depth > limits.JSON_DEPTH:
-            raise UnreadableError(Message("The JSON has too many levels to be an export."))
+            raise UnreadableError(_TOO_DEEP)
         if self.item_bytes > self._largest_item:
             raise UnreadableError(Message("The JSON is not a list of small records, as Nightscout and Tidepool write."))
         if self._total_bytes > limits.JSON_BYTES:

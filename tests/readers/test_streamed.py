@@ -1,0 +1,47 @@
+"""JSON and XML are read a part at a time, and no value may slip to another row where two parts meet."""
+
+import io
+import json
+
+import pytest
+
+from glucoscope.core.errors import UnreadableError
+from glucoscope.readers import limits
+from glucoscope.readers.formats import apple_health
+from glucoscope.readers.left_out import LeftOut
+from glucoscope.readers.tables import json_records
+
+
+def test_a_rare_key_stays_with_its_record(monkeypatch):
+    monkeypatch.setattr(json_records, "_BATCH_RECORDS", 2)
+    monkeypatch.setattr(json_records, "CHUNK_ROWS", 6)
+    records = [{"n": number} for number in range(15)]
+    records[3] |= {"dose": {"total": 4}}
+    records[8] |= {"dose.total": 2.5, "unread": 1}
+    records[14] |= {"dose": {"total": {"$numberInt": "7"}}}
+    table = json_records.records_table("a.json", records, ("n", "dose.total"))
+    assert table[0].numbers.tolist() == list(range(15))
+    assert {row: text for row, text in enumerate(table[1].text) if text} == {3: "4", 8: "2.5", 14: "7"}
+    assert table.other_numbers == ("unread",)
+
+
+def test_a_deep_value_in_one_small_record_is_refused(read):
+    entry = {"type": "sgv", "date": 1_710_763_200_000, "sgv": 110, "notes": json.loads("[" * 300 + "]" * 300)}
+    with pytest.raises(UnreadableError, match="too many levels"):
+        read(json.dumps([entry]))
+
+
+@pytest.mark.parametrize("block_bytes", [97, 400, 10_000])
+def test_apple_records_keep_their_lines_and_metadata(monkeypatch, block_bytes):
+    def dose(minute, units, reason):
+        time = f"2024-01-18 08:{minute:02}:00 +0100"
+        start = f'<Record type="HKQuantityTypeIdentifierInsulinDelivery" startDate="{time}" endDate="{time}"'
+        return f'{start} value="{units}">\n<MetadataEntry key="HKInsulinDeliveryReason" value="{reason}"/>\n</Record>\n'
+
+    xml = f"<HealthData>\n{dose(0, 4, 2)}{dose(10, '&x;', 1)}{dose(20, 12, 1)}{dose(30, 3, 2)}</HealthData>"
+    monkeypatch.setattr(limits, "MB", block_bytes)
+    left_out = LeftOut()
+    table = apple_health.table("export.xml", io.BytesIO(xml.encode()), left_out)
+    assert table.lines.tolist() == [2, 8, 11]
+    assert (table["value"].text.tolist(), table["reason"].text.tolist()) == (["4", "12", "3"], ["2", "1", "2"])
+    assert [fault.where() for fault in left_out.faults] == ["line 5"]
