@@ -1,8 +1,9 @@
 """The server that the Procfile starts: for visitors or, with GLUCOSCOPE_CLINIC=behind-https, for a clinic."""
 
-from glucoscope.threads import one_thread_a_fit
+from glucoscope.threads import one_allocator, one_thread_a_fit
 
 one_thread_a_fit()
+one_allocator()
 
 import os  # noqa: E402
 

@@ -6,6 +6,8 @@ import platform
 
 # On busy cores, a fit with two threads can take twenty times as long.
 ONE_THREAD_A_FIT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Arrow's own allocator keeps what a large file's cells took, where NumPy cannot use it.
+ONE_ALLOCATOR = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _M_ARENA_MAX = -8  # mallopt's name for the number of heaps
@@ -14,6 +16,12 @@ _M_ARENA_MAX = -8  # mallopt's name for the number of heaps
 def one_thread_a_fit() -> None:
     """Before NumPy is imported."""
     for name, value in ONE_THREAD_A_FIT.items():
+        os.environ.setdefault(name, value)
+
+
+def one_allocator() -> None:
+    """Before Arrow is imported."""
+    for name, value in ONE_ALLOCATOR.items():
         os.environ.setdefault(name, value)
 
 

@@ -36,7 +36,7 @@ from glucoscope.cli.train import train
 from glucoscope.cli.triage import triage
 from glucoscope.cli.users import users
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError, describe_fault
-from glucoscope.threads import collect_seldom, one_thread_a_fit
+from glucoscope.threads import collect_seldom, one_allocator, one_thread_a_fit
 from glucoscope.version import __version__
 
 FAILED = 1
@@ -67,6 +67,7 @@ def glucoscope(context: click.Context) -> None:
 
 def main() -> None:
     one_thread_a_fit()
+    one_allocator()
     collect_seldom()
     _write_utf8()
     try:

@@ -23,6 +23,8 @@ def runs(mask: Array, group: Array | None = None) -> tuple[Array, Array]:
 
 def cover(size: int, starts: Array, stops: Array) -> Array:
     """A mask that is True inside any of the half-open ranges."""
+    if not len(starts):
+        return np.zeros(size, bool)
     opened = np.bincount(starts, minlength=size + 1)
     closed = np.bincount(stops, minlength=size + 1)
     return np.cumsum(opened - closed)[:size] > 0

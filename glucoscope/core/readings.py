@@ -102,15 +102,16 @@ def usual_interval_min(minutes: Array) -> int:
 
 def _local_intervals(steps_min: Array) -> Array:
     """For each step, the median of the steps around it that are not gaps. One file can hold several sensors' rates."""
-    usable = np.flatnonzero((steps_min > 0) & (steps_min <= GAP_MIN))
-    if not len(usable):
+    is_usable = (steps_min > 0) & (steps_min <= GAP_MIN)
+    usable_min = steps_min[is_usable]
+    if not len(usable_min):
         return np.full(len(steps_min), float(_COMMONEST_INTERVAL_MIN))
     middle = _INTERVAL_WINDOW // 2
-    padded = np.pad(steps_min[usable].astype(np.float32), middle, mode="reflect")
+    padded = np.pad(usable_min.astype(np.float32), middle, mode="reflect")
     medians = np.partition(sliding_window_view(padded, _INTERVAL_WINDOW), middle, axis=1)[:, middle]
-    next_usable = np.searchsorted(usable, np.arange(len(steps_min)))
-    intervals_min = np.maximum(_nearest_interval(medians), _steps_of_two_routes(steps_min[usable]))
-    return intervals_min[np.minimum(next_usable, len(usable) - 1)]
+    next_usable: Array = np.cumsum(is_usable) - is_usable
+    intervals_min = np.maximum(_nearest_interval(medians), _steps_of_two_routes(usable_min))
+    return intervals_min.take(next_usable, mode="clip")
 
 
 def _steps_of_two_routes(steps_min: Array) -> Array:

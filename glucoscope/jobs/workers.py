@@ -16,7 +16,7 @@ import psutil
 
 from glucoscope.folders import erase, logging_failed_erasure
 from glucoscope.jobs.scratch import mark_scratch
-from glucoscope.threads import ONE_THREAD_A_FIT
+from glucoscope.threads import ONE_ALLOCATOR, ONE_THREAD_A_FIT
 
 Answer = TypeVar("Answer")
 
@@ -24,7 +24,7 @@ _IDLE_S = 300  # after which a process ends, to be started again on demand
 _WATCH_S = 0.5
 _NICENESS = 19
 # Without PYTHONSAFEPATH, a new process would import from the current folder first.
-_ENVIRONMENT = ONE_THREAD_A_FIT | {"PYTHONSAFEPATH": "1"}
+_ENVIRONMENT = ONE_THREAD_A_FIT | ONE_ALLOCATOR | {"PYTHONSAFEPATH": "1"}
 
 
 class Worker:

@@ -22,8 +22,8 @@ class PumpLog:
     """Without hindsight, a pump that has written nothing for a while is taken to be running still."""
 
     def __init__(self, rows: pd.DataFrame, with_hindsight: bool) -> None:
-        self.events = rows.loc[~rows.kind.isin([Kind.SENSOR, Kind.FORECAST, *SETTING_KINDS]), _COLUMNS]
-        self.readings_min = rows.elapsed_min[rows.kind == Kind.SENSOR].to_numpy()
+        self.events = rows.loc[~is_one_of(rows.kind, Kind.SENSOR, Kind.FORECAST, *SETTING_KINDS), _COLUMNS]
+        self.readings_min = rows.elapsed_min.to_numpy()[is_one_of(rows.kind, Kind.SENSOR)]
         self.last_min_by_file = last_min_by_file(rows)
         pump_rows = rows.loc[_is_pumps(rows), _COLUMNS]
         file_ends_min = pd.Series(self.last_min_by_file.reindex(pump_rows.file).to_numpy(), pump_rows.index)

@@ -65,8 +65,8 @@ def _turning_points(trace: Array) -> list[float]:
 
 def _trailing_mean(trace: Array, points: int) -> Array:
     total = running_total(trace)
-    so_far = np.arange(1, len(trace) + 1)
-    return (total[so_far] - total[np.maximum(so_far - points, 0)]) / np.minimum(so_far, points)
+    so_far = np.arange(1, points)
+    return np.concatenate([total[so_far] / so_far, (total[points:] - total[:-points]) / points])
 
 
 def _swing_heights(points: list[float], threshold: float) -> list[float]:
