@@ -3,9 +3,10 @@
 import importlib
 import sys
 
-from glucoscope.threads import one_thread_a_fit
+from glucoscope.threads import one_allocator, one_thread_a_fit
 
 one_thread_a_fit()
+one_allocator()
 
 import pandas as pd  # noqa: E402
 

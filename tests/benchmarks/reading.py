@@ -1,15 +1,17 @@
 """Reading large simulated exports, in processor seconds on one thread. Each is read in a process of its own."""
 
-import json
 import multiprocessing
 import os
 import resource
+import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 
-import numpy as np
 import pandas as pd
 
 from glucoscope.core.person import Person
@@ -17,10 +19,14 @@ from glucoscope.readers.answers import Answers
 from glucoscope.readers.files import read_file
 from glucoscope.readers.paths import assemble
 from glucoscope.review.review import Review
+from tests.benchmarks.app_exports import apple_health, nightscout, tidepool
+from tests.benchmarks.trace import readings
 
 FOLDER = Path(__file__).parents[2] / "build" / "benchmarks"
 ANSWERS = Answers(timezone="Europe/London")
-REPEATS = 3
+REPEATS = 5
+START_LINES = 4_000
+PEER = "import sys; from cgm_format import FormatParser; FormatParser.parse_file(sys.argv[1])"
 
 CLARITY_HEADER = (
     "Index,Timestamp (YYYY-MM-DDThh:mm:ss),Event Type,Event Subtype,Patient Info,Device Info,Source Device ID,"
@@ -37,18 +43,6 @@ LIBREVIEW_HEADER = (
     "Carbohydrates (servings),Non-numeric Long-Acting Insulin,Long-Acting Insulin (units),Notes,Strip Glucose mg/dL,"
     "Ketone mmol/L,Meal Insulin (units),Correction Insulin (units),User Change Insulin (units)\n"
 )
-
-
-def readings(years, interval_min=5):
-    """Times whose seconds drift, as a transmitter's do, and values that wander."""
-    count = years * 365 * 1440 // interval_min
-    steps = np.arange(count)
-    seconds = steps * interval_min * 60 + steps // 500
-    times = pd.Timestamp("2015-01-01") + pd.to_timedelta(seconds, unit="s")
-    noise = np.random.default_rng(11).normal(0, 4, count)
-    days = seconds / 86_400
-    mgdl = np.clip(145 + 55 * np.sin(days * 19) + 40 * np.sin(days * 4.3) + noise, 40, 400).astype(int)
-    return zip(times, mgdl.tolist(), strict=True)
 
 
 def clarity(file, years, interval_min=5):
@@ -83,32 +77,6 @@ def general_table(file, years):
     file.writelines(f"Simulated,{at},{mgdl}\n" for at, mgdl in readings(years))
 
 
-def nightscout(file, years):
-    def entry(at, mgdl):
-        time = {"date": int(at.timestamp() * 1000), "dateString": f"{at.isoformat()}.000Z"}
-        return {"_id": f"{at.value:024x}", "type": "sgv", "sgv": mgdl, "direction": "Flat", "device": "share2", **time}
-
-    json.dump([entry(at, mgdl) for at, mgdl in readings(years)], file)
-
-
-def tidepool(file, years):
-    def record(at, mgdl):
-        time = {"time": f"{at.isoformat()}.000Z", "deviceTime": at.isoformat(), "timezoneOffset": 0}
-        return {"id": f"{at.value:032x}", "type": "cbg", "units": "mg/dL", "value": mgdl, "uploadId": "u1", **time}
-
-    json.dump([record(at, mgdl) for at, mgdl in readings(years)], file)
-
-
-def apple_health(file, years):
-    file.write("<HealthData>\n")
-    for at, mgdl in readings(years):
-        dates = f'creationDate="{at} +0100" startDate="{at} +0100" endDate="{at} +0100"'
-        for name, unit in (("BloodGlucose", "mg/dL"), ("HeartRate", "count/min")):
-            kind = f'type="HKQuantityTypeIdentifier{name}" sourceName="App" unit="{unit}"'
-            file.write(f' <Record {kind} {dates} value="{mgdl}"/>\n')
-    file.write("</HealthData>\n")
-
-
 def workbook(file, years):
     import openpyxl
 
@@ -116,7 +84,7 @@ def workbook(file, years):
     sheet = book.create_sheet()
     sheet.append(["Time", "Glucose (mg/dL)"])
     for at, mgdl in readings(years):
-        sheet.append([at.to_pydatetime(), mgdl])
+        sheet.append([at, mgdl])
     book.save(file.buffer)
 
 
@@ -128,9 +96,9 @@ EXPORTS = {
     "CareLink, 10 years": (carelink, 10),
     "Plain table, 10 years": (plain_table, 10),
     "General table, 10 years": (general_table, 10),
-    "Nightscout, 2 years": (nightscout, 2),
-    "Tidepool, 2 years": (tidepool, 2),
-    "Apple Health, 2 years": (apple_health, 2),
+    "Nightscout, 10 years": (nightscout, 10),
+    "Tidepool, 10 years": (tidepool, 10),
+    "Apple Health, 10 years": (apple_health, 10),
     "Workbook, 2 years": (workbook, 2),
 }
 
@@ -152,34 +120,40 @@ def timed(work):
     return time.process_time() - start, result
 
 
-def measure(path, beside_a_peer):
-    def ours():
-        reading_s, record = timed(lambda: assemble("Simulated", read_file(path, ANSWERS).subjects))
-        metrics_s, _ = timed(Review(Person.of(record)).summary)
-        return reading_s + metrics_s, reading_s, len(record.sensor)
-
-    runs = [ours()]
+def measure(path):
+    reading_s, record = timed(lambda: assemble("Simulated", read_file(path, ANSWERS).subjects))
+    metrics_s, _ = timed(Review(Person.of(record)).summary)
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    peer_runs_s = []
-    if beside_a_peer:
-        os.environ["POLARS_MAX_THREADS"] = "1"
-        from cgm_format import FormatParser
-
-        for _ in range(REPEATS):  # in turn, so that a busy spell slows both
-            peer_runs_s.append(timed(lambda: FormatParser.parse_file(path))[0])
-            runs.append(ours())
-
-    in_all_s, reading_s, count = min(runs)
-    figures = {
-        "Readings": f"{count:,}",
+    return {
+        "Readings": f"{len(record.sensor):,}",
         "MB": f"{path.stat().st_size / 1e6:.0f}",
         "Reading": f"{reading_s:.2f}",
-        "With all metrics": f"{in_all_s:.2f}",
+        "With all metrics": f"{reading_s + metrics_s:.2f}",
         "Peak MB": f"{peak_mb:.0f}",
     }
-    if peer_runs_s:
-        figures |= {"cgm-format's parse": f"{min(peer_runs_s):.2f}", "Ratio": f"{in_all_s / min(peer_runs_s):.2f}"}
-    return figures
+
+
+def beside_the_peer(path):
+    """`summary` and cgm-format's parse, each in a new process, less what that takes on the file's first two weeks."""
+    small = path.with_name("clarity-start")
+    with path.open("rb") as file:
+        small.write_bytes(b"".join(islice(file, START_LINES)))
+    programs = {"summary": ["-m", "glucoscope", "summary", "--json"], "cgm-format": ["-c", PEER]}
+    runs_s = {name: [] for name in programs}
+    for _ in range(REPEATS):  # in turn, so that a busy spell slows both
+        for name, arguments in programs.items():
+            runs_s[name].append(program_s(*arguments, path) - program_s(*arguments, small))
+    ours_s, peer_s = map(median, runs_s.values())
+    return {"summary": f"{ours_s:.2f}", "cgm-format": f"{peer_s:.2f}", "Times as fast": f"{peer_s / ours_s:.2f}"}
+
+
+def program_s(*arguments):
+    before = os.times()
+    with TemporaryDirectory() as home:
+        environment = os.environ | {"GLUCOSCOPE_HOME": home, "POLARS_MAX_THREADS": "1"}
+        subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, check=True)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def run():
@@ -187,5 +161,6 @@ def run():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         for name in EXPORTS:
             path = pool.submit(export_file, name).result()
-            by_export[name] = pool.submit(measure, path, name == BESIDE_A_PEER).result()
+            by_export[name] = pool.submit(measure, path).result()
+    by_export[BESIDE_A_PEER] |= beside_the_peer(export_file(BESIDE_A_PEER))
     return pd.DataFrame(by_export).T
