@@ -193,9 +193,10 @@ class DelimitedText:
 def _separator_of(lines: list[str]) -> str:
     """The first mark that is about as common as any, both by lines and in all. Notes can hold any of them."""
     unquoted = [_QUOTED_TEXT.sub("", line) for line in lines]
-    in_all = {mark: sum(line.count(mark) for line in unquoted) for mark in _SEPARATORS}
-    by_lines = {mark: sum(mark in line for line in unquoted) for mark in _SEPARATORS}
-    for mark in _SEPARATORS:
+    text = "".join(unquoted)
+    in_all = {mark: text.count(mark) for mark in _SEPARATORS if mark in text}
+    by_lines = {mark: sum(mark in line for line in unquoted) for mark in in_all}
+    for mark in in_all:
         if 2 * in_all[mark] > max(in_all.values()) and 2 * by_lines[mark] > max(by_lines.values()):
             return mark
     return ","
