@@ -15,7 +15,7 @@ from dashboard.server.routes import routes
 from dashboard.server.site import Mode, Site
 from glucoscope.core.trials import ResponseTrials
 from glucoscope.storage.clinic.access_log import AccessLog
-from glucoscope.threads import one_heap
+from glucoscope.threads import one_heap, take_short_turns
 
 _REACT_VERSION = "19.2.4"  # Mantine draws nothing on React 18
 _FINGERPRINTED_FOR_S = 365 * 86_400
@@ -23,6 +23,7 @@ _FINGERPRINTED_FOR_S = 365 * 86_400
 
 def create_app(site: Site) -> dash.Dash:
     one_heap()
+    take_short_turns()
     dash._dash_renderer._set_react_version(_REACT_VERSION)
     server = flask.Flask(__name__, static_folder=None)
     server.config["SEND_FILE_MAX_AGE_DEFAULT"] = _FINGERPRINTED_FOR_S

@@ -3,6 +3,7 @@
 import gc
 import os
 import platform
+import sys
 
 # On busy cores, a fit with two threads can take twenty times as long.
 ONE_THREAD_A_FIT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -10,6 +11,7 @@ ONE_THREAD_A_FIT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 ONE_ALLOCATOR = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_TURN_S = 0.0005
 _M_ARENA_MAX = -8  # mallopt's name for the number of heaps
 
 
@@ -28,6 +30,11 @@ def one_allocator() -> None:
 def collect_seldom() -> None:
     """Before the large imports, a fifth of whose time would go to looking for garbage."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def take_short_turns() -> None:
+    """For a server. A thread gives way at each call to SQLite, and by default then waits 5 ms for one that computes."""
+    sys.setswitchinterval(_TURN_S)
 
 
 def one_heap() -> None:

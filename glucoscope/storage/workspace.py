@@ -115,11 +115,12 @@ class Workspace:
         Where `make` uses what was read earlier, `revision` is the one from before that.
         """
         revision = self.library.records_revision if revision is None else revision
-        made_at, answer = memory.recall(str(self.shared_cache), key) or (None, None)
-        if made_at != revision:
-            answer = make()
-            if revision and self.library.records_revision == revision:
-                memory.hold(str(self.shared_cache), key, (revision, answer))
+        held = memory.recall(str(self.shared_cache), key)
+        if held and held[0] == revision:
+            return held[1]
+        answer = make()
+        if revision and self.library.records_revision == revision:
+            memory.hold(str(self.shared_cache), key, (revision, answer))
         return answer
 
     def entries(self) -> list[Entry]:

@@ -134,10 +134,6 @@ def make_clinic(home):
     write_patients(home / "files", PATIENTS, DAYS)
     command_seconds(home, *GLUCOSCOPE, "import", home / "files", repeats=1)
     shutil.rmtree(home / "files")
-    add_details(home)
-
-
-def add_details(home):
     with owners_workspace(home).library.changing() as change:
         for number, person in enumerate(change.people()):
             name = CLINICIANS[number % len(CLINICIANS)]
@@ -160,7 +156,7 @@ def start_the_day(workspace):
 
 
 def run():
-    if not Accounts(HOME).find(CLINICIANS[0]):
+    if not Accounts(HOME).find(CLINICIANS[0]):  # who is added last
         make_clinic(HOME)
     workspace = owners_workspace(HOME)
     start_the_day(workspace)
@@ -176,13 +172,13 @@ def run():
 
     library = workspace.library
     seconds = everyones("seconds")
+    with_timers = seconds + everyones("look_seconds")
     figures = {
         "Callbacks that draw or save": len(seconds),
         "Their median (ms)": 1000 * np.median(seconds),
         "Their 95th percentile (ms)": 1000 * np.percentile(seconds, 95),
         "The slowest (ms)": 1000 * max(seconds),
-        "With the timers' callbacks, 95th percentile (ms)": 1000
-        * np.percentile(seconds + everyones("look_seconds"), 95),
+        "With the timers' callbacks, 95th percentile (ms)": 1000 * np.percentile(with_timers, 95),
         "Requests or cards that failed": sum(shift["failures"] for shift in shifts),
         "Unexpected errors in the log": log.count("Unexpected"),
         "Notes written": len(everyones("notes")),
