@@ -19,7 +19,7 @@ def add(run, tmp_path):
 
 def test_the_receipt_shows_the_answer_and_a_second_import_corrects_it(add, run):
     first = add("log.csv", AMBIGUOUS_DATES, "--month-first", "--timezone", "UTC", "--to", "P").out
-    assert ("Date order:   month-first" in first, "Time zone" in first) == (True, False)
+    assert ("Date order:   month first" in first, "Time zone" in first) == (True, False)
     assert "read again with the new answer" in add("log.csv", AMBIGUOUS_DATES, "--day-first", "--to", "P").out
     times = [line.split(",")[1][:10] for line in run("convert", "--person", "P").out.splitlines()[1:]]
     assert times == ["2024-04-03", "2024-04-03", "2024-04-04"]
