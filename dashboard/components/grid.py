@@ -49,6 +49,7 @@ class Column:
             "field": self.name,
             "headerName": self.title,
             "minWidth": self.width,
+            "headerTooltip": self.title,  # a translation may not fit
         }
         shown_text = {"function": f"params.data.{self.shown}"}
         if self.shown:

@@ -26,8 +26,7 @@ from glucoscope.review.quality.inspection import Point
 from glucoscope.review.quality.point_ids import point_ids, row_of
 
 # Rows keep one height, or the grid could not scroll to the chosen one.
-_TWO_LINES = {"display": "flex", "alignItems": "center", "fontSize": 12, "lineHeight": 1.15, "wordBreak": "normal"}
-_WRAPPING = {"flex": 3, "wrapText": True, "cellStyle": _TWO_LINES, "tooltipField": "evidence"}
+_WRAPPING = {"flex": 3, "wrapText": True, "cellClass": "two-lines", "tooltipField": "evidence"}
 
 
 def _settings(view: View) -> Node:

@@ -20,7 +20,7 @@ from glucoscope.presentation.messages.words import clock
 PARTS = {"all": N_("24 hours"), "day": N_("Daytime"), "night": N_("Night")}
 ANALYSES = {
     Analysis.MAIN: N_("As planned"),
-    Analysis.WITHOUT_EXCLUSIONS: N_("Without exclusions"),
+    Analysis.WITHOUT_EXCLUSIONS: N_("With excluded readings"),
     Analysis.WITHOUT_WEAR_RULE: N_("Without the wear rule"),
 }
 SHORTFALLS = {
