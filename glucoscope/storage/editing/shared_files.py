@@ -110,7 +110,8 @@ def _plain_tables(change: Change, subjects: dict[StoredFile, Subject]) -> dict[S
         if copy is None or len(assemble(name, [copy]).rows) != len(data.rows):
             raise StorageError(
                 Message(
-                    "{name} shares {file} with others, and could not be taken out of it completely. Delete {name} first.",
+                    "{name} shares {file} with others, and could not be taken out of it completely. "
+                    "Delete {name} first.",
                     name=name,
                     file=file.name,
                 )

@@ -47,7 +47,8 @@ def test_an_implausible_dose_is_doubted_until_it_is_excluded():
 def test_only_the_largest_of_many_doubted_entries_are_named():
     doses = record(rows("bolus", range(100), [6] * 96 + [100, 130, 120, 110]))
     assert doubt(Person.of(doses)) == (
-        "The totals include 4 entries that may be mistakes: 130 U on Mon 18 Mar, 120 U on Mon 18 Mar, 110 U on Mon 18 Mar, …"
+        "The totals include 4 entries that may be mistakes: "
+        "130 U on Mon 18 Mar, 120 U on Mon 18 Mar, 110 U on Mon 18 Mar, …"
     )
 
 
