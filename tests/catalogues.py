@@ -14,7 +14,7 @@ from tests.servers import ROOT
 
 FOLDER = ROOT / "glucoscope/presentation/locale"
 
-_EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2"), ("**.svg", "jinja2")]
+_EXTRACTORS = [("**.py", "python"), ("**/templates/*.*", "jinja2")]
 _KEYWORDS = {"_": (1,), "gettext": (1,), "N_": (1,), "Message": (1,), "ngettext": (1, 2), "counted": (1, 2)}
 _HEADER = "# Glucoscope's messages. docs/languages.md says how to correct them."
 _LINE_LENGTH = 120

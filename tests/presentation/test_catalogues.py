@@ -50,7 +50,7 @@ def test_each_kind_of_fault_is_found():
     catalog.add("{x:.1f} h", "{x} Std.")
     catalog.add(("{n} day", "{n} days"), ("{n} Tag", "Tage"))
     catalog.add("Good {a}", "{a} gut")
-    assert dict((name, fault) for fault, name in faults_of(catalog, template)) == {
+    assert {name: fault for fault, name in faults_of(catalog, template)} == {
         "New": "missing",
         "Old": "stale",
         "Empty": "untranslated",

@@ -1,6 +1,5 @@
 """Every figure of two periods side by side, with no verdict."""
 
-
 from glucoscope.presentation.messages.review import insulin, metrics
 from glucoscope.presentation.messages.review.comparison import with_unit
 from glucoscope.presentation.messages.review.notation import NOTHING, Notation, percent, signed

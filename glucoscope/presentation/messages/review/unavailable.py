@@ -33,8 +33,6 @@ SENTENCES: dict[Enum, str] = {
     Reason.NO_CARBS: N_("No meals with {smallest_g} of carbs or more are recorded for {period}."),
     Reason.NO_BOLUSES: N_("No mealtime doses are recorded for {period}."),
     Reason.NO_SETTINGS: N_("The files have no pump settings."),
-    Reason.NO_SITE_CHANGES: N_(
-        "No reading of this period is from the week after a recorded infusion site change."
-    ),
+    Reason.NO_SITE_CHANGES: N_("No reading of this period is from the week after a recorded infusion site change."),
     Reason.NO_TAGS: N_("No day with readings in {period} has a tag."),
 }
