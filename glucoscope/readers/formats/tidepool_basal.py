@@ -32,7 +32,9 @@ def read(rows: Collector, table: Table, is_basal: Array, duration_min: Array) ->
     duration_min = np.where(table["annotations"].matches("final-basal/fabricated"), np.nan, duration_min)
     payload = table["payload"]
     is_copy = is_basal & payload.matches("HKInsulinDeliveryReason")
-    delivered = payload.extract(r"deliveredUnits['\"]: *['\"]?([\d.]+)").numbers
+    says_units = is_basal & payload.matches("deliveredUnits")  # most payloads are a reading's, and each is different
+    delivered = np.full(len(table), np.nan)
+    delivered[says_units] = payload.take(says_units).extract(r"deliveredUnits['\"]: *['\"]?([\d.]+)").numbers
     rate = np.full(len(table), np.nan)
     is_delivered = is_basal & (delivered >= 0) & (duration_min > 0)
     if is_copy.any() or is_delivered.any():
