@@ -1,4 +1,4 @@
-"""Whole commands on many files, in seconds, each beside what it is measured against."""
+"""Whole commands on many files, in seconds (and processor seconds), each beside what it is measured against."""
 
 import os
 import subprocess
@@ -27,13 +27,18 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 
 
 def seconds(home, *command, repeats=REPEATS):
+    """By the clock, and of the processor."""
     environment = os.environ | {"GLUCOSCOPE_HOME": str(home)}
     times = []
     for _ in range(repeats):
-        started = time.perf_counter()
+        started = _clocks()
         subprocess.run(list(map(str, command)), env=environment, check=True, capture_output=True)
-        times.append(time.perf_counter() - started)
-    return min(times)
+        times.append(_clocks() - started)
+    return np.min(times, axis=0)
+
+
+def _clocks():
+    return np.array([time.perf_counter(), os.times().children_user + os.times().children_system])
 
 
 def write_windows(folder, count, days, apart_days):
@@ -48,7 +53,8 @@ def write_windows(folder, count, days, apart_days):
 
 
 def compared(ours, theirs):
-    return {"Ours": f"{ours:.2f}", "Against": f"{theirs:.2f}", "Ratio": f"{ours / theirs:.2f}"}
+    figures = {"Ours": ours, "Against": theirs, "Ratio": ours / theirs}
+    return {name: f"{clock:.2f} ({processor:.2f})" for name, (clock, processor) in figures.items()}
 
 
 def run():
