@@ -42,7 +42,7 @@ lint: install node
 	$(BIN)/mypy
 
 unit-tests: install
-	$(BIN)/pytest --quiet --ignore=tests/browser --cov
+	$(BIN)/pytest --quiet --ignore=tests/browser --cov --numprocesses=2 --dist=loadfile
 
 browser-tests: browser
 	$(BIN)/pytest --quiet tests/browser
