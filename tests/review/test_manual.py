@@ -64,6 +64,12 @@ PHRASES = {
         f"over at least {RHYTHM_DAYS} days",
     ],
     "patients.md": [
+        f"You need {effects.FEWEST_DAYS} days with enough readings",
+        f"You need {nights_after.FEWEST_NIGHTS} nights of each kind",
+        f"less than {limits.ENOUGH_DAYS} days of data",
+        f"{EPISODE_MIN} minutes or more under your range",
+    ],
+    "pages.md": [
         f"GMI of the {hba1c.WEEKS_BEFORE} weeks before it, if they hold {hba1c.FEWEST_WORN_DAYS} days",
         f"less than {limits.ENOUGH_DAYS} days at {limits.ENOUGH_WEAR}% wear",
         f"up to {FINGERSTICK_DAYS} days",
