@@ -8,6 +8,7 @@ import pandas as pd
 from dash import ALL, MATCH, ClientsideFunction, Input, Output, State, ctx, dcc, html, set_props
 
 from dashboard.components.controls import Moment
+from dashboard.components.redrawing import quick_to_redraw
 from dashboard.components.view import View, parse_time
 from dashboard.components.widgets import Changes, Node, attributes
 from dashboard.server.permissions import open_to
@@ -56,12 +57,12 @@ def plot(name: str, figure: Figure, label: str, height: int, zooms: bool = False
     `selects` names a parameter that gets "LOW-HIGH" from the [low, high] customdata of clicked or brushed bars.
     """
     layout = {"height": height} | figure["layout"]
-    meta = layout.get("meta") or {}
+    meta = layout.pop("meta", None) or {}
     leads_to = f"{_BARS}{selects}" if selects else meta.get("parameter") or ""
     graph_id = {"graph": name, "leads_to": leads_to, "scroll": meta.get("scroll") or ""}
     graph: Node = dcc.Graph(
         id=graph_id,
-        figure={"data": figure["data"], "layout": layout},
+        figure=quick_to_redraw({"data": figure["data"], "layout": layout}),
         config=CONFIG | locale_config(),
         style={"height": layout["height"]},
     )

@@ -1,6 +1,6 @@
 """The one palette and template. Figures are plain dicts in Plotly's schema, which are far quicker to build.
 
-The colours work on light and dark; the stylesheet recolours only text and grid lines for dark.
+The colours work on light and dark; the stylesheet colours the grid lines, and the text for dark.
 """
 
 import html
@@ -50,10 +50,10 @@ SERIES = (
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "cross", "triangle-down", "star", "pentagon", "hexagon")
 
 _TEXT = "#536078"
-_GRID = "#e8ecf2"
 INK = "#1c2433"
 _CLEAR = "rgba(0,0,0,0)"
-_AXIS = {"gridcolor": _GRID, "zeroline": False, "automargin": True, "fixedrange": True, "title": {"standoff": 8}}
+# With no grid colour: one that is given would draw a grid across bars too.
+_AXIS = {"zeroline": False, "automargin": True, "fixedrange": True, "title": {"standoff": 8}}
 TEMPLATE = {
     "layout": {
         "font": {"family": "Inter, system-ui, -apple-system, Segoe UI, sans-serif", "size": 12, "color": _TEXT},
