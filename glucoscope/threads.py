@@ -4,6 +4,8 @@ import gc
 import os
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # On busy cores, a fit with two threads can take twenty times as long.
 ONE_THREAD_A_FIT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -30,6 +32,16 @@ def one_allocator() -> None:
 def collect_seldom() -> None:
     """Before the large imports, a fifth of whose time would go to looking for garbage."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+@contextmanager
+def collecting_nothing() -> Iterator[None]:
+    """For making the app, nearly all of which is kept."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def take_short_turns() -> None:

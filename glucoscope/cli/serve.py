@@ -16,6 +16,7 @@ from glucoscope.cli.console import warn
 from glucoscope.cli.options import reads_files
 from glucoscope.cli.sources import Source
 from glucoscope.core.errors import GlucoscopeError, OpenQuestionError
+from glucoscope.threads import collecting_nothing
 
 if TYPE_CHECKING:
     from dashboard.server.site import Site
@@ -86,9 +87,10 @@ def serve(
 def _run(site: "Site", listener: socket.socket) -> None:
     import waitress
 
-    from dashboard.app import create_app
+    with collecting_nothing():
+        from dashboard.app import create_app
 
-    app = create_app(site)
+        app = create_app(site)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's callbacks always arrive in a burst
     server = waitress.create_server(
         app.server, sockets=[listener], threads=8, ident="", clear_untrusted_proxy_headers=not site.behind_https

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
-from typing import Any
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from glucoscope.core.language.message import Message
 from glucoscope.storage.sites.address import TOKEN_STEPS, Address, SiteError
+
+if TYPE_CHECKING:  # every start loads this module, and few of them ask a site
+    import httpx
 
 Document = dict[str, Any]
 
@@ -28,8 +29,6 @@ SITE_CLOSED = Message("The site is closed to visitors. Connect with a token. {st
 _CUT_OFF = Message("The site's answer was cut off. Try again later.")
 _TOO_SLOW = Message("The site is too slow to answer. Try again later.")
 
-_trusted_certificates = cache(httpx.create_ssl_context)  # loading them takes longer than a request
-
 
 class TokenRefusedError(SiteError):
     """Asking again would make the site hold up every request from this address, the owner's too."""
@@ -37,7 +36,7 @@ class TokenRefusedError(SiteError):
 
 @dataclass(frozen=True)
 class Client:
-    http: httpx.Client
+    http: "httpx.Client"
     check_cancelled: Callable[[], None]
 
     def check_is_nightscout(self) -> None:
@@ -64,6 +63,8 @@ class Client:
 
     def _get(self, path: str, query: Mapping[str, str | int]) -> Any:
         """The library's own messages are dropped, since they can quote what was sent or received."""
+        import httpx
+
         self.check_cancelled()
         try:
             with self.http.stream("GET", path, params=query) as response:
@@ -81,7 +82,7 @@ class Client:
             was_cut = content.lstrip().startswith((b"[", b"{"))
             raise SiteError(_CUT_OFF if was_cut else _NOT_NIGHTSCOUT) from None
 
-    def _check_status(self, response: httpx.Response) -> None:
+    def _check_status(self, response: "httpx.Response") -> None:
         status = response.status_code
         if status == HTTPStatus.UNAUTHORIZED:
             raise TokenRefusedError(TOKEN_REFUSED if "api-secret" in self.http.headers else SITE_CLOSED)
@@ -105,7 +106,7 @@ class Client:
         if status != HTTPStatus.OK:
             raise SiteError(_NOT_NIGHTSCOUT)
 
-    def _content(self, response: httpx.Response) -> bytearray:
+    def _content(self, response: "httpx.Response") -> bytearray:
         deadline = time.monotonic() + LONGEST_ANSWER_S
         content = bytearray()
         for block in response.iter_bytes():
@@ -120,6 +121,8 @@ class Client:
 
 @contextmanager
 def client_for(address: Address, token: str, check_cancelled: Callable[[], None] = lambda: None) -> Iterator[Client]:
+    import httpx
+
     address.check()
     headers = {"Accept": "application/json", "Accept-Encoding": "gzip", "User-Agent": "Glucoscope"}
     if token:
@@ -138,6 +141,14 @@ def client_for(address: Address, token: str, check_cancelled: Callable[[], None]
         ) from None
     with http:
         yield Client(http, check_cancelled)
+
+
+@cache
+def _trusted_certificates() -> ssl.SSLContext:
+    """Loading them takes longer than a request."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def _why_unreachable(error: BaseException | None) -> str:
