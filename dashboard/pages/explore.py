@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from dashboard.components.cards import Panel, card
+from dashboard.components.cards import Panel, block, card
 from dashboard.components.controls import Choice, Choices, Control, Slider
 from dashboard.components.page import Page
 from dashboard.components.view import PERSON, View
-from dashboard.components.widgets import Node, details, go_button, row, small_print, stack, zoom_to
+from dashboard.components.widgets import Node, details, flat, go_button, row, small_print, stack, zoom_to
 from dashboard.pages.entries import ENTRY, ENTRY_DIALOG, add_button, entry_list
 from dashboard.pages.live import forecast_from_now, preparing
 from dashboard.pages.notes import note_form, period_notes
-from glucoscope.core.errors import Unavailable
+from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.period import Period
 from glucoscope.presentation.figures.autocorrelation import curve, lag_scatter
 from glucoscope.presentation.figures.distribution import histogram, quantile_plot
@@ -64,14 +64,22 @@ def _notes(view: View) -> Node:
     return details(summary, stack(period_notes(view), note_form(view, view.period, with_times=True)))
 
 
-def _entries_and_notes(view: View) -> Node:
-    adding = add_button(view, ENTRY, view.period, _("Add a meal or exercise"))
-    # Over many days the list would be of little use, and slow the first screen.
-    changing = view.period.days <= _LISTS_ENTRIES_DAYS and entry_list(view, ENTRY, view.period)
-    return [row(adding, small_print(_("Or click the chart at the time it happened."))), changing, _notes(view)]
+@block("entries-and-notes")
+def entries_and_notes(view: View) -> Node:
+    """Apart from the chart, which would otherwise wait for these inputs at every load and every new period."""
+    try:
+        period = view.period
+    except GlucoscopeError:  # the header gives the reason
+        return None
+    adding = add_button(view, ENTRY, period, _("Add a meal or exercise"))
+    # Over many days the list would be of little use.
+    changing = period.days <= _LISTS_ENTRIES_DAYS and entry_list(view, ENTRY, period)
+    hint = small_print(_("Or click the chart at the time it happened."))
+    # The id lets the focus come back here after a save.
+    return html.Div(flat(row(adding, hint), changing, _notes(view)), id="own-entries", className="card", tabIndex=-1)
 
 
-@card("trace", N_("Glucose chart"), height=440, controls=[OVER], settings=_entries_and_notes, zooms=True)
+@card("trace", N_("Glucose chart"), height=440, controls=[OVER], zooms=True)
 def trace(view: View) -> Panel:
     review = view.review
     look = view.look
@@ -178,6 +186,6 @@ def pairs(view: View) -> Panel:
 PAGE = Page(
     "/explore",
     N_("Explore"),
-    [preparing, trace, raw, logs, quantiles, memory, close_up, pairs, ENTRY_DIALOG],
+    [preparing, trace, entries_and_notes, raw, logs, quantiles, memory, close_up, pairs, ENTRY_DIALOG],
     on_first_screen=2,
 )

@@ -40,19 +40,19 @@ def test_a_click_adds_changes_and_removes_a_meal(page):
     expect(dialog.locator(".problem")).to_contain_text("up to 500")
     dialog.get_by_label("Carbs").fill("45")
     dialog.get_by_label("Carbs").press("Enter")
-    expect(page.locator("#trace")).to_contain_text("Meal · 45 g · porridge")
+    expect(page.locator("#entries-and-notes")).to_contain_text("Meal · 45 g · porridge")
     settle(page)
 
     click_curve(page, "trace")
     expect(dialog.get_by_label("Carbs").first).to_have_value("45")
     dialog.get_by_label("Carbs").first.fill("50")
     dialog.get_by_role("button", name="Save").click()
-    expect(page.locator("#trace")).to_contain_text("Meal · 50 g · porridge")
+    expect(page.locator("#entries-and-notes")).to_contain_text("Meal · 50 g · porridge")
     settle(page)
 
     click_curve(page, "trace")
     dialog.get_by_role("button", name="Remove").click()
-    expect(page.locator("#trace")).not_to_contain_text("porridge")
+    expect(page.locator("#entries-and-notes")).not_to_contain_text("porridge")
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
 
 

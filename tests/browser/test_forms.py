@@ -104,7 +104,7 @@ def test_typing_survives_a_redraw_and_a_refusal(page):
     expect(note).to_have_value("typed while waiting")
     page.get_by_label("Until", exact=True).fill("1 Jan 1999")
     page.get_by_role("button", name="Add note").click()
-    expect(page.locator("#trace .problem")).to_contain_text("an end after it")
+    expect(page.locator("#entries-and-notes .problem")).to_contain_text("an end after it")
     expect(note).to_have_value("typed while waiting")
 
 

@@ -9,6 +9,7 @@ ADD_NOTE = "pages-notes-add_note"
 @pytest.fixture
 def note_form(dash_client):
     dash_client.open("/explore", "?person=demo-pump")
+    dash_client.draw_the_rest()
     return dash_client
 
 
@@ -37,6 +38,7 @@ def test_a_save_empties_its_form_and_cannot_be_pressed_again_before_the_redraw(n
     assert note_form.find(field="text")[0]["value"] == ""
     assert note_form.find(action=ADD_NOTE, button="")[0]["disabled"]
     note_form.set("refresh", "data", note_form.side_updates["go"]["data"]["refresh"])
+    note_form.draw_the_rest()
     assert not note_form.find(action=ADD_NOTE, button="")[0]["disabled"]
 
 
@@ -44,6 +46,7 @@ def test_an_action_is_about_the_person_on_the_page_even_if_the_url_has_moved_on(
     note_form.find(field="text")[0]["value"] = "typed"
     press(note_form, ADD_NOTE)
     note_form.set("refresh", "data", 1)
+    note_form.draw_the_rest()
     note_form.props("url")["search"] = "?person=demo-pens"
     press(note_form, "pages-notes-remove_note")
     assert notes_of(own_home) == []

@@ -29,7 +29,16 @@ def explore(dash_client):
 def test_the_layout_holds_the_first_screen_and_the_rest_follows(explore):
     assert "in range" in str(explore.props("trace"))
     assert explore.props("pairs")["className"] == "card loading"
-    assert slots(explore.draw_the_rest()) == {"raw", "logs", "quantiles", "memory", "close-up", "pairs", "entry-dialog"}
+    assert slots(explore.draw_the_rest()) == {
+        "entries-and-notes",
+        "raw",
+        "logs",
+        "quantiles",
+        "memory",
+        "close-up",
+        "pairs",
+        "entry-dialog",
+    }
     assert "30 min apart" in str(explore.props("pairs"))
     assert not slots(explore.draw_the_rest())
 
@@ -39,7 +48,7 @@ def test_a_control_redraws_only_the_cards_that_read_it_and_a_period_redraws_all(
     assert change_url(explore, "?person=demo-pump&lag=12") == ({"memory", "close-up", "pairs"}, set())
     first, rest = change_url(explore, "?person=demo-pump&lag=12&period=7")
     assert first == {"who", "toolbar", "notices", "preparing", "trace", "entry-dialog", "patient-dialog"}
-    assert rest == {"raw", "logs", "quantiles", "memory", "close-up", "pairs"}
+    assert rest == {"entries-and-notes", "raw", "logs", "quantiles", "memory", "close-up", "pairs"}
 
 
 def test_another_persons_cards_are_never_drawn_into_this_ones_page(explore):
