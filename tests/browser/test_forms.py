@@ -120,7 +120,7 @@ def test_dates_can_be_typed_and_escape_leaves_the_period_as_it_was(page):
     assert "from" not in address(page)
     first.press("Enter")
     expect(page.locator("#trace .lead")).to_contain_text(before)
-    expect(page.get_by_role("radio", name="All")).not_to_be_checked()
+    expect(page.get_by_role("radio", name="All", exact=True)).not_to_be_checked()
 
 
 def test_another_window_catches_up_when_it_is_looked_at(page, usual_context):
