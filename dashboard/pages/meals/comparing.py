@@ -24,9 +24,14 @@ _TIMING = "timing"
 
 
 def _mealtime_names(view: View) -> dict[str, str]:
-    meals = view.review.meals.all
-    eaten = meals.mealtimes(meal_hours(view))[meals.usable]
-    return {mealtime.value: _(text.MEALTIME_NAMES[mealtime]) for mealtime in Mealtime if mealtime in eaten}
+    hours = meal_hours(view)
+
+    def names() -> dict[str, str]:
+        meals = view.review.meals.all
+        eaten = meals.mealtimes(hours)[meals.usable]
+        return {mealtime.value: _(text.MEALTIME_NAMES[mealtime]) for mealtime in Mealtime if mealtime in eaten}
+
+    return view.shared(("mealtime names", hours), names)
 
 
 def _food_names(view: View) -> dict[str, str]:
