@@ -19,7 +19,7 @@ PAGES = {  # each one's address and height
     "explore": ("/explore?from=2025-03-30&to=2025-04-02", 908),
     "report": ("/report", 1115),
     "people": ("/people", 900),
-    "forecast": ("/forecast?at=2025-04-03T13:15", 1050),
+    "forecast": ("/forecast?at=2025-04-03T13:15", 1095),
     "outliers": ("/outliers", 1120),
     "distraction": ("/distraction", 1130),
 }
