@@ -29,6 +29,9 @@ def test_a_finding_leads_to_its_days_and_a_day_opens_takes_a_tag_and_leads_to_th
 
 def test_the_comparison_period_survives_a_reload_and_shares_its_axes(page):
     visit(page, "/")
+    outer, inner = page.locator("#profile .legendfill .js-fill").all()
+    expect(outer).to_have_css("fill-opacity", "0.25")
+    expect(inner).to_have_css("fill-opacity", "0.5")
     choose(page, "Compare with", "Beside other dates")
     for label, date in (("First date to compare with", "1 Feb 2025"), ("Last date to compare with", "10 Feb 2025")):
         page.get_by_label(label).fill(date)
