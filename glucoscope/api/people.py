@@ -390,7 +390,7 @@ class People(Selection):
         """Everyone's visit report, as `triage` lists them: a zip of HTML files or, with `pdf`, one PDF."""
         size = paper_for(paper, language)
         triage, members = self._triage(as_of, days, latest, archived)
-        chosen = [(members[result.id], result.period) for result in triage.results]
+        chosen = [(members[result.id], result.period, result.patient) for result in triage.results]
         with for_reader(language, carbs_in):
             return reports_as_pdf(chosen, self.runner, size) if pdf else zipped_reports(chosen, self.runner)
 

@@ -121,7 +121,7 @@ def _for_reports(view: View) -> Listed:
     listed = _finished_list(view)
     if len(listed.results) > _MOST_REPORTS:
         raise GlucoscopeError(words.too_many_reports(_MOST_REPORTS))
-    return [(Everyone.of(view).by_id[result.id], result.period) for result in listed.results]
+    return [(Everyone.of(view).by_id[result.id], result.period, result.patient) for result in listed.results]
 
 
 def _fitting(everyone: Everyone, sought: list[str]) -> list[str]:

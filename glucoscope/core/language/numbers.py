@@ -23,8 +23,9 @@ def symbols() -> Symbols:
 
 
 def format_number(value: float, spec: str = "g") -> str:
-    """`spec` is Python's, such as ",.1f" or ".0%"."""
-    return format(value, spec).translate(_replacements(locale_name.get()))
+    """`spec` is Python's, such as ",.1f" or ".0%". With "+", a minus is as wide as the plus."""
+    text = format(value, spec).translate(_replacements(locale_name.get()))
+    return text.replace("-", "−") if spec.startswith("+") else text
 
 
 def format_percent(value: float, spec: str = ".0f") -> str:

@@ -23,7 +23,8 @@ from glucoscope.presentation.reports.pdf import as_pdf, require_pdf
 from glucoscope.presentation.reports.visit import refusal_document, report_document
 from glucoscope.review.review import Review
 
-Listed = Sequence[tuple[Member, Period]]
+Line = tuple[Member, Period, Patient]
+Listed = Sequence[Line]
 
 _UNSAFE_IN_A_NAME = re.compile(r"[^\w ()-]+")
 _LONGEST_NAME = 80
@@ -34,7 +35,7 @@ def zipped_reports(listed: Listed, runner: RunsJobs) -> bytes:
     digits = len(str(len(listed)))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, (member, report) in enumerate(_reports(listed, runner), start=1):
+        for number, ((member, _period, _patient), report) in enumerate(_with_reports(listed, runner), start=1):
             name = f"{number:0{digits}} {_UNSAFE_IN_A_NAME.sub('_', member.name)[:_LONGEST_NAME]}"
             if isinstance(report, GlucoscopeError):
                 archive.writestr(f"{name}.txt", explain(report))
@@ -47,27 +48,20 @@ def reports_as_pdf(listed: Listed, runner: RunsJobs, paper: Paper) -> bytes:
     """One file, in the list's order. Whoever can have no report gets a sheet with the reason."""
     require_pdf()
     documents = (
-        refusal_document(_patient(member), explain(report)) if isinstance(report, GlucoscopeError) else report
-        for member, report in _reports(listed, runner)
+        refusal_document(patient, explain(report)) if isinstance(report, GlucoscopeError) else report
+        for (_member, _period, patient), report in _with_reports(listed, runner)
     )
     return as_pdf(documents, paper)
 
 
-def _reports(listed: Listed, runner: RunsJobs) -> list[tuple[Member, str | GlucoscopeError]]:
+def _with_reports(listed: Listed, runner: RunsJobs) -> list[tuple[Line, str | GlucoscopeError]]:
     # They are not cached, because the patient's details are in no cache key.
     reader = locale_name.get(), carb_unit.get()
-    jobs = [replace(member, cache=Cache()).job(_report, period, *reader) for member, period in listed]
-    return [(member, report) for (member, _period), report in zip(listed, runner.run(jobs, "Reports"), strict=True)]
+    jobs = [replace(member, cache=Cache()).job(_report, period, *reader) for member, period, _patient in listed]
+    return list(zip(listed, runner.run(jobs, "Reports"), strict=True))
 
 
 def _report(person: Person, period: Period, locale: str, carbs_in: CarbUnit) -> str:
     """A worker does not know who is being answered, so it is told."""
     with in_locale(locale), in_carb_unit(carbs_in):
         return report_document(Review(person, period), Look(person.original.source_unit, person.target))
-
-
-def _patient(member: Member) -> Patient:
-    try:
-        return member.load().patient
-    except GlucoscopeError:
-        return Patient(member.name)

@@ -82,6 +82,7 @@ def test_leaving_people_out_gives_the_numbers_of_python_under_their_stages(view,
     panel = across.models(view(**chosen))
     assert [table[1][1] for table in panel.tables] == [f"{ratio:.3f}" for ratio in ratios]
     assert panel.words.index("Never saw") < panel.words.index("Then tuned") < panel.words.index("days alone")
+    assert across.headline(view(**chosen)).title.startswith("Never saw this person: ")
     assert "3 people whom it never saw" in across.headline(view(**chosen)).words
     assert "trained on none" in across.headline(view(**chosen)).words
     assert f"{ratios.iloc[1] - ratios.iloc[0]:+.3f}" in across.difference(view(**chosen)).text.replace("−", "-")

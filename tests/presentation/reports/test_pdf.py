@@ -90,10 +90,12 @@ def test_without_plutoprint_the_refusal_says_what_to_do(monkeypatch):
 def test_each_in_a_list_has_their_own_sheet_and_dates():
     zoe = Member.of(person_of(trace([100] * 600)))
     sam = Member.of(person_of(trace([200] * 600), Patient("Sam", record_number="9")))
-    listed = [(sam, days(0, 1)), (zoe, days(30, 31)), (zoe, days(1, 2))]
-    first, second, third = sheets_of(reports_as_pdf(listed, Runner(cores=1), Paper.A4))
+    listed = [(sam, days(0, 1), sam.load().patient), (Member.without_files("z", "z"), days(0, 1), ZOE)]
+    listed += [(zoe, days(1, 2), ZOE), (zoe, days(30, 31), ZOE)]
+    first, second, third, fourth = sheets_of(reports_as_pdf(listed, Runner(cores=1), Paper.A4))
     assert "Sam · Record no. 9" in first and "200 mg/dL" in first and "18 Mar 2024" in first
-    assert NAMED in second and "no glucose readings" in second
+    assert NAMED in second and "No files" in second
+    assert NAMED in fourth and "no glucose readings" in fourth
     assert NAMED in third and "100 mg/dL" in third and "19 Mar 2024" in third and "Sheet 1 of 1" in third
 
 
@@ -101,5 +103,6 @@ def test_a_list_shows_corrected_details():
     person = replace(person_of(trace([100, 110])), cache=ResultCache("corrected details"))
     for number in ("111", "222"):
         member = Member.of(replace(person, patient=Patient("Sam", record_number=number)))
-        zipped = zipfile.ZipFile(io.BytesIO(zipped_reports([(member, days(0, 1))], Runner(cores=1))))
+        listed = [(member, days(0, 1), member.load().patient)]
+        zipped = zipfile.ZipFile(io.BytesIO(zipped_reports(listed, Runner(cores=1))))
         assert f"Record no. {number}" in zipped.read(zipped.namelist()[0]).decode()

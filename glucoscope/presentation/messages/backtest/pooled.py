@@ -157,7 +157,10 @@ def pooled_finding(best: Mapping[str, Any], model: str, horizon_min: int | None,
     else:
         chance = _("Its ratio is {ratio:.3f}, and resampling people gives {low95:.3f} to {high95:.3f}.", **best)
     left_out = _("People with no scores at this horizon: {people:,}.", people=unscored) if unscored else ""
-    return Finding(at_horizon(horizon_min, ahead, at_next, model=model, gain=gain), paragraph(people, chance, left_out))
+    title = at_horizon(horizon_min, ahead, at_next, model=model, gain=gain)
+    if best.get("stage") == Stage.UNSEEN:  # a tuned model in another table may do better
+        title = _("{stage}: {finding}", stage=stage_name(Stage.UNSEEN), finding=title)
+    return Finding(title, paragraph(people, chance, left_out))
 
 
 def map_finding(model: str, worse: int, people: int, has_links: bool) -> Finding:
