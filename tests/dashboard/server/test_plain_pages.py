@@ -7,7 +7,7 @@ import pytest
 
 from dashboard.pages.export_help import export_addresses
 from dashboard.pages.inbox.sending import link_for
-from dashboard.server import language, plain_pages
+from dashboard.server import language
 from glucoscope.storage.clinic.inbox import Inbox
 from glucoscope.storage.workspace import owners_workspace
 from tests.pseudo_language import in_pseudo_language, unmarked
@@ -21,11 +21,9 @@ def link(clinic, own_home, tmp_path):
     return link_for(Inbox(shelf.workspace).invite(shelf.id_of("Quill"), 7)[1])
 
 
-def test_a_change_of_language_keeps_the_address_without_a_referer(clinic, link, monkeypatch):
-    for module in (language, plain_pages):
-        monkeypatch.setattr(module, "languages", lambda: ("en", "de"))
-    stranger = clinic()
+def test_a_change_of_language_keeps_the_address_without_a_referer(clinic, link):
     for address in (link, f"{link}&sent=2", "/login?next=%2Finbox"):
+        stranger = clinic()
         (query,) = re.findall(r'href="([^"]+)" lang="de" rel="noreferrer">Deutsch', stranger.get(address).text)
         answer = stranger.get(address.partition("?")[0] + html.unescape(query))
         assert answer.location.replace("next=/", "next=%2F") == address
