@@ -90,7 +90,7 @@ def reviewing(page, url):
     times["Zoom"] = timed(page, [ZOOM] * REPEATS, "#trace .lead")
     times["Pan"] = timed(page, [click("[aria-label='Previous period']")] * REPEATS, "#trace .lead")
     times["Period, on Explore"] = timed(page, periods, "#trace .lead")
-    times["The same, until the last card"] = timed(page, periods, "#pairs .lead")
+    times["The same, until the last card"] = timed(page, periods, "#pairs")
     page.locator("#pairs").scroll_into_view_if_needed()
     times["Lag slider"] = timed(page, [go(lag=20 + 30 * step) for step in range(REPEATS)], "#pairs h2")
     return times

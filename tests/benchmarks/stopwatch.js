@@ -1,5 +1,7 @@
 // Times, inside the page, how long something takes to show. Every time ends with a painted frame.
 (() => {
+  const PATIENCE_MS = 10_000;
+
   // A message is the first thing to run after a paint, before any of the page's own timers.
   function frame() {
     const { port1, port2 } = new MessageChannel();
@@ -36,7 +38,8 @@
   async function time(action, condition) {
     const start = performance.now();
     action();
-    return (await until(condition)) - start;
+    const never = new Promise((_done, fail) => setTimeout(fail, PATIENCE_MS, new Error(`Nothing came of ${action}`)));
+    return (await Promise.race([until(condition), never])) - start;
   }
 
   window.stopwatch = {
