@@ -4,6 +4,7 @@ import re
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import firefox
@@ -35,6 +36,8 @@ def settle(page):
 @contextmanager
 def held_answers(page, newest_first=False):
     """The server does its work at once, but the browser hears of none of it until the end."""
+    if firefox.IN_USE:
+        pytest.skip("its driver cannot send a request again with its body")
     held = []
     page.route(CALLBACKS, lambda route: held.append((route, route.fetch())))
     yield held
