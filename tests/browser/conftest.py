@@ -12,6 +12,11 @@ PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 90_000))  # the browser 
 expect.set_options(timeout=PATIENCE_MS)
 
 
+def pytest_runtest_setup(item):
+    if firefox.IN_USE and "double_click" in item.name:
+        pytest.skip("its driver sends a double click as two single ones")
+
+
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:

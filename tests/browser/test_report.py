@@ -1,13 +1,16 @@
-import re
+import io
 
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
+from tests.browser import firefox
 from tests.browser.acting import address, downloaded, settle, visit
 
 
 def pages_printed(page):
     """On A4 and on Letter."""
-    return [len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")]
+    printed = [firefox.pdf(page, paper) if firefox.IN_USE else page.pdf(format=paper) for paper in ("A4", "Letter")]
+    return [len(PdfReader(io.BytesIO(pdf)).pages) for pdf in printed]
 
 
 def sheets(page):
