@@ -13,7 +13,8 @@ from filelock import FileLock
 from glucoscope.folders import DAY_S, idle_s, private, replacing
 from glucoscope.presentation.messages.translation import N_, _
 
-_COOKIE_LASTS_S = 400 * DAY_S  # the most that browsers allow
+LONGEST_COOKIE_S = 400 * DAY_S  # the most that browsers allow
+
 _SINGLE_USE_LASTS_S = 600
 _REFUSAL = N_(
     "This Glucoscope belongs to the person who started it. If that is you, start Glucoscope again, or open the address "
@@ -80,7 +81,7 @@ class TokenGuard:
 
     def _renew(self, response: flask.Response) -> flask.Response:
         if flask.g.get("is_owner") and response.mimetype == "text/html":
-            response.set_cookie(self._cookie, self._pass, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
+            response.set_cookie(self._cookie, self._pass, max_age=LONGEST_COOKIE_S, httponly=True, samesite="Lax")
         return response
 
 

@@ -1,7 +1,6 @@
 """A clinic's server answers only those who are signed in, and only with what their role may use."""
 
 import hashlib
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from dashboard.server import signing_in
 from dashboard.server.access import stored_secret
 from dashboard.server.permissions import Who, require, who_may_call
+from dashboard.server.request_scope import enter_for_request
 from glucoscope.folders import DAY_S
 from glucoscope.presentation.messages.translation import _
 from glucoscope.storage.clinic.acting import acting_as
@@ -54,7 +54,6 @@ class ClinicGuard:
             server.after_request(_ask_for_https_only)
         signing_in.install(server, self.sessions)
         server.before_request(self._check)
-        server.teardown_request(_stop_acting)
 
     def _check(self) -> flask.typing.ResponseReturnValue | None:
         flask.g.in_clinic = True
@@ -64,8 +63,7 @@ class ClinicGuard:
         session = signing_in.current_session()
         if session is None:
             return _ask_to_sign_in()
-        flask.g.acting = ExitStack()
-        flask.g.acting.enter_context(acting_as(session.account.actor))
+        enter_for_request(acting_as(session.account.actor))
         if flask.request.routing_exception:  # Flask says that there is no such address
             return None
         require(who)
@@ -99,11 +97,6 @@ def _ask_to_sign_in() -> flask.typing.ResponseReturnValue:
     if flask.request.endpoint in _PAGES:
         return flask.redirect(signing_in.address_for(flask.request.full_path))
     return flask.Response(_("You are signed out. Sign in again."), 401, mimetype="text/plain")
-
-
-def _stop_acting(_error: BaseException | None) -> None:
-    if acting := flask.g.pop("acting", None):
-        acting.close()
 
 
 def _require_https() -> None:

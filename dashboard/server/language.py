@@ -1,11 +1,11 @@
 """Each request is answered in its browser's language, or in the one chosen there, and in its unit of carbs."""
 
-from contextlib import ExitStack
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import flask
 
-from glucoscope.folders import DAY_S
+from dashboard.server.access import LONGEST_COOKIE_S
+from dashboard.server.request_scope import enter_for_request
 from glucoscope.presentation.messages.amounts import CarbUnit, in_carb_unit
 from glucoscope.presentation.messages.languages import best_locale, in_locale, languages
 
@@ -13,27 +13,20 @@ PARAMETER = "language"
 CARBS_PARAMETER = "carbs-in"
 
 _COOKIES = {PARAMETER: "glucoscope-language", CARBS_PARAMETER: "glucoscope-carbs"}
-_COOKIE_LASTS_S = 400 * DAY_S  # the most that browsers allow
 
 
 def install(server: flask.Flask) -> None:
     """Before every guard, so that a refusal is translated too."""
     server.before_request(_enter_locale)
     server.before_request(_remember_choice)
-    server.teardown_request(_leave_locale)
 
 
 def _enter_locale() -> None:
     request = flask.request
     locale = best_locale(request.accept_languages.values(), request.cookies.get(_COOKIES[PARAMETER], ""))
     carbs = request.cookies.get(_COOKIES[CARBS_PARAMETER], "")
-    flask.g.locale = ExitStack()
-    flask.g.locale.enter_context(in_locale(locale))
-    flask.g.locale.enter_context(in_carb_unit(CarbUnit(carbs) if carbs in list(CarbUnit) else CarbUnit.GRAMS))
-
-
-def _leave_locale(_error: BaseException | None) -> None:
-    flask.g.pop("locale", ExitStack()).close()
+    enter_for_request(in_locale(locale))
+    enter_for_request(in_carb_unit(CarbUnit(carbs) if carbs in list(CarbUnit) else CarbUnit.GRAMS))
 
 
 def _remember_choice() -> flask.typing.ResponseReturnValue | None:
@@ -50,5 +43,5 @@ def _remember_choice() -> flask.typing.ResponseReturnValue | None:
         query = came_from.query
     response = flask.redirect(f"/{request.path.lstrip('/')}{'?' if query else ''}{query}")
     for name, value in chosen.items():
-        response.set_cookie(_COOKIES[name], value, max_age=_COOKIE_LASTS_S, httponly=True, samesite="Lax")
+        response.set_cookie(_COOKIES[name], value, max_age=LONGEST_COOKIE_S, httponly=True, samesite="Lax")
     return response

@@ -1,11 +1,11 @@
 """Logging whom each request has read, before its answer leaves. It knows no page, and so misses none."""
 
 import mimetypes
-from contextlib import ExitStack
 
 import flask
 
 from dashboard.server.guards import message_for
+from dashboard.server.request_scope import enter_for_request
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.storage.clinic.access_log import AccessLog, Action, Event
 from glucoscope.storage.clinic.reading import PeopleRead, collecting_reads
@@ -14,8 +14,7 @@ from glucoscope.storage.clinic.reading import PeopleRead, collecting_reads
 def install(server: flask.Flask, log: AccessLog) -> None:
     @server.before_request
     def start_collecting() -> None:
-        flask.g.collecting = ExitStack()
-        flask.g.people_read = flask.g.collecting.enter_context(collecting_reads())
+        flask.g.people_read = enter_for_request(collecting_reads())
 
     @server.after_request
     def write_log(response: flask.Response) -> flask.Response:
@@ -24,10 +23,6 @@ def install(server: flask.Flask, log: AccessLog) -> None:
         except GlucoscopeError as error:  # what cannot be logged is not shown
             return flask.Response(message_for(error), 503, mimetype="text/plain")
         return response
-
-    @server.teardown_request
-    def stop_collecting(_error: BaseException | None) -> None:
-        flask.g.pop("collecting", ExitStack()).close()
 
 
 def _events(read: PeopleRead, response: flask.Response) -> list[Event]:
