@@ -11,6 +11,8 @@ from tests.storage.shelving import AMBIGUOUS_DATES, everything_in, utc_entries
 from tests.storage.sites.stand_in import NOW_S, TOKEN, StandIn, profile, reading, serving
 
 DROP = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'Secretname.csv')); return data }"
+# Mantine tells Dash of typing a moment later, and a scripted reload can be quicker than that.
+IS_PERSISTED = "text => Object.values(sessionStorage).some((value) => value.includes(text))"
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +37,7 @@ def test_a_dropped_file_gets_a_receipt_and_can_be_joined_renamed_exported_and_de
 
     owner = page.locator("#add-to")
     owner.fill("Secretname")
+    page.wait_for_function(IS_PERSISTED, arg="Secretname")
     visit(page, page.url)
     expect(owner).to_have_value("Secretname")
     add_files(page, later=table_text([100, 110], start=900), broken="")
