@@ -11,7 +11,7 @@ from tests.browser import firefox
 
 BUSY = (
     "[data-dash-is-loading], .card.loading, .job [role=progressbar], .plot:not(:has(.main-svg)), .dash-graph--pending, "
-    "body:not(:has(.cards)), body.uploading"
+    "body:not(:has(.cards)), body.uploading, ._dash-loading-callback"
 )
 SLOWEST_PAGE_MS = 120_000
 HOVER_MS = 200

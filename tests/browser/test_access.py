@@ -48,7 +48,8 @@ def test_the_keyboard_reaches_a_day_from_the_episode_list(page):
     expect(page.get_by_text("Skip to the content")).to_be_focused()
     expect(page.locator("#episodes .ag-cell").first).to_be_attached()
     page.locator("#episodes input:checked").focus()
-    for key in ("Tab", "ArrowDown", "Enter"):
+    for key, reached in (("Tab", ".ag-header-cell"), ("ArrowDown", ".ag-cell")):
         page.keyboard.press(key)
-        page.wait_for_timeout(200)
+        expect(page.locator(f"#episodes {reached}").first).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.locator("#one-day h2")).to_have_text("Wednesday, 2 April 2025")

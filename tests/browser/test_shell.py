@@ -16,6 +16,7 @@ HOUR = pd.Timedelta(hours=1)
 def test_the_person_unit_and_period_live_in_the_address(page):
     visit(page, "/explore")
     choose_person(page, "15-minute")
+    expect(page.locator("#who h1")).to_contain_text("15-minute")
     segment(page, "Unit", "mmol/L")
     segment(page, "Period", "7 d")
     expect(page.locator("#trace .lead")).to_contain_text("30 Mar – 5 Apr 2025")
