@@ -6,7 +6,7 @@ It holds account names, ids and codes, and nothing about a patient. Rows are onl
 import getpass
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from enum import StrEnum
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.language.message import Message
 from glucoscope.storage.clinic.acting import current_actor
+from glucoscope.storage.clinic.database import Database
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,27 +24,22 @@ if TYPE_CHECKING:
 VISIT = timedelta(minutes=30)
 LOCAL_USER = "local:"  # before the login name of whoever runs a command on the server
 
-_WAIT_S = 30
-_PRIVATE_FILE = 0o600
 _NO_LIMIT = -1
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'The access log is append-only.'); END"
-_SCHEMA = f"""
-    BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS log (
+_TABLES = (
+    """CREATE TABLE IF NOT EXISTS log (
         id INTEGER PRIMARY KEY,
         time TEXT NOT NULL,  -- ISO 8601, in UTC
         user TEXT NOT NULL,
         action TEXT NOT NULL,
         person TEXT NOT NULL,
         detail TEXT NOT NULL
-    );
-    CREATE INDEX IF NOT EXISTS log_by_person ON log (person, user, action, time);
-    CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON log {_REFUSE};
-    CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON log {_REFUSE};
-    CREATE TRIGGER IF NOT EXISTS no_replace BEFORE INSERT ON log WHEN NEW.id IN (SELECT id FROM log) {_REFUSE};
-    PRAGMA user_version = 1;
-    COMMIT;
-"""
+    )""",
+    "CREATE INDEX IF NOT EXISTS log_by_person ON log (person, user, action, time)",
+    f"CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON log {_REFUSE}",
+    f"CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON log {_REFUSE}",
+    f"CREATE TRIGGER IF NOT EXISTS no_replace BEFORE INSERT ON log WHEN NEW.id IN (SELECT id FROM log) {_REFUSE}",
+)
 
 
 class Action(StrEnum):
@@ -142,10 +138,10 @@ class AccessLog:
         if not events or not self.is_kept:
             return
         user = _current_user() if user is None else user
-        with self._connected() as log, log:
+        with self._database() as database, database.reading() as log:
             if all(_is_repeat(log, user, event) for event in events):  # most requests need not wait for the lock
                 return
-            log.execute("BEGIN IMMEDIATE")
+        with self._database() as database, database.changing() as log:
             time = _as_text(now())
             rows = [(time, user, *event) for event in events if not _is_repeat(log, user, event)]
             log.executemany("INSERT INTO log (time, user, action, person, detail) VALUES (?, ?, ?, ?, ?)", rows)
@@ -179,20 +175,14 @@ class AccessLog:
         return [each for (each,) in self._select(query, person_id)] or [person_id]
 
     def _select(self, query: str, *values: object) -> list[sqlite3.Row]:
-        if not self.path.exists():
-            return []
-        with self._connected() as log:
+        with self._database() as database, database.reading() as log:
             return log.execute(query, values).fetchall()
 
     @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
+    def _database(self) -> Iterator[Database]:
+        """Its faults become a refusal."""
         try:
-            if not self.path.exists():
-                self.path.touch(_PRIVATE_FILE)
-            with closing(sqlite3.connect(self.path, timeout=_WAIT_S)) as log:
-                if not log.execute("PRAGMA user_version").fetchone()[0]:
-                    log.executescript(_SCHEMA)
-                yield log
+            yield Database(self.path, _TABLES)
         except (sqlite3.Error, OSError) as error:
             message = Message("The access log cannot be used ({cause}). Tell your administrator.", cause=str(error))
             raise GlucoscopeError(message) from None
