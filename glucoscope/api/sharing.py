@@ -15,8 +15,6 @@ from glucoscope.folders import erase, replacing
 from glucoscope.presentation.reports.shared_set import dictionary, removals
 from glucoscope.readers.export import to_csv
 from glucoscope.readers.tables.archives import DICTIONARY_NAME, REMOVED_NAME
-from glucoscope.storage.clinic.access_log import AccessLog, Action, Event
-from glucoscope.storage.workspace import LIBRARY
 
 _KEY_COLUMNS = ["person", "id", "shift_days"]
 
@@ -25,8 +23,6 @@ def share(people: Selection, folder: Path, key_path: Path) -> pd.DataFrame:
     """Gives the key. If anything fails, nothing is left behind."""
     check_places(folder, key_path)
     everyone = people.people
-    stored_ids = [entry.id for entry in people.entries if entry.origin == LIBRARY and not entry.is_study]
-    AccessLog(people.workspace.folder).add_all(Event(Action.EXPORT, one, "share") for one in stored_ids)
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
