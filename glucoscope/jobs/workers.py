@@ -22,7 +22,7 @@ Answer = TypeVar("Answer")
 
 _IDLE_S = 300  # after which a process ends, to be started again on demand
 _WATCH_S = 0.5
-_NICENESS = 19
+_NICENESS = 10  # requests go first; at 19, any busy program would bring a fit to a standstill
 # Without PYTHONSAFEPATH, a new process would import from the current folder first.
 _ENVIRONMENT = ONE_THREAD_A_FIT | ONE_ALLOCATOR | {"PYTHONSAFEPATH": "1"}
 
