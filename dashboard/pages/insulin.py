@@ -31,11 +31,13 @@ _LATEST_STRETCHES = 8
 
 def _lacks(view: View, *kinds: Kind) -> bool:
     """One card says all that the files do not hold, so the cards that would be empty for it stay away."""
-    return any(kind in view.review.insulin.not_recorded for kind in kinds)
+    insulin = view.review.insulin
+    return insulin.has_none_in_period or any(kind in insulin.not_recorded for kind in kinds)
 
 
 def _has_no_pump(view: View) -> bool:
-    return not view.review.insulin.has_pump
+    insulin = view.review.insulin
+    return not insulin.has_pump or insulin.has_none_in_period
 
 
 @card(

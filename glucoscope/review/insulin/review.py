@@ -38,7 +38,7 @@ class InsulinReview(Scope):
         daily = self.daily
         if daily.by_date.empty:
             raise Unavailable(Reason.NO_WHOLE_DAY)
-        if not daily.parts and not daily.incomplete_days:
+        if self.has_none_in_period:
             raise Unavailable(Reason.NO_INSULIN, period=self.period)
         return daily
 
@@ -76,6 +76,12 @@ class InsulinReview(Scope):
     def is_recorded(self) -> bool:
         """Anywhere in the record. If not, the person may take none, and only the Insulin page speaks of it."""
         return self.has_pump or len(self.record.events(*DOSE_KINDS, *DAY_TOTAL_KINDS, *SETTING_KINDS)) > 0
+
+    @property
+    def has_none_in_period(self) -> bool:
+        """The period has whole days, and no insulin is recorded on any."""
+        daily = self.daily
+        return not (daily.by_date.empty or daily.parts or daily.incomplete_days)
 
     @property
     def has_pump(self) -> bool:

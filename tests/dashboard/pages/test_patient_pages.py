@@ -224,6 +224,12 @@ def test_the_insulin_page_serves_pens_and_says_what_is_missing():
     }
 
 
+def test_a_period_with_no_insulin_says_so_once():
+    view = view_of(PUMP, from_="2020-01-01", to="2020-01-09")
+    assert insulin.doses(view).text == "No insulin is recorded for 1 Jan – 8 Jan 2020."
+    assert [insulin.basal(view), insulin.suspensions(view), insulin.timing(view), insulin.sites(view)] == [HIDDEN] * 4
+
+
 def test_a_change_of_settings_links_to_its_comparison():
     link = {"changed": "2024-03-28_360_720", "path": "/trends", "scroll": "change"}
     assert links(insulin.settings(view_of(PUMP)).body) == [link]
