@@ -8,7 +8,7 @@ from dashboard.components.controls import Choice
 from dashboard.components.downloads import Table, download, view_settings
 from dashboard.components.forms import Done, Fields, Form, action, action_button
 from dashboard.components.view import PERSON, View, parse_time
-from dashboard.components.widgets import Changes, small_print
+from dashboard.components.widgets import small_print
 from dashboard.pages.people.cohort import key_for, keyed
 from glucoscope.core.errors import GlucoscopeError, Unavailable
 from glucoscope.core.period import DAY
@@ -44,11 +44,6 @@ TAG = Choice(
     "night-tag", N_("Nights after which tag"), _tag_labels, _most_telling_tag, dropdown=True, cleared_by=(PERSON,)
 )
 NIGHTS = Choice("nights-of", N_("Which nights"), {"so-far": N_("All so far"), _THIS_PERIOD: N_("This period")})
-
-
-def link_to(tag: str) -> Changes:
-    """From another page to the comparison behind a finding."""
-    return {"path": "/trends", TAG.name: key_for(tag), NIGHTS.name: None, "scroll": _CARD}
 
 
 def _tag(view: View) -> str:

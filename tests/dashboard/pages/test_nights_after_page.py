@@ -6,6 +6,7 @@ from dashboard.components.forms import Fields
 from dashboard.components.view import View
 from dashboard.components.widgets import walk
 from dashboard.pages import nights_after as page
+from dashboard.pages.people.cohort import key_for
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.kinds import Kind
 from glucoscope.core.period import Period
@@ -15,7 +16,7 @@ from tests.review.glucose.test_nights_after import marks, runner
 from tests.review.making import view_of
 
 PERSON = "demo-pump"
-ILL = {page.TAG.name: page.link_to("ill")[page.TAG.name]}
+ILL = {page.TAG.name: key_for("ill")}
 
 
 @pytest.fixture
@@ -53,9 +54,11 @@ def test_the_card_answers_from_all_nights_so_far_or_from_the_period():
 
 def test_the_address_holds_no_tag_and_the_most_telling_comes_first():
     notes = marks("a secret", range(30, 60))
-    assert "secret" not in str(page.link_to("a secret"))
+    options = page.TAG.options(view_of(runner().record, notes))
+    key = next(key for key, tag in options.items() if tag == "a secret")
+    assert "secret" not in key
     assert "after “sport”" in page.nights_after(view_of(runner().record, notes)).title
-    linked = view_of(runner().record, notes, night_tag=page.link_to("a secret")[page.TAG.name])
+    linked = view_of(runner().record, notes, night_tag=key)
     assert "of 30 after “a secret”" in page.nights_after(linked).title
 
 
