@@ -13,9 +13,11 @@ from glucoscope.presentation.messages.translation import _
 MOST_ROWS = 500  # in one grid; a download has them all
 
 _NO_TABBING = {"function": "false"}  # Tab leaves the grid, and the arrow keys move inside it
+_ROW_PX = 34
+_HEADER_PX = 38
 _OPTIONS = {
-    "rowHeight": 34,
-    "headerHeight": 38,
+    "rowHeight": _ROW_PX,
+    "headerHeight": _HEADER_PX,
     "animateRows": False,
     "tabToNextCell": _NO_TABBING,
     "tabToNextHeader": _NO_TABBING,
@@ -70,7 +72,7 @@ class Grid:
 
     columns: Sequence[Column]
     rows: Sequence[Mapping[str, Any]]
-    height: int = 330
+    height: int = 330  # at most: a few rows take only what they need
     chosen: str = ""  # the id of a row to mark and scroll to
 
     @property
@@ -86,6 +88,8 @@ class Grid:
             for row in self.rows
         ]
         chosen = next((row["key"] for row in rows if row["isChosen"]), None)
+        is_short = _HEADER_PX + _ROW_PX * len(rows) < self.height
+        options = {"localeText": _own_words(), "domLayout": "autoHeight" if is_short else "normal"}
         return dag.AgGrid(
             id={"grid": name},
             className="grid",
@@ -94,9 +98,9 @@ class Grid:
             getRowId="params.data.key",
             rowClassRules={"chosen": "params.data.isChosen", "leads": "params.data.go"},
             defaultColDef=_COLUMN_DEFAULTS,
-            dashGridOptions=_OPTIONS | {"localeText": _own_words()},
+            dashGridOptions=_OPTIONS | options,
             scrollTo={"rowId": chosen, "rowPosition": "middle"} if chosen else None,
-            style={"height": self.height},
+            style={"height": None if is_short else self.height},
         )
 
 

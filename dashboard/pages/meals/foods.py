@@ -57,7 +57,7 @@ def ranking(view: View) -> Panel:
         answer.title,
         answer.text,
         body=small_print(cut_short) if len(rows) < len(foods) else None,
-        grid=Grid(columns, rows, min(_TALLEST_PX, 58 + 34 * len(rows))),
+        grid=Grid(columns, rows, _TALLEST_PX),
         controls=NAMING.widget(view),
     )
 

@@ -38,7 +38,7 @@ def meal_list(view: View) -> Panel:
     return Panel(
         text.list_title(meals),
         lead,
-        grid=Grid(_columns(meals), rows, min(_TALLEST_PX, 58 + 34 * len(rows))),
+        grid=Grid(_columns(meals), rows, _TALLEST_PX),
         controls=pager,
         method=text.list_method(meals.has_doses),
     )

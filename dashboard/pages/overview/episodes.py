@@ -85,11 +85,10 @@ def episode_list(view: View) -> Panel:
     for name, (title, width) in _LEAD_UP_COLUMNS.items():
         if any(cells[f"{name}_text"] != NOTHING for cells in rows):
             columns.append(Column(name, _(title), f"{name}_text", number=True, width=width))
-    height = min(330, 58 + 34 * len(rows))
     return Panel(
         text.list_title(episodes),
         text.list_note(episodes, len(rows), notation),
-        grid=Grid(columns, rows, height),
+        grid=Grid(columns, rows),
         method=text.method(view.review),
     )
 
