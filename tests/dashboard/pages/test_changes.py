@@ -44,6 +44,12 @@ def test_the_latest_change_is_judged_in_its_hours_with_lows_first():
     assert medians["18 Mar – 31 Mar 2024"] < 4.5 < medians["2 Apr – 15 Apr 2024"]
 
 
+def test_one_point_is_singular():
+    glucose = np.full((28, 288), 150.0)
+    glucose[14:, :3] = 200
+    assert "−1 point " in comparing.before_and_after(view_of(trace(glucose.ravel()))).words
+
+
 def test_with_no_change_it_is_the_period_before_or_other_dates():
     assert "with 19 Mar – 1 Apr 2024" in comparing.before_and_after(view_of(LOWS_STOPPED)).text
     view = view_of(LOWS_STOPPED, (SNACK,), beside="dates", beside_from="2024-03-18", beside_to="2024-04-05")

@@ -14,7 +14,7 @@ from glucoscope.presentation.messages.review.notation import (
     precise_percent,
     signed,
 )
-from glucoscope.presentation.messages.translation import N_, _
+from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.review.changes.before_after import CIRCUMSTANCES, OUTCOMES, BeforeAfter, Measure
 from glucoscope.review.changes.effects import FEWEST_DAYS, Effect, Verdict
 from glucoscope.review.glucose.ranges import rounded_share
@@ -72,14 +72,7 @@ class EffectLine:
     interval: str
     verdict: str
     is_clear: bool
-    is_share: bool
-
-    @property
-    def difference_with_unit(self) -> str:
-        if self.difference and self.is_share:
-            # Translators: percentage points.
-            return _("{difference} points", difference=self.difference)
-        return self.difference and f"{self.difference} {self.unit}".strip()
+    difference_with_unit: str
 
 
 def effect_lines(compared: BeforeAfter, measures: tuple[Measure, ...], notation: Notation) -> list[EffectLine]:
@@ -188,23 +181,32 @@ def _line(compared: BeforeAfter, measure: Measure, effect: Effect, notation: Not
         value = converted(value)
         return signed(value, decimals + (round(value, decimals) == 0)).replace("±", "")
 
-    difference = interval = ""
+    unit = notation.unit.value if is_glucose else carb_unit_name() if is_carbs else ""
+    difference = difference_with_unit = interval = ""
     if not math.isnan(effect.difference):
         change = round(rounded(effect.after) - rounded(effect.before), 1)
         difference = signed(change, decimals if change == int(change) else 1)
+        difference_with_unit = _points(difference, change) if measure in _SHARES else f"{difference} {unit}".strip()
     if effect.verdict is not Verdict.TOO_FEW:
         interval = _("{low} to {high}", low=limit(effect.low95), high=limit(effect.high95))
     return EffectLine(
         label=_((_LABELS if compared.has_sensor else _FINGERSTICK_LABELS)[measure]),
-        unit=notation.unit.value if is_glucose else carb_unit_name() if is_carbs else "",
+        unit=unit,
         before=shown(effect.before),
         after=shown(effect.after),
         difference=difference,
         interval=interval,
         verdict=_("Not tested") if compared.overlaps else _(_VERDICTS[effect.verdict]),
         is_clear=effect.beyond_chance,
-        is_share=measure in _SHARES,
+        difference_with_unit=difference_with_unit,
     )
+
+
+def _points(difference: str, change: float) -> str:
+    # gettext counts in whole numbers, and a fraction takes the plural.
+    count = abs(int(change)) if change == int(change) else 2
+    # Translators: percentage points.
+    return ngettext("{difference} point", "{difference} points", count, difference=difference)
 
 
 def with_unit(label: str, unit: str) -> str:
