@@ -62,10 +62,11 @@ def listing(view: View) -> Panel:
     flags = inspection.latest_flags(reasons, MOST_ROWS)
     if not flags:
         return Panel(_("No flags in this period"), empty=True)
+    evidence = _WRAPPING | {"hide": view.narrow}  # a phone shows it under the chosen point
     columns = [
-        Column("time", _("Time"), shown="when", width=150),
-        Column("kind", _("Flag"), width=150),
-        Column("evidence", _("What looks odd"), width=280, more=_WRAPPING),
+        Column("time", _("Time"), shown="when", width=155),
+        Column("kind", _("Flag"), width=180),
+        Column("evidence", _("What looks odd"), width=250, more=evidence),
         Column("excluded", _("Excluded"), more={"flex": 0, "width": 112}),
     ]
     ids = point_ids(view.person.original, [flag.row for flag in flags])

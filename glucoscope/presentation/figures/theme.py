@@ -4,6 +4,7 @@ The colours work on light and dark; the stylesheet colours the grid lines, and t
 """
 
 import html
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -262,6 +263,11 @@ def plain(text: object, longest: int = 60) -> str:
     if len(words) > longest:
         words = words[: longest - 1] + "…"
     return html.escape(words, quote=False).replace("%{", "%&#123;")
+
+
+def wrapped(label: str, width: int) -> str:
+    """Plotly breaks no line by itself."""
+    return "<br>".join(textwrap.wrap(label, width, break_long_words=False))
 
 
 def _trace(kind: str, x: Any, y: Any, name: str, style: dict[str, Any]) -> Trace:

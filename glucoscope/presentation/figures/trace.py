@@ -27,6 +27,7 @@ from glucoscope.presentation.figures.theme import (
     plain,
     ribbon,
     strokes,
+    wrapped,
 )
 from glucoscope.presentation.messages.amounts import insulin_rate
 from glucoscope.presentation.messages.review.entries import entry_line
@@ -47,6 +48,7 @@ _LANE_PX = 34
 _TWO_ROW_LANE_PX = 44
 _BASAL_PX = 64
 _CHARACTER_PX = 7
+_NARROW_LEGEND_CHARACTERS = 14
 _THICK_LINE_DAYS = 3
 _FEW_POINTS = 150
 _MOST_LONE_READINGS = 100
@@ -307,3 +309,5 @@ def _place_legend(layout: dict[str, Any], traces: list[Trace], is_tall: bool, lo
     elif look.narrow:
         layout["legend"] = {"font": {"size": 10}, "entrywidthmode": "fraction", "entrywidth": 0.5, "maxheight": 0.5}
         layout["height"] += 10 * entries
+        for trace in traces:
+            trace["name"] = wrapped(trace["name"], _NARROW_LEGEND_CHARACTERS)

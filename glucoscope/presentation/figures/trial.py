@@ -22,12 +22,14 @@ from glucoscope.presentation.figures.theme import (
     plain,
     ribbon,
     upright,
+    wrapped,
 )
 from glucoscope.presentation.messages.cohort.endpoints import share_label
 from glucoscope.presentation.messages.cohort.trial import difference, hours_of
 from glucoscope.presentation.messages.translation import _
 
 _LONGEST_NAME = 24
+_NARROW_LABEL_CHARACTERS = 20
 _ROW_PX = 38
 _ARM_PX = 14
 _AXES_PX = 90
@@ -65,6 +67,8 @@ def forest_plot(table: pd.DataFrame, arms: Sequence[str], look: Look) -> Figure:
         )
         traces.append(marks | {"error_x": intervals, "text": [difference(row, look.unit) for row in rows.itertuples()]})
     names = [share_label(endpoint, look.unit) for endpoint in endpoints]
+    if look.narrow:
+        names = [wrapped(name, _NARROW_LABEL_CHARACTERS) for name in names]
     # Translators: a short axis title. They are percentage points, compared with the trial's reference arm.
     against = _("Points against {arm}", arm=plain(reference, _LONGEST_NAME))
     return figure(
