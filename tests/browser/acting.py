@@ -62,6 +62,12 @@ def visit(page, path):
     settle(page)
 
 
+def reload(page):
+    settle(page)  # or Dash would log the callbacks that the reload cuts off
+    page.reload()
+    settle(page)
+
+
 def address(page):
     return dict(parse_qsl(urlsplit(page.url).query))
 

@@ -1,7 +1,9 @@
 """Meals and exercise are entered on the trace. Each test takes a day of its own, and leaves it as it was."""
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser import firefox
 from tests.browser.acting import HOVER_MS, address, drag, segment, settle, visit
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -69,6 +71,7 @@ def test_a_drag_and_a_double_click_on_the_curve_open_nothing(page):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
+@pytest.mark.skipif(firefox.IN_USE, reason="its driver's tap sends no event")
 def test_a_tap_opens_the_form_on_explore_and_in_a_day(new_page, server):
     page = new_page(server.url, **PHONE)
     explore(page, 22)

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.acting import address, click_plot, downloaded, drag, plotted, segment, settle, visit
+from tests.browser.acting import address, click_plot, downloaded, drag, plotted, reload, segment, settle, visit
 
 
 def readings_in(page, card, part=".lead"):
@@ -33,8 +33,7 @@ def test_the_series_and_the_lag_survive_a_reload_and_lead_to_the_trace(page):
     segment(page, "What to compare", "Logarithms")
     page.get_by_role("slider").press("ArrowRight")
     expect(page).to_have_url(re.compile("lag=7"))
-    page.reload()
-    settle(page)
+    reload(page)
     page.locator("#pairs").scroll_into_view_if_needed()
     expect(page.locator("#pairs h2")).to_contain_text("35 min apart")
     settle(page)

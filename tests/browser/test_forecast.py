@@ -13,6 +13,7 @@ from tests.browser.acting import (
     downloaded,
     drag,
     held_answers,
+    reload,
     segment,
     settle,
     until_held,
@@ -61,8 +62,7 @@ def test_moments_are_linked_and_every_control_outlives_a_reload(new_page, url):
         assert address(page)["at"][11:16] in title.inner_text()
 
     before = title.inner_text()
-    page.reload()
-    settle(page)
+    reload(page)
     expect(title).to_have_text(before)
     expect(page.get_by_label("Model to look at").first).to_have_value("Nightscout AR(2)")
     scores = pd.read_csv(io.BytesIO(downloaded(page, "[data-download=scores]"))).query("horizon_min == 60")
@@ -101,7 +101,7 @@ def test_models_compares_the_chosen_people_who_are_in_the_address_by_id(new_page
     settle(page)
     assert len(address(page)["compared-people"].split(",")) == 2
     assert "anna" not in page.url
-    page.reload()
+    reload(page)
     expect(page.locator("#map tbody tr")).to_have_count(2)
     assert sorted(page.locator("#map td:first-child").all_inner_texts()) == ["anna", "cleo"]
     page.get_by_role("button", name="cleo, Nightscout AR(2)").click()
@@ -113,7 +113,7 @@ def cancel_and_resume(page, card):
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator(".job")).to_contain_text("Stopped, with")
     expect(page.locator(f"#{card} h2")).to_contain_text("Stopped")
-    page.reload()
+    reload(page)
     expect(page.locator(f"#{card} h2")).to_contain_text("Stopped")
     expect(page.locator(".cards")).not_to_contain_text(re.compile("Fitting|as soon as|So far"))
     page.get_by_role("button", name="Run the rest").click()

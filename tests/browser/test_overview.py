@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acting import choose, click_plot, plotted, segment, settle, visit
+from tests.browser.acting import choose, click_plot, plotted, reload, segment, settle, visit
 
 
 def test_a_finding_leads_to_its_days_and_a_day_opens_takes_a_tag_and_leads_to_the_trace(page):
@@ -38,7 +38,7 @@ def test_the_comparison_period_survives_a_reload_and_shares_its_axes(page):
         page.get_by_label(label).press("Enter")
         settle(page)
     expect(page.locator("#profile .legendtext")).to_have_count(2)
-    page.reload()
+    reload(page)
     expect(page.locator("#profile .legendtext").first).to_contain_text("1 Feb – 10 Feb 2025")
     expect(page.locator("#profile .verdicts")).to_contain_text("Lows a week")
     assert "yaxis2" not in plotted(page, "profile")["layout"]

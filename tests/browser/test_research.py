@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.acting import address, click_plot, segment, settle, visit
+from tests.browser.acting import address, click_plot, reload, segment, settle, visit
 
 
 def test_the_rule_and_the_participant_survive_a_reload(page):
@@ -14,6 +14,6 @@ def test_the_rule_and_the_participant_survive_a_reload(page):
     settle(page)
     click_plot(page, "#against .scatterlayer .point >> nth=2")
     expect(page).to_have_url(re.compile("participant="))
-    page.reload()
+    reload(page)
     expect(page.locator("#rule .lead")).to_contain_text("2.25 × SD of own test")
     expect(page.locator("#tests h2")).to_contain_text(f"P{int(address(page)['participant']):02}")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import firefox
-from tests.browser.acting import address, choose_person, drag, place, segment, settle, visit
+from tests.browser.acting import address, choose_person, drag, place, reload, segment, settle, visit
 from tests.servers import TOKEN, local_server
 
 HOUR = pd.Timedelta(hours=1)
@@ -21,7 +21,7 @@ def test_the_person_unit_and_period_live_in_the_address(page):
     segment(page, "Period", "7 d")
     expect(page.locator("#trace .lead")).to_contain_text("30 Mar – 5 Apr 2025")
     assert address(page) == {"person": "demo-15-minute", "unit": "mmol", "period": "7"}
-    page.reload()
+    reload(page)
     expect(page.locator("#trace h2")).to_contain_text("mmol/L")
     page.get_by_label("Previous period").click()
     expect(page.locator("#trace .lead")).to_contain_text("23 Mar – 29 Mar 2025")
@@ -42,8 +42,7 @@ def test_a_double_click_returns_to_the_dates_before_the_zoom(page):
     settle(page)
     drag(page, "trace", 0.4, 0.6)
     expect(page).to_have_url(re.compile("from=2025-03-11"))
-    page.reload()
-    settle(page)
+    reload(page)
     page.locator("#trace .nsewdrag").first.dblclick(force=True)
     expect(page.locator("#trace .lead")).to_contain_text("10 Mar – 12 Mar 2025")
 
