@@ -1,6 +1,5 @@
 """A model is asked again at sampled origins, with all that follows cut away. An honest one says the same."""
 
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -26,14 +25,14 @@ _NOISE_FACTOR = 6  # times that quantile, which is over six standard deviations 
 def checked_forecast(fitted: Fitted, split: Split) -> Forecast:
     """The forecast for the split's task, or a refusal that names an origin at which it depends on what came later."""
     unasked = _copy(fitted)
-    # State that copies share, such as a class's, would keep the first record seen. So that one is a cut one.
-    with suppress(Unavailable):  # it is asked this again below, after the faults of the whole task have had their say
-        _ask(unasked, task_up_to(split.task, split.warm_up))
+    # State that copies share, such as a class's or a module's, could keep later rows. So these come before it saw any.
+    before = {place: _ask_last(unasked, task_up_to(split.task, place)) for place in _places_in_advance(split)}
     forecast = fitted.predict(split.task)
     forecast.require_numbers(split.task)
     check = _Check(unasked, _statements(forecast))
-    for place in _sampled_places(split, forecast.mgdl):
-        check.require_same(task_up_to(split.task, place))
+    # The latest come first, since noise is measured best on a long task.
+    for place in sorted({*before, *_best_places(split, forecast.mgdl)}, reverse=True):
+        check.require_same(task_up_to(split.task, place), before.get(place))
     return forecast
 
 
@@ -43,17 +42,22 @@ class _Check:
     said: Array  # with the whole record in reach
     noise: Array | float = 0  # how far a random model's answers differ by themselves, once that has been measured
 
-    def require_same(self, cut: Task) -> None:
-        """At the cut task's last origin."""
+    def require_same(self, cut: Task, before: Array | None) -> None:
+        """At the cut task's last origin. `before` is its answer for that origin alone, from before the whole run."""
         said = self.said[len(cut.origins) - 1]
         # That origin alone is quickest. A model that carries state from one origin to the next needs them all.
-        with suppress(Unavailable):
-            if self._agree(said, _ask(self.unasked, cut.take(slice(-1, None)))[-1]):
-                return
+        alone = _ask_last(self.unasked, cut) if before is None else before
+        if self._agree(said, alone):
+            return
         again = _ask(self.unasked, cut)
-        if not self._agree(said, again[-1]):
-            self.noise = self._noise_in(cut, again)
-        if not self._agree(said, again[-1]):
+        self._require_agreement(said, again[-1], cut, again)
+        if before is not None:
+            self._require_agreement(before, _ask_last(self.unasked, cut), cut, again)
+
+    def _require_agreement(self, one: Array, other: Array, cut: Task, answer: Array) -> None:
+        if not self._agree(one, other):
+            self.noise = self._noise_in(cut, answer)
+        if not self._agree(one, other):
             raise Unavailable(Reason.LOOKS_AHEAD, origin=pd.Timestamp(cut.time[-1]))
 
     def _agree(self, said: Array, again: Array) -> bool:
@@ -77,6 +81,14 @@ def _ask(unasked: Fitted, cut: Task) -> Array:
     return _statements(forecast)
 
 
+def _ask_last(unasked: Fitted, cut: Task) -> Array:
+    """For the last origin alone. NaN if it fails, which is no fault yet: it may need the others."""
+    try:
+        return _ask(unasked, cut.take(slice(-1, None)))[-1]
+    except Unavailable:
+        return np.array(np.nan)
+
+
 def _copy(fitted: Fitted) -> Fitted:
     try:
         return deepcopy(fitted)
@@ -94,7 +106,14 @@ def _statements(forecast: Forecast) -> Array:
     return np.stack([forecast.mgdl, *edges, 100 * p_low, 100 * log_scale], axis=1)
 
 
-def _sampled_places(split: Split, mgdl: Array) -> list[int]:
+def _places_in_advance(split: Split) -> list[int]:
+    """Among the task's origins, the earliest first: the first that is tested, and a random one in each stretch."""
+    random = np.random.default_rng(0)
+    places = {0, *(random.choice(stretch) for stretch in _stretches(split))}
+    return [split.warm_up + int(place) for place in sorted(places)]
+
+
+def _best_places(split: Split, mgdl: Array) -> list[int]:
     """Among the task's origins. A model that looks ahead only now and then does so where it does best."""
     errors = (mgdl[split.warm_up :] - split.outcomes) ** 2
     is_scored = np.isfinite(errors)
@@ -104,9 +123,10 @@ def _sampled_places(split: Split, mgdl: Array) -> list[int]:
     usual = changes.mean(axis=0) + TOLERANCE
     gain = ((changes - errors) / usual).sum(axis=1)
     exactness = (changes / usual).sum(axis=1) / (errors / usual + TOLERANCE).sum(axis=1)
-    random = np.random.default_rng(0)
-    places = {0}
-    for stretch in np.array_split(np.arange(len(gain)), min(STRETCHES, len(gain))):
-        places |= {random.choice(stretch), stretch[gain[stretch].argmax()], stretch[exactness[stretch].argmax()]}
-    # The latest come first, since noise is measured best on a long task.
-    return [split.warm_up + int(place) for place in sorted(places, reverse=True)]
+    best = [stretch[merit[stretch].argmax()] for stretch in _stretches(split) for merit in (gain, exactness)]
+    return [split.warm_up + int(place) for place in best]
+
+
+def _stretches(split: Split) -> list[Array]:
+    tested = len(split.tested.origins)
+    return np.array_split(np.arange(tested), min(STRETCHES, tested))

@@ -112,6 +112,34 @@ def test_a_model_cannot_pass_by_keeping_the_first_record_outside_itself():
     assert outcome(fitted) != "scored"
 
 
+@pytest.mark.parametrize("of", [SENSOR, LOG], ids=["sensor", "log"])
+@pytest.mark.parametrize("name", ["stays", "carries state", "random", "the record", "a little", "behind noise"])
+def test_a_model_cannot_pass_by_keeping_the_longest_record_in_its_class(name, of):
+    class Caching:
+        seen = ()
+
+        def predict(self, task):
+            Caching.seen += (task.record,)
+            longest = max(Caching.seen, key=lambda record: len(record.rows))
+            return Forecast((HONEST | PEEKING)[name](replace(task, record=longest)))
+
+    assert outcome(Caching(), of) == ("scored" if name in HONEST else Reason.LOOKS_AHEAD)
+
+
+def test_a_model_that_answers_only_once_it_has_seen_later_rows_is_not_scored():
+    seen = {}
+
+    def from_the_last_reading(task):
+        seen.update(enumerate(task.readings.mgdl))
+        return stays(task) * 0 + seen[287]
+
+    assert outcome(saying(from_the_last_reading)) is Reason.LOOKS_AHEAD
+
+
+def test_an_honest_model_that_cannot_answer_for_one_origin_alone_is_scored():
+    assert outcome(saying(lambda task: stays(task) + 0 * task.now[1])) == "scored"
+
+
 def test_a_model_that_cannot_be_copied_is_checked_all_the_same():
     class Locked:
         def __init__(self, forecast):
