@@ -59,7 +59,7 @@ class Moment:
         They go by the clock, since a moment is asked for by its time, and an hour that repeats would lead in a circle.
         """
         stride = max(1, _STEP_MIN // self.split.interval_min) if isinstance(self.split, SensorSplit) else 1
-        times = np.unique(self.split.tested.time)
+        times = np.sort(pd.unique(self.split.tested.time))  # `np.unique` takes ten times as long
         places = np.searchsorted(times, self.task.time[0]) + stride * np.arange(-count, count + 1)
         return [pd.Timestamp(time) for time in times[np.unique(places.clip(0, len(times) - 1))]]
 

@@ -16,7 +16,7 @@ import psutil
 
 from glucoscope.folders import erase, logging_failed_erasure
 from glucoscope.jobs.scratch import mark_scratch
-from glucoscope.threads import ONE_ALLOCATOR, ONE_THREAD_A_FIT
+from glucoscope.threads import ONE_ALLOCATOR, ONE_THREAD_A_FIT, collect_seldom
 
 Answer = TypeVar("Answer")
 
@@ -91,6 +91,7 @@ class Workers:
 def _set_up_worker(scratch: str, parent_id: int, yields_to_others: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl+C too, and ends us
     tempfile.tempdir = scratch
+    collect_seldom()
     if yields_to_others:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
     threading.Thread(target=_end_with_the_parent, args=(psutil.Process(parent_id), scratch), daemon=True).start()

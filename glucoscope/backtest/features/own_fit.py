@@ -92,8 +92,8 @@ class OwnFitFeatures:
         sums = np.empty((len(wanted), len(OWN_HORIZONS_MIN) + 1))
         for block, rows in self._blocks_of(wanted):
             window = slice(*window_of(examples.usable_from, block, _LIKENESS_DAYS))
-            likeness = np.exp(now[rows] @ then[window].T)
-            sums[rows] = likeness @ changes_and_one[window]
+            exponents = now[rows] @ then[window].T
+            sums[rows] = np.exp(exponents, out=exponents) @ changes_and_one[window]
         total_changes = sums[:, :-1]
         like_moments = sums[:, -1]
         # One more moment, which brought no change, keeps a mean of very few near zero.

@@ -32,9 +32,10 @@ class Descriptions:
         moments = _Moments(history, groups, readings)
         plain = [*moments.trace(), *moments.usual(), *moments.waves.values(), *moments.entries()]
         further = [*moments.bends(), *moments.meals(), *moments.by_time_of_day(), *moments.basal()]
+        terms = np.array(plain + further)
         self._readings = readings
         self._features = moments.features
-        self._terms = np.array(plain + further).clip(-LARGEST, LARGEST).T
+        self._terms = terms.clip(-LARGEST, LARGEST, out=terms).T
         self._traits = np.column_stack(list(moments.traits()))
 
     def columns(self, readings: Array) -> Columns:
