@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
@@ -95,6 +96,7 @@ def _run(site: "Site", listener: socket.socket) -> None:
     server = waitress.create_server(
         app.server, sockets=[listener], threads=8, ident="", clear_untrusted_proxy_headers=not site.behind_https
     )
+    threading.Thread(target=_prepare_first_page, args=[site], daemon=True).start()
     warming = threading.Timer(_WARM_UP_AFTER_S, _warm_up_workers)
     warming.daemon = True
     warming.start()
@@ -123,6 +125,17 @@ def _clinic(source: Source, behind_https: bool, idle_minutes: int | None) -> "Si
     if not any(account.is_admin for account in Accounts(home()).all()):
         raise GlucoscopeError("A clinic needs an administrator. Add one: glucoscope users add NAME --role admin")
     return Site(home(), Mode.CLINIC, behind_https=behind_https, idle_minutes=idle_minutes or USUAL_IDLE_MINUTES)
+
+
+def _prepare_first_page(site: "Site") -> None:
+    """While the browser loads its scripts. A clinic's first page is for signing in."""
+    from dashboard.server.site import Mode
+
+    if site.mode is Mode.OWNER:
+        with suppress(Exception):  # the page meets the same fault, and says so
+            workspace = site.workspace()
+            workspace.data(workspace.entry(None))
+            import_module("scipy.special")
 
 
 def _warm_up_workers() -> None:
