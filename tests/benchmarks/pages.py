@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -96,19 +95,8 @@ def reviewing(page, url):
     return times
 
 
-def fitting(page, url):
-    visit(page, url)
-    start = time.perf_counter()
-    page.evaluate(click("#menu a[href^='/forecast']"))
-    page.wait_for_selector("#replay .js-plotly-plot")
-    page.wait_for_selector("#replay h2:has-text('Default')")
-    figures = {"The default, on the page (s)": f"{time.perf_counter() - start:.1f}"}
-    settle(page)
-    figures["All ten models, on the page (s)"] = f"{time.perf_counter() - start:.1f}"
-    return figures
-
-
-def forecasting(page):
+def forecasting(page, url):
+    visit(page, f"{url}/forecast")
     return {
         "Replay": timed(page, [click("#replay [aria-label^='Previous']")] * REPEATS, "#replay"),
         "Horizon": timed(page, pick("Minutes ahead", *["60", "30"] * 3), "#content"),
@@ -134,16 +122,13 @@ def measure(browser, days, folder):
     home = folder / "home"
     environment = os.environ | {"GLUCOSCOPE_HOME": str(home)}
     subprocess.run([*GLUCOSCOPE, "import", path], env=environment, check=True, capture_output=True)
-    start = time.perf_counter()
     with local_server(home) as server:
         page.goto(f"{server.url}/?token={TOKEN}")
         page.evaluate("stopwatch.loaded")
-        figures["Command to first page of a stored record (s)"] = f"{time.perf_counter() - start:.1f}"
         for name, address in LOADED_PAGES.items():
             figures[f"Load: {name}"] = against(page_load(page, server.url + address), plain_ms)
         times = reviewing(page, server.url)
-        figures |= fitting(page, server.url)
-        times |= forecasting(page)
+        times |= forecasting(page, server.url)
         figures |= {name: against(ms, floor_ms) for name, ms in times.items()}
         figures["Server memory (MB)"] = f"{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f}"
         page.close()
