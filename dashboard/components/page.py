@@ -20,6 +20,7 @@ from dash.exceptions import PreventUpdate
 from dashboard.components.cards import Card, Dialog, Part
 from dashboard.components.downloads import WHO_MAY_DOWNLOAD, cells_as_file, in_english
 from dashboard.components.person_header import PERSON_HEADER
+from dashboard.components.progress import AWAITED
 from dashboard.components.view import PERSON, SHARED, View
 from dashboard.components.watching import revision_for
 from dashboard.components.widgets import Node
@@ -31,6 +32,7 @@ from glucoscope.presentation.messages.translation import _
 Drawn = dict[str, dict[str, Any]]
 
 _POLL_MS = 400
+_AWAITED_POLL_MS = 200
 _LEAST_BETWEEN_REFRESHES_S = 1.5
 _REFRESH = "refresh"
 
@@ -194,7 +196,8 @@ def _register_polling(app: dash.Dash, by_path: dict[str, Page]) -> None:
         part = next(part for part in page.parts if part.name == ctx.triggered_id["slot"])
         content = part.draw(view)
         is_due = time.time() - told["at"] > _LEAST_BETWEEN_REFRESHES_S
-        if not view.progress or (is_due and view.progress != told["progress"]):
+        has_come = AWAITED in told["progress"] and AWAITED not in view.progress
+        if not view.progress or has_come or (is_due and view.progress != told["progress"]):
             set_props(_REFRESH, {"data": time.time()})
             told = {"progress": view.progress, "at": time.time()}
         return [content, *_polling(part, _requested_key(), told)] if view.progress else [content]
@@ -257,7 +260,8 @@ def _draw(part: Part, view: View, key: dict[str, str], drawn: Drawn | Patch, ref
 def _polling(part: Part, key: dict[str, str], told: dict[str, Any]) -> list[Node]:
     """The timer ticks once, and comes anew with each answer, so that a slow answer is never overtaken."""
     poll = key | {"slot": part.name}
-    timer = dcc.Interval(id=poll | {"poll": "timer"}, interval=_POLL_MS, n_intervals=0, max_intervals=1)
+    wait_ms = _AWAITED_POLL_MS if AWAITED in told["progress"] else _POLL_MS
+    timer = dcc.Interval(id=poll | {"poll": "timer"}, interval=wait_ms, n_intervals=0, max_intervals=1)
     return [dash.remount(timer), dcc.Store(id=poll | {"poll": "told"}, data=told)]
 
 

@@ -13,6 +13,9 @@ from dashboard.server.runs import Run, Stage
 from glucoscope.jobs.job import Job
 from glucoscope.presentation.messages.translation import _
 
+# Among `view.progress` while the answer that the page is about is missing. The page is drawn as soon as that comes.
+AWAITED = -1
+
 
 def job_status(view: View, jobs: Sequence[Job[Any]], doing: str) -> Node:
     """For a Block: starts the jobs that have no answer yet. As answers arrive, the page's cards are drawn again.

@@ -25,5 +25,5 @@ PAGE = Page(
         replay.day_ahead,
         replay.components,
     ],
-    on_first_screen=2,
+    on_first_screen=3,
 )

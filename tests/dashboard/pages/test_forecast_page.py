@@ -11,13 +11,14 @@ from dashboard.components.view import View
 from dashboard.components.widgets import walk
 from dashboard.pages.forecast import PAGE, errors, nights, ranking, replay, trust
 from dashboard.pages.forecast.choices import backtest_of
+from dashboard.server.runs import Run
 from glucoscope.backtest.registry import REGISTRY
 from glucoscope.cohort.pooled import standings_in
 from glucoscope.core.own_uncertainty import in_notes
 from glucoscope.presentation.figures.replay import forecast_figure
 from glucoscope.presentation.figures.scores import error_figure
 from glucoscope.readers.export import plain_table, to_csv
-from glucoscope.storage.workspace import open_in_place
+from glucoscope.storage.workspace import open_in_place, owners_workspace
 from tests.backtest.given import backtest, fingersticks, pump_days
 from tests.making import at, rows, table_text, trace, wander
 from tests.pseudo_language import in_pseudo_language, unmarked
@@ -227,3 +228,21 @@ def test_the_predictions_download_is_packed_says_its_settings_once_and_reads_bac
     assert contents.subjects[0].rows.value.tolist() == download.rows.forecast.tolist()
     assert in_notes(contents.subjects[0].rows.note)["high95"].tolist() == download.rows.high95.tolist()
     assert not contents.left_out.unread_lines()
+
+
+def test_the_page_is_drawn_as_soon_as_the_default_has_run_and_seldom_for_other_models(
+    dash_client, own_home, monkeypatch
+):
+    monkeypatch.setattr(Run, "_start", lambda *arguments: None)
+    monkeypatch.setattr("dashboard.components.page._LEAST_BETWEEN_REFRESHES_S", float("inf"))
+    backtest = backtest_of(View(owners_workspace(own_home), {"person": "demo-fingersticks"}))
+    dash_client.open("/forecast", "?person=demo-fingersticks")
+
+    def is_drawn_after(model):
+        backtest.result(model)
+        dash_client.set(dash_client.find(poll="timer")[0]["id"], "n_intervals", 1)
+        return "refresh" in dash_client.side_updates
+
+    assert [is_drawn_after(model) for model in ("last-value", "default", "running-median")] == [False, True, False]
+    dash_client.set("refresh", "data", 1)
+    assert "Glucoscope default forecast" in str(dash_client.props("replay"))
