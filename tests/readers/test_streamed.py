@@ -3,6 +3,7 @@
 import io
 import json
 
+import pyarrow as pa
 import pytest
 
 from glucoscope.core.errors import UnreadableError
@@ -10,6 +11,7 @@ from glucoscope.readers import limits
 from glucoscope.readers.formats import apple_health
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.tables import json_records
+from glucoscope.readers.tables.column import Column
 
 
 def test_a_rare_key_stays_with_its_record(monkeypatch):
@@ -23,6 +25,18 @@ def test_a_rare_key_stays_with_its_record(monkeypatch):
     assert table[0].numbers.tolist() == list(range(15))
     assert {row: text for row, text in enumerate(table[1].text) if text} == {3: "4", 8: "2.5", 14: "7"}
     assert table.other_numbers == ("unread",)
+
+
+def test_values_of_every_json_type_share_a_column():
+    values = [1, True, 2.0, None, "x", {"$date": {"$numberLong": "5"}}, {"$numberDouble": 2.0}, {"a": [1.5, "é"]}]
+    table = json_records.records_table("a.json", [{"v": value} for value in values], ("v",))
+    assert table[0].text.tolist() == ["1", "true", "2", "", "x", "5", "2", '{"a":[1.5,"é"]}']
+
+
+@pytest.mark.parametrize("last", ["7", " 7", "7\t", "\xa07\u200e"])
+def test_a_lone_cell_in_the_last_chunk_is_kept_without_its_padding(last):
+    cells = pa.chunked_array([["", ""], [], ["", last]], pa.string())
+    assert Column.from_arrow(cells).text.tolist() == ["", "", "", "7"]
 
 
 def test_a_deep_value_in_one_small_record_is_refused(read):

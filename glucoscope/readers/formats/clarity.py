@@ -55,9 +55,13 @@ def read(table: Table, draft: Draft) -> None:
     carbs = table[glucose_index + CARBS_AFTER_GLUCOSE]
     rows.amount(Kind.CARBS, carbs, note=subtype)
     rows.event(Kind.MEAL, event.matches(_FOOD) & ~carbs.filled, note=subtype)
-    duration_min = plausible_length(table[glucose_index + DURATION_AFTER_GLUCOSE].map(length_min, float))
+    duration_min = table[glucose_index + DURATION_AFTER_GLUCOSE].map(_exercise_min, float)
     rows.event(Kind.EXERCISE, event.matches(_EXERCISE), note=subtype, duration_min=duration_min)
     rows.notes(subtype, event.matches("health|gesundheit|salud|santé|^not[eai]"))
+
+
+def _exercise_min(duration: str) -> float:
+    return plausible_length(np.array(length_min(duration))).item()
 
 
 def _anchors(header: list[str]) -> tuple[int, int]:

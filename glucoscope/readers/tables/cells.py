@@ -1,7 +1,7 @@
 """Building a table from rows of Python values, as workbooks, JSON and XML give them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
@@ -22,8 +22,9 @@ from glucoscope.readers.tables.table import Table
 
 NumberedRow = tuple[int, Sequence[Any]]
 
-CHUNK_ROWS = 10_000
+CHUNK_ROWS = 4_000  # few enough that their values stay in the processor's cache until Arrow has them
 
+_EMPTY_TEXT = pa.scalar("")
 _HALF_SECOND = timedelta(milliseconds=500)
 _LARGEST_EXACT = 1e15
 _LARGE_TABLE_BYTES = 150 * limits.MB
@@ -86,26 +87,11 @@ def build_table(
     return builder.table(source, header, place)
 
 
-def as_texts(cells: Sequence[Any]) -> pa.Array:
-    """`cell_text` for many cells, of which each distinct one is converted once."""
-    types = set(map(type, cells))
-    if types <= {type(None)}:
-        return blanks(len(cells))
-    if types <= {str, type(None)}:
-        return pa.array(cells, pa.string()).fill_null("")
-    if types <= {int, type(None)}:
-        with suppress(OverflowError):
-            return pa.array(cells, pa.int64()).cast(pa.string()).fill_null("")
-    if types & {dict, list, bool}:  # the first two cannot be hashed, and True would pass for 1
-        return pa.array(list(map(cell_text, cells)), pa.string())
-    codes, distinct = pd.factorize(np.fromiter(cells, object, len(cells)))
-    texts = pa.array([*map(cell_text, distinct.tolist()), ""], pa.string())
-    return texts.take(np.where(codes < 0, len(distinct), codes))
-
-
 def cell_text(cell: Any) -> str:
     """A value as a CSV file would hold it."""
     match cell:
+        case str():
+            return cell
         case None:
             return ""
         case bool():
@@ -119,6 +105,27 @@ def cell_text(cell: Any) -> str:
         case time():
             return (datetime.combine(date.min, cell) + _HALF_SECOND).time().isoformat(timespec="seconds")
     return str(cell)
+
+
+def as_texts(cells: Sequence[Any], text_of: Callable[[Any], str] = cell_text) -> pa.Array:
+    """`cell_text` for many cells, of which each distinct one is converted once. `text_of` may differ on nested ones."""
+    types = set(map(type, cells))
+    if types <= {type(None)}:
+        return blanks(len(cells))
+    if types <= {str, type(None)}:
+        return _without_nulls(pa.array(cells, pa.string()))
+    if types <= {int, type(None)}:
+        with suppress(OverflowError):
+            return _without_nulls(pa.array(cells, pa.int64()).cast(pa.string()))
+    if types & {dict, list, bool}:  # the first two cannot be hashed, and True would pass for 1
+        return pa.array(list(map(text_of, cells)), pa.string())
+    codes, distinct = pd.factorize(np.fromiter(cells, object, len(cells)))
+    texts = pa.array([*map(text_of, distinct.tolist()), ""], pa.string())
+    return texts.take(np.where(codes < 0, len(distinct), codes))
+
+
+def _without_nulls(texts: pa.Array) -> pa.Array:
+    return texts.fill_null(_EMPTY_TEXT) if texts.null_count else texts
 
 
 @lru_cache(maxsize=8)

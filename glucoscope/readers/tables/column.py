@@ -49,7 +49,7 @@ class Column:
     @classmethod
     def from_arrow(cls, cells: pa.ChunkedArray) -> "Column":
         """Cells as a file has them, which are rid of their padding here."""
-        if is_all_empty(cells):
+        if all(map(is_all_empty, cells.iterchunks())):
             return cls.blank(len(cells))
         texts = cells.combine_chunks()
         probe = texts[:_PROBE_CELLS]
@@ -208,11 +208,14 @@ class Column:
         return filled
 
 
-def is_all_empty(cells: pa.Array | pa.ChunkedArray) -> bool:
-    return not pc.max(pc.binary_length(cells)).as_py()
+def is_all_empty(cells: pa.Array) -> bool:
+    return not cells.view(pa.binary()).total_values_length
 
 
 def _without_padding(texts: pa.Array) -> pa.Array:
-    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+    lowest_byte = np.frombuffer(texts.buffers()[-1], np.int8).min()  # negative beyond ASCII
+    if lowest_byte > ord(" "):
+        return texts
+    if lowest_byte >= 0:
         return pc.ascii_trim(texts, " \t\r\n")
     return pc.replace_substring(pc.utf8_trim(texts, PADDING), "\xa0", " ")

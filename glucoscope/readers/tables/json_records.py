@@ -16,7 +16,7 @@ from glucoscope.core.errors import UnreadableError
 from glucoscope.core.language.message import Message
 from glucoscope.readers import limits
 from glucoscope.readers.places import Place
-from glucoscope.readers.tables.cells import CHUNK_ROWS, TableBuilder, as_texts, blanks
+from glucoscope.readers.tables.cells import CHUNK_ROWS, TableBuilder, as_texts, blanks, cell_text
 from glucoscope.readers.tables.table import Table
 
 JsonRecord = dict[str, Any]
@@ -80,21 +80,19 @@ def _texts(name: str, by_key: Mapping[str, list[Any]], size: int) -> pa.Array:
         values = [value.get(inner_key) if type(value) is dict else None for value in values]
     if inner_keys and name in by_key:  # some exports flatten their objects to keys with dots
         values = [inner if flat is None else flat for flat, inner in zip(by_key[name], values, strict=True)]
-    if not _NESTED_TYPES.isdisjoint(map(type, values)):
-        values = [_flattened(value) if type(value) in _NESTED_TYPES else value for value in values]
-    return as_texts(values)
+    return as_texts(values, _text)
 
 
 def _under(key: str, records: list[JsonRecord]) -> Iterator[Any]:
     return map(dict.get, records, repeat(key))
 
 
-def _flattened(value: Any) -> Any:
+def _text(value: Any) -> str:
     """An object or a list as its JSON. But a database dump writes 5 as {"$numberLong": "5"}."""
     while type(value) is dict and len(value) == 1 and _DATABASE_WRAPPERS.issuperset(value):
         (value,) = value.values()
     try:
-        return orjson.dumps(value).decode() if type(value) in _NESTED_TYPES else value
+        return orjson.dumps(value).decode() if type(value) in _NESTED_TYPES else cell_text(value)
     except orjson.JSONEncodeError:
         raise UnreadableError(_TOO_DEEP) from None
 
