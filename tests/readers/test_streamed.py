@@ -7,7 +7,6 @@ import pyarrow as pa
 import pytest
 
 from glucoscope.core.errors import UnreadableError
-from glucoscope.readers import limits
 from glucoscope.readers.formats import apple_health
 from glucoscope.readers.left_out import LeftOut
 from glucoscope.readers.tables import json_records
@@ -45,6 +44,12 @@ def test_a_deep_value_in_one_small_record_is_refused(read):
         read(json.dumps([entry]))
 
 
+def test_a_column_that_never_repeats_loses_its_padding_in_every_chunk():
+    numbers = [str(number) for number in range(30_000)]
+    cells = pa.chunked_array([["Index "], numbers, [""], [], ["\xa07"]], pa.string())
+    assert Column.from_arrow(cells).text.tolist() == ["Index", *numbers, "", "7"]
+
+
 @pytest.mark.parametrize("block_bytes", [97, 400, 10_000])
 def test_apple_records_keep_their_lines_and_metadata(monkeypatch, block_bytes):
     def dose(minute, units, reason):
@@ -53,7 +58,7 @@ def test_apple_records_keep_their_lines_and_metadata(monkeypatch, block_bytes):
         return f'{start} value="{units}">\n<MetadataEntry key="HKInsulinDeliveryReason" value="{reason}"/>\n</Record>\n'
 
     xml = f"<HealthData>\n{dose(0, 4, 2)}{dose(10, '&x;', 1)}{dose(20, 12, 1)}{dose(30, 3, 2)}</HealthData>"
-    monkeypatch.setattr(limits, "MB", block_bytes)
+    monkeypatch.setattr(apple_health, "_BLOCK_BYTES", block_bytes)
     left_out = LeftOut()
     table = apple_health.table("export.xml", io.BytesIO(xml.encode()), left_out)
     assert table.lines.tolist() == [2, 8, 11]

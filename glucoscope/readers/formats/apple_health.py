@@ -56,6 +56,7 @@ _RECORD = re.compile(
 )
 _EXPORT_DATE = re.compile(rb"""<ExportDate value=["']([-+: \d]*)""")
 _CONTROL_CHARACTERS = bytes(range(9)) + bytes([11, 12]) + bytes(range(14, 32))
+_BLOCK_BYTES = 200_000  # the memory of larger ones is handed back to the system, and asked for again, each time
 _TYPES_NAMED = 5
 # Clocks change between these days, as month * 100 + day, in the countries where most exports are made.
 _SEASON_CHANGES = ((308, 407), (924, 1107))
@@ -152,7 +153,7 @@ class _Scanner:
     def blocks(self, stream: IO[bytes]) -> Iterator[tuple[Array, list[_Record]]]:
         """The wanted records of each block of the file, with their line numbers."""
         pending = b""
-        while block := stream.read(limits.MB):
+        while block := stream.read(_BLOCK_BYTES + len(pending)):  # so what waits is searched only a few times
             if not self.export_date and (match := _EXPORT_DATE.search(block)):
                 self.export_date = match[1].decode()
             # A workout is made a record whose type is its sport.
