@@ -51,15 +51,12 @@ class Column:
         """Cells as a file has them, which are rid of their padding here."""
         if all(map(is_all_empty, cells.iterchunks())):
             return cls.blank(len(cells))
-        texts = cells.combine_chunks()
-        probe = texts[:_PROBE_CELLS]
-        if len(texts) > _PROBE_CELLS and len(probe.unique()) > 0.9 * _PROBE_CELLS:
-            codes = np.arange(len(texts), dtype=np.int32)  # such as times: looking for repeats would be wasted
-        else:
-            encoded = texts.dictionary_encode()
-            texts = encoded.dictionary
-            codes = to_numpy(encoded.indices).astype(np.min_scalar_type(len(texts)))
-        return cls("", codes, _without_padding(texts))
+        if len(cells) > _PROBE_CELLS and len(cells[:_PROBE_CELLS].unique()) > 0.9 * _PROBE_CELLS:
+            texts = pa.concat_arrays([_without_padding(chunk) for chunk in cells.iterchunks()])
+            return cls("", np.arange(len(texts), dtype=np.int32), texts)  # such as times, which hardly repeat
+        encoded = cells.dictionary_encode().combine_chunks()
+        codes = to_numpy(encoded.indices).astype(np.min_scalar_type(len(encoded.dictionary)))
+        return cls("", codes, _without_padding(encoded.dictionary))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -213,6 +210,8 @@ def is_all_empty(cells: pa.Array) -> bool:
 
 
 def _without_padding(texts: pa.Array) -> pa.Array:
+    if is_all_empty(texts):
+        return texts
     lowest_byte = np.frombuffer(texts.buffers()[-1], np.int8).min()  # negative beyond ASCII
     if lowest_byte > ord(" "):
         return texts
