@@ -32,17 +32,26 @@ def with_clock_changes(rows: pd.DataFrame) -> pd.DataFrame:
     """
     if rows.fold.to_numpy().any():  # the plain table says it all
         return rows
+    found = _folds_and_changes(rows)
+    if found is None:
+        return rows
+    fold, changes = found
+    return join_rows([rows.assign(fold=fold), changes])
+
+
+def _folds_and_changes(rows: pd.DataFrame) -> tuple[Array, pd.DataFrame] | None:
+    """Apart from the joining, so that these working arrays are freed before all the rows are copied."""
     clock_min = _minutes(rows)
     offsets = _offsets(rows, clock_min)
     is_known = ~np.isnan(offsets)
     if not is_known.any() or np.ptp(offsets[is_known]) == 0:
-        return rows
+        return None
 
     leading = Offsets.leading(rows.assign(offset_min=offsets))
     shifts = np.round(np.diff(leading.offset_min))
     changed = np.abs(shifts) >= SMALLEST_CHANGE_MIN
     if not changed.any():
-        return rows
+        return None
 
     previous = np.searchsorted(leading.utc_min, clock_min - offsets) - 1
     latest_shown_min = np.maximum.accumulate(clock_min[leading.row])[np.maximum(previous, 0)]
@@ -52,8 +61,7 @@ def with_clock_changes(rows: pd.DataFrame) -> pd.DataFrame:
     before = rows.iloc[leading.row[:-1][changed]].assign(value=shifts[changed])
     before = before[~_is_stated(before, rows[rows.kind == Kind.CLOCK_CHANGE])]
     places = {name: before[name].array for name in ("time", "value", "offset_min", "file", "line", "place")}
-    changes = make_rows_like(before, {"kind": Kind.CLOCK_CHANGE.value, **places})
-    return join_rows([rows.assign(fold=fold.astype(np.int8)), changes])
+    return fold.astype(np.int8), make_rows_like(before, {"kind": Kind.CLOCK_CHANGE.value, **places})
 
 
 def _minutes(rows: pd.DataFrame) -> Array:
