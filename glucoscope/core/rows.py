@@ -83,7 +83,14 @@ def is_one_of(column: pd.Series, *texts: str) -> Array:
     """`isin` for a categorical column, at a tenth of its cost on a week's rows."""
     categorical = column.array
     wanted = np.array([name in texts for name in categorical.categories.tolist()], bool)
-    return wanted[categorical.codes]
+    return wanted.take(categorical.codes)
+
+
+def names_in(column: pd.Series) -> list[str]:
+    """The texts that a categorical column holds, in the order in which they first occur."""
+    categorical = column.array
+    names = categorical.categories.tolist()
+    return [names[code] for code in pd.unique(categorical.codes).tolist() if code >= 0]
 
 
 def has_value_of(rows: pd.DataFrame, kind: Kind) -> Array:
@@ -108,6 +115,8 @@ def digest_of(columns: Iterable[pd.Series]) -> str:
 
 
 def _as_numbers(column: pd.Series) -> Array:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return pd.util.hash_array(column.array)
     if isinstance(column.dtype, np.dtype) and column.dtype != object:
         return column.to_numpy()
     return pd.util.hash_pandas_object(column, index=False).to_numpy()

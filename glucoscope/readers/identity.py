@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from glucoscope.core.errors import GlucoscopeError
+from glucoscope.core.rows import names_in
 from glucoscope.readers.answers import Answers
 from glucoscope.readers.contents import FileContents, Subject, stem
 from glucoscope.readers.finder import Sheet, may_hold_sheets, recognise, sheets_in
@@ -59,7 +60,7 @@ def identities_in(path: Path, contents: FileContents) -> dict[str, Identity]:
     """By subject. What stands above a table that names its people may be about anyone, so it is not used."""
     holders: dict[str, list[str]] = {}
     for subject in contents.subjects:
-        for source in [] if subject.is_study or _is_named(subject) else subject.rows.file.unique():
+        for source in [] if subject.is_study or _is_named(subject) else names_in(subject.rows.file):
             holders.setdefault(source, []).append(subject.key)
     names = {subject.key: [subject.name] if _is_named(subject) else [] for subject in contents.subjects}
     serials = {subject.key: _device_serials(subject) for subject in contents.subjects}
@@ -99,7 +100,7 @@ def _keys(names: Iterable[str]) -> frozenset[str]:
 
 
 def _device_serials(subject: Subject) -> list[str]:
-    devices = [] if subject.is_study else subject.rows.device.dropna().unique()
+    devices = [] if subject.is_study else names_in(subject.rows.device)
     return [device for device in devices if _MANY_DIGITS.match(device)]
 
 

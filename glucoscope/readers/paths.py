@@ -58,7 +58,10 @@ def group_subjects(subjects: Iterable[SubjectInFile]) -> list[list[SubjectInFile
 def assemble(name: str, subjects: Sequence[Subject]) -> Record | ResponseTrials:
     if subjects[0].is_study:
         return ResponseTrials(name, subjects[0].rows)
-    merged = merge_subjects(subjects)
+    return record_of(name, subjects, merge_subjects(subjects))
+
+
+def record_of(name: str, subjects: Sequence[Subject], merged: Merged) -> Record:
     formats = tuple(dict.fromkeys(subject.route for subject in subjects if subject.route))
     return replace(Record.of(name, merged.rows), known_before=tuple(merged.known_before), formats=formats)
 

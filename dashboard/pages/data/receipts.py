@@ -14,8 +14,7 @@ from dashboard.components.widgets import Node, details, flat, go_button, notice,
 from dashboard.pages.data.chosen import chosen_entry
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.presentation.messages import receipts as words
-from glucoscope.presentation.messages.library import cautions_about
-from glucoscope.presentation.messages.receipts import receipt_of
+from glucoscope.presentation.messages.receipts import Receipt, receipt_of
 from glucoscope.presentation.messages.translation import N_, _, ngettext, translated
 from glucoscope.readers.contents import FileContents
 from glucoscope.readers.left_out import WHOLE_SOURCE, Omission
@@ -46,7 +45,7 @@ def receipt(
         buttons,
         html.Div(flat(html.Strong(words.headline(subject)), dates)),
         _facts(more_facts),
-        _warnings(part, _by_line_button(which)),
+        _warnings(contents, taken, _by_line_button(which)),
         _unread_parts(routine),
         details(
             _("Details"),
@@ -62,7 +61,9 @@ def receipt(
 
 def preview(part: Part) -> Node:
     """Of a file that is not stored yet."""
-    return [_facts(list(receipt_of(*part).facts.items())), _warnings(part)]
+    contents, subject = part
+    taken = receipt_of(contents, subject)
+    return [_facts(list(taken.facts.items())), _warnings(contents, taken)]
 
 
 def _facts(facts: Sequence[Fact]) -> Node:
@@ -70,12 +71,11 @@ def _facts(facts: Sequence[Fact]) -> Node:
     return html.Div(shown, className="facts") if shown else None
 
 
-def _warnings(part: Part, by_line: Node = None) -> Node:
+def _warnings(contents: FileContents, taken: Receipt, by_line: Node = None) -> Node:
     """What bears on a result, and so is never folded away."""
-    contents, subject = part
     faults = contents.left_out.faults
     return [
-        [notice(f"{caution.title}.", caution.text, warning=True) for caution in cautions_about(subject)],
+        [notice(f"{caution.title}.", caution.text, warning=True) for caution in taken.cautions],
         notice(words.fault_title(faults), _lines(words.rows_by_reason(faults)), by_line, warning=True)
         if faults
         else None,

@@ -11,6 +11,7 @@ from glucoscope.core.limits import GAP_MIN
 from glucoscope.core.merging.kept_rows import KeptRows
 from glucoscope.core.merging.matching import SAME_GLUCOSE_MGDL, SAME_MINUTE
 from glucoscope.core.readings import usual_interval_min
+from glucoscope.core.rows import category_type
 
 _UNNAMED_ROUTE = "Sensor"
 _MOST_DISAGREEING_SHARE = 0.05  # an app may revise a few of its readings between two exports
@@ -55,7 +56,8 @@ class StreamSorter:
 
     def names(self) -> pd.Categorical:
         """Each row's stream, which is empty for what is not a sensor reading."""
-        return pd.Categorical.from_codes(self._codes, ["", *(stream.name for stream in self._streams)])
+        names = category_type("", *(stream.name for stream in self._streams))
+        return pd.Categorical.from_codes(self._codes, dtype=names)
 
     def _place(self, source: Array, route: str) -> tuple[_Growing, Array]:
         comparisons = [(stream, self._compare(stream, source)) for stream in self._streams]

@@ -10,6 +10,8 @@ from glucoscope.core.rows import category_type, is_one_of
 
 def with_words_of_twins(rows: pd.DataFrame, twin: Array) -> pd.DataFrame:
     """`twin` is, for each row that is about to be dropped, the row that stands for it, and otherwise -1."""
+    if not (twin >= 0).any():
+        return rows
     dropped = np.flatnonzero((twin >= 0) & is_one_of(rows.kind, *DESCRIBED_KINDS) & ~is_one_of(rows.note, ""))
     if not len(dropped):
         return rows

@@ -1,11 +1,8 @@
 """What is said about files on their way into the library, and about the answers that they were read with."""
 
-from glucoscope.core.record import Record
-from glucoscope.presentation.messages.quality.cautions import Caution, receipt_cautions
 from glucoscope.presentation.messages.translation import N_, _, ngettext
 from glucoscope.readers.answers import DAY_FIRST, LAYOUTS, MONTH_FIRST, NO_COLUMN
-from glucoscope.readers.contents import FileContents, Subject
-from glucoscope.readers.paths import assemble
+from glucoscope.readers.contents import FileContents
 from glucoscope.storage.imports.batches import Arrival
 from glucoscope.storage.imports.importing import Outcome
 from glucoscope.storage.queries import answered
@@ -73,12 +70,6 @@ def rezoned(files: list[str]) -> str:
         "The same time zone is now used for the earlier files of those days, so that nothing counts twice: {files}.",
         files=list(dict.fromkeys(files)),
     )
-
-
-def cautions_about(subject: Subject) -> list[Caution]:
-    """About one person's part of one file."""
-    data = assemble(subject.name, [subject])
-    return receipt_cautions(data) if isinstance(data, Record) else []
 
 
 def answers_shown(contents: FileContents) -> dict[str, tuple[str, str]]:

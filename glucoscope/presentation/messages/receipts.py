@@ -17,14 +17,16 @@ from glucoscope.core.kinds import (
     Kind,
 )
 from glucoscope.core.language.numbers import format_number
+from glucoscope.core.merging.merge import Merged
 from glucoscope.core.period import DAY, Period
 from glucoscope.core.pump.pump_log import BASAL_KINDS
 from glucoscope.core.record import happenings
-from glucoscope.core.rows import is_one_of
+from glucoscope.core.rows import is_one_of, names_in
+from glucoscope.presentation.messages.quality.cautions import Caution, receipt_cautions
 from glucoscope.presentation.messages.translation import _, ngettext, translated
 from glucoscope.readers.contents import FileContents, Subject
 from glucoscope.readers.left_out import Omission
-from glucoscope.readers.paths import merge_subjects
+from glucoscope.readers.paths import merge_subjects, record_of
 from glucoscope.readers.source_labels import source_label
 
 # How to say a number of rows, by their kinds.
@@ -87,6 +89,8 @@ class Receipt:
     left_out: dict[str, int]  # rows by reason, for the whole file
     faults: int
     notes: list[str]  # whole sentences: columns and sheets that were not read, and how the file was understood
+    cautions: list[Caution]
+    has_clash: bool  # two of its sensors cannot be one person's
 
 
 def receipt_of(contents: FileContents, subject: Subject, known_before: Counter[str] | None = None) -> Receipt:
@@ -94,12 +98,17 @@ def receipt_of(contents: FileContents, subject: Subject, known_before: Counter[s
     facts = {_("Format"): formats_text(contents.formats)}
     if subject.is_study:
         facts |= _study_facts(subject.rows)
+        cautions, has_clash = [], False
     else:
-        facts |= _person_facts(subject, known_before or Counter())
+        merged = merge_subjects([subject])
+        record = record_of(subject.name, [subject], merged)
+        facts |= _person_facts(merged, known_before or Counter())
+        cautions, has_clash = receipt_cautions(record), bool(record.clashes)
     left_out = contents.left_out
     faults = sum(len(omission.lines) for omission in left_out.faults)
     counts = {translated(reason): rows for reason, rows in left_out.counts().items()}
-    return Receipt(contents.name, facts, counts, faults, list(map(translated, left_out.notes())))
+    notes = list(map(translated, left_out.notes()))
+    return Receipt(contents.name, facts, counts, faults, notes, cautions, has_clash)
 
 
 def formats_text(names: Iterable[str]) -> str:
@@ -145,18 +154,19 @@ def count_rows(omissions: Iterable[Omission]) -> int:
     return sum(len(omission.lines) for omission in omissions if not omission.is_whole)
 
 
-def _person_facts(subject: Subject, known_before: Counter[str]) -> dict[str, str]:
-    merged = merge_subjects([subject])
+def _person_facts(merged: Merged, known_before: Counter[str]) -> dict[str, str]:
     rows = merged.rows
-    by_kind = Counter(rows.kind.value_counts().to_dict())
-    units = [unit for unit in rows.source_unit.unique() if unit]
+    kinds = rows.kind.array
+    by_kind = Counter(dict(zip(kinds.categories.tolist(), np.bincount(kinds.codes).tolist(), strict=False)))
+    units = filter(None, names_in(rows.source_unit))
+    amounts = rows.value.to_numpy()
     is_dose = is_one_of(rows.kind, *DOSE_KINDS)
     facts = {
         _("Dates"): dates_text(rows),
         _("Unit"): ", ".join(units) or _("no glucose"),
         _("Readings"): _listed(by_kind, _READING_NAMES) or _("none"),
-        _("Insulin"): _insulin(rows.value[is_dose], is_one_of(rows.detail, AUTOMATIC)[is_dose]),
-        _("Carbs"): _carbs(rows.value[is_one_of(rows.kind, Kind.CARBS)]),
+        _("Insulin"): _insulin(amounts[is_dose], is_one_of(rows.detail, AUTOMATIC)[is_dose]),
+        _("Carbs"): _carbs(amounts[is_one_of(rows.kind, Kind.CARBS)]),
         _("Diary"): _listed(by_kind, _DIARY_NAMES),
         _("Pump and sensor"): _listed(by_kind, _PUMP_NAMES),
         _("From two devices, counted once"): _listed(merged.doubled_within[0], _DOUBLED_NAMES),
@@ -170,7 +180,7 @@ def _listed(by_kind: Counter[str], names: Counted) -> str:
     return ", ".join(names[kinds](number) for kinds, number in numbers.items() if number)
 
 
-def _insulin(doses: pd.Series, is_automatic: Array) -> str:
+def _insulin(doses: Array, is_automatic: Array) -> str:
     if not len(doses):
         return _("not recorded")
     automatic = int(is_automatic.sum())
@@ -185,14 +195,14 @@ def _insulin(doses: pd.Series, is_automatic: Array) -> str:
     return ngettext("{units} U in {n} dose", "{units} U in {n} doses", len(doses), units=_total(doses))
 
 
-def _carbs(meals: pd.Series) -> str:
+def _carbs(meals: Array) -> str:
     if not len(meals):
         return _("not recorded")
     return ngettext("{grams} g in {n} meal", "{grams} g in {n} meals", len(meals), grams=_total(meals))
 
 
-def _total(amounts: pd.Series) -> str:
-    return format_number(round(float(amounts.sum()), 1), ",.12g")
+def _total(amounts: Array) -> str:
+    return format_number(round(float(np.nansum(amounts)), 1), ",.12g")
 
 
 def _study_facts(rows: pd.DataFrame) -> dict[str, str]:

@@ -25,6 +25,7 @@ _SOURCE_UNITS = pd.CategoricalDtype(["", Unit.MGDL.value, Unit.MMOL.value])
 def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     """One person's rows with glucose in mg/dL, and a mmol/L source's own value beside it."""
     is_glucose = is_one_of(rows.kind, *GLUCOSE_KINDS)
+    is_meter = is_one_of(rows.kind, Kind.METER)
     is_at_limit = is_glucose & ~is_one_of(rows.mark, "")  # these hold the limit, already in mg/dL
     is_measured = is_glucose & ~is_at_limit
     is_unnamed = is_glucose & is_one_of(rows.source_unit, "")
@@ -34,23 +35,24 @@ def in_mgdl(rows: pd.DataFrame, draft: Draft) -> pd.DataFrame:
         is_mmol = is_mmol | is_unnamed
 
     mgdl = written.copy()
-    mgdl[is_mmol & is_measured] = mmol_to_mgdl(written[is_mmol & is_measured])
+    if is_mmol.any():
+        mgdl[is_mmol & is_measured] = mmol_to_mgdl(written[is_mmol & is_measured])
     _check_unit_fits(mgdl[is_measured & ~is_unnamed])
-    mgdl[is_at_limit & is_one_of(rows.kind, Kind.METER)] = np.nan  # a meter's Lo and Hi stand for no number
+    mgdl[is_at_limit & is_meter] = np.nan  # a meter's Lo and Hi stand for no number
 
     # The plain table carries the first export's own value along, and that is always mmol/L.
     source_value = rows.source_value.to_numpy(float, copy=True)
     was_mmol = is_mmol | ~np.isnan(source_value)
     source_value[is_mmol] = written[is_mmol]
     source_value[is_mmol & is_at_limit] = Unit.MMOL.convert(mgdl[is_mmol & is_at_limit]).round(1)
-    unit_codes = np.select([~is_glucose, ~was_mmol], [np.int8(0), np.int8(1)], np.int8(2))
+    unit_codes = is_glucose * np.where(was_mmol, np.int8(2), np.int8(1))
 
     rows = rows.assign(
         value=mgdl,
         source_value=source_value,
         source_unit=pd.Categorical.from_codes(unit_codes, dtype=_SOURCE_UNITS),
     )
-    is_code = is_measured & ~is_one_of(rows.kind, Kind.METER) & (mgdl >= 1) & (mgdl < _LOWEST_SENSOR_MGDL)
+    is_code = is_measured & ~is_meter & (mgdl >= 1) & (mgdl < _LOWEST_SENSOR_MGDL)
     is_impossible = is_measured & ~((mgdl >= _LOWEST_MGDL) & (mgdl <= _HIGHEST_MGDL))
     rows = draft.left_out.drop(
         rows, is_code, Message("A sensor's status code, or another value too low for a reading"), True

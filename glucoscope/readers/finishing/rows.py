@@ -11,7 +11,7 @@ from glucoscope.core.language.message import Message
 from glucoscope.core.limits import GAP_MIN
 from glucoscope.core.merging.words import with_words_of_twins
 from glucoscope.core.offsets import on_neighbours_clock
-from glucoscope.core.rows import category_type, is_one_of, join_rows, without_extra
+from glucoscope.core.rows import category_type, is_one_of, join_rows, names_in, without_extra
 from glucoscope.core.strays import LONGEST_SPAN_YEARS, beyond_longest_span, stray_rows
 from glucoscope.readers import limits
 from glucoscope.readers.draft import NO_ORIGIN, SENSOR_OR_METER, Draft
@@ -36,7 +36,7 @@ def finished_rows(draft: Draft) -> dict[str, pd.DataFrame]:
 
 
 def _by_person(rows: pd.DataFrame, draft: Draft) -> dict[str, pd.DataFrame]:
-    names = rows.person.unique().tolist()
+    names = names_in(rows.person)
     if len(names) > limits.PEOPLE:
         raise UnreadableError(
             Message(
@@ -73,8 +73,10 @@ def _sensor_or_meter(rows: pd.DataFrame) -> pd.DataFrame:
     is_undecided = is_one_of(rows.kind, SENSOR_OR_METER)
     if not is_undecided.any():
         return rows
-    names = sorted({*rows.kind.cat.categories, Kind.SENSOR.value, Kind.METER.value} - {SENSOR_OR_METER})
-    codes = rows.kind.array.set_categories(names).codes.copy()
+    kinds = rows.kind.array
+    given = kinds.categories.tolist()
+    names = sorted({*given, Kind.SENSOR.value, Kind.METER.value} - {SENSOR_OR_METER})
+    codes = np.array([names.index(name) if name in names else -1 for name in given], np.int8).take(kinds.codes)
     devices = rows.device.array.codes
     time = rows.time.to_numpy()
     for device in np.unique(devices[is_undecided]):
@@ -129,6 +131,8 @@ def _contents(rows: pd.DataFrame, kind: str) -> list[Array]:
 def _duplicates(rows: pd.DataFrame, among: Array, key: list[str]) -> Array:
     """The key holds the time, so only the few rows that share theirs need be compared."""
     repeated = np.zeros(len(rows), bool)
+    if not among.any():
+        return repeated
     candidates = np.flatnonzero(among)
     time = rows.time.to_numpy().view(np.int64)[candidates]
     order = np.argsort(time, kind="stable")

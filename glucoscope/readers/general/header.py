@@ -1,6 +1,7 @@
 """Finding where a general table starts among a sheet's first rows."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from glucoscope.readers.general import names
@@ -18,12 +19,11 @@ class Start(NamedTuple):
 
 def locate(rows: list[list[str]]) -> Start | None:
     """The first header that names a time and something to read. Failing that, the words above the most dated rows."""
-    is_data = [is_dated(cells) and holds_a(cells, is_number) for cells in rows]
-    data_below = count_below_headers(rows, is_data)
-    for index in data_below:
-        next_row = rows[index + 1] if index + 1 < len(rows) else []
-        if _is_telling(rows[index]) and (data_below[index] or is_dated(next_row) or holds_a(next_row, is_clock)):
+    for index, cells in enumerate(rows[:-1]):
+        if is_words(cells) and _is_telling(cells) and _begin_with_data(rows[index + 1 :]):
             return Start(index, True)
+    is_data = list(map(_is_data, rows))
+    data_below = count_below_headers(rows, is_data)
     # Times that are counted, or no rows at all.
     telling = [index for index in data_below if _is_telling(rows[index]) and _names_readings(rows[index])]
     candidates = telling or [index for index, count in data_below.items() if count]
@@ -60,6 +60,16 @@ def is_dated(cells: list[str]) -> bool:
 
 def holds_a(cells: list[str], test: Callable[[str], bool]) -> bool:
     return any(map(test, filter(None, cells)))
+
+
+def _is_data(cells: list[str]) -> bool:
+    return is_dated(cells) and holds_a(cells, is_number)
+
+
+def _begin_with_data(rows: list[list[str]]) -> bool:
+    """At once, or at least before another header."""
+    before_a_header = takewhile(lambda cells: not is_words(cells), rows)
+    return is_dated(rows[0]) or holds_a(rows[0], is_clock) or any(map(_is_data, before_a_header))
 
 
 def _diary_start(rows: list[list[str]]) -> Start | None:

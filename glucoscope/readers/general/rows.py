@@ -59,7 +59,7 @@ class _Reading:
     def take_rows(self) -> None:
         if len(self.layout.having(Role.METER)) > 1:  # one test is often written as a reading and as a calibration
             self.draft.repeats_s[Kind.METER] = _SAME_FINGERSTICK_S
-        if self.layout.counts_rows(0) and self.table.header[:1] == [""]:
+        if self.table.header[:1] == [""] and self.layout.counts_rows(0):
             self.table.usage.columns.add(0)
         for index in self.layout.having(*DATA_ROLES, Role.NOTE):
             role = self.layout.roles[index]

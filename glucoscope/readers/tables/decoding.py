@@ -18,16 +18,14 @@ _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
 def as_utf8(data: bytes) -> bytes:
-    import chardet
-
     evidence = _telling_part(data)
-    guess = chardet.detect(
-        evidence, max_bytes=len(evidence) + 1, include_encodings=_WESTERN + _OTHERS, empty_input_encoding="ascii"
-    )
-    if guess["encoding"] is None:
-        raise not_text()
     if not evidence:
         return _without_nul(data)
+    import chardet
+
+    guess = chardet.detect(evidence, max_bytes=len(evidence) + 1, include_encodings=_WESTERN + _OTHERS)
+    if guess["encoding"] is None:
+        raise not_text()
     # Files that were pasted together have a byte order mark at the start of each.
     return _without_nul(data.decode(guess["encoding"], "replace").replace("\ufeff", "").encode())
 

@@ -127,9 +127,8 @@ class DelimitedText:
     def _usual_width(self) -> int:
         widths: Counter[int] = Counter()
         for start in range(0, len(self._data), max(len(self._data) // _PROBES, _LEAST_PROBE_STEP)):
-            probe = self._data[start : start + _PROBE_BYTES].decode(errors="ignore")
-            whole_lines = re.split(_LINE_END, probe)[1:-1]
-            widths.update(_QUOTED_TEXT.sub("", line).count(self._separator) + 1 for line in whole_lines if line)
+            whole_lines = filter(None, self._data[start : start + _PROBE_BYTES].splitlines()[1:-1])
+            widths.update([_unquoted(line.decode()).count(self._separator) + 1 for line in whole_lines])
         return min(max(widths, key=widths.__getitem__, default=1), limits.COLUMNS)
 
     def _quotes_are_valid(self) -> bool:
@@ -192,7 +191,7 @@ class DelimitedText:
 
 def _separator_of(lines: list[str]) -> str:
     """The first mark that is about as common as any, both by lines and in all. Notes can hold any of them."""
-    unquoted = [_QUOTED_TEXT.sub("", line) for line in lines]
+    unquoted = list(map(_unquoted, lines))
     text = "".join(unquoted)
     in_all = {mark: text.count(mark) for mark in _SEPARATORS if mark in text}
     by_lines = {mark: sum(mark in line for line in unquoted) for mark in in_all}
@@ -200,6 +199,10 @@ def _separator_of(lines: list[str]) -> str:
         if 2 * in_all[mark] > max(in_all.values()) and 2 * by_lines[mark] > max(by_lines.values()):
             return mark
     return ","
+
+
+def _unquoted(line: str) -> str:
+    return _QUOTED_TEXT.sub("", line) if '"' in line else line
 
 
 def _line_breaks(columns: list[pa.Array]) -> Array:

@@ -149,9 +149,9 @@ def _fingerprint_of(parsed: ParsedFiles, file: StoredFile, salt: bytes) -> Finge
 def _numbers(subjects: Iterable[Subject], kinds: Sequence[str], scale: int, levels: range) -> Array:
     numbers = [np.empty(0, np.int64)]
     for subject in subjects:
-        if not subject.is_study:
+        if not subject.is_study and (wanted := is_one_of(subject.rows.kind, *kinds)).any():
             values = subject.rows.value.to_numpy()
-            wanted = is_one_of(subject.rows.kind, *kinds) & ~np.isnan(values)
+            wanted &= ~np.isnan(values)
             level = np.clip(levels.start + np.round(scale * values[wanted]), levels.start, levels[-1])
             numbers.append(_minutes(subject.rows.time.to_numpy()[wanted]) * LEVELS + level.astype(np.int64))
     return _distinct(np.concatenate(numbers))
@@ -170,7 +170,7 @@ def _minutes(times: Array) -> Array:
 def _sample(numbers: Array) -> bytes:
     step = len(numbers) // _SAMPLED_BETWEEN + 1
     parts = (numbers[:_SAMPLED_AT_EACH_END], numbers[::step], numbers[-_SAMPLED_AT_EACH_END:])
-    return np.unique(np.concatenate(parts)).astype(_STORED_TYPE).tobytes()
+    return _distinct(np.concatenate(parts)).astype(_STORED_TYPE).tobytes()
 
 
 def _any_between(known: Array, lowest: Array, highest: Array) -> Array:
