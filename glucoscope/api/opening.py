@@ -1,7 +1,8 @@
 """Reading many files in place, where one bad file does not stop the others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from glucoscope.api.messages import Messages
@@ -17,6 +18,7 @@ from glucoscope.readers.refusals import EmptyExportError
 
 _BYTES_A_SECOND = 30_000_000
 _SECONDS_A_FILE = 0.002  # more than it takes to fetch its rows from another process
+_SECONDS_A_BATCH = 0.05  # a job for each small file would cost half as much again as reading it
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,10 @@ def open_files(paths: Sequence[Path], answers: Answers, runner: RunsJobs, messag
     files = files_to_read(paths)
     if len(files) > 1:  # an answer about one file's columns or unit must not change how the others are read
         answers = replace(answers, only_if_asked=True)
-    jobs = [Job("", NoCache(), _try_reading, (file, answers), _seconds_for(file)) for file in files]
+    jobs = [Job("", NoCache(), _try_reading_all, (batch, answers), seconds) for batch, seconds in _batches(files)]
     read = []
     failures = []
-    for file, outcome in zip(files, runner.run(jobs, "Reading"), strict=True):
+    for file, outcome in zip(files, chain.from_iterable(runner.run(jobs, "Reading")), strict=True):
         if isinstance(outcome, FileContents) and predictions.FORMAT.name in outcome.formats and file not in paths:
             messages.warn(f"Skipped {file.name}: to score a table of predictions, name it with --outside or outside=.")
             continue
@@ -63,6 +65,25 @@ def warn_of_omissions(contents: FileContents, messages: Messages) -> None:
         messages.warn(f"{fault.source}: skipped {fault.where()}: {fault.reason}")
     for line in contents.left_out.unread_lines():
         messages.warn(f"{contents.name}: {line}")
+
+
+def _batches(files: Sequence[Path]) -> Iterator[tuple[list[Path], float]]:
+    """In order, each with roughly how long it takes. A large file is alone."""
+    batch: list[Path] = []
+    batch_s = 0.0
+    for file in files:
+        seconds = _seconds_for(file)
+        if batch and batch_s + seconds > _SECONDS_A_BATCH:
+            yield batch, batch_s
+            batch, batch_s = [], 0.0
+        batch.append(file)
+        batch_s += seconds
+    if batch:
+        yield batch, batch_s
+
+
+def _try_reading_all(files: Sequence[Path], answers: Answers) -> list[FileContents | GlucoscopeError]:
+    return [_try_reading(file, answers) for file in files]
 
 
 def _try_reading(file: Path, answers: Answers) -> FileContents | GlucoscopeError:

@@ -93,10 +93,11 @@ class Record:
 
     def events(self, *kinds: str, period: Period | None = None) -> pd.DataFrame:
         """Rows of any kinds but `sensor`."""
-        wanted = is_one_of(self._events.kind, *kinds)
-        if period is not None:
-            wanted &= period.holds(self._events.time.to_numpy())
-        return self._events[wanted]
+        return self._events[self._are_wanted(kinds, period)]
+
+    def event_rows(self, *kinds: str, period: Period | None = None) -> Array:
+        """Their places in `rows`, for callers that need only a few columns."""
+        return self._event_rows[self._are_wanted(kinds, period)]
 
     @cached_property
     def clock(self) -> Clock:
@@ -187,9 +188,26 @@ class Record:
     def _basal(self, with_hindsight: bool) -> Basal:
         return delivered_basal(self.rows, schedules_in(self.events(Kind.BASAL_SCHEDULE)), self.clock, with_hindsight)
 
+    def _are_wanted(self, kinds: Sequence[str], period: Period | None) -> Array:
+        """For each row that is not a sensor's."""
+        wanted = is_one_of(self._event_kinds, *kinds)
+        return wanted if period is None else wanted & period.holds(self._event_times)
+
     @cached_property
     def _events(self) -> pd.DataFrame:
-        return self.rows.reset_index(drop=True)[~is_one_of(self.rows.kind, Kind.SENSOR)]
+        return self.rows.reset_index(drop=True).take(self._event_rows)
+
+    @cached_property
+    def _event_times(self) -> Array:
+        return self.rows.time.to_numpy()[self._event_rows]
+
+    @cached_property
+    def _event_rows(self) -> Array:
+        return np.flatnonzero(~is_one_of(self.rows.kind, Kind.SENSOR))
+
+    @cached_property
+    def _event_kinds(self) -> pd.Series:
+        return self.rows.kind.take(self._event_rows)
 
     @cached_property
     def _by_preference(self) -> dict[str, "Record"]:

@@ -167,6 +167,8 @@ def _rows_of_words(whole: Table, first: int, first_header: list[str]) -> Array:
         if any(map(str.isdigit, name)):
             may_be_header |= cells.text == name
         rows = rows[may_be_header]
+        if not len(rows):
+            break
     return rows
 
 

@@ -11,11 +11,13 @@ from glucoscope.core.rows import is_one_of
 
 def every_fingerstick(record: Record, period: Period) -> FingerstickLog:
     """Lo and Hi are minus and plus infinity here, which puts them in the outer bands and in no average."""
-    tests = record.events(Kind.METER, period=period)
-    marked = [is_one_of(tests.mark, mark) for mark in (Mark.LOW, Mark.HIGH)]
-    beyond_range = np.select(marked, [-np.inf, np.inf], np.nan)
-    mgdl = np.where(tests.value.isna(), beyond_range, tests.value)
-    log = separate_readings(tests.time.to_numpy(), tests.elapsed_min.to_numpy(), mgdl, tests.index.to_numpy())
+    rows = record.rows
+    row = record.event_rows(Kind.METER, period=period)
+    marks = rows.mark.take(row)
+    beyond_range = np.select([is_one_of(marks, Mark.LOW), is_one_of(marks, Mark.HIGH)], [-np.inf, np.inf], np.nan)
+    values = rows.value.to_numpy()[row]
+    mgdl = np.where(np.isnan(values), beyond_range, values)
+    log = separate_readings(rows.time.to_numpy()[row], rows.elapsed_min.to_numpy()[row], mgdl, row)
     return log.take(~np.isnan(mgdl))
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from glucoscope.core.arrays import Array
 from glucoscope.core.kinds import Kind
 from glucoscope.core.record import Record
-from glucoscope.core.rows import is_one_of
 
 USUAL_PERCENTILE = 95
 TIMES_USUAL = 3
@@ -29,16 +29,34 @@ _SIZES = {
 }
 
 
-def implausible_entries(record: Record) -> pd.DataFrame:
-    """The record's rows that are large for anyone and far beyond this person's usual, in time order."""
-    entries = record.events(*_SIZES)
-    is_implausible = np.zeros(len(entries), bool)
-    amounts = entries.value.to_numpy()
+@dataclass(frozen=True)
+class DoubtedEntry:
+    kind: Kind
+    time: pd.Timestamp
+    amount: float
+
+
+def doubted_entries(record: Record) -> list[DoubtedEntry]:
+    """The largest first."""
+    places = implausible_rows(record)
+    if not len(places):
+        return []
+    rows = record.rows.take(places)
+    entries = map(DoubtedEntry, map(Kind, rows.kind), rows.time, rows.value)
+    return sorted(entries, key=lambda entry: -entry.amount)
+
+
+def implausible_rows(record: Record) -> Array:
+    """The places of the rows that are large for anyone and far beyond this person's usual, in time order."""
+    values = record.rows.value.to_numpy()
+    implausible = [np.empty(0, int)]
     for kind, sizes in _SIZES.items():
-        is_of_kind = is_one_of(entries.kind, kind) & np.isfinite(amounts)
-        if is_of_kind.any():
-            usual = np.percentile(amounts[is_of_kind], USUAL_PERCENTILE, method="lower")
+        rows = record.event_rows(kind)
+        rows = rows[np.isfinite(values[rows])]
+        if len(rows):
+            amounts = values[rows]
+            usual = np.percentile(amounts, USUAL_PERCENTILE, method="lower")
             is_huge = amounts > max(sizes.huge, _TIMES_USUAL_IF_HUGE * usual)
             is_far_beyond_usual = amounts > max(sizes.large, TIMES_USUAL * usual)
-            is_implausible |= is_of_kind & (is_huge | is_far_beyond_usual)
-    return entries[is_implausible]
+            implausible.append(rows[is_huge | is_far_beyond_usual])
+    return np.sort(np.concatenate(implausible))

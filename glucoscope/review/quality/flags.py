@@ -16,7 +16,7 @@ from glucoscope.review.quality.artefacts.spikes import find_spikes
 from glucoscope.review.quality.artefacts.stuck import find_stuck
 from glucoscope.review.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT, find_unsteady
 from glucoscope.review.quality.device_limits import at_limit
-from glucoscope.review.quality.entries import implausible_entries
+from glucoscope.review.quality.entries import implausible_rows
 from glucoscope.review.quality.reasons import FlagReason
 from glucoscope.review.quality.sensor_health import LONG_GAP_MIN, meter_pairs
 from glucoscope.review.quality.stretches import Stretches
@@ -142,14 +142,14 @@ def _reading_flags(reason: FlagReason, stretches: Stretches, trace: Readings) ->
 
 
 def _entry_flags(record: Record) -> list[dict[str, Array]]:
-    implausible = implausible_entries(record)
-    is_meal = is_one_of(implausible.kind, Kind.CARBS)
+    implausible = implausible_rows(record)
+    is_meal = is_one_of(record.rows.kind, Kind.CARBS)[implausible]
     meter_rows = np.flatnonzero(is_one_of(record.rows.kind, Kind.METER) & ~is_one_of(record.rows.mark, ""))
     rows_by_reason = {
         FlagReason.CLOCK_CHANGE: np.flatnonzero(is_one_of(record.rows.kind, Kind.CLOCK_CHANGE)),
         FlagReason.AT_LIMIT: meter_rows,
-        FlagReason.IMPLAUSIBLE_DOSE: implausible.index.to_numpy()[~is_meal],
-        FlagReason.IMPLAUSIBLE_MEAL: implausible.index.to_numpy()[is_meal],
+        FlagReason.IMPLAUSIBLE_DOSE: implausible[~is_meal],
+        FlagReason.IMPLAUSIBLE_MEAL: implausible[is_meal],
     }
     time = record.rows.time.to_numpy()
     value = record.rows.value.to_numpy()

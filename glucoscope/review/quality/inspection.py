@@ -16,7 +16,7 @@ from glucoscope.core.record import Record
 from glucoscope.jobs.caching import cached_in_memory
 from glucoscope.review.glucose.variability import weighted_sd
 from glucoscope.review.quality.artefacts.unsteady import USUAL_UNSTEADY_PERCENT
-from glucoscope.review.quality.entries import implausible_entries
+from glucoscope.review.quality.entries import DoubtedEntry, doubted_entries
 from glucoscope.review.quality.exclusions import Proposal, are_excluded, passes_through, propose, stretches_of_flags
 from glucoscope.review.quality.flags import NOT_A_READING, Flag, find_flags, flagged_readings, listed
 from glucoscope.review.quality.point_ids import point_ids
@@ -63,13 +63,6 @@ class Excluded:
 
 
 @dataclass(frozen=True)
-class DoubtedEntry:
-    kind: Kind
-    time: pd.Timestamp
-    amount: float
-
-
-@dataclass(frozen=True)
 class _WholeRecord:
     """Answers that no period, target or further exclusion changes, so that they are worked out once."""
 
@@ -86,9 +79,7 @@ class _WholeRecord:
 
     @cached_in_memory
     def implausible_entries(self) -> list[DoubtedEntry]:
-        rows = implausible_entries(self.record)
-        entries = map(DoubtedEntry, map(Kind, rows.kind), rows.time, rows.value)
-        return sorted(entries, key=lambda entry: -entry.amount)
+        return doubted_entries(self.record)
 
     @cached_in_memory
     def sd(self, of_sensor: bool) -> float:

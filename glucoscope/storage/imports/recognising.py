@@ -86,6 +86,7 @@ class Recogniser:
         people = [person for person in parsed.library.people() if not person.is_study]
         self.owners = {person.id: Owner(person.id, person.name) for person in people}
         self._arrived: dict[str, list[Group]] = defaultdict(list)
+        self._fingerprints: dict[Group, Fingerprint] = {}
         self._not_yet_known: list[tuple[str, Group]] = []
 
     def learn(self, group: Group, owner: Owner) -> None:
@@ -139,7 +140,10 @@ class Recogniser:
         return known
 
     def _fingerprint(self, group: Group) -> Fingerprint:
-        return Fingerprint.of_numbers(group.subjects, group.readings, group.entries, group.hashes(self._salt))
+        if group not in self._fingerprints:
+            hashes = group.hashes(self._salt)
+            self._fingerprints[group] = Fingerprint.of_numbers(group.subjects, group.readings, group.entries, hashes)
+        return self._fingerprints[group]
 
     @cached_property
     def _ids_by_name(self) -> dict[str, list[str]]:

@@ -116,6 +116,7 @@ _ENGLISH_FLAGS = {
 }
 
 _VERSION_4 = (
+    "CREATE INDEX files_by_person ON files (person_id)",
     # Like settings, these also serve people who have no row in people.
     """CREATE TABLE patients (
         person_id TEXT PRIMARY KEY,

@@ -8,8 +8,9 @@ from glucoscope.core.record import Record
 from glucoscope.presentation.messages.amounts import amount_of_kind
 from glucoscope.presentation.messages.quality.unavailable import SENTENCES
 from glucoscope.presentation.messages.translation import N_, _, ngettext
+from glucoscope.review.quality.entries import DoubtedEntry, doubted_entries
 from glucoscope.review.quality.inspection import Inspection
-from glucoscope.review.quality.trace_checks import Fault, FaultKind
+from glucoscope.review.quality.trace_checks import Fault, FaultKind, find_faults
 
 FAULT_TITLES = {
     FaultKind.INTERPOLATED: N_("Filled-in readings"),
@@ -37,16 +38,18 @@ def fault_cautions(person: Person) -> list[Caution]:
 
 def receipt_cautions(record: Record) -> list[Caution]:
     """About a file that has just been read."""
-    person = Person.of(record)
-    cautions = fault_cautions(person)
-    if doubted := doubt(person):
+    cautions = [fault_caution(fault) for fault in find_faults(record.sensor)]
+    if doubted := _doubt_about(doubted_entries(record)):
         cautions.append(Caution(_(PLEASE_CHECK), doubted))
     return cautions
 
 
 def doubt(person: Person, period: Period | None = None) -> str:
     """A caution for wherever insulin and carbs are added up, or nothing."""
-    entries = Inspection(person, period).doubted()
+    return _doubt_about(Inspection(person, period).doubted())
+
+
+def _doubt_about(entries: list[DoubtedEntry]) -> str:
     if not entries:
         return ""
     largest = [
