@@ -1,10 +1,12 @@
+import re
 import sys
 
 import click
 import pytest
 
+from glucoscope.api import opening
 from glucoscope.storage.workspace import owners_workspace
-from tests.making import wander
+from tests.making import at, wander
 from tests.storage.shelving import AMBIGUOUS_DATES, food_diary, utc_doses, varied, with_doses
 
 
@@ -90,3 +92,25 @@ def test_the_stream_option_leaves_out_the_other_persons_insulin(run, tmp_path):
         (tmp_path / "both" / f"{name}.csv").write_text("person," + text.rstrip().replace("\n", "\nJo,") + "\n")
     converted = run("convert", "both", "--stream", "Plain table").out
     assert (",bolus,4," in converted, ",bolus,9," in converted) == (True, False)
+
+
+@pytest.mark.parametrize(("second_seed", "is_asked"), [(2, True), (1, False)])
+def test_two_sensors_in_someones_only_file_are_asked_about_if_they_clash(add, second_seed, is_asked):
+    sensors = {"A": wander(2, 1), "B": wander(2, second_seed, level=220)}
+    lines = [
+        f"{at(5 * step)},{device},{mgdl:.0f}" for device, values in sensors.items() for step, mgdl in enumerate(values)
+    ]
+    printed = add("both.csv", "\n".join(["time,device,glucose (mg/dL)", *lines]))
+    assert ("Which sensor belongs to both?" in printed.err) is is_asked
+
+
+def test_files_that_are_read_in_batches_keep_their_own_names_and_faults(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(opening, "_SECONDS_A_BATCH", 0.005)  # two files
+    (tmp_path / "files").mkdir()
+    for count, name in enumerate("abcde", 2):
+        lines = [f"{at(5 * step)},{20 * count + 60}" for step in range(count)]
+        (tmp_path / "files" / f"{name}.csv").write_text("" if name == "c" else "\n".join(["time,glucose", *lines]))
+    printed = run("import", "files")
+    assert "Skipped c.csv" in printed.err
+    counts = re.findall(r"(\w)\.csv: added to.*?(\d) sensor readings", printed.out, re.DOTALL)
+    assert counts == [("a", "2"), ("b", "3"), ("d", "5"), ("e", "6")]

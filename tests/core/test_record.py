@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 from glucoscope.core.period import Period, Stretch
 from glucoscope.core.readings import FingerstickLog, SensorTrace
 from glucoscope.core.record import Record
+from glucoscope.core.rows import names_in
 from glucoscope.core.units import Unit
 from tests.making import at, record, rows, trace
 
@@ -121,3 +123,13 @@ def test_the_digest_of_a_records_start_does_not_change_with_what_is_noted_later(
     later = record(readings, early, rows("note", [60], [np.nan], note="apple"), rows("carbs", [61], [15]))
     assert Record("Test", later.rows[:3]).digest == record(readings, early).digest
     assert record(readings, rows("note", [7], [np.nan], note="run")).digest != record(readings, early).digest
+
+
+def test_events_are_found_by_their_places_among_all_the_rows():
+    log = record(rows("sensor", [0, 10, 20], [100] * 3), rows("bolus", [5, 25], [1, 2]), rows("meter", [15], [90]))
+    assert log.event_rows("bolus", "meter").tolist() == log.events("bolus", "meter").index.tolist() == [1, 3, 5]
+    assert log.event_rows("bolus", period=Period(at(5), at(25))).tolist() == [1]
+
+
+def test_the_names_in_a_column_are_those_that_occur_in_their_first_order():
+    assert names_in(pd.Series(pd.Categorical(["c", None, "a", "c"], ["a", "b", "c"]))) == ["c", "a"]
