@@ -127,8 +127,9 @@ class DelimitedText:
     def _usual_width(self) -> int:
         widths: Counter[int] = Counter()
         for start in range(0, len(self._data), max(len(self._data) // _PROBES, _LEAST_PROBE_STEP)):
-            whole_lines = filter(None, self._data[start : start + _PROBE_BYTES].splitlines()[1:-1])
-            widths.update([_unquoted(line.decode()).count(self._separator) + 1 for line in whole_lines])
+            probe = self._data[start : start + _PROBE_BYTES].decode(errors="ignore")
+            whole_lines = probe.replace("\r", "\n").split("\n")[1:-1]
+            widths.update([_unquoted(line).count(self._separator) + 1 for line in whole_lines if line])
         return min(max(widths, key=widths.__getitem__, default=1), limits.COLUMNS)
 
     def _quotes_are_valid(self) -> bool:
