@@ -93,7 +93,9 @@ def _set_up_worker(scratch: str, parent_id: int, yields_to_others: bool) -> None
     tempfile.tempdir = scratch
     collect_seldom()
     if yields_to_others:
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+        worker = psutil.Process()
+        niceness = max(_NICENESS, worker.nice())  # only root may lower it
+        worker.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness))
     threading.Thread(target=_end_with_the_parent, args=(psutil.Process(parent_id), scratch), daemon=True).start()
 
 

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import psutil
@@ -60,3 +62,12 @@ def test_a_killed_worker_is_reported_and_replaced():
     with pytest.raises(WorkerKilled):
         list(runner.run([Job("", Cache(), slow_work.die, ())], ""))
     assert [square for square, _ in runner.run(squares(Cache(), 2, 3), "")] == [0, 1, 4]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has classes of priority")
+def test_a_worker_of_a_very_nice_server_asks_for_no_more_priority_which_only_root_may():
+    script = (
+        "import os; from glucoscope.jobs.workers import Worker; os.nice(19); "
+        "worker = Worker(yields_to_others=True); print(worker.submit(os.nice, 0).result()); worker.kill()"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "19\n"
