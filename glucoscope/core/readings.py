@@ -13,6 +13,7 @@ from glucoscope.core.period import Period
 
 SAME_MOMENT_MIN = 2.5
 _SENSOR_INTERVALS_MIN = np.array([1, 2, 3, 5, 10, 15])
+_HALFWAY_MARKS_MIN = (_SENSOR_INTERVALS_MIN[1:] + _SENSOR_INTERVALS_MIN[:-1]) / 2
 _COMMONEST_INTERVAL_MIN = 5
 _INTERVAL_WINDOW = 11
 _INTERVALS_SEEN_TWICE_MIN = (5, 15)
@@ -106,12 +107,19 @@ def _local_intervals(steps_min: Array) -> Array:
     usable_min = steps_min[is_usable]
     if not len(usable_min):
         return np.full(len(steps_min), float(_COMMONEST_INTERVAL_MIN))
-    middle = _INTERVAL_WINDOW // 2
-    padded = np.pad(usable_min.astype(np.float32), middle, mode="reflect")
-    medians = np.partition(sliding_window_view(padded, _INTERVAL_WINDOW), middle, axis=1)[:, middle]
     next_usable: Array = np.cumsum(is_usable) - is_usable
-    intervals_min = np.maximum(_nearest_interval(medians), _steps_of_two_routes(usable_min))
+    intervals_min = np.maximum(_nearest_to_rolling_median(usable_min), _steps_of_two_routes(usable_min))
     return intervals_min.take(next_usable, mode="clip")
+
+
+def _nearest_to_rolling_median(steps_min: Array) -> Array:
+    """A median is past a halfway mark where most of its window is, so counting does instead of sorting."""
+    half = _INTERVAL_WINDOW // 2
+    padded = np.pad(steps_min.astype(np.float32), half, mode="reflect")
+    is_past = padded > _HALFWAY_MARKS_MIN[:, None]
+    shifted = sliding_window_view(is_past, len(steps_min), axis=1)  # by mark, place in the window and step
+    most_are_past = shifted.sum(axis=1, dtype=np.uint8) > half
+    return _SENSOR_INTERVALS_MIN.take(most_are_past.sum(axis=0, dtype=np.uint8))
 
 
 def _steps_of_two_routes(steps_min: Array) -> Array:
@@ -131,5 +139,4 @@ def _steps_of_two_routes(steps_min: Array) -> Array:
 
 
 def _nearest_interval(minutes: Array) -> Array:
-    halfway = (_SENSOR_INTERVALS_MIN[1:] + _SENSOR_INTERVALS_MIN[:-1]) / 2
-    return _SENSOR_INTERVALS_MIN[np.searchsorted(halfway, minutes)]
+    return _SENSOR_INTERVALS_MIN[np.searchsorted(_HALFWAY_MARKS_MIN, minutes)]
