@@ -93,7 +93,6 @@
     focusSoon,
     lookAgain,
     foldMenu: () => false,
-    whenPlotlyLoads: () => (window.Plotly ? window.dash_clientside.no_update : waitWhile(() => !window.Plotly).then(() => "loaded")),
     whenPainted: (turn) => waitWhile(() => document.querySelector(".plot:not(:has(.main-svg)), .dash-graph--pending")).then(() => turn),
   };
 })();

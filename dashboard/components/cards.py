@@ -118,7 +118,8 @@ class Card:
 
     def _section(self, parts: list[Node], state: str, **style: Any) -> html.Section:
         style = {"--span": self.span, **style}
-        return html.Section(parts, id=self.name, className=f"card {state}".strip(), style=style, tabIndex=-1)
+        classes = f"card {state}".strip()
+        return html.Section(parts, id=self.name, className=classes, style=style, tabIndex=-1, disable_n_clicks=True)
 
     def _plot(self, panel: Panel, drag_mode: str | None) -> Node:
         figure = panel.figure
@@ -158,7 +159,9 @@ class Block:
 
     def draw(self, view: View) -> Node:
         content = flat(self(view))
-        return html.Div(content, id=self.name, className="block", tabIndex=-1) if content else None
+        if not content:
+            return None
+        return html.Div(content, id=self.name, className="block", tabIndex=-1, disable_n_clicks=True)
 
 
 @dataclass(frozen=True)

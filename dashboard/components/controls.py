@@ -211,6 +211,7 @@ def select(options: Options, **props: Any) -> dmc.Select:
         "size": "xs",
         "allowDeselect": False,
         "searchable": len(_values_of(options)) >= _FEWEST_OPTIONS_SEARCHED,
+        "comboboxProps": {"keepMounted": False},  # or the closed list is drawn too
         "limit": _MOST_OPTIONS_LISTED,
         "nothingFoundMessage": _("Nothing by that name"),
     }

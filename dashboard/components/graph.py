@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import dash
 import pandas as pd
-from dash import ALL, MATCH, ClientsideFunction, Input, Output, State, ctx, dcc, html, set_props
+from dash import ALL, MATCH, Input, Output, State, ctx, dcc, html, set_props
 
 from dashboard.components.controls import Moment
 from dashboard.components.redrawing import quick_to_redraw
@@ -24,6 +24,14 @@ CONFIG = {
     "showAxisRangeEntryBoxes": False,
     "responsive": True,
 }
+
+# Left to itself, `dcc.Graph` asks for these only once it is shown, and for Plotly at an address that is never cached.
+_SCRIPTS = (
+    {"namespace": "plotly", "relative_package_path": "package_data/plotly.min.js"},
+    {"namespace": "dash", "relative_package_path": "dcc/async-graph.js"},
+    {"namespace": "dash", "relative_package_path": "dcc/async-datepicker.js"},  # it holds code that the graph shares
+)
+_WARM_UP = "graph-warm-up"
 
 _AROUND_A_POINT = pd.Timedelta(hours=6)
 _ANY_GRAPH = {"graph": MATCH, "leads_to": MATCH, "scroll": MATCH}
@@ -71,12 +79,16 @@ def plot(name: str, figure: Figure, label: str, height: int, zooms: bool = False
     return html.Div(graph, className="plot zooms" if zooms else "plot", role="group", **attributes(aria_label=label))
 
 
+def warm_up() -> html.Div:
+    """For the shell. React holds back the first `dcc.Graph` for 300 ms, so the first is one that is removed unseen."""
+    return html.Div(dcc.Graph(), id=_WARM_UP, hidden=True)
+
+
 def register(app: dash.Dash) -> None:
     """Zooming is in assets/address.js, since it must not wait for the server."""
-    # React holds back a lazily loaded component for 300 ms, unless it is updated before that.
-    app.clientside_callback(
-        ClientsideFunction("page", "whenPlotlyLoads"), Output(_ANY_GRAPH, "className"), Input(_ANY_GRAPH, "id")
-    )
+    for script in _SCRIPTS:
+        app.scripts.append_script(script)
+    app.clientside_callback("() => null", Output(_WARM_UP, "children"), Input(_WARM_UP, "id"))
 
     @app.callback(
         Input(_ANY_GRAPH, "clickData"),

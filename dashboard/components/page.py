@@ -82,7 +82,7 @@ class Page:
         slots = []
         for index, part in enumerate(self.parts):
             content = _draw(part, view, key, drawn, None) if index < self.in_view else part.placeholder()
-            slots.append(html.Div(content, id=key | {"slot": part.name}, className="slot"))
+            slots.append(html.Div(content, id=key | {"slot": part.name}, className="slot", disable_n_clicks=True))
         return [
             None if self.about_one_person else html.H1(_(self.name), className="page-title"),
             html.Div(slots, className="cards"),

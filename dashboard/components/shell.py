@@ -8,7 +8,7 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, dcc, html
 from markupsafe import escape
 
-from dashboard.components import address, inbox_count, session, shown_once, watching
+from dashboard.components import address, graph, inbox_count, session, shown_once, watching
 from dashboard.components.dates import browser_globals, with_readers_calendar
 from dashboard.components.language_switch import language_switch
 from dashboard.components.page import Page
@@ -23,7 +23,11 @@ Menu = Mapping[str, Sequence[Page]]  # by the title of their group
 
 _INDEX = """<!DOCTYPE html>
 <html lang="{lang}">
-  <head>{metas}<title>{title}</title><link rel="icon" href="/assets/logo.svg">{css}</head>
+  <head>
+    {metas}<title>{title}</title><link rel="icon" href="/assets/logo.svg">{css}
+    <link rel="preload" as="fetch" href="/_dash-layout" crossorigin>
+    <link rel="preload" as="fetch" href="/_dash-dependencies" crossorigin>
+  </head>
   <body data-globals="{globals}">
     {app_entry}
     <input id="files" type="file" multiple hidden>
@@ -66,12 +70,13 @@ def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
         html.Nav(
             flat(links, None if hosted or is_clinic() else _quit()), id="menu", **attributes(aria_label=_("Pages"))
         ),
-        html.Main([*watching.components(), dash.page_container], id="content", tabIndex=-1),
+        html.Main([*watching.components(), dash.page_container], id="content", tabIndex=-1, disable_n_clicks=True),
         html.Footer(_footer(hosted), className="bottom"),
         html.Div(_("Drop to add these files"), className="drop-cover"),
         dmc.NotificationContainer(id="notifications"),
         html.Div(id="undo"),
         shown_once.holder(),
+        graph.warm_up(),
         *address.components(pages),
     ]
     return dmc.MantineProvider(

@@ -94,7 +94,8 @@ def go_button(
     destination = json.dumps({**(to or {}), **changes}, default=str)
     # A step with one place ahead. A callback would hear only the first of two buttons that lead the same way.
     marks = attributes(aria_label=label, data_places=f"[{destination}]")
-    return html.Button(flat(text), id={"go": destination, "look": look}, type="button", className=look, **marks)
+    button_id = {"go": destination, "look": look}
+    return html.Button(flat(text), id=button_id, type="button", className=look, disable_n_clicks=True, **marks)
 
 
 def zoom_to(period: Period) -> Changes:
@@ -117,6 +118,7 @@ def step_buttons(
             id={"step": name, "direction": direction},
             type="button",
             className="button",
+            disable_n_clicks=True,
             **attributes(
                 aria_label=label, aria_disabled=str(not ahead).lower(), data_places=json.dumps(ahead, default=str)
             ),
