@@ -11,7 +11,7 @@ from dashboard.components.controls import Choice, Control
 from dashboard.components.downloads import download_button
 from dashboard.components.graph import plot
 from dashboard.components.grid import Grid
-from dashboard.components.view import WHOLE_RECORD, View
+from dashboard.components.view import SHARED, SHARED_BUT_PERIOD, WHOLE_RECORD, View
 from dashboard.components.widgets import Node, attributes, details, flat, go_button, menu, notice, tables_in, words_of
 from dashboard.server.guards import message_for
 from glucoscope.core.errors import GlucoscopeError, Unavailable
@@ -86,6 +86,10 @@ class Card:
         except Exception as error:
             return Panel(_("This view failed"), message_for(error), empty=True, refused=True)
 
+    def depends_on(self, view: View) -> Sequence[str]:
+        """The parameters whose change has it drawn again, beside the controls that it reads."""
+        return SHARED
+
     def placeholder(self) -> Node:
         if self.hidden:
             return None
@@ -147,12 +151,16 @@ class Block:
 
     name: str
     make: Callable[[View], Node]
+    same_in_any_period: bool = False
 
     def __call__(self, view: View) -> Node:
         try:
             return self.make(view)
         except Exception as error:
             return notice("", message_for(error), warning=True)
+
+    def depends_on(self, view: View) -> Sequence[str]:
+        return SHARED_BUT_PERIOD if self.same_in_any_period else SHARED
 
     def placeholder(self) -> Node:
         return None
@@ -176,6 +184,9 @@ class Dialog:
     @property
     def name(self) -> str:
         return f"{self.control.name}-dialog"
+
+    def depends_on(self, view: View) -> Sequence[str]:
+        return SHARED if self.control.name in view.parameters else ()
 
     def placeholder(self) -> Node:
         return None
@@ -205,8 +216,8 @@ def card(name: str, topic: str, span: int = FULL_WIDTH, **options: Any) -> Calla
     return lambda make: Card(name, topic, make, span, **options)
 
 
-def block(name: str) -> Callable[[Callable[[View], Node]], Block]:
-    return lambda make: Block(name, make)
+def block(name: str, *, same_in_any_period: bool = False) -> Callable[[Callable[[View], Node]], Block]:
+    return lambda make: Block(name, make, same_in_any_period)
 
 
 def _image_button(kind: str, text: str) -> html.Button:

@@ -249,9 +249,8 @@ def _draw(part: Part, view: View, key: dict[str, str], drawn: Drawn | Patch, ref
     view.progress.clear()
     lacks_data = isinstance(part, Card) and key["person"] and view.has_no_files  # which the header says, once
     content = None if lacks_data else part.draw(view)
-    drawn[part.name] = {name: view.parameters.get(name) for name in (*SHARED, *view.controls_read)} | {
-        _REFRESH: refresh
-    }
+    read = (*part.depends_on(view), *view.controls_read)
+    drawn[part.name] = {name: view.parameters.get(name) for name in read} | {_REFRESH: refresh}
     if not view.progress:
         return [content]
     return [content, *_polling(part, key, {"progress": list(view.progress), "at": time.time()})]

@@ -42,7 +42,7 @@ def person_options(view: View, is_study: bool = False) -> Options:
     return groups
 
 
-@block("who")
+@block("who", same_in_any_period=True)
 def who(view: View) -> Node:
     picker = select(
         person_options(view),

@@ -26,7 +26,8 @@ Shared = TypeVar("Shared")
 PERSON = "person"
 PERIOD = "period"
 # The parameters that any card may depend on without asking: the toolbar's, and what the browser says of itself.
-SHARED = (PERSON, PERIOD, "from", "to", "unit", "narrow", "hour12", "zone")
+SHARED_BUT_PERIOD = (PERSON, "unit", "narrow", "hour12", "zone")
+SHARED = (PERIOD, "from", "to", *SHARED_BUT_PERIOD)
 
 WHOLE_RECORD = "all"
 PRESETS = {"7": N_("7 d"), "14": N_("14 d"), "30": N_("30 d"), "90": N_("90 d"), WHOLE_RECORD: N_("All")}
