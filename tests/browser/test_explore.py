@@ -11,6 +11,8 @@ def readings_in(page, card, part=".lead"):
 
 def test_zooming_brings_back_full_detail_and_selected_bars_show_on_the_trace(page):
     visit(page, "/explore?period=90")
+    expect(page.locator("body > script[src*='plotly']")).to_have_count(1)
+    expect(page.locator("head > script")).to_have_count(0)  # where Dash adds what a component has yet to fetch
     assert len(plotted(page, "trace")["data"][0]["x"]) < readings_in(page, "trace") / 10
     drag(page, "trace", 0.5, 0.53)
     expect(page).to_have_url(re.compile("from="))

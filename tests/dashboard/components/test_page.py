@@ -1,9 +1,12 @@
 """Which parts a page draws, and when."""
 
 import json
+import re
 
 import pytest
+from plotly.io.json import to_json_plotly
 
+from dashboard.components.cards import Block
 from dashboard.components.graph import destination
 from dashboard.pages.menu import PAGES
 from glucoscope.core.period import Period
@@ -47,8 +50,29 @@ def test_a_control_redraws_only_the_cards_that_read_it_and_a_period_redraws_all(
     explore.draw_the_rest()
     assert change_url(explore, "?person=demo-pump&lag=12") == ({"memory", "close-up", "pairs"}, set())
     first, rest = change_url(explore, "?person=demo-pump&lag=12&period=7")
-    assert first == {"who", "toolbar", "notices", "preparing", "trace", "entry-dialog", "patient-dialog"}
+    assert first == {"toolbar", "notices", "preparing", "trace"}
     assert rest == {"entries-and-notes", "raw", "logs", "quantiles", "memory", "close-up", "pairs"}
+
+
+def test_a_dialog_follows_the_unit_only_while_it_is_open(explore):
+    explore.draw_the_rest()
+    asked = ["unit=mmol", "unit=mmol&patient=demo-pump", "unit=mgdl&patient=demo-pump", "unit=mgdl"]
+    is_drawn = ["patient-dialog" in slots(explore.set("url", "search", f"?person=demo-pump&{each}")) for each in asked]
+    assert is_drawn == [False, True, True, True]
+    assert not explore.find(dialog="patient")
+
+
+def test_a_block_that_is_kept_over_a_new_period_says_the_same_in_each(view_of):
+    kept = {part for page in PAGES for part in page.parts if isinstance(part, Block) and part.same_in_any_period}
+    assert kept
+    periods = [{"period": "7"}, {"period": "all"}, {"from": "2025-03-10", "to": "2025-03-11"}]
+    for part in kept:
+        assert len({to_json_plotly(part.draw(view_of(person="demo-pump", **period))) for period in periods}) == 1
+
+
+def test_plotly_comes_with_the_page_and_is_cached(http):
+    (address,) = re.findall(r'<script src="([^"]*/plotly/[^"]*)"', http.get("/explore").text)
+    assert http.get(address).cache_control.max_age == 365 * 86_400
 
 
 def test_another_persons_cards_are_never_drawn_into_this_ones_page(explore):
