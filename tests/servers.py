@@ -67,7 +67,7 @@ def hosted_server(home):
 
 def launch_chromium(playwright):
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    return playwright.chromium.launch(executable_path=path, args=_QUIET)
+    return playwright.chromium.launch(executable_path=path, args=[*_QUIET, "--process-per-site"])
 
 
 def _wait_for(url, process, log):

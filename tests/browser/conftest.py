@@ -41,7 +41,10 @@ def signed_in(browser, url, **options):
 @pytest.fixture(scope="package")
 def usual_context(browser, server):
     """Shared, so that the large scripts are fetched and compiled once."""
-    return signed_in(browser, server.url)
+    context = signed_in(browser, server.url)
+    if not firefox.IN_USE:
+        context.new_page().goto("/health")  # it stays open, and with it the process that holds the compiled code
+    return context
 
 
 @pytest.fixture
