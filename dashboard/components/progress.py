@@ -13,7 +13,7 @@ from dashboard.server.runs import Run, Stage
 from glucoscope.jobs.job import Job
 from glucoscope.presentation.messages.translation import _
 
-# Among `view.progress` while the answer that the page is about is missing. The page is drawn as soon as that comes.
+# Among `view.progress` while an awaited job has no answer. The page is drawn as soon as it has.
 AWAITED = -1
 
 
@@ -32,6 +32,8 @@ def job_status(view: View, jobs: Sequence[Job[Any]], doing: str) -> Node:
         return _line(html.Span(said), action_button(resume, _("Run the rest"), run=run.id))
     if state.stage is Stage.STOPPING:
         return progress(view, state.finished, len(jobs), _("Stopping…"))
+    if any(job.is_awaited and job.finished() is None for job in jobs):
+        view.progress.append(AWAITED)
     said = _("{doing}: {done:,} of {total:,} done…", doing=doing, **counts)
     return progress(view, state.finished, len(jobs), said, action_button(cancel, _("Cancel"), run=run.id))
 

@@ -102,10 +102,7 @@ class Backtest:
 
     def waiting(self) -> list[Model]:
         """The models whose jobs have no answer yet."""
-        return [model for model in self.compared_models if is_ours(model) and self.is_waiting_for(model.name)]
-
-    def is_waiting_for(self, name: str) -> bool:
-        return self._jobs[name].finished() is None
+        return [model for model in self.compared_models if is_ours(model) and self._jobs[model.name].finished() is None]
 
     def ready(self) -> Self:
         """The same with only the models that have run, so that no answer from it has to wait."""

@@ -23,8 +23,10 @@ _READINGS_IN_90_DAYS = 26_000
 
 def job_for(split: Split, model: Model, cache: Cache) -> ModelJob:
     bare_split = replace(split)  # without the arrays that it has worked out, which need not travel
-    model_file = model_file_version() if model.name == DEFAULT else ""
-    job = Job(model.label, cache, _run, (bare_split, model, model_file, False), _seconds(split, model))
+    is_default = model.name == DEFAULT
+    model_file = model_file_version() if is_default else ""
+    arguments = (bare_split, model, model_file, False)
+    job = Job(model.label, cache, _run, arguments, _seconds(split, model), is_awaited=is_default)
     # Loading XGBoost is slow, so only a model that failed without it asks whether it loads by now.
     answer = job.finished()
     if isinstance(answer, Failure) and answer.lacked_trees and trees_load():

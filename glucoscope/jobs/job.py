@@ -20,6 +20,7 @@ class Job(Generic[Answer]):
     function: Callable[..., Answer]
     arguments: tuple[Any, ...]
     seconds: float = 2.0  # roughly; it decides whether other processes are worth starting
+    is_awaited: bool = False  # a page wants this answer sooner than the others of its run
 
     @cached_property
     def key(self) -> str:

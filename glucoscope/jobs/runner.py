@@ -94,6 +94,8 @@ class Runner:
         try:
             for job in jobs:
                 started.append(threads.submit(answer, job))
+                if job.is_awaited and self.in_background:
+                    threads.submit(started[-1].exception)  # idles meanwhile, which leaves the page a core of its own
                 if len(started) > _STARTED_AHEAD * count:
                     yield started.popleft().result()
             while started:

@@ -1,6 +1,8 @@
 import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import Future
 from pathlib import Path
 
 import psutil
@@ -71,3 +73,22 @@ def test_a_worker_of_a_very_nice_server_asks_for_no_more_priority_which_only_roo
         "worker = Worker(yields_to_others=True); print(worker.submit(os.nice, 0).result()); worker.kill()"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "19\n"
+
+
+def test_a_core_is_left_to_the_page_until_the_awaited_job_is_done(monkeypatch):
+    """The awaited job ends once the runner waits for it, or once the next job has begun beside it."""
+    may_end = threading.Event()
+    order = []
+    exception_of = Future.exception
+
+    def compute(workers, job, check):
+        if job.is_awaited:
+            may_end.wait()
+        order.append(job.label)
+        may_end.set()
+        return job.label
+
+    monkeypatch.setattr(Future, "exception", lambda future: may_end.set() or exception_of(future))
+    monkeypatch.setattr("glucoscope.jobs.runner._on_a_worker", compute)
+    jobs = [Job(label, Cache(), slow_work.fail, (), is_awaited=label == "awaited") for label in ("awaited", "next")]
+    assert list(Runner(2, in_background=True).run(jobs, "")) == order == ["awaited", "next"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from dashboard.components.cards import FULL_WIDTH, HIDDEN, Card, Panel, block
 from dashboard.components.controls import Choice, Choices, Switch
-from dashboard.components.progress import AWAITED, job_status
+from dashboard.components.progress import job_status
 from dashboard.components.view import PERSON, View
 from dashboard.components.widgets import (
     Node,
@@ -129,14 +129,10 @@ def controls(view: View) -> Node:
 @block("job")
 def status(view: View) -> Node:
     try:
-        backtest = backtest_of(view)
-        jobs = backtest.jobs()
+        jobs = backtest_of(view).jobs()
     except GlucoscopeError:  # the verdict's card gives the reason
         return None
-    line = job_status(view, jobs, _("Fitting the models"))
-    if view.progress and backtest.is_waiting_for(DEFAULT):
-        view.progress.append(AWAITED)
-    return line
+    return job_status(view, jobs, _("Fitting the models"))
 
 
 @block("fold")
