@@ -7,7 +7,8 @@
 
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
   const trigger = () => window.dash_clientside.callback_context.triggered_id;
-  const current = () => new URLSearchParams(location.search);
+  // The address bar follows a moment later, so the second of two quick changes would undo the first.
+  const current = () => new URLSearchParams(window.dash_component_api.getLayout("url").props.search);
   const asSearch = (query) => (query.size ? `?${query}` : "");
   const withoutDialogs = (query) => new URLSearchParams([...query].filter(([name]) => !rules.dialogs.includes(name)));
   const differs = (query, changes) => (name) => String(changes[name] ?? "") !== (query.get(name) ?? "");

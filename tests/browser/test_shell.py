@@ -30,6 +30,15 @@ def test_the_person_unit_and_period_live_in_the_address(page):
     expect(page.locator("#toolbar .period input:checked")).to_have_value("14")
 
 
+def test_two_choices_that_queue_up_behind_a_busy_page_both_count(page):
+    visit(page, "/explore")
+    page.locator("label").filter(has_text=re.compile("^(mmol/L|Logarithms)$")).evaluate_all(
+        "labels => labels.forEach((label) => label.click())"
+    )
+    settle(page)
+    assert address(page) == {"unit": "mmol", "series": "logs"}
+
+
 def test_a_double_click_returns_to_the_dates_before_the_zoom(page):
     visit(page, "/explore")
     for field, day in (("First date", "10 March 2025"), ("Last date", "12 March 2025")):
