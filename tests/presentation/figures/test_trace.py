@@ -19,7 +19,7 @@ from tests.review.making import DAY, NAN, days, pump_user, review_of
 
 
 def named(figure, name):
-    return next(trace for trace in figure["data"] if trace["name"] == name)
+    return next(trace for trace in figure["data"] if trace["name"].replace("<br>", " ") == name)
 
 
 @settings(max_examples=10)
@@ -93,6 +93,7 @@ def test_the_basal_lane_shows_rates_automation_and_suspensions(narrow):
     go.Figure(drawn)
     suspended = named(drawn, "Insulin stopped")
     automated = named(drawn, "Automatic basal")
+    assert automated["name"] == ("Automatic<br>basal" if narrow else "Automatic basal")
     assert (suspended["x"][:2], suspended["yaxis"]) == (["2024-03-19T03:00:00", "2024-03-19T04:00:00"], BASAL_AXIS)
     assert (automated["x"][0], automated["x"][-1], max(automated["y"])) == (
         "2024-03-19T10:00:00",
