@@ -26,11 +26,19 @@ QUIET = """async (busy) => {
   return true;
 }"""
 
+_pages_held = set()
+
 
 def settle(page):
     """Until every card and plot is drawn, and no job is running."""
     while not page.evaluate(QUIET, BUSY):
         expect(page.locator(BUSY)).to_have_count(0, timeout=SLOWEST_PAGE_MS)
+
+
+def _settle_unless_held(page):
+    """A redraw that arrives in the same moment as a choice puts the widget back as it was."""
+    if page not in _pages_held:
+        settle(page)
 
 
 @contextmanager
@@ -40,7 +48,9 @@ def held_answers(page, newest_first=False):
         pytest.skip("its driver cannot send a request again with its body")
     held = []
     page.route(CALLBACKS, lambda route: held.append((route, route.fetch())))
+    _pages_held.add(page)
     yield held
+    _pages_held.remove(page)
     page.wait_for_timeout(HOVER_MS)
     page.route(CALLBACKS, lambda route: route.continue_())
     for route, response in reversed(held) if newest_first else held:
@@ -78,11 +88,14 @@ def choose_person(page, name):
 
 def choose(scope, label, option):
     """From the list that has this label, in a page or a part of one."""
+    page = getattr(scope, "page", scope)
+    _settle_unless_held(page)
     scope.get_by_label(label, exact=True).first.click()
-    getattr(scope, "page", scope).get_by_role("option", name=option).first.click()
+    page.get_by_role("option", name=option).first.click()
 
 
 def segment(page, label, text):
+    _settle_unless_held(page)
     page.get_by_role("radiogroup", name=label, exact=True).locator("label", has_text=text).first.click()
 
 

@@ -31,6 +31,7 @@ def press(dialog, name):
 
 
 def search(page, words):
+    settle(page)
     page.get_by_role("textbox", name="Search").fill(words)
     page.keyboard.press("Enter")
 
@@ -176,8 +177,10 @@ def test_a_group_that_has_emptied_hides_nobody(page):
     visit(page, PEOPLE)
     chip = page.locator(".urgencies label", has_text="No data")
     for people in (1, 14, 1):
+        settle(page)
         chip.click()
         expect(page.locator(".people > li")).to_have_count(people)
+    settle(page)
     page.get_by_label("As of").fill("19 Jan 2025")
     page.keyboard.press("Enter")
     expect(chip).to_have_count(0)

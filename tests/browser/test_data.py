@@ -35,6 +35,7 @@ def test_a_dropped_file_gets_a_receipt_and_can_be_joined_renamed_exported_and_de
     expect(page.get_by_text("22.5 U in 2 doses")).to_be_visible()
     assert "Secret" not in page.url
 
+    settle(page)
     owner = page.locator("#add-to")
     owner.fill("Secretname")
     page.wait_for_function(IS_PERSISTED, arg="Secretname")
@@ -67,6 +68,8 @@ def test_questions_outlast_a_second_drop_and_a_reload(page):
     visit(page, "/data")
     page.get_by_label("City or country").first.fill("New York")
     page.keyboard.press("Enter")
+    expect(page.get_by_label("Month first")).to_be_visible()
+    settle(page)
     page.get_by_label("Month first").check()
     page.get_by_role("button", name="Go on").click()
     expect(page.locator("#outcome")).to_contain_text("Added to log.")
@@ -116,6 +119,8 @@ def test_a_zone_is_picked_by_any_name_and_what_is_typed_outlasts_a_new_notice(pa
     visit(page, "/data")
     add_files(page, abroad=utc_entries(20_000, 20_005))
     zone = page.get_by_label("City or country").first
+    zone.wait_for()
+    settle(page)
     for typed, first in (("Germany", "Berlin"), ("UK", "London"), ("USA", "New York"), ("Munich", "Munich")):
         zone.fill(typed)
         expect(page.get_by_role("option").first).to_contain_text(first)

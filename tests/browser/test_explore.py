@@ -33,6 +33,7 @@ def test_zooming_brings_back_full_detail_and_selected_bars_show_on_the_trace(pag
 def test_the_series_and_the_lag_survive_a_reload_and_lead_to_the_trace(page):
     visit(page, "/explore")
     segment(page, "What to compare", "Logarithms")
+    settle(page)
     page.get_by_role("slider").press("ArrowRight")
     expect(page).to_have_url(re.compile("lag=7"))
     reload(page)

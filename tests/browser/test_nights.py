@@ -8,6 +8,7 @@ def test_the_calendar_marks_and_unmarks_by_one_click_and_stays_on_its_month(page
     choose(page, "Nights after which tag", "travel")
     calendar = page.locator("#mark-days")
     expect(calendar.locator("h2")).to_have_text("Choose the days to tag “travel”")
+    settle(page)
     calendar.get_by_role("button", name="Previous month").click()
     day = calendar.get_by_role("button", name="27 March 2025")
     day.click()

@@ -78,6 +78,7 @@ def test_a_range_typed_in_one_unit_is_not_kept_for_another_and_a_refusal_keeps_w
     expect(card.get_by_label("To", exact=True)).to_have_value("900")
     segment(page, "Unit", "mmol/L")
     expect(card.get_by_label("To", exact=True)).to_have_value("10")
+    settle(page)
     card.get_by_label("To", exact=True).fill("8.5")
     card.get_by_label("To", exact=True).press("Enter")
     expect(card.locator("summary")).to_have_text("Target: Custom, 3.9–8.5 mmol/L")

@@ -74,6 +74,7 @@ def test_ticking_two_periods_keeps_what_was_typed_and_its_dates_can_be_typed(pag
     questions.fill("Why the night lows?")
     tick(page, "Before and after")
     for label, date in (("First date to compare with", "7 Jan 2025"), ("Last date to compare with", "9 Jan 2025")):
+        settle(page)
         page.get_by_role("textbox", name=label).press_sequentially(date, delay=30)
         page.keyboard.press("Enter")
     expect(sheets(page)).to_contain_text("7 Jan – 9 Jan 2025")
