@@ -7,7 +7,9 @@ from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, co
 from glucoscope.version import __version__
 
 OURS = ("glucoscope", "glucoscope.data", "dashboard", "dashboard.assets")
-WITH_DATA = (*OURS, "dash_ag_grid", "dash_mantine_components", "holidays", "plutoprint", "prophet", "xgboost")
+# Their modules are asked for by name, which PyInstaller cannot see.
+WITH_ALL_MODULES = (*OURS, "ijson.backends", "loky", "tzdata")
+WITH_DATA = (*OURS, "dash_ag_grid", "dash_mantine_components", "holidays", "plutoprint", "prophet", "tzdata", "xgboost")
 # Prophet and statsmodels would bring these for plots and tests of their own.
 UNUSED = ("matplotlib", "PIL", "tkinter", "IPython", "pytest")
 
@@ -18,7 +20,7 @@ command = Analysis(
         *copy_metadata("glucoscope", recursive=True),  # cache keys and manifests hold the libraries' versions
     ],
     binaries=collect_dynamic_libs("xgboost"),
-    hiddenimports=[module for package in (*OURS, "loky") for module in collect_submodules(package)] + ["xgboost"],
+    hiddenimports=[module for package in WITH_ALL_MODULES for module in collect_submodules(package)] + ["xgboost"],
     excludes=UNUSED,
     module_collection_mode={"glucoscope": "pyz+py"},  # a cache key is made from the source
 )

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -13,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 ROOT = Path(__file__).parent.parent
 IS_MAC = sys.platform == "darwin"
@@ -71,16 +73,34 @@ def wait_until(is_done: Callable[[], bool], fault: str) -> None:
         time.sleep(0.05)
 
 
-def fetch(address: str, *more: tuple[str, bytes | None]) -> list[str]:
-    """As one new browser: the address, and then each path with what is posted to it."""
-    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-    requests = [(address, None), *((urljoin(address, path), posted) for path, posted in more)]
-    return [browser.open(url, posted, timeout=PATIENCE_S).read().decode() for url, posted in requests]
+class Browser:
+    """A new one, which keeps the cookie that its first address gives it."""
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        self.fetch(address)
+
+    def fetch(self, path: str, posted: bytes | None = None) -> str:
+        request = Request(urljoin(self._address, path), posted, {"Content-Type": "application/json"})
+        return self._opener.open(request, timeout=PATIENCE_S).read().decode()
+
+
+def first_screen(browser: Browser, path: str) -> str:
+    """What Dash's router answers for a page."""
+    outputs = [{"id": "_pages_content", "property": "children"}, {"id": "_pages_store", "property": "data"}]
+    location = {"pathname": path, "search": ""}
+    callback = {
+        "output": ".._pages_content.children..._pages_store.data..",
+        "outputs": outputs,
+        "inputs": [{"id": "_pages_location", "property": name, "value": value} for name, value in location.items()],
+    }
+    return browser.fetch("/_dash-update-component", json.dumps(callback).encode())
 
 
 def has_stopped(address: str) -> bool:
     with suppress(OSError):
-        fetch(urljoin(address, "/health"))
+        Browser(urljoin(address, "/health"))
         return False
     return True
 
@@ -88,12 +108,16 @@ def has_stopped(address: str) -> bool:
 def try_the_dashboard(app: App) -> None:
     started = time.monotonic()
     first = app.double_click()
-    _page, layout = fetch(first, ("/_dash-layout", None))
+    browser = Browser(first)
+    layout = browser.fetch("/_dash-layout")
     print(f"From the double-click to the first page: {time.monotonic() - started:.1f} s")
     require("Overview" in layout, "The first page has no menu.")
+    for path in re.findall(r'"menu": "(.*?)"', json.dumps(json.loads(layout))):
+        screen = first_screen(browser, path)
+        require("card" in screen and "This view failed" not in screen, f"A card of {path} failed.")
     second = app.double_click()
     require(urlsplit(second).port == urlsplit(first).port, "A second start did not find the first.")
-    fetch(second, ("/quit", b""))
+    Browser(second).fetch("/quit", b"")
     wait_until(lambda: has_stopped(first), "Quit did not stop it.")
 
 
@@ -112,7 +136,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         app = App(Path(scratch))
         app.install()
-        app.run("import", SENSOR_FILE, "--to", "Test")
+        app.run("import", SENSOR_FILE, "--to", "Test", "--timezone", "Berlin")
         app.install()  # replacing the folder keeps the library
         try_the_commands(app)
         try_the_dashboard(app)
