@@ -4,7 +4,7 @@
   const KEEP_FILE_MS = 60_000;
   const TEXT_FIELDS = ".mantine-TextInput-input, .mantine-Autocomplete-input, .mantine-NumberInput-input, [type=password], [type=time]";
   const narrow = matchMedia("(max-width: 700px)");
-  const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+  const setProps = (id, props) => document.getElementById("content") && window.dash_clientside.set_props(id, props); // not once signed out
   const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const refresh = () => setProps("refresh", { data: Date.now() });
   let lastUsed = {}; // the card and the form of the last button that stored something

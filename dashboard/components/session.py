@@ -1,4 +1,4 @@
-"""In a clinic: who is signed in, and leaving the page once they no longer are."""
+"""In a clinic: who is signed in, and emptying the page once they no longer are."""
 
 import hashlib
 import json
@@ -23,7 +23,6 @@ def signed_in() -> Node:
     parts = [
         dcc.Link(actor.name, href="/account", className="link"),
         html.Button(_("Sign out"), type="submit", className="button"),
-        dcc.Location(id="leave", refresh=True),
         dcc.Store(id="page-of", data=actor.name),
         dcc.Store(id="typed-digest"),
     ]
@@ -50,12 +49,20 @@ def register(app: dash.Dash) -> None:
         """Typing sends nothing by itself, so this is also where it counts as activity."""
         session = signing_in.current_session()
         if session is None or session.account.name != name:
-            set_props("leave", {"href": signing_in.address_for(f"{path}{search}")})
+            # Not a redirect, which would cancel any link that is being followed just then.
+            set_props("shell", {"children": _signed_out(f"{path}{search}"), "className": ""})
             return
         digest = _digest_of_typing(*ctx.states_list[-2:])
         if digest and digest != digest_before:
             signing_in.current_sessions().note_activity(session)
             set_props("typed-digest", {"data": digest})
+
+
+def _signed_out(left_address: str) -> html.Main:
+    brand = html.H1([html.Img(src="/assets/logo.svg", alt=""), "Glucoscope"], className="brand")
+    news = html.P(_("You are signed out. Sign in again."), role="alert")
+    sign_in = html.A(_("Sign in"), id="sign-in", href=signing_in.address_for(left_address), className="button primary")
+    return html.Main([brand, news, sign_in], className="sign-in stack")
 
 
 def _digest_of_typing(stores: list[dict[str, Any]], inputs: list[dict[str, Any]]) -> str:

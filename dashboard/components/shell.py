@@ -79,9 +79,8 @@ def layout(menu: Menu, hosted: bool) -> dmc.MantineProvider:
         graph.warm_up(),
         *address.components(pages),
     ]
-    return dmc.MantineProvider(
-        with_readers_calendar(html.Div(parts, className="shell")), theme=_THEME, defaultColorScheme="auto"
-    )
+    shell = html.Div(parts, id="shell", className="shell", disable_n_clicks=True)
+    return dmc.MantineProvider(with_readers_calendar(shell), theme=_THEME, defaultColorScheme="auto")
 
 
 def register(app: dash.Dash) -> None:

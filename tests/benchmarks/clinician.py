@@ -80,4 +80,4 @@ class Clinician(Visitor):
     def _look(self, *change):
         self.client.set(*change)
         self.look_seconds.append(self.seconds.pop())
-        self.refusals += "leave" in self.client.side_updates
+        self.refusals += "shell" in self.client.side_updates

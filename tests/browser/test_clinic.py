@@ -32,5 +32,9 @@ def test_an_open_page_stops_showing_its_patient_once_the_session_has_ended(brows
         expect(page.locator("main")).to_contain_text("Quillfeather")
         Accounts(home).disable("ben")
         page.evaluate("dispatchEvent(new Event('focus'))")  # or it would take until the next look
-        expect(page).to_have_url(re.compile("/login"))
+        expect(page.get_by_role("alert")).to_have_text("You are signed out. Sign in again.")
         assert "Quillfeather" not in page.content()
+        assert page.url == f"{server.url}/people"  # a redirect could cancel a link that is being followed
+        assert not serious_violations(page)
+        page.get_by_role("link", name="Sign in").click()
+        expect(page).to_have_url(f"{server.url}/login?next=%2Fpeople")

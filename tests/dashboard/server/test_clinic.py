@@ -85,7 +85,7 @@ def test_a_new_role_counts_from_the_next_request(clinic, own_home):
     assert ben.get("/download/access-log").status_code == 200
 
 
-def test_a_page_that_keeps_itself_current_times_out_and_is_sent_away(clinic, clock):
+def test_a_page_that_keeps_itself_current_times_out_and_is_emptied(clinic, clock):
     http = clinic("ben")
     page = dash_client_of(http)
     page.open("/account", "?unit=mmol")
@@ -94,10 +94,11 @@ def test_a_page_that_keeps_itself_current_times_out_and_is_sent_away(clinic, clo
     page.set("look-timer", "n_intervals", 1)
     assert page.set("refresh", "data", 1)  # as when a colleague has saved something
     page.draw_the_rest()
-    assert (is_in(http), page.props("leave").get("href")) == (True, None)
+    assert (is_in(http), page.props("sign-in").get("href")) == (True, None)
     clock.now += 60
     page.set("look-timer", "n_intervals", 2)
-    assert (is_in(http), page.props("leave")["href"]) == (False, "/login?next=%2Faccount%3Funit%3Dmmol")
+    assert (is_in(http), page.props("sign-in")["href"]) == (False, "/login?next=%2Faccount%3Funit%3Dmmol")
+    assert not page.find(field="new")
 
 
 @pytest.mark.parametrize("doing", ["choosing", "typing", "opening"])
@@ -124,7 +125,7 @@ def test_a_page_left_open_by_one_person_is_not_carried_on_by_the_next(clinic):
     page.open("/accounts")
     http.post("/login", data=BEN)
     page.set("look-timer", "n_intervals", 1)
-    assert page.props("leave")["href"].startswith("/login")
+    assert page.props("sign-in")["href"].startswith("/login")
 
 
 def test_on_its_own_it_answers_only_at_localhost_and_believes_no_proxy(clinic):
