@@ -1,5 +1,6 @@
 """Where things are kept, in folders and files that only their owner can read."""
 
+import glob
 import logging
 import os
 import re
@@ -93,6 +94,11 @@ def size_of(folder: Path) -> int:
 
 def idle_s(path: Path) -> float:
     return time.time() - path.stat().st_mtime
+
+
+def in_subfolders(parent: Path, names: str) -> list[Path]:
+    """What matches one level down. Path.glob would raise if a subfolder were removed meanwhile."""
+    return [parent / found for found in glob.glob(f"*/{names}", root_dir=parent, include_hidden=True)]  # noqa: PTH207
 
 
 def our_folders(parent: Path, names: str, sign: str) -> Iterator[Path]:

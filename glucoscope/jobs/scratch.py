@@ -7,6 +7,8 @@ from pathlib import Path
 
 import psutil
 
+from glucoscope.folders import in_subfolders
+
 _MARK = ".glucoscope-process-"
 _CLOCK_SLACK_S = 60
 
@@ -18,7 +20,7 @@ def mark_scratch(folder: Path) -> None:
 def abandoned_scratch() -> Iterator[Path]:
     """This user's marked folders whose process has ended."""
     user_id = os.getuid() if os.name == "posix" else 0
-    for mark in list(Path(tempfile.gettempdir()).glob(f"*/{_MARK}*[0-9]")):
+    for mark in in_subfolders(Path(tempfile.gettempdir()), f"{_MARK}*[0-9]"):
         try:
             is_own = mark.parent.lstat().st_uid == user_id
             if is_own and not _is_running(int(mark.name.removeprefix(_MARK)), mark.stat().st_mtime):

@@ -1,4 +1,5 @@
 import importlib.util
+import os
 import pickle
 import shutil
 import subprocess
@@ -6,6 +7,7 @@ import sys
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,7 +23,7 @@ from glucoscope.folders import DAY_S
 from glucoscope.jobs import memory, versions
 from glucoscope.jobs.caching import ResultCache
 from glucoscope.jobs.disk import Disk
-from glucoscope.jobs.scratch import mark_scratch
+from glucoscope.jobs.scratch import abandoned_scratch, mark_scratch
 from glucoscope.storage.editing.erasing import delete_file, delete_person
 from glucoscope.storage.settings import set_target
 from glucoscope.storage.tidying import erase_leftovers
@@ -184,6 +186,23 @@ def test_prophets_input_goes_at_the_first_use_after_a_kill(tmp_path, monkeypatch
     assert b'"y"' in everything_in(temporary)
     open_in_place()
     assert sorted(path.name for path in temporary.iterdir()) == ["in-use", "someone-elses"]
+
+
+def test_what_a_killed_run_left_is_found_while_other_programs_remove_their_folders(tmp_path, monkeypatch):
+    for name in ("left", "passing"):
+        (tmp_path / name).mkdir()
+    mark_scratch(tmp_path / "left")
+    os.utime(next((tmp_path / "left").iterdir()), (0, 0))  # by an earlier process with this id
+    scan = os.scandir
+
+    def scan_too_late(folder):
+        if Path(folder).name == "passing":
+            (tmp_path / "passing").rmdir()
+        return scan(folder)
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(os, "scandir", scan_too_late)
+    assert list(abandoned_scratch()) == [tmp_path / "left"]
 
 
 def test_a_failed_erasure_stops_a_deletion_and_is_logged_by_tidying(shelf, workspace, own_home, monkeypatch, caplog):

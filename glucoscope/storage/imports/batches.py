@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.core.language.message import Message
 from glucoscope.core.language.stored import from_json, to_json
-from glucoscope.folders import DAY_S, HOUR_S, erase, idle_s, our_folders, private, replacing
+from glucoscope.folders import DAY_S, HOUR_S, erase, idle_s, in_subfolders, our_folders, private, replacing
 from glucoscope.jobs import memory
 from glucoscope.readers.limits import MB
 from glucoscope.storage.clinic.acting import current_actor
@@ -144,7 +144,7 @@ class Batches:
 
     def count_waiting(self) -> int:
         """Quick, and without the lock: only files that wait are on disk."""
-        return len({path.parent for path in self.root.glob(f"*/{_WAITING_FILE}")})
+        return len({path.parent for path in in_subfolders(self.root, _WAITING_FILE)})
 
     def get(self, batch_id: str) -> Batch:
         with self.locked():
