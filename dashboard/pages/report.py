@@ -5,20 +5,20 @@ import dash_mantine_components as dmc
 from dash import html
 
 from dashboard.components.cards import Panel, block, card
-from dashboard.components.controls import Choice, Choices
+from dashboard.components.controls import Choices
 from dashboard.components.downloads import File, download, download_button
 from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.page import Page
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, details, field_row, small_print, stack
 from dashboard.pages.meals.chosen import meal_hours
+from dashboard.pages.paper import PAPER
 from dashboard.pages.shared import other_dates, other_dates_fields
 from glucoscope.core.errors import GlucoscopeError
-from glucoscope.core.language.locales import current_locale
 from glucoscope.presentation.messages.review.notation import paragraph
 from glucoscope.presentation.messages.translation import N_, _, translated
 from glucoscope.presentation.reports.fhir import as_json, fhir_bundle, patient_reference
-from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart, paper_of
+from glucoscope.presentation.reports.options import Paper, ReportOptions, ReportPart
 from glucoscope.presentation.reports.pdf import as_pdf, can_make_pdf
 from glucoscope.presentation.reports.visit import report_document, report_text
 from glucoscope.storage.opened import foreign_decisions
@@ -40,14 +40,6 @@ def _offered_parts(view: View) -> dict[str, str]:
     return {part: _(name) for part, name in _PART_NAMES.items() if has_insulin or part not in _ABOUT_INSULIN}
 
 
-def _usual_paper(view: View) -> str:
-    """Browsers all over the world say en-US, so the time zone must agree."""
-    if not view.browser_zone.startswith("America/"):
-        return Paper.A4
-    return Paper.LETTER if view.parameters.get("hour12") else paper_of(current_locale().territory)
-
-
-PAPER = Choice("paper", N_("Paper"), {Paper.A4.value: N_("A4"), Paper.LETTER.value: N_("US Letter")}, _usual_paper)
 PARTS = Choices("with", N_("More pages"), _offered_parts)
 
 _FRAME = "report-frame"

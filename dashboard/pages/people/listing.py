@@ -10,6 +10,7 @@ from dashboard.components.forms import Done, Fields, Form, action
 from dashboard.components.progress import job_status
 from dashboard.components.view import View
 from dashboard.components.widgets import Node, attributes, flat, row, stack
+from dashboard.pages.paper import PAPER
 from dashboard.pages.people.cohort import COHORT, Everyone, waiting_panel
 from dashboard.pages.people.lines import header, lines_of
 from dashboard.pages.people.selection import (
@@ -31,7 +32,6 @@ from dashboard.pages.people.selection import (
     shown_list,
     whole_list,
 )
-from dashboard.pages.report import PAPER
 from glucoscope.cohort.triage import Group, Triage
 from glucoscope.core.errors import GlucoscopeError
 from glucoscope.jobs.runner import Runner
