@@ -10,7 +10,7 @@ one_allocator()
 
 import pandas as pd  # noqa: E402
 
-BENCHMARKS = ("reading", "computing", "commands", "cards", "starting", "pages", "load", "clinic")
+BENCHMARKS = ("reading", "computing", "commands", "routes", "cards", "starting", "pages", "load", "clinic")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BENCHMARKS:
