@@ -13,6 +13,7 @@ from glucoscope.backtest.task import HORIZONS_MIN, LogTask, SensorTask, Task, Tr
 from glucoscope.core.arrays import DAY_MIN, Array
 from glucoscope.core.errors import Unavailable
 from glucoscope.core.kinds import Kind
+from glucoscope.core.pickling import SharedByThreads
 from glucoscope.core.readings import FingerstickLog, Readings, SensorTrace
 from glucoscope.core.record import Record
 
@@ -26,7 +27,7 @@ _WARM_UP_FINGERSTICKS = 30
 
 
 @dataclass(frozen=True)
-class Split(ABC):
+class Split(SharedByThreads, ABC):
     record: Record
     training_count: int  # how many readings come before the test part
 

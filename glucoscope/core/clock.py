@@ -10,11 +10,12 @@ import pandas as pd
 from glucoscope.core.arrays import MINUTE, Array, as_timedelta, running_total
 from glucoscope.core.kinds import Kind
 from glucoscope.core.limits import GAP_MIN
+from glucoscope.core.pickling import SharedByThreads
 from glucoscope.core.rows import is_one_of
 
 
 @dataclass(frozen=True)
-class Clock:
+class Clock(SharedByThreads):
     """Every method takes one moment or an array of them."""
 
     origin: np.datetime64  # elapsed time is counted from here, on the clock as it was first set

@@ -13,6 +13,7 @@ from glucoscope.core.hand_entries import HandEntry, with_entries
 from glucoscope.core.limits import STANDARD, Target
 from glucoscope.core.patient import Patient
 from glucoscope.core.period import Period, Stretch
+from glucoscope.core.pickling import SharedByThreads
 from glucoscope.core.record import Record
 
 _MINUTE = pd.Timedelta(minutes=1)
@@ -57,7 +58,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Person:
+class Person(SharedByThreads):
     """Every field but the cache and the patient is part of the key of each answer about them."""
 
     id: str

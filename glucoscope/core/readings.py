@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from glucoscope.core.arrays import Array, cover, nearest, runs
 from glucoscope.core.limits import GAP_MIN
 from glucoscope.core.period import Period
+from glucoscope.core.pickling import SharedByThreads
 
 SAME_MOMENT_MIN = 2.5
 _SENSOR_INTERVALS_MIN = np.array([1, 2, 3, 5, 10, 15])
@@ -23,7 +24,7 @@ _ROUNDING_MIN = 1e-6
 
 
 @dataclass(frozen=True)
-class Readings:
+class Readings(SharedByThreads):
     time: Array  # the local clock, which can repeat
     elapsed_min: Array  # since the record began; never goes back
     mgdl: Array

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from glucoscope.core.arrays import Array
 from glucoscope.core.clock import Clock
 from glucoscope.core.kinds import GLUCOSE_KINDS, TEMPORARY, UNDATED_KINDS, Kind
 from glucoscope.core.period import DAY, Period, Stretch, inside_any
+from glucoscope.core.pickling import SharedByThreads
 from glucoscope.core.pump.basal import Basal
 from glucoscope.core.pump.delivery import delivered_basal
 from glucoscope.core.pump.settings import Schedule, schedules_in
@@ -36,7 +38,7 @@ _COLUMNS_BEHIND_RESULTS = [
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class Record(SharedByThreads):
     """Never changed once made.
 
     `rows` is in true order and holds every stream. Beside the columns of `rows.py` it has `elapsed_min`, `clock`
@@ -184,6 +186,10 @@ class Record:
     def without(self, stretches: Sequence[Stretch]) -> "Record":
         """No other stream fills what is taken out."""
         return replace(self, rows=self.rows[~self.covered_by(stretches)].reset_index(drop=True))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without its other preferences, to which another thread may be adding."""
+        return super().__getstate__() | {"_by_preference": {}}
 
     def _basal(self, with_hindsight: bool) -> Basal:
         return delivered_basal(self.rows, schedules_in(self.events(Kind.BASAL_SCHEDULE)), self.clock, with_hindsight)

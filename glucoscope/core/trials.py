@@ -5,11 +5,12 @@ from functools import cached_property
 
 import pandas as pd
 
+from glucoscope.core.pickling import SharedByThreads
 from glucoscope.core.rows import digest_of
 
 
 @dataclass(frozen=True, eq=False)
-class ResponseTrials:
+class ResponseTrials(SharedByThreads):
     """A row for each trial: participant, group, test, trial, symbol, response_ms, score (NaN if none) and line."""
 
     name: str

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from glucoscope.core.arrays import Array, running_total, runs
+from glucoscope.core.pickling import SharedByThreads
 
 
 @dataclass(frozen=True)
-class Basal:
+class Basal(SharedByThreads):
     """A step function of elapsed time. Each entry holds from its start to the next; the last is unknown."""
 
     start_min: Array
